@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+
+# Clang builds the project in about half of GCC's time, so it is the default where it is installed.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(HLSLC_CLANG clang++-22)
+  if(HLSLC_CLANG)
+    set(CMAKE_CXX_COMPILER ${HLSLC_CLANG})
+  endif()
+endif()
+
+project(hlslc VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "An HLSL compiler for DXIL, SPIR-V and plugin targets")
+
+option(HLSLC_TESTS "Define the test targets (built by the `tests` target)" ON)
+option(HLSLC_WERROR "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Dependencies)
+include(Components)
+
+add_subdirectory(ir)
+add_subdirectory(layout)
+add_subdirectory(frontend)
+add_subdirectory(backends)
+add_subdirectory(driver)
+add_subdirectory(runtime-tests)

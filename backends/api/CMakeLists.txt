@@ -1,0 +1,1 @@
+hlslc_component(target-api DEPENDS hlslc-ir-passes hlslc-ir-text)

@@ -1,0 +1,2 @@
+add_subdirectory(binary)
+hlslc_component(dxil DEPENDS hlslc-target-api hlslc-dxil-binary)

@@ -1,0 +1,1 @@
+hlslc_component(dxil-binary DEPENDS hlslc-ir-core LLVMBitstreamReader)

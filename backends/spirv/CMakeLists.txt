@@ -1,0 +1,1 @@
+hlslc_component(spirv DEPENDS hlslc-target-api)

@@ -1,0 +1,64 @@
+# Compiler settings, and the function that makes one library from one folder.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-unused-parameter -fno-exceptions
+                    $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti> -ffunction-sections -fdata-sections
+                    $<$<BOOL:${HLSLC_WERROR}>:-Werror>)
+add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+include_directories(${PROJECT_SOURCE_DIR})
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
+
+find_program(HLSLC_LLD ld.lld-22)
+if(HLSLC_LLD AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_link_options($<$<LINK_LANGUAGE:CXX>:--ld-path=${HLSLC_LLD}>)
+endif()
+
+if(HLSLC_TESTS)
+  enable_testing()
+  add_custom_target(tests)
+  file(CONFIGURE OUTPUT doctest_main.cpp CONTENT "#include <doctest/doctest.h>\n")
+  add_library(hlslc-test-main STATIC EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/doctest_main.cpp)
+  target_compile_definitions(hlslc-test-main PRIVATE DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+                             PUBLIC DOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS
+                                    DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+endif()
+
+# hlslc_component(NAME [DEPENDS lib...] [TEST_DEPENDS lib...])
+# The folder's sources become the library hlslc-NAME, and its *_test.cpp files the program test-NAME.
+# Files named *_main.cpp and *_fuzzer.cpp are programs, which the folder declares itself.
+function(hlslc_component name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS;TEST_DEPENDS")
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
+  list(FILTER sources EXCLUDE REGEX "_(test|main|fuzzer)\\.cpp$")
+  if(sources)
+    add_library(hlslc-${name} STATIC EXCLUDE_FROM_ALL ${sources})
+    target_link_libraries(hlslc-${name} PUBLIC ${arg_DEPENDS})
+  else()
+    add_library(hlslc-${name} INTERFACE)
+    target_link_libraries(hlslc-${name} INTERFACE ${arg_DEPENDS})
+  endif()
+  if(HLSLC_TESTS AND tests)
+    add_executable(test-${name} EXCLUDE_FROM_ALL ${tests})
+    target_link_libraries(test-${name} PRIVATE hlslc-${name} hlslc-test-main ${arg_TEST_DEPENDS})
+    # Test code is not worth the optimiser's time.
+    target_compile_options(test-${name} PRIVATE -O0)
+    set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    add_dependencies(tests test-${name})
+    add_test(NAME ${name} COMMAND test-${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  endif()
+endfunction()

@@ -1,0 +1,7 @@
+add_subdirectory(lex)
+add_subdirectory(ast)
+add_subdirectory(rootsig)
+add_subdirectory(intrinsics)
+add_subdirectory(sema)
+add_subdirectory(parse)
+add_subdirectory(lower)

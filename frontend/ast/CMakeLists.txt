@@ -1,0 +1,1 @@
+hlslc_component(ast DEPENDS hlslc-lex hlslc-ir-core)

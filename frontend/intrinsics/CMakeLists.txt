@@ -1,0 +1,1 @@
+hlslc_component(intrinsics DEPENDS hlslc-ast)

@@ -1,0 +1,1 @@
+hlslc_component(lex DEPENDS clang::Lex hlslc-ir-core)

@@ -1,0 +1,1 @@
+hlslc_component(lower DEPENDS hlslc-ast hlslc-intrinsics hlslc-layout)

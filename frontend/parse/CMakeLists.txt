@@ -1,0 +1,1 @@
+hlslc_component(parse DEPENDS hlslc-sema)

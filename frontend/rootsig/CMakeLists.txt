@@ -1,0 +1,1 @@
+hlslc_component(rootsig DEPENDS hlslc-ir-core)

@@ -1,0 +1,1 @@
+hlslc_component(ir-core DEPENDS LLVMSupport)

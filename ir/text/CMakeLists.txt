@@ -1,0 +1,1 @@
+hlslc_component(ir-text DEPENDS hlslc-ir-core)

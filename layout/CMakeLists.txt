@@ -1,0 +1,1 @@
+hlslc_component(layout DEPENDS hlslc-ir-core)
