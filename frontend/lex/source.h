@@ -1,0 +1,100 @@
+// One translation unit: its files, its preprocessor, its tokens and its diagnostics.
+#pragma once
+
+#include "frontend/lex/diagnostics.h"
+#include "frontend/lex/language_options.h"
+#include "frontend/lex/token.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hlslc::lex {
+
+class FileProvider;
+
+struct SourceOptions {
+  LanguageOptions language;
+  WarningOptions warnings;
+  /// `-D`: "NAME" or "NAME=VALUE".
+  std::vector<std::string> defines;
+  /// `-I`
+  std::vector<std::string> includeDirectories;
+  /// `-ignore-line-directives`
+  bool ignoreLineDirectives = false;
+  /// Where includes come from; the disk if null. It must outlive the Source.
+  FileProvider *files = nullptr;
+};
+
+/// Lines and columns count from 1, and follow `#line`. Line 0 means that there is no position.
+struct Position {
+  llvm::StringRef file;
+  unsigned line = 0;
+  unsigned column = 0;
+};
+
+/// One step from a location inside a macro towards the macro's use.
+struct MacroStep {
+  llvm::StringRef macro;
+  /// In the macro's definition.
+  Loc spelling;
+};
+
+struct IncludedFile {
+  std::string path;
+  llvm::StringRef text;
+  /// 0 for the main file.
+  unsigned depth = 0;
+};
+
+/// Tokens, identifiers and every StringRef that it returns live as long as the Source.
+///   lex::Source source(options, "test.hlsl", text);
+///   lex::TokenStream tokens(source.tokenize().data());
+class Source {
+public:
+  Source(SourceOptions options, llvm::StringRef fileName, llvm::StringRef text);
+  ~Source();
+
+  const LanguageOptions &language() const;
+  Diagnostics &diagnostics();
+
+  /// Preprocesses the whole unit. The last token is Eof. Call this or `preprocessedText`, once.
+  llvm::ArrayRef<Token> tokenize();
+  /// What `-P` writes.
+  std::string preprocessedText();
+  /// After `tokenize`: the full expansion of an object-like macro as it stands at the end of the unit, ending
+  /// with Eof. Empty if there is no such macro.
+  llvm::ArrayRef<Token> expandMacro(llvm::StringRef name);
+  /// The main file, then each file in the order in which it was first included.
+  llvm::ArrayRef<IncludedFile> files() const;
+
+  Identifier *identifier(llvm::StringRef name);
+
+  /// Where the user sees `loc`: for a token from a macro's body, the use of the outermost macro.
+  Position position(Loc loc) const;
+  /// The location just past the token at `loc`, for "expected ';'".
+  Loc endOfToken(Loc loc) const;
+  /// The location of byte `offset` of `decodeString(literals)`.
+  Loc locationInString(llvm::ArrayRef<Token> literals, unsigned offset) const;
+  bool isBefore(Loc first, Loc second) const;
+  bool isInMacro(Loc loc) const;
+
+  /// The line of text that `position(loc)` points into.
+  llvm::StringRef lineText(Loc loc) const;
+  /// The `#include` that brought in the file of `loc`; invalid in the main file.
+  Loc includeLocation(Loc loc) const;
+  /// The macros that `loc` came through, outermost first.
+  std::vector<MacroStep> macroSteps(Loc loc) const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state;
+};
+
+/// The bytes of adjacent String tokens, or of one Char token, with quotes removed and escapes decoded.
+std::string decodeString(llvm::ArrayRef<Token> literals);
+
+} // namespace hlslc::lex

@@ -1,0 +1,171 @@
+// Tokens as the parser sees them: after preprocessing, and with nothing of Clang's in them.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <cstdint>
+
+namespace hlslc::lex {
+
+/// A place in the source, macro expansions included. `Source::position` gives its file, line and column.
+struct Loc {
+  uint32_t raw = 0;
+
+  bool valid() const { return raw != 0; }
+  bool operator==(const Loc &) const = default;
+  /// The location of a later byte of the same token.
+  Loc offset(uint32_t bytes) const { return {raw + bytes}; }
+};
+
+// X(enumerator, spelling, Clang's token kind)
+#define HLSLC_PUNCTUATORS(X)                                                                                 \
+  X(LParen, "(", l_paren)                                                                                    \
+  X(RParen, ")", r_paren) X(LSquare, "[", l_square) X(RSquare, "]", r_square) X(LBrace, "{", l_brace)        \
+      X(RBrace, "}", r_brace) X(Period, ".", period) X(Ellipsis, "...", ellipsis) X(Comma, ",", comma)       \
+          X(Semi, ";", semi) X(Colon, ":", colon) X(ColonColon, "::", coloncolon) X(Question, "?", question) \
+              X(Arrow, "->", arrow) X(Hash, "#", hash) X(HashHash, "##", hashhash) X(Plus, "+", plus)        \
+                  X(Minus, "-", minus) X(Star, "*", star) X(Slash, "/", slash) X(Percent, "%", percent)      \
+                      X(PlusPlus, "++", plusplus) X(MinusMinus, "--", minusminus) X(Tilde, "~", tilde) X(    \
+                          Exclaim, "!", exclaim) X(Amp, "&", amp) X(Pipe, "|", pipe) X(Caret, "^", caret)    \
+                          X(AmpAmp, "&&", ampamp) X(PipePipe, "||", pipepipe) X(LessLess, "<<", lessless)    \
+                              X(GreaterGreater, ">>", greatergreater) X(Less, "<", less)                     \
+                                  X(Greater, ">", greater) X(LessEqual, "<=", lessequal)                     \
+                                      X(GreaterEqual, ">=", greaterequal) X(EqualEqual, "==", equalequal)    \
+                                          X(ExclaimEqual, "!=", exclaimequal) X(Equal, "=", equal) X(        \
+                                              PlusEqual, "+=", plusequal) X(MinusEqual, "-=", minusequal)    \
+                                              X(StarEqual, "*=", starequal) X(SlashEqual, "/=", slashequal)  \
+                                                  X(PercentEqual, "%=", percentequal)                        \
+                                                      X(AmpEqual, "&=", ampequal)                            \
+                                                          X(PipeEqual, "|=", pipeequal)                      \
+                                                              X(CaretEqual, "^=", caretequal)                \
+                                                                  X(LessLessEqual, "<<=", lesslessequal)     \
+                                                                      X(GreaterGreaterEqual,                 \
+                                                                        ">>=", greatergreaterequal)
+
+// X(enumerator without "Kw", spelling). Words that may also name a variable (`sample`, `center`, `indices`,
+// `precise`, `payload`...) are here too: every keyword token carries its Identifier. Other type names
+// (`uint`, `half`, `float4`, `matrix`, `string`) are plain identifiers.
+#define HLSLC_KEYWORDS(X)                                                                                    \
+  X(Auto, "auto")                                                                                            \
+  X(Bool, "bool") X(Break, "break") X(Case, "case") X(CBuffer, "cbuffer") X(Center, "center")                \
+      X(Centroid, "centroid") X(Class, "class") X(ColumnMajor, "column_major") X(Const, "const") X(          \
+          Continue, "continue") X(Decltype, "__decltype") X(Default, "default") X(Discard, "discard")        \
+          X(Do, "do") X(Double, "double") X(Else, "else") X(Enum, "enum") X(Export, "export") X(             \
+              Extern, "extern") X(False, "false") X(Float, "float") X(For, "for")                            \
+              X(GloballyCoherent, "globallycoherent") X(GroupShared, "groupshared") X(If, "if") X(In, "in")  \
+                  X(Indices, "indices") X(Inline, "inline") X(InOut, "inout") X(Int, "int")                  \
+                      X(Interface, "interface") X(Line, "line") X(LineAdj, "lineadj") X(Linear, "linear")    \
+                          X(Namespace, "namespace") X(NoInterpolation, "nointerpolation")                    \
+                              X(NoPerspective, "noperspective") X(Operator, "operator") X(Out, "out") X(     \
+                                  PackOffset, "packoffset") X(Payload, "payload") X(Point, "point")          \
+                                  X(Precise, "precise") X(Primitives, "primitives") X(Register, "register")  \
+                                      X(ReorderCoherent, "reordercoherent") X(Return, "return")              \
+                                          X(RowMajor, "row_major") X(Sample, "sample") X(                    \
+                                              SamplerState,                                                  \
+                                              "sampler_state") X(Shared, "shared") X(Signed, "signed")       \
+                                              X(Sizeof,                                                      \
+                                                "sizeof") X(SNorm, "snorm") X(Static, "static")              \
+                                                  X(StaticAssert, "_Static_assert") X(Struct, "struct") X(   \
+                                                      Switch,                                                \
+                                                      "switch") X(TBuffer, "tbuffer")                        \
+                                                      X(Technique, "technique") X(Template, "template") X(   \
+                                                          This,                                              \
+                                                          "this") X(Triangle, "triangle")                    \
+                                                          X(TriangleAdj, "triangleadj") X(True, "true") X(   \
+                                                              Typedef, "typedef") X(Typename, "typename")    \
+                                                              X(Uniform, "uniform") X(UNorm, "unorm")        \
+                                                                  X(Unsigned, "unsigned") X(Using, "using")  \
+                                                                      X(Vertices, "vertices")                \
+                                                                          X(Void, "void")                    \
+                                                                              X(Volatile, "volatile")        \
+                                                                                  X(While, "while")
+
+enum class Tok : uint8_t {
+  Eof,
+  /// A character that starts no token, such as `@`.
+  Unknown,
+  /// An integer or floating literal, with its suffix and unchecked. `1.0.xxx` and `1.xxx` are a Number, a
+  /// Period and an Identifier. `1.#INF` and `1.#INFf` are one Number.
+  Number,
+  /// With its quotes and escapes; see `decodeString`. Adjacent literals are not joined.
+  String,
+  Char,
+#define HLSLC_ENUMERATOR(name, ...) name,
+  HLSLC_PUNCTUATORS(HLSLC_ENUMERATOR)
+#undef HLSLC_ENUMERATOR
+  /// This kind and all after it have an Identifier.
+  Identifier,
+  /// A C++ keyword that HLSL reserves and does not use: `goto`, `union`, `public`, `static_cast`, `char`...
+  Reserved,
+#define HLSLC_ENUMERATOR(name, ...) Kw##name,
+  HLSLC_KEYWORDS(HLSLC_ENUMERATOR)
+#undef HLSLC_ENUMERATOR
+};
+
+/// The text of a punctuator or keyword, or a description such as "identifier".
+llvm::StringRef spelling(Tok kind);
+
+/// An interned word: two are the same word exactly when their addresses are equal.
+struct Identifier {
+  llvm::StringRef name;
+  /// For name lookup in Sema; the lexer never reads these.
+  void *binding = nullptr;
+  uint32_t tag = 0;
+  /// Identifier, Reserved or a keyword.
+  Tok kind = Tok::Identifier;
+};
+
+/// The state of `#pragma pack_matrix`.
+enum class PackMatrix : uint8_t { Unset, RowMajor, ColumnMajor };
+
+struct Token {
+  Tok kind = Tok::Eof;
+  PackMatrix packMatrix = PackMatrix::Unset;
+  /// Of `literal`.
+  uint16_t length = 0;
+  Loc loc;
+  union {
+    Identifier *ident = nullptr;
+    const char *literal;
+  };
+
+  bool is(Tok other) const { return kind == other; }
+  template <typename... Kinds>
+  bool isAny(Kinds... kinds) const {
+    return ((kind == kinds) || ...);
+  }
+  /// An identifier or a keyword.
+  bool isWord() const { return kind >= Tok::Identifier; }
+  bool isLiteral() const { return kind >= Tok::Unknown && kind <= Tok::Char; }
+  llvm::StringRef text() const {
+    return isWord() ? ident->name : isLiteral() ? llvm::StringRef(literal, length) : spelling(kind);
+  }
+};
+
+/// A cursor in an array of tokens that ends with Eof. Copy it to remember a place; assign to go back.
+class TokenStream {
+public:
+  TokenStream() = default;
+  explicit TokenStream(const Token *first) : current(first) {}
+
+  const Token &peek() const { return *current; }
+  const Token &peek(unsigned ahead) const {
+    const Token *token = current;
+    for (; ahead != 0 && !token->is(Tok::Eof); --ahead)
+      ++token;
+    return *token;
+  }
+  /// Returns the current token and moves on, but never past Eof.
+  const Token &next() { return current->is(Tok::Eof) ? *current : *current++; }
+  bool consume(Tok kind) {
+    if (!current->is(kind))
+      return false;
+    next();
+    return true;
+  }
+
+private:
+  const Token *current = nullptr;
+};
+
+} // namespace hlslc::lex
