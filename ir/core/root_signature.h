@@ -93,7 +93,8 @@ struct RootParameter {
 enum class SamplerFilter : uint32_t { Anisotropic = 0x55 };
 enum class TextureAddressMode : uint32_t { Wrap = 1, Mirror, Clamp, Border, MirrorOnce };
 enum class ComparisonFunc : uint32_t {
-  Never = 1,
+  None,
+  Never,
   Less,
   Equal,
   LessEqual,
