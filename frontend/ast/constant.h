@@ -1,0 +1,22 @@
+// Evaluates expressions at compile time.
+#pragma once
+
+#include "frontend/ast/expr.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+namespace hlslc::ast {
+
+/// Wraps or rounds as the conversion would at run time.
+ScalarValue convertScalar(ScalarValue value, ScalarKind from, ScalarKind to);
+ScalarValue foldUnary(UnaryOp op, ScalarKind kind, ScalarValue operand);
+/// `kind` is that of the operands. Nothing for an integer division by zero.
+std::optional<ScalarValue> foldBinary(BinaryOp op, ScalarKind kind, ScalarValue lhs, ScalarValue rhs);
+
+/// Appends the leaves of `expr` in flattened order, and returns whether it is constant. It sees through const
+/// locals and statics, and through operators, casts and lists, but not through calls.
+bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves);
+/// The value of a constant with one component, converted to an integer.
+std::optional<int64_t> evaluateInteger(const Expr *expr);
+
+} // namespace hlslc::ast

@@ -1,0 +1,239 @@
+// Declarations. Templates are instantiated by Sema: lowering meets only ordinary structs and functions.
+#pragma once
+
+#include "frontend/ast/attribute.h"
+#include "frontend/ast/type.h"
+
+#include <llvm/Support/Casting.h>
+
+#include <optional>
+#include <vector>
+
+namespace hlslc::ir {
+struct RootSignature;
+} // namespace hlslc::ir
+
+namespace hlslc::ast {
+
+struct BlockStmt;
+struct BufferDecl;
+
+enum class DeclKind : uint8_t {
+  Var,
+  Field,
+  Function,
+  Struct,
+  Enum,
+  Enumerator,
+  Typedef,
+  Namespace,
+  Buffer,
+  Subobject,
+  Template, ///< Private to Sema.
+};
+
+/// Keywords written before a declaration, as bits. Those that qualify its type are on the `Type`.
+enum class Modifier : uint8_t {
+  Static,
+  Extern,
+  Uniform,
+  GroupShared,
+  Shared,
+  Volatile,
+  Precise,
+  Inline,
+  Export,
+  In, ///< Set on every parameter that is copied in, written or not.
+  Out,
+  Linear,
+  Centroid,
+  NoInterpolation,
+  NoPerspective,
+  Sample,
+  Center,
+  Point,
+  Line,
+  Triangle,
+  LineAdj,
+  TriangleAdj,
+  Indices,
+  Vertices,
+  Primitives,
+  Payload,
+};
+
+struct Modifiers {
+  uint32_t bits = 0;
+
+  bool has(Modifier modifier) const { return (bits >> unsigned(modifier)) & 1; }
+  void add(Modifier modifier) { bits |= 1u << unsigned(modifier); }
+};
+
+/// `: register(t3, space1)`. Those for another profile, as in `register(vs, t0)`, are already dropped.
+struct Register {
+  Loc loc;
+  char letter = 0; ///< Lower case: b, t, u, s, c or i. 0 for `register(space1)`.
+  uint32_t number = 0;
+  std::optional<uint32_t> space;
+};
+
+/// `: packoffset(c1.y)`.
+struct PackOffset {
+  Loc loc;
+  uint32_t row = 0;
+  uint32_t component = 0;
+};
+
+/// The stages in `: read(...)` and `: write(...)`, as bits.
+enum PayloadStage : uint8_t { PayloadCaller = 1, PayloadClosestHit = 2, PayloadMiss = 4, PayloadAnyHit = 8 };
+
+/// What follows the colons of a declaration.
+struct Annotations {
+  llvm::StringRef semantic; ///< As written, with its index. Empty if there is none.
+  Loc semanticLoc;
+  llvm::ArrayRef<Register> registers;
+  std::optional<PackOffset> packOffset;
+  bool hasPayloadAccess = false;
+  uint8_t payloadReads = 0, payloadWrites = 0;
+};
+inline constexpr Annotations NoAnnotations;
+
+struct Decl {
+  explicit Decl(DeclKind kind) : kind(kind) {}
+
+  DeclKind kind;
+  Modifiers modifiers;
+  Loc loc;
+  /// Dense over all declarations, below `Context::declCount()`: an index for side tables.
+  uint32_t id = 0;
+  llvm::StringRef name;
+  /// The enclosing namespace, struct, enum or function; null at file scope.
+  const Decl *parent = nullptr;
+  llvm::ArrayRef<Attr> attrs;
+  const Annotations *annotations = &NoAnnotations;
+
+  bool has(Modifier modifier) const { return modifiers.has(modifier); }
+  const Attr *attr(AttrKind which) const { return findAttr(attrs, which); }
+};
+
+/// `Outer::Inner::name`.
+std::string qualifiedName(const Decl &decl);
+
+template <DeclKind Kind>
+struct DeclOf : Decl {
+  DeclOf() : Decl(Kind) {}
+  static bool classof(const Decl *decl) { return decl->kind == Kind; }
+};
+
+enum class Storage : uint8_t {
+  Local,
+  Parameter,
+  Static, ///< A static global, static local or static member.
+  GroupShared,
+  Uniform, ///< Any other global: a resource, a member of `buffer` or of $Globals, a push or specialisation
+           ///< constant.
+};
+
+struct VarDecl : DeclOf<DeclKind::Var> {
+  Storage storage = Storage::Local;
+  /// Whether any expression names it, reachable or not.
+  bool isReferenced = false;
+  const Type *type = nullptr;
+  /// Of `type`. For a parameter, its default argument.
+  const Expr *init = nullptr;
+  /// The cbuffer or tbuffer that it is declared in.
+  const BufferDecl *buffer = nullptr;
+};
+
+struct FieldDecl : DeclOf<DeclKind::Field> {
+  const Type *type = nullptr;
+  /// In `StructDecl::fields`.
+  uint32_t index = 0;
+  /// Set for a bitfield. An unnamed one has an empty name, may be 0 wide, and is no leaf.
+  std::optional<uint32_t> bitWidth;
+};
+
+struct FunctionDecl : DeclOf<DeclKind::Function> {
+  const Type *result = nullptr;
+  /// Redeclarations share one `FunctionDecl`, whose parameters and annotations are those of the definition.
+  llvm::ArrayRef<VarDecl *> params;
+  /// Null if it is only declared.
+  const BlockStmt *body = nullptr;
+  /// Set for a method that is not static: it takes `this` by reference.
+  const StructDecl *thisStruct = nullptr;
+  bool isConstMethod = false;
+  /// It comes from a template, or is a member of one.
+  bool isInstantiation = false;
+  llvm::ArrayRef<TemplateArg> templateArgs;
+  /// Parsed from its attribute, for the entry point and for the functions of a library.
+  const ir::RootSignature *rootSignature = nullptr;
+};
+
+struct StructDecl : DeclOf<DeclKind::Struct> {
+  const Type *type = nullptr;
+  /// Laid out, and flattened, before the fields.
+  const StructDecl *base = nullptr;
+  /// Its own, without those of `base`.
+  llvm::ArrayRef<FieldDecl *> fields;
+  llvm::ArrayRef<TemplateArg> templateArgs;
+  uint64_t leafCount = 0;
+  /// How many structs and arrays nest here.
+  uint32_t depth = 0;
+  bool isComplete = false;
+  bool isInterface = false;
+  bool containsObject = false;
+};
+
+struct EnumDecl : DeclOf<DeclKind::Enum> {
+  const Type *type = nullptr;
+  bool isScoped = false;
+};
+
+/// An enumerator, or the value bound to a template parameter. Uses of it become `ConstantExpr`.
+struct EnumeratorDecl : DeclOf<DeclKind::Enumerator> {
+  const Type *type = nullptr;
+  int64_t value = 0;
+};
+
+struct TypedefDecl : DeclOf<DeclKind::Typedef> {
+  const Type *type = nullptr;
+};
+
+struct NamespaceDecl : DeclOf<DeclKind::Namespace> {};
+
+/// A `cbuffer` or `tbuffer`. One nested in another is a buffer of its own.
+struct BufferDecl : DeclOf<DeclKind::Buffer> {
+  bool isTextureBuffer = false;
+  /// Its variables of `Storage::Uniform`, resources included. They are in `TranslationUnit::globals` too.
+  llvm::ArrayRef<VarDecl *> members;
+};
+
+enum class SubobjectKind : uint8_t {
+  StateObjectConfig,             ///< integers: flags.
+  GlobalRootSignature,           ///< rootSignature; strings: its text.
+  LocalRootSignature,            ///< rootSignature; strings: its text.
+  SubobjectToExportsAssociation, ///< strings: the subobject, then each export.
+  RaytracingShaderConfig,        ///< integers: payload size, attribute size.
+  RaytracingPipelineConfig,      ///< integers: recursion depth.
+  RaytracingPipelineConfig1,     ///< integers: recursion depth, flags.
+  TriangleHitGroup,              ///< strings: any hit, closest hit.
+  ProceduralPrimitiveHitGroup,   ///< strings: any hit, closest hit, intersection.
+};
+
+struct SubobjectDecl : DeclOf<DeclKind::Subobject> {
+  SubobjectKind subobjectKind = SubobjectKind::StateObjectConfig;
+  llvm::ArrayRef<llvm::StringRef> strings;
+  llvm::ArrayRef<uint32_t> integers;
+  const ir::RootSignature *rootSignature = nullptr;
+};
+
+/// Flat lists in source order, through namespaces and structs.
+struct TranslationUnit {
+  /// Every `BufferDecl`, and every `VarDecl` but parameters and locals (static locals are not here).
+  std::vector<const Decl *> globals;
+  /// Methods and instantiations included.
+  std::vector<const FunctionDecl *> functions;
+  std::vector<const SubobjectDecl *> subobjects;
+};
+
+} // namespace hlslc::ast
