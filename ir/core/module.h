@@ -1,0 +1,142 @@
+#pragma once
+
+#include "ir/core/entry_point.h"
+#include "ir/core/globals.h"
+
+#include <memory>
+
+namespace hlslc::ir {
+
+struct Function {
+  std::string name;        ///< Not always unique.
+  std::string mangledName; ///< Of an exported or external function, as DXC would give it.
+  const Type *returnType = nullptr;
+  Region body; ///< Its parameters are the function's.
+  SourceLoc loc;
+  uint32_t id = 0;         ///< Below Module::functionCount(), for side tables.
+  bool isExported = false; ///< A library offers it.
+  bool isExternal = false; ///< Another library defines it, and its body is empty.
+  bool noInline = false;   ///< [noinline]: a hint.
+};
+
+struct SourceFile {
+  std::string name;
+  std::string text; ///< Kept only for debug information.
+};
+
+HLSLC_NAMED_ENUM(DenormalMode, Any, Preserve, Flush)
+
+/// What the command line said about the program as a whole.
+struct ModuleOptions {
+  Stage stage = Stage::Compute;  ///< The profile's.
+  uint32_t shaderModelMinor = 0; ///< The x of shader model 6.x.
+  uint32_t optimizationLevel = 3;
+  bool native16BitTypes = false; ///< -enable-16bit-types
+  bool ieeeStrict = false;       ///< -Gis: every float op is precise.
+  bool debugInfo = false;        ///< -Zi
+  DenormalMode denormals = DenormalMode::Any;
+  std::string target;                     ///< The target that the front end ran for.
+  std::string ruleSet;                    ///< The layout rules that it used, for reports alone.
+  std::vector<std::string> targetOptions; ///< Command-line words for that target and its bindings.
+};
+
+/// A whole program. It owns its types, layouts, values, regions, globals and functions, which live as long as
+/// it does.
+class Module {
+public:
+  Module();
+  ~Module();
+  Module(const Module &) = delete;
+  Module &operator=(const Module &) = delete;
+
+  ModuleOptions options;
+  bool isOptimized = false;      ///< The guarantees of `optimize` hold.
+  std::vector<SourceFile> files; ///< The main file is first.
+  std::vector<Global *> globals; ///< Resources are in declaration order.
+  std::vector<Function *> functions;
+  std::vector<EntryPoint> entryPoints;
+  std::vector<RootSignature> rootSignatures;
+  std::vector<Subobject> subobjects;
+  /// Set by assignBindings, under the Vulkan policy, if a HeapHandle needs them.
+  std::optional<Binding> resourceHeapBinding, samplerHeapBinding, counterHeapBinding;
+  /// What inline SPIR-V asks of the whole module.
+  std::vector<uint32_t> spirvCapabilities;
+  std::vector<std::string> spirvExtensions;
+
+  // Types.
+  const Type *voidType() const { return theVoid; }
+  const Type *scalarType(ScalarKind kind) { return vectorType(kind, 1); }
+  const Type *boolType() { return scalarType(ScalarKind::Bool); }
+  const Type *intType() { return scalarType(ScalarKind::I32); }
+  const Type *uintType() { return scalarType(ScalarKind::U32); }
+  const Type *floatType() { return scalarType(ScalarKind::F32); }
+  /// A width of 1 gives the scalar.
+  const Type *vectorType(ScalarKind kind, unsigned width) {
+    const Type *known = vectors[static_cast<unsigned>(kind)][width - 1];
+    return known ? known : createVectorType(kind, width);
+  }
+  const Type *matrixType(ScalarKind kind, unsigned rows, unsigned columns);
+  /// The scalar, vector or matrix that has the shape of `shape`.
+  const Type *withScalar(const Type *shape, ScalarKind kind);
+  const Type *arrayType(const Type *element, uint32_t count);
+  const Type *structType(StructInfo info);
+  const Type *resourceType(const ResourceAttributes &attributes);
+  const Type *rayQueryType(uint32_t rayFlags);
+  const Type *refType(const Type *pointee, Space space, const Layout *layout = nullptr);
+  const Type *spirvType(uint32_t opcode, llvm::ArrayRef<SpirvTypeOperand> operands);
+  uint32_t typeCount() const;
+
+  // Layouts.
+  /// Interns a copy of `description`, with its members and rule set name. Its id is ignored.
+  const Layout *layout(const Layout &description);
+  /// The layout of part `index` (member, element, row or component) of `type`, which `whole` describes.
+  const Layout *partLayout(const Type *type, const Layout *whole, unsigned index);
+  uint32_t layoutCount() const;
+
+  // Values that belong to no region. Constants are interned.
+  Value *none() const { return theNone; }
+  Value *undef(const Type *type);
+  /// A scalar with these bits, cut to its width; for a vector or matrix, that in every component.
+  Value *constant(const Type *type, uint64_t bits);
+  /// `number`, rounded to the scalar kind of `type`, in every component.
+  Value *number(const Type *type, double number);
+  Value *boolean(bool value) { return constant(boolType(), value); }
+  Value *uint32(uint32_t value) { return constant(uintType(), value); }
+  Value *int32(int32_t value) { return constant(intType(), static_cast<uint32_t>(value)); }
+  Value *float32(float value) { return number(floatType(), value); }
+  /// Gives Undef if every part is.
+  Value *constantComposite(const Type *type, llvm::ArrayRef<Value *> parts);
+  /// Zero in every scalar, and undef in every handle.
+  Value *zero(const Type *type);
+
+  /// Appends to `globals`.
+  Global *createGlobal(llvm::StringRef name, const Type *valueType, Space space, SourceLoc loc = {});
+  /// Appends to `functions`. The body has its parameters and no instructions.
+  Function *createFunction(llvm::StringRef name, const Type *returnType,
+                           llvm::ArrayRef<const Type *> paramTypes, SourceLoc loc = {});
+  uint32_t functionCount() const;
+
+  // The raw material of Builder, parsers and passes. Nothing here is put in a region.
+  Value *createValue(Op op, const Type *type, llvm::ArrayRef<Value *> operands);
+  Construct *createConstruct(Op op, llvm::ArrayRef<Value *> operands, unsigned regionCount);
+  Value *addResult(Construct *construct, const Type *type);
+  Value *addParam(Region &region, const Type *type);
+  void setOperands(Value *value, llvm::ArrayRef<Value *> operands);
+  void appendOperands(Value *value, llvm::ArrayRef<Value *> operands);
+  void setCases(Region &arm, llvm::ArrayRef<uint64_t> cases);
+  const char *save(llvm::StringRef text);
+  const SpirvInstruction *save(SpirvInstruction instruction);
+  uint32_t valueCount() const { return nextValueId; }
+
+private:
+  const Type *createVectorType(ScalarKind kind, unsigned width);
+
+  struct Storage;
+  std::unique_ptr<Storage> storage;
+  const Type *vectors[ScalarKindCount][4] = {};
+  const Type *theVoid = nullptr;
+  Value *theNone = nullptr;
+  uint32_t nextValueId = 0;
+};
+
+} // namespace hlslc::ir

@@ -1,0 +1,162 @@
+#pragma once
+
+#include "ir/core/diagnostics.h"
+#include "ir/core/ops.h"
+#include "ir/core/types.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace hlslc::ir {
+
+struct Construct;
+struct Function;
+struct Global;
+struct Region;
+
+enum ValueFlag : uint8_t {
+  FlagPrecise = 1,    ///< No inexact rewrite, fusing or reordering may touch it.
+  FlagNonUniform = 2, ///< Of a Handle or HeapHandle: its index may differ between lanes.
+  FlagCoherent = 4,   ///< Of a HeapHandle: globallycoherent.
+  FlagSparse = 8,     ///< Of a read that a Status asks about. Passes keep it whole.
+};
+
+/// An instruction that the source spells in inline SPIR-V.
+struct SpirvInstruction {
+  uint32_t opcode = 0;
+  std::string extendedSet;      ///< Empty for a core instruction.
+  uint64_t literalOperands = 0; ///< Bit i: operand i is a constant, written as a literal.
+  std::vector<uint32_t> capabilities;
+  std::vector<std::string> extensions;
+  std::vector<SpirvAnnotation> decorations; ///< On its result.
+};
+
+/// An instruction, or one of the values that belong to no region (see ops.def).
+///
+/// Values are lexically scoped: an operand is a constant, a global, an earlier instruction or a result of an
+/// earlier construct in this or an enclosing region, or a parameter of one of those regions. A loop's latch
+/// does not see into its body. There are no use lists.
+struct Value {
+  Op op = Op::None;
+  uint8_t flags = 0;
+  Effect targetEffect = Effect::Write; ///< Of Op::Target.
+  uint32_t imm = 0;
+  uint32_t id = 0; ///< Below Module::valueCount(), for side tables. Output must not depend on it.
+  SourceLoc loc;
+  const Type *type = nullptr;
+  llvm::MutableArrayRef<Value *> operands;
+  union {
+    /// A Constant's bits, zero-extended: IEEE half for F16, and IEEE single for MinF16.
+    uint64_t bits = 0;
+    Construct *target;
+    Function *callee;
+    const char *text; ///< From Module::save, or null.
+    const SpirvInstruction *spirv;
+  };
+  Region *parent = nullptr;
+  Value *previous = nullptr;
+  Value *next = nullptr;
+  /// Set by a pass to what takes this value's place; see forwardOperands.
+  Value *replacement = nullptr;
+
+  Value *operand(unsigned index) const { return operands[index]; }
+  bool is(Op other) const { return op == other; }
+  bool has(ValueFlag flag) const { return (flags & flag) != 0; }
+  template <class Enum>
+  Enum immAs() const {
+    return static_cast<Enum>(imm);
+  }
+  Effect effect() const { return op == Op::Target ? targetEffect : opInfo(op).effect; }
+
+  bool isNone() const { return op == Op::None; }
+  bool isConstant() const { return op == Op::Constant || op == Op::ConstantComposite; }
+  bool isConstruct() const { return op >= Op::If && op <= Op::Block; }
+  bool isTerminator() const { return opInfo(op).effect == Effect::Terminator; }
+  /// Whether it is one of the instructions in a region's list.
+  bool isInstruction() const { return op > Op::Result; }
+
+  /// A Constant's value, sign-extended if its type is signed.
+  int64_t intValue() const;
+  /// A float Constant's value.
+  double floatValue() const;
+
+  inline Construct *asConstruct();
+  inline const Construct *asConstruct() const;
+  /// Null unless it is a global.
+  Global *asGlobal();
+  const Global *asGlobal() const;
+};
+
+/// A list of instructions that ends with a terminator. Iteration allows the current one to be removed.
+struct Region {
+  Value *first = nullptr;
+  Value *last = nullptr;
+  Construct *owner = nullptr;            ///< Null for a function's body.
+  llvm::MutableArrayRef<Value *> params; ///< Of a function's body, or a loop's body or latch.
+  llvm::ArrayRef<uint64_t> cases; ///< Of a Switch arm but the last: the bits of the values that pick it.
+
+  struct Iterator {
+    Value *current;
+    Value *following;
+    explicit Iterator(Value *at) : current(at), following(at ? at->next : nullptr) {}
+    Value *operator*() const { return current; }
+    Iterator &operator++() { return *this = Iterator(following); }
+    bool operator!=(const Iterator &other) const { return current != other.current; }
+  };
+  Iterator begin() const { return Iterator(first); }
+  Iterator end() const { return Iterator(nullptr); }
+
+  bool isTerminated() const { return last && last->isTerminator(); }
+  /// Puts `value` before `position`, or at the end if that is null.
+  void insert(Value *value, Value *position);
+  void remove(Value *value);
+};
+
+/// An If, Switch, Loop or Block.
+///
+/// Lanes that enter a construct together meet again at its end, and at a loop's latch. Code after a construct
+/// that nothing exits never runs, and still ends with a terminator. A latch is left only through its own
+/// terminator; before optimisation it may hold calls.
+struct Construct : Value {
+  llvm::MutableArrayRef<Region *> regions;
+  llvm::MutableArrayRef<Value *> results;
+  uint32_t unrollCount = 0; ///< The n of [unroll(n)]: the loop runs at most that many times. 0 if absent.
+
+  ControlHint hint() const { return immAs<ControlHint>(); }
+  Region &thenRegion() const { return *regions[0]; }
+  Region &elseRegion() const { return *regions[1]; }
+  Region &body() const { return *regions[0]; }
+  Region &latch() const { return *regions[1]; }
+};
+
+Construct *Value::asConstruct() { return isConstruct() ? static_cast<Construct *>(this) : nullptr; }
+const Construct *Value::asConstruct() const {
+  return isConstruct() ? static_cast<const Construct *>(this) : nullptr;
+}
+
+/// The end of a chain of replacements.
+inline Value *resolved(Value *value) {
+  while (value->replacement)
+    value = value->replacement;
+  return value;
+}
+
+/// Points each operand at what replaced it. A pass that sets Value::replacement calls this on every later
+/// instruction, so that no replaced value is left in use.
+inline void forwardOperands(Value *value) {
+  for (Value *&operand : value->operands)
+    operand = resolved(operand);
+}
+
+/// Visits each instruction in order, a construct before its regions. The visitor may remove the instruction
+/// that it is given, or insert before it.
+void forEachInstruction(const Region &region, llvm::function_ref<void(Value *)> visit);
+
+/// The operands of an Exit or a NextIf that become its construct's results.
+llvm::MutableArrayRef<Value *> exitValues(const Value *terminator);
+/// The operands of a Next or a NextIf that become the body's parameters.
+llvm::MutableArrayRef<Value *> nextValues(const Value *terminator);
+
+/// The scalar that fills every component of a vector or matrix (or the value, if it is a scalar), or null.
+Value *splatValue(Value *value);
+
+} // namespace hlslc::ir

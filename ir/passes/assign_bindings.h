@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ir/core/module.h"
+
+namespace hlslc::ir {
+
+HLSLC_NAMED_ENUM(BindingPolicy,
+                 Registers,      // Direct3D: four register classes, and a register for each descriptor
+                 DescriptorSets) // Vulkan: one range of bindings in each set, and one binding for an array
+
+/// -fvk-{b,t,s,u}-shift
+struct BindingShift {
+  ResourceClass resourceClass = ResourceClass::SRV;
+  int32_t amount = 0;
+  std::optional<uint32_t> space; ///< Absent for "all".
+};
+
+/// -fvk-bind-register
+struct BindingOverride {
+  ResourceClass resourceClass = ResourceClass::SRV;
+  Binding from;
+  Binding to;
+};
+
+struct BindingOptions {
+  BindingPolicy policy = BindingPolicy::Registers;
+  std::optional<uint32_t> autoBindingSpace;
+  bool legacyReservation = false; ///< -flegacy-resource-reservation
+  bool autoShift = false;         ///< -fvk-auto-shift-bindings
+  bool flattenArrays = false;     ///< -fspv-flatten-resource-arrays
+  std::vector<BindingShift> shifts;
+  std::vector<BindingOverride> overrides;
+  std::optional<Binding> globals, resourceHeap, samplerHeap, counterHeap; ///< -fvk-bind-*
+};
+
+/// Sets ResourceInfo::binding and counterBinding, and the module's heap bindings, as DXC would. Returns false
+/// after an error.
+bool assignBindings(Module &module, const BindingOptions &options, Diagnostics &diagnostics);
+
+} // namespace hlslc::ir

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ir/core/builder.h"
+
+// Lowerings that targets share. Each takes an optimised module's function, and leaves dead code behind: run
+// `simplify` after the last one.
+
+namespace hlslc::ir {
+
+/// The frame of a lowering. It visits each instruction in order, with operands already replaced, and with a
+/// folding builder that inserts before it and has its location and Precise flag. `lower` returns null to keep
+/// the instruction, or what replaces it (Module::none() if it has no result). New instructions are not
+/// visited.
+void rewrite(Module &module, Function &function, llvm::function_ref<Value *(Builder &, Value *)> lower);
+
+/// Rewrites the ops that `isNative` refuses in terms of simpler ones, and those again if need be. It can
+/// expand: Neg, Not, Abs, Sign, Clamp, Saturate, Mad, float Rem, Exp, Log, Pow, Tan, Atan2, Lerp, Step,
+/// SmoothStep, IsFinite, IsNormal, Any, All, Dot, Length, Distance, Normalize, Cross, Reflect, Refract,
+/// FaceForward, MatMul, Transpose, Determinant, Dot4Add, Dot2Add, Msad, Pack8, Unpack8, ExtractDynamic,
+/// InsertDynamic, Insert, and 16- and 64-bit CountBits, ReverseBits, FirstBitLow and FirstBitHigh. Other ops
+/// are kept whatever it says. It is asked about an instruction that does not exist yet.
+void expandOps(Module &module, Function &function, llvm::function_ref<bool(const Prototype &)> isNative);
+
+/// Splits componentwise ops, Select, Insert, and the results and parameters of constructs into scalars.
+/// Vectors and matrices remain only where other ops need them: as operands, they are Constructs, constants or
+/// the results of such ops; as results, Extract takes them apart.
+void scalarize(Module &module, Function &function);
+
+} // namespace hlslc::ir

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ir/core/module.h"
+
+namespace hlslc::ir {
+
+/// Called after each pass, with its name: to verify, print or time the module.
+using PassObserver = llvm::function_ref<void(llvm::StringRef pass, Module &)>;
+
+/// Turns the front end's module into what targets receive. It runs at every optimisation level, as most of it
+/// is needed for legal code; level 0 leaves out the inexact rewrites and the optional ones. Returns false
+/// after an error. Afterwards:
+///
+/// - The only functions are those of entry points, exported ones, external ones, and in a library [noinline]
+///   ones. Only a library has calls, and their ref arguments are whole Vars.
+/// - There is no dead code, and no NonUniform or Precise op: those are flags.
+/// - Each handle operand is a Handle or HeapHandle op (or, in a library, a parameter), and each ray query
+///   operand a RayQueryCreate. No handle is stored, loaded, selected or merged. `used` and `hasCounter` are
+///   set.
+/// - Each Input or Output global with elements has exactly one, and holds no struct.
+/// - Values are scalars, vectors and proper matrices (Type::isProperMatrix). Any other composite appears only
+///   as a global's initializer, or as an operand or result of a Call, Return, Param, Spirv op or transform
+///   query; there it is made by Construct or is a constant, and is used only by Extract and those ops.
+/// - Matrices are operands only of Construct, Extract, Store, MatMul, Transpose, Determinant and terminators.
+///   ExtractDynamic and InsertDynamic take vectors. A Select's condition has its values' shape, or is a
+///   scalar.
+/// - A Var remains only if it is indexed dynamically or its ref is an operand of some op but Load and Store.
+///   Vars come first in their function, and their names are kept.
+/// - Indexed Vars and Private and Workgroup globals hold no structs: each is a scalar, vector or matrix, or
+///   arrays of one. What is passed whole (a payload, a call's argument) keeps its type.
+/// - Outside libraries, Private globals are constant tables or inline SPIR-V. Unused globals are gone, but
+/// for
+///   resources, interface globals and specialisation constants.
+/// - A constant index is within its array, vector or matrix.
+/// - Each op is allowed in the stages that reach it. Whether the shader model has it is for targets to say.
+bool optimize(Module &module, Diagnostics &diagnostics, PassObserver observer = nullptr);
+
+/// Folds, merges equal values, forwards loads, tidies control flow and removes dead code. It keeps the
+/// guarantees above, and makes no op that `canEmit` refuses and no vector op from scalar ones, so a target
+/// may run it after its own lowerings. Ops that it may introduce without asking: Add, Sub, Mul, Div, And, Or,
+/// Xor, Shl, Shr, Select, Convert, Bitcast, the comparisons, Construct and Extract.
+void simplify(Module &module, Function &function, llvm::function_ref<bool(Op)> canEmit = nullptr);
+
+/// Removes instructions, results, parameters of loops, and constructs that nothing with an effect depends on.
+void removeDeadCode(Module &module, Function &function);
+
+} // namespace hlslc::ir
