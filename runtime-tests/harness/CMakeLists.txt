@@ -1,0 +1,1 @@
+hlslc_component(harness DEPENDS hlslc-runner)

@@ -1,0 +1,298 @@
+#include "runtime-tests/harness/case_file.h"
+
+#include <cstring>
+
+#include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/MathExtras.h>
+
+#include "runtime-tests/runner/runner.h"
+
+namespace hlslc::runtime {
+namespace {
+
+using llvm::StringRef;
+
+/// Fills outputs that have no initial contents, so that a missing store shows.
+constexpr uint8_t unwrittenByte = 0xcd;
+constexpr uint32_t maxRepeat = 1 << 24;
+
+struct Line {
+  uint32_t number;
+  StringRef code;
+  StringRef directive;
+};
+
+/// Applies directives to one case, a line at a time.
+class CaseReader {
+public:
+  explicit CaseReader(Case &test) : test(test) {}
+
+  llvm::Error read(const Line &next) {
+    line = next.number;
+    rest = next.directive;
+    if (!rest.empty() && (!readDirective() || !rest.empty()))
+      return failure(fmt::format("{}: cannot read the directive at '{}'", line, last.str()));
+    return llvm::Error::success();
+  }
+
+private:
+  /// A value with its repeat count. No bits stands for `_`.
+  struct Run {
+    std::optional<uint64_t> bits;
+    uint32_t count = 1;
+  };
+
+  StringRef word() {
+    std::tie(last, rest) = llvm::getToken(rest);
+    rest = rest.ltrim();
+    return last;
+  }
+
+  bool number(uint32_t &value) { return !word().getAsInteger(10, value); }
+
+  bool words(std::vector<std::string> &list) {
+    while (!rest.empty())
+      list.push_back(word().str());
+    return true;
+  }
+
+  std::string remainder() { return std::exchange(rest, StringRef()).str(); }
+
+  bool readDirective() {
+    const StringRef name = word();
+    if (std::optional<Slot> slot = Slot::parse(name))
+      return readResource(test.job.at(*slot));
+    if (name == "expect")
+      return readExpectation();
+    if (name == "flags")
+      return words(test.flags);
+    if (name == "only")
+      return words(test.targets);
+    if (name == "except")
+      return words(test.excludedTargets);
+    if (name == "groups")
+      return readExtent(test.job.groups);
+    if (name == "draw")
+      return readDraw(test.job.draw);
+    if (name == "case") {
+      test.name = word();
+      return !test.name.empty();
+    }
+    if (name == "stage") {
+      test.stages.push_back({word().str(), word().str()});
+      return !test.stages.back().name.empty();
+    }
+    if (name == "contains" || name == "lacks") {
+      test.texts.push_back({word().str(), remainder(), name == "contains"});
+      return !test.texts.back().text.empty();
+    }
+    auto [severity, place] = name.split('@');
+    if (severity != "error" && severity != "warning")
+      return false;
+    int32_t distance = 0;
+    if (!place.empty() && place != "*" && place.ltrim('+').getAsInteger(10, distance))
+      return false;
+    test.diagnostics.push_back({severity == "error", place == "*" ? 0 : line + distance, remainder()});
+    return !test.diagnostics.back().text.empty();
+  }
+
+  bool readExtent(Extent &extent) {
+    StringRef text = word();
+    for (uint32_t &length : extent) {
+      if (text.consumeInteger(10, length) || length == 0)
+        return false;
+      if (!text.consume_front("x"))
+        break;
+    }
+    return text.empty();
+  }
+
+  bool readDraw(Draw &draw) {
+    bool ok = number(draw.vertices);
+    while (ok && !rest.empty()) {
+      const StringRef name = word();
+      if (name == "instances") {
+        ok = number(draw.instances);
+      } else if (name == "patches") {
+        draw.topology = Topology::Patches;
+        ok = number(draw.patchSize);
+      } else {
+        draw.topology = name == "points" ? Topology::Points : Topology::Lines;
+        ok = name == "points" || name == "lines";
+      }
+    }
+    return ok;
+  }
+
+  static std::optional<Run> parseRun(StringRef text, std::optional<NumberType> type) {
+    auto [value, count] = text.split('*');
+    Run run;
+    if (!type || (text.contains('*') && (count.getAsInteger(10, run.count) || run.count > maxRepeat)))
+      return std::nullopt;
+    if (value != "_" && !(run.bits = type->encode(value)))
+      return std::nullopt;
+    return run;
+  }
+
+  bool readProperty(StringRef name, Resource &resource) {
+    if (std::optional<Format> format = Format::parse(name))
+      resource.format = *format;
+    else if (name == "size")
+      return readExtent(resource.size);
+    else if (name == "layers")
+      return number(resource.layers);
+    else if (name == "mips")
+      return number(resource.mips) && resource.mips < 16;
+    else if (name == "counter")
+      return number(resource.counter);
+    else if (name == "linear")
+      resource.sampler.linear = true;
+    else if (name == "wrap")
+      resource.sampler.address = AddressMode::Wrap;
+    else if (name == "less" || name == "greater")
+      resource.sampler.comparison = name == "less" ? Comparison::Less : Comparison::Greater;
+    else
+      return false;
+    return true;
+  }
+
+  bool readResource(Resource &resource) {
+    std::optional<NumberType> type;
+    while (!rest.empty()) {
+      const StringRef text = word();
+      if (std::optional<NumberType> named = NumberType::parse(text)) {
+        type = named;
+      } else if (std::optional<Run> run = parseRun(text, type)) {
+        for (uint32_t i = 0; i < run->count; ++i)
+          for (uint32_t byte = 0; byte < type->bytes; ++byte)
+            resource.bytes.push_back(run->bits ? *run->bits >> 8 * byte : unwrittenByte);
+      } else if (!readProperty(text, resource)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool readExpectation() {
+    const std::optional<Slot> slot = Slot::parse(word());
+    if (!slot || rest.empty())
+      return false;
+    auto found = llvm::find_if(test.results, [&](const ExpectedResource &r) { return r.slot == *slot; });
+    ExpectedResource &result = found != test.results.end() ? *found : test.results.emplace_back(*slot);
+    std::optional<NumberType> type;
+    double tolerance = 0;
+    while (!rest.empty()) {
+      const StringRef text = word();
+      if (std::optional<NumberType> named = NumberType::parse(text)) {
+        type = named;
+      } else if (std::optional<Run> run = parseRun(text, type)) {
+        for (uint32_t i = 0; i < run->count; ++i, result.size += type->bytes)
+          if (run->bits)
+            result.values.push_back({*type, result.size, *run->bits, tolerance, line});
+      } else if (text == "counter") {
+        if (!number(result.counter.emplace()))
+          return false;
+      } else if (!text.starts_with("~") || text.drop_front().getAsDouble(tolerance)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Case &test;
+  uint32_t line = 0;
+  StringRef rest;
+  StringRef last;
+};
+
+/// Gives every resource at least the bytes that its shape and the expectations imply.
+void sizeResources(Case &test) {
+  for (const ExpectedResource &result : test.results) {
+    std::vector<uint8_t> &bytes = test.job.at(result.slot).bytes;
+    bytes.resize(std::max(bytes.size(), result.size), unwrittenByte);
+  }
+  for (Resource &resource : test.job.resources) {
+    size_t size = resource.bytes.size();
+    if (resource.slot.kind == SlotKind::ConstantBuffer)
+      size = llvm::alignTo(size, 16);
+    else if (size == 0 || resource.mipOffset(resource.mips) > resource.format.texelBytes())
+      size = std::max(size, resource.mipOffset(resource.mips));
+    resource.bytes.resize(llvm::alignTo(size, 4), unwrittenByte);
+  }
+}
+
+llvm::Expected<Case> readCase(llvm::ArrayRef<Line> shared, llvm::ArrayRef<Line> own) {
+  Case test;
+  CaseReader reader(test);
+  uint32_t nextLine = 1;
+  for (llvm::ArrayRef<Line> lines : {shared, own}) {
+    for (const Line &line : lines) {
+      test.source.append(line.number - nextLine, '\n').append(line.code).push_back('\n');
+      nextLine = line.number + 1;
+      if (llvm::Error error = reader.read(line))
+        return error;
+    }
+  }
+  if (test.results.empty() && test.diagnostics.empty() && test.texts.empty())
+    return failure(fmt::format("{}: the case expects nothing", own.empty() ? 1 : own.front().number));
+  sizeResources(test);
+  return test;
+}
+
+} // namespace
+
+bool Case::appliesTo(StringRef target) const {
+  return (targets.empty() || llvm::is_contained(targets, target)) &&
+         !llvm::is_contained(excludedTargets, target);
+}
+
+bool Case::expectsError() const {
+  return llvm::any_of(diagnostics, [](const ExpectedDiagnostic &d) { return d.isError; });
+}
+
+llvm::Expected<std::vector<Case>> parseCaseFile(StringRef text) {
+  // The first section is what all cases share.
+  std::vector<std::vector<Line>> sections(1);
+  uint32_t number = 0;
+  for (StringRef line : llvm::split(text, '\n')) {
+    auto [code, directive] = line.split("//!");
+    if (llvm::getToken(directive).first == "case")
+      sections.emplace_back();
+    sections.back().push_back({++number, code, directive.trim()});
+  }
+  if (sections.size() == 1)
+    sections.emplace_back();
+
+  std::vector<Case> cases;
+  for (const std::vector<Line> &section : llvm::drop_begin(sections)) {
+    llvm::Expected<Case> test = readCase(sections.front(), section);
+    if (!test)
+      return test.takeError();
+    cases.push_back(std::move(*test));
+  }
+  return cases;
+}
+
+std::vector<std::string> compareResults(const Case &test, Job &job) {
+  std::vector<std::string> differences;
+  for (const ExpectedResource &result : test.results) {
+    const Resource &resource = job.at(result.slot);
+    for (const ExpectedValue &value : result.values) {
+      uint64_t bits = 0;
+      std::memcpy(&bits, resource.bytes.data() + value.offset, value.type.bytes);
+      if (!value.matches(bits))
+        differences.push_back(fmt::format("line {}: {}[{}] is {}, expected {}", value.line,
+                                          result.slot.name(), value.offset / value.type.bytes,
+                                          value.type.describe(bits), value.type.describe(value.bits)));
+    }
+    if (result.counter && *result.counter != resource.counter)
+      differences.push_back(fmt::format("the counter of {} is {}, expected {}", result.slot.name(),
+                                        resource.counter, *result.counter));
+  }
+  return differences;
+}
+
+} // namespace hlslc::runtime

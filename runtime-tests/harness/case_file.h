@@ -1,0 +1,69 @@
+// The runtime test format: HLSL with `//!` directives. docs/testing.md is its manual.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <llvm/Support/Error.h>
+
+#include "runtime-tests/harness/values.h"
+#include "runtime-tests/runner/job.h"
+
+namespace hlslc::runtime {
+
+struct ExpectedResource {
+  Slot slot;
+  std::vector<ExpectedValue> values;
+  /// The bytes that `values` cover.
+  size_t size = 0;
+  std::optional<uint32_t> counter;
+};
+
+struct ExpectedDiagnostic {
+  bool isError = true;
+  /// 0 accepts any place.
+  uint32_t line = 0;
+  std::string text;
+};
+
+/// Text that one target's disassembly must hold, or must not, at -O3.
+struct ExpectedText {
+  std::string target;
+  std::string text;
+  bool present = true;
+};
+
+struct EntryPoint {
+  std::string profile;
+  std::string name;
+};
+
+struct Case {
+  /// Empty in a file without `case` directives.
+  std::string name;
+  /// The file with the other cases' lines left blank, so that line numbers stay true.
+  std::string source;
+  std::vector<std::string> flags;
+  /// One compile each. Empty if `flags` choose the one entry point.
+  std::vector<EntryPoint> stages;
+  /// Empty for every target.
+  std::vector<std::string> targets;
+  std::vector<std::string> excludedTargets;
+  /// The inputs. Its shaders are filled in for each run.
+  Job job;
+  std::vector<ExpectedResource> results;
+  std::vector<ExpectedDiagnostic> diagnostics;
+  std::vector<ExpectedText> texts;
+
+  bool appliesTo(llvm::StringRef target) const;
+  bool expectsError() const;
+};
+
+/// An error's message starts with the line at fault.
+llvm::Expected<std::vector<Case>> parseCaseFile(llvm::StringRef text);
+
+/// Compares what a runner left in `job` with the expected results. Gives one line for each difference.
+std::vector<std::string> compareResults(const Case &test, Job &job);
+
+} // namespace hlslc::runtime

@@ -1,0 +1,1 @@
+hlslc_component(runner DEPENDS hlslc-ir-core)

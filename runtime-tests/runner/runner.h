@@ -1,0 +1,32 @@
+// Something that can execute the code of one target.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/Twine.h>
+#include <llvm/Support/Error.h>
+
+#include "runtime-tests/runner/job.h"
+
+namespace hlslc::runtime {
+
+/// Lanes in a wave, on every runner. It is lavapipe's width, so that one expected value serves all.
+constexpr uint32_t waveSize = 8;
+
+class Runner {
+public:
+  virtual ~Runner() = default;
+
+  /// The target whose code this runs, as `-target` names it.
+  virtual llvm::StringRef target() const = 0;
+  /// The compiler flags that select the target, and put each register where `run` binds it.
+  virtual std::vector<std::string> compilerFlags() const = 0;
+  /// Whether it can draw; every runner can dispatch.
+  virtual bool canDraw() const { return false; }
+  virtual llvm::Error run(Job &job) = 0;
+};
+
+inline llvm::Error failure(const llvm::Twine &message) { return llvm::createStringError(message); }
+
+} // namespace hlslc::runtime

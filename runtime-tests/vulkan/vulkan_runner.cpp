@@ -1,0 +1,97 @@
+#include "runtime-tests/vulkan/vulkan_runner.h"
+
+#include <cstring>
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "runtime-tests/vulkan/draw.h"
+
+namespace hlslc::runtime {
+namespace {
+
+using namespace vulkan;
+
+VkShaderStageFlagBits vulkanStage(Stage stage) {
+  switch (stage) {
+  case Stage::Vertex: return VK_SHADER_STAGE_VERTEX_BIT;
+  case Stage::Hull: return VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
+  case Stage::Domain: return VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT;
+  case Stage::Geometry: return VK_SHADER_STAGE_GEOMETRY_BIT;
+  case Stage::Pixel: return VK_SHADER_STAGE_FRAGMENT_BIT;
+  case Stage::Amplification: return VK_SHADER_STAGE_TASK_BIT_EXT;
+  case Stage::Mesh: return VK_SHADER_STAGE_MESH_BIT_EXT;
+  case Stage::Compute: break;
+  }
+  return VK_SHADER_STAGE_COMPUTE_BIT;
+}
+
+void dispatch(Scope &scope, Job &job, DeviceResources &resources, VkPipelineLayout layout,
+              const VkPipelineShaderStageCreateInfo &stage) {
+  const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0, stage,
+                                         layout};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  if (scope.failed() || !scope.check(vkCreateComputePipelines(scope.device.handle, VK_NULL_HANDLE, 1, &info,
+                                                              nullptr, &pipeline),
+                                     "creating the pipeline"))
+    return;
+  scope.own(pipeline, vkDestroyPipeline);
+  resources.upload();
+  job.seconds = scope.execute([&](VkCommandBuffer commands) {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    resources.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE);
+    vkCmdDispatch(commands, job.groups[0], job.groups[1], job.groups[2]);
+  });
+}
+
+class VulkanRunner : public Runner {
+public:
+  explicit VulkanRunner(std::unique_ptr<Device> device) : device(std::move(device)) {}
+
+  llvm::StringRef target() const override { return "spirv"; }
+  bool canDraw() const override { return true; }
+
+  std::vector<std::string> compilerFlags() const override {
+    std::vector<std::string> flags = bindingFlags();
+    flags.push_back("-spirv");
+    return flags;
+  }
+
+  llvm::Error run(Job &job) override {
+    Scope scope(*device);
+    std::vector<Descriptor> descriptors;
+    std::vector<VkPipelineShaderStageCreateInfo> stages;
+    for (const Shader &shader : job.shaders) {
+      std::vector<uint32_t> words(shader.code.size() / 4);
+      std::memcpy(words.data(), shader.code.data(), words.size() * 4);
+      llvm::append_range(descriptors, findDescriptors(words));
+      VkShaderModule module =
+          scope.create(vkCreateShaderModule, vkDestroyShaderModule,
+                       VkShaderModuleCreateInfo{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
+                                                words.size() * 4, words.data()});
+      stages.push_back({VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
+                        vulkanStage(shader.stage), module, shader.entry.c_str()});
+    }
+    DeviceResources resources(scope, job);
+    VkPipelineLayout layout = resources.createLayout(descriptors);
+    if (job.isCompute())
+      dispatch(scope, job, resources, layout, stages.front());
+    else
+      draw(scope, job, resources, layout, stages);
+    resources.download();
+    return scope.status();
+  }
+
+private:
+  std::unique_ptr<Device> device;
+};
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<Runner>> createVulkanRunner() {
+  llvm::Expected<std::unique_ptr<Device>> device = Device::open();
+  if (!device)
+    return device.takeError();
+  return std::make_unique<VulkanRunner>(std::move(*device));
+}
+
+} // namespace hlslc::runtime

@@ -1,0 +1,13 @@
+// Runs SPIR-V on a Vulkan device.
+#pragma once
+
+#include <memory>
+
+#include "runtime-tests/runner/runner.h"
+
+namespace hlslc::runtime {
+
+/// Opens the first device that the Vulkan loader offers. It is an error if there is none.
+llvm::Expected<std::unique_ptr<Runner>> createVulkanRunner();
+
+} // namespace hlslc::runtime
