@@ -1,0 +1,1 @@
+hlslc_component(reflect DEPENDS hlslc-ir-core)
