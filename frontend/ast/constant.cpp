@@ -1,0 +1,330 @@
+#include "frontend/ast/constant.h"
+
+#include "frontend/ast/leaves.h"
+
+#include <llvm/ADT/APFloat.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace hlslc::ast {
+namespace {
+
+using llvm::cast;
+using llvm::dyn_cast;
+using Leaves = llvm::SmallVector<ScalarValue, 4>;
+
+/// Minimum-precision kinds may be computed in 32 bits, and are here.
+unsigned foldedWidth(ScalarKind kind) { return isMinPrecision(kind) ? 32 : bitWidth(kind); }
+
+ScalarValue wrap(uint64_t bits, ScalarKind kind) {
+  unsigned width = foldedWidth(kind);
+  if (isUnsigned(kind) || kind == ScalarKind::Bool)
+    return {.integer = int64_t(bits & llvm::maskTrailingOnes<uint64_t>(width))};
+  return {.integer = llvm::SignExtend64(bits, width)};
+}
+
+ScalarValue round(double value, ScalarKind kind) {
+  if (foldedWidth(kind) == 64)
+    return {.real = value};
+  if (foldedWidth(kind) == 32)
+    return {.real = float(value)};
+  llvm::APFloat half(value);
+  bool inexact = false;
+  half.convert(llvm::APFloat::IEEEhalf(), llvm::APFloat::rmNearestTiesToEven, &inexact);
+  return {.real = half.convertToDouble()};
+}
+
+/// Out of range, Direct3D clamps, and NaN gives 0.
+ScalarValue truncate(double value, ScalarKind kind) {
+  unsigned width = foldedWidth(kind);
+  if (std::isnan(value))
+    return {.integer = 0};
+  if (isUnsigned(kind))
+    return wrap(value <= 0 ? 0 : value >= std::ldexp(1.0, int(width)) ? UINT64_MAX : uint64_t(value), kind);
+  double bound = std::ldexp(1.0, int(width) - 1);
+  if (value >= bound || value <= -bound)
+    return {.integer = value > 0 ? llvm::maxIntN(width) : llvm::minIntN(width)};
+  return {.integer = int64_t(value)};
+}
+
+template <typename Number>
+ScalarValue compare(BinaryOp op, Number a, Number b) {
+  bool result = op == BinaryOp::Less           ? a < b
+                : op == BinaryOp::Greater      ? a > b
+                : op == BinaryOp::LessEqual    ? a <= b
+                : op == BinaryOp::GreaterEqual ? a >= b
+                : op == BinaryOp::Equal        ? a == b
+                                               : a != b;
+  return {.integer = result};
+}
+
+double foldReal(BinaryOp op, double a, double b) {
+  return op == BinaryOp::Add   ? a + b
+         : op == BinaryOp::Sub ? a - b
+         : op == BinaryOp::Mul ? a * b
+         : op == BinaryOp::Div ? a / b
+                               : std::fmod(a, b);
+}
+
+class Evaluator {
+public:
+  /// Sets `out`, which is empty, to the leaves of `expr`.
+  bool evaluate(const Expr *expr, Leaves &out) {
+    uint64_t cost = leafCount(expr->type);
+    if (cost >= budget || depth == deepest || containsObject(expr->type))
+      return false;
+    budget -= cost + 1;
+    ++depth;
+    bool isConstant = dispatch(expr, out);
+    --depth;
+    return isConstant;
+  }
+
+private:
+  static constexpr unsigned deepest = 8192;
+
+  bool dispatch(const Expr *expr, Leaves &out) {
+    switch (expr->kind) {
+    case ExprKind::Constant:
+      out.assign(expr->type->components(), cast<ConstantExpr>(expr)->value);
+      return true;
+    case ExprKind::VarRef: return variable(cast<VarRefExpr>(expr)->var, out);
+    case ExprKind::Member: return member(cast<MemberExpr>(expr), out);
+    case ExprKind::Index: return element(cast<IndexExpr>(expr), out);
+    case ExprKind::Swizzle: return swizzle(cast<SwizzleExpr>(expr), out);
+    case ExprKind::Cast: return conversion(cast<CastExpr>(expr), out);
+    case ExprKind::Construct: return flatten(cast<ConstructExpr>(expr)->operands, expr->type, out);
+    case ExprKind::Unary: return unary(cast<UnaryExpr>(expr), out);
+    case ExprKind::Binary: return binary(cast<BinaryExpr>(expr), out);
+    case ExprKind::Logical: return logical(cast<LogicalExpr>(expr), out);
+    case ExprKind::Conditional: return conditional(cast<ConditionalExpr>(expr), out);
+    case ExprKind::String:
+    case ExprKind::This:
+    case ExprKind::Comma:
+    case ExprKind::Assign:
+    case ExprKind::CompoundAssign:
+    case ExprKind::Call:
+    case ExprKind::BuiltinCall:
+    case ExprKind::OutArg:
+    case ExprKind::Opaque: break;
+    }
+    return false;
+  }
+
+  bool variable(const VarDecl *var, Leaves &out) {
+    if (!var->init || !var->type->isConst ||
+        (var->storage != Storage::Local && var->storage != Storage::Static))
+      return false;
+    // Sema has already folded the initialiser of a const scalar, if it can be folded.
+    if (var->type->isScalar())
+      return llvm::isa<ConstantExpr>(var->init) && evaluate(var->init, out);
+    if (auto known = variables.find(var); known != variables.end()) {
+      out = known->second;
+      return true;
+    }
+    if (!evaluate(var->init, out))
+      return false;
+    variables[var] = out;
+    return true;
+  }
+
+  bool slice(const Expr *base, uint64_t first, const Type *type, Leaves &out) {
+    Leaves whole;
+    if (!evaluate(base, whole))
+      return false;
+    out.assign(whole.begin() + first, whole.begin() + first + leafCount(type));
+    return true;
+  }
+
+  bool member(const MemberExpr *expr, Leaves &out) {
+    const StructDecl *record = expr->base->type->structDecl;
+    uint64_t first = record->base ? record->base->leafCount : 0;
+    for (const FieldDecl *field : record->fields.take_front(expr->field->index))
+      first += field->name.empty() ? 0 : leafCount(field->type);
+    if (!slice(expr->base, first, expr->type, out))
+      return false;
+    if (unsigned width = expr->field->bitWidth.value_or(0); width != 0) {
+      uint64_t bits = uint64_t(out[0].integer) & llvm::maskTrailingOnes<uint64_t>(width);
+      ScalarKind kind = expr->type->scalar;
+      out[0].integer = isUnsigned(kind) || kind == ScalarKind::Bool ? bits : llvm::SignExtend64(bits, width);
+    }
+    return true;
+  }
+
+  bool element(const IndexExpr *expr, Leaves &out) {
+    Leaves index;
+    if (!evaluate(expr->index, index))
+      return false;
+    const Type *whole = expr->base->type;
+    uint64_t count = whole->isArray() ? whole->count : whole->isMatrix() ? whole->rows : whole->columns;
+    uint64_t position = index[0].integer;
+    return position < count && slice(expr->base, position * leafCount(expr->type), expr->type, out);
+  }
+
+  bool swizzle(const SwizzleExpr *expr, Leaves &out) {
+    Leaves base;
+    if (!evaluate(expr->base, base))
+      return false;
+    for (unsigned i = 0; i < expr->type->components(); ++i)
+      out.push_back(base[expr->indices[i]]);
+    return true;
+  }
+
+  bool conversion(const CastExpr *expr, Leaves &out) {
+    if (expr->castKind == CastKind::ToBase)
+      return slice(expr->operand, 0, expr->type, out);
+    if (expr->castKind != CastKind::Convert && expr->castKind != CastKind::Flat)
+      return false;
+    const Type *from = expr->operand->type;
+    if (!from->isNumeric() || from->components() != 1)
+      return flatten(expr->operand, expr->type, out);
+    Leaves value;
+    if (!evaluate(expr->operand, value))
+      return false;
+    for (LeafCursor to(expr->type); !to.atEnd(); to.advance())
+      out.push_back(convertScalar(value[0], from->scalar, to.type()->scalar));
+    return true;
+  }
+
+  bool flatten(llvm::ArrayRef<const Expr *> operands, const Type *type, Leaves &out) {
+    LeafCursor to(type);
+    for (const Expr *operand : operands) {
+      Leaves values;
+      if (!evaluate(operand, values))
+        return false;
+      LeafCursor from(operand->type);
+      for (size_t i = 0; i < values.size() && !to.atEnd(); ++i, from.advance(), to.advance())
+        out.push_back(convertScalar(values[i], from.type()->scalar, to.type()->scalar));
+    }
+    return true;
+  }
+
+  bool unary(const UnaryExpr *expr, Leaves &out) {
+    if (!evaluate(expr->operand, out))
+      return false;
+    for (ScalarValue &value : out)
+      value = foldUnary(expr->op, expr->type->scalar, value);
+    return true;
+  }
+
+  bool binary(const BinaryExpr *expr, Leaves &out) {
+    Leaves rhs;
+    if (!evaluate(expr->rhs, rhs) || !evaluate(expr->lhs, out))
+      return false;
+    for (size_t i = 0; i < out.size(); ++i) {
+      std::optional<ScalarValue> value = foldBinary(expr->op, expr->lhs->type->scalar, out[i], rhs[i]);
+      if (!value)
+        return false;
+      out[i] = *value;
+    }
+    return true;
+  }
+
+  bool logical(const LogicalExpr *expr, Leaves &out) {
+    if (!evaluate(expr->lhs, out))
+      return false;
+    if (bool(out[0].integer) != expr->isAnd)
+      return true;
+    out.clear();
+    return evaluate(expr->rhs, out);
+  }
+
+  bool conditional(const ConditionalExpr *expr, Leaves &out) {
+    Leaves condition, whenFalse;
+    if (!evaluate(expr->condition, condition))
+      return false;
+    if (expr->shortCircuits)
+      return evaluate(condition[0].integer ? expr->whenTrue : expr->whenFalse, out);
+    if (!evaluate(expr->whenTrue, out) || !evaluate(expr->whenFalse, whenFalse))
+      return false;
+    for (size_t i = 0; i < out.size(); ++i)
+      if (!condition[condition.size() == 1 ? 0 : i].integer)
+        out[i] = whenFalse[i];
+    return true;
+  }
+
+  llvm::DenseMap<const VarDecl *, Leaves> variables;
+  /// In leaves. What costs more is left to run time.
+  uint64_t budget = 1 << 23;
+  unsigned depth = 0;
+};
+
+} // namespace
+
+ScalarValue convertScalar(ScalarValue value, ScalarKind from, ScalarKind to) {
+  if (to == ScalarKind::Bool)
+    return {.integer = isFloat(from) ? value.real != 0 : value.integer != 0};
+  if (isFloat(from))
+    return isFloat(to) ? round(value.real, to) : truncate(value.real, to);
+  if (!isFloat(to))
+    return wrap(value.integer, to);
+  // Going through double would round a 64-bit integer twice.
+  if (foldedWidth(to) == 32)
+    return {.real = isUnsigned(from) ? float(uint64_t(value.integer)) : float(value.integer)};
+  return round(isUnsigned(from) ? double(uint64_t(value.integer)) : double(value.integer), to);
+}
+
+ScalarValue foldUnary(UnaryOp op, ScalarKind kind, ScalarValue operand) {
+  switch (op) {
+  case UnaryOp::Negate:
+    return isFloat(kind) ? ScalarValue{.real = -operand.real} : wrap(0 - uint64_t(operand.integer), kind);
+  case UnaryOp::BitNot: return wrap(~uint64_t(operand.integer), kind);
+  case UnaryOp::LogicalNot: break;
+  }
+  return {.integer = !operand.integer};
+}
+
+std::optional<ScalarValue> foldBinary(BinaryOp op, ScalarKind kind, ScalarValue lhs, ScalarValue rhs) {
+  if (isFloat(kind))
+    return isComparison(op) ? compare(op, lhs.real, rhs.real) : round(foldReal(op, lhs.real, rhs.real), kind);
+  uint64_t a = lhs.integer, b = rhs.integer;
+  unsigned shift = b & (foldedWidth(kind) - 1);
+  switch (op) {
+  case BinaryOp::Add: return wrap(a + b, kind);
+  case BinaryOp::Sub: return wrap(a - b, kind);
+  case BinaryOp::Mul: return wrap(a * b, kind);
+  case BinaryOp::Div:
+  case BinaryOp::Rem:
+    if (b == 0)
+      return std::nullopt;
+    if (isUnsigned(kind))
+      return wrap(op == BinaryOp::Div ? a / b : a % b, kind);
+    if (rhs.integer == -1)
+      return wrap(op == BinaryOp::Div ? 0 - a : 0, kind);
+    return wrap(op == BinaryOp::Div ? lhs.integer / rhs.integer : lhs.integer % rhs.integer, kind);
+  case BinaryOp::Shl: return wrap(a << shift, kind);
+  case BinaryOp::Shr: return wrap(isUnsigned(kind) ? a >> shift : uint64_t(lhs.integer >> shift), kind);
+  case BinaryOp::BitAnd:
+  case BinaryOp::LogicalAnd: return wrap(a & b, kind);
+  case BinaryOp::BitOr:
+  case BinaryOp::LogicalOr: return wrap(a | b, kind);
+  case BinaryOp::BitXor: return wrap(a ^ b, kind);
+  case BinaryOp::Less:
+  case BinaryOp::Greater:
+  case BinaryOp::LessEqual:
+  case BinaryOp::GreaterEqual:
+  case BinaryOp::Equal:
+  case BinaryOp::NotEqual: break;
+  }
+  return isUnsigned(kind) ? compare(op, a, b) : compare(op, lhs.integer, rhs.integer);
+}
+
+bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves) {
+  Leaves values;
+  if (!Evaluator().evaluate(expr, values))
+    return false;
+  leaves.append(values);
+  return true;
+}
+
+std::optional<int64_t> evaluateInteger(const Expr *expr) {
+  Leaves values;
+  if (!expr->type->isNumeric() || expr->type->components() != 1 || !Evaluator().evaluate(expr, values))
+    return std::nullopt;
+  return convertScalar(values[0], expr->type->scalar, ScalarKind::Int64).integer;
+}
+
+} // namespace hlslc::ast
