@@ -1,0 +1,42 @@
+#include "ir/core/types.h"
+
+#include <fmt/core.h>
+
+namespace hlslc::ir {
+
+unsigned ResourceAttributes::spatialDimensions() const {
+  if (dimension == Dimension::Texture3D || dimension == Dimension::TextureCube)
+    return 3;
+  return dimension == Dimension::Texture2D || dimension == Dimension::Subpass ? 2 : 1;
+}
+
+std::string describe(const Type *type) {
+  constexpr llvm::StringLiteral ScalarNames =
+      "bool, int16_t, uint16_t, int, uint, int64_t, uint64_t, min16int, min16uint, half, float, double, "
+      "min16float";
+  std::string scalar = listItem(ScalarNames, static_cast<unsigned>(type->scalar)).str();
+  switch (type->kind) {
+  case TypeKind::Void: return "void";
+  case TypeKind::Scalar: return scalar;
+  case TypeKind::Vector: return fmt::format("{}{}", scalar, type->count);
+  case TypeKind::Matrix: return fmt::format("{}{}x{}", scalar, type->rows(), type->columns());
+  case TypeKind::Array: {
+    std::string text = describe(type->withoutArrays());
+    for (; type->isArray(); type = type->element)
+      text += type->count ? fmt::format("[{}]", type->count) : "[]";
+    return text;
+  }
+  case TypeKind::Struct: return type->structure->name;
+  case TypeKind::Resource:
+    if (type->resource->resourceClass == ResourceClass::Sampler)
+      return "sampler";
+    return fmt::format("{} {}", enumName(type->resource->dimension).str(),
+                       enumName(type->resource->resourceClass).str());
+  case TypeKind::RayQuery: return "RayQuery";
+  case TypeKind::Ref: return "ref to " + describe(type->element);
+  case TypeKind::Spirv: return fmt::format("SPIR-V type {}", type->count);
+  }
+  return {};
+}
+
+} // namespace hlslc::ir
