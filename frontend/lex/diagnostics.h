@@ -18,7 +18,7 @@ enum class Severity : uint8_t { Ignored, Note, Warning, Error };
 ///   constexpr lex::Warning truncation{"conversion"};
 struct Warning {
   /// As in `-Wno-NAME`.
-  llvm::StringLiteral name;
+  llvm::StringRef name;
   /// Ignored: off until `-Wall` or `-WNAME`. Error: an error until `-Wno-NAME` or `-Wno-error=NAME`.
   Severity byDefault = Severity::Warning;
 };

@@ -14,6 +14,7 @@
 
 namespace hlslc::lex {
 
+class File;
 class FileProvider;
 
 struct SourceOptions {
@@ -56,6 +57,8 @@ struct IncludedFile {
 class Source {
 public:
   Source(SourceOptions options, llvm::StringRef fileName, llvm::StringRef text);
+  /// `file` must outlive the Source.
+  Source(SourceOptions options, llvm::StringRef fileName, const File &file);
   ~Source();
 
   const LanguageOptions &language() const;
@@ -90,6 +93,9 @@ public:
   std::vector<MacroStep> macroSteps(Loc loc) const;
 
 private:
+  void enterMainFile();
+  Loc locationInToken(Loc token, unsigned byte) const;
+
   struct State;
   std::unique_ptr<State> state;
 };

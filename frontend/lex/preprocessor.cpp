@@ -1,0 +1,371 @@
+#include "frontend/lex/preprocessor.h"
+
+#include "frontend/lex/include_search.h"
+#include "frontend/lex/limits.h"
+#include "frontend/lex/predefined_macros.h"
+
+#include <clang/Basic/Builtins.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Lex/MacroArgs.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include <fmt/core.h>
+
+namespace hlslc::lex {
+
+namespace tok = clang::tok;
+
+namespace {
+
+/// The preprocessor asks a target only for the width of integers. Clang's own would link every architecture.
+class BareTarget final : public clang::TargetInfo {
+public:
+  BareTarget() : TargetInfo(llvm::Triple()) {}
+  void getTargetDefines(const clang::LangOptions &, clang::MacroBuilder &) const override {}
+  llvm::SmallVector<clang::Builtin::InfosShard> getTargetBuiltins() const override { return {}; }
+  BuiltinVaListKind getBuiltinVaListKind() const override { return VoidPtrBuiltinVaList; }
+  bool validateAsmConstraint(const char *&, ConstraintInfo &) const override { return false; }
+  std::string_view getClobbers() const override { return ""; }
+  llvm::ArrayRef<const char *> getGCCRegNames() const override { return {}; }
+  llvm::ArrayRef<GCCRegAlias> getGCCRegAliases() const override { return {}; }
+};
+
+class DiagnosticForwarder final : public clang::DiagnosticConsumer {
+public:
+  explicit DiagnosticForwarder(Diagnostics &diagnostics) : diagnostics(diagnostics) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &info) override {
+    using Level = clang::DiagnosticsEngine::Level;
+    llvm::SmallString<128> message;
+    info.FormatDiagnostic(message);
+    Loc loc = fromClang(info.getLocation());
+    if (level == Level::Note) {
+      if (forwardedLast)
+        diagnostics.note(loc, message);
+      return;
+    }
+    llvm::StringRef group = info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(info.getID());
+    forwardedLast = level > Level::Warning || isKnownToDxc(group);
+    if (level == Level::Fatal)
+      diagnostics.fatal(loc, message);
+    else if (level == Level::Error)
+      diagnostics.error(loc, message);
+    else if (forwardedLast)
+      diagnostics.warning({group}, loc, message);
+  }
+
+private:
+  /// Newer warnings are left out, so that a build that passes DXC's -WX passes ours.
+  static bool isKnownToDxc(llvm::StringRef group) {
+    return llvm::is_contained({"macro-redefined", "extra-tokens", "#warnings", "invalid-pp-token", "comment",
+                               "backslash-newline-escape", "unicode-whitespace"},
+                              group);
+  }
+
+  Diagnostics &diagnostics;
+  bool forwardedLast = false;
+};
+
+clang::LangOptions languageForLexing() {
+  clang::LangOptions language;
+  language.HLSL = true;
+  language.CPlusPlus = true;
+  language.Bool = true;
+  language.LineComment = true;
+  return language;
+}
+
+bool isWord(const clang::Token &token, llvm::StringRef word) {
+  return token.getIdentifierInfo() && token.getIdentifierInfo()->getName() == word;
+}
+
+} // namespace
+
+class Preprocessor::Callbacks final : public clang::PPCallbacks {
+public:
+  explicit Callbacks(Preprocessor &owner) : owner(owner) {}
+
+  /// Clang then skips the directive, after telling InclusionDirective about it.
+  bool FileNotFound(llvm::StringRef) override { return true; }
+
+  void InclusionDirective(clang::SourceLocation, const clang::Token &, llvm::StringRef name, bool angled,
+                          clang::CharSourceRange nameRange, clang::OptionalFileEntryRef known,
+                          llvm::StringRef, llvm::StringRef, const clang::Module *, bool,
+                          clang::SrcMgr::CharacteristicKind) override {
+    // Clang does find a file that was entered before and lies beside its includer.
+    if (!known)
+      owner.include(name, angled, nameRange.getBegin());
+  }
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind,
+                        clang::FileID, clang::SourceLocation) override {
+    if (reason == LexedFileChangeReason::EnterFile)
+      owner.enteredFile(file, owner.sourceManager.getIncludeLoc(file));
+    else
+      owner.includers.pop_back();
+  }
+
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition, clang::SourceRange,
+                    const clang::MacroArgs *arguments) override {
+    clang::MacroInfo &macro = *definition.getMacroInfo();
+    if (name.getIdentifierInfo() == owner.hasInclude && macro.isObjectLike() && macro.tokens_empty())
+      owner.evaluateHasInclude(name.getLocation());
+    else
+      owner.chargeExpansion(name.getLocation(), macro, const_cast<clang::MacroArgs *>(arguments));
+  }
+
+  void PragmaDirective(clang::SourceLocation loc, clang::PragmaIntroducerKind) override { owner.pragma(loc); }
+
+private:
+  Preprocessor &owner;
+};
+
+Preprocessor::Preprocessor(const SourceOptions &options, Diagnostics &diagnostics)
+    : options(options), diagnostics(diagnostics), files(options.files ? *options.files : disk),
+      engine(clang::DiagnosticIDs::create(), diagnosticOptions, new DiagnosticForwarder(diagnostics)),
+      fileManager({}, llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()),
+      sourceManager(engine, fileManager), language(languageForLexing()),
+      target(std::make_unique<BareTarget>()),
+      headerSearch(searchOptions, sourceManager, engine, language, target.get()),
+      preprocessor(preprocessorOptions, engine, language, sourceManager, headerSearch, moduleLoader) {
+  // Output must not depend on the time.
+  preprocessorOptions.SourceDateEpoch = 0;
+  preprocessor.Initialize(*target);
+  preprocessor.setPragmasEnabled(false);
+  preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
+  preprocessor.setPreprocessToken(true);
+  preprocessor.setTokenWatcher([this](const clang::Token &token) {
+    if (preprocessor.isParsingIfOrElifDirective())
+      watchCondition(const_cast<clang::Token &>(token));
+  });
+  hasInclude = preprocessor.getIdentifierInfo("__has_include");
+  // These ask about Clang's own target, and there is none.
+  for (const char *name :
+       {"__is_target_arch", "__is_target_vendor", "__is_target_os", "__is_target_environment",
+        "__is_target_variant_os", "__is_target_variant_environment", "__has_embed"})
+    preprocessor.getIdentifierInfo(name)->setHasMacroDefinition(false);
+}
+
+Preprocessor::~Preprocessor() = default;
+
+clang::FileEntryRef Preprocessor::entryFor(llvm::StringRef path, const File &file) {
+  clang::OptionalFileEntryRef &entry = entries[&file];
+  if (!entry) {
+    entry = fileManager.getVirtualFileRef(path, file.text().size(), 0);
+    sourceManager.overrideFileContents(*entry, llvm::MemoryBufferRef(file.text(), entry->getName()));
+    included.push_back({path.str(), file.text(), static_cast<unsigned>(includers.size())});
+  }
+  return *entry;
+}
+
+clang::FileID Preprocessor::addFile(llvm::StringRef name, const File &file,
+                                    clang::SourceLocation includedAt) {
+  return sourceManager.createFileID(entryFor(name, file), includedAt, clang::SrcMgr::C_User);
+}
+
+void Preprocessor::enterMainFile(llvm::StringRef name, const File &file) {
+  sourceManager.setMainFileID(addFile(name, file));
+  preprocessor.setPredefines(predefinedMacros(options));
+  preprocessor.EnterMainSourceFile();
+}
+
+void Preprocessor::include(llvm::StringRef name, bool angled, clang::SourceLocation loc) {
+  if (diagnostics.stopped())
+    return;
+  FoundInclude found = findInclude(files, name, angled, includers, options.includeDirectories);
+  if (!found.file)
+    return diagnostics.fatal(fromClang(loc), "'" + name + "' file not found");
+  if (!found.rival.empty())
+    return diagnostics.fatal(fromClang(loc), "no file is named exactly '" + name + "', and both '" +
+                                                 found.path + "' and '" + found.rival +
+                                                 "' differ from it only in letter case");
+  if (!found.file->problem().empty())
+    return diagnostics.fatal(fromClang(loc), "cannot read '" + found.path + "': " + found.file->problem());
+
+  bool isFirstTime = false;
+  if (headerSearch.ShouldEnterIncludeFile(preprocessor, entryFor(found.path, *found.file), /*isImport=*/false,
+                                          /*ModulesEnabled=*/false, nullptr, isFirstTime)) {
+    clang::FileID file = addFile(found.path, *found.file, sourceManager.getExpansionLoc(loc));
+    preprocessor.EnterSourceFile(file, nullptr, loc, isFirstTime);
+  }
+}
+
+void Preprocessor::enteredFile(clang::FileID file, clang::SourceLocation includedAt) {
+  clang::OptionalFileEntryRef entry = sourceManager.getFileEntryRefForID(file);
+  includers.push_back(entry ? entry->getName() : "");
+  bytesEntered += entry ? entry->getSize() : 0;
+
+  Loc loc = fromClang(includedAt);
+  if (includers.size() > maxIncludeDepth)
+    diagnostics.fatal(loc, fmt::format("#include is nested deeper than the limit of {}", maxIncludeDepth));
+  else if (++filesEntered > maxIncludes)
+    diagnostics.fatal(loc, fmt::format("more files are included than the limit of {}", maxIncludes));
+  else if (bytesEntered > maxSourceBytes)
+    diagnostics.fatal(
+        loc, fmt::format("the included text is larger than the limit of {} MiB", maxSourceBytes >> 20));
+  if (diagnostics.stopped() && entry) {
+    auto *lexer = static_cast<clang::Lexer *>(preprocessor.getCurrentLexer());
+    lexer->seek(lexer->getBuffer().size(), /*IsAtStartOfLine=*/true);
+  }
+}
+
+/// Reads the operand of `__has_include`, a macro that expands to nothing, and puts the answer in its place.
+void Preprocessor::evaluateHasInclude(clang::SourceLocation loc) {
+  auto replaceWith = [&](const clang::Token &token) {
+    auto tokens = std::make_unique<clang::Token[]>(1);
+    tokens[0] = token;
+    preprocessor.EnterTokenStream(std::move(tokens), 1, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+  };
+  auto refuse = [&](const clang::Token &unexpected) {
+    diagnostics.error(fromClang(loc), "expected __has_include(\"FILE\") or __has_include(<FILE>)");
+    replaceWith(unexpected);
+  };
+  if (!preprocessor.isParsingIfOrElifDirective())
+    return diagnostics.error(fromClang(loc), "'__has_include' must be used within #if or #elif");
+
+  clang::Token token;
+  preprocessor.LexUnexpandedToken(token);
+  if (token.isNot(tok::l_paren) || preprocessor.LexHeaderName(token) || token.isNot(tok::header_name))
+    return refuse(token);
+  std::string name = preprocessor.getSpelling(token);
+  preprocessor.LexUnexpandedToken(token);
+  if (token.isNot(tok::r_paren))
+    return refuse(token);
+
+  FoundInclude found = findInclude(files, llvm::StringRef(name).drop_front().drop_back(), name.front() == '<',
+                                   includers, options.includeDirectories);
+  token.startToken();
+  token.setKind(tok::numeric_constant);
+  preprocessor.CreateString(found.file ? "1" : "0", token, loc, loc);
+  replaceWith(token);
+}
+
+/// The tokens that the arguments add to an expansion. It expands them as Clang is about to, which keeps the
+/// result.
+uint64_t Preprocessor::substitutedSize(const clang::MacroInfo &macro, clang::MacroArgs &arguments) {
+  constexpr unsigned bytesPerToken = 8;
+  uint64_t size = 0;
+  llvm::ArrayRef<clang::Token> body = macro.tokens();
+  for (size_t i = 0; i < body.size() && !diagnostics.stopped(); ++i) {
+    int parameter = body[i].getIdentifierInfo() ? macro.getParameterNum(body[i].getIdentifierInfo()) : -1;
+    if (parameter < 0)
+      continue;
+    const clang::Token *argument = arguments.getUnexpArgument(parameter);
+    for (const clang::Token *token = argument; token->isNot(tok::eof); ++token)
+      size += 1 + token->getLength() / bytesPerToken;
+    bool isOperand = (i != 0 && body[i - 1].isOneOf(tok::hash, tok::hashhash)) ||
+                     (i + 1 != body.size() && body[i + 1].is(tok::hashhash));
+    if (macroTokens + size > maxMacroTokens)
+      break;
+    if (!isOperand && arguments.ArgNeedsPreexpansion(argument, preprocessor)) {
+      macroTokens += std::exchange(size, 0);
+      size = arguments.getPreExpArgument(parameter, preprocessor).size();
+    }
+  }
+  return size;
+}
+
+void Preprocessor::chargeExpansion(clang::SourceLocation loc, clang::MacroInfo &macro,
+                                   clang::MacroArgs *arguments) {
+  if (++macroNesting > maxMacroNesting)
+    diagnostics.fatal(fromClang(loc),
+                      fmt::format("macro calls are nested deeper than the limit of {}", maxMacroNesting));
+  uint64_t size = 1 + macro.getNumTokens() + (arguments ? substitutedSize(macro, *arguments) : 0);
+  --macroNesting;
+  macroTokens += size;
+  if (macroTokens > maxMacroTokens && !diagnostics.stopped())
+    diagnostics.fatal(fromClang(sourceManager.getExpansionLoc(loc)),
+                      fmt::format("macros expand to more than the limit of {} tokens", maxMacroTokens));
+
+  // Clang cannot be interrupted inside an expansion, but a body of plain semicolons expands no further.
+  if (diagnostics.stopped()) {
+    for (const clang::Token &token : macro.tokens()) {
+      const_cast<clang::Token &>(token).setKind(tok::semi);
+      const_cast<clang::Token &>(token).setIdentifierInfo(nullptr);
+    }
+  }
+}
+
+void Preprocessor::watchCondition(clang::Token &token) {
+  if (token.is(tok::eod)) {
+    conditionTokens = 0;
+  } else if (++conditionTokens > maxConditionTokens && token.isNot(tok::eof)) {
+    if (!diagnostics.stopped())
+      diagnostics.fatal(
+          fromClang(sourceManager.getExpansionLoc(token.getLocation())),
+          fmt::format("the condition is longer than the limit of {} tokens", maxConditionTokens));
+    // No expression has a semicolon, so Clang gives up on this one.
+    token.setKind(tok::semi);
+    token.setIdentifierInfo(nullptr);
+  }
+}
+
+void Preprocessor::pragma(clang::SourceLocation loc) {
+  llvm::SmallVector<clang::Token> line;
+  clang::Token token;
+  preprocessor.LexUnexpandedToken(token);
+  bool expandsMacros = isWord(token, "pack_matrix") || isWord(token, "message");
+  for (; !token.isOneOf(tok::eod, tok::eof);
+       expandsMacros ? preprocessor.Lex(token) : preprocessor.LexUnexpandedToken(token))
+    line.push_back(token);
+  if (line.empty())
+    return;
+
+  if (isWord(line[0], "once")) {
+    if (clang::OptionalFileEntryRef file = preprocessor.getCurrentFileLexer()->getFileEntry())
+      headerSearch.MarkFileIncludeOnce(*file);
+    return;
+  }
+  if (onPragma)
+    onPragma(loc, line);
+  if (isWord(line[0], "pack_matrix"))
+    pragmaPackMatrix(line);
+  else if (isWord(line[0], "message"))
+    pragmaMessage(fromClang(loc), line);
+  else if ((isWord(line[0], "dxc") || isWord(line[0], "clang")) && line.size() > 1 &&
+           isWord(line[1], "diagnostic"))
+    pragmaDiagnostic(fromClang(loc), llvm::ArrayRef(line).drop_front(2));
+}
+
+void Preprocessor::pragmaPackMatrix(llvm::ArrayRef<clang::Token> line) {
+  bool wellFormed = line.size() == 4 && line[1].is(tok::l_paren) && line[3].is(tok::r_paren);
+  if (wellFormed && isWord(line[2], "row_major"))
+    orientation = PackMatrix::RowMajor;
+  else if (wellFormed && isWord(line[2], "column_major"))
+    orientation = PackMatrix::ColumnMajor;
+  else
+    diagnostics.error(fromClang(line[0].getLocation()),
+                      "expected pack_matrix(row_major) or pack_matrix(column_major)");
+}
+
+void Preprocessor::pragmaMessage(Loc loc, llvm::ArrayRef<clang::Token> line) {
+  std::string message;
+  for (const clang::Token &token : line)
+    if (token.is(tok::string_literal))
+      message += llvm::StringRef(preprocessor.getSpelling(token)).drop_front().drop_back();
+  diagnostics.remark(loc, message);
+}
+
+void Preprocessor::pragmaDiagnostic(Loc loc, llvm::ArrayRef<clang::Token> line) {
+  if (line.size() == 1 && isWord(line[0], "push"))
+    return diagnostics.pragmaPush();
+  if (line.size() == 1 && isWord(line[0], "pop"))
+    return diagnostics.pragmaPop(loc);
+
+  std::string flag =
+      line.size() == 2 && line[1].is(tok::string_literal) ? preprocessor.getSpelling(line[1]) : "";
+  llvm::StringRef name = flag;
+  if (name.consume_front("\"-W") && name.consume_back("\"")) {
+    if (isWord(line[0], "ignored"))
+      return diagnostics.pragmaSet(loc, name, Severity::Ignored);
+    if (isWord(line[0], "warning"))
+      return diagnostics.pragmaSet(loc, name, Severity::Warning);
+    if (isWord(line[0], "error") || isWord(line[0], "fatal"))
+      return diagnostics.pragmaSet(loc, name, Severity::Error);
+  }
+  diagnostics.warning(
+      {"unknown-pragmas"}, loc,
+      "pragma diagnostic expected 'push', 'pop', or 'ignored', 'warning' or 'error' with \"-WNAME\"");
+}
+
+} // namespace hlslc::lex

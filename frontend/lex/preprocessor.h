@@ -1,0 +1,89 @@
+// Clang's preprocessor, set up to behave as DXC's. Private to this folder.
+#pragma once
+
+#include "frontend/lex/files.h"
+#include "frontend/lex/source.h"
+
+#include <clang/Basic/Diagnostic.h>
+#include <clang/Basic/DiagnosticOptions.h>
+#include <clang/Basic/FileManager.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/ModuleLoader.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+
+namespace hlslc::lex {
+
+inline Loc fromClang(clang::SourceLocation loc) { return {loc.getRawEncoding()}; }
+inline clang::SourceLocation toClang(Loc loc) { return clang::SourceLocation::getFromRawEncoding(loc.raw); }
+
+/// Clang is given an empty file system and no pragma handlers. Includes and pragmas reach this class through
+/// callbacks, which is how they get DXC's rules, and how limits are kept.
+class Preprocessor {
+public:
+  Preprocessor(const SourceOptions &options, Diagnostics &diagnostics);
+  ~Preprocessor();
+
+  void enterMainFile(llvm::StringRef name, const File &file);
+  /// Makes a file's text known, for messages about it, without reading it.
+  clang::FileID addFile(llvm::StringRef name, const File &file, clang::SourceLocation includedAt = {});
+
+  clang::Preprocessor &clang() { return preprocessor; }
+  const clang::SourceManager &sources() const { return sourceManager; }
+  llvm::ArrayRef<IncludedFile> includedFiles() const { return included; }
+  PackMatrix packMatrix() const { return orientation; }
+
+  /// Told of each pragma but `once`, so that `-P` can keep it.
+  llvm::function_ref<void(clang::SourceLocation, llvm::ArrayRef<clang::Token>)> onPragma;
+
+private:
+  class Callbacks;
+
+  clang::FileEntryRef entryFor(llvm::StringRef path, const File &file);
+  void include(llvm::StringRef name, bool angled, clang::SourceLocation loc);
+  void enteredFile(clang::FileID file, clang::SourceLocation includedAt);
+  void evaluateHasInclude(clang::SourceLocation loc);
+  void chargeExpansion(clang::SourceLocation loc, clang::MacroInfo &macro, clang::MacroArgs *arguments);
+  uint64_t substitutedSize(const clang::MacroInfo &macro, clang::MacroArgs &arguments);
+  void watchCondition(clang::Token &token);
+  void pragma(clang::SourceLocation loc);
+  void pragmaPackMatrix(llvm::ArrayRef<clang::Token> line);
+  void pragmaDiagnostic(Loc loc, llvm::ArrayRef<clang::Token> line);
+  void pragmaMessage(Loc loc, llvm::ArrayRef<clang::Token> line);
+
+  const SourceOptions &options;
+  Diagnostics &diagnostics;
+  DiskFiles disk;
+  FileProvider &files;
+
+  clang::DiagnosticOptions diagnosticOptions;
+  clang::DiagnosticsEngine engine;
+  clang::FileManager fileManager;
+  clang::SourceManager sourceManager;
+  clang::LangOptions language;
+  std::unique_ptr<clang::TargetInfo> target;
+  clang::HeaderSearchOptions searchOptions;
+  clang::HeaderSearch headerSearch;
+  clang::TrivialModuleLoader moduleLoader;
+  clang::PreprocessorOptions preprocessorOptions;
+  clang::Preprocessor preprocessor;
+
+  llvm::DenseMap<const File *, clang::OptionalFileEntryRef> entries;
+  std::vector<IncludedFile> included;
+  /// The paths of the open files, the main file first.
+  llvm::SmallVector<llvm::StringRef> includers;
+  const clang::IdentifierInfo *hasInclude = nullptr;
+  PackMatrix orientation = PackMatrix::Unset;
+  uint64_t bytesEntered = 0;
+  uint64_t macroTokens = 0;
+  unsigned filesEntered = 0;
+  unsigned macroNesting = 0;
+  unsigned conditionTokens = 0;
+};
+
+/// Reads the whole unit and returns it as text, with `#line` directives.
+std::string printPreprocessed(Preprocessor &preprocessor, const Source &source, Diagnostics &diagnostics);
+
+} // namespace hlslc::lex

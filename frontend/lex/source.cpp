@@ -1,0 +1,251 @@
+#include "frontend/lex/source.h"
+
+#include "frontend/lex/limits.h"
+#include "frontend/lex/preprocessor.h"
+
+#include <llvm/Support/StringSaver.h>
+
+#include <fmt/core.h>
+
+#include <deque>
+
+namespace hlslc::lex {
+
+namespace tok = clang::tok;
+
+namespace {
+
+constexpr llvm::StringLiteral reservedWords =
+    "asm catch char const_cast delete dynamic_cast explicit friend goto long mutable new private protected "
+    "public "
+    "reinterpret_cast short static_cast throw try typeid union virtual";
+
+Tok kindOfNonWord(tok::TokenKind kind) {
+  switch (kind) {
+#define HLSLC_PUNCTUATOR_CASE(name, text, clangKind)                                                         \
+  case tok::clangKind: return Tok::name;
+    HLSLC_PUNCTUATORS(HLSLC_PUNCTUATOR_CASE)
+  case tok::numeric_constant: return Tok::Number;
+  case tok::string_literal: return Tok::String;
+  case tok::char_constant: return Tok::Char;
+  default: return Tok::Unknown;
+  }
+}
+
+} // namespace
+
+struct Source::State {
+  State(const Source &source, SourceOptions sourceOptions)
+      : options(std::move(sourceOptions)), diagnostics(source, options.warnings),
+        preprocessor(options, diagnostics) {}
+
+  void declareKeywords();
+  Identifier *identifier(clang::IdentifierInfo &info);
+  void setLiteral(Token &token, const clang::Token &from);
+  void joinInfinity(std::vector<Token> &tokens);
+  llvm::ArrayRef<Token> readToEnd(std::vector<Token> &tokens);
+
+  SourceOptions options;
+  Diagnostics diagnostics;
+  Preprocessor preprocessor;
+  llvm::BumpPtrAllocator arena;
+  std::unique_ptr<File> ownedMainFile;
+  const File *mainFile = nullptr;
+  std::string mainName;
+  /// The unit's tokens, then those of each `expandMacro`.
+  std::deque<std::vector<Token>> tokenArrays;
+};
+
+void Source::State::declareKeywords() {
+  auto declare = [&](llvm::StringRef word, Tok kind) {
+    identifier(*preprocessor.clang().getIdentifierInfo(word))->kind = kind;
+  };
+  for (llvm::StringRef word : llvm::split(reservedWords, ' '))
+    declare(word, Tok::Reserved);
+#define HLSLC_DECLARE_KEYWORD(name, text) declare(text, Tok::Kw##name);
+  HLSLC_KEYWORDS(HLSLC_DECLARE_KEYWORD)
+  for (llvm::StringRef word : {"Technique", "technique10", "technique11"})
+    declare(word, Tok::KwTechnique);
+}
+
+Identifier *Source::State::identifier(clang::IdentifierInfo &info) {
+  if (!info.getFETokenInfo())
+    info.setFETokenInfo(new (arena) Identifier{info.getName()});
+  return static_cast<Identifier *>(info.getFETokenInfo());
+}
+
+void Source::State::setLiteral(Token &token, const clang::Token &from) {
+  llvm::StringRef text = from.isLiteral() && from.getLiteralData() && !from.needsCleaning()
+                             ? llvm::StringRef(from.getLiteralData(), from.getLength())
+                             : llvm::StringSaver(arena).save(preprocessor.clang().getSpelling(from));
+  if (text.size() > maxLiteralBytes)
+    diagnostics.fatal(token.loc,
+                      fmt::format("the literal is longer than the limit of {} bytes", maxLiteralBytes));
+  token.literal = text.data();
+  token.length = std::min<size_t>(text.size(), maxLiteralBytes);
+}
+
+/// Clang reads `1.#INF` as three tokens.
+void Source::State::joinInfinity(std::vector<Token> &tokens) {
+  Token &number = tokens.end()[-3];
+  const Token &word = tokens.back();
+  if (!number.is(Tok::Number) || !word.text().starts_with("INF"))
+    return;
+  llvm::StringRef text = llvm::StringSaver(arena).save(number.text() + "#" + word.text());
+  number.literal = text.data();
+  number.length = std::min<size_t>(text.size(), maxLiteralBytes);
+  tokens.resize(tokens.size() - 2);
+}
+
+llvm::ArrayRef<Token> Source::State::readToEnd(std::vector<Token> &tokens) {
+  clang::Preprocessor &lexer = preprocessor.clang();
+  clang::Token from;
+  for (lexer.Lex(from); from.isNot(tok::eof) && !diagnostics.stopped(); lexer.Lex(from)) {
+    Token &token = tokens.emplace_back();
+    token.loc = fromClang(from.getLocation());
+    token.packMatrix = preprocessor.packMatrix();
+    if (clang::IdentifierInfo *info = from.getIdentifierInfo()) {
+      token.ident = identifier(*info);
+      token.kind = token.ident->kind;
+      if (tokens.size() >= 3 && tokens.end()[-2].is(Tok::Hash))
+        joinInfinity(tokens);
+    } else {
+      token.kind = kindOfNonWord(from.getKind());
+      if (token.isLiteral())
+        setLiteral(token, from);
+    }
+    if (tokens.size() > maxTokens)
+      diagnostics.fatal(tokens.back().loc,
+                        fmt::format("the source has more than the limit of {} tokens", maxTokens));
+  }
+  if (diagnostics.stopped())
+    tokens.clear();
+  tokens.emplace_back().loc = fromClang(from.getLocation());
+  return tokens;
+}
+
+Source::Source(SourceOptions options, llvm::StringRef fileName, const File &file)
+    : state(std::make_unique<State>(*this, std::move(options))) {
+  state->mainName = fileName;
+  state->mainFile = &file;
+  state->declareKeywords();
+}
+
+Source::Source(SourceOptions options, llvm::StringRef fileName, llvm::StringRef text)
+    : Source(std::move(options), fileName, *new File(text)) {
+  state->ownedMainFile.reset(const_cast<File *>(state->mainFile));
+}
+
+Source::~Source() = default;
+
+const LanguageOptions &Source::language() const { return state->options.language; }
+
+Diagnostics &Source::diagnostics() { return state->diagnostics; }
+
+void Source::enterMainFile() {
+  if (!state->mainFile->problem().empty())
+    state->diagnostics.fatal({}, "cannot read '" + state->mainName + "': " + state->mainFile->problem());
+  state->preprocessor.enterMainFile(state->mainName, *state->mainFile);
+}
+
+llvm::ArrayRef<Token> Source::tokenize() {
+  enterMainFile();
+  // Pages that are never written cost nothing, and growing would copy.
+  constexpr size_t typicalUpperBound = 1 << 17;
+  state->tokenArrays.emplace_back().reserve(typicalUpperBound);
+  return state->readToEnd(state->tokenArrays.back());
+}
+
+std::string Source::preprocessedText() {
+  enterMainFile();
+  return printPreprocessed(state->preprocessor, *this, state->diagnostics);
+}
+
+llvm::ArrayRef<Token> Source::expandMacro(llvm::StringRef name) {
+  clang::Preprocessor &lexer = state->preprocessor.clang();
+  clang::IdentifierInfo *info = lexer.getIdentifierInfo(name);
+  const clang::MacroInfo *macro = lexer.getMacroInfo(info);
+  if (!macro || macro->isFunctionLike() || macro->isBuiltinMacro())
+    return {};
+
+  // The body is read where it is defined, so messages point into the definition.
+  size_t count = macro->getNumTokens() + 1;
+  auto body = std::make_unique<clang::Token[]>(count);
+  clang::Token *end = llvm::copy(macro->tokens(), body.get());
+  end->startToken();
+  end->setKind(tok::eof);
+  end->setLocation(macro->getDefinitionEndLoc());
+  lexer.EnterTokenStream(std::move(body), count, /*DisableMacroExpansion=*/false, /*IsReinject=*/false);
+  return state->readToEnd(state->tokenArrays.emplace_back());
+}
+
+llvm::ArrayRef<IncludedFile> Source::files() const { return state->preprocessor.includedFiles(); }
+
+Identifier *Source::identifier(llvm::StringRef name) {
+  return state->identifier(*state->preprocessor.clang().getIdentifierInfo(name));
+}
+
+Position Source::position(Loc loc) const {
+  if (!loc.valid())
+    return {};
+  const clang::SourceManager &sources = state->preprocessor.sources();
+  clang::PresumedLoc presumed =
+      sources.getPresumedLoc(sources.getFileLoc(toClang(loc)), !state->options.ignoreLineDirectives);
+  if (presumed.isInvalid())
+    return {};
+  return {presumed.getFilename(), presumed.getLine(), presumed.getColumn()};
+}
+
+Loc Source::endOfToken(Loc loc) const {
+  Loc end = fromClang(state->preprocessor.clang().getLocForEndOfToken(toClang(loc)));
+  return end.valid() ? end : loc;
+}
+
+Loc Source::locationInToken(Loc token, unsigned byte) const {
+  const clang::SourceManager &sources = state->preprocessor.sources();
+  // A token that `#` made is nowhere in the user's text.
+  if (!token.valid() || sources.isWrittenInScratchSpace(sources.getSpellingLoc(toClang(token))))
+    return token;
+  return fromClang(state->preprocessor.clang().AdvanceToTokenCharacter(toClang(token), byte));
+}
+
+bool Source::isBefore(Loc first, Loc second) const {
+  return first.valid() && second.valid() &&
+         state->preprocessor.sources().isBeforeInTranslationUnit(toClang(first), toClang(second));
+}
+
+bool Source::isInMacro(Loc loc) const { return toClang(loc).isMacroID(); }
+
+llvm::StringRef Source::lineText(Loc loc) const {
+  const clang::SourceManager &sources = state->preprocessor.sources();
+  auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(toClang(loc)));
+  llvm::StringRef text = sources.getBufferData(file);
+  size_t start = text.take_front(offset).find_last_of("\r\n") + 1;
+  return text.slice(start, text.find_first_of("\r\n", offset));
+}
+
+Loc Source::includeLocation(Loc loc) const {
+  if (!loc.valid())
+    return {};
+  const clang::SourceManager &sources = state->preprocessor.sources();
+  return fromClang(sources.getIncludeLoc(sources.getFileID(sources.getFileLoc(toClang(loc)))));
+}
+
+std::vector<MacroStep> Source::macroSteps(Loc loc) const {
+  const clang::SourceManager &sources = state->preprocessor.sources();
+  const clang::SourceLocation shown =
+      loc.valid() ? sources.getFileLoc(toClang(loc)) : clang::SourceLocation();
+  std::vector<MacroStep> steps;
+  for (clang::SourceLocation at = toClang(loc); at.isMacroID(); at = sources.getImmediateMacroCallerLoc(at)) {
+    // An argument is shown where it was written, which says more than the parameter that it replaced.
+    if (sources.isMacroArgExpansion(at))
+      continue;
+    clang::SourceLocation spelling = sources.getSpellingLoc(at);
+    if (spelling != shown && !sources.isWrittenInScratchSpace(spelling))
+      steps.push_back({state->preprocessor.clang().getImmediateMacroName(at), fromClang(spelling)});
+  }
+  std::reverse(steps.begin(), steps.end());
+  return steps;
+}
+
+} // namespace hlslc::lex

@@ -1,0 +1,134 @@
+#include "frontend/lex/source.h"
+
+#include "frontend/lex/files.h"
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+using namespace hlslc::lex;
+
+namespace {
+
+std::string joined(llvm::ArrayRef<Token> tokens) {
+  std::string text;
+  for (const Token &token : tokens.drop_back())
+    text += (text.empty() ? "" : " ") + token.text().str();
+  return text;
+}
+
+/// The tokens with spaces between them, or the messages if there are any.
+std::string lexed(llvm::StringRef text, SourceOptions options = {}) {
+  Source source(std::move(options), "dir/main.hlsl", text);
+  std::string tokens = joined(source.tokenize());
+  return source.diagnostics().text().empty() ? tokens : source.diagnostics().text();
+}
+
+std::string repeated(llvm::StringRef text, unsigned count) {
+  std::string result;
+  while (count--)
+    result += text;
+  return result;
+}
+
+bool mentions(llvm::StringRef text, llvm::StringRef part) { return text.contains(part); }
+
+} // namespace
+
+TEST_CASE("numbers end where DXC ends them") {
+  CHECK(lexed("1.0.xxx 2.rr 1.#INF 1e+3f 0x1F") == "1.0 . xxx 2 . rr 1.#INF 1e+3f 0x1F");
+}
+
+TEST_CASE("words know their kind, and tokens the matrix packing") {
+  Source source({}, "a.hlsl", "sample goto\n#pragma pack_matrix(row_major)\nfloat4");
+  llvm::ArrayRef<Token> tokens = source.tokenize();
+  CHECK(tokens[0].is(Tok::KwSample));
+  CHECK(tokens[1].is(Tok::Reserved));
+  CHECK(tokens[1].packMatrix == PackMatrix::Unset);
+  CHECK(tokens[2].ident == source.identifier("float4"));
+  CHECK(tokens[2].packMatrix == PackMatrix::RowMajor);
+}
+
+TEST_CASE("predefined and command-line macros") {
+  SourceOptions options;
+  options.language.profile = ProfileKind::Compute;
+  options.defines = {"A", "B=x y", "F(v)=v+v", "E="};
+  CHECK(lexed("__HLSL_VERSION __SHADER_TARGET_STAGE A B F(2) E __cplusplus", options) ==
+        "2021 5 1 x y 2 + 2 __cplusplus");
+}
+
+TEST_CASE("includes are searched beside every open file, then in the directories") {
+  MemoryFiles files;
+  files.add("dir/sub/a.h", "#pragma once\na\n#include \"b.h\"\n#include <b.h>\n");
+  files.add("dir/b.h", "beside");
+  files.add("lib/b.h", "library");
+  SourceOptions options{.includeDirectories = {"lib"}, .files = &files};
+  CHECK(lexed("#include \"sub\\a.h\"\n#include \"../dir/sub/a.h\"\n#include \"sub/a.h\"\nend", options) ==
+        "a beside library end");
+  CHECK(lexed("#if __has_include(<b.h>) && !__has_include(\"c.h\")\nyes\n#endif", options) == "yes");
+  CHECK(mentions(lexed("#include \"c.h\"", options), "main.hlsl:1:10: error: 'c.h' file not found"));
+}
+
+TEST_CASE("text saved in other ways gives the same tokens") {
+  using namespace std::string_literals;
+  CHECK(lexed("\xEF\xBB\xBF#define A \\\r\n b // caf\xE9\r\nA") == "b");
+  CHECK(lexed("\xFF\xFE"
+              "a\0 \0b\0"s) == "a b");
+  CHECK(mentions(lexed("a\0b\0"s), "binary file"));
+}
+
+TEST_CASE("a message shows the line, a caret and the macros") {
+  Source source({}, "a.hlsl", "#define M(x) x + bad\n\tM(1)");
+  source.diagnostics().error(source.tokenize()[2].loc, "no");
+  CHECK(source.diagnostics().text() == "a.hlsl:2:2: error: no\n    M(1)\n    ^\n"
+                                       "a.hlsl:1:18: note: expanded from macro 'M'\n#define M(x) x + bad\n"
+                                       "                 ^\n");
+}
+
+TEST_CASE("flags and pragmas decide a warning's severity") {
+  SourceOptions options;
+  options.warnings.flags = {"no-quiet", "all", "error=loud"};
+  Source source(options, "a.hlsl",
+                "a\n#pragma dxc diagnostic push\n#pragma dxc diagnostic ignored \"-Wplain\"\nb\n"
+                "#pragma dxc diagnostic pop\nc");
+  llvm::ArrayRef<Token> tokens = source.tokenize();
+  Diagnostics &diagnostics = source.diagnostics();
+  CHECK(diagnostics.enabled({"plain"}, tokens[0].loc));
+  CHECK(!diagnostics.enabled({"plain"}, tokens[1].loc));
+  CHECK(diagnostics.enabled({"plain"}, tokens[2].loc));
+  CHECK(!diagnostics.enabled({"quiet"}, tokens[0].loc));
+  CHECK(diagnostics.enabled({"extra", Severity::Ignored}, tokens[0].loc));
+  diagnostics.warning({"loud"}, {}, "text");
+  CHECK(diagnostics.text() == "error: text [-Wloud]\n");
+}
+
+TEST_CASE("a byte of a string is found through macros, escapes and adjacent literals") {
+  Source source({}, "a.hlsl", "#define INNER \"c\\x41z\"\n#define RS \"ab\" \\\n INNER\n");
+  CHECK(source.tokenize().size() == 1);
+  llvm::ArrayRef<Token> literals = source.expandMacro("RS").drop_back();
+  CHECK(decodeString(literals) == "abcAz");
+  CHECK(source.position(source.locationInString(literals, 1)).column == 14);
+  CHECK(source.position(source.macroSteps(source.locationInString(literals, 4)).at(0).spelling).column == 21);
+  CHECK(source.expandMacro("NONE").empty());
+}
+
+TEST_CASE("preprocessed text keeps lines and pragmas, and joins no tokens") {
+  Source source({}, "a.hlsl", "#define P +\n#pragma pack_matrix(row_major)\n  +P 1.#INF\n");
+  CHECK(source.preprocessedText() == "#line 2 \"a.hlsl\"\n#pragma pack_matrix(row_major)\n  + + 1.#INF\n");
+}
+
+TEST_CASE("runaway input is refused by a named limit") {
+  MemoryFiles files;
+  files.add("dir/loop.h", "#include \"loop.h\"\n#include \"loop.h\"\n");
+  CHECK(mentions(lexed("#include \"loop.h\"", {.files = &files}), "nested deeper than the limit of 128"));
+
+  std::string doubling = "#define M0\n";
+  for (int i = 1; i <= 40; ++i)
+    doubling += fmt::format("#define M{0} M{1} M{1}\n", i, i - 1);
+  CHECK(mentions(lexed(doubling + "M40"), "macros expand to more than the limit"));
+
+  std::string call = repeated("D(", 40) + "a" + repeated(")", 40);
+  CHECK(mentions(lexed("#define D(x) x x\n" + call), "macros expand to more than the limit"));
+  CHECK(mentions(lexed("#define C(x) x##x\n#define D(x) C(x)\n" + call),
+                 "macros expand to more than the limit"));
+  CHECK(mentions(lexed("#define D(x) x\n" + repeated("D(", 300) + repeated(")", 300)), "limit of 256"));
+}
