@@ -1,0 +1,25 @@
+// The IR's text form, which `.hir` files and the plugin boundary use. docs/ir-text.md is its manual.
+#pragma once
+
+#include "ir/core/module.h"
+
+namespace hlslc::ir {
+
+/// Raised only when the meaning of existing text changes. New fields, ops and enumerators need no new
+/// version.
+constexpr uint32_t TextVersion = 1;
+
+/// Everything in the module. It also prints modules that would not verify, for debugging.
+std::string printModule(const Module &module);
+
+struct ParseError {
+  uint32_t line = 0; ///< In the text, from 1.
+  uint32_t column = 0;
+  std::string message;
+};
+
+/// Fills an empty module, or gives the first error. It checks syntax and names alone: run verifyModule before
+/// anything else reads the result.
+std::optional<ParseError> parseModule(llvm::StringRef text, Module &module);
+
+} // namespace hlslc::ir

@@ -1,0 +1,70 @@
+// The parts of the verifier.
+#pragma once
+
+#include "ir/core/module.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+
+namespace hlslc::ir::verify {
+
+/// The rule that is broken, or null.
+using Fault = const char *;
+
+constexpr Fault unless(bool holds, Fault fault) { return holds ? nullptr : fault; }
+
+/// Checks types with their layouts, and constants, each once.
+class TypeChecker {
+public:
+  explicit TypeChecker(const Module &module) : module(module) {}
+
+  Fault checkType(const Type *type);
+  /// A type that memory can hold: neither void nor a ref.
+  Fault checkDataType(const Type *type);
+  /// A Constant, a ConstantComposite or an Undef.
+  Fault checkConstant(const Value *constant);
+  Fault checkAnnotations(llvm::ArrayRef<SpirvAnnotation> annotations);
+
+private:
+  /// The bytes that a layout's scalars span, and the size of the largest.
+  struct Span {
+    uint64_t end = 0;
+    uint32_t alignment = 1;
+  };
+
+  Fault checkParts(const Type *type);
+  Fault checkMember(const StructMember &member);
+  Fault checkResource(const ResourceAttributes &attributes);
+  Fault checkLayout(const Type *type, const Layout *layout, Span &span);
+  Fault checkLayoutParts(const Type *type, const Layout *layout, Span &span);
+
+  const Module &module;
+  /// By Type::id: how many types deep a checked type is; 0 if it is not checked yet.
+  std::vector<uint32_t> heights;
+  uint32_t depth = 0;
+  uint32_t tallestPart = 0;
+  llvm::DenseMap<std::pair<const Type *, const Layout *>, Span> spans;
+  llvm::DenseSet<const Value *> checkedConstants;
+};
+
+Fault checkGlobal(const Global &global, const Module &module, TypeChecker &types);
+Fault checkEntryPoint(const EntryPoint &entry, const Module &module, TypeChecker &types);
+Fault checkSubobject(const Subobject &subobject, const Module &module);
+
+/// The operand and result types of an instruction that is no terminator, whose types are each well formed.
+Fault checkOperation(const Value &inst, Module &module);
+/// The part of that for ops on textures and typed buffers; null for any other op.
+Fault checkTextureOperation(const Value &inst);
+
+/// What `optimize` guarantees about a part of a module that is otherwise valid.
+Fault checkOptimized(const Value &inst, const Module &module);
+Fault checkOptimized(const Global &global, const Module &module);
+
+inline bool isScalarOrVector(const Type *type) { return type->isScalar() || type->isVector(); }
+
+/// Whether `type` is a scalar or vector of exactly `width` components of `kind`.
+inline bool hasShape(const Type *type, ScalarKind kind, unsigned width = 1) {
+  return isScalarOrVector(type) && type->scalar == kind && type->width() == width;
+}
+
+} // namespace hlslc::ir::verify

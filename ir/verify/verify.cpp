@@ -1,0 +1,322 @@
+// Walks a module: scopes, regions and terminators here, and the rest through checks.h.
+#include "ir/verify/verify.h"
+
+#include "ir/verify/checks.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::ir {
+namespace {
+
+using namespace verify;
+
+Fault checkValues(llvm::ArrayRef<Value *> given, llvm::ArrayRef<Value *> wanted) {
+  return unless(llvm::equal(given, wanted, [](const Value *a, const Value *b) { return a->type == b->type; }),
+                "its values do not have the number and types that their destination takes");
+}
+
+Fault checkCases(const Construct &construct) {
+  std::vector<uint64_t> cases;
+  for (const Region *region : construct.regions) {
+    const bool isCase = construct.is(Op::Switch) && region != construct.regions.back();
+    if (isCase == region->cases.empty())
+      return "each arm of a switch but the last, and no other region, has case values";
+    llvm::append_range(cases, region->cases);
+  }
+  llvm::sort(cases);
+  return unless(std::adjacent_find(cases.begin(), cases.end()) == cases.end(), "a case value is repeated");
+}
+
+std::string describeInstruction(const Value &inst) {
+  std::string text = opInfo(inst.op).name.str() + "(";
+  for (auto [index, operand] : llvm::enumerate(inst.operands.take_front(12)))
+    text += (index ? ", " : "") + (operand && operand->type ? describe(operand->type) : "null");
+  return inst.type && !inst.type->isVoid() ? text + ") -> " + describe(inst.type) : text + ")";
+}
+
+class Verifier {
+public:
+  Verifier(Module &module, Diagnostics &diagnostics, VerifyMode mode)
+      : module(module), diagnostics(diagnostics), mode(mode), types(module), inScope(module.valueCount()),
+        optimized(module.isOptimized && mode == VerifyMode::Portable) {}
+
+  bool run() {
+    if (!passes(checkOptions(), {}, "module", module.files.empty() ? "" : module.files[0].name) ||
+        !checkRootSignatures())
+      return false;
+    for (const Global *global : module.globals) {
+      Fault fault = checkGlobal(*global, module, types);
+      if (!fault && optimized)
+        fault = checkOptimized(*global, module);
+      if (!passes(fault, global->loc, "global", global->name))
+        return false;
+      inScope[global->id] = true;
+    }
+    // Calls rely on their callees' signatures.
+    for (const Function *each : module.functions)
+      if (!passes(checkSignature(*each), each->loc, "function", each->name))
+        return false;
+    for (const Function *each : module.functions)
+      if (!checkBody(*each))
+        return false;
+    for (const EntryPoint &entry : module.entryPoints) {
+      Fault fault = checkEntryPoint(entry, module, types);
+      if (!passes(fault ? fault : checkReach(entry), entry.loc, "entry point", entry.name))
+        return false;
+    }
+    return llvm::all_of(module.subobjects,
+                        [&](const Subobject &subobject) {
+                          return passes(checkSubobject(subobject, module), subobject.loc, "subobject",
+                                        subobject.name);
+                        }) &&
+           (!optimized || checkNoRecursion());
+  }
+
+private:
+  /// What a function's body mentions.
+  struct Uses {
+    std::vector<const Function *> callees;
+    llvm::DenseSet<const Value *> interface;
+  };
+
+  bool passes(Fault fault, SourceLoc loc, const char *kind, const std::string &name) {
+    if (fault)
+      diagnostics.error(loc, fmt::format("invalid IR: {} '{}': {}", kind, name, fault));
+    return !fault;
+  }
+
+  Fault checkOptions() const {
+    const ModuleOptions &options = module.options;
+    if (isRayStage(options.stage) || options.shaderModelMinor > 8 || options.optimizationLevel > 3)
+      return "its stage, shader model or optimisation level is out of range";
+    return unless(options.stage == Stage::Library || module.entryPoints.size() == 1 || !module.isOptimized,
+                  "only a library may have more or fewer entry points than one");
+  }
+
+  bool checkRootSignatures() {
+    for (auto [index, signature] : llvm::enumerate(module.rootSignatures))
+      if (const std::vector<RootSignatureFault> faults = validate(signature); !faults.empty())
+        return passes(faults.front().message.c_str(), {}, "root signature", std::to_string(index));
+    return true;
+  }
+
+  Fault checkSignature(const Function &each) {
+    if (!uses.try_emplace(&each).second)
+      return "it is listed twice";
+    for (const Value *param : each.body.params) {
+      if (Fault fault = types.checkType(param->type))
+        return fault;
+      if (param->type->isVoid() || (param->type->isRef() && param->type->space != Space::Function))
+        return "a parameter is a value, or a ref in the Function space";
+    }
+    if (each.isExternal != !each.body.first)
+      return "an external function, and no other, has an empty body";
+    return each.returnType && each.returnType->isVoid() ? nullptr : types.checkDataType(each.returnType);
+  }
+
+  bool checkBody(const Function &each) {
+    function = &each;
+    current = nullptr;
+    const Fault fault = each.isExternal ? nullptr : checkRegion(each.body, nullptr);
+    if (!fault || !current)
+      return passes(fault, each.loc, "function", each.name);
+    const std::string message = describeInstruction(*current) + ": " + fault;
+    return passes(message.c_str(), current->loc.isKnown() ? current->loc : each.loc, "function", each.name);
+  }
+
+  /// Brings parameters or results into scope.
+  Fault define(llvm::ArrayRef<Value *> values, const Region *region, const Construct *construct) {
+    for (auto [index, value] : llvm::enumerate(values)) {
+      if (value->imm != index || (region ? !value->is(Op::Param) || value->parent != region
+                                         : !value->is(Op::Result) || value->target != construct))
+        return "a parameter or result does not know its owner and its position";
+      if (Fault fault = region == &function->body ? nullptr : types.checkDataType(value->type))
+        return fault;
+      enterScope(value);
+    }
+    return nullptr;
+  }
+
+  void enterScope(const Value *value) {
+    inScope[value->id] = true;
+    scope.push_back(value->id);
+  }
+
+  Fault checkRegion(const Region &region, const Construct *owner) {
+    if (region.owner != owner || !region.isTerminated())
+      return "a region does not know its owner, or does not end with a terminator";
+    const size_t outer = scope.size();
+    if (Fault fault = define(region.params, &region, nullptr))
+      return fault;
+    const Value *previous = nullptr;
+    for (const Value *inst : region) {
+      current = inst;
+      if (inst->parent != &region || inst->previous != std::exchange(previous, inst) ||
+          !inst->next != (inst == region.last))
+        return "its links to its region and its neighbours are wrong";
+      if (Fault fault = checkInstruction(*inst))
+        return fault;
+    }
+    for (; scope.size() > outer; scope.pop_back())
+      inScope[scope.back()] = false;
+    return nullptr;
+  }
+
+  Fault checkOperand(const Value *operand) {
+    if (!operand || operand->id >= inScope.size() || operand->replacement)
+      return "an operand is missing, belongs to another module, or has been replaced";
+    if (operand->isConstant() || operand->is(Op::Undef))
+      return types.checkConstant(operand);
+    if (const Global *global = operand->asGlobal(); global && !global->spirvStorageClass &&
+                                                    global->space() >= Space::Input &&
+                                                    global->space() <= Space::Payload)
+      uses[function].interface.insert(global);
+    return unless(operand->isNone() || inScope[operand->id], "an operand is not in scope");
+  }
+
+  Fault checkInstruction(const Value &inst) {
+    if (!inst.isInstruction() || (inst.is(Op::Target) && mode != VerifyMode::Lowered))
+      return "this op has no place in a region";
+    if (Fault fault = types.checkType(inst.type))
+      return fault;
+    for (const Value *operand : inst.operands)
+      if (Fault fault = checkOperand(operand))
+        return fault;
+    if (inst.is(Op::Call)) {
+      if (!uses.contains(inst.callee))
+        return "the callee is not in the module";
+      uses[function].callees.push_back(inst.callee);
+    }
+    if (Fault fault = inst.is(Op::Spirv) ? types.checkAnnotations(inst.spirv->decorations) : nullptr)
+      return fault;
+    if (Fault fault = checkOperation(inst, module))
+      return fault;
+    if (Fault fault = optimized ? checkOptimized(inst, module) : nullptr)
+      return fault;
+    if (const Construct *construct = inst.asConstruct())
+      return checkConstruct(*construct);
+    if (inst.isTerminator())
+      return inst.next ? "a terminator ends its region" : checkTerminator(inst);
+    enterScope(&inst);
+    return nullptr;
+  }
+
+  Fault checkConstruct(const Construct &construct) {
+    const bool isLoop = construct.is(Op::Loop);
+    const size_t count = construct.regions.size();
+    if (construct.is(Op::Switch) ? count == 0 : count != (construct.is(Op::Block) ? 1u : 2u))
+      return "wrong number of regions";
+    if (Fault fault = checkCases(construct))
+      return fault;
+    if (Fault fault = isLoop ? checkValues(construct.operands, construct.body().params) : nullptr)
+      return fault;
+    latchDepths[&construct] = latchDepth;
+    for (const Region *region : construct.regions) {
+      if (!isLoop && !region->params.empty())
+        return "only a loop's regions have parameters";
+      const bool isLatch = isLoop && region == &construct.latch();
+      latchDepth += isLatch;
+      if (Fault fault = checkRegion(*region, &construct))
+        return fault;
+      latchDepth -= isLatch;
+      current = &construct;
+    }
+    latchDepths.erase(&construct);
+    return define(construct.results, nullptr, &construct);
+  }
+
+  Fault checkTerminator(const Value &inst) {
+    const Construct *owner = inst.parent->owner;
+    const bool endsLatch = owner && owner->is(Op::Loop) && inst.parent == &owner->latch();
+    constexpr Fault LeavesLatch = "a latch is left only through its own terminator";
+    if (inst.is(Op::Return)) {
+      if (latchDepth != 0)
+        return LeavesLatch;
+      return unless(function->returnType->isVoid()
+                        ? inst.operands.empty()
+                        : inst.operands.size() == 1 && inst.operand(0)->type == function->returnType,
+                    "it does not give the function's result");
+    }
+    if (inst.is(Op::IgnoreHit) || inst.is(Op::AcceptHitAndEndSearch))
+      return nullptr;
+
+    const Construct *target = inst.target;
+    const auto enclosing = latchDepths.find(target);
+    if (enclosing == latchDepths.end())
+      return "its target does not enclose it";
+    if (inst.is(Op::Next) || inst.is(Op::NextIf)) {
+      if (!endsLatch || target != owner)
+        return "it ends only its own loop's latch";
+      llvm::SmallVector<Value *> wanted(target->body().params);
+      if (inst.is(Op::NextIf))
+        llvm::append_range(wanted, target->results);
+      return checkValues(inst.operands.drop_front(inst.is(Op::NextIf)), wanted);
+    }
+    if (enclosing->second != latchDepth && !(inst.is(Op::Exit) && endsLatch && target == owner))
+      return LeavesLatch;
+    if (inst.is(Op::Exit))
+      return checkValues(inst.operands, target->results);
+    return target->is(Op::Loop) ? checkValues(inst.operands, target->latch().params)
+                                : "its target is no loop";
+  }
+
+  Fault checkReach(const EntryPoint &entry) {
+    const llvm::DenseSet<const Value *> own(entry.interface.begin(), entry.interface.end());
+    if (llvm::any_of(own, [&](const Value *global) { return !inScope[global->id]; }))
+      return "one of its interface globals is not in the module";
+    for (const Function *each : {entry.function, entry.patchConstantFunction}) {
+      if (each && !uses.contains(each))
+        return "its function is not in the module";
+      if (each &&
+          !llvm::all_of(uses[each].interface, [&](const Value *global) { return own.contains(global); }))
+        return "its function uses an input, output or payload that is not in its interface";
+    }
+    return nullptr;
+  }
+
+  /// Takes away functions that nothing left calls; what remains is on a cycle, or below one.
+  bool checkNoRecursion() {
+    llvm::DenseMap<const Function *, size_t> callers;
+    for (const Function *each : module.functions)
+      for (const Function *callee : uses[each].callees)
+        ++callers[callee];
+    std::vector<const Function *> uncalled;
+    llvm::copy_if(module.functions, std::back_inserter(uncalled),
+                  [&](const Function *each) { return !callers[each]; });
+    while (!uncalled.empty()) {
+      const Function *caller = uncalled.back();
+      uncalled.pop_back();
+      for (const Function *callee : uses[caller].callees)
+        if (--callers[callee] == 0)
+          uncalled.push_back(callee);
+    }
+    return llvm::all_of(module.functions, [&](const Function *each) {
+      return passes(unless(!callers[each], "it is reached by recursion"), each->loc, "function", each->name);
+    });
+  }
+
+  Module &module;
+  Diagnostics &diagnostics;
+  const VerifyMode mode;
+  TypeChecker types;
+  /// By Value::id.
+  std::vector<bool> inScope;
+  const bool optimized;
+  std::vector<uint32_t> scope;
+  llvm::DenseMap<const Function *, Uses> uses;
+
+  const Function *function = nullptr;
+  const Value *current = nullptr;
+  /// How many latches hold the current instruction, and how many hold each construct around it.
+  unsigned latchDepth = 0;
+  llvm::DenseMap<const Construct *, unsigned> latchDepths;
+};
+
+} // namespace
+
+bool verifyModule(Module &module, Diagnostics &diagnostics, VerifyMode mode) {
+  return Verifier(module, diagnostics, mode).run();
+}
+
+} // namespace hlslc::ir
