@@ -167,19 +167,19 @@ Value *Builder::variable(const Type *type, llvm::StringRef name) {
   return variable;
 }
 
-static const Type *partRefType(Module &module, const Type *ref, unsigned index) {
+const Type *Builder::partRefType(const Type *ref, unsigned index) {
   const Layout *layout = ref->layout ? module.partLayout(ref->element, ref->layout, index) : nullptr;
   return module.refType(ref->element->part(index), ref->space, layout);
 }
 
 Value *Builder::member(Value *ref, unsigned index) {
-  return emit(Op::Member, partRefType(module, ref->type, index), {ref}, index);
+  return emit(Op::Member, partRefType(ref->type, index), {ref}, index);
 }
 
 Value *Builder::element(Value *ref, Value *index) {
   if (!ref->type->element->isComposite())
     return ref;
-  return emit(Op::Element, partRefType(module, ref->type, 0), {ref, convert(index, ScalarKind::U32)});
+  return emit(Op::Element, partRefType(ref->type, 0), {ref, convert(index, ScalarKind::U32)});
 }
 
 Value *Builder::partRef(Value *ref, unsigned index) {

@@ -99,6 +99,8 @@ public:
   Value *element(Value *ref, Value *index);
   /// Member or Element, as the pointee needs.
   Value *partRef(Value *ref, unsigned index);
+  /// The type that Member `index` or Element gives for a ref of type `ref`.
+  const Type *partRefType(const Type *ref, unsigned index);
   Value *load(Value *ref) { return emit(Op::Load, ref->type->element, {ref}); }
   void store(Value *ref, Value *value) { emit(Op::Store, module.voidType(), {ref, value}); }
   Value *blockRef(Value *handle);

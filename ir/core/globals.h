@@ -24,6 +24,7 @@ struct SignatureElement {
   /// One for each row, with the outermost array varying slowest. A matrix has a row for each of its rows if
   /// it is RowMajor, and for each column if not.
   std::vector<uint32_t> semanticIndices;
+  bool hasExplicitIndex = false; ///< TEXCOORD0, and not TEXCOORD.
   SystemValue systemValue = SystemValue::None;
   Interpolation interpolation = Interpolation::Default;
   Sampling sampling = Sampling::Center;

@@ -42,6 +42,7 @@ struct Value {
   uint32_t imm = 0;
   uint32_t id = 0; ///< Below Module::valueCount(), for side tables. Output must not depend on it.
   SourceLoc loc;
+  uint32_t scratch = 0; ///< Belongs to whichever ValueMap saw it last.
   const Type *type = nullptr;
   llvm::MutableArrayRef<Value *> operands;
   union {
@@ -119,7 +120,7 @@ struct Region {
 struct Construct : Value {
   llvm::MutableArrayRef<Region *> regions;
   llvm::MutableArrayRef<Value *> results;
-  uint32_t unrollCount = 0; ///< The n of [unroll(n)]: the loop runs at most that many times. 0 if absent.
+  uint32_t unrollCount = 0; ///< The n of [unroll(n)]: a hint, like [unroll] itself. 0 if absent.
 
   ControlHint hint() const { return immAs<ControlHint>(); }
   Region &thenRegion() const { return *regions[0]; }

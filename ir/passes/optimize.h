@@ -31,7 +31,8 @@ using PassObserver = llvm::function_ref<void(llvm::StringRef pass, Module &)>;
 /// - Outside libraries, Private globals are constant tables or inline SPIR-V. Unused globals are gone, but
 /// for
 ///   resources, interface globals and specialisation constants.
-/// - A constant index is within its array, vector or matrix.
+/// - A constant index is within its vector, matrix or array, unless that is an array in a buffer.
+/// - There is no Insert, and Undef is an operand only of terminators and loops.
 /// - Each op is allowed in the stages that reach it. Whether the shader model has it is for targets to say.
 bool optimize(Module &module, Diagnostics &diagnostics, PassObserver observer = nullptr);
 
