@@ -1,0 +1,202 @@
+// Built-ins that reach other lanes or the pipeline: derivatives, interpolation, waves, barriers, streams,
+// meshes.
+#include "frontend/ast/constant.h"
+#include "frontend/intrinsics/table.h"
+
+#include <fmt/core.h>
+
+namespace hlslc::intrinsics {
+namespace {
+
+using ir::DerivativePrecision;
+using ir::InterpolateAt;
+using ir::Op;
+using ir::Value;
+using ir::WaveOp;
+
+Value *emitFwidth(const Site &site) {
+  ir::Builder &builder = site.builder;
+  Value *across = builder.op(Op::Abs, {builder.op(Op::Ddx, {site[0]})});
+  return builder.add(across, builder.op(Op::Abs, {builder.op(Op::Ddy, {site[0]})}));
+}
+
+Value *emitClip(const Site &site) {
+  Value *negative = site.builder.op(Op::Less, {site[0], site.constant(site[0], 0)});
+  return site.builder.op(Op::Discard,
+                         {negative->type->isScalar() ? negative : site.builder.op(Op::Any, {negative})});
+}
+
+Value *emitAtCentroid(const Site &site) {
+  return site.builder.emit(Op::Interpolate, site.type, {site[0], site.module.none()},
+                           InterpolateAt::Centroid);
+}
+
+Value *emitTargetSamplePosition(const Site &site) {
+  return site.builder.emit(Op::SamplePosition, site.type, {site.module.none(), site[0]});
+}
+
+enum MemoryType : uint32_t { UavMemory = 1, GroupSharedMemory = 2, NodeMemory = 12, AllMemory = 15 };
+enum BarrierSemantic : uint32_t { GroupSync = 1, GroupScope = 2, DeviceScope = 4, AllSemantics = 7 };
+
+bool checkBarrierFlags(const Candidate &candidate) {
+  auto exceeds = [&](unsigned index, uint32_t valid) {
+    const ast::Expr *flags = candidate.arguments.values[index];
+    return flags->type->isNumeric() && (ast::evaluateInteger(flags).value_or(0) & ~int64_t(valid)) != 0;
+  };
+  if (exceeds(0, AllMemory))
+    return candidate.refuse(
+        "invalid MemoryTypeFlags for Barrier: expected 0, ALL_MEMORY, or a combination of "
+        "UAV_MEMORY and GROUP_SHARED_MEMORY",
+        0);
+  if (exceeds(1, AllSemantics))
+    return candidate.refuse("invalid SemanticFlags for Barrier: expected 0, or a combination of GROUP_SYNC, "
+                            "GROUP_SCOPE and DEVICE_SCOPE",
+                            1);
+  return true;
+}
+
+bool mayHaveThreadGroup(lex::ProfileKind profile) {
+  using enum lex::ProfileKind;
+  return profile == Compute || profile == Mesh || profile == Amplification || profile == Library;
+}
+
+/// `Barrier(memory, semantics)`. A barrier for one resource orders them all, which is stronger.
+Value *emitGeneralBarrier(const Site &site) {
+  const lex::LanguageOptions &language = site.host.language();
+  if (!language.modelAtLeast(6, 8))
+    return site.fail("'Barrier' needs shader model 6.8");
+  std::optional<uint32_t> memory =
+      site[0]->type->isResource() ? UavMemory : site.constantArg(0, "memory type");
+  std::optional<uint32_t> semantics = site.constantArg(1, "semantics");
+  if (!memory || !semantics)
+    return nullptr;
+  if (*memory == AllMemory)
+    memory = UavMemory | (mayHaveThreadGroup(language.profile) ? GroupSharedMemory : 0);
+  if (*memory & NodeMemory)
+    return site.fail("node memory belongs to work graphs, which are not supported");
+  if ((*semantics & DeviceScope) && !(*memory & UavMemory))
+    return site.fail("DEVICE_SCOPE needs a memory type that the device shares");
+  if ((*semantics & GroupScope) && !*memory)
+    return site.fail("GROUP_SCOPE needs a memory type that the group shares");
+
+  uint32_t flags = 0;
+  if ((*memory & UavMemory) && (*semantics & (GroupScope | DeviceScope)))
+    flags |= *semantics & DeviceScope ? ir::BarrierDeviceMemory : ir::BarrierDeviceMemoryInGroup;
+  if ((*memory & GroupSharedMemory) && (*semantics & (GroupScope | DeviceScope)))
+    flags |= ir::BarrierWorkgroupMemory;
+  // Direct3D has no wait without a fence; that of groupshared memory is the cheapest.
+  if (*semantics & GroupSync)
+    flags |= ir::BarrierSyncGroup | (flags ? 0 : ir::BarrierWorkgroupMemory);
+  return flags ? site.builder.op(Op::Barrier, {}, flags) : nullptr;
+}
+
+bool isStream(const ObjectInfo &object) {
+  return object.kind == ObjectKind::PointStream || object.kind == ObjectKind::LineStream ||
+         object.kind == ObjectKind::TriangleStream;
+}
+
+Value *emitAppendVertex(const Site &site) {
+  site.builder.store(site.object, site[0]);
+  return site.builder.op(Op::EmitVertex, {site.object});
+}
+
+/// The payload is groupshared as a rule; one that is no variable is given one.
+Value *emitDispatchMeshValue(const Site &site) {
+  Value *payload = site.builder.variable(site[3]->type);
+  site.builder.store(payload, site[3]);
+  return site.builder.op(Op::DispatchMesh, {site[0], site[1], site[2], payload});
+}
+
+Value *refuseDebugging(const Site &site) {
+  return site.fail(
+      fmt::format("'{}' is not supported by any shader model 6", intrinsic(site.call.intrinsic).name.str()));
+}
+
+using namespace kinds;
+
+constexpr Signature Derivative{Floats, "T<*>(T<*>)"};
+constexpr Signature Arithmetic{Numbers, "T<*>(T<*>)"};
+constexpr Signature Bitwise{UnsignedOnly, "T<*>(T<*>)"};
+constexpr Signature Indexed{Numbers, "T<*>(T<*>, uint)"};
+constexpr Signature MultiArithmetic{Numbers, "T<*>(T<*>, uint<4>)"};
+constexpr Signature MultiBitwise{Ints, "T<*>(T<*>, uint<4>)"};
+
+constexpr uint32_t GroupFence = ir::BarrierWorkgroupMemory;
+constexpr uint32_t DeviceFence = ir::BarrierDeviceMemory;
+constexpr uint32_t Sync = ir::BarrierSyncGroup;
+
+constexpr Intrinsic Rows[] = {
+    {"ddx", Derivative, {Op::Ddx, DerivativePrecision::Default}},
+    {"ddx_coarse", Derivative, {Op::Ddx, DerivativePrecision::Coarse}},
+    {"ddx_fine", Derivative, {Op::Ddx, DerivativePrecision::Fine}},
+    {"ddy", Derivative, {Op::Ddy, DerivativePrecision::Default}},
+    {"ddy_coarse", Derivative, {Op::Ddy, DerivativePrecision::Coarse}},
+    {"ddy_fine", Derivative, {Op::Ddy, DerivativePrecision::Fine}},
+    {"fwidth", Derivative, emitFwidth},
+    {"clip", "void(float<*>)", emitClip},
+    {"IsHelperLane", "bool()", Op::IsHelperLane},
+    {"EvaluateAttributeCentroid", Arithmetic, emitAtCentroid},
+    {"EvaluateAttributeAtSample", Indexed, {Op::Interpolate, InterpolateAt::Sample}},
+    {"EvaluateAttributeSnapped", {Numbers, "T<*>(T<*>, int<2>)"}, {Op::Interpolate, InterpolateAt::Snapped}},
+    {"GetAttributeAtVertex", {NumbersAndBool, "T<*>(T<*>, uint)"}, {Op::Interpolate, InterpolateAt::Vertex}},
+    {"GetRenderTargetSampleCount", "uint()", {Op::SystemQuery, ir::Query::RenderTargetSampleCount}},
+    {"GetRenderTargetSamplePosition", "float<2>(uint)", emitTargetSamplePosition},
+
+    {"GroupMemoryBarrier", "void()", {Op::Barrier, GroupFence}},
+    {"GroupMemoryBarrierWithGroupSync", "void()", {Op::Barrier, GroupFence | Sync}},
+    {"DeviceMemoryBarrier", "void()", {Op::Barrier, DeviceFence}},
+    {"DeviceMemoryBarrierWithGroupSync", "void()", {Op::Barrier, DeviceFence | Sync}},
+    {"AllMemoryBarrier", "void()", {Op::Barrier, GroupFence | DeviceFence}},
+    {"AllMemoryBarrierWithGroupSync", "void()", {Op::Barrier, GroupFence | DeviceFence | Sync}},
+    {"Barrier", "void(uint, uint)", emitGeneralBarrier, nullptr, checkBarrierFlags},
+    {"Barrier", "void(uav, uint)", emitGeneralBarrier, nullptr, checkBarrierFlags},
+
+    {"WaveGetLaneIndex", "uint()", {Op::SystemQuery, ir::Query::WaveLaneIndex}},
+    {"WaveGetLaneCount", "uint()", {Op::SystemQuery, ir::Query::WaveLaneCount}},
+    {"WaveIsFirstLane", "bool()", Op::WaveIsFirstLane},
+    {"WaveActiveAnyTrue", "bool(bool)", Op::WaveAny},
+    {"WaveActiveAllTrue", "bool(bool)", Op::WaveAll},
+    {"WaveActiveAllEqual", {NumbersAndBool, "bool<*>(T<*>)"}, Op::WaveAllEqual},
+    {"WaveActiveBallot", "uint<4>(bool)", Op::WaveBallot},
+    {"WaveActiveCountBits", "uint(bool)", Op::WaveCountBits},
+    {"WaveReadLaneFirst", {NumbersAndBool, "T<*>(T<*>)"}, Op::WaveReadFirst},
+    {"WaveReadLaneAt", {NumbersAndBool, "T<*>(T<*>, uint)"}, Op::WaveReadAt},
+    {"WaveActiveSum", Arithmetic, {Op::WaveReduce, WaveOp::Sum}},
+    {"WaveActiveProduct", Arithmetic, {Op::WaveReduce, WaveOp::Product}},
+    {"WaveActiveMin", Arithmetic, {Op::WaveReduce, WaveOp::Min}},
+    {"WaveActiveMax", Arithmetic, {Op::WaveReduce, WaveOp::Max}},
+    {"WaveActiveBitAnd", Bitwise, {Op::WaveReduce, WaveOp::And}},
+    {"WaveActiveBitOr", Bitwise, {Op::WaveReduce, WaveOp::Or}},
+    {"WaveActiveBitXor", Bitwise, {Op::WaveReduce, WaveOp::Xor}},
+    {"WavePrefixCountBits", "uint(bool)", Op::WavePrefixCountBits},
+    {"WavePrefixSum", Arithmetic, {Op::WavePrefix, WaveOp::Sum}},
+    {"WavePrefixProduct", Arithmetic, {Op::WavePrefix, WaveOp::Product}},
+    {"WaveMatch", {Numbers, "uint<4>(T<*>)"}, Op::WaveMatch},
+    {"WaveMultiPrefixCountBits", "uint(bool, uint<4>)", Op::WaveMultiPrefixCountBits},
+    {"WaveMultiPrefixSum", MultiArithmetic, {Op::WaveMultiPrefix, WaveOp::Sum}},
+    {"WaveMultiPrefixProduct", MultiArithmetic, {Op::WaveMultiPrefix, WaveOp::Product}},
+    {"WaveMultiPrefixBitAnd", MultiBitwise, {Op::WaveMultiPrefix, WaveOp::And}},
+    {"WaveMultiPrefixBitOr", MultiBitwise, {Op::WaveMultiPrefix, WaveOp::Or}},
+    {"WaveMultiPrefixBitXor", MultiBitwise, {Op::WaveMultiPrefix, WaveOp::Xor}},
+    {"QuadReadLaneAt", Indexed, Op::QuadReadAt},
+    {"QuadReadAcrossX", Arithmetic, {Op::QuadSwap, ir::QuadDirection::AcrossX}},
+    {"QuadReadAcrossY", Arithmetic, {Op::QuadSwap, ir::QuadDirection::AcrossY}},
+    {"QuadReadAcrossDiagonal", Arithmetic, {Op::QuadSwap, ir::QuadDirection::Diagonal}},
+    {"QuadAny", "bool(bool)", Op::QuadAny},
+    {"QuadAll", "bool(bool)", Op::QuadAll},
+
+    {"Append", "void(element)", emitAppendVertex, isStream},
+    {"RestartStrip", "void()", Op::EndPrimitive, isStream},
+    {"SetMeshOutputCounts", "void(uint, uint)", Op::SetMeshOutputCounts},
+    {"DispatchMesh", "void(uint, uint, uint, ref struct)", Op::DispatchMesh},
+    {"DispatchMesh", "void(uint, uint, uint, struct)", emitDispatchMeshValue},
+
+    {"abort", "void()", refuseDebugging},
+    {"source_mark", "void()", refuseDebugging},
+};
+
+} // namespace
+
+Table pipelineFunctions() { return Rows; }
+
+} // namespace hlslc::intrinsics
