@@ -30,6 +30,7 @@ enum class DeclKind : uint8_t {
   Buffer,
   Subobject,
   Template, ///< Private to Sema.
+  Builtin,  ///< Private to Sema.
 };
 
 /// Keywords written before a declaration, as bits. Those that qualify its type are on the `Type`.
