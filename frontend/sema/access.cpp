@@ -1,0 +1,301 @@
+// Names as values, members, swizzles and subscripts.
+#include "frontend/ast/constant.h"
+#include "frontend/sema/sema.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace hlslc::sema {
+namespace {
+
+constexpr lex::Warning arrayBounds{"array-bounds", lex::Severity::Error};
+constexpr lex::Warning deprecatedLength{"deprecated-declarations"};
+
+/// The expression that `expr` is a part of, or null.
+const Expr *wholeOf(const Expr *expr) {
+  if (const auto *member = dyn_cast<MemberExpr>(expr))
+    return member->base;
+  if (const auto *index = dyn_cast<IndexExpr>(expr))
+    return index->base;
+  if (const auto *swizzle = dyn_cast<SwizzleExpr>(expr))
+    return swizzle->base;
+  const auto *base = dyn_cast<CastExpr>(expr);
+  return base && base->castKind == CastKind::ToBase ? base->operand : nullptr;
+}
+
+bool hasDuplicates(ArrayRef<uint8_t> indices) {
+  unsigned seen = 0;
+  for (uint8_t index : indices) {
+    if (seen >> index & 1)
+      return true;
+    seen |= 1u << index;
+  }
+  return false;
+}
+
+/// 0 to 3 for xyzw, 4 to 7 for rgba, and otherwise -1.
+int swizzleLetter(char letter) {
+  switch (letter) {
+  case 'x': return 0;
+  case 'y': return 1;
+  case 'z': return 2;
+  case 'w': return 3;
+  case 'r': return 4;
+  case 'g': return 5;
+  case 'b': return 6;
+  case 'a': return 7;
+  default: return -1;
+  }
+}
+
+} // namespace
+
+const VarDecl *rootVariable(const Expr *expr) {
+  while (const Expr *whole = wholeOf(expr))
+    expr = whole;
+  const auto *reference = dyn_cast<VarRefExpr>(expr);
+  return reference ? reference->var : nullptr;
+}
+
+const Expr *Sema::makeVarRef(const VarDecl *var, Loc loc) {
+  if (!var || !var->type || var->type->isDependent())
+    return nullptr;
+  if (var->parent != state.function &&
+      (var->storage == Storage::Local || var->storage == Storage::Parameter)) {
+    if (var->type->isConst && llvm::isa_and_nonnull<ConstantExpr>(var->init) &&
+        var->storage == Storage::Local)
+      return var->init;
+    return error(loc, "reference to local variable " + quote(var->name) + " of an enclosing function");
+  }
+  const_cast<VarDecl *>(var)->isReferenced = true;
+  auto *reference = makeExpr<VarRefExpr>(var->type, loc);
+  reference->var = var;
+  reference->isLValue = true;
+  return reference;
+}
+
+const Expr *Sema::makeNameRef(const Name &name) {
+  if (!name.found || name.isUnknowable)
+    return reportUndeclared(name, "identifier");
+  const Decl *decl = name.found->decl;
+  if (const auto *var = dyn_cast<VarDecl>(decl))
+    return makeVarRef(var, name.loc);
+  if (const auto *constant = dyn_cast<EnumeratorDecl>(decl)) {
+    if (!constant->type || constant->type->isDependent())
+      return nullptr;
+    return makeInteger(constant->type, constant->value, name.loc);
+  }
+  if (const auto *field = dyn_cast<FieldDecl>(decl)) {
+    const StructDecl *self = state.function ? state.function->thisStruct : nullptr;
+    if (!self || (self != field->parent && !isDerivedFrom(self, cast<StructDecl>(field->parent))))
+      return error(name.loc, "invalid use of member " + quote(field->name) + " without an object");
+    return makeField(makeThis(name.loc), field, name.loc);
+  }
+  if (Template *pattern = templateOf(name.found); pattern && pattern->form == Template::Form::Variable)
+    return makeVarRef(instantiateVariable(*pattern, name), name.loc);
+  return reportUndeclared(name, "value");
+}
+
+const Expr *Sema::makeThis(Loc loc) {
+  if (!state.function || !state.function->thisStruct)
+    return error(loc, "invalid use of 'this' outside of a non-static method");
+  const Type *type = context.withConst(state.function->thisStruct->type, state.function->isConstMethod);
+  auto *self = makeExpr<ThisExpr>(type, loc);
+  self->isLValue = true;
+  return self;
+}
+
+const Expr *Sema::makeField(const Expr *base, const FieldDecl *field, Loc loc) {
+  if (!field->type)
+    return nullptr;
+  auto *member = makeExpr<MemberExpr>(field->type, loc);
+  member->base = adopt(member, toBase(base, cast<StructDecl>(field->parent)));
+  member->field = field;
+  member->isLValue = base->isLValue;
+  return member;
+}
+
+bool Sema::isMemberTemplate(const Expr *base, Identifier *ident) {
+  const Type *type = base->type;
+  if (type->isObject()) {
+    const Type *contents = intrinsics::bufferContents(type);
+    if (!contents)
+      return intrinsics::hasMethod(type, ident->name);
+    type = contents;
+  }
+  return type->isStruct() && takesTemplateArgs(lookupIn(type->structDecl, ident));
+}
+
+const Expr *Sema::makeStructMember(const Expr *base, const Name &member) {
+  const StructDecl *record = base->type->structDecl;
+  if (!requireComplete(base->type, member.loc, "the object"))
+    return nullptr;
+  Name found = member;
+  if (!member.isQualified)
+    found.found = lookupIn(record, member.ident);
+  const Decl *decl = found.found ? found.found->decl : nullptr;
+  if (!decl || (decl->parent != record && !(llvm::isa_and_nonnull<StructDecl>(decl->parent) &&
+                                            isDerivedFrom(record, cast<StructDecl>(decl->parent)))))
+    return error(member.loc, "no member named " + quote(member.ident->name) + " in " + quote(record->type));
+  if (const auto *field = dyn_cast<FieldDecl>(decl))
+    return makeField(base, field, member.loc);
+  return makeNameRef(found);
+}
+
+const Expr *Sema::makeMember(const Expr *base, const Name &member) {
+  if (!base || member.isUnknowable)
+    return nullptr;
+  base = openBuffer(base);
+  const Type *type = base->type;
+  StringRef name = member.ident->name;
+  if (type->isStruct())
+    return makeStructMember(base, member);
+  if (type->isMatrix())
+    return makeMatrixSwizzle(base, name, member.loc);
+  if (type->isNumeric())
+    return makeVectorSwizzle(base, name, member.loc);
+  const Type *lengthType = context.scalarType(ScalarKind::UInt);
+  if (type->isArray() && name == "Length" && type->count != 0) {
+    if (options.version > 2016)
+      return error(member.loc, "Length is only allowed for HLSL 2016 and lower");
+    warning(deprecatedLength, member.loc, "Length is deprecated");
+    return makeInteger(lengthType, type->count, member.loc);
+  }
+  if (std::optional<uint32_t> value =
+          type->isObject() ? intrinsics::constantMember(type, name) : std::nullopt)
+    return makeInteger(lengthType, *value, member.loc);
+  if (type->isObject() && intrinsics::hasMethod(type, name))
+    return error(member.loc, "method " + quote(name) + " must be called");
+  return error(member.loc, "no member named " + quote(name) + " in " + quote(type));
+}
+
+const Expr *Sema::makeSwizzle(const Expr *base, ArrayRef<uint8_t> indices, const Type *type, Loc loc) {
+  if (const auto *constant = dyn_cast<ConstantExpr>(base))
+    return makeConstant(type, constant->value, loc);
+  if (type->isScalar() && sameType(type, base->type))
+    return base;
+  auto *swizzle = makeExpr<SwizzleExpr>(type, loc);
+  swizzle->isLValue = base->isLValue && !hasDuplicates(indices);
+  const auto *inner = dyn_cast<SwizzleExpr>(base);
+  for (size_t i = 0; i < indices.size(); ++i)
+    swizzle->indices[i] = inner ? inner->indices[indices[i]] : indices[i];
+  swizzle->base = adopt(swizzle, inner ? inner->base : base);
+  return swizzle;
+}
+
+const Expr *Sema::makeVectorSwizzle(const Expr *base, StringRef text, Loc loc) {
+  SmallVector<uint8_t, 4> indices;
+  int set = swizzleLetter(text[0]) & 4;
+  for (char letter : text) {
+    int position = swizzleLetter(letter);
+    if (position < 0 || (position & 4) != set)
+      return error(loc, "invalid format for vector swizzle " + quote(text));
+    indices.push_back(position & 3);
+  }
+  if (indices.size() > 4)
+    return error(loc, "more than four positions are referenced in " + quote(text));
+  if (*llvm::max_element(indices) >= base->type->columns)
+    return error(loc, "vector swizzle " + quote(text) + " is out of bounds");
+  ScalarKind kind = base->type->scalar;
+  const Type *type =
+      indices.size() == 1 ? context.scalarType(kind) : context.vectorType(kind, indices.size());
+  return makeSwizzle(base, indices, type, loc);
+}
+
+const Expr *Sema::makeMatrixSwizzle(const Expr *base, StringRef text, Loc loc) {
+  SmallVector<uint8_t, 4> indices;
+  bool isZeroBased = text.starts_with("_m");
+  for (StringRef rest = text; !rest.empty(); rest = rest.drop_front(2)) {
+    bool hasPrefix = rest.consume_front("_");
+    if (hasPrefix && rest.consume_front("m") != isZeroBased)
+      return error(loc, "matrix subscript " + quote(text) + " mixes one-based and zero-based references");
+    if (!hasPrefix || rest.size() < 2 || !llvm::isDigit(rest[0]) || !llvm::isDigit(rest[1]))
+      return error(loc, "invalid format for matrix subscript " + quote(text));
+    char first = isZeroBased ? '0' : '1';
+    unsigned row = rest[0] - first, column = rest[1] - first;
+    if (row >= base->type->rows || column >= base->type->columns)
+      return error(loc, "matrix subscript " + quote(text) + " is out of bounds");
+    indices.push_back(row * base->type->columns + column);
+  }
+  if (indices.size() > 4)
+    return error(loc, "more than four positions are referenced in " + quote(text));
+  ScalarKind kind = base->type->scalar;
+  const Type *type =
+      indices.size() == 1 ? context.scalarType(kind) : context.vectorType(kind, indices.size());
+  return makeSwizzle(base, indices, type, loc);
+}
+
+const Expr *Sema::makeIndex(const Expr *base, const Expr *index, Loc loc) {
+  if (!base || !index)
+    return nullptr;
+  base = settleLiteral(base);
+  const Type *whole = base->type;
+  if (whole->isObject() && !intrinsics::bufferContents(whole))
+    return makeObjectSubscript(base, "", index, loc);
+  if (std::optional<const Expr *> call = tryOperator("[]", base, index, loc))
+    return *call;
+  if (!whole->isArray() && !whole->isVector() && !whole->isMatrix())
+    return error(loc, "subscripted value of type " + quote(whole) + " is not an array, matrix, or vector");
+  if (!index->type->isNumeric() || (whole->isArray() && index->type->components() != 1))
+    return error(index->loc, "a subscript must be a scalar, not " + quote(index->type));
+  index = settleLiteral(index);
+  if (!index->type->isScalar() || !isInteger(index->type->scalar)) {
+    ScalarKind kind = isInteger(index->type->scalar) ? index->type->scalar : ScalarKind::UInt;
+    if (!(index = convert(index, context.scalarType(kind))))
+      return nullptr;
+  }
+
+  uint32_t count = whole->isArray() ? whole->count : whole->isMatrix() ? whole->rows : whole->columns;
+  if (const auto *constant = dyn_cast<ConstantExpr>(index);
+      constant && count != 0 && uint64_t(constant->value.integer) >= count && !state.instantiation) {
+    StringRef what = whole->isArray() ? "array" : whole->isMatrix() ? "matrix row" : "vector element";
+    warning(arrayBounds, index->loc, what + " index " + Twine(constant->value.integer) + " is out of bounds");
+  }
+  const Type *type = whole->isArray()    ? whole->element
+                     : whole->isMatrix() ? context.vectorType(whole->scalar, whole->columns)
+                                         : context.scalarType(whole->scalar);
+  auto *element = makeExpr<IndexExpr>(type, loc);
+  element->base = adopt(element, base);
+  element->index = adopt(element, index);
+  element->isLValue = base->isLValue;
+  return element;
+}
+
+const Expr *Sema::makeObjectSubscript(const Expr *base, StringRef member, ArrayRef<const Expr *> indices,
+                                      Loc loc) {
+  if (llvm::is_contained(indices, nullptr))
+    return nullptr;
+  intrinsics::Failure failure;
+  std::optional<intrinsics::Call> call = intrinsics::resolveSubscript(context, base->type, member, failure);
+  if (!call)
+    return error(loc, failure.message);
+  return builtinCallNode(*call, {Name{.loc = loc}, base, indices});
+}
+
+std::string Sema::whyNotModifiable(const Expr *expr) const {
+  if (!expr->isLValue) {
+    const auto *swizzle = dyn_cast<SwizzleExpr>(expr);
+    return swizzle && swizzle->base->isLValue ? "a swizzle with repeated components is not assignable"
+                                              : "expression is not assignable";
+  }
+  for (const Expr *part = expr; part; part = wholeOf(part)) {
+    const auto *reference = dyn_cast<VarRefExpr>(part);
+    if (part->type->isConst)
+      return reference ? "cannot assign to variable " + quote(reference->var->name) +
+                             " with const-qualified type " + quote(part->type)
+                       : "cannot assign to a read-only value of type " + quote(part->type);
+    if (reference && reference->var->storage == Storage::Uniform && !options.backwardCompatible &&
+        !expr->type->innermost()->isObject())
+      return "cannot assign to " + quote(reference->var->name) +
+             ": a global that is not static is a constant of the shader";
+  }
+  return {};
+}
+
+bool Sema::requireModifiable(const Expr *expr, Loc loc) {
+  std::string reason = whyNotModifiable(expr);
+  if (!reason.empty())
+    error(loc, reason);
+  return reason.empty();
+}
+
+} // namespace hlslc::sema

@@ -1,0 +1,188 @@
+// Declares predeclared names when they are first mentioned.
+#include "frontend/sema/sema.h"
+#include "frontend/sema/warnings.h"
+
+namespace hlslc::sema {
+namespace {
+
+struct ScalarName {
+  llvm::StringLiteral name;
+  ScalarKind kind;
+  /// With -enable-16bit-types.
+  ScalarKind native;
+  bool needsNative = false;
+};
+
+using enum ScalarKind;
+constexpr ScalarName scalarNames[] = {
+    {"float", Float, Float},
+    {"uint", UInt, UInt},
+    {"int", Int, Int},
+    {"bool", Bool, Bool},
+    {"half", Half, Float16},
+    {"double", Double, Double},
+    {"dword", UInt, UInt},
+    {"min16float", Min16Float, Float16},
+    {"min16int", Min16Int, Int16},
+    {"min16uint", Min16UInt, UInt16},
+    {"min10float", Min16Float, Float16},
+    {"min12int", Min16Int, Int16},
+    {"float16_t", Float16, Float16, true},
+    {"int16_t", Int16, Int16, true},
+    {"uint16_t", UInt16, UInt16, true},
+    {"float32_t", Float, Float},
+    {"int32_t", Int, Int},
+    {"uint32_t", UInt, UInt},
+    {"float64_t", Double, Double},
+    {"int64_t", Int64, Int64},
+    {"uint64_t", UInt64, UInt64},
+    {"int8_t4_packed", Int8Packed, Int8Packed},
+    {"uint8_t4_packed", UInt8Packed, UInt8Packed},
+};
+
+constexpr llvm::StringLiteral subobjectTypes[] = {
+    "StateObjectConfig",           "GlobalRootSignature",
+    "LocalRootSignature",          "SubobjectToExportsAssociation",
+    "RaytracingShaderConfig",      "RaytracingPipelineConfig",
+    "RaytracingPipelineConfig1",   "TriangleHitGroup",
+    "ProceduralPrimitiveHitGroup",
+};
+
+constexpr llvm::StringLiteral effectTypes[] = {
+    "BlendState",     "ComputeShader", "DepthStencilState", "DepthStencilView", "DomainShader",
+    "GeometryShader", "HullShader",    "PixelShader",       "RasterizerState",  "RenderTargetView",
+    "Texture",        "VertexShader",  "pixelfragment",     "pixelshader",      "sampler1D",
+    "sampler2D",      "sampler3D",     "samplerCUBE",       "stateblock",       "stateblock_state",
+    "texture",        "texture1D",     "texture2D",         "texture3D",        "textureCUBE",
+    "vertexfragment", "vertexshader",
+};
+
+bool isDimension(char digit) { return digit >= '1' && digit <= '4'; }
+
+/// `float`, `float4` or `float4x3`.
+const Type *numericTypeNamed(Context &context, StringRef name, const ScalarName *&entry) {
+  for (const ScalarName &candidate : scalarNames) {
+    StringRef shape = name;
+    if (name[0] != candidate.name[0] || !shape.consume_front(candidate.name))
+      continue;
+    entry = &candidate;
+    ScalarKind kind = context.options.native16BitTypes ? candidate.native : candidate.kind;
+    if (shape.empty())
+      return context.scalarType(kind);
+    if (shape.size() == 1 && isDimension(shape[0]))
+      return context.vectorType(kind, shape[0] - '0');
+    if (shape.size() == 3 && isDimension(shape[0]) && shape[1] == 'x' && isDimension(shape[2]))
+      return context.matrixType(kind, shape[0] - '0', shape[2] - '0');
+  }
+  return nullptr;
+}
+
+Builtin *makeBuiltin(Context &context, Identifier *ident, Builtin::Form form) {
+  auto *builtin = context.makeDecl<Builtin>(ident->name, {});
+  builtin->form = form;
+  return builtin;
+}
+
+Decl *makeAlias(Context &context, Identifier *ident, const Type *type) {
+  auto *alias = context.makeDecl<TypedefDecl>(ident->name, {});
+  alias->type = type;
+  return alias;
+}
+
+} // namespace
+
+Decl *Sema::makeLanguageBuiltin(Identifier *ident) {
+  StringRef name = ident->name;
+  const ScalarName *scalar = nullptr;
+  if (const Type *type = numericTypeNamed(context, name, scalar)) {
+    if (!scalar->needsNative || options.native16BitTypes)
+      return makeAlias(context, ident, type);
+    Builtin *refused = makeBuiltin(context, ident, Builtin::Form::Unsupported);
+    refused->reason = "is only supported with -enable-16bit-types";
+    return refused;
+  }
+  if (name == "vector" || name == "matrix")
+    return makeBuiltin(context, ident, name == "vector" ? Builtin::Form::Vector : Builtin::Form::Matrix);
+  if (name == "string")
+    return makeAlias(context, ident, context.stringType());
+  if ((name == "vk" && options.vulkan) || name == "dx") {
+    auto *space = context.makeDecl<Namespace>(name, {});
+    space->builtins = name == "vk" ? intrinsics::Namespace::Vk : intrinsics::Namespace::Dx;
+    return space;
+  }
+  if (const auto *kind = llvm::find(subobjectTypes, name); kind != std::end(subobjectTypes)) {
+    Builtin *subobject = makeBuiltin(context, ident, Builtin::Form::Subobject);
+    subobject->value = kind - subobjectTypes;
+    return subobject;
+  }
+  if (!llvm::is_contained(effectTypes, name))
+    return nullptr;
+  Record *effect = makeRecord(name, {});
+  effect->parent = nullptr;
+  effect->isComplete = effect->isStarted = effect->isEffectObject = true;
+  return effect;
+}
+
+Decl *Sema::makeIntrinsicBuiltin(const intrinsics::Name &entry, Identifier *ident) {
+  using Kind = intrinsics::Name::Kind;
+  if (entry.kind == Kind::Constant) {
+    auto *constant = context.makeDecl<EnumeratorDecl>(ident->name, {});
+    constant->type = context.scalarType(ScalarKind::UInt);
+    constant->value = entry.value;
+    return constant;
+  }
+  Builtin *builtin = makeBuiltin(context, ident,
+                                 entry.kind == Kind::Function ? Builtin::Form::Function
+                                 : entry.kind == Kind::Heap   ? Builtin::Form::Heap
+                                 : entry.kind == Kind::Object ? Builtin::Form::Object
+                                                              : Builtin::Form::Unsupported);
+  builtin->value = entry.value;
+  builtin->object = entry.object;
+  builtin->reason = entry.text;
+  return builtin;
+}
+
+Binding *Sema::declareBuiltin(const Namespace *owner, Identifier *ident) {
+  intrinsics::Name entry =
+      intrinsics::lookup(owner ? *owner->builtins : intrinsics::Namespace::Global, ident->name, options);
+  Decl *decl = nullptr;
+  if (entry.kind == intrinsics::Name::Kind::None) {
+    decl = owner ? nullptr : makeLanguageBuiltin(ident);
+    if (!decl)
+      return nullptr;
+  } else if (entry.kind != intrinsics::Name::Kind::Declaration) {
+    decl = makeIntrinsicBuiltin(entry, ident);
+  }
+  SavedState saved(*this);
+  state = {.hiddenLocals = uint32_t(locals.size())};
+  enterQualifier(owner);
+  if (decl) {
+    bind(ident, decl);
+  } else {
+    // The declaration mentions its own name, which must not be declared again meanwhile.
+    bind(ident, makeBuiltin(context, ident, Builtin::Form::Function));
+    replayer.parsePrelude(entry.text);
+  }
+  return slotHere(ident);
+}
+
+std::optional<uint32_t> Sema::intrinsicNamed(Identifier *ident) {
+  const Decl *owner = currentOwner();
+  if (owner && !isa<NamespaceDecl>(owner))
+    return std::nullopt;
+  const auto *space = static_cast<const Namespace *>(owner);
+  intrinsics::Name entry = intrinsics::lookup(
+      space && space->builtins ? *space->builtins : intrinsics::Namespace::Global, ident->name, options);
+  return entry.kind == intrinsics::Name::Kind::Function ? std::optional(entry.value) : std::nullopt;
+}
+
+void Sema::warnOfPromotion(const Decl *typeName, Loc loc) {
+  const ScalarName *scalar = nullptr;
+  const Type *type = numericTypeNamed(context, typeName->name, scalar);
+  if (!type || spelling(type->scalar) == scalar->name)
+    return;
+  warning(warnings::conversion, loc,
+          quote(scalar->name) + " is promoted to " + quote(spelling(type->scalar)));
+}
+
+} // namespace hlslc::sema

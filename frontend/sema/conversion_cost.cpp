@@ -1,0 +1,71 @@
+// Ranks conversions as DXC does, since the choice among overloads is part of a shader's meaning.
+#include "frontend/sema/sema.h"
+
+namespace hlslc::sema {
+namespace {
+
+/// From the least to the most costly. A conversion goes from the argument to the kind that both have in
+/// common, and from there to the parameter; each leg is ranked by itself.
+enum Penalty : unsigned {
+  Splat,
+  PromotionToParameter,
+  PromotionOfArgument,
+  SignChangeToParameter,
+  SignChangeOfArgument,
+  CastToParameter,
+  CastOfArgument,
+  Truncation,
+};
+
+/// Each penalty has a 7-bit counter, above two bits for the object of a method.
+uint64_t weight(Penalty penalty) { return uint64_t(1) << (2 + 7 * penalty); }
+
+bool isExactInteger(ScalarKind kind) { return kind >= ScalarKind::Int16 && kind <= ScalarKind::UInt64; }
+bool isExactFloat(ScalarKind kind) { return kind >= ScalarKind::Float16; }
+
+bool isPromotion(ScalarKind from, ScalarKind to) {
+  if (isLiteral(from) || isLiteral(to))
+    return false;
+  if (isFloat(from))
+    return to > from;
+  if (isMinPrecision(from))
+    return isExactInteger(to) && bitWidth(to) >= 32 && isUnsigned(from) == isUnsigned(to);
+  return isExactInteger(from) && isExactInteger(to) && bitWidth(to) > bitWidth(from);
+}
+
+bool literalFits(ScalarKind literal, ScalarKind kind) {
+  return (literal == ScalarKind::LiteralInt && isExactInteger(kind)) ||
+         (literal == ScalarKind::LiteralFloat && isExactFloat(kind));
+}
+
+uint64_t legCost(ScalarKind from, ScalarKind to, bool isArgumentLeg) {
+  if (from == to || literalFits(from, to) || literalFits(to, from))
+    return 0;
+  Penalty penalty = CastToParameter;
+  if (isPromotion(from, to))
+    penalty = PromotionToParameter;
+  else if (isExactInteger(from) && isExactInteger(to) && bitWidth(from) == bitWidth(to))
+    penalty = SignChangeToParameter;
+  return weight(Penalty(penalty + isArgumentLeg));
+}
+
+uint64_t leafCost(const Type *from, const Type *to) {
+  if (!from->isNumeric() || !to->isNumeric())
+    return sameType(from, to) ? 0 : weight(CastToParameter) | weight(CastOfArgument);
+  ScalarKind common = commonKind(from->scalar, to->scalar);
+  uint64_t argumentLeg = from->isEnum() ? weight(CastOfArgument) : legCost(from->scalar, common, true);
+  return argumentLeg | legCost(common, to->scalar, false);
+}
+
+} // namespace
+
+uint64_t conversionCost(const Type *from, const Type *to) {
+  if (sameType(from, to))
+    return 0;
+  uint64_t fromLeaves = leafCount(from), toLeaves = leafCount(to);
+  uint64_t cost = fromLeaves < toLeaves ? weight(Splat) : fromLeaves > toLeaves ? weight(Truncation) : 0;
+  // Structs and arrays convert implicitly only between equal leaves.
+  return from->isNumeric() || from->isObject() ? cost | leafCost(from, to) : cost;
+}
+
+} // namespace hlslc::sema

@@ -1,0 +1,108 @@
+// Initialisers and constructors, whose operands are flattened.
+#include "frontend/ast/leaves.h"
+#include "frontend/sema/limits.h"
+#include "frontend/sema/sema.h"
+
+namespace hlslc::sema {
+
+const Expr *Sema::initialize(const Type *&type, const Initializer &initializer) {
+  if (!type || type->isDependent() || llvm::is_contained(initializer.values, nullptr))
+    return nullptr;
+  switch (initializer.form) {
+  case Initializer::Form::None: break;
+  case Initializer::Form::Parenthesized:
+    if (initializer.values.size() != 1)
+      return makeConstructor(type, initializer.values, initializer.loc);
+    [[fallthrough]];
+  case Initializer::Form::Value: {
+    const Expr *value = initializer.values.front();
+    if (type->isUnsizedArray() && value->type->isArray() && !value->type->isUnsizedArray())
+      type = context.arrayType(type->element, value->type->count);
+    return convert(value, type, initializer.loc);
+  }
+  case Initializer::Form::List: return initializeFromList(type, initializer.values, initializer.loc);
+  }
+  return nullptr;
+}
+
+const Expr *Sema::initializeFromList(const Type *&type, ArrayRef<const Expr *> values, Loc loc) {
+  if (values.size() == 1 && !type->isArray() && !type->isStruct() && !type->isNumeric())
+    return convert(values.front(), type);
+  SmallVector<const Expr *, 16> operands(values);
+  bool isAllNumeric = !containsObject(type);
+  uint64_t given = 0;
+  for (const Expr *&operand : operands) {
+    if (operand->type->isVoid() || operand->type->isString() || operand->type->isUnsizedArray())
+      return error(operand->loc, "a value of type " + quote(operand->type) + " cannot be in an initializer");
+    if (isAllNumeric)
+      operand = openBuffer(operand);
+    given += leafCount(operand->type);
+  }
+  if (given > limits::typeLeaves)
+    return limitExceeded(loc, "the number of scalars and objects in this initializer", limits::typeLeaves);
+  if (type->isUnsizedArray()) {
+    uint64_t each = leafCount(type->element);
+    if (given == 0 || each == 0)
+      return error(loc, "the size of " + quote(type) + " cannot be deduced from an empty initializer");
+    type = context.arrayType(type->element, llvm::divideCeil(given, each));
+  }
+  if (uint64_t needed = leafCount(type); given != needed)
+    return error(loc, Twine(given < needed ? "too few" : "too many") + " elements in the initializer of " +
+                          quote(type) + " (expected " + Twine(needed) + ", have " + Twine(given) + ")");
+
+  LeafCursor target(type);
+  for (const Expr *&operand : operands)
+    if (!(operand = fitToLeaves(operand, target)))
+      return nullptr;
+  if (operands.size() == 1 && sameType(operands.front()->type, type) && !operands.front()->isLValue)
+    return operands.front();
+  auto *node = makeExpr<ConstructExpr>(type, loc);
+  for (const Expr *operand : operands)
+    adopt(node, operand);
+  node->operands = context.copy<const Expr *>(operands);
+  return node;
+}
+
+const Expr *Sema::fitToLeaves(const Expr *operand, LeafCursor &target) {
+  const Type *from = operand->type;
+  if (from->isNumeric() && target.type()->isNumeric() && from->components() <= target.run()) {
+    const Type *to = context.withScalar(from, target.type()->scalar);
+    target.advance(from->components());
+    if (from->scalar == to->scalar)
+      return operand;
+    warnOfLoss(operand, to, operand->loc);
+    return convertKind(operand, to);
+  }
+  if (from->isObject()) {
+    const Type *to = target.type();
+    target.advance();
+    return convert(operand, to);
+  }
+  for (LeafCursor leaf(from); !leaf.atEnd();) {
+    if (leaf.type()->isNumeric() ? !target.type()->isNumeric() : !sameType(leaf.type(), target.type()))
+      return error(operand->loc, "cannot convert from " + quote(leaf.type()) + " to " + quote(target.type()));
+    unsigned run = std::min(leaf.run(), target.run());
+    leaf.advance(run);
+    target.advance(run);
+  }
+  return settleLiteral(operand);
+}
+
+const Expr *Sema::makeConstructor(const Type *type, ArrayRef<const Expr *> args, Loc loc) {
+  if (!type || type->isDependent() || llvm::is_contained(args, nullptr))
+    return nullptr;
+  // In a template, `T(x)` must work whatever T is.
+  bool isGeneric = state.instantiation != nullptr;
+  if (args.size() == 1 && (type->isScalar() || type->isObject() || type->isVoid()))
+    return makeCast(type, args.front(), loc);
+  if (args.size() == 1 && isGeneric && (!type->isNumeric() || leafCount(args[0]->type) != type->components()))
+    return makeCast(type, args.front(), loc);
+  if (!type->isNumeric())
+    return error(loc, "constructors are only defined for numeric types, and " + quote(type) + " is not one");
+  if (args.empty())
+    return error(loc, quote(type) + " cannot have an explicit empty initializer");
+  type = type->canonical;
+  return initializeFromList(type, args, loc);
+}
+
+} // namespace hlslc::sema

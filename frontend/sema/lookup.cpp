@@ -1,0 +1,311 @@
+// Scopes, and finding names in them.
+#include "frontend/sema/sema.h"
+
+#include <llvm/ADT/SmallPtrSet.h>
+
+namespace hlslc::sema {
+namespace {
+
+constexpr lex::Warning forRedefinition{"for-redefinition"};
+
+bool isTag(const Decl *decl) { return isa<StructDecl, EnumDecl>(decl); }
+
+bool isOverloadable(const Decl *decl) {
+  const auto *pattern = dyn_cast<Template>(decl);
+  return isa<FunctionDecl>(decl) || (pattern && pattern->form == Template::Form::Function);
+}
+
+/// Built-in names have no location, and give way to a user's declaration.
+bool isPredeclared(const Decl *decl) { return !decl->loc.valid(); }
+
+/// The function, variable or template has a name that a struct or enum may have too.
+bool canShareWithTag(const Decl *decl) {
+  return isOverloadable(decl) || isa<VarDecl, FieldDecl, EnumeratorDecl, SubobjectDecl>(decl);
+}
+
+bool canCoexist(const Decl *a, const Decl *b) {
+  return (isOverloadable(a) && isOverloadable(b)) || (isTag(a) && canShareWithTag(b)) ||
+         (isTag(b) && canShareWithTag(a));
+}
+
+const void *keyOf(const Scope *scope) {
+  return scope->owner ? static_cast<const void *>(scope->owner) : scope;
+}
+
+Binding *&fileScopeSlot(Identifier *ident) { return reinterpret_cast<Binding *&>(ident->binding); }
+
+const Decl *namespaceOf(const Name &name) {
+  for (const Binding *binding = name.found; binding; binding = binding->next)
+    if (isa<NamespaceDecl>(binding->decl))
+      return binding->decl;
+  return nullptr;
+}
+
+} // namespace
+
+void Sema::enterBlock() {
+  state.inBlock = true;
+  state.blockStart = locals.size();
+}
+
+void Sema::enterScope(const Decl *owner) {
+  Scope *scope = context.make<Scope>();
+  *scope = {owner, state.environment.scope, state.function ? uint32_t(locals.size()) : 0};
+  state.environment.scope = scope;
+  state.inBlock = false;
+}
+
+void Sema::enterQualifier(const Decl *qualifier) {
+  if (!qualifier || isa<FunctionDecl>(qualifier) || qualifier == currentOwner())
+    return;
+  enterQualifier(qualifier->parent);
+  enterScope(qualifier);
+}
+
+void Sema::dropLocals(size_t count) {
+  for (; locals.size() > count; locals.pop_back())
+    if (locals.back().ident)
+      locals.back().ident->tag = locals.back().hidden;
+}
+
+void Sema::markLoopVariables(size_t first) {
+  for (size_t i = first; i < locals.size(); ++i)
+    locals[i].isLoopVariable = true;
+}
+
+const Decl *Sema::currentOwner() const {
+  if (state.inBlock)
+    return state.function;
+  for (const Scope *scope = state.environment.scope; scope; scope = scope->parent)
+    if (scope->owner)
+      return scope->owner;
+  return nullptr;
+}
+
+Record *Sema::currentRecord() const {
+  const auto *record = llvm::dyn_cast_or_null<StructDecl>(currentOwner());
+  return const_cast<Record *>(static_cast<const Record *>(record));
+}
+
+Binding *Sema::prepend(Decl *decl, Binding *next) {
+  Binding *binding = context.make<Binding>();
+  *binding = {decl, next};
+  return binding;
+}
+
+Binding *Sema::lookup(Identifier *ident) {
+  uint32_t local = ident->tag > state.hiddenLocals ? ident->tag : 0;
+  for (const Scope *scope = state.environment.scope; scope && local <= scope->localsBase;
+       scope = scope->parent) {
+    Binding *found = !scope->owner ? members.lookup({scope, ident}) : lookupIn(scope->owner, ident);
+    if (found && scope->owner && isa<NamespaceDecl>(scope->owner))
+      found = withinHorizon(found);
+    if (found)
+      return found;
+  }
+  if (local)
+    return locals[local - 1].binding;
+  Binding *found = lookupInNamespace(nullptr, ident);
+  if (state.environment.horizon == UINT32_MAX)
+    return found;
+  // As in DXC, a template may use a name that is declared after it if it would otherwise find none.
+  Binding *earlier = withinHorizon(found);
+  return earlier ? earlier : found;
+}
+
+Binding *Sema::withinHorizon(Binding *found) {
+  // The newest declarations come first.
+  while (found && found->decl->id >= state.environment.horizon && !isPredeclared(found->decl))
+    found = found->next;
+  return found;
+}
+
+Binding *Sema::lookupIn(const Decl *owner, Identifier *ident) {
+  if (!owner || isa<NamespaceDecl>(owner))
+    return lookupInNamespace(owner, ident);
+  if (const auto *record = dyn_cast<StructDecl>(owner))
+    return lookupInRecord(static_cast<const Record *>(record), ident);
+  return members.lookup({owner, ident});
+}
+
+Binding *Sema::lookupInRecord(const Record *record, Identifier *ident) {
+  for (; record; record = static_cast<const Record *>(record->base))
+    if (Binding *found = members.lookup({record, ident}))
+      return found;
+  return nullptr;
+}
+
+Binding *Sema::ownMembers(const Decl *owner, Identifier *ident) {
+  if (Binding *found = owner ? members.lookup({owner, ident}) : fileScopeSlot(ident))
+    return found;
+  const auto *space = static_cast<const Namespace *>(owner);
+  return !space || space->builtins ? declareBuiltin(space, ident) : nullptr;
+}
+
+Binding *Sema::lookupInNamespace(const Decl *owner, Identifier *ident) {
+  Binding *found = ownMembers(owner, ident);
+  if (usedNamespaces.empty() || (found && !isPredeclared(found->decl) && !isOverloadable(found->decl)))
+    return found;
+  SmallVector<const Decl *, 8> reached{owner};
+  llvm::SmallPtrSet<const Decl *, 8> seen{owner};
+  for (size_t i = 0; i < reached.size(); ++i) {
+    if (i != 0)
+      found = merge(found, ownMembers(reached[i], ident));
+    if (auto used = usedNamespaces.find(reached[i]); used != usedNamespaces.end())
+      for (const Decl *space : used->second)
+        if (seen.insert(space).second)
+          reached.push_back(space);
+  }
+  return found;
+}
+
+Binding *Sema::merge(Binding *first, Binding *second) {
+  if (!first || !second)
+    return first ? first : second;
+  if (isPredeclared(first->decl))
+    return second;
+  if (!isOverloadable(first->decl))
+    return first;
+  Binding *merged = first;
+  for (; second; second = second->next) {
+    const Binding *same = first;
+    while (same && same->decl != second->decl)
+      same = same->next;
+    if (!same && isOverloadable(second->decl))
+      merged = prepend(second->decl, merged);
+  }
+  return merged;
+}
+
+Binding *&Sema::slotHere(Identifier *ident) {
+  if (!state.inBlock)
+    return state.environment.scope ? members[{keyOf(state.environment.scope), ident}] : fileScopeSlot(ident);
+  if (ident->tag <= state.blockStart) {
+    locals.push_back({ident, nullptr, ident->tag, false});
+    ident->tag = locals.size();
+  }
+  return locals[ident->tag - 1].binding;
+}
+
+Binding *Sema::lookupHere(Identifier *ident) {
+  Binding *found = nullptr;
+  if (state.inBlock)
+    found = ident->tag > state.blockStart ? locals[ident->tag - 1].binding : nullptr;
+  else
+    found = state.environment.scope ? members.lookup({keyOf(state.environment.scope), ident})
+                                    : fileScopeSlot(ident);
+  return found && isPredeclared(found->decl) ? nullptr : found;
+}
+
+void Sema::bind(Identifier *ident, Decl *decl) {
+  Binding *&slot = slotHere(ident);
+  if (slot && isPredeclared(slot->decl))
+    slot = nullptr;
+  Binding **position = &slot;
+  while (isTag(decl) && *position)
+    position = &(*position)->next;
+  *position = prepend(decl, *position);
+}
+
+bool Sema::declare(Identifier *ident, Decl *decl) {
+  for (const Binding *other = lookupHere(ident); other; other = other->next) {
+    if (canCoexist(decl, other->decl))
+      continue;
+    if (!state.inBlock || !locals[ident->tag - 1].isLoopVariable) {
+      reportRedefinition(ident->name, decl->loc, other->decl);
+      return false;
+    }
+    warning(forRedefinition, decl->loc,
+            "redefinition of " + quote(ident->name) +
+                " shadows declaration in the outer scope; most recent declaration will be used");
+    break;
+  }
+  bind(ident, decl);
+  return true;
+}
+
+void Sema::reportRedefinition(StringRef name, Loc loc, const Decl *previous) {
+  error(loc, "redefinition of " + quote(name));
+  note(previous->loc, "previous definition is here");
+}
+
+const Namespace *Sema::declareNamespace(Identifier *ident, Loc loc) {
+  Identifier *key = ident ? ident : source.identifier("(anonymous namespace)");
+  // `vk` and `dx` are reopened, not replaced.
+  Binding *previous = state.environment.scope ? lookupHere(key) : ownMembers(nullptr, key);
+  if (previous && isa<NamespaceDecl>(previous->decl))
+    return static_cast<Namespace *>(previous->decl);
+  auto *space = makeDecl<Namespace>(ident ? ident->name : "", loc);
+  declare(key, space);
+  if (!ident)
+    usedNamespaces[currentOwner()].push_back(space);
+  return space;
+}
+
+void Sema::declareNamespaceAlias(Identifier *ident, Loc loc, const Name &target) {
+  const Decl *space = namespaceOf(target);
+  if (!space)
+    reportUndeclared(target, "namespace");
+  else if (const Binding *previous = lookupHere(ident); !previous)
+    bind(ident, const_cast<Decl *>(space));
+  else if (previous->decl != space)
+    reportRedefinition(ident->name, loc, previous->decl);
+}
+
+void Sema::useNamespace(const Name &name) {
+  const Decl *space = namespaceOf(name);
+  if (!space) {
+    reportUndeclared(name, "namespace");
+    return;
+  }
+  const Decl *user = currentOwner();
+  if (state.inBlock) {
+    // The rest of the block is looked up through a nameless namespace, which sees the enclosing one too.
+    auto *view = context.makeDecl<Namespace>("", name.loc);
+    const Decl *enclosing = state.function->parent;
+    bool isMethod = enclosing && !isa<NamespaceDecl>(enclosing);
+    enterScope(view);
+    const_cast<Scope *>(state.environment.scope)->localsBase = state.hiddenLocals;
+    state.inBlock = true;
+    user = view;
+    if (!isMethod)
+      usedNamespaces[view].push_back(enclosing);
+  }
+  usedNamespaces[user].push_back(space);
+}
+
+void Sema::useDeclaration(const Name &name) {
+  if (!name.found) {
+    reportUndeclared(name, "identifier");
+    return;
+  }
+  SmallVector<Decl *, 4> decls;
+  for (const Binding *binding = name.found; binding; binding = binding->next)
+    decls.push_back(binding->decl);
+  for (Decl *decl : llvm::reverse(decls)) {
+    const Binding *same = lookupHere(name.ident);
+    while (same && same->decl != decl)
+      same = same->next;
+    if (!same)
+      declare(name.ident, decl);
+  }
+}
+
+std::nullptr_t Sema::reportUndeclared(const Name &name, StringRef what) {
+  if (name.isUnknowable || !name.ident)
+    return nullptr;
+  if (name.found) {
+    if (const auto *builtin = dyn_cast<Builtin>(name.found->decl);
+        builtin && builtin->form == Builtin::Form::Unsupported)
+      return error(name.loc, quote(name.ident->name) + " " + builtin->reason);
+    return error(name.loc, quote(name.ident->name) + " does not name a " + what);
+  }
+  if (name.qualifier)
+    return error(name.loc, "no member named " + quote(name.ident->name) + " in " +
+                               quote(qualifiedName(*name.qualifier)));
+  if (what == "identifier")
+    return error(name.loc, "use of undeclared identifier " + quote(name.ident->name));
+  return error(name.loc, "unknown " + what + " name " + quote(name.ident->name));
+}
+
+} // namespace hlslc::sema

@@ -1,0 +1,214 @@
+// What Sema knows about names and declarations, beyond what the AST keeps.
+#pragma once
+
+#include "frontend/ast/context.h"
+#include "frontend/intrinsics/lookup.h"
+
+namespace hlslc::sema {
+
+using namespace ast;
+using lex::Identifier;
+using lex::Token;
+
+struct Template;
+
+/// The declarations of one name in one scope: overloads, or a variable or function before a struct or enum.
+struct Binding {
+  Decl *decl;
+  Binding *next;
+};
+
+/// A namespace, struct, enum or list of template parameters. The file scope is null, and block scopes are not
+/// `Scope`s: their names hang on the identifiers.
+struct Scope {
+  /// Null for template parameters.
+  const Decl *owner;
+  const Scope *parent;
+  /// How many locals there were when it was entered. Later ones hide its members.
+  uint32_t localsBase;
+};
+
+/// Where a piece of source was written, so that it can be parsed later as if it were still there.
+struct Environment {
+  const Scope *scope = nullptr;
+  /// Namespace members with this `Decl::id` or a higher one were not declared yet.
+  uint32_t horizon = UINT32_MAX;
+};
+
+/// One step of the chain of instantiations that led to the code being checked.
+struct Instantiation {
+  Loc loc;
+  const Decl *subject;
+  const Instantiation *outer;
+  unsigned depth;
+};
+
+struct Parameter : VarDecl {
+  Identifier *ident = nullptr;
+};
+
+struct Function : FunctionDecl {
+  /// The `{` of its body, once that has been seen.
+  const Token *bodyTokens = nullptr;
+  Environment environment;
+  Template *origin = nullptr;
+  llvm::ArrayRef<Function *> callees;
+  /// Where its body was first needed, for an instantiation.
+  const Instantiation *neededAt = nullptr;
+  /// A built-in function of the same name, which calls try first.
+  std::optional<uint32_t> intrinsic;
+  bool isInvalid = false;
+  bool deducesResult = false;
+  bool isExplicitSpecialization = false;
+};
+
+struct Record : StructDecl {
+  Template *origin = nullptr;
+  /// Its instantiation or definition has begun.
+  bool isStarted = false;
+  bool isInTemplate = false;
+  /// One of the effect framework's types, which are accepted and ignored.
+  bool isEffectObject = false;
+  llvm::ArrayRef<const Record *> interfaces;
+  /// The next instance of `origin`.
+  Record *nextInstance = nullptr;
+};
+
+struct Enum : EnumDecl {
+  bool isDefined = false;
+  uint32_t enumeratorCount = 0;
+};
+
+struct Namespace : NamespaceDecl {
+  std::optional<intrinsics::Namespace> builtins;
+};
+
+struct Builtin : DeclOf<DeclKind::Builtin> {
+  enum class Form : uint8_t { Function, Heap, Object, Vector, Matrix, Subobject, Unsupported };
+  Form form = Form::Function;
+  /// The function, or the `SubobjectKind`.
+  uint32_t value = 0;
+  const intrinsics::ObjectInfo *object = nullptr;
+  llvm::StringRef reason;
+};
+
+struct TemplateParam {
+  Identifier *ident = nullptr;
+  Loc loc;
+  /// The type of a value parameter. Null for a type parameter.
+  const Token *typeTokens = nullptr;
+  const Token *defaultTokens = nullptr;
+};
+
+/// One written declaration of a template.
+struct TemplateSource {
+  llvm::ArrayRef<TemplateParam> params;
+  Environment environment;
+  /// What is parsed for each instance. Null if there is no such declaration.
+  const Token *tokens = nullptr;
+  llvm::ArrayRef<Attr> attrs;
+};
+
+/// A template is kept as tokens, and parsed again for each instance with its parameters bound. Only its
+/// signature is parsed ahead, with `Dependent` types for the parameters, to deduce arguments from.
+struct Template : DeclOf<DeclKind::Template> {
+  enum class Form : uint8_t { Struct, Function, Alias, Variable, OutOfLineMember };
+  Form form = Form::Struct;
+  /// In `Sema::templates`.
+  uint32_t index = 0;
+  TemplateSource declaration, definition;
+  /// The parameter types of a function, or the arguments of a partial specialisation.
+  llvm::ArrayRef<TemplateArg> pattern;
+  /// The result type of a function, and its tokens if that is not deducible: they tell overloads apart.
+  const Type *resultPattern = nullptr;
+  llvm::ArrayRef<Token> resultTokens;
+  std::optional<uint32_t> intrinsic;
+  bool isConstMethod = false;
+
+  // Lists, linked by `next`.
+  Template *partials = nullptr;
+  Template *outOfLineMembers = nullptr;
+  Template *next = nullptr;
+  Record *instances = nullptr;
+};
+
+/// The forms of a `TypeKind::Dependent`, kept in `Type::rows`.
+enum class Pattern : uint8_t {
+  Opaque,    ///< Nothing is deduced from it.
+  Parameter, ///< Template parameter `count`; as the type of a value argument, that parameter's value.
+  Vector,    ///< `args`
+  Matrix,    ///< `args`
+  Array,     ///< `args`: the element and the count.
+  Object,    ///< `object` and `args`
+  Instance,  ///< Of template `count`, with `args`.
+};
+inline Pattern patternOf(const Type *type) { return Pattern(type->rows); }
+
+/// A name as the parser read it: `a`, `n::a` or `n::t<int>::a<3>`.
+struct Name {
+  Identifier *ident = nullptr;
+  Loc loc;
+  bool isQualified = false;
+  bool hasArgs = false;
+  bool isType = false;
+  /// It depends on a template parameter, or an error in it has been reported: say no more about it.
+  bool isUnknowable = false;
+  Binding *found = nullptr;
+  /// If `isType`. Null if that is in error.
+  const Type *type = nullptr;
+  /// The namespace, struct or enum before the last `::`.
+  const Decl *qualifier = nullptr;
+  const Type *dependentQualifier = nullptr;
+  llvm::ArrayRef<TemplateArg> args;
+};
+
+/// One declarator with the specifiers before it.
+struct Declaration {
+  Identifier *ident = nullptr;
+  Loc loc;
+  Modifiers modifiers;
+  /// Null if it is in error, or `auto`.
+  const Type *type = nullptr;
+  bool isAuto = false;
+  bool isConst = false;
+  llvm::ArrayRef<Attr> attrs;
+  const Annotations *annotations = &NoAnnotations;
+  /// For a member that is defined outside of its struct or namespace.
+  const Decl *qualifier = nullptr;
+
+  llvm::StringRef name() const { return ident ? ident->name : ""; }
+};
+
+struct FunctionHeader : Declaration {
+  llvm::SmallVector<VarDecl *, 8> params;
+  bool isConstMethod = false;
+  const Token *bodyTokens = nullptr;
+};
+
+/// `= value`, `= {...}` with its braces flattened, or `(values)`. A null value is in error.
+struct Initializer {
+  enum class Form : uint8_t { None, Value, List, Parenthesized };
+  Form form = Form::None;
+  Loc loc;
+  llvm::SmallVector<const Expr *, 4> values;
+};
+
+/// How Sema has the parser read tokens that it skipped before. Sema sets up the scope.
+class Replayer {
+public:
+  virtual const Type *replayType(const Token *tokens) = 0;
+  virtual const Expr *replayTemplateValue(const Token *tokens) = 0;
+  virtual bool replayFunctionHeader(const Token *tokens, FunctionHeader &header) = 0;
+  virtual void replayFunctionBody(Function &function) = 0;
+  /// From the base clause on.
+  virtual void replayStructBody(Record &record, const Token *tokens) = 0;
+  virtual bool replayVariable(const Token *tokens, Declaration &declaration, Initializer &initializer) = 0;
+  virtual void replayDeclaration(const Token *tokens) = 0;
+  /// Declares a built-in from its HLSL.
+  virtual void parsePrelude(llvm::StringRef text) = 0;
+
+protected:
+  ~Replayer() = default;
+};
+
+} // namespace hlslc::sema

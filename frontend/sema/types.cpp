@@ -1,0 +1,245 @@
+// Types from names, arrays and qualifiers.
+#include "frontend/ast/constant.h"
+#include "frontend/sema/limits.h"
+#include "frontend/sema/sema.h"
+
+namespace hlslc::sema {
+namespace {
+
+bool anyDependent(ArrayRef<TemplateArg> args) {
+  return llvm::any_of(args, [](const TemplateArg &arg) { return arg.type->isDependent(); });
+}
+
+bool namesType(const Builtin &builtin) {
+  return builtin.form == Builtin::Form::Object || builtin.form == Builtin::Form::Vector ||
+         builtin.form == Builtin::Form::Matrix;
+}
+
+} // namespace
+
+bool Sema::takesTemplateArgs(const Binding *found) const {
+  if (!found)
+    return false;
+  if (const auto *builtin = dyn_cast<Builtin>(found->decl)) {
+    if (builtin->form == Builtin::Form::Object)
+      return intrinsics::isTemplate(builtin->object);
+    if (builtin->form == Builtin::Form::Function)
+      return intrinsics::isTemplateFunction(builtin->value);
+    return namesType(*builtin) || builtin->form == Builtin::Form::Unsupported;
+  }
+  return !isa<VarDecl>(found->decl) && templateOf(found) != nullptr;
+}
+
+void Sema::resolveType(Name &name) {
+  if (!name.found)
+    return;
+  Decl *decl = name.found->decl;
+  Template *pattern = name.hasArgs || isa<Template>(decl) ? templateOf(name.found) : nullptr;
+  if (pattern) {
+    name.isType = pattern->form == Template::Form::Struct || pattern->form == Template::Form::Alias;
+    if (name.isType && !name.isUnknowable)
+      name.type = instantiateType(*pattern, name);
+  } else if (const auto *alias = dyn_cast<TypedefDecl>(decl)) {
+    name.isType = true;
+    name.type = alias->type;
+    if (!alias->loc.valid() && alias->name.starts_with("min"))
+      warnOfPromotion(alias, name.loc);
+  } else if (const auto *record = dyn_cast<StructDecl>(decl)) {
+    name.isType = true;
+    name.type = record->type;
+  } else if (const auto *enumeration = dyn_cast<EnumDecl>(decl)) {
+    name.isType = true;
+    name.type = enumeration->type;
+  } else if (const auto *builtin = dyn_cast<Builtin>(decl); builtin && namesType(*builtin)) {
+    name.isType = true;
+    if (!name.isUnknowable)
+      name.type = builtinType(*builtin, name);
+  }
+}
+
+const Decl *Sema::resolveQualifier(Name &name) {
+  // Only types and namespaces are considered before `::`.
+  while (name.found && name.found->next && isa<VarDecl, FieldDecl, FunctionDecl>(name.found->decl))
+    name.found = name.found->next;
+  if (name.found && isa<NamespaceDecl>(name.found->decl))
+    return name.found->decl;
+  resolveType(name);
+  if (!name.isType)
+    return reportUndeclared(name, name.found ? "struct, enum or namespace" : "identifier");
+  if (!name.type || name.type->isDependent())
+    return nullptr;
+  if (name.type->isEnum())
+    return name.type->enumDecl;
+  if (!name.type->isStruct())
+    return error(name.loc,
+                 "type " + quote(name.type) + " cannot be used before '::' because it has no members");
+  instantiateIfNeeded(name.type, name.loc);
+  if (!static_cast<const Record *>(name.type->structDecl)->isStarted)
+    return error(name.loc, "incomplete type " + quote(name.type) + " named before '::'");
+  return name.type->structDecl;
+}
+
+const Type *Sema::builtinType(const Builtin &builtin, const Name &name) {
+  if (builtin.form == Builtin::Form::Object)
+    return objectType(builtin, name);
+  bool isMatrix = builtin.form == Builtin::Form::Matrix;
+  size_t arity = isMatrix ? 3 : 2;
+  if (name.args.size() > arity)
+    return error(name.loc, "too many template arguments for " + quote(builtin.name));
+  Deduced args(name.args);
+  if (args.empty())
+    args.push_back(TemplateArg::ofType(context.scalarType(ScalarKind::Float)));
+  args.resize(arity, TemplateArg::ofValue(context.scalarType(ScalarKind::Int), 4));
+  if (anyDependent(args))
+    return makePattern(isMatrix ? Pattern::Matrix : Pattern::Vector, 0, args);
+  return vectorOrMatrixType(isMatrix, args, name.loc);
+}
+
+const Type *Sema::vectorOrMatrixType(bool isMatrix, ArrayRef<TemplateArg> args, Loc loc) {
+  const Type *component = args[0].type;
+  if (args[0].isValue)
+    return error(loc, "the first template argument must be a type");
+  if (!component->isScalar())
+    return error(loc, quote(component) + " cannot be used as a type parameter where a scalar is required");
+  for (const TemplateArg &size : args.drop_front()) {
+    if (!size.isValue)
+      return error(loc, "the size of a vector or matrix must be an integer constant");
+    if (size.value < 1 || size.value > 4)
+      return error(loc,
+                   Twine("invalid size ") + Twine(size.value) + ": the valid range is 1 to 4" +
+                       (!isMatrix && size.value > 4 ? ", and longer vectors need shader model 6.9" : ""));
+  }
+  const Type *type = isMatrix ? context.matrixType(component->scalar, args[1].value, args[2].value)
+                              : context.vectorType(component->scalar, args[1].value);
+  return context.withNorm(type, component->norm);
+}
+
+const Type *Sema::objectType(const Builtin &builtin, const Name &name) {
+  if (anyDependent(name.args))
+    return makePattern(Pattern::Object, 0, name.args, builtin.object);
+  for (const TemplateArg &arg : name.args) {
+    instantiateIfNeeded(arg.type, name.loc);
+    if (arg.type->depth >= limits::typeDepth)
+      return limitExceeded(name.loc, "the nesting of this type", limits::typeDepth);
+  }
+  intrinsics::Failure failure;
+  const Type *type = intrinsics::makeObjectType(context, builtin.object, name.args, failure);
+  if (!type)
+    return error(name.loc, failure.message);
+  // A pointer may point to the struct that is being defined.
+  if (!intrinsics::isDataObject(type))
+    for (const TemplateArg &arg : type->args)
+      if (!arg.isValue && !requireComplete(arg.type, name.loc, "template argument"))
+        return nullptr;
+  return type;
+}
+
+void Sema::instantiateIfNeeded(const Type *type, Loc loc) {
+  const auto *record = static_cast<const Record *>(type->innermost()->structDecl);
+  if (record && record->origin && !record->isStarted)
+    instantiateRecord(const_cast<Record &>(*record), loc);
+}
+
+bool Sema::requireComplete(const Type *type, Loc loc, StringRef what) {
+  const Type *element = type->innermost();
+  if (!element->isVoid() && (!element->isStruct() || element->structDecl->isComplete))
+    return true;
+  instantiateIfNeeded(element, loc);
+  if (element->isStruct() && element->structDecl->isComplete)
+    return true;
+  error(loc, what + " has incomplete type " + quote(element));
+  return false;
+}
+
+const Type *Sema::checkedArray(const Type *element, uint64_t count, Loc loc) {
+  if (element->isUnsizedArray())
+    return error(loc, "only the first dimension of an array may be left empty");
+  if (element->isString())
+    return error(loc, "array of type string is not supported");
+  if (!requireComplete(element, loc, "array element"))
+    return nullptr;
+  if (element->depth >= limits::typeDepth)
+    return limitExceeded(loc, "the nesting of this type", limits::typeDepth);
+  // An array of resources is a range of bindings, and is never flattened.
+  uint64_t limit = intrinsics::isResource(element->innermost()) ? UINT32_MAX : limits::typeLeaves;
+  if (count > limit || count * std::max<uint64_t>(leafCount(element), 1) > limit)
+    return limitExceeded(loc, "the number of scalars and objects in this array", limit);
+  return context.arrayType(element, count);
+}
+
+const Type *Sema::arrayOf(const Type *element, const Expr *count, Loc loc) {
+  if (!element || !count)
+    return nullptr;
+  if (!count->type->isNumeric() || count->type->components() != 1 || isFloat(count->type->scalar))
+    return error(count->loc, "size of array has non-integer type " + quote(count->type));
+  std::optional<int64_t> size = evaluateInteger(count);
+  if (!size)
+    return error(count->loc, "variable length arrays are not supported in HLSL");
+  if (*size <= 0)
+    return error(count->loc, *size == 0 ? "array has size zero" : "array has a negative size");
+  if (element->isDependent())
+    return dependentArrayOf(element, TemplateArg::ofValue(count->type, *size));
+  return checkedArray(element, *size, loc);
+}
+
+const Type *Sema::unsizedArrayOf(const Type *element, Loc loc) {
+  if (element && element->isDependent())
+    return dependentArrayOf(element, TemplateArg::ofValue(opaqueType(), 0));
+  return element ? checkedArray(element, 0, loc) : nullptr;
+}
+
+const Type *Sema::withSignedness(const Type *type, bool makeUnsigned, Loc loc) {
+  if (!type)
+    return nullptr;
+  if (!type->isNumeric() || !isInteger(type->scalar) || type->isEnum())
+    return error(loc, quote(type) + " cannot be signed or unsigned");
+  if (!makeUnsigned || isUnsigned(type->scalar))
+    return type;
+  unsigned width = bitWidth(type->scalar);
+  return context.withScalar(type, width == 64                    ? ScalarKind::UInt64
+                                  : width == 32                  ? ScalarKind::UInt
+                                  : isMinPrecision(type->scalar) ? ScalarKind::Min16UInt
+                                                                 : ScalarKind::UInt16);
+}
+
+const Type *Sema::withOrientation(const Type *type, Orientation orientation, Loc loc) {
+  if (!type || type->isDependent())
+    return type;
+  if (type->innermost()->isMatrix())
+    return context.withOrientation(type, orientation);
+  error(loc, quote(orientation == Orientation::RowMajor ? "row_major" : "column_major") +
+                 " can only be used with a matrix type");
+  return type;
+}
+
+const Type *Sema::withPackMatrix(const Type *type, lex::PackMatrix pragma) {
+  if (!type || pragma == lex::PackMatrix::Unset)
+    return type;
+  const Type *element = type->innermost();
+  if (!element->isMatrix() || element->orientation != Orientation::Default)
+    return type;
+  return context.withOrientation(type, pragma == lex::PackMatrix::RowMajor ? Orientation::RowMajor
+                                                                           : Orientation::ColumnMajor);
+}
+
+const Type *Sema::withNorm(const Type *type, Norm norm, Loc loc) {
+  if (!type || type->isDependent())
+    return type;
+  if (type->innermost()->isNumeric() && isFloat(type->innermost()->scalar))
+    return context.withNorm(type, norm);
+  error(loc, "snorm and unorm can only be used on floating-point types");
+  return type;
+}
+
+const Type *Sema::withCoherence(const Type *type, Loc loc) {
+  if (!type || type->isDependent())
+    return type;
+  if (type->innermost()->isObject() && intrinsics::isWritableResource(type->innermost()))
+    return context.withCoherence(type);
+  error(loc, "'globallycoherent' is not a valid modifier for a declaration of type " + quote(type));
+  return type;
+}
+
+const Type *Sema::typeOf(const Expr *expr) { return expr ? settleLiteral(expr)->type : nullptr; }
+
+} // namespace hlslc::sema
