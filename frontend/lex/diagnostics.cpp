@@ -109,11 +109,15 @@ void Diagnostics::print(llvm::StringRef label, Loc loc, const llvm::Twine &messa
 
 void Diagnostics::printAt(llvm::StringRef label, Loc loc, const llvm::Twine &message) {
   Position position = source.position(loc);
-  if (position.line != 0)
+  if (position.line == 0)
+    output += "hlslc: ";
+  else if (options.msvcStyle)
+    output += fmt::format("{}({},{}): ", position.file.str(), position.line, position.column);
+  else
     output += fmt::format("{}:{}:{}: ", position.file.str(), position.line, position.column);
   output += (label + ": " + message + "\n").str();
-  if (position.line != 0)
-    output += excerpt(source.lineText(loc), position.column - 1);
+  if (llvm::StringRef line = position.line != 0 ? source.lineText(loc) : ""; !line.trim().empty())
+    output += excerpt(line, position.column - 1);
 }
 
 Severity Diagnostics::severityOf(const Warning &warning, Loc loc) const {

@@ -32,6 +32,8 @@ struct WarningOptions {
   bool silent = false;
   /// Whether a warning ends with `[-WNAME]`.
   bool showNames = true;
+  /// Positions read `file(line,column)`.
+  bool msvcStyle = false;
   /// `-ferror-limit`; 0 for none.
   unsigned errorLimit = 20;
 };

@@ -46,6 +46,8 @@ struct LanguageOptions {
   bool backwardCompatible = false;
   /// `-Ges`
   bool strict = false;
+  /// `-force-rootsig-ver`: root signatures have version 1.0 or 1.1.
+  unsigned rootSignatureMinor = 1;
 
   bool modelAtLeast(unsigned major, unsigned minor) const {
     return modelMajor != major ? modelMajor > major : modelMinor >= minor;

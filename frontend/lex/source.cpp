@@ -149,6 +149,8 @@ void Source::enterMainFile() {
 }
 
 llvm::ArrayRef<Token> Source::tokenize() {
+  if (!state->tokenArrays.empty())
+    return state->tokenArrays.front();
   enterMainFile();
   // Pages that are never written cost nothing, and growing would copy.
   constexpr size_t typicalUpperBound = 1 << 17;
@@ -194,6 +196,39 @@ Position Source::position(Loc loc) const {
   if (presumed.isInvalid())
     return {};
   return {presumed.getFilename(), presumed.getLine(), presumed.getColumn()};
+}
+
+Loc Source::locationAt(const Position &place) {
+  if (place.line == 0)
+    return {};
+  clang::SourceManager &sources = state->preprocessor.clang().getSourceManager();
+  unsigned column = std::max(place.column, 1U);
+  if (sources.getMainFileID().isInvalid())
+    sources.setMainFileID(state->preprocessor.addFile(state->mainName, *state->mainFile));
+  auto isThere = [&](Loc loc) {
+    Position found = position(loc);
+    return found.line == place.line && found.column == column && found.file == place.file;
+  };
+
+  for (const IncludedFile &file : files()) {
+    if (file.path != place.file)
+      continue;
+    clang::FileEntryRef entry = *sources.getFileManager().getOptionalFileRef(file.path);
+    if (Loc loc = fromClang(sources.translateFileLineCol(entry, place.line, column)); isThere(loc))
+      return loc;
+  }
+  // After `#line`, only the tokens know their places.
+  if (sources.hasLineTable() && !state->tokenArrays.empty())
+    for (const Token &token : state->tokenArrays.front())
+      if (isThere(token.loc))
+        return token.loc;
+
+  // A blank line that claims to be there. Clang can order a buffer of this name against the real files.
+  clang::SourceLocation start = sources.getLocForStartOfFile(sources.createFileID(
+      llvm::MemoryBuffer::getMemBufferCopy("\n" + std::string(column, ' '), "<built-in>")));
+  sources.AddLineNote(start, place.line, static_cast<int>(sources.getLineTableFilenameID(place.file)),
+                      /*IsFileEntry=*/false, /*IsFileExit=*/false, clang::SrcMgr::C_User);
+  return fromClang(start).offset(column);
 }
 
 Loc Source::endOfToken(Loc loc) const {

@@ -64,9 +64,9 @@ public:
   const LanguageOptions &language() const;
   Diagnostics &diagnostics();
 
-  /// Preprocesses the whole unit. The last token is Eof. Call this or `preprocessedText`, once.
+  /// Preprocesses the whole unit. The last token is Eof. A second call gives the same tokens.
   llvm::ArrayRef<Token> tokenize();
-  /// What `-P` writes.
+  /// What `-P` writes; in place of `tokenize`.
   std::string preprocessedText();
   /// After `tokenize`: the full expansion of an object-like macro as it stands at the end of the unit, ending
   /// with Eof. Empty if there is no such macro.
@@ -78,6 +78,8 @@ public:
 
   /// Where the user sees `loc`: for a token from a macro's body, the use of the outermost macro.
   Position position(Loc loc) const;
+  /// The reverse of `position`. A place in a file that this unit did not read has no line of text.
+  Loc locationAt(const Position &place);
   /// The location just past the token at `loc`, for "expected ';'".
   Loc endOfToken(Loc loc) const;
   /// The location of byte `offset` of `decodeString(literals)`.

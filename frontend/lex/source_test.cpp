@@ -98,7 +98,7 @@ TEST_CASE("flags and pragmas decide a warning's severity") {
   CHECK(!diagnostics.enabled({"quiet"}, tokens[0].loc));
   CHECK(diagnostics.enabled({"extra", Severity::Ignored}, tokens[0].loc));
   diagnostics.warning({"loud"}, {}, "text");
-  CHECK(diagnostics.text() == "error: text [-Wloud]\n");
+  CHECK(diagnostics.text() == "hlslc: error: text [-Wloud]\n");
 }
 
 TEST_CASE("a byte of a string is found through macros, escapes and adjacent literals") {

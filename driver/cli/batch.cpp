@@ -1,0 +1,191 @@
+#include "driver/cli/batch.h"
+
+#include "driver/cli/interrupts.h"
+#include "driver/cli/output_files.h"
+#include "driver/command_line.h"
+#include "driver/large_stack.h"
+#include "frontend/lex/files.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Threading.h>
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <chrono>
+#include <shared_mutex>
+#include <thread>
+#include <unistd.h>
+
+namespace hlslc::cli {
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct BatchJob {
+  unsigned line = 0;
+  std::vector<std::string> arguments;
+  bool finished = false;
+  bool succeeded = false;
+  std::string input;
+  std::string messages;
+  std::string printed;
+};
+
+class Batch {
+public:
+  explicit Batch(const driver::BatchRequest &request) : request(request) {}
+
+  bool run();
+
+private:
+  bool readJobs();
+  void work();
+  void finish(BatchJob &job);
+  void showProgress();
+  void clearProgress();
+  void stopOnInterrupt(const sigset_t &signals);
+  bool summarize();
+
+  const driver::BatchRequest &request;
+  const Clock::time_point start = Clock::now();
+  const bool onTerminal = isatty(STDERR_FILENO) != 0;
+  lex::DiskFiles files;
+  std::vector<BatchJob> jobs;
+  std::atomic<size_t> nextToRun = 0;
+
+  /// Shared while a job writes its files, and taken for good by an interrupt.
+  std::shared_mutex writing;
+  std::atomic<bool> interrupted = false;
+
+  /// Guards the terminal and the counts.
+  std::mutex reporting;
+  size_t nextToReport = 0;
+  size_t finished = 0;
+  size_t failed = 0;
+  Clock::time_point lastProgress;
+};
+
+bool Batch::readJobs() {
+  const lex::File *file = files.open(request.file == "-" ? "/dev/stdin" : request.file);
+  if (!file || !file->problem().empty()) {
+    writeAll(STDERR_FILENO, fmt::format("hlslc: error: cannot read the batch file '{}': {}\n", request.file,
+                                        file ? file->problem() : "no such file"));
+    return false;
+  }
+  unsigned line = 0;
+  for (llvm::StringRef text : llvm::split(file->text(), '\n')) {
+    ++line;
+    std::vector<std::string> words = driver::splitCommandLine(text);
+    if (words.empty())
+      continue;
+    jobs.push_back({line, request.commonArguments});
+    llvm::append_range(jobs.back().arguments, words);
+  }
+  return true;
+}
+
+void Batch::work() {
+  for (size_t index; (index = nextToRun++) < jobs.size();) {
+    BatchJob &job = jobs[index];
+    driver::Result result =
+        driver::compileOnThisStack({.arguments = std::move(job.arguments), .files = &files});
+    {
+      std::shared_lock lock(writing);
+      if (interrupted)
+        return;
+      job.printed = writeOutputFiles(result);
+    }
+    job.succeeded = result.succeeded;
+    job.input = std::move(result.input);
+    job.messages = std::move(result.messages);
+    finish(job);
+  }
+}
+
+/// Jobs are reported in the file's order, so that the log does not depend on the number of threads.
+void Batch::finish(BatchJob &job) {
+  std::lock_guard lock(reporting);
+  job.finished = true;
+  ++finished;
+  failed += !job.succeeded;
+  for (; nextToReport < jobs.size() && jobs[nextToReport].finished; ++nextToReport) {
+    BatchJob &ready = jobs[nextToReport];
+    if (!ready.messages.empty() || !ready.printed.empty())
+      clearProgress();
+    if (!ready.messages.empty())
+      writeAll(STDERR_FILENO,
+               fmt::format("In the job at {}:{}:\n{}", request.file, ready.line, ready.messages));
+    writeAll(STDOUT_FILENO, std::exchange(ready.printed, {}));
+  }
+  showProgress();
+}
+
+void Batch::showProgress() {
+  constexpr size_t barWidth = 30;
+  constexpr std::chrono::milliseconds interval(50);
+  if (!onTerminal || Clock::now() - lastProgress < interval)
+    return;
+  lastProgress = Clock::now();
+  writeAll(STDERR_FILENO,
+           fmt::format("\r[{:<{}}] {}/{}{}\x1b[K", std::string(barWidth * finished / jobs.size(), '#'),
+                       barWidth, finished, jobs.size(), failed ? fmt::format(", {} failed", failed) : ""));
+}
+
+void Batch::clearProgress() {
+  if (onTerminal)
+    writeAll(STDERR_FILENO, "\r\x1b[K");
+  lastProgress = {};
+}
+
+/// Waits for a signal, lets the files that are being written finish, and ends the process by that signal.
+void Batch::stopOnInterrupt(const sigset_t &signals) {
+  int signal = 0;
+  sigwait(&signals, &signal);
+  interrupted = true;
+  writing.lock();
+  reporting.lock();
+  clearProgress();
+  writeAll(STDERR_FILENO, fmt::format("hlslc: interrupted after {} of {} jobs\n", finished, jobs.size()));
+  std::signal(signal, SIG_DFL);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  raise(signal);
+}
+
+bool Batch::summarize() {
+  std::lock_guard lock(reporting);
+  clearProgress();
+  std::string text;
+  for (const BatchJob &job : jobs)
+    if (!job.succeeded)
+      text += fmt::format("failed: {}:{}: {}\n", request.file, job.line, job.input);
+  text += fmt::format("hlslc: {} of {} jobs succeeded and {} failed, in {:.1f} s\n", finished - failed,
+                      jobs.size(), failed, std::chrono::duration<double>(Clock::now() - start).count());
+  bool succeeded = failed == 0 && finished == jobs.size();
+  if (onTerminal || !succeeded)
+    writeAll(STDERR_FILENO, text);
+  return succeeded;
+}
+
+bool Batch::run() {
+  if (!readJobs())
+    return false;
+  HeldInterrupts held;
+  std::thread([this, signals = held.signals()] { stopOnInterrupt(signals); }).detach();
+  size_t threads = request.jobs ? request.jobs : llvm::hardware_concurrency().compute_thread_count();
+  driver::runOnLargeStacks(std::min(threads, jobs.size()), [this] { work(); });
+  // After an interrupt this waits for the end of the process.
+  std::shared_lock lock(writing);
+  return summarize();
+}
+
+} // namespace
+
+bool runBatch(const driver::BatchRequest &request) {
+  // The thread that waits for interrupts uses the batch until the process ends.
+  auto *batch = new Batch(request);
+  return batch->run();
+}
+
+} // namespace hlslc::cli

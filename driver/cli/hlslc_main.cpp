@@ -1,0 +1,29 @@
+#include "driver/cli/batch.h"
+#include "driver/cli/output_files.h"
+
+#include <llvm/Support/Errno.h>
+
+#include <cstdlib>
+#include <unistd.h>
+
+using namespace hlslc;
+
+static bool run(int argc, char **argv) {
+  driver::Result result = driver::compile({.arguments = {argv + 1, argv + argc}, .skipCleanup = true});
+  if (result.batch)
+    return cli::runBatch(*result.batch);
+
+  std::string printed = cli::writeOutputFiles(result);
+  cli::writeAll(STDERR_FILENO, result.messages);
+  if (int error = cli::writeAll(STDOUT_FILENO, printed)) {
+    cli::writeAll(STDERR_FILENO,
+                  "hlslc: error: cannot write to standard output: " + llvm::sys::StrError(error) + "\n");
+    return false;
+  }
+  return result.succeeded;
+}
+
+int main(int argc, char **argv) {
+  // Nothing is buffered, and the system frees memory faster than destructors do.
+  std::_Exit(run(argc, argv) ? EXIT_SUCCESS : EXIT_FAILURE);
+}

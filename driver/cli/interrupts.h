@@ -1,0 +1,28 @@
+#pragma once
+
+#include <csignal>
+
+namespace hlslc::cli {
+
+/// Holds back the signals by which a user or a build system stops the program, on this thread and on those
+/// that it starts. One that arrived meanwhile ends the program when this object does.
+class HeldInterrupts {
+public:
+  HeldInterrupts() {
+    sigemptyset(&held);
+    for (int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT})
+      sigaddset(&held, signal);
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+  }
+  ~HeldInterrupts() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }
+  HeldInterrupts(const HeldInterrupts &) = delete;
+  HeldInterrupts &operator=(const HeldInterrupts &) = delete;
+
+  const sigset_t &signals() const { return held; }
+
+private:
+  sigset_t held;
+  sigset_t before;
+};
+
+} // namespace hlslc::cli

@@ -1,0 +1,15 @@
+// Writes a run's outputs so that each file is either whole or as it was.
+#pragma once
+
+#include "driver/compile.h"
+
+namespace hlslc::cli {
+
+/// Writes every output that has a file name, or, if one of them cannot be written, none. On failure it marks
+/// `result` as failed and adds the reason to its messages. Returns what is meant for standard output.
+std::string writeOutputFiles(driver::Result &result);
+
+/// Writes all of `bytes`. Returns errno's value, or 0.
+int writeAll(int descriptor, llvm::StringRef bytes);
+
+} // namespace hlslc::cli

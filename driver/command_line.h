@@ -1,0 +1,32 @@
+// Turns words into Options.
+#pragma once
+
+#include "driver/options.h"
+#include "driver/target_registry.h"
+
+namespace hlslc::driver {
+
+/// Splits one line of a response or batch file. Quotes group words, a backslash is an ordinary character
+/// unless a double quote follows it, and a line that starts with `#` is a comment.
+std::vector<std::string> splitCommandLine(llvm::StringRef line);
+
+/// Replaces each `@file` with the file's words.
+llvm::Expected<std::vector<std::string>> expandResponseFiles(llvm::ArrayRef<std::string> words,
+                                                             lex::FileProvider &files);
+
+/// Reads the flags, chooses the target, and loads into `targets` the plugins that are needed.
+llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, TargetRegistry &targets,
+                                         llvm::StringRef defaultTarget = "dxil");
+
+/// Applies the back-end flags that a `.hir` file recorded, but for those that `options` gives itself.
+llvm::Error applyRecordedFlags(llvm::ArrayRef<std::string> words, const TargetRegistry &targets,
+                               Options &options);
+
+/// Reads the profile, checks the flags against each other, and fills in what follows from them for a source
+/// file.
+llvm::Error completeForSource(Options &options);
+
+/// The rule set that the flags name for this target; empty if they name none.
+llvm::StringRef requestedRuleSet(const Options &options);
+
+} // namespace hlslc::driver

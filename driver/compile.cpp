@@ -1,0 +1,126 @@
+#include "driver/compile.h"
+
+#include "driver/command_line.h"
+#include "driver/help.h"
+#include "driver/job.h"
+#include "driver/large_stack.h"
+
+namespace hlslc::driver {
+
+bool Job::fail(const llvm::Twine &message) {
+  result.messages += ("hlslc: error: " + message + "\n").str();
+  return false;
+}
+
+bool Job::check(llvm::Error error) { return !error || fail(llvm::toString(std::move(error))); }
+
+void Job::addOutput(OutputKind kind, std::string path, std::string bytes) {
+  result.outputs.push_back({kind, std::move(path), std::move(bytes)});
+}
+
+const lex::File *Job::read(llvm::StringRef path) {
+  const lex::File *file = files.open(path);
+  if (file && file->readable())
+    return file;
+  fail("cannot read '" + path + "': " + (file ? file->problem() : "no such file"));
+  return nullptr;
+}
+
+bool Job::namesCodeOutput() const {
+  const OutputPaths &paths = options.paths;
+  return !paths.object.empty() || !paths.listing.empty() || !paths.header.empty() ||
+         !paths.reflection.empty() || !paths.rootSignature.empty() || !paths.hash.empty();
+}
+
+namespace {
+
+bool print(Job &job, std::string text) {
+  job.addOutput(OutputKind::Report, "-", std::move(text));
+  return true;
+}
+
+bool handOverBatch(Job &job) {
+  if (!job.options.input.empty())
+    return job.fail("with -batch, the input files are named in the batch file");
+  BatchRequest &batch = job.result.batch.emplace(BatchRequest{job.options.batchFile, job.options.jobs});
+  for (const GivenFlag &flag : job.options.given)
+    if (flag.name != "batch" && flag.name != "j")
+      llvm::append_range(batch.commonArguments, flag.words);
+  return job.fail("-batch can only be given to the hlslc program itself");
+}
+
+bool runOnInput(Job &job) {
+  Options &options = job.options;
+  std::optional<lex::File> inMemory;
+  if (job.request.source) {
+    job.input = &inMemory.emplace(*job.request.source);
+    if (options.input.empty())
+      options.input = job.request.defaultName;
+  } else if (options.input.empty()) {
+    return job.fail("no input file; --help lists the flags");
+  } else {
+    job.input = job.read(options.input == "-" ? "/dev/stdin" : options.input);
+  }
+  job.result.input = options.input;
+  if (!job.input)
+    return false;
+
+  bool readsBinary =
+      llvm::is_contained({Action::DumpBinary, Action::Restore, Action::Assemble}, options.action) ||
+      (options.action == Action::Compile && options.profile.empty() && dxil::isContainer(job.input->bytes()));
+  job.result.inputIsBinary = readsBinary;
+  return readsBinary ? runContainerCommand(job) : runPipeline(job);
+}
+
+bool run(Job &job) {
+  auto words = expandResponseFiles(job.request.arguments, job.files);
+  if (!words)
+    return job.check(words.takeError());
+  job.words = std::move(*words);
+  auto options = parseCommandLine(job.words, job.targets);
+  if (!options)
+    return job.check(options.takeError());
+  job.options = std::move(*options);
+
+  if (job.options.action == Action::Help)
+    return print(job, helpText(job.targets, job.options.helpFormat));
+  if (job.options.action == Action::Version)
+    return print(job, versionText().str() + "\n");
+  if (job.options.action == Action::ListTargets)
+    return print(job, targetList(job.targets));
+  return job.options.action == Action::Batch ? handOverBatch(job) : runOnInput(job);
+}
+
+} // namespace
+
+const Output *Result::find(OutputKind kind) const {
+  auto found = llvm::find_if(outputs, [&](const Output &output) { return output.kind == kind; });
+  return found == outputs.end() ? nullptr : &*found;
+}
+
+Result compileOnThisStack(const Request &request) {
+  Result result;
+  lex::DiskFiles disk;
+  Job job{request, request.files ? *request.files : disk, result};
+  result.succeeded = run(job);
+
+  const OutputPaths &paths = job.options.paths;
+  if (!result.succeeded)
+    llvm::erase_if(result.outputs, [](const Output &output) { return output.kind != OutputKind::Report; });
+  else if (!paths.timeTrace.empty())
+    job.addOutput(OutputKind::TimeTrace, paths.timeTrace, job.trace.json());
+  if (!paths.messages.empty())
+    job.addOutput(OutputKind::Messages, paths.messages, result.messages);
+  return result;
+}
+
+Result compile(const Request &request) {
+  Result result;
+  if (!runOnLargeStacks(1, [&] { result = compileOnThisStack(request); }))
+    result.messages = "hlslc: error: cannot start a thread for the compile\n";
+  return result;
+}
+
+llvm::StringRef versionText() { return "hlslc " HLSLC_VERSION; }
+
+} // namespace hlslc::driver

@@ -1,0 +1,92 @@
+// The compiler as a function. It writes no file, prints nothing, and may be called on many threads at once.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hlslc::lex {
+class FileProvider;
+}
+
+namespace hlslc::driver {
+
+struct Request {
+  /// The command line, without the program's name.
+  std::vector<std::string> arguments;
+  /// The input's bytes. If absent, the file that `arguments` names is read.
+  std::optional<llvm::StringRef> source;
+  /// The input's name, if `source` is given and `arguments` names none.
+  std::string defaultName = "hlsl.hlsl";
+  /// Supplies includes and every other file that is read; the disk if null.
+  lex::FileProvider *files = nullptr;
+  /// Gives the object with no `-Fo`, in place of the disassembly that the program would print.
+  bool alwaysWantObject = false;
+  /// Gives a container's reflection, root signature and hash unasked.
+  bool wantAllParts = false;
+  /// The process is about to end, so freeing the compile's memory would be wasted time.
+  bool skipCleanup = false;
+};
+
+enum class OutputKind : uint8_t {
+  Object,
+  Listing,
+  Header,
+  Preprocessed,
+  Dependencies,
+  Reflection,
+  ReflectionJson,
+  RootSignature,
+  LayoutHeader,
+  Hash,
+  TimeTrace,
+  /// What `-Fe` asks for.
+  Messages,
+  /// Help, layout reports and other text for people.
+  Report,
+  /// A file that one of the target's options asks for.
+  TargetExtra,
+};
+
+struct Output {
+  OutputKind kind;
+  /// Where the command line says that it goes: "-" for standard output, and empty for nowhere.
+  std::string path;
+  std::string bytes;
+};
+
+/// What `-batch` asks of the program.
+struct BatchRequest {
+  std::string file;
+  unsigned jobs = 0;
+  /// The other flags, which every line of the file gets.
+  std::vector<std::string> commonArguments;
+};
+
+struct Result {
+  bool succeeded = false;
+  /// Errors, warnings and notes, ready to print.
+  std::string messages;
+  /// After a failure, only those of the kinds Messages and Report.
+  std::vector<Output> outputs;
+  /// The name of the input.
+  std::string input;
+  bool inputIsBinary = false;
+  /// If set, nothing was compiled, and the result is a failure for callers that run no batches.
+  std::optional<BatchRequest> batch;
+
+  const Output *find(OutputKind kind) const;
+};
+
+/// Runs on a large stack of its own, so the caller's may be small.
+Result compile(const Request &request);
+
+/// For callers that are already inside `runOnLargeStacks`.
+Result compileOnThisStack(const Request &request);
+
+/// "hlslc 1.2.3"
+llvm::StringRef versionText();
+
+} // namespace hlslc::driver

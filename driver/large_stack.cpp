@@ -1,0 +1,29 @@
+#include "driver/large_stack.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <pthread.h>
+
+namespace hlslc::driver {
+
+/// Address space only: a page costs memory once it is used.
+constexpr size_t stackBytes = size_t(512) << 20;
+
+bool runOnLargeStacks(unsigned threads, llvm::function_ref<void()> work) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stackBytes);
+  auto start = [](void *function) -> void * {
+    (*static_cast<llvm::function_ref<void()> *>(function))();
+    return nullptr;
+  };
+  llvm::SmallVector<pthread_t> started;
+  for (pthread_t thread; started.size() < threads && pthread_create(&thread, &attributes, start, &work) == 0;)
+    started.push_back(thread);
+  pthread_attr_destroy(&attributes);
+  for (pthread_t thread : started)
+    pthread_join(thread, nullptr);
+  return !started.empty();
+}
+
+} // namespace hlslc::driver

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace hlslc::driver {
+
+/// Runs `work` on each of up to `threads` new threads, whose stacks hold the deepest input that the limits
+/// allow, and waits for them. Returns false if not even one could be started.
+bool runOnLargeStacks(unsigned threads, llvm::function_ref<void()> work);
+
+} // namespace hlslc::driver
