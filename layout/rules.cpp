@@ -47,7 +47,9 @@ std::optional<Fault> findOverlap(llvm::ArrayRef<ir::MemberLayout> members) {
   for (unsigned i = 0; i < members.size(); ++i)
     if (members[i].layout->size != 0)
       order.push_back(i);
-  llvm::stable_sort(order, [&](unsigned a, unsigned b) { return members[a].offset < members[b].offset; });
+  llvm::sort(order, [&](unsigned a, unsigned b) {
+    return std::pair(members[a].offset, a) < std::pair(members[b].offset, b);
+  });
   for (unsigned i = 1; i < order.size(); ++i) {
     auto [first, second] = std::minmax(order[i - 1], order[i]);
     if (members[order[i - 1]].offset + members[order[i - 1]].layout->size > members[order[i]].offset)

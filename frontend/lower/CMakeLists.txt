@@ -1,1 +1,1 @@
-hlslc_component(lower DEPENDS hlslc-ast hlslc-intrinsics hlslc-layout)
+hlslc_component(lower DEPENDS hlslc-types)

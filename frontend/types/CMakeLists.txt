@@ -1,0 +1,1 @@
+hlslc_component(types DEPENDS hlslc-ast hlslc-intrinsics hlslc-layout)
