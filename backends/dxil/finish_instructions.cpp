@@ -1,0 +1,85 @@
+#include "backends/dxil/dx_calls.h"
+#include "backends/dxil/lowerings.h"
+
+namespace hlslc::dxil {
+namespace {
+
+constexpr unsigned loadMaskOperand = 3;
+
+class Finisher {
+public:
+  explicit Finisher(ir::Module &module)
+      : module(module), useCounts(module.valueCount()), extracted(module.valueCount()) {}
+
+  void run(ir::Function &function) {
+    ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
+      for (ir::Value *operand : instruction->operands)
+        ++useCounts[operand->id];
+      if (instruction->is(ir::Op::Extract) && isCallOf(instruction->operand(0), Op::RawBufferLoad))
+        extracted[instruction->operand(0)->id] |= 1 << instruction->imm;
+    });
+    ir::forEachInstruction(function.body, [&](ir::Value *instruction) { finish(instruction); });
+  }
+
+private:
+  void finish(ir::Value *instruction) {
+    ir::forwardOperands(instruction);
+    llvm::MutableArrayRef<ir::Value *> operands = instruction->operands;
+    if (isCallOf(instruction, Op::RawBufferLoad)) {
+      operands[loadMaskOperand] = module.uint32(std::max<uint8_t>(extracted[instruction->id], 1));
+    } else if (instruction->is(ir::Op::Add) || instruction->is(ir::Op::Sub)) {
+      if (mayFuse(instruction) && !fuse(instruction, 0))
+        fuse(instruction, 1);
+    } else if (instruction->is(ir::Op::Div) && instruction->type->isInteger() && isZeroOrUndef(operands[1])) {
+      // What Direct3D's division gives.
+      instruction->replacement = module.constant(instruction->type, UINT64_MAX);
+      instruction->parent->remove(instruction);
+    } else if (instruction->is(ir::Op::Element) && operands[1]->isConstant() &&
+               operands[1]->bits >= operands[0]->type->element->count) {
+      operands[1] = module.uint32(0);
+    }
+  }
+
+  static bool isZeroOrUndef(const ir::Value *value) {
+    return value->is(ir::Op::Undef) || (value->is(ir::Op::Constant) && value->bits == 0);
+  }
+
+  bool mayFuse(const ir::Value *instruction) const {
+    return instruction->type->isFloat() && instruction->type->scalar != ir::ScalarKind::F64 &&
+           !instruction->has(ir::FlagPrecise) && module.options.optimizationLevel > 0 &&
+           !module.options.ieeeStrict;
+  }
+
+  /// Turns a sum into a Mad if operand `side` is a product that nothing else needs. A difference also needs
+  /// a constant to take the sign.
+  bool fuse(ir::Value *sum, unsigned side) {
+    ir::Value *product = sum->operand(side);
+    if (!product->is(ir::Op::Mul) || !mayFuse(product) || useCounts[product->id] != 1 ||
+        product->parent != sum->parent)
+      return false;
+    ir::Value *operands[] = {product->operand(0), product->operand(1), sum->operand(1 - side)};
+    if (sum->is(ir::Op::Sub)) {
+      ir::Value *&negated = operands[side == 0 ? 2 : operands[0]->isConstant() ? 0 : 1];
+      if (!negated->isConstant())
+        return false;
+      negated = module.number(negated->type, -negated->floatValue());
+    }
+    sum->op = ir::Op::Mad;
+    module.setOperands(sum, operands);
+    product->parent->remove(product);
+    return true;
+  }
+
+  ir::Module &module;
+  std::vector<uint32_t> useCounts;
+  /// For each raw load, a bit for each component that is taken from it.
+  std::vector<uint8_t> extracted;
+};
+
+} // namespace
+
+void finishInstructions(const Context &context, ir::Function &function) {
+  Finisher(context.module).run(function);
+}
+
+} // namespace hlslc::dxil

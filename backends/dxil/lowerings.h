@@ -1,0 +1,57 @@
+// The lowerings that bring a function to what the printer knows, in the order in which they run.
+#pragma once
+
+#include "backends/dxil/context.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace hlslc::dxil {
+
+struct ResourceTable;
+struct Signatures;
+
+/// Libraries: structs, arrays and matrices cross function boundaries by pointer. Takes the whole module.
+void lowerCalls(const Context &context);
+
+/// Expands the math that DXIL lacks, and leaves only scalar arithmetic.
+void lowerMath(const Context &context, ir::Function &function);
+
+/// Stage inputs and outputs become signature operations and system value reads.
+void lowerInterface(const Context &context, const Unit &unit, const Signatures &signatures);
+
+/// For the result of a read that has the Sparse flag, the call that gives its status.
+using SparseReads = llvm::DenseMap<ir::Value *, ir::Value *>;
+
+/// Refs into constant, structured and raw buffers become accesses by address.
+void lowerBuffers(const Context &context, ir::Function &function, SparseReads &sparseReads);
+
+/// Sampling, texel access, queries and residency.
+void lowerTextures(const Context &context, ir::Function &function, SparseReads &sparseReads);
+
+/// Waves, derivatives, barriers, ray tracing and the ops of single stages.
+void lowerIntrinsics(const Context &context, const Unit &unit);
+
+/// Variables and globals become one-dimensional arrays of scalars, without bools. Takes the whole module,
+/// and replaces the payload globals in each entry's interface.
+void lowerMemory(const Context &context);
+
+/// The handle of a resource that is no array is made once, at the function's start.
+void hoistHandles(ir::Function &function);
+
+// `ir::simplify` runs here. What follows makes code that it would undo.
+
+/// Fuses multiplies with adds, narrows loads to the components that are used, and removes the constant
+/// operands that the validator refuses.
+void finishInstructions(const Context &context, ir::Function &function);
+
+/// Keeps the wave ops before a `break` within their loop. `condition` is the module's opaque flag, which is
+/// made on first use.
+void guardBreaks(const Context &context, ir::Function &function, ir::Global *&condition);
+
+/// Handles become the operations that this shader model creates them with.
+void lowerHandles(const Context &context, ir::Function &function, const ResourceTable &resources);
+
+/// A ray shader's payloads become its parameters, and a mesh shader's the result of an operation.
+void lowerPayloads(const Context &context, const ir::EntryPoint &entry);
+
+} // namespace hlslc::dxil

@@ -1,0 +1,104 @@
+#include "backends/dxil/target.h"
+
+#include "backends/dxil/binary/program.h"
+#include "backends/dxil/translate.h"
+
+namespace hlslc::dxil {
+namespace {
+
+constexpr TargetOption targetOptions[] = {
+    {"pack-prefix-stable", OptionForm::Flag, "", "Pack signatures in declaration order (the default)"},
+    {"pack-optimized", OptionForm::Flag, "",
+     "Pack signatures tightly; both stages must declare the same one"},
+    {"all-resources-bound", OptionForm::Flag, "", "Promise the driver that every resource is bound"},
+    {"res-may-alias", OptionForm::Flag, "", "Tell the driver that UAVs and SRVs may alias"},
+    {"Gfa", OptionForm::Flag, "", "Give every branch without a hint [flatten]"},
+    {"Gfp", OptionForm::Flag, "", "Give every branch without a hint [branch]"},
+    {"enable-payload-qualifiers", OptionForm::Flag, "", "Keep ray payload qualifiers in shader model 6.6"},
+    {"disable-payload-qualifiers", OptionForm::Flag, "", "Drop ray payload qualifiers"},
+    {"validator-version", OptionForm::Separate, "major.minor", "Write the container for this validator"},
+    {"Qstrip_reflect", OptionForm::Flag, "", "Leave reflection out of the container"},
+};
+
+constexpr TargetDescription targetDescription = {
+    .name = "dxil", .summary = "DXIL for Direct3D 12", .defaultRuleSet = "dx", .options = targetOptions};
+
+Options optionsOf(const ir::Module &module, const TargetRequest &request) {
+  Options options;
+  options.packOptimized = request.has("pack-optimized");
+  options.payloadQualifiers =
+      !request.has("disable-payload-qualifiers") &&
+      module.options.shaderModelMinor >= (request.has("enable-payload-qualifiers") ? 6 : 7);
+  if (request.has("Gfa") || request.has("Gfp"))
+    options.defaultBranchHint = request.has("Gfa") ? ir::ControlHint::Flatten : ir::ControlHint::Branch;
+  return options;
+}
+
+void checkRequest(const Context &context, const TargetRequest &request) {
+  for (auto [one, other] : {std::pair("Gfa", "Gfp"), std::pair("pack-optimized", "pack-prefix-stable")})
+    if (request.has(one) && request.has(other))
+      context.error({}, llvm::Twine("-") + one + " and -" + other + " cannot be used together");
+  if (context.module.options.native16BitTypes)
+    context.requireShaderModel(2, {}, "-enable-16bit-types");
+  if (context.isLibrary())
+    context.requireShaderModel(3, {}, "a library");
+  if (context.module.options.debugInfo)
+    context.diagnostics.remark({}, "no debug information is written for DXIL yet");
+}
+
+Version validatorVersionOf(const Context &context, const TargetRequest &request) {
+  std::optional<llvm::StringRef> text = request.last("validator-version");
+  if (!text)
+    return defaultValidatorVersion;
+  auto [major, minor] = text->split('.');
+  Version version, least{1, context.module.options.shaderModelMinor};
+  if (major.getAsInteger(10, version.major) || minor.getAsInteger(10, version.minor) || version < least ||
+      version > defaultValidatorVersion)
+    context.error({}, "-validator-version must be from 1." + llvm::Twine(least.minor) + " to 1." +
+                          llvm::Twine(defaultValidatorVersion.minor) + " for this profile, not '" + *text +
+                          "'");
+  return version;
+}
+
+class DxilTarget final : public Target {
+public:
+  const TargetDescription &description() const override { return targetDescription; }
+
+  TargetOutputs compile(ir::Module &module, const TargetRequest &request,
+                        ir::Diagnostics &diagnostics) const override {
+    Context context{module, diagnostics, optionsOf(module, request)};
+    checkRequest(context, request);
+    ShaderInfo info;
+    info.kind = ShaderKind(module.options.stage);
+    info.shaderModel = {6, module.options.shaderModelMinor};
+    info.validatorVersion = validatorVersionOf(context, request);
+    info.disableOptimizations = module.options.optimizationLevel == 0;
+    info.allResourcesBound = request.has("all-resources-bound");
+    info.resourcesMayAlias = request.has("res-may-alias");
+    Module output;
+    output.native16Bit = module.options.native16BitTypes;
+    if (!translate(context, output, info))
+      return {};
+
+    deriveFromCode(output, info);
+    TargetOutputs outputs;
+    outputs.binary = buildContainer(output, info, {.stripReflection = request.has("Qstrip_reflect")});
+    if (request.wantListing || request.validate) {
+      llvm::Expected<std::string> listing = disassemble(outputs.binary);
+      if (listing)
+        outputs.listing = std::move(*listing);
+      else
+        context.error({}, "the container cannot be read back: " + llvm::toString(listing.takeError()));
+    }
+    return outputs;
+  }
+};
+
+} // namespace
+
+const Target &target() {
+  static const DxilTarget instance;
+  return instance;
+}
+
+} // namespace hlslc::dxil
