@@ -1,0 +1,257 @@
+#include "frontend/lower/entry_attributes.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace hlslc::lower {
+namespace {
+
+using ast::AttrKind;
+using ir::Stage;
+
+/// In the order of ir::Stage.
+constexpr llvm::StringLiteral StageNames[] = {
+    "pixel",        "vertex", "geometry",   "hull", "domain",   "compute", "library",      "raygeneration",
+    "intersection", "anyhit", "closesthit", "miss", "callable", "mesh",    "amplification"};
+
+// From the SPIR-V specification.
+constexpr uint32_t ExecutionModeLocalSizeId = 38;
+
+constexpr uint32_t stageBit(Stage stage) { return 1u << static_cast<unsigned>(stage); }
+constexpr uint32_t Pixel = stageBit(Stage::Pixel), Geometry = stageBit(Stage::Geometry),
+                   Hull = stageBit(Stage::Hull), Domain = stageBit(Stage::Domain),
+                   Mesh = stageBit(Stage::Mesh);
+constexpr uint32_t Grouped = stageBit(Stage::Compute) | Mesh | stageBit(Stage::Amplification);
+
+struct AttributeRule {
+  AttrKind kind;
+  llvm::StringLiteral name;
+  uint32_t allowedIn;
+  uint32_t requiredIn = 0;
+};
+
+constexpr AttributeRule AttributeRules[] = {
+    {AttrKind::NumThreads, "numthreads", Grouped, Grouped},
+    {AttrKind::WaveSize, "WaveSize", stageBit(Stage::Compute)},
+    {AttrKind::EarlyDepthStencil, "earlydepthstencil", Pixel},
+    {AttrKind::ClipPlanes, "clipplanes", stageBit(Stage::Vertex)},
+    {AttrKind::MaxVertexCount, "maxvertexcount", Geometry, Geometry},
+    {AttrKind::Instance, "instance", Geometry},
+    {AttrKind::Domain, "domain", Hull | Domain, Hull | Domain},
+    {AttrKind::Partitioning, "partitioning", Hull, Hull},
+    {AttrKind::OutputTopology, "outputtopology", Hull | Mesh, Hull | Mesh},
+    {AttrKind::OutputControlPoints, "outputcontrolpoints", Hull, Hull},
+    {AttrKind::PatchConstantFunc, "patchconstantfunc", Hull, Hull},
+    {AttrKind::MaxTessFactor, "maxtessfactor", Hull},
+};
+
+class AttributeReader {
+public:
+  AttributeReader(Unit &unit, const ast::FunctionDecl *decl, ir::EntryPoint &entry)
+      : unit(unit), decl(decl), entry(entry) {}
+  void run();
+
+private:
+  bool checkPresence();
+  void readThreadGroup(const ast::Attr &attr);
+  void readWaveSize(const ast::Attr &attr);
+  void readTessellation();
+  void readPixel();
+  ir::ValuePromise stencilPromise(AttrKind unchanged, AttrKind greater, AttrKind less);
+  /// Argument `index`, which must be from `low` to `high`.
+  uint32_t number(const ast::Attr &attr, unsigned index, llvm::StringRef what, int64_t low, int64_t high);
+  /// The position, from 1, of the attribute's string among the comma-separated `choices`; 0 after an error.
+  unsigned choice(AttrKind kind, llvm::StringRef what, llvm::StringRef choices);
+  bool has(AttrKind kind) const { return decl->attr(kind) != nullptr; }
+
+  Unit &unit;
+  const ast::FunctionDecl *decl;
+  ir::EntryPoint &entry;
+};
+
+uint32_t AttributeReader::number(const ast::Attr &attr, unsigned index, llvm::StringRef what, int64_t low,
+                                 int64_t high) {
+  int64_t value = attr.args[index].integer;
+  if (value >= low && value <= high)
+    return value;
+  unit.error(attr.loc, fmt::format("{} is {}, and must be from {} to {}", what.str(), value, low, high));
+  return low;
+}
+
+unsigned AttributeReader::choice(AttrKind kind, llvm::StringRef what, llvm::StringRef choices) {
+  const ast::Attr *attr = decl->attr(kind);
+  if (auto position = ir::listPosition(choices, attr->args[0].string.lower()))
+    return *position + 1;
+  unit.error(attr->loc,
+             fmt::format("attribute '{}' must have one of these values: {}", what.str(), choices.str()));
+  return 0;
+}
+
+bool AttributeReader::checkPresence() {
+  bool isComplete = true;
+  std::string stage = stageName(entry.stage).str();
+  for (const AttributeRule &rule : AttributeRules) {
+    const ast::Attr *attr = decl->attr(rule.kind);
+    if (attr && !(rule.allowedIn & stageBit(entry.stage)) && !unit.language.vulkan)
+      unit.error(attr->loc,
+                 fmt::format("attribute '{}' is not valid for a {} shader", rule.name.data(), stage));
+    if (!attr && (rule.requiredIn & stageBit(entry.stage))) {
+      unit.error(decl->loc,
+                 fmt::format("{} entry point must have a valid {} attribute", stage, rule.name.data()));
+      isComplete = false;
+    }
+  }
+  return isComplete;
+}
+
+void AttributeReader::readThreadGroup(const ast::Attr &attr) {
+  // Vulkan's limits are the device's.
+  bool isCompute = entry.stage == Stage::Compute;
+  uint32_t limit = unit.language.vulkan ? INT32_MAX : isCompute ? 1024 : 128;
+  uint32_t zLimit = isCompute && !unit.language.vulkan ? 64 : limit;
+  auto &size = entry.threadGroupSize;
+  size = {number(attr, 0, "the thread group's X size", 1, limit),
+          number(attr, 1, "the thread group's Y size", 1, limit),
+          number(attr, 2, "the thread group's Z size", 1, zLimit)};
+  if (double threads = 1.0 * size[0] * size[1] * size[2]; threads > limit)
+    unit.error(attr.loc,
+               fmt::format("the thread group has {} threads, and can have at most {}", threads, limit));
+
+  if (llvm::all_of(attr.args,
+                   [&](const ast::AttrArg &arg) { return !arg.expr || unit.constantValue(arg.expr); }))
+    return;
+  ir::SpirvAnnotation mode{ExecutionModeLocalSizeId};
+  for (auto [arg, given] : llvm::zip(attr.args, size)) {
+    ir::Value *id = unit.constantId(arg.expr);
+    mode.ids.push_back(id && id->asGlobal() ? id : unit.module.uint32(given));
+  }
+  entry.spirvExecutionModes.push_back(std::move(mode));
+}
+
+void AttributeReader::readWaveSize(const ast::Attr &attr) {
+  uint32_t sizes[3] = {};
+  for (unsigned i = 0; i < attr.args.size(); ++i) {
+    sizes[i] = attr.args[i].integer;
+    if (sizes[i] < 4 || sizes[i] > 128 || !llvm::isPowerOf2_64(attr.args[i].integer))
+      return unit.error(attr.loc, "WaveSize arguments must be powers of two from 4 to 128");
+  }
+  unsigned needed = attr.args.size() > 1 ? 8 : 6;
+  if (!unit.language.vulkan && unit.language.modelMinor < needed)
+    unit.error(attr.loc, fmt::format("this WaveSize attribute needs shader model 6.{}", needed));
+  if (sizes[1] != 0 && sizes[1] < sizes[0])
+    unit.error(attr.loc, "the minimum WaveSize must not be greater than the maximum");
+  else if (sizes[2] != 0 && (sizes[2] < sizes[0] || sizes[2] > sizes[1]))
+    unit.error(attr.loc, "the preferred WaveSize must be between the minimum and the maximum");
+  entry.waveSizeMin = sizes[0];
+  if (sizes[1] != sizes[0]) {
+    entry.waveSizeMax = sizes[1];
+    entry.waveSizePreferred = sizes[2];
+  }
+}
+
+void AttributeReader::readTessellation() {
+  entry.domain = static_cast<ir::TessDomain>(choice(AttrKind::Domain, "domain", "isoline, tri, quad"));
+  if (entry.stage != Stage::Hull)
+    return;
+  entry.partitioning = static_cast<ir::TessPartitioning>(
+      choice(AttrKind::Partitioning, "partitioning", "integer, pow2, fractional_odd, fractional_even"));
+  entry.tessOutput = static_cast<ir::TessOutput>(
+      choice(AttrKind::OutputTopology, "outputtopology", "point, line, triangle_cw, triangle_ccw"));
+  entry.outputControlPoints =
+      number(*decl->attr(AttrKind::OutputControlPoints), 0, "the number of output control points", 0, 32);
+  bool makesTriangles = entry.tessOutput >= ir::TessOutput::TriangleCW;
+  bool fitsDomain =
+      entry.domain == ir::TessDomain::Isoline ? !makesTriangles : entry.tessOutput != ir::TessOutput::Line;
+  if (!fitsDomain && !unit.language.vulkan)
+    unit.error(decl->attr(AttrKind::OutputTopology)->loc,
+               "this output topology cannot come from this domain");
+  if (const ast::Attr *factor = decl->attr(AttrKind::MaxTessFactor)) {
+    entry.maxTessFactor = factor->args[0].number;
+    if (!(entry.maxTessFactor >= 1 && entry.maxTessFactor <= 64))
+      unit.error(factor->loc, "maxtessfactor must be from 1 to 64");
+  }
+}
+
+ir::ValuePromise AttributeReader::stencilPromise(AttrKind unchanged, AttrKind greater, AttrKind less) {
+  if (has(unchanged) + has(greater) + has(less) > 1)
+    unit.error(decl->loc, "a shader can make only one promise about the stencil reference of each face");
+  return has(unchanged) ? ir::ValuePromise::Unchanged
+         : has(greater) ? ir::ValuePromise::GreaterEqual
+         : has(less)    ? ir::ValuePromise::LessEqual
+                        : ir::ValuePromise::None;
+}
+
+void AttributeReader::readPixel() {
+  using enum AttrKind;
+  entry.earlyDepthStencil = has(EarlyDepthStencil);
+  entry.postDepthCoverage = has(VkPostDepthCoverage);
+  entry.earlyAndLateTests = has(VkEarlyAndLateTests);
+  entry.depthUnchanged = has(VkDepthUnchanged);
+  entry.stencilFront =
+      stencilPromise(VkStencilRefUnchangedFront, VkStencilRefGreaterEqualFront, VkStencilRefLessEqualFront);
+  entry.stencilBack =
+      stencilPromise(VkStencilRefUnchangedBack, VkStencilRefGreaterEqualBack, VkStencilRefLessEqualBack);
+}
+
+void AttributeReader::run() {
+  if (!checkPresence())
+    return;
+  if (hasThreadGroup(entry.stage))
+    readThreadGroup(*decl->attr(AttrKind::NumThreads));
+  if (entry.stage == Stage::Compute && has(AttrKind::WaveSize))
+    readWaveSize(*decl->attr(AttrKind::WaveSize));
+  if (entry.stage == Stage::Pixel)
+    readPixel();
+  if (entry.stage == Stage::Hull || entry.stage == Stage::Domain)
+    readTessellation();
+  if (entry.stage == Stage::Geometry) {
+    entry.maxVertices = number(*decl->attr(AttrKind::MaxVertexCount), 0, "maxvertexcount", 0, 1024);
+    if (const ast::Attr *instances = decl->attr(AttrKind::Instance))
+      entry.instances = number(*instances, 0, "the number of instances", 1, 32);
+  }
+  if (entry.stage == Stage::Mesh) {
+    entry.outputPrimitive = static_cast<ir::Primitive>(
+        choice(AttrKind::OutputTopology, "outputtopology", "point, line, triangle"));
+    if (entry.outputPrimitive == ir::Primitive::Point && !unit.language.vulkan)
+      unit.error(decl->attr(AttrKind::OutputTopology)->loc, "a Direct3D mesh shader cannot output points");
+  }
+  entry.waveOpsIncludeHelperLanes = has(AttrKind::WaveOpsIncludeHelperLanes);
+  for (const ast::Attr &attr : decl->attrs)
+    if (attr.kind == AttrKind::VkSpvExecutionMode)
+      entry.spirvExecutionModes.push_back({static_cast<uint32_t>(attr.args[0].integer)});
+  if (decl->rootSignature) {
+    entry.rootSignature = unit.module.rootSignatures.size();
+    unit.module.rootSignatures.push_back(*decl->rootSignature);
+  }
+}
+
+} // namespace
+
+llvm::StringRef stageName(Stage stage) { return StageNames[static_cast<unsigned>(stage)]; }
+
+std::optional<Stage> declaredStage(Unit &unit, const ast::FunctionDecl *decl) {
+  std::optional<Stage> stage;
+  for (const ast::Attr &attr : decl->attrs) {
+    if (attr.kind != AttrKind::Shader)
+      continue;
+    llvm::StringRef name = attr.args[0].string;
+    const auto *found = llvm::find(StageNames, name);
+    if (name == "node")
+      unit.error(attr.loc, "work graphs (node shaders) are not supported");
+    else if (found == std::end(StageNames) || name == "library")
+      unit.error(attr.loc, fmt::format("'{}' is not a shader stage", name.str()));
+    else if (stage && stageName(*stage) != name)
+      unit.error(attr.loc, fmt::format("conflicting shader attributes: '{}' and '{}'",
+                                       stageName(*stage).str(), name.str()));
+    else
+      stage = static_cast<Stage>(found - StageNames);
+  }
+  return stage;
+}
+
+void readEntryAttributes(Unit &unit, const ast::FunctionDecl *decl, ir::EntryPoint &entry) {
+  AttributeReader(unit, decl, entry).run();
+}
+
+} // namespace hlslc::lower

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "frontend/lower/unit.h"
+
+namespace hlslc::lower {
+
+/// Reads and checks the attributes of an entry function, and its root signature. `entry.stage` is set.
+void readEntryAttributes(Unit &unit, const ast::FunctionDecl *decl, ir::EntryPoint &entry);
+
+/// As `[shader]` spells it.
+llvm::StringRef stageName(ir::Stage stage);
+
+} // namespace hlslc::lower

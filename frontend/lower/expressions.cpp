@@ -1,0 +1,180 @@
+// Operators, conversions and assignments.
+#include "frontend/lower/function.h"
+
+namespace hlslc::lower {
+namespace {
+
+using ast::ExprKind;
+using ir::Op;
+using ir::Value;
+using llvm::cast;
+
+Op opFor(ast::BinaryOp op) {
+  using enum ast::BinaryOp;
+  switch (op) {
+  case Add: return Op::Add;
+  case Sub: return Op::Sub;
+  case Mul: return Op::Mul;
+  case Div: return Op::Div;
+  case Rem: return Op::Rem;
+  case Shl: return Op::Shl;
+  case Shr: return Op::Shr;
+  case LogicalAnd:
+  case BitAnd: return Op::And;
+  case LogicalOr:
+  case BitOr: return Op::Or;
+  case BitXor: return Op::Xor;
+  case Less: return Op::Less;
+  case Greater: return Op::Greater;
+  case LessEqual: return Op::LessEqual;
+  case GreaterEqual: return Op::GreaterEqual;
+  case Equal: return Op::Equal;
+  case NotEqual: break;
+  }
+  return Op::NotEqual;
+}
+
+} // namespace
+
+Value *FunctionLowering::value(const ast::Expr *expr) {
+  switch (expr->kind) {
+  case ExprKind::Constant:
+    return reshaper().constant(lowerType(expr->type), cast<ast::ConstantExpr>(expr)->value);
+  case ExprKind::String: return module.none();
+  case ExprKind::Opaque: return opaque;
+  case ExprKind::VarRef:
+  case ExprKind::This:
+  case ExprKind::Member:
+  case ExprKind::Index:
+  case ExprKind::Swizzle:
+  case ExprKind::Comma:
+  case ExprKind::BuiltinCall: return load(place(expr));
+  case ExprKind::Cast: return lowerCast(cast<ast::CastExpr>(expr));
+  case ExprKind::Construct: return lowerConstruct(cast<ast::ConstructExpr>(expr));
+  case ExprKind::Conditional: return lowerConditional(cast<ast::ConditionalExpr>(expr));
+  case ExprKind::Assign: return lowerAssign(cast<ast::AssignExpr>(expr));
+  case ExprKind::CompoundAssign: return lowerCompoundAssign(cast<ast::CompoundAssignExpr>(expr));
+  case ExprKind::Call: return lowerCall(cast<ast::CallExpr>(expr));
+  case ExprKind::Unary: {
+    const auto *unary = cast<ast::UnaryExpr>(expr);
+    Value *operand = value(unary->operand);
+    at(expr->loc);
+    return builder.op(unary->op == ast::UnaryOp::Negate ? Op::Neg : Op::Not, operand);
+  }
+  case ExprKind::Binary: {
+    const auto *binary = cast<ast::BinaryExpr>(expr);
+    Value *lhs = value(binary->lhs);
+    Value *rhs = value(binary->rhs);
+    at(expr->loc);
+    return emitBinary(binary->op, lhs, rhs);
+  }
+  case ExprKind::Logical: {
+    const auto *logical = cast<ast::LogicalExpr>(expr);
+    auto evaluate = [&] { return value(logical->rhs); };
+    auto skip = [&] { return module.boolean(!logical->isAnd); };
+    Value *lhs = value(logical->lhs);
+    return logical->isAnd ? emitChoice(lhs, lhs->type, evaluate, skip)
+                          : emitChoice(lhs, lhs->type, skip, evaluate);
+  }
+  case ExprKind::OutArg: break;
+  }
+  llvm_unreachable("an out argument is lowered by its call");
+}
+
+/// Evaluates an expression for its effects alone, and reads no memory for its value.
+void FunctionLowering::discardValue(const ast::Expr *expr) { place(expr); }
+
+Value *FunctionLowering::emitBinary(ast::BinaryOp op, Value *lhs, Value *rhs) {
+  if (op == ast::BinaryOp::Shl || op == ast::BinaryOp::Shr)
+    return builder.shift(opFor(op), lhs, rhs);
+  return builder.op(opFor(op), {lhs, rhs});
+}
+
+Value *FunctionLowering::lowerCast(const ast::CastExpr *expr) {
+  switch (expr->castKind) {
+  case ast::CastKind::ToVoid: discardValue(expr->operand); return module.none();
+  case ast::CastKind::ToBase:
+  case ast::CastKind::BufferContents: return load(place(expr));
+  case ast::CastKind::Convert:
+  case ast::CastKind::Object: {
+    Value *operand = value(expr->operand);
+    const ir::Type *type = lowerType(expr->type);
+    return type->isNumeric() ? reshaper().convert(operand, type->scalar) : operand;
+  }
+  case ast::CastKind::Flat: break;
+  }
+  Value *operand = value(expr->operand);
+  const ast::Type *from = expr->operand->type;
+  at(expr->loc);
+  if (leafCount(expr->type) > MaxVariableScalars || leafCount(from) > MaxVariableScalars) {
+    error(expr->loc,
+          "this cast passes the limit on a value's size, " + std::to_string(MaxVariableScalars) + " scalars");
+    return module.undef(lowerType(expr->type));
+  }
+  if (from->isNumeric() && from->components() == 1)
+    return reshaper().fill(expr->type, builder.extract(operand, 0));
+  return reshaper().assemble(expr->type, Reshaper::Piece{operand, from});
+}
+
+Value *FunctionLowering::lowerConstruct(const ast::ConstructExpr *expr) {
+  llvm::SmallVector<Reshaper::Piece, 8> pieces;
+  for (const ast::Expr *operand : expr->operands)
+    pieces.push_back({value(operand), operand->type});
+  at(expr->loc);
+  const ir::Type *type = lowerType(expr->type);
+  if (pieces.empty() && type->kind == ir::TypeKind::RayQuery)
+    return builder.emit(Op::RayQueryCreate, type, {});
+  return reshaper().assemble(expr->type, pieces);
+}
+
+Value *FunctionLowering::emitChoice(Value *condition, const ir::Type *type,
+                                    llvm::function_ref<Value *()> whenTrue,
+                                    llvm::function_ref<Value *()> whenFalse) {
+  if (type->isVoid()) {
+    emitIf(condition, [&] { whenTrue(); }, [&] { whenFalse(); });
+    return module.none();
+  }
+  ir::Construct *choice = builder.createIf(condition, type);
+  fillRegion(choice, choice->thenRegion(), [&] { builder.exit(choice, whenTrue()); });
+  fillRegion(choice, choice->elseRegion(), [&] { builder.exit(choice, whenFalse()); });
+  return choice->results[0];
+}
+
+Value *FunctionLowering::lowerConditional(const ast::ConditionalExpr *expr) {
+  Value *condition = value(expr->condition);
+  const ir::Type *type = lowerType(expr->type);
+  auto whenTrue = [&] { return value(expr->whenTrue); };
+  auto whenFalse = [&] { return value(expr->whenFalse); };
+  bool armsAreConstant =
+      llvm::isa<ast::ConstantExpr>(expr->whenTrue) && llvm::isa<ast::ConstantExpr>(expr->whenFalse);
+  if (expr->shortCircuits && !armsAreConstant)
+    return emitChoice(condition, type, whenTrue, whenFalse);
+  Value *first = whenTrue();
+  Value *second = whenFalse();
+  at(expr->loc);
+  return type->isVoid() ? module.none() : builder.select(condition, first, second);
+}
+
+Value *FunctionLowering::lowerAssign(const ast::AssignExpr *expr) {
+  Value *assigned = markPreciseFields(value(expr->value), expr->target->type);
+  Place target = place(expr->target);
+  at(expr->loc);
+  store(target, assigned);
+  // A bitfield yields what it could hold.
+  return target.bitField ? load(target) : assigned;
+}
+
+Value *FunctionLowering::lowerCompoundAssign(const ast::CompoundAssignExpr *expr) {
+  Value *operand = value(expr->value);
+  Place target = place(expr->target);
+  at(expr->loc);
+  Value *old = load(target);
+  Value *computed = emitBinary(expr->op, builder.convert(old, operand->type->scalar), operand);
+  Value *assigned = builder.convert(computed, old->type->scalar);
+  store(target, assigned);
+  if (expr->yieldsOldValue)
+    return old;
+  return target.bitField ? load(target) : assigned;
+}
+
+} // namespace hlslc::lower

@@ -1,0 +1,165 @@
+// Lowers the code of one function. The IR is plain: each local is a variable, and nothing is folded.
+#pragma once
+
+#include "frontend/intrinsics/emit.h"
+#include "frontend/lower/reshaper.h"
+
+#include <llvm/ADT/SmallPtrSet.h>
+
+namespace hlslc::lower {
+
+/// What an expression names: memory, a texel or a temporary value, or some components or bits of one.
+struct Place {
+  static Place of(ir::Value *refOrValue, bool isPrecise = false) {
+    return {.base = refOrValue, .isPrecise = isPrecise};
+  }
+
+  /// A ref, or the value of a temporary. Null for a texel.
+  ir::Value *base = nullptr;
+  std::optional<intrinsics::Texel> texel;
+  /// If it is not empty, the place is these components of the whole: uint32 indices that count row by row.
+  ir::Values components;
+  /// The type that `components` make.
+  const ir::Type *selected = nullptr;
+  const types::Part *bitField = nullptr;
+  bool isPrecise = false;
+
+  bool isMemory() const { return base && base->type->isRef(); }
+  /// Whether `base` is a ref to all of it, and to no more.
+  bool isRef() const { return isMemory() && components.empty() && !bitField; }
+};
+
+class FunctionLowering final : public intrinsics::Host {
+public:
+  FunctionLowering(Unit &unit, ir::Function *function);
+
+  void lowerBody(const ast::FunctionDecl *decl);
+  /// The function sets a static to its first value.
+  void lowerInitializer(const ast::VarDecl *var);
+  ir::Value *value(const ast::Expr *expr);
+
+  ir::Builder builder;
+
+private:
+  // Statements.
+  void bindParameters(const ast::FunctionDecl *decl);
+  void forwardUnwrittenCopies();
+  void lowerStatement(const ast::Stmt *stmt);
+  void lowerStatements(llvm::ArrayRef<const ast::Stmt *> body);
+  void lowerLocal(const ast::VarDecl *var);
+  void lowerStaticLocal(const ast::VarDecl *var);
+  void initialize(const ast::VarDecl *var, ir::Value *ref);
+  void createRayQueries(ir::Value *ref);
+  void lowerIf(const ast::IfStmt *stmt);
+  void lowerLoop(const ast::LoopStmt *stmt);
+  void lowerSwitch(const ast::SwitchStmt *stmt);
+  void lowerFallThrough(ir::Value *selector, llvm::ArrayRef<ast::SwitchSection> sections);
+  void lowerReturn(const ast::ReturnStmt *stmt);
+  ir::ControlHint branchHint(llvm::ArrayRef<ast::Attr> attrs) const;
+  /// Lowers `body` into a region of `construct`, and exits the construct unless the body leaves by itself.
+  void fillRegion(ir::Construct *construct, ir::Region &region, llvm::function_ref<void()> body);
+  void emitIf(ir::Value *condition, llvm::function_ref<void()> thenBody,
+              llvm::function_ref<void()> elseBody = nullptr, ir::ControlHint hint = ir::ControlHint::None);
+
+  // Places.
+  Place place(const ast::Expr *expr);
+  Place variablePlace(const ast::VarDecl *var);
+  ir::Value *localRef(const ast::VarDecl *var);
+  Place uniformPlace(const ast::VarDecl *var);
+  Place contentsPlace(const ast::CastExpr *expr);
+  ir::Value *withResources(const ast::Type *type, ir::Value *data, llvm::ArrayRef<ir::Global *> &resources);
+  Place memberPlace(const Place &whole, const types::Part &part);
+  Place indexPlace(const ast::IndexExpr *expr);
+  void selectPart(Place &place, ir::Value *index);
+  Place swizzlePlace(const ast::SwizzleExpr *expr);
+  ir::Value *load(const Place &place);
+  ir::Value *loadComponents(const Place &place);
+  void store(const Place &place, ir::Value *value);
+  void storeComponents(const Place &place, ir::Value *value);
+  ir::Value *componentRef(ir::Value *ref, ir::Value *index);
+  /// A ref to a copy of `value`.
+  ir::Value *spill(ir::Value *value);
+  /// A ref to what the place holds, for reading: its own if it has one.
+  ir::Value *readableRef(const Place &place) { return place.isRef() ? place.base : spill(load(place)); }
+  void noteWrite(ir::Value *ref);
+  ir::Value *markPrecise(ir::Value *value);
+  ir::Value *markPreciseFields(ir::Value *value, const ast::Type *type);
+
+  // Expressions.
+  void discardValue(const ast::Expr *expr);
+  ir::Value *lowerCast(const ast::CastExpr *expr);
+  ir::Value *lowerConstruct(const ast::ConstructExpr *expr);
+  ir::Value *emitBinary(ast::BinaryOp op, ir::Value *lhs, ir::Value *rhs);
+  ir::Value *lowerConditional(const ast::ConditionalExpr *expr);
+  ir::Value *emitChoice(ir::Value *condition, const ir::Type *type,
+                        llvm::function_ref<ir::Value *()> whenTrue,
+                        llvm::function_ref<ir::Value *()> whenFalse);
+  ir::Value *lowerAssign(const ast::AssignExpr *expr);
+  ir::Value *lowerCompoundAssign(const ast::CompoundAssignExpr *expr);
+
+  // Calls.
+  /// An argument's temporary, which is copied to `target` after the call.
+  struct CopyOut {
+    Place target;
+    ir::Value *temporary;
+    const ast::Expr *conversion;
+  };
+  /// A call's arguments, as they are gathered.
+  struct Arguments {
+    ir::Values values;
+    llvm::SmallVector<CopyOut, 2> copies;
+    /// The variables that the callee is given itself, and not a copy of; and those of them that it may write.
+    llvm::SmallVector<ir::Value *, 4> shared, writable;
+    /// Every ref must be to a variable of its own.
+    bool needsCopies = false;
+  };
+  ir::Value *lowerCall(const ast::CallExpr *call);
+  ir::Value *lowerSpirvInstruction(const ast::CallExpr *call, const ast::Attr &attr);
+  void defineSpirvType(const ast::CallExpr *call, const ast::Attr &attr);
+  Place builtinPlace(const ast::BuiltinCallExpr *call);
+  ir::Value *passAddress(const ast::Expr *argument);
+  void passObject(const ast::CallExpr *call, Arguments &arguments);
+  void passInByRef(const ast::Expr *argument, Arguments &arguments);
+  void passOut(const ast::Expr *argument, bool copiesIn, Arguments &arguments);
+  void copyBack(const Arguments &arguments);
+  bool isUnaliased(ir::Value *root) const;
+  ir::Value *convertOpaque(const ast::Expr *conversion, ir::Value *operand);
+
+  // intrinsics::Host
+  const ir::Type *lowerType(const ast::Type *type) override { return unit.types.lower(type); }
+  const ir::Layout *rawLayout(const ast::Type *type) override {
+    return bufferLayout(type, types::Memory::Raw);
+  }
+  const ir::Layout *deviceLayout(const ast::Type *type) override {
+    return bufferLayout(type, types::Memory::Storage);
+  }
+  ir::TessPartitioning partitioning() override;
+  void addExecutionMode(ir::SpirvAnnotation mode) override;
+  void error(ast::Loc loc, const std::string &message) override { unit.error(loc, message); }
+  const lex::LanguageOptions &language() override { return unit.language; }
+  const ir::Layout *bufferLayout(const ast::Type *type, types::Memory memory);
+
+  /// Gives the next instructions, and errors about types, this location.
+  void at(ast::Loc loc) {
+    builder.loc = unit.locate(loc);
+    unit.types.loc = loc;
+  }
+  Reshaper reshaper() { return {unit, builder}; }
+
+  Unit &unit;
+  ir::Module &module;
+  ir::Function *function;
+  bool returnsPrecise = false;
+  ir::Value *thisRef = nullptr;
+  /// The parameters that are never copied, and so may have other names.
+  ir::Values sharedParams;
+  /// What an OpaqueExpr stands for.
+  ir::Value *opaque = nullptr;
+  llvm::DenseMap<const ast::VarDecl *, ir::Value *> locals;
+  /// The Stores that copy an `in` parameter that came by reference, while nothing else has written the copy.
+  llvm::SmallVector<ir::Value *, 2> unwrittenCopies;
+  ir::Construct *breakTarget = nullptr;
+  ir::Construct *continueTarget = nullptr;
+};
+
+} // namespace hlslc::lower

@@ -1,0 +1,138 @@
+// A library's entry points, exported functions and subobjects.
+#include "frontend/lower/unit.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace hlslc::lower {
+namespace {
+
+using ast::Modifier;
+
+/// A function that `-exports` lists, and the name to export it under: `f`, or `new1,new2=f`.
+struct Export {
+  llvm::StringRef function;
+  llvm::StringRef name;
+  bool isFound = false;
+};
+
+std::vector<Export> parseExports(llvm::ArrayRef<std::string> flags) {
+  std::vector<Export> exports;
+  for (llvm::StringRef flag : flags)
+    for (llvm::StringRef item : llvm::split(flag, ';')) {
+      auto [names, function] = item.split('=');
+      for (llvm::StringRef name : llvm::split(names, ','))
+        if (!name.trim().empty())
+          exports.push_back({function.empty() ? name.trim() : function.trim(), name.trim()});
+    }
+  return exports;
+}
+
+bool isExportedByDefault(Unit &unit, const ast::FunctionDecl *decl) {
+  if (decl->has(Modifier::Export))
+    return true;
+  if (decl->has(Modifier::Static) || decl->has(Modifier::Inline) || decl->isInstantiation ||
+      unit.language.vulkan || (decl->parent && llvm::isa<ast::StructDecl>(decl->parent)))
+    return false;
+  if (unit.options.defaultLinkage != Linkage::Default)
+    return unit.options.defaultLinkage == Linkage::External;
+  return unit.language.modelMinor < 3;
+}
+
+bool takesStageMemory(const ast::FunctionDecl *decl) {
+  return llvm::any_of(
+      decl->params, [](const ast::VarDecl *param) { return isPatch(param->type) || isStream(param->type); });
+}
+
+/// The export calls the function, so that the library's own calls of it are inlined like any others.
+void exportFunction(Unit &unit, const ast::FunctionDecl *decl, llvm::StringRef name) {
+  ir::Function *callee = unit.function(decl);
+  if (callee->noInline && name == decl->name) {
+    callee->isExported = true;
+    callee->mangledName = mangle(decl, name);
+    return unit.lowerPendingFunctions();
+  }
+  llvm::SmallVector<const ir::Type *, 8> params;
+  for (const ir::Value *param : callee->body.params)
+    params.push_back(param->type);
+  ir::Function *exported = unit.module.createFunction(name, callee->returnType, params, callee->loc);
+  exported->isExported = true;
+  exported->mangledName = mangle(decl, name);
+  ir::Builder builder(unit.module);
+  builder.appendTo(exported->body);
+  builder.loc = callee->loc;
+  builder.call(unit.constantInitializer(), {});
+  ir::Value *result = builder.call(callee, exported->body.params);
+  builder.terminate(ir::Op::Return, llvm::ArrayRef(&result, result->type->isVoid() ? 0 : 1));
+  unit.lowerPendingFunctions();
+}
+
+void addSubobject(ir::Module &module, const ast::SubobjectDecl &decl, ir::SourceLoc loc) {
+  using enum ast::SubobjectKind;
+  ir::Subobject &subobject = module.subobjects.emplace_back();
+  subobject.name = decl.name;
+  subobject.kind = static_cast<ir::SubobjectKind>(decl.subobjectKind);
+  subobject.loc = loc;
+  switch (decl.subobjectKind) {
+  case StateObjectConfig: subobject.flags = decl.integers[0]; break;
+  case GlobalRootSignature:
+  case LocalRootSignature:
+    subobject.rootSignatureText = decl.strings[0];
+    subobject.rootSignature = module.rootSignatures.size();
+    module.rootSignatures.push_back(*decl.rootSignature);
+    break;
+  case SubobjectToExportsAssociation:
+    subobject.associatedSubobject = decl.strings[0];
+    for (llvm::StringRef name : decl.strings.drop_front())
+      subobject.exports.push_back(name.str());
+    break;
+  case RaytracingShaderConfig:
+    subobject.maxPayloadSize = decl.integers[0];
+    subobject.maxAttributeSize = decl.integers[1];
+    break;
+  case RaytracingPipelineConfig1: subobject.flags = decl.integers[1]; [[fallthrough]];
+  case RaytracingPipelineConfig: subobject.maxRecursionDepth = decl.integers[0]; break;
+  case ProceduralPrimitiveHitGroup: subobject.intersection = decl.strings[2]; [[fallthrough]];
+  case TriangleHitGroup:
+    subobject.anyHit = decl.strings[0];
+    subobject.closestHit = decl.strings[1];
+    break;
+  }
+}
+
+} // namespace
+
+void lowerLibrary(Unit &unit) {
+  std::vector<Export> exports = parseExports(unit.language.exports);
+  llvm::StringMap<ast::Loc> entryNames;
+  for (const ast::FunctionDecl *decl : unit.context.unit.functions) {
+    if (!decl->body)
+      continue;
+    std::optional<ir::Stage> stage = declaredStage(unit, decl);
+    llvm::SmallVector<llvm::StringRef, 1> names;
+    if (exports.empty() && (stage || (isExportedByDefault(unit, decl) && !takesStageMemory(decl))))
+      names.push_back(decl->name);
+    for (Export &item : exports)
+      if (item.function == decl->name ||
+          (item.function.contains('?') && item.function.ends_with(mangle(decl, decl->name).substr(1)))) {
+        item.isFound = true;
+        names.push_back(item.name == item.function ? decl->name : item.name);
+      }
+    for (llvm::StringRef name : names) {
+      if (stage && !entryNames.try_emplace(name, decl->loc).second)
+        unit.error(decl->loc, fmt::format("redefinition of entry point '{}'", name.str()));
+      else if (stage)
+        lowerEntryPoint(unit, decl, *stage, name);
+      else if (!unit.options.exportShadersOnly)
+        exportFunction(unit, decl, name);
+    }
+  }
+  for (const Export &item : exports)
+    if (!item.isFound)
+      unit.error({},
+                 fmt::format("-exports names '{}', which the library does not define", item.function.str()));
+  for (const ast::SubobjectDecl *subobject : unit.context.unit.subobjects)
+    addSubobject(unit.module, *subobject, unit.locate(subobject->loc));
+}
+
+} // namespace hlslc::lower

@@ -1,0 +1,173 @@
+// Names in a DXIL library follow Microsoft's C++ mangling, so that libraries from DXC can call ours.
+#include "frontend/lower/unit.h"
+
+namespace hlslc::lower {
+namespace {
+
+/// The first ten names, and the first ten parameter types, are later written as their position.
+constexpr size_t MaxBackReferences = 10;
+
+llvm::StringRef scalarCode(ast::ScalarKind kind) {
+  using enum ast::ScalarKind;
+  switch (kind) {
+  case Bool: return "_N";
+  case Min12Int: return "$min12i@";
+  case Min16Int: return "$min16i@";
+  case Min16UInt: return "$min16ui@";
+  case Int16: return "F";
+  case UInt16: return "G";
+  case LiteralInt:
+  case Int: return "H";
+  case UInt: return "I";
+  case Int64: return "_J";
+  case UInt64: return "_K";
+  case Int8Packed: return "$i8_4pk@";
+  case UInt8Packed: return "$ui8_4pk@";
+  case Min10Float: return "$min10f@";
+  case Min16Float: return "$min16f@";
+  case Float16: return "$f16@";
+  case Half: return "$halff@";
+  case LiteralFloat:
+  case Float: break;
+  case Double: return "N";
+  }
+  return "M";
+}
+
+class Mangler {
+public:
+  std::string text;
+
+  void function(const ast::FunctionDecl *decl, llvm::StringRef ownName) {
+    text += "\x01?";
+    name(ownName, decl->templateArgs);
+    scopes(decl->parent);
+    bool isStaticMethod = decl->parent && llvm::isa<ast::StructDecl>(decl->parent);
+    text += decl->thisStruct ? "QAA" : isStaticMethod ? "SA" : "YA";
+    if (!decl->result->isVoid() && (!decl->result->isScalar() || decl->result->isEnum()))
+      text += "?A";
+    type(decl->result);
+    for (const ast::VarDecl *param : decl->params)
+      parameter(param);
+    text += decl->params.empty() ? "XZ" : "@Z";
+  }
+
+private:
+  void number(int64_t value) {
+    if (value < 0)
+      text += '?';
+    uint64_t magnitude = value < 0 ? -uint64_t(value) : value;
+    if (magnitude >= 1 && magnitude <= 10) {
+      text += char('0' + magnitude - 1);
+      return;
+    }
+    size_t start = text.size();
+    do
+      text.insert(start, 1, char('A' + magnitude % 16));
+    while (magnitude /= 16);
+    text += '@';
+  }
+
+  void name(llvm::StringRef identifier, llvm::ArrayRef<ast::TemplateArg> args = {}) {
+    std::string spelling = identifier.str();
+    if (!args.empty()) {
+      Mangler inner;
+      inner.text = "?$";
+      inner.name(identifier);
+      for (const ast::TemplateArg &arg : args) {
+        if (arg.isValue) {
+          inner.text += "$0";
+          inner.number(arg.value);
+        } else {
+          inner.type(arg.type);
+        }
+      }
+      spelling = inner.text;
+    }
+    if (auto known = llvm::find(names, spelling); known != names.end()) {
+      text += char('0' + (known - names.begin()));
+      return;
+    }
+    text += spelling + "@";
+    if (names.size() < MaxBackReferences)
+      names.push_back(spelling);
+  }
+
+  void scopes(const ast::Decl *scope) {
+    for (; scope; scope = scope->parent)
+      name(scope->name);
+    text += '@';
+  }
+
+  void record(llvm::StringRef tag, llvm::StringRef identifier, llvm::ArrayRef<ast::TemplateArg> args,
+              const ast::Decl *scope = nullptr) {
+    text += tag;
+    name(identifier, args);
+    scopes(scope);
+  }
+
+  void numeric(const ast::Type *shape) {
+    ast::Type scalar{.kind = ast::TypeKind::Scalar, .scalar = shape->scalar};
+    llvm::SmallVector<ast::TemplateArg, 3> args = {ast::TemplateArg::ofType(&scalar)};
+    if (shape->isMatrix())
+      args.push_back(ast::TemplateArg::ofValue(nullptr, shape->rows));
+    args.push_back(ast::TemplateArg::ofValue(nullptr, shape->columns));
+    record("V", shape->isMatrix() ? "matrix" : "vector", args);
+  }
+
+  void array(const ast::Type *outermost) {
+    unsigned dimensions = 0;
+    for (const ast::Type *level = outermost; level->isArray(); level = level->element)
+      ++dimensions;
+    text += 'Y';
+    number(dimensions);
+    for (const ast::Type *level = outermost; level->isArray(); level = level->element)
+      number(level->count);
+    type(outermost->innermost());
+  }
+
+  void type(const ast::Type *of) {
+    if (of->isEnum())
+      record("W4", of->enumDecl->name, {}, of->enumDecl->parent);
+    else if (of->isScalar())
+      text += scalarCode(of->scalar);
+    else if (of->isNumeric())
+      numeric(of);
+    else if (of->isArray())
+      array(of);
+    else if (of->isStruct())
+      record("U", of->structDecl->name, of->structDecl->templateArgs, of->structDecl->parent);
+    else if (of->isObject())
+      record(of->args.empty() ? "U" : "V", of->objectName, of->args);
+    else
+      text += 'X';
+  }
+
+  /// DXC passes an `out` number by restricted reference, and any other type as it is.
+  void parameter(const ast::VarDecl *param) {
+    std::pair key(param->type->canonical, param->has(ast::Modifier::Out) && param->type->isNumeric());
+    if (auto known = llvm::find(parameters, key); known != parameters.end()) {
+      text += char('0' + (known - parameters.begin()));
+      return;
+    }
+    size_t start = text.size();
+    if (key.second)
+      text += "AIA";
+    type(param->type);
+    if (text.size() - start > 1 && parameters.size() < MaxBackReferences)
+      parameters.push_back(key);
+  }
+
+  llvm::SmallVector<std::string, 4> names;
+  llvm::SmallVector<std::pair<const ast::Type *, bool>, 4> parameters;
+};
+
+} // namespace
+
+std::string mangle(const ast::FunctionDecl *decl, llvm::StringRef name) {
+  Mangler mangler;
+  mangler.function(decl, name);
+  return mangler.text;
+}
+
+} // namespace hlslc::lower

@@ -1,0 +1,48 @@
+// Takes values apart and puts them together as the language does: leaf by leaf, where a bitfield is a leaf.
+#pragma once
+
+#include "frontend/lower/unit.h"
+
+namespace hlslc::lower {
+
+class Reshaper {
+public:
+  Reshaper(Unit &unit, ir::Builder &builder) : unit(unit), builder(builder) {}
+
+  struct Piece {
+    ir::Value *value;
+    const ast::Type *type;
+  };
+
+  /// A `type` made of the first leaves of `pieces`, each converted.
+  ir::Value *assemble(const ast::Type *type, llvm::ArrayRef<Piece> pieces);
+  /// A `type` with `scalar` converted into each of its leaves.
+  ir::Value *fill(const ast::Type *type, ir::Value *scalar);
+  /// A constant with these leaves. It emits nothing.
+  ir::Value *constant(const ast::Type *type, llvm::ArrayRef<ast::ScalarValue> leaves);
+  /// A scalar, vector or matrix with `scalar` in every component.
+  ir::Value *constant(const ir::Type *type, ast::ScalarValue scalar);
+
+  /// Builder::convert, but a constant stays one where that is simple.
+  ir::Value *convert(ir::Value *value, ir::ScalarKind kind);
+  ir::Value *readBitField(ir::Value *storage, const types::Part &part);
+  /// `storage` with the bitfield replaced.
+  ir::Value *writeBitField(ir::Value *storage, const types::Part &part, ir::Value *value);
+  /// A struct whose parts are what `makePart` gives, in order.
+  ir::Value *makeStruct(const ast::Type *type, llvm::function_ref<ir::Value *(const types::Part &)> makePart);
+
+private:
+  ir::Value *makeAggregate(const ast::Type *type,
+                           llvm::function_ref<ir::Value *(const ast::Type *)> makePart);
+  ir::Value *take(const ast::Type *type);
+  /// Replaces the next piece with its parts.
+  void split();
+  ir::Value *takeConstant(const ast::Type *type, llvm::ArrayRef<ast::ScalarValue> &leaves);
+
+  Unit &unit;
+  ir::Builder &builder;
+  /// The pieces that are left, with the next one last.
+  llvm::SmallVector<Piece, 8> stack;
+};
+
+} // namespace hlslc::lower

@@ -1,0 +1,371 @@
+// Declares resources, constant buffers, $Globals, push constants and specialisation constants.
+#include "frontend/intrinsics/emit.h"
+#include "frontend/lower/unit.h"
+
+#include <fmt/core.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace hlslc::lower {
+namespace {
+
+using ast::AttrKind;
+using ir::BlockKind;
+using ir::ResourceClass;
+using llvm::dyn_cast;
+using types::Memory;
+
+/// The most resources that the structs of one variable may hold.
+constexpr uint64_t MaxEmbeddedResources = 1 << 16;
+
+char registerLetter(ResourceClass resourceClass) { return "tubs"[static_cast<unsigned>(resourceClass)]; }
+
+const ast::Register *findRegister(const ast::Decl &decl, char letter) {
+  for (const ast::Register &candidate : decl.annotations->registers)
+    if (candidate.letter == letter)
+      return &candidate;
+  return nullptr;
+}
+
+/// The kind of block that a `vk::` attribute asks for, if any does.
+std::optional<BlockKind> vulkanBlockKind(const ast::Decl &decl) {
+  if (decl.attr(AttrKind::VkPushConstant))
+    return BlockKind::PushConstant;
+  if (decl.attr(AttrKind::VkShaderRecordExt) || decl.attr(AttrKind::VkShaderRecordNv))
+    return BlockKind::ShaderRecord;
+  return std::nullopt;
+}
+
+class ResourceDeclarer {
+public:
+  explicit ResourceDeclarer(Unit &unit) : unit(unit), module(unit.module) {}
+  void run();
+
+private:
+  /// The registers and bindings that the resources within one variable have taken so far.
+  struct Taken {
+    uint32_t registers[4] = {};
+    uint32_t bindings = 0;
+  };
+
+  bool isBlockMember(const ast::VarDecl *var);
+  void declareVariable(const ast::VarDecl *var);
+  void declareBuffer(const ast::BufferDecl *buffer);
+  void declareGlobals();
+  ir::Global *declareBlock(llvm::StringRef name, ast::Loc loc, llvm::ArrayRef<const ast::VarDecl *> variables,
+                           BlockKind kind, bool isTextureBuffer);
+  std::optional<uint32_t> givenOffset(const ast::VarDecl *var, BlockKind kind);
+  void declareResource(const ast::VarDecl *var);
+  void declareEmbedded(const ast::VarDecl *var, const ast::Type *type, const ast::Decl &site,
+                       const std::string &name, Taken &taken);
+  void declareVulkanBlock(const ast::VarDecl *var, BlockKind kind);
+  void declareSpecConstant(const ast::VarDecl *var, const ast::Attr &id);
+  ir::Global *createBlock(llvm::StringRef name, ast::Loc loc, const ir::Layout *layout, BlockKind kind,
+                          ResourceClass resourceClass);
+  void describe(ir::Global *global, const ast::Type *type, const ast::Decl &site);
+  void checkRegisters(const ast::Decl &decl, llvm::StringRef letters, llvm::StringRef tolerated = {});
+  void bind(ir::Global *global, const ast::Decl &decl, Taken &taken);
+  std::optional<uint32_t> attrNumber(const ast::Decl &decl, AttrKind kind, unsigned index = 0);
+
+  Unit &unit;
+  ir::Module &module;
+  bool hasGlobals = false;
+  bool hasPushConstants = false;
+};
+
+std::optional<uint32_t> ResourceDeclarer::attrNumber(const ast::Decl &decl, AttrKind kind, unsigned index) {
+  const ast::Attr *attr = decl.attr(kind);
+  if (!attr || index >= attr->args.size())
+    return std::nullopt;
+  if (!llvm::isUInt<32>(attr->args[index].integer))
+    unit.error(attr->loc, fmt::format("{} is out of range for this attribute", attr->args[index].integer));
+  return attr->args[index].integer;
+}
+
+/// `tolerated` are letters that Direct3D 9 allowed here. They bind nothing.
+void ResourceDeclarer::checkRegisters(const ast::Decl &decl, llvm::StringRef letters,
+                                      llvm::StringRef tolerated) {
+  for (const ast::Register &given : decl.annotations->registers) {
+    const ast::Register *first = findRegister(decl, given.letter);
+    if (given.letter != 0 && !letters.contains(given.letter) && !tolerated.contains(given.letter))
+      unit.error(given.loc, fmt::format("invalid register specification for '{}': expected a '{}' register",
+                                        decl.name.str(), letters.front()));
+    else if (first->number != given.number || (first->space && given.space && first->space != given.space))
+      unit.error(given.loc, fmt::format("conflicting register semantics for '{}'", decl.name.str()));
+  }
+}
+
+void ResourceDeclarer::bind(ir::Global *global, const ast::Decl &decl, Taken &taken) {
+  ir::ResourceInfo &info = global->resource;
+  ResourceClass resourceClass = global->attributes().resourceClass;
+  const ast::Register *given = findRegister(decl, registerLetter(resourceClass));
+  // Vulkan numbers the resources of a struct in one run, from whichever register it has.
+  if (unit.language.vulkan && (!given || taken.bindings != 0) && !decl.annotations->registers.empty() &&
+      decl.annotations->registers[0].letter != 0)
+    given = &decl.annotations->registers[0];
+  uint32_t &before =
+      unit.language.vulkan ? taken.bindings : taken.registers[static_cast<unsigned>(resourceClass)];
+  if (given)
+    info.registerSlot = given->number + before;
+  if (const ast::Register *spaced = given && given->space ? given : findRegister(decl, 0))
+    info.registerSpace = spaced->space;
+  if (auto binding = attrNumber(decl, AttrKind::VkBinding))
+    info.vulkanBinding = *binding + taken.bindings;
+  info.vulkanSet = attrNumber(decl, AttrKind::VkBinding, 1);
+  info.vulkanCounterBinding = attrNumber(decl, AttrKind::VkCounterBinding);
+  before += global->descriptorCount();
+}
+
+void ResourceDeclarer::describe(ir::Global *global, const ast::Type *type, const ast::Decl &site) {
+  ir::ResourceInfo &info = global->resource;
+  const ir::ResourceAttributes &attributes = global->attributes();
+  info.coherent = type->innermost()->isGloballyCoherent;
+  info.combinedImageSampler = site.attr(AttrKind::VkCombinedImageSampler) != nullptr;
+  info.inputAttachmentIndex = attrNumber(site, AttrKind::VkInputAttachmentIndex);
+  global->decorations = unit.decorations(site);
+  if (const ast::Attr *format = site.attr(AttrKind::VkImageFormat)) {
+    info.imageFormat = format->args[0].string.lower();
+    if (!attributes.hasTexels())
+      unit.error(format->loc, "vk::image_format applies only to textures and typed buffers");
+  }
+  if (info.inputAttachmentIndex && attributes.dimension != ir::Dimension::Subpass)
+    unit.error(site.loc, "vk::input_attachment_index applies only to SubpassInput and SubpassInputMS");
+  if (site.attr(AttrKind::VkCounterBinding) &&
+      (attributes.dimension != ir::Dimension::Structured || !attributes.isWritable()))
+    unit.error(site.loc, "vk::counter_binding applies only to writable structured buffers");
+}
+
+void ResourceDeclarer::declareResource(const ast::VarDecl *var) {
+  ir::Global *global =
+      module.createGlobal(qualifiedName(*var), unit.typeOf(var), ir::Space::Resource, unit.locate(var->loc));
+  unit.uniforms[var].global = global;
+  const ir::ResourceAttributes &attributes = global->attributes();
+  bool isTexture = attributes.resourceClass == ResourceClass::SRV &&
+                   attributes.dimension >= ir::Dimension::Texture1D &&
+                   attributes.dimension <= ir::Dimension::TextureCube;
+  char letter = registerLetter(attributes.resourceClass);
+  checkRegisters(*var, {&letter, 1}, isTexture ? "s" : letter == 's' ? "t" : "");
+  if (var->annotations->packOffset)
+    unit.error(var->annotations->packOffset->loc, "packoffset does not apply to a resource");
+  describe(global, var->type, *var);
+  Taken taken;
+  bind(global, *var, taken);
+
+  const ast::Type *contents = intrinsics::bufferContents(var->type->innermost());
+  if (!contents || !unit.types.lower(contents)->hasHandles)
+    return;
+  if (var->type->isArray())
+    unit.error(var->loc, "an array of constant buffers cannot hold resources");
+  else
+    declareEmbedded(var, contents, *var, global->name, taken);
+}
+
+/// Each resource in a struct is a global of its own, named by its path.
+void ResourceDeclarer::declareEmbedded(const ast::VarDecl *var, const ast::Type *type, const ast::Decl &site,
+                                       const std::string &name, Taken &taken) {
+  const ir::Type *lowered = unit.types.lower(type);
+  if (!lowered->hasHandles || unit.diagnostics.hasErrors())
+    return;
+  if (unit.uniforms[var].embedded.size() >= MaxEmbeddedResources || type->isUnsizedArray()) {
+    unit.error(var->loc, fmt::format("'{}' passes the limit of {} resources within structs", var->name.str(),
+                                     MaxEmbeddedResources));
+  } else if (intrinsics::isResource(type->innermost())) {
+    ir::Global *global = module.createGlobal(name, lowered, ir::Space::Resource, unit.locate(var->loc));
+    unit.uniforms[var].embedded.push_back(global);
+    describe(global, type, site);
+    bind(global, *var, taken);
+  } else if (type->isArray()) {
+    for (uint32_t i = 0; i < type->count && !unit.diagnostics.hasErrors(); ++i)
+      declareEmbedded(var, type->element, site, fmt::format("{}.{}", name, i), taken);
+  } else if (type->isStruct()) {
+    for (const types::Part &part : unit.types.parts(type->structDecl))
+      declareEmbedded(var, part.type, part.field ? *part.field : site,
+                      part.field ? name + "." + part.field->name.str() : name, taken);
+  } else {
+    unit.error(var->loc,
+               fmt::format("a '{}' cannot be part of a global variable that is not static", toString(type)));
+  }
+}
+
+ir::Global *ResourceDeclarer::createBlock(llvm::StringRef name, ast::Loc loc, const ir::Layout *layout,
+                                          BlockKind kind, ResourceClass resourceClass) {
+  const ir::Type *type = module.resourceType({.resourceClass = resourceClass,
+                                              .dimension = ir::Dimension::Block,
+                                              .contained = layout->structType,
+                                              .layout = layout});
+  ir::Global *global = module.createGlobal(name, type, ir::Space::Resource, unit.locate(loc));
+  global->resource.blockKind = kind;
+  if (kind == BlockKind::PushConstant && std::exchange(hasPushConstants, true) && !unit.isLibrary())
+    unit.error(loc, "a shader cannot have more than one push constant block");
+  return global;
+}
+
+void ResourceDeclarer::declareVulkanBlock(const ast::VarDecl *var, BlockKind kind) {
+  const ast::Type *contents = intrinsics::bufferContents(var->type);
+  const ast::Type *type = contents ? contents : var->type;
+  if (!type->isStruct() || unit.types.lower(type)->hasHandles)
+    return unit.error(
+        var->loc, fmt::format("'{}' must be a struct of plain data to be a push constant or a shader record",
+                              var->name.str()));
+  if (var->attr(AttrKind::VkBinding))
+    unit.error(var->loc, "a push constant or a shader record cannot have a vk::binding");
+  Uniform &uniform = unit.uniforms[var];
+  uniform.kind = contents ? Uniform::Kind::Direct : Uniform::Kind::WholeBlock;
+  uniform.global = createBlock(qualifiedName(*var), var->loc, unit.types.layoutOf(type, Memory::Storage),
+                               kind, ResourceClass::CBV);
+}
+
+void ResourceDeclarer::declareSpecConstant(const ast::VarDecl *var, const ast::Attr &id) {
+  ir::Value *initial = var->init && var->type->isScalar() ? unit.constantValue(var->init) : nullptr;
+  if (!initial)
+    return unit.error(var->loc, "a specialization constant must be a scalar with a constant default value");
+  ir::Global *global =
+      module.createGlobal(qualifiedName(*var), initial->type, ir::Space::SpecConstant, unit.locate(var->loc));
+  global->initializer = initial;
+  global->specId = id.args[0].integer;
+  unit.uniforms[var].global = global;
+}
+
+/// Whether it takes bytes in its cbuffer, or in $Globals.
+bool ResourceDeclarer::isBlockMember(const ast::VarDecl *var) {
+  if (var->storage != ast::Storage::Uniform || intrinsics::isResource(var->type->innermost()) ||
+      vulkanBlockKind(*var) || var->attr(AttrKind::VkConstantId) || var->attr(AttrKind::VkExtStorageClass))
+    return false;
+  unit.types.loc = var->loc;
+  return unit.types.lowerData(var->type) != nullptr;
+}
+
+std::optional<uint32_t> ResourceDeclarer::givenOffset(const ast::VarDecl *var, BlockKind kind) {
+  std::optional<uint64_t> offset = attrNumber(*var, AttrKind::VkOffset);
+  const std::optional<ast::PackOffset> &packed = var->annotations->packOffset;
+  if (packed && kind == BlockKind::Globals)
+    unit.error(packed->loc, "packoffset is only allowed in a constant buffer");
+  else if (packed && packed->component != 0 && !var->type->isScalar() && !var->type->isVector())
+    unit.error(packed->loc,
+               "the packoffset of a matrix, an array or a struct must be the start of a register");
+  else if (packed && packed->component != 0 && packed->component + var->type->components() > 4)
+    unit.error(packed->loc,
+               fmt::format("this packoffset makes '{}' cross the end of a register", var->name.str()));
+  else if (packed && !offset)
+    offset = uint64_t(packed->row) * 16 + packed->component * 4;
+
+  if (var->type->innermost()->isNumeric())
+    checkRegisters(*var, "c", "bi");
+  if (const ast::Register *given = kind == BlockKind::Globals ? findRegister(*var, 'c') : nullptr) {
+    if (given->space)
+      unit.error(given->loc, "a register space cannot be given for a global constant");
+    offset = offset.value_or(uint64_t(given->number) * 16);
+  }
+  if (offset > layout::MaxSize) {
+    unit.error(var->loc, fmt::format("the offset of '{}' is past the limit on a buffer's size, {} bytes",
+                                     var->name.str(), layout::MaxSize));
+    return std::nullopt;
+  }
+  return offset;
+}
+
+ir::Global *ResourceDeclarer::declareBlock(llvm::StringRef name, ast::Loc loc,
+                                           llvm::ArrayRef<const ast::VarDecl *> variables, BlockKind kind,
+                                           bool isTextureBuffer) {
+  ir::StructInfo info{.name = name.str()};
+  llvm::SmallVector<types::Declared, 16> members;
+  for (const ast::VarDecl *var : variables) {
+    ir::StructMember &member = info.members.emplace_back(unit.types.memberFor(*var, var->type));
+    member.type = unit.types.lowerData(var->type);
+    members.push_back({var, var->type, givenOffset(var, kind)});
+    if (var->type->isUnsizedArray())
+      unit.error(var->loc,
+                 fmt::format("'{}' is in a constant buffer, so its array needs a size", var->name.str()));
+    if (var->attr(AttrKind::VkBinding) && !containsObject(var->type))
+      unit.error(var->loc, fmt::format("'{}' is part of '{}', so it cannot have a vk::binding",
+                                       var->name.str(), name.str()));
+  }
+  bool isVulkanBlock = kind == BlockKind::PushConstant || kind == BlockKind::ShaderRecord;
+  Memory memory = isVulkanBlock     ? Memory::Storage
+                  : isTextureBuffer ? unit.types.textureBufferMemory()
+                                    : Memory::Constants;
+  // A vk::offset moves the members after it along, as it does in a struct.
+  bool hasVulkanOffsets =
+      llvm::any_of(variables, [](const ast::VarDecl *var) { return var->attr(AttrKind::VkOffset); });
+  const ir::Layout *layout =
+      unit.types.layoutOf(module.structType(std::move(info)), members, memory,
+                          hasVulkanOffsets ? layout::Placement::Struct : layout::Placement::Block);
+  ir::Global *global =
+      createBlock(name, loc, layout, kind, isTextureBuffer ? ResourceClass::SRV : ResourceClass::CBV);
+  for (auto [index, var] : llvm::enumerate(variables)) {
+    Uniform &uniform = unit.uniforms[var];
+    uniform.kind = Uniform::Kind::BlockMember;
+    uniform.global = global;
+    uniform.member = index;
+  }
+  return global;
+}
+
+void ResourceDeclarer::declareBuffer(const ast::BufferDecl *buffer) {
+  llvm::SmallVector<const ast::VarDecl *, 16> variables;
+  for (const ast::VarDecl *var : buffer->members) {
+    declareVariable(var);
+    if (isBlockMember(var))
+      variables.push_back(var);
+  }
+  checkRegisters(*buffer, buffer->isTextureBuffer ? "t" : "b");
+  if (variables.empty())
+    return;
+  auto isPacked = [](const ast::VarDecl *var) { return var->annotations->packOffset.has_value(); };
+  if (llvm::any_of(variables, isPacked) && !llvm::all_of(variables, isPacked))
+    unit.warning(
+        buffer->loc, "packoffset-mix",
+        "cannot mix packoffset elements with nonpackoffset elements in a cbuffer: the others come last");
+  ir::Global *global =
+      declareBlock(buffer->name, buffer->loc, variables,
+                   vulkanBlockKind(*buffer).value_or(BlockKind::Members), buffer->isTextureBuffer);
+  Taken taken;
+  bind(global, *buffer, taken);
+}
+
+void ResourceDeclarer::declareGlobals() {
+  llvm::SmallVector<const ast::VarDecl *, 16> variables;
+  for (const ast::Decl *decl : unit.context.unit.globals)
+    if (const auto *var = dyn_cast<ast::VarDecl>(decl); var && !var->buffer && isBlockMember(var))
+      variables.push_back(var);
+  declareBlock("$Globals", variables.front()->loc, variables, BlockKind::Globals, false);
+}
+
+/// Declares all of a variable but its bytes in a cbuffer or $Globals.
+void ResourceDeclarer::declareVariable(const ast::VarDecl *var) {
+  unit.types.loc = var->loc;
+  const ast::Type *innermost = var->type->innermost();
+  if (const ast::Attr *id = var->attr(AttrKind::VkConstantId)) {
+    declareSpecConstant(var, *id);
+  } else if (auto kind = vulkanBlockKind(*var)) {
+    declareVulkanBlock(var, *kind);
+  } else if (intrinsics::isResource(innermost)) {
+    declareResource(var);
+  } else if (isStream(innermost) || isPatch(innermost)) {
+    unit.error(var->loc, fmt::format("a '{}' can only be a parameter", toString(innermost)));
+  } else if (unit.types.lower(var->type)->hasHandles) {
+    unit.uniforms[var].kind = Uniform::Kind::BlockMember;
+    Taken taken;
+    declareEmbedded(var, var->type, *var, qualifiedName(*var), taken);
+  }
+}
+
+void ResourceDeclarer::run() {
+  for (const ast::Decl *decl : unit.context.unit.globals) {
+    const auto *var = dyn_cast<ast::VarDecl>(decl);
+    if (!var) {
+      declareBuffer(llvm::cast<ast::BufferDecl>(decl));
+    } else if (var->storage == ast::Storage::Uniform && !var->buffer) {
+      if (!hasGlobals && isBlockMember(var)) {
+        hasGlobals = true;
+        declareGlobals();
+      }
+      declareVariable(var);
+    }
+  }
+}
+
+} // namespace
+
+void declareResources(Unit &unit) { ResourceDeclarer(unit).run(); }
+
+} // namespace hlslc::lower

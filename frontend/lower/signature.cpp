@@ -1,0 +1,342 @@
+#include "frontend/lower/signature.h"
+
+#include "frontend/intrinsics/lookup.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace hlslc::lower {
+namespace {
+
+using ast::AttrKind;
+using ast::Modifier;
+using ir::SignatureElement;
+using ir::SystemValue;
+
+/// Far more than any signature has room for.
+constexpr uint64_t MaxSignatureScalars = 4096;
+
+enum class Number : uint8_t { Any, Float, Integer, IntegerOrBool };
+
+struct SemanticRule {
+  /// A letter for each Point, as in the table of DXIL.rst: S is a system value, A stands for a semantic of
+  /// the user's own, and a dot is an error.
+  llvm::StringLiteral points;
+  Number number = Number::Any;
+  uint8_t minComponents = 1, maxComponents = 1;
+  uint8_t maxIndex = 0;
+  uint8_t shaderModelMinor = 0;
+};
+
+// In the order of ir::SystemValue.
+// clang-format off
+constexpr SemanticRule SemanticRules[] = {
+    // VS  hull   DS  GS  PS CS mesh AS
+    {"AA" "..AAA" "AAA" "A.A" "A." "." ".AA" "."},                                  // None
+    {"S." "....." "..." "..." ".." "." "..." ".", Number::Integer},                 // VertexID
+    {"SA" "..AA." ".AA" "A.A" "A." "." "..." ".", Number::Integer},                 // InstanceID
+    {"AS" "..SSA" "ASS" "S.S" "S." "." ".S." ".", Number::Float, 4, 4},             // Position
+    {"AS" "..SSA" "ASS" "S.S" "S." "." "..S" ".", Number::Integer},                 // RenderTargetArrayIndex
+    {"AS" "..SSA" "ASS" "S.S" "S." "." "..S" ".", Number::Integer},                 // ViewportArrayIndex
+    {"AS" "..SSA" "ASS" "S.S" "S." "." ".S." ".", Number::Float, 1, 4, 255},        // ClipDistance
+    {"AS" "..SSA" "ASS" "S.S" "S." "." ".S." ".", Number::Float, 1, 4, 255},        // CullDistance
+    {".." ".S..." "..." "..." ".." "." "..." ".", Number::Integer},                 // OutputControlPointID
+    {".." "....." "S.." "..." ".." "." "..." ".", Number::Float, 1, 3},             // DomainLocation
+    {".." "SS..." "S.." ".SS" "S." "." "..S" ".", Number::Integer},                 // PrimitiveID
+    {".." "....." "..." ".S." ".." "." "..." ".", Number::Integer},                 // GSInstanceID
+    {".." "....." "..." "..." "S." "." "..." ".", Number::Integer},                 // SampleIndex
+    {".." "....." "..." "..S" "S." "." "..." ".", Number::IntegerOrBool},           // IsFrontFace
+    {".." "....." "..." "..." "SS" "." "..." ".", Number::Integer},                 // Coverage
+    {".." "....." "..." "..." "S." "." "..." ".", Number::IntegerOrBool},           // InnerCoverage
+    {".." "....." "..." "..." ".S" "." "..." ".", Number::Any, 1, 4, 7},            // Target
+    {".." "....." "..." "..." ".S" "." "..." ".", Number::Float},                   // Depth
+    {".." "....." "..." "..." ".S" "." "..." ".", Number::Float},                   // DepthLessEqual
+    {".." "....." "..." "..." ".S" "." "..." ".", Number::Float},                   // DepthGreaterEqual
+    {".." "....." "..." "..." ".S" "." "..." ".", Number::Integer},                 // StencilRef
+    {".." "....." "..." "..." ".." "S" "S.." "S", Number::Integer, 1, 3},           // DispatchThreadID
+    {".." "....." "..." "..." ".." "S" "S.." "S", Number::Integer, 1, 3},           // GroupID
+    {".." "....." "..." "..." ".." "S" "S.." "S", Number::Integer},                 // GroupIndex
+    {".." "....." "..." "..." ".." "S" "S.." "S", Number::Integer, 1, 3},           // GroupThreadID
+    {".." "....S" "S.." "..." ".." "." "..." ".", Number::Float, 1, 4, 3},          // TessFactor
+    {".." "....S" "S.." "..." ".." "." "..." ".", Number::Float, 1, 2, 1},          // InsideTessFactor
+    {"S." "SS..." "S.." ".S." "S." "." "S.." ".", Number::Integer, 1, 1, 0, 1},     // ViewID
+    {".." "....." "..." "..." "S." "." "..." ".", Number::Float, 3, 3, 1, 1},       // Barycentrics
+    {".S" "..SS." ".SS" "S.S" "S." "." "..S" ".", Number::Integer, 1, 1, 0, 4},     // ShadingRate
+    {".." "....." "..." "..." "S." "." "..S" ".", Number::IntegerOrBool},           // CullPrimitive
+    {"S." "....." "..." "..." ".." "." "..." ".", Number::Integer, 1, 1, 0, 8},     // StartVertexLocation
+    {"S." "....." "..." "..." ".." "." "..." ".", Number::Integer, 1, 1, 0, 8},     // StartInstanceLocation
+};
+// clang-format on
+
+constexpr llvm::StringLiteral PointNames[] = {
+    "a vertex shader's input",    "a vertex shader's output",       "a patch constant function's input",
+    "a hull shader's input",      "a hull shader's input patch",    "a hull shader's output",
+    "a patch constant",           "a domain shader's input",        "a domain shader's input patch",
+    "a domain shader's output",   "a geometry shader's vertex",     "a geometry shader's input",
+    "a geometry shader's output", "a pixel shader's input",         "a pixel shader's output",
+    "a compute shader's input",   "a mesh shader's input",          "a mesh shader's vertex",
+    "a mesh shader's primitive",  "an amplification shader's input"};
+
+std::optional<SystemValue> findSystemValue(llvm::StringRef semantic) {
+  if (!semantic.consume_front_insensitive("SV_"))
+    return SystemValue::None;
+  unsigned position = 0;
+  for (llvm::StringRef name : llvm::split(enumeratorList(SystemValue{}), ',')) {
+    if (position != 0 && name.trim().equals_insensitive(semantic))
+      return static_cast<SystemValue>(position);
+    ++position;
+  }
+  return std::nullopt;
+}
+
+/// What `-Gec` makes of Direct3D 9's semantics.
+llvm::StringRef modernSemantic(llvm::StringRef semantic, Point point) {
+  if (point == Point::PixelOut && semantic.equals_insensitive("COLOR"))
+    return "SV_Target";
+  if (point == Point::PixelOut && semantic.equals_insensitive("DEPTH"))
+    return "SV_Depth";
+  if ((point == Point::VertexOut && semantic.equals_insensitive("POSITION")) ||
+      (point == Point::PixelIn && semantic.equals_insensitive("VPOS")))
+    return "SV_Position";
+  return semantic;
+}
+
+/// Walks a type, and makes an element for each leaf.
+class Flattener {
+public:
+  explicit Flattener(Unit &unit) : unit(unit) {}
+
+  std::vector<SignatureElement> elements;
+  /// The type of each.
+  std::vector<const ast::Type *> leafTypes;
+
+  void flatten(const ast::Decl &decl, const ast::Type *type) { visitDecl(decl, type, {}); }
+
+private:
+  /// A semantic, and the index that the next row under it takes.
+  struct Counter {
+    llvm::StringRef name;
+    uint32_t next = 0;
+    bool hasExplicitIndex = false;
+  };
+  /// What a leaf takes from the declarations around it.
+  struct Inherited {
+    const ast::Decl *decl = nullptr;
+    Counter *semantic = nullptr;
+    uint32_t *location = nullptr;
+    ir::Interpolation interpolation = ir::Interpolation::Default;
+    ir::Sampling sampling = ir::Sampling::Center;
+    bool precise = false;
+  };
+
+  void visitDecl(const ast::Decl &decl, const ast::Type *type, Inherited inherited);
+  void visitType(const ast::Type *type, const Inherited &inherited);
+  void addElement(const ast::Type *type, const Inherited &inherited);
+  static void readInterpolation(const ast::Decl &decl, Inherited &inherited);
+
+  Unit &unit;
+  /// The element that the walk is at. It goes back for each further element of an array.
+  size_t position = 0;
+  std::deque<Counter> counters;
+  llvm::DenseMap<std::pair<const ast::Decl *, size_t>, Counter *> counterAt;
+};
+
+void Flattener::readInterpolation(const ast::Decl &decl, Inherited &inherited) {
+  ir::Sampling sampling = decl.has(Modifier::Sample)     ? ir::Sampling::Sample
+                          : decl.has(Modifier::Centroid) ? ir::Sampling::Centroid
+                                                         : ir::Sampling::Center;
+  if (decl.has(Modifier::NoInterpolation))
+    inherited.interpolation = ir::Interpolation::Flat;
+  else if (decl.has(Modifier::NoPerspective))
+    inherited.interpolation = ir::Interpolation::NoPerspective;
+  else if (decl.has(Modifier::Linear) || decl.has(Modifier::Center))
+    inherited.interpolation = ir::Interpolation::Linear;
+  else if (sampling != ir::Sampling::Center)
+    inherited.interpolation = ir::Interpolation::Default;
+  else
+    return;
+  inherited.sampling = sampling;
+}
+
+void Flattener::visitDecl(const ast::Decl &decl, const ast::Type *type, Inherited inherited) {
+  inherited.decl = &decl;
+  inherited.precise |= decl.has(Modifier::Precise);
+  readInterpolation(decl, inherited);
+  // The outermost semantic numbers all that is within it.
+  if (llvm::StringRef semantic = decl.annotations->semantic; !inherited.semantic && !semantic.empty()) {
+    Counter *&counter = counterAt[{&decl, position}];
+    if (!counter) {
+      counter = &counters.emplace_back(Counter{semantic.rtrim("0123456789")});
+      llvm::StringRef digits = semantic.substr(counter->name.size());
+      counter->hasExplicitIndex = !digits.empty();
+      if (!digits.empty() && digits.getAsInteger(10, counter->next))
+        unit.error(decl.loc, fmt::format("the index of semantic '{}' is too large", semantic.str()));
+    }
+    inherited.semantic = counter;
+  }
+  uint32_t location = 0;
+  if (const ast::Attr *attr = decl.attr(AttrKind::VkLocation)) {
+    location = attr->args[0].integer;
+    inherited.location = &location;
+  }
+  visitType(type, inherited);
+}
+
+void Flattener::visitType(const ast::Type *type, const Inherited &inherited) {
+  if (leafCount(type) == 0)
+    return;
+  if (type->isArray()) {
+    size_t first = position;
+    for (uint32_t i = 0; i < type->count; ++i) {
+      position = first;
+      visitType(type->element, inherited);
+    }
+    return;
+  }
+  if (type->isStruct()) {
+    for (const types::Part &part : unit.types.parts(type->structDecl)) {
+      if (!part.field)
+        visitType(part.type, inherited);
+      else if (part.bitOffset == 0)
+        visitDecl(*part.field, part.type, inherited);
+    }
+    return;
+  }
+  if (position == elements.size())
+    addElement(type, inherited);
+  SignatureElement &element = elements[position++];
+  unsigned rows = !type->isMatrix()                                  ? 1
+                  : element.orientation == ir::Orientation::RowMajor ? type->rows
+                                                                     : type->columns;
+  for (unsigned row = 0; row < rows; ++row)
+    element.semanticIndices.push_back(inherited.semantic ? inherited.semantic->next++
+                                                         : element.semanticIndices.size());
+  if (inherited.location)
+    *inherited.location += rows;
+}
+
+void Flattener::addElement(const ast::Type *type, const Inherited &inherited) {
+  const ast::Decl &decl = *inherited.decl;
+  SignatureElement &element = elements.emplace_back();
+  leafTypes.push_back(type);
+  element.name = decl.name;
+  element.loc = unit.locate(decl.loc);
+  element.interpolation = inherited.interpolation;
+  element.sampling = inherited.sampling;
+  element.precise = inherited.precise;
+  element.decorations = unit.decorations(decl);
+  if (inherited.semantic) {
+    element.semantic = inherited.semantic->name;
+    element.hasExplicitIndex = inherited.semantic->hasExplicitIndex;
+  }
+  if (inherited.location)
+    element.location = *inherited.location;
+  if (type->isMatrix() && unit.context.isRowMajor(type))
+    element.orientation = ir::Orientation::RowMajor;
+  if (const ast::Attr *index = decl.attr(AttrKind::VkIndex))
+    element.blendIndex = index->args[0].integer;
+  if (const ast::Attr *builtin = decl.attr(AttrKind::VkBuiltIn))
+    element.vulkanBuiltin = builtin->args[0].string;
+}
+
+/// Why a system value cannot have this type; empty if it can.
+std::string typeFault(const SemanticRule &rule, const ast::Type *type) {
+  bool fits = rule.number == Number::Any || (rule.number == Number::Float) == isFloat(type->scalar);
+  if (rule.number == Number::Integer && type->scalar == ast::ScalarKind::Bool)
+    fits = false;
+  unsigned components = type->isMatrix() ? std::max(type->rows, type->columns) : type->columns;
+  if (fits && bitWidth(type->scalar) <= 32 && components >= rule.minComponents &&
+      components <= rule.maxComponents)
+    return {};
+  const char *kinds[] = {"16- or 32-bit number", "float", "integer", "bool or integer"};
+  const char *kind = kinds[static_cast<unsigned>(rule.number)];
+  if (rule.maxComponents == 1)
+    return fmt::format("one {}", kind);
+  return fmt::format("{}{} {}s", rule.minComponents == 1 ? "up to " : "", rule.maxComponents, kind);
+}
+
+/// Sets the element's system value. Gives what is wrong with it, or nothing.
+std::string classify(const lex::LanguageOptions &language, SignatureElement &element, const ast::Type *type,
+                     Point point) {
+  if (!type->isNumeric() && !(type->isObject() && intrinsics::isDataObject(type)))
+    return fmt::format("'{}' is a '{}', which cannot pass between stages", element.name, toString(type));
+  if (!element.vulkanBuiltin.empty() || (element.semantic.empty() && !element.decorations.empty()))
+    return {};
+  if (element.semantic.empty())
+    return fmt::format("semantic must be defined for '{}', as it is {}", element.name,
+                       PointNames[unsigned(point)].data());
+  if (language.backwardCompatible)
+    element.semantic = modernSemantic(element.semantic, point);
+  std::optional<SystemValue> systemValue = findSystemValue(element.semantic);
+  if (!systemValue)
+    return fmt::format("unknown system value semantic '{}'", element.semantic);
+  const SemanticRule &rule = SemanticRules[static_cast<unsigned>(*systemValue)];
+  char use = rule.points[static_cast<unsigned>(point)];
+  if (use == '.' && element.decorations.empty())
+    return fmt::format("semantic '{}' is invalid for {}", element.semantic,
+                       PointNames[unsigned(point)].data());
+  if (use != 'S')
+    return {};
+  element.systemValue = *systemValue;
+  if (!language.vulkan && language.modelMinor < rule.shaderModelMinor)
+    return fmt::format("semantic '{}' needs shader model 6.{}", element.semantic, rule.shaderModelMinor);
+  if (element.semanticIndices.back() > rule.maxIndex)
+    return fmt::format("the index of semantic '{}' is {}, and can be at most {}", element.semantic,
+                       element.semanticIndices.back(), rule.maxIndex);
+  if (std::string wanted = typeFault(rule, type); !wanted.empty())
+    return fmt::format("semantic '{}' needs {}, not '{}'", element.semantic, wanted, toString(type));
+  return {};
+}
+
+std::string interpolationFault(const SignatureElement &element, const ast::Type *type, Point point) {
+  bool interpolates = element.sampling != ir::Sampling::Center ||
+                      element.interpolation == ir::Interpolation::Linear ||
+                      element.interpolation == ir::Interpolation::NoPerspective;
+  if (interpolates && point == Point::MeshPrimitiveOut)
+    return fmt::format("'{}' belongs to a whole primitive, so it cannot be interpolated", element.name);
+  if (interpolates && point == Point::PixelIn && !isFloat(type->scalar))
+    return fmt::format("'{}' is not a float, so it cannot be interpolated", element.name);
+  if (element.systemValue == SystemValue::Barycentrics && element.interpolation == ir::Interpolation::Flat)
+    return "SV_Barycentrics cannot be 'nointerpolation'";
+  return {};
+}
+
+} // namespace
+
+std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, const ast::Type *type,
+                                                         Point point, uint32_t stream) {
+  if (leafCount(type) > MaxSignatureScalars || type->isUnsizedArray()) {
+    unit.error(decl.loc, fmt::format("'{}' is too large to pass between stages", decl.name.str()));
+    return {};
+  }
+  Flattener flattener(unit);
+  flattener.flatten(decl, type);
+  for (auto [element, leafType] : llvm::zip(flattener.elements, flattener.leafTypes)) {
+    std::string fault = classify(unit.language, element, leafType, point);
+    if (fault.empty())
+      fault = interpolationFault(element, leafType, point);
+    if (!fault.empty()) {
+      unit.diagnostics.error(element.loc, fault);
+      continue;
+    }
+    if (element.semantic.empty() || !element.vulkanBuiltin.empty())
+      continue;
+    for (uint32_t index : element.semanticIndices) {
+      std::string semantic = llvm::StringRef(element.semantic).upper() + std::to_string(index);
+      for (llvm::StringRef output : unit.options.preciseOutputs)
+        element.precise |= output.equals_insensitive(semantic) ||
+                           (index == 0 && output.equals_insensitive(element.semantic));
+      auto [first, isNew] =
+          taken.try_emplace(fmt::format("{} {} {}", unsigned(point), stream, semantic), element.loc);
+      if (isNew)
+        continue;
+      unit.diagnostics.error(element.loc, fmt::format("semantic '{}' is used more than once at index {}",
+                                                      element.semantic, index));
+      unit.diagnostics.note(first->second, "it is first used here");
+      break;
+    }
+  }
+  return std::move(flattener.elements);
+}
+
+} // namespace hlslc::lower

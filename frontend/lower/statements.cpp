@@ -1,0 +1,316 @@
+// Function bodies, declarations of locals, and control flow.
+#include "frontend/lower/function.h"
+
+#include <llvm/Support/MathExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace hlslc::lower {
+namespace {
+
+using ast::AttrKind;
+using ast::Modifier;
+using ast::StmtKind;
+using ir::ControlHint;
+using ir::Op;
+using ir::Value;
+using llvm::cast;
+
+/// Whether control never reaches the end of the statement.
+bool alwaysLeaves(const ast::Stmt *stmt) {
+  if (!stmt)
+    return false;
+  if (const auto *block = llvm::dyn_cast<ast::BlockStmt>(stmt))
+    return llvm::any_of(llvm::reverse(block->body), alwaysLeaves);
+  if (const auto *branch = llvm::dyn_cast<ast::IfStmt>(stmt))
+    return branch->elseStmt && alwaysLeaves(branch->thenStmt) && alwaysLeaves(branch->elseStmt);
+  return stmt->kind == StmtKind::Break || stmt->kind == StmtKind::Continue || stmt->kind == StmtKind::Return;
+}
+
+using Sections = llvm::ArrayRef<ast::SwitchSection>;
+
+bool hasDefault(Sections sections) {
+  return llvm::any_of(sections, [](const ast::SwitchSection &section) { return section.isDefault; });
+}
+
+/// Runs of sections in which each falls into the next. The run with the default is last, and may be empty.
+llvm::SmallVector<Sections, 8> groupIntoArms(Sections sections) {
+  llvm::SmallVector<Sections, 8> arms;
+  Sections defaultArm;
+  for (size_t first = 0, last = 0; last < sections.size(); ++last) {
+    if (last + 1 < sections.size() && llvm::none_of(llvm::reverse(sections[last].body), alwaysLeaves))
+      continue;
+    Sections arm = sections.slice(first, last + 1 - first);
+    if (hasDefault(arm))
+      defaultArm = arm;
+    else
+      arms.push_back(arm);
+    first = last + 1;
+  }
+  arms.push_back(defaultArm);
+  return arms;
+}
+
+} // namespace
+
+FunctionLowering::FunctionLowering(Unit &unit, ir::Function *function)
+    : builder(unit.module), unit(unit), module(unit.module), function(function) {
+  builder.appendTo(function->body);
+  builder.loc = function->loc;
+}
+
+void FunctionLowering::lowerBody(const ast::FunctionDecl *decl) {
+  returnsPrecise = decl->has(Modifier::Precise);
+  bindParameters(decl);
+  lowerStatement(decl->body);
+  if (!function->body.isTerminated()) {
+    if (function->returnType->isVoid())
+      builder.terminate(Op::Return);
+    else
+      builder.terminate(Op::Return, module.undef(function->returnType));
+  }
+  forwardUnwrittenCopies();
+}
+
+void FunctionLowering::lowerInitializer(const ast::VarDecl *var) {
+  initialize(var, unit.global(var));
+  builder.terminate(Op::Return);
+}
+
+void FunctionLowering::bindParameters(const ast::FunctionDecl *decl) {
+  llvm::ArrayRef<Value *> given = function->body.params;
+  if (decl->thisStruct)
+    thisRef = given.consume_front();
+  for (const ast::VarDecl *param : decl->params) {
+    if (param->type->isString())
+      continue;
+    Value *argument = given.consume_front();
+    bool isRef = argument->type->isRef();
+    if (isNeverCopied(param))
+      sharedParams.push_back(argument);
+    if (isNeverCopied(param) || param->has(Modifier::Out) || param->type->isUnsizedArray()) {
+      locals[param] = argument;
+      continue;
+    }
+    Value *copy = builder.variable(isRef ? argument->type->element : argument->type, param->name);
+    Value *initial = isRef ? builder.load(argument) : argument;
+    bool isPrecise = param->has(Modifier::Precise);
+    builder.store(copy, isPrecise ? markPrecise(initial) : initial);
+    if (isRef && !isPrecise)
+      unwrittenCopies.push_back(builder.region().last);
+    locals[param] = copy;
+  }
+}
+
+/// An `in` parameter that the body only reads needs no copy. This keeps large arrays where they are.
+void FunctionLowering::forwardUnwrittenCopies() {
+  if (unwrittenCopies.empty())
+    return;
+  for (Value *store : unwrittenCopies) {
+    Value *copy = store->operand(0), *load = store->operand(1);
+    copy->replacement = load->operand(0);
+    for (Value *unneeded : {store, load, copy})
+      function->body.remove(unneeded);
+  }
+  forEachInstruction(function->body, ir::forwardOperands);
+}
+
+void FunctionLowering::lowerStatements(llvm::ArrayRef<const ast::Stmt *> body) {
+  for (const ast::Stmt *stmt : body)
+    if (!builder.region().isTerminated())
+      lowerStatement(stmt);
+}
+
+void FunctionLowering::lowerStatement(const ast::Stmt *stmt) {
+  if (!stmt)
+    return;
+  switch (stmt->kind) {
+  case StmtKind::Block: return lowerStatements(cast<ast::BlockStmt>(stmt)->body);
+  case StmtKind::Var: return lowerLocal(cast<ast::VarStmt>(stmt)->var);
+  case StmtKind::Expr: return discardValue(cast<ast::ExprStmt>(stmt)->expr);
+  case StmtKind::If: return lowerIf(cast<ast::IfStmt>(stmt));
+  case StmtKind::Loop: return lowerLoop(cast<ast::LoopStmt>(stmt));
+  case StmtKind::Switch: return lowerSwitch(cast<ast::SwitchStmt>(stmt));
+  case StmtKind::Return: return lowerReturn(cast<ast::ReturnStmt>(stmt));
+  case StmtKind::Break: builder.exit(breakTarget); break;
+  case StmtKind::Continue: builder.continueLoop(continueTarget); break;
+  case StmtKind::Discard:
+    at(stmt->loc);
+    builder.op(Op::Discard, module.boolean(true));
+    break;
+  }
+}
+
+void FunctionLowering::lowerLocal(const ast::VarDecl *var) {
+  if (var->type->innermost()->isString() || var->storage == ast::Storage::GroupShared ||
+      unit.constantValue(var))
+    return;
+  if (var->storage == ast::Storage::Static)
+    return lowerStaticLocal(var);
+  at(var->loc);
+  const ir::Type *type = unit.typeOf(var);
+  bool isInlineSpirv = var->attr(AttrKind::VkExtStorageClass) || !unit.decorations(*var).empty();
+  Value *ref = isInlineSpirv ? unit.global(var) : builder.variable(type, var->name);
+  locals[var] = ref;
+  if (type->leafCount <= MaxVariableScalars)
+    initialize(var, ref);
+}
+
+/// A static local is initialised the first time that its declaration is reached.
+void FunctionLowering::lowerStaticLocal(const ast::VarDecl *var) {
+  if (!unit.needsInitializerCode(var))
+    return;
+  at(var->loc);
+  ir::Global *memory = unit.global(var);
+  ir::Global *isFirst = module.createGlobal(memory->name + ".first", module.boolType(), ir::Space::Private);
+  isFirst->initializer = module.boolean(true);
+  emitIf(builder.load(isFirst), [&] {
+    builder.store(isFirst, module.boolean(false));
+    initialize(var, memory);
+  });
+}
+
+void FunctionLowering::initialize(const ast::VarDecl *var, Value *ref) {
+  if (!var->init)
+    return createRayQueries(ref);
+  Value *initial = markPreciseFields(value(var->init), var->type);
+  at(var->loc);
+  store(Place::of(ref, var->has(Modifier::Precise)), initial);
+}
+
+void FunctionLowering::createRayQueries(Value *ref) {
+  const ir::Type *type = ref->type->element;
+  if (type->kind == ir::TypeKind::RayQuery)
+    return builder.store(ref, builder.emit(Op::RayQueryCreate, type, {}));
+  if (type->isAggregate() && type->hasHandles && !type->withoutArrays()->isResource())
+    for (unsigned i = 0; i < type->count; ++i)
+      if (type->part(i)->hasHandles)
+        createRayQueries(builder.partRef(ref, i));
+}
+
+void FunctionLowering::fillRegion(ir::Construct *construct, ir::Region &region,
+                                  llvm::function_ref<void()> body) {
+  ir::Builder::Position after = builder.position();
+  builder.appendTo(region);
+  if (body)
+    body();
+  if (!region.isTerminated())
+    builder.exit(construct);
+  builder.moveTo(after);
+}
+
+void FunctionLowering::emitIf(Value *condition, llvm::function_ref<void()> thenBody,
+                              llvm::function_ref<void()> elseBody, ControlHint hint) {
+  ir::Construct *branch = builder.createIf(condition, {}, hint);
+  fillRegion(branch, branch->thenRegion(), thenBody);
+  fillRegion(branch, branch->elseRegion(), elseBody);
+}
+
+ControlHint FunctionLowering::branchHint(llvm::ArrayRef<ast::Attr> attrs) const {
+  for (const ast::Attr &attr : attrs) {
+    if (attr.kind == AttrKind::Branch)
+      return ControlHint::Branch;
+    if (attr.kind == AttrKind::Flatten)
+      return ControlHint::Flatten;
+    if (attr.kind == AttrKind::ForceCase)
+      return ControlHint::ForceCase;
+    if (attr.kind == AttrKind::Call)
+      return ControlHint::Call;
+  }
+  return unit.options.defaultBranchHint;
+}
+
+void FunctionLowering::lowerIf(const ast::IfStmt *stmt) {
+  Value *condition = value(stmt->condition);
+  at(stmt->loc);
+  emitIf(
+      condition, [&] { lowerStatement(stmt->thenStmt); }, [&] { lowerStatement(stmt->elseStmt); },
+      branchHint(stmt->attrs));
+}
+
+void FunctionLowering::lowerLoop(const ast::LoopStmt *stmt) {
+  const ast::Attr *unroll = findAttr(stmt->attrs, AttrKind::Unroll);
+  bool staysRolled = findAttr(stmt->attrs, AttrKind::Loop) || findAttr(stmt->attrs, AttrKind::FastOpt);
+  at(stmt->loc);
+  ir::Construct *loop = builder.createLoop({}, staysRolled ? ControlHint::DontUnroll
+                                               : unroll    ? ControlHint::Unroll
+                                                           : ControlHint::None);
+  if (unroll && !staysRolled && !unroll->args.empty()) {
+    if (!llvm::isUInt<31>(unroll->args[0].integer))
+      error(unroll->loc, "attribute 'unroll' must have a count that is not negative");
+    loop->unrollCount = unroll->args[0].integer;
+  }
+  llvm::SaveAndRestore breaks(breakTarget, loop), continues(continueTarget, loop);
+  fillRegion(loop, loop->body(), [&] {
+    if (stmt->condition && !stmt->testsAfterBody)
+      emitIf(value(stmt->condition), nullptr, [&] { builder.exit(loop); });
+    lowerStatement(stmt->body);
+    if (!loop->body().isTerminated())
+      builder.continueLoop(loop);
+  });
+  fillRegion(loop, loop->latch(), [&] {
+    if (stmt->step)
+      discardValue(stmt->step);
+    if (stmt->condition && stmt->testsAfterBody)
+      builder.terminate(Op::NextIf, value(stmt->condition), loop);
+    else
+      builder.terminate(Op::Next, {}, loop);
+  });
+}
+
+void FunctionLowering::lowerSwitch(const ast::SwitchStmt *stmt) {
+  Value *selector = value(stmt->selector);
+  llvm::SmallVector<Sections, 8> arms = groupIntoArms(stmt->sections);
+  at(stmt->loc);
+  ir::Construct *choice = builder.createSwitch(selector, arms.size(), branchHint(stmt->attrs));
+  llvm::SaveAndRestore breaks(breakTarget, choice);
+  for (unsigned i = 0; i < arms.size(); ++i) {
+    if (i + 1 < arms.size()) {
+      llvm::SmallVector<uint64_t, 8> cases;
+      for (const ast::SwitchSection &section : arms[i])
+        for (int64_t label : section.labels)
+          cases.push_back(module.constant(selector->type, label)->bits);
+      module.setCases(*choice->regions[i], cases);
+    }
+    fillRegion(choice, *choice->regions[i], [&] { lowerFallThrough(selector, arms[i]); });
+  }
+}
+
+/// One arm of a switch. A section runs if the selector picked it, or one before it.
+void FunctionLowering::lowerFallThrough(Value *selector, Sections sections) {
+  if (sections.empty())
+    return;
+  auto orMatches = [&](Value *matches, const ast::SwitchSection &section) {
+    for (int64_t label : section.labels) {
+      Value *match = builder.op(Op::Equal, {selector, module.constant(selector->type, label)});
+      matches = matches ? builder.op(Op::Or, {matches, match}) : match;
+    }
+    return matches;
+  };
+  // From the default on, that is whenever the selector did not pick a later one.
+  ir::Values runs(sections.size() - 1);
+  size_t defaultIndex = 0;
+  for (Value *picked = nullptr; defaultIndex < runs.size() && !sections[defaultIndex].isDefault;
+       ++defaultIndex)
+    runs[defaultIndex] = picked = orMatches(picked, sections[defaultIndex]);
+  Value *pickedLater = nullptr;
+  for (size_t i = runs.size(); i > defaultIndex; --i) {
+    pickedLater = orMatches(pickedLater, sections[i]);
+    runs[i - 1] = builder.op(Op::Not, pickedLater);
+  }
+  for (size_t i = 0; i < runs.size(); ++i)
+    emitIf(runs[i], [&] { lowerStatements(sections[i].body); });
+  lowerStatements(sections.back().body);
+}
+
+void FunctionLowering::lowerReturn(const ast::ReturnStmt *stmt) {
+  Value *result = stmt->value ? value(stmt->value) : nullptr;
+  at(stmt->loc);
+  if (function->returnType->isVoid())
+    builder.terminate(Op::Return);
+  else if (!result)
+    builder.terminate(Op::Return, module.undef(function->returnType));
+  else
+    builder.terminate(Op::Return, returnsPrecise ? markPrecise(result) : result);
+}
+
+} // namespace hlslc::lower

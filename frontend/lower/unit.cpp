@@ -1,0 +1,394 @@
+#include "frontend/lower/unit.h"
+
+#include "frontend/ast/constant.h"
+#include "frontend/lex/source.h"
+#include "frontend/lower/function.h"
+
+#include <fmt/core.h>
+
+namespace hlslc::lower {
+namespace {
+
+using ast::AttrKind;
+using ast::Modifier;
+using intrinsics::ObjectKind;
+using llvm::cast;
+using llvm::dyn_cast;
+
+// From the SPIR-V specification.
+constexpr uint32_t StorageClassInput = 1, StorageClassOutput = 3, DecorationBuiltIn = 11;
+
+/// Passing this much by reference costs less than copying it.
+bool isBulky(const ir::Type *type) {
+  if (!type->isStruct())
+    return type->isArray();
+  return type->leafCount > 256 ||
+         llvm::any_of(type->members(), [](const ir::StructMember &member) { return member.type->isArray(); });
+}
+
+/// Whether evaluating `expr` may do more than give a value.
+bool mayHaveEffects(const ast::Expr *expr) {
+  using enum ast::ExprKind;
+  switch (expr->kind) {
+  case Constant:
+  case String:
+  case VarRef:
+  case This:
+  case Opaque: return false;
+  case Member: return mayHaveEffects(cast<ast::MemberExpr>(expr)->base);
+  case Swizzle: return mayHaveEffects(cast<ast::SwizzleExpr>(expr)->base);
+  case Cast: return mayHaveEffects(cast<ast::CastExpr>(expr)->operand);
+  case Unary: return mayHaveEffects(cast<ast::UnaryExpr>(expr)->operand);
+  case Construct: return llvm::any_of(cast<ast::ConstructExpr>(expr)->operands, mayHaveEffects);
+  case Index:
+    return mayHaveEffects(cast<ast::IndexExpr>(expr)->base) ||
+           mayHaveEffects(cast<ast::IndexExpr>(expr)->index);
+  case Binary:
+    return mayHaveEffects(cast<ast::BinaryExpr>(expr)->lhs) ||
+           mayHaveEffects(cast<ast::BinaryExpr>(expr)->rhs);
+  case Logical:
+  case Conditional:
+  case Comma:
+  case Assign:
+  case CompoundAssign:
+  case Call:
+  case BuiltinCall:
+  case OutArg: break;
+  }
+  return true;
+}
+
+bool holdsRayQuery(const ir::Type *type) {
+  type = type->withoutArrays();
+  if (!type->isStruct() || !type->hasHandles)
+    return type->kind == ir::TypeKind::RayQuery;
+  return llvm::any_of(type->members(),
+                      [](const ir::StructMember &member) { return holdsRayQuery(member.type); });
+}
+
+const ast::FunctionDecl *findEntryFunction(Unit &unit) {
+  const ast::FunctionDecl *found = nullptr, *declared = nullptr;
+  llvm::StringRef name = unit.language.entryPoint;
+  bool isQualified = name.contains("::");
+  for (const ast::FunctionDecl *function : unit.context.unit.functions) {
+    if (function->isInstantiation ||
+        (isQualified ? qualifiedName(*function) != name : function->parent || function->name != name))
+      continue;
+    if (!function->body) {
+      declared = function;
+    } else if (found) {
+      unit.error(function->loc, fmt::format("ambiguous entry point: '{}' is overloaded", name.str()));
+      unit.diagnostics.note(unit.locate(found->loc), "the other definition is here");
+      return nullptr;
+    } else {
+      found = function;
+    }
+  }
+  if (!found && !unit.options.entryIsOptional)
+    unit.error(declared ? declared->loc : ast::Loc(),
+               fmt::format("missing entry point definition: no function '{}' is defined", name.str()));
+  return found;
+}
+
+} // namespace
+
+bool isStream(const ast::Type *type) {
+  return type->isObject() && intrinsics::objectKind(type) >= ObjectKind::PointStream &&
+         intrinsics::objectKind(type) <= ObjectKind::TriangleStream;
+}
+
+bool isPatch(const ast::Type *type) {
+  return intrinsics::isObject(type, ObjectKind::InputPatch) ||
+         intrinsics::isObject(type, ObjectKind::OutputPatch);
+}
+
+bool isNeverCopied(const ast::VarDecl *param) {
+  return isStream(param->type) || param->has(Modifier::GroupShared) || param->attr(AttrKind::VkExtReference);
+}
+
+Unit::Unit(ast::Context &context, const lex::Source &source, const Options &options, ir::Module &module,
+           ir::Diagnostics &diagnostics)
+    : context(context), language(context.options), options(options), module(module), diagnostics(diagnostics),
+      types(context, module, layout::parseRuleSet(module.options.ruleSet).value_or(layout::RuleSet::Dx),
+            *this),
+      source(source) {
+  types.rowMajorRawMatrices = options.rowMajorRawMatrices;
+  module.files.clear();
+  if (!source.files().empty())
+    fileIndex(source.files().front().path);
+}
+
+uint16_t Unit::fileIndex(llvm::StringRef name) {
+  if (module.files.size() > UINT16_MAX)
+    return fileIndices.lookup(name);
+  auto [entry, isNew] = fileIndices.try_emplace(name, module.files.size());
+  if (isNew) {
+    module.files.push_back({name.str()});
+    if (module.options.debugInfo)
+      for (const lex::IncludedFile &file : source.files())
+        if (file.path == name)
+          module.files.back().text = file.text;
+  }
+  return entry->second;
+}
+
+ir::SourceLoc Unit::locate(ast::Loc loc) {
+  if (loc == lastLoc)
+    return lastLocated;
+  lex::Position position = source.position(loc);
+  if (position.line == 0)
+    return {};
+  if (position.file.data() != lastFileName)
+    lastLocated.file = fileIndex(position.file);
+  lastFileName = position.file.data();
+  lastLoc = loc;
+  lastLocated.line = position.line;
+  lastLocated.column = std::min<unsigned>(position.column, UINT16_MAX);
+  return lastLocated;
+}
+
+void Unit::error(ast::Loc loc, const std::string &message) { diagnostics.error(locate(loc), message); }
+
+void Unit::warning(ast::Loc loc, llvm::StringRef group, const std::string &message) {
+  diagnostics.warning(locate(loc), group, message);
+}
+
+const ir::Type *Unit::typeOf(const ast::VarDecl *var) {
+  types.loc = var->loc;
+  const ir::Type *type = types.lower(var->type);
+  bool isOwnedByThread = var->storage != ast::Storage::Uniform && var->storage != ast::Storage::GroupShared;
+  if (isOwnedByThread && type->leafCount > MaxVariableScalars)
+    error(var->loc, fmt::format("'{}' passes the limit on a variable's size, {} scalars", var->name.str(),
+                                MaxVariableScalars));
+  return type;
+}
+
+bool Unit::hasPreciseFields(const ast::StructDecl *decl) {
+  if (auto known = preciseStructs.find(decl); known != preciseStructs.end())
+    return known->second;
+  bool result = llvm::any_of(types.parts(decl), [&](const types::Part &part) {
+    return (part.field && part.field->has(Modifier::Precise)) ||
+           (part.type->isStruct() && hasPreciseFields(part.type->structDecl));
+  });
+  return preciseStructs[decl] = result;
+}
+
+std::vector<ir::SpirvAnnotation> Unit::decorations(const ast::Decl &decl) {
+  std::vector<ir::SpirvAnnotation> result;
+  for (const ast::Attr &attr : decl.attrs) {
+    if (attr.kind == AttrKind::VkExtCapability) {
+      if (!llvm::is_contained(module.spirvCapabilities, attr.args[0].integer))
+        module.spirvCapabilities.push_back(attr.args[0].integer);
+    } else if (attr.kind == AttrKind::VkExtExtension) {
+      if (!llvm::is_contained(module.spirvExtensions, attr.args[0].string))
+        module.spirvExtensions.push_back(attr.args[0].string.str());
+    } else if (attr.kind >= AttrKind::VkExtDecorate && attr.kind <= AttrKind::VkExtDecorateString) {
+      ir::SpirvAnnotation &decoration = result.emplace_back();
+      decoration.kind = attr.args[0].integer;
+      for (const ast::AttrArg &argument : attr.args.drop_front()) {
+        if (attr.kind == AttrKind::VkExtDecorate)
+          decoration.literals.push_back(argument.integer);
+        else if (attr.kind == AttrKind::VkExtDecorateString)
+          decoration.strings.push_back(argument.string.str());
+        else if (ir::Value *id = constantId(argument.expr))
+          decoration.ids.push_back(id);
+      }
+    }
+  }
+  return result;
+}
+
+bool Unit::keepsCalls(const ast::FunctionDecl *decl) const {
+  return isLibrary() && !language.vulkan && (!decl->body || decl->attr(AttrKind::NoInline));
+}
+
+bool Unit::isPassedByRef(const ast::VarDecl *param) {
+  if (param->has(Modifier::Out) || isNeverCopied(param))
+    return true;
+  const ir::Type *type = types.lower(param->type);
+  return isBulky(type) || (type->isStruct() && isLibrary());
+}
+
+ir::Function *Unit::function(const ast::FunctionDecl *decl) {
+  if (ir::Function *known = functions.lookup(decl))
+    return known;
+  llvm::SmallVector<const ir::Type *, 8> params;
+  if (decl->thisStruct)
+    params.push_back(module.refType(types.lower(decl->thisStruct->type), ir::Space::Function));
+  for (const ast::VarDecl *param : decl->params) {
+    const ir::Type *type = typeOf(param);
+    if (!type->isVoid())
+      params.push_back(isPassedByRef(param) ? module.refType(type, ir::Space::Function) : type);
+  }
+  types.loc = decl->loc;
+  ir::Function *function =
+      module.createFunction(qualifiedName(*decl), types.lower(decl->result), params, locate(decl->loc));
+  function->noInline = decl->attr(AttrKind::NoInline) != nullptr;
+  function->isExternal = !decl->body;
+  if (keepsCalls(decl))
+    function->mangledName = mangle(decl, decl->name);
+  decorations(*decl);
+  if (decl->body)
+    pending.emplace_back(decl, function);
+  return functions[decl] = function;
+}
+
+void Unit::lowerPendingFunctions() {
+  // Code that goes past a limit must not be expanded further.
+  for (size_t next = 0; next < pending.size() && diagnostics.errorCount() < 20; ++next) {
+    auto [decl, function] = pending[next];
+    FunctionLowering lowering(*this, function);
+    if (const auto *var = dyn_cast<ast::VarDecl>(decl))
+      lowering.lowerInitializer(var);
+    else
+      lowering.lowerBody(cast<ast::FunctionDecl>(decl));
+  }
+  pending.clear();
+}
+
+ir::Value *Unit::constantValue(const ast::Expr *expr) {
+  llvm::SmallVector<ast::ScalarValue, 16> leaves;
+  if (containsObject(expr->type) || leafCount(expr->type) > MaxVariableScalars ||
+      !ast::evaluate(expr, leaves))
+    return nullptr;
+  ir::Builder builder(module);
+  return Reshaper(*this, builder).constant(expr->type, leaves);
+}
+
+ir::Value *Unit::constantValue(const ast::VarDecl *var) {
+  bool canBeConstant = var->storage == ast::Storage::Local || var->storage == ast::Storage::Static;
+  if (!canBeConstant || !var->type->isConst || !var->init || var->attr(AttrKind::VkExtStorageClass))
+    return nullptr;
+  auto known = constants.find(var);
+  if (known != constants.end())
+    return known->second;
+  ir::Value *value = constantValue(var->init);
+  return constants[var] = value;
+}
+
+ir::Value *Unit::constantId(const ast::Expr *expr) {
+  const ast::Expr *named = expr;
+  while (const auto *conversion = dyn_cast<ast::CastExpr>(named))
+    named = conversion->operand;
+  const auto *reference = dyn_cast<ast::VarRefExpr>(named);
+  if (reference && reference->var->attr(AttrKind::VkConstantId))
+    if (auto uniform = uniforms.find(reference->var); uniform != uniforms.end() && uniform->second.global)
+      return uniform->second.global;
+  ir::Value *constant = constantValue(expr);
+  if (!constant)
+    error(expr->loc, "this operand must be a constant or a specialization constant");
+  return constant;
+}
+
+ir::Global *Unit::table(ir::Value *constant, llvm::StringRef name) {
+  ir::Global *&table = tables[constant];
+  if (!table) {
+    table = module.createGlobal(name, constant->type, ir::Space::Private);
+    table->initializer = constant;
+    table->isConstant = true;
+  }
+  return table;
+}
+
+bool Unit::needsInitializerCode(const ast::VarDecl *var) {
+  ir::Global *memory = global(var);
+  if (var->init)
+    return memory->space() == ir::Space::Private && !memory->initializer;
+  return holdsRayQuery(memory->valueType());
+}
+
+void Unit::declareStatic(const ast::VarDecl *var, ir::Global *global) {
+  const ir::Type *type = global->valueType();
+  if (type->leafCount > MaxVariableScalars)
+    return;
+  if (var->init)
+    global->initializer = constantValue(var->init);
+  else if (!type->hasHandles && !global->spirvStorageClass && type->kind != ir::TypeKind::Spirv)
+    global->initializer = module.zero(type);
+  bool isInFunction = var->parent && llvm::isa<ast::FunctionDecl>(var->parent);
+  if (!isInFunction && needsInitializerCode(var)) {
+    ir::Function *initializer =
+        module.createFunction("init." + global->name, module.voidType(), {}, global->loc);
+    initializers[var] = initializer;
+    pending.emplace_back(var, initializer);
+  }
+}
+
+ir::Global *Unit::global(const ast::VarDecl *var) {
+  if (ir::Global *known = globals.lookup(var))
+    return known;
+  const ast::Attr *input = var->attr(AttrKind::VkExtBuiltinInput);
+  const ast::Attr *builtin = input ? input : var->attr(AttrKind::VkExtBuiltinOutput);
+  ir::Space space = var->storage == ast::Storage::GroupShared ? ir::Space::Workgroup : ir::Space::Private;
+  if (builtin)
+    space = input ? ir::Space::Input : ir::Space::Output;
+  ir::Global *global = module.createGlobal(qualifiedName(*var), typeOf(var), space, locate(var->loc));
+  globals[var] = global;
+  global->decorations = decorations(*var);
+  if (const ast::Attr *storageClass = var->attr(AttrKind::VkExtStorageClass))
+    global->spirvStorageClass = storageClass->args[0].integer;
+  if (builtin) {
+    global->spirvStorageClass = input ? StorageClassInput : StorageClassOutput;
+    global->decorations.push_back({DecorationBuiltIn, {static_cast<uint32_t>(builtin->args[0].integer)}});
+  } else if (space == ir::Space::Workgroup) {
+    if (global->valueType()->hasHandles)
+      error(var->loc, fmt::format("groupshared variable '{}' cannot hold an object", var->name.str()));
+  } else if (var->storage == ast::Storage::Static) {
+    declareStatic(var, global);
+  }
+  return global;
+}
+
+ir::Function *Unit::staticInitializer() {
+  if (allInitializers)
+    return allInitializers;
+  allInitializers = module.createFunction("init.statics", module.voidType(), {});
+  // A static is made when code first names it. One that nothing names may still have an effect.
+  for (const ast::Decl *decl : context.unit.globals) {
+    const auto *var = dyn_cast<ast::VarDecl>(decl);
+    if (var && var->storage == ast::Storage::Static && var->init && !var->type->isConst &&
+        mayHaveEffects(var->init))
+      global(var);
+  }
+  return allInitializers;
+}
+
+ir::Function *Unit::constantInitializer() {
+  if (!constInitializers)
+    constInitializers = module.createFunction("init.constants", module.voidType(), {});
+  return constInitializers;
+}
+
+void Unit::finishStatics() {
+  for (ir::Function *function : {allInitializers, constInitializers}) {
+    if (!function)
+      continue;
+    ir::Builder builder(module);
+    builder.appendTo(function->body);
+    for (const ast::Decl *decl : context.unit.globals) {
+      const auto *var = dyn_cast<ast::VarDecl>(decl);
+      ir::Function *initializer = initializers.lookup(var);
+      if (initializer && (function == allInitializers || var->type->isConst || containsObject(var->type))) {
+        builder.loc = initializer->loc;
+        builder.call(initializer, {});
+      }
+    }
+    builder.terminate(ir::Op::Return);
+  }
+}
+
+bool lowerTranslationUnit(ast::Context &context, const lex::Source &source, const Options &options,
+                          ir::Module &module, ir::Diagnostics &diagnostics) {
+  Unit unit(context, source, options, module, diagnostics);
+  declareResources(unit);
+  if (diagnostics.hasErrors())
+    return false;
+  if (unit.isLibrary())
+    lowerLibrary(unit);
+  else if (const ast::FunctionDecl *entry = findEntryFunction(unit))
+    lowerEntryPoint(unit, entry, module.options.stage, entry->name);
+  unit.finishStatics();
+  return !diagnostics.hasErrors();
+}
+
+} // namespace hlslc::lower

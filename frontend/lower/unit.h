@@ -1,0 +1,125 @@
+// What the parts of lowering share: the module being filled, and the IR of each global declaration.
+#pragma once
+
+#include "frontend/lower/lower.h"
+#include "frontend/types/type_lowering.h"
+#include "ir/core/builder.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace hlslc::lower {
+
+/// The most scalars in one local or static variable.
+constexpr uint64_t MaxVariableScalars = 1 << 22;
+
+/// Where the value of a variable of `Storage::Uniform` comes from.
+struct Uniform {
+  enum class Kind : uint8_t {
+    Direct,      ///< `global` holds it: a resource or a specialisation constant.
+    WholeBlock,  ///< It is the contents of the constant buffer `global`.
+    BlockMember, ///< It is member `member` of those contents.
+  };
+  Kind kind = Kind::Direct;
+  uint32_t member = 0;
+  /// Null if the variable has nothing but `embedded`.
+  ir::Global *global = nullptr;
+  /// A global for each resource within its structs, depth first.
+  std::vector<ir::Global *> embedded;
+};
+
+class Unit final : public types::TypeLowering::Client {
+public:
+  Unit(ast::Context &context, const lex::Source &source, const Options &options, ir::Module &module,
+       ir::Diagnostics &diagnostics);
+
+  ast::Context &context;
+  const lex::LanguageOptions &language;
+  const Options &options;
+  ir::Module &module;
+  ir::Diagnostics &diagnostics;
+  types::TypeLowering types;
+
+  llvm::DenseMap<const ast::VarDecl *, Uniform> uniforms;
+  /// The entry point whose code is being lowered, if there is one.
+  ir::EntryPoint *entry = nullptr;
+
+  bool isLibrary() const { return language.profile == lex::ProfileKind::Library; }
+  ir::SourceLoc locate(ast::Loc loc);
+  void error(ast::Loc loc, const std::string &message) override;
+  void warning(ast::Loc loc, llvm::StringRef group, const std::string &message);
+  std::vector<ir::SpirvAnnotation> decorations(const ast::Decl &decl) override;
+  /// The IR type of a variable, with any error about it reported at its declaration.
+  const ir::Type *typeOf(const ast::VarDecl *var);
+  bool hasPreciseFields(const ast::StructDecl *decl);
+
+  /// Declares the function. Its body is lowered by `lowerPendingFunctions`.
+  ir::Function *function(const ast::FunctionDecl *decl);
+  void lowerPendingFunctions();
+  /// Whether a call of the function may outlive inlining, so that its parameters follow DXC's convention.
+  bool keepsCalls(const ast::FunctionDecl *decl) const;
+  bool isPassedByRef(const ast::VarDecl *param);
+
+  /// The memory of a static or groupshared variable, or of one that inline SPIR-V makes global.
+  ir::Global *global(const ast::VarDecl *var);
+  /// The value of a const variable whose initialiser is constant, and otherwise null.
+  ir::Value *constantValue(const ast::VarDecl *var);
+  /// The value of `expr` if it is constant, and otherwise null.
+  ir::Value *constantValue(const ast::Expr *expr);
+  /// A constant or a specialisation constant, for inline SPIR-V. Null after an error.
+  ir::Value *constantId(const ast::Expr *expr);
+  /// Memory that holds a constant.
+  ir::Global *table(ir::Value *constant, llvm::StringRef name);
+  /// Whether code has to run to give a static its first value.
+  bool needsInitializerCode(const ast::VarDecl *var);
+  /// The function that entry points call first. `finishStatics` gives it its body.
+  ir::Function *staticInitializer();
+  /// The same for exported functions, which set only the const statics: others keep their values between
+  /// calls.
+  ir::Function *constantInitializer();
+  void finishStatics();
+
+private:
+  void declareStatic(const ast::VarDecl *var, ir::Global *global);
+  uint16_t fileIndex(llvm::StringRef name);
+
+  const lex::Source &source;
+  llvm::StringMap<uint16_t> fileIndices;
+  ast::Loc lastLoc;
+  ir::SourceLoc lastLocated;
+  const char *lastFileName = nullptr;
+
+  llvm::DenseMap<const ast::FunctionDecl *, ir::Function *> functions;
+  llvm::DenseMap<const ast::VarDecl *, ir::Global *> globals;
+  llvm::DenseMap<const ast::VarDecl *, ir::Value *> constants;
+  llvm::DenseMap<ir::Value *, ir::Global *> tables;
+  llvm::DenseMap<const ast::StructDecl *, bool> preciseStructs;
+  /// For each static that needs one, a function that sets it.
+  llvm::DenseMap<const ast::VarDecl *, ir::Function *> initializers;
+  /// Functions, and statics with an initialiser function, whose code is not yet lowered.
+  std::vector<std::pair<const ast::Decl *, ir::Function *>> pending;
+  ir::Function *allInitializers = nullptr;
+  ir::Function *constInitializers = nullptr;
+};
+
+/// Whether it is a geometry shader's output stream.
+bool isStream(const ast::Type *type);
+bool isPatch(const ast::Type *type);
+/// Whether the parameter is always another name for its argument.
+bool isNeverCopied(const ast::VarDecl *param);
+
+/// Makes a global for every resource and constant buffer, and fills `Unit::uniforms`.
+void declareResources(Unit &unit);
+
+/// Adds an entry point to the module, with all the code that it reaches.
+void lowerEntryPoint(Unit &unit, const ast::FunctionDecl *decl, ir::Stage stage, llvm::StringRef name);
+
+/// The stage that a function's `[shader]` attribute names.
+std::optional<ir::Stage> declaredStage(Unit &unit, const ast::FunctionDecl *decl);
+
+/// Adds a library's entry points, exported functions and subobjects.
+void lowerLibrary(Unit &unit);
+
+/// The name that DXC gives the function in a library, were it called `name`.
+std::string mangle(const ast::FunctionDecl *decl, llvm::StringRef name);
+
+} // namespace hlslc::lower
