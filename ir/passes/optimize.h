@@ -11,8 +11,8 @@ using PassObserver = llvm::function_ref<void(llvm::StringRef pass, Module &)>;
 /// is needed for legal code; level 0 leaves out the inexact rewrites and the optional ones. Returns false
 /// after an error. Afterwards:
 ///
-/// - The only functions are those of entry points, exported ones, external ones, and in a library [noinline]
-///   ones. Only a library has calls, and their ref arguments are whole Vars.
+/// - The only functions are those of entry points, exported ones and external ones. The only calls are to
+///   external functions, and their ref arguments are whole Vars.
 /// - There is no dead code, and no NonUniform or Precise op: those are flags.
 /// - Each handle operand is a Handle or HeapHandle op (or, in a library, a parameter), and each ray query
 ///   operand a RayQueryCreate. No handle is stored, loaded, selected or merged. `used` and `hasCounter` are

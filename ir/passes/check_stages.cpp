@@ -1,0 +1,82 @@
+#include "ir/passes/passes.h"
+
+#include <fmt/core.h>
+
+namespace hlslc::ir {
+namespace {
+
+using StageSet = uint32_t;
+
+template <class... Stages>
+constexpr StageSet only(Stages... stages) {
+  return ((1U << static_cast<unsigned>(stages)) | ...);
+}
+
+using enum Stage;
+constexpr StageSet Everywhere = ~0U;
+constexpr StageSet WithThreadGroup = only(Compute, Mesh, Amplification);
+constexpr StageSet WithQuads = WithThreadGroup | only(Pixel);
+constexpr StageSet WithHit = only(Intersection, AnyHit, ClosestHit);
+constexpr StageSet WithRay = WithHit | only(Miss);
+constexpr StageSet Tracing = only(RayGeneration, ClosestHit, Miss);
+
+struct Restriction {
+  StageSet stages = Everywhere;
+  llvm::StringRef what;
+};
+
+Restriction restrictionOn(Query query) {
+  llvm::StringRef name = enumName(query);
+  if (query == Query::RenderTargetSampleCount)
+    return {only(Pixel), "GetRenderTargetSampleCount"};
+  if (query == Query::DispatchRaysIndex || query == Query::DispatchRaysDimensions)
+    return {WithRay | only(RayGeneration, Callable), name};
+  if (query == Query::WorldRayOrigin || query == Query::WorldRayDirection || query == Query::RayTMin ||
+      query == Query::RayFlags)
+    return {WithRay, name};
+  return {query >= Query::ObjectRayOrigin ? WithHit : Everywhere, name};
+}
+
+Restriction restrictionOn(const Value &instruction) {
+  switch (instruction.op) {
+  case Op::Sample: return {WithQuads, "sampling with an implicit level of detail, which needs derivatives,"};
+  case Op::LevelOfDetail: return {WithQuads, "CalculateLevelOfDetail, which needs derivatives,"};
+  case Op::Ddx:
+  case Op::Ddy: return {WithQuads, "a derivative"};
+  case Op::Discard: return {only(Pixel), "discard or clip"};
+  case Op::Interpolate: return {only(Pixel), "attribute evaluation"};
+  case Op::SystemQuery: return restrictionOn(instruction.immAs<Query>());
+  case Op::SetMeshOutputCounts: return {only(Mesh), "SetMeshOutputCounts"};
+  case Op::DispatchMesh: return {only(Amplification), "DispatchMesh"};
+  case Op::TraceRay: return {Tracing, "TraceRay"};
+  case Op::CallShader: return {Tracing | only(Callable), "CallShader"};
+  case Op::ReportHit: return {only(Intersection), "ReportHit"};
+  case Op::RayTCurrent: return {WithRay, "RayTCurrent"};
+  case Op::IgnoreHit: return {only(AnyHit), "IgnoreHit"};
+  case Op::AcceptHitAndEndSearch: return {only(AnyHit), "AcceptHitAndEndSearch"};
+  default: break;
+  }
+  for (const Value *operand : instruction.operands)
+    if (operand->op == Op::Global && operand->type->space == Space::Workgroup)
+      return {WithThreadGroup, "groupshared memory"};
+  return {};
+}
+
+} // namespace
+
+void checkStages(PassContext &context) {
+  for (const EntryPoint &entry : context.module.entryPoints) {
+    auto check = [&](Value *instruction) {
+      Restriction restriction = restrictionOn(*instruction);
+      if ((restriction.stages & only(entry.stage)) == 0)
+        context.diagnostics.error(
+            instruction->loc, fmt::format("{} is not available in {} shaders, such as '{}'",
+                                          restriction.what.str(), enumName(entry.stage).lower(), entry.name));
+    };
+    for (Function *function : {entry.function, entry.patchConstantFunction})
+      if (function)
+        forEachInstruction(function->body, check);
+  }
+}
+
+} // namespace hlslc::ir

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ir/passes/passes.h"
+#include "ir/passes/value_map.h"
+
+namespace hlslc::ir {
+
+/// Copies code through a folding builder, which must be appending to a region. It inlines calls, and copies
+/// only the arm that a constant picks. A value from outside the copied code stands for itself.
+class Cloner {
+public:
+  explicit Cloner(PassContext &context) : builder(context.module, context.folding), context(context) {}
+
+  FoldingBuilder builder;
+
+  /// Copies the region's instructions, and its terminator, to the builder's position.
+  void cloneInstructions(const Region &region);
+
+  /// Copies up to `iterations` turns of `loop`, one after another, into a Block that stands for it.
+  Construct *unroll(Construct &loop, uint64_t iterations);
+
+private:
+  struct Mapping {
+    Value *copy = nullptr;
+    Construct *continueBlock = nullptr; ///< Of a loop that is being unrolled: what Continue exits.
+    unsigned exitCount = 0;             ///< Of a new block.
+  };
+
+  Value *mapped(Value *value);
+  Values mapped(llvm::ArrayRef<Value *> values);
+  void bind(llvm::ArrayRef<Value *> originals, llvm::ArrayRef<Value *> copies);
+  /// Each of these returns whether control can go on afterwards.
+  bool cloneConstruct(Construct &construct);
+  bool cloneCall(Value &call);
+  bool cloneLatch(Construct &loop, Construct *whole, Values &arguments);
+  void cloneTerminator(Value &terminator);
+  void exitTo(Construct *block, llvm::ArrayRef<Value *> values);
+  /// Runs `emitBody`, which may exit the block that it is given, and gives the values that it exits with. The
+  /// block is only kept if more than the last instruction exits it.
+  std::optional<Values> emitInBlock(llvm::function_ref<void(Construct *)> emitBody);
+
+  PassContext &context;
+  ValueMap<Mapping> mappings;
+  Construct *returnBlock = nullptr; ///< What Return exits, in an inlined function.
+  unsigned controlDepth = 0;
+  unsigned callDepth = 0;
+};
+
+} // namespace hlslc::ir

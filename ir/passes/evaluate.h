@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ir/core/builder.h"
+
+namespace hlslc::ir {
+
+/// The result of a primitive componentwise op whose operands are all constants, or null if it has to run.
+/// Where C++ leaves a result undefined, this gives Direct3D's.
+Value *evaluate(Module &module, const Prototype &instruction);
+
+} // namespace hlslc::ir

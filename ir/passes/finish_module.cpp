@@ -1,0 +1,75 @@
+#include "ir/core/address.h"
+#include "ir/passes/passes.h"
+#include "ir/passes/regions.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::ir {
+namespace {
+
+/// Validators refuse undefined operands, and both targets should give one result for them.
+Value *defined(Module &module, Value *value) {
+  if (value->op == Op::Undef)
+    return module.zero(value->type);
+  if (value->op != Op::ConstantComposite)
+    return value;
+  Values parts;
+  for (Value *part : value->operands)
+    parts.push_back(defined(module, part));
+  return llvm::equal(parts, value->operands) ? value : module.constantComposite(value->type, parts);
+}
+
+void checkDescriptorIndex(PassContext &context, const Value &handle) {
+  const Global &resource = *handle.operand(0)->asGlobal();
+  const Value *index = handle.operand(1);
+  if (index->op == Op::Constant && resource.descriptorCount() != 0 &&
+      index->bits >= resource.descriptorCount())
+    context.diagnostics.error(handle.loc,
+                              fmt::format("index {} is out of bounds for '{}', which has {} elements",
+                                          index->bits, resource.name, resource.descriptorCount()));
+}
+
+void finishFunction(PassContext &context, Function &function, llvm::DenseSet<const Value *> &usedGlobals) {
+  Value *firstCode = function.body.first;
+  while (firstCode && firstCode->op == Op::Var)
+    firstCode = firstCode->next;
+  forEachInstruction(function.body, [&](Value *instruction) {
+    bool passesValues = instruction->op == Op::Loop || (instruction->isTerminator() && instruction->target);
+    for (auto [position, operand] : llvm::enumerate(instruction->operands)) {
+      if (operand->op == Op::Global)
+        usedGlobals.insert(operand);
+      else if (!passesValues || operand->op != Op::Undef || (instruction->op == Op::NextIf && position == 0))
+        operand = defined(context.module, operand);
+    }
+    if (instruction->op == Op::Var)
+      moveInstructions(instruction, instruction->next, function.body, firstCode);
+    if (instruction->op == Op::Handle)
+      checkDescriptorIndex(context, *instruction);
+    if (instruction->op == Op::CounterIncrement || instruction->op == Op::CounterDecrement)
+      if (Global *resource = resourceOf(instruction->operand(0)))
+        resource->resource.hasCounter = true;
+  });
+}
+
+} // namespace
+
+void finishModule(PassContext &context) {
+  Module &module = context.module;
+  llvm::DenseSet<const Value *> usedGlobals;
+  for (Function *function : module.functions)
+    finishFunction(context, *function, usedGlobals);
+  llvm::erase_if(module.globals, [&](Global *global) {
+    bool isUsed = usedGlobals.contains(global);
+    if (global->space() == Space::Resource)
+      global->resource.used = isUsed;
+    if (isUsed && global->initializer)
+      global->initializer = defined(module, global->initializer);
+    bool isDroppable = global->space() == Space::Private || global->space() == Space::Workgroup;
+    return isDroppable && !isUsed && !global->spirvStorageClass;
+  });
+  module.isOptimized = true;
+}
+
+} // namespace hlslc::ir

@@ -1,0 +1,222 @@
+#include "ir/passes/folding_builder.h"
+
+#include "ir/core/address.h"
+#include "ir/passes/evaluate.h"
+#include "ir/passes/expand.h"
+#include "ir/passes/match.h"
+#include "ir/passes/regions.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::ir {
+namespace {
+
+Effect effectOf(const Prototype &prototype) {
+  return prototype.op == Op::Target ? prototype.targetEffect : opInfo(prototype.op).effect;
+}
+
+uint32_t hashOf(const Prototype &prototype) {
+  constexpr uint64_t Mixer = 0x9E3779B97F4A7C15;
+  uint64_t hash = 0;
+  uint64_t weight = isCommutative(prototype.op) ? 1 : Mixer;
+  for (Value *operand : prototype.operands)
+    hash = hash * weight + (operand->id * Mixer >> 17);
+  hash ^= uint64_t{prototype.imm} << 8 ^ static_cast<uint64_t>(prototype.op) ^
+          uint64_t { prototype.type->id } << 20;
+  return hash * Mixer >> 32;
+}
+
+bool isSame(const Value *value, const Prototype &prototype) {
+  if (value->op != prototype.op || value->type != prototype.type || value->imm != prototype.imm ||
+      value->flags != prototype.flags || value->bits != prototype.bits)
+    return false;
+  return prototype.operands.equals(value->operands) ||
+         (isCommutative(value->op) && value->operand(0) == prototype.operands[1] &&
+          value->operand(1) == prototype.operands[0]);
+}
+
+/// Arithmetic on an uninitialised value is given zero, so that both targets agree and validators see no
+/// undef.
+Value *replaceUndef(Builder &builder, const Prototype &prototype) {
+  auto isUndef = [](Value *operand) { return operand->op == Op::Undef; };
+  if (llvm::none_of(prototype.operands, isUndef))
+    return nullptr;
+  Values operands(prototype.operands);
+  for (Value *&operand : operands)
+    if (isUndef(operand))
+      operand = builder.module.zero(operand->type);
+  Prototype defined = prototype;
+  defined.operands = operands;
+  return builder.emit(defined);
+}
+
+/// An op on splats is the splat of one scalar op.
+Value *foldSplats(Builder &builder, const Prototype &prototype) {
+  Values scalars;
+  for (Value *operand : prototype.operands) {
+    scalars.push_back(splatValue(operand));
+    if (!scalars.back())
+      return nullptr;
+  }
+  const Type *scalarType = builder.module.scalarType(prototype.type->scalar);
+  return builder.splat(prototype.type, builder.emit(prototype.op, scalarType, scalars, prototype.imm));
+}
+
+Value *foldComputation(FoldingBuilder &builder, const Prototype &prototype) {
+  Op op = prototype.op;
+  if (op == Op::Precise)
+    return prototype.operands[0]->op < Op::Param ? prototype.operands[0] : nullptr;
+  if (op != Op::Select) {
+    if (Value *defined = replaceUndef(builder, prototype))
+      return defined;
+    if (llvm::all_of(prototype.operands, [](Value *operand) { return operand->isConstant(); })) {
+      if (Value *result = evaluate(builder.module, prototype))
+        return result;
+      bool isWhollyDefined = llvm::all_of(prototype.operands, [](Value *operand) {
+        return llvm::all_of(operand->operands, [](Value *part) { return part->isConstant(); });
+      });
+      if (Value *result = isWhollyDefined ? expand(builder, prototype) : nullptr)
+        return result;
+    }
+    if (isComponentwise(op) && !prototype.type->isScalar()) {
+      if (Value *splat = foldSplats(builder, prototype))
+        return splat;
+      if (prototype.type->isMatrix())
+        return splitByPart(builder, prototype);
+    }
+    if (isCommutative(op) && prototype.operands[0]->isConstant() && !prototype.operands[1]->isConstant())
+      return builder.emit(op, prototype.type, {prototype.operands[1], prototype.operands[0]});
+  }
+  bool isLogic = (op >= Op::And && op <= Op::Not) || (op >= Op::Equal && op <= Op::SplitDouble);
+  return isLogic ? foldLogic(builder, prototype) : foldArithmetic(builder, prototype);
+}
+
+} // namespace
+
+bool FoldingBuilder::isInvariantRead(const Prototype &prototype) {
+  if (effectOf(prototype) != Effect::Read || prototype.operands.empty())
+    return false;
+  const Type *source = prototype.operands[0]->type;
+  if (!source->isRef())
+    return source->isResource() && !source->resource->isWritable();
+  if (source->space != Space::Private)
+    return isReadOnly(source->space);
+  const Global *global = rootOf(prototype.operands[0])->asGlobal();
+  return global && global->isConstant;
+}
+
+Value *FoldingBuilder::fold(const Prototype &prototype) {
+  Op op = prototype.op;
+  // What a rule makes in place of a precise instruction is precise too.
+  uint8_t outerFlags = std::exchange(flags, flags | (prototype.flags & FlagPrecise));
+  Value *result = nullptr;
+  if (op >= Op::Construct && op <= Op::InsertDynamic)
+    result = foldComposite(*this, prototype);
+  else if (op >= Op::Member && op <= Op::TexelRef)
+    result = foldMemory(*this, prototype);
+  else if (op >= Op::Add && op <= Op::Ddy)
+    result = foldComputation(*this, prototype);
+  else if (op == Op::Discard && isNumber(prototype.operands[0], 0))
+    result = module.none();
+  else if (prototype.type->isMatrix() && isComponentwise(op))
+    result = splitByPart(*this, prototype);
+  flags = outerFlags;
+  return result;
+}
+
+void FoldingBuilder::grow() {
+  std::vector<Slot> old = std::exchange(slots, std::vector<Slot>(std::max<size_t>(64, slots.size() * 4)));
+  for (const Slot &slot : old) {
+    if (!slot.value)
+      continue;
+    size_t index = slot.hash;
+    while (slots[index &= slots.size() - 1].value)
+      ++index;
+    slots[index] = slot;
+  }
+}
+
+/// The place of the latest equal instruction, or an empty one that the caller must fill; null if instructions
+/// of this kind are never reused.
+Value **FoldingBuilder::findSlot(const Prototype &prototype) {
+  if (!reusesValues || (effectOf(prototype) > Effect::Derivative && !isInvariantRead(prototype)))
+    return nullptr;
+  if (usedSlots * 2 >= slots.size())
+    grow();
+  uint32_t hash = hashOf(prototype);
+  for (size_t index = hash;; ++index) {
+    Slot &slot = slots[index & (slots.size() - 1)];
+    if (!slot.value) {
+      slot.hash = hash;
+      ++usedSlots;
+      return &slot.value;
+    }
+    if (slot.hash == hash && isSame(slot.value, prototype))
+      return &slot.value;
+  }
+}
+
+/// Whether the code from the start of a region up to and including `last` is known to run straight through.
+static bool runsStraightTo(const Value *last) {
+  constexpr unsigned Patience = 200;
+  for (unsigned steps = 0; last; last = last->previous)
+    if (last->isConstruct() || ++steps > Patience)
+      return false;
+  return true;
+}
+
+bool FoldingBuilder::makeVisible(Value *earlier) {
+  if (encloses(earlier->parent, &region()))
+    return true;
+  // What both arms of an If compute is computed before it. That speculates nothing.
+  Construct *owner = region().owner;
+  if (!owner || owner->op != Op::If || earlier->parent != &owner->thenRegion() || !owner->parent ||
+      earlier->effect() == Effect::Derivative)
+    return false;
+  if (earlier->effect() != Effect::Pure && !(runsStraightTo(earlier) && runsStraightTo(lastEmitted())))
+    return false;
+  // Its operands are those of the instruction in the else arm, so they come from outside the If.
+  earlier->parent->remove(earlier);
+  owner->parent->insert(earlier, owner);
+  return true;
+}
+
+/// Precision means nothing to an op that computes nothing, and would only keep equal ones apart.
+static uint8_t meaningfulFlags(Op op, uint8_t flags) {
+  return op >= Op::Construct && op <= Op::BufferSize ? flags & ~FlagPrecise : flags;
+}
+
+Value *FoldingBuilder::emit(const Prototype &prototype) {
+  Value *folded = fold(prototype);
+  return folded ? folded : emitUnfolded(prototype);
+}
+
+Value *FoldingBuilder::emitUnfolded(const Prototype &given) {
+  Prototype prototype = given;
+  prototype.flags = meaningfulFlags(given.op, given.flags | flags);
+  Value **slot = findSlot(prototype);
+  if (slot && *slot && makeVisible(*slot))
+    return *slot;
+  Value *created = create(prototype);
+  created->flags = prototype.flags;
+  if (slot)
+    *slot = created;
+  return created;
+}
+
+Value *FoldingBuilder::revisit(Value *instruction) {
+  insertBefore(instruction);
+  loc = instruction->loc;
+  instruction->flags = meaningfulFlags(instruction->op, instruction->flags);
+  Prototype prototype = Prototype::of(instruction, instruction->operands);
+  if (Value *folded = fold(prototype))
+    return folded;
+  Value **slot = findSlot(prototype);
+  if (!slot)
+    return instruction;
+  if (!*slot || !makeVisible(*slot))
+    *slot = instruction;
+  return *slot;
+}
+
+} // namespace hlslc::ir

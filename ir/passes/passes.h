@@ -1,0 +1,79 @@
+#pragma once
+
+#include "ir/core/module.h"
+#include "ir/passes/folding_builder.h"
+
+// The steps of `optimize`, in the order in which it first runs them. Each has a file of its own name.
+
+namespace hlslc::ir {
+
+/// The most instructions that inlining, unrolling and the splitting of aggregates may make in one module.
+constexpr uint64_t MaxInstructions = 3'000'000;
+/// The deepest nesting of control flow, and of calls, after inlining.
+constexpr unsigned MaxControlDepth = 4096;
+constexpr unsigned MaxCallDepth = 30'000;
+
+/// What the passes of one run share.
+struct PassContext {
+  Module &module;
+  Diagnostics &diagnostics;
+  FoldOptions folding;
+  uint64_t budget = MaxInstructions;
+
+  /// Takes `count` from the budget. Reports an error, and returns false, if it is not there.
+  bool spend(uint64_t count, SourceLoc loc);
+};
+
+/// The functions that entry points and exports reach, callees first. Reports recursion.
+std::vector<Function *> orderFunctions(PassContext &context, llvm::ArrayRef<Function *> roots);
+
+/// Reads an aggregate variable that is written once, whole, from where its value came from: a buffer, a
+/// constant table, or the value itself.
+void forwardCopies(PassContext &context, Function &function);
+
+/// Turns each Var that is only loaded and stored, with constant array indices, into values. Returns whether
+/// there was one.
+bool promoteVariables(Module &module, Function &function);
+
+/// Replaces every call to a function that has a body. Needs a module without recursion.
+void inlineCalls(PassContext &context, Function &function);
+
+/// Marks the statics that nothing writes as constant, and gives each entry function its own Var for the
+/// others. Needs every call inlined.
+void localizeStatics(Module &module);
+
+/// Gives ops that take a whole variable (a call, TraceRay) a copy, if their ref is anything else.
+void copyWholeOperands(Module &module, Function &function);
+
+/// Splits loads, stores and merges of aggregates into their scalars, vectors and proper matrices.
+void splitAggregates(PassContext &context, Function &function);
+
+/// Turns a variable that holds structs into one for each member, within the same arrays. They need aggregates
+/// split. The first returns whether there was one.
+bool splitVariables(Module &module, Function &function);
+void splitGlobals(Module &module);
+
+/// Unrolls loops whose trip count is constant, if they are marked [unroll], must be unrolled to be legal, or
+/// are tiny. Returns whether there was one.
+bool unrollLoops(PassContext &context, Function &function);
+
+/// Turns Precise ops and precise outputs into flags on everything that they depend on. Needs globals split.
+void propagatePrecise(Module &module, Function &function);
+
+/// Traces each handle to its resource: a merge of handles becomes a merge of indices. Turns NonUniform ops
+/// into flags. Needs aggregates split.
+void resolveHandles(PassContext &context, Function &function);
+
+/// Traces the operand of each Interpolate to its input. Needs globals split.
+void resolveInterpolation(PassContext &context, Function &function);
+
+/// Reports the ops that an entry point's stage does not have.
+void checkStages(PassContext &context);
+
+/// Puts Vars first, replaces undefined operands, marks used resources and drops unused globals.
+void finishModule(PassContext &context);
+
+/// `simplify`, with the caller's choice of rules.
+void simplify(Module &module, Function &function, FoldOptions options);
+
+} // namespace hlslc::ir

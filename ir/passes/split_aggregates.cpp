@@ -1,0 +1,140 @@
+#include "ir/passes/passes.h"
+#include "ir/passes/regions.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::ir {
+namespace {
+
+/// An array with more leaves than this is filled by a loop, where its value allows.
+constexpr uint64_t MostUnrolledLeaves = 256;
+
+bool isSplit(const Type *type) {
+  return type->isAggregate() || (type->isMatrix() && !type->isProperMatrix());
+}
+
+bool isInvariantLoad(const Value *value) {
+  return value->op == Op::Load && FoldingBuilder::isInvariantRead(Prototype::of(value, value->operands));
+}
+
+/// Its own folding takes apart what it loads, but it merges nothing, as it also builds loops.
+class AggregateSplitter : FoldingBuilder {
+public:
+  explicit AggregateSplitter(PassContext &context) : FoldingBuilder(context.module, {}), context(context) {
+    reusesValues = false;
+  }
+
+  void visit(Value *instruction) {
+    forwardOperands(instruction);
+    insertBefore(instruction);
+    loc = instruction->loc;
+    if (instruction->op == Op::Load) {
+      if (isSplit(instruction->type) && !isInvariantLoad(instruction))
+        replace(instruction, loadParts(instruction->operand(0)));
+    } else if (instruction->op == Op::Store) {
+      if (isSplit(instruction->operand(1)->type)) {
+        storeParts(instruction->operand(0), instruction->operand(1));
+        replace(instruction, module.none());
+      }
+    } else if (instruction->op == Op::Call || instruction->op == Op::Return ||
+               instruction->op >= Op::Printf) {
+      for (Value *&operand : instruction->operands)
+        operand = rebuild(operand);
+    }
+  }
+
+private:
+  bool afford(const Type *type) { return type->leafCount > 0 && context.spend(type->count, loc); }
+
+  Value *loadParts(Value *ref) {
+    const Type *type = ref->type->element;
+    if (!isSplit(type))
+      return load(ref);
+    if (!afford(type))
+      return module.undef(type);
+    Values all;
+    for (unsigned index = 0; index < type->count; ++index)
+      all.push_back(loadParts(partRef(ref, index)));
+    return construct(type, all);
+  }
+
+  void storeInLoop(Value *ref, Value *array) {
+    Position after = position();
+    Construct *loop = createLoop({module.uint32(0)});
+    Value *index = loop->body().params[0];
+    appendTo(loop->body());
+    storeParts(element(ref, index),
+               array->op == Op::Load ? load(element(array->operand(0), index)) : array->operand(0));
+    continueLoop(loop, {index});
+    appendTo(loop->latch());
+    Value *next = add(module.addParam(loop->latch(), index->type), module.uint32(1));
+    terminate(Op::NextIf, {op(Op::Less, {next, module.uint32(array->type->count)}), next}, loop);
+    moveTo(after);
+  }
+
+  void storeParts(Value *ref, Value *value) {
+    const Type *type = value->type;
+    if (!isSplit(type) || value->op == Op::Undef)
+      return store(ref, value);
+    bool isUniform = value->op == Op::ConstantComposite && llvm::all_equal(value->operands);
+    if (type->isArray() && type->leafCount > MostUnrolledLeaves && (isUniform || isInvariantLoad(value)))
+      return storeInLoop(ref, value);
+    if (afford(type))
+      for (unsigned index = 0; index < type->count; ++index)
+        storeParts(partRef(ref, index), extract(value, index));
+  }
+
+  /// The same value, as Constructs of its leaves.
+  Value *rebuild(Value *value) {
+    if (!isSplit(value->type) || value->op < Op::Param || !afford(value->type))
+      return value;
+    Values all;
+    for (unsigned index = 0; index < value->type->count; ++index)
+      all.push_back(rebuild(extract(value, index)));
+    return construct(value->type, all);
+  }
+
+  PassContext &context;
+};
+
+bool isWholeOperand(const Value *user, const Value *ref) {
+  if (ref->op == Op::Var)
+    return true;
+  if (ref->op != Op::Global || user->op == Op::Call)
+    return false;
+  return ref->type->space == Space::Payload ||
+         (user->op == Op::DispatchMesh && ref->type->space == Space::Workgroup);
+}
+
+} // namespace
+
+void splitAggregates(PassContext &context, Function &function) {
+  splitMerges(context.module, function,
+              [&](const Type *type) { return isSplit(type) && context.spend(type->count, function.loc); });
+  AggregateSplitter splitter(context);
+  forEachInstruction(function.body, [&](Value *instruction) { splitter.visit(instruction); });
+}
+
+void copyWholeOperands(Module &module, Function &function) {
+  Builder builder(module);
+  forEachInstruction(function.body, [&](Value *instruction) {
+    Op op = instruction->op;
+    bool readsOnly = op == Op::ReportHit || op == Op::DispatchMesh;
+    if (!readsOnly && op != Op::Call && op != Op::TraceRay && op != Op::CallShader)
+      return;
+    builder.loc = instruction->loc;
+    for (Value *&ref : instruction->operands) {
+      if (!ref->type->isRef() || isWholeOperand(instruction, ref))
+        continue;
+      builder.insertBefore(instruction);
+      Value *copy = builder.variable(ref->type->element);
+      builder.store(copy, builder.load(ref));
+      builder.insertBefore(instruction->next);
+      if (!readsOnly && !isReadOnly(ref->type->space))
+        builder.store(ref, builder.load(copy));
+      ref = copy;
+    }
+  });
+}
+
+} // namespace hlslc::ir

@@ -1,0 +1,190 @@
+#include "ir/passes/cloner.h"
+#include "ir/passes/evaluate.h"
+#include "ir/passes/regions.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::ir {
+namespace {
+
+/// Without a hint, the most instructions that a loop may become; more if that frees an array from memory.
+constexpr uint64_t TinyLoopSize = 24;
+constexpr uint64_t ArrayLoopSize = 160;
+/// With one. A longer loop is left as it is, which means the same.
+constexpr uint64_t HintedLoopSize = 400'000;
+
+/// Runs a loop on constants alone, to find a turn in which it is sure to end.
+class TripCounter {
+public:
+  TripCounter(Module &module, Construct &loop) : module(module), loop(loop) {
+    forEachInstruction(loop.body(), [&](Value *instruction) {
+      if (instruction->op == Op::Continue && instruction->target == &loop)
+        continues.push_back(instruction);
+      // A test counts only if no Continue can skip it.
+      if (instruction->op == Op::If && instruction->parent == &loop.body() && continues.empty())
+        tests.push_back(instruction->asConstruct());
+    });
+  }
+
+  /// The turns that it starts, if there are no more than `most`.
+  std::optional<uint64_t> count(uint64_t most) {
+    Values state;
+    for (Value *initial : loop.operands)
+      state.push_back(resolved(initial)->isConstant() ? resolved(initial) : nullptr);
+    for (uint64_t turns = 1; turns <= most; ++turns) {
+      known.clear();
+      for (auto [param, value] : llvm::zip(loop.body().params, state))
+        known[param] = value;
+      if (llvm::any_of(tests, [&](Construct *test) { return leaves(*test); }))
+        return turns;
+      Value *next = loop.latch().last;
+      if (Value *repeats = next->op == Op::NextIf ? valueOf(next->operand(0)) : nullptr;
+          repeats && !repeats->bits)
+        return turns;
+      Values following;
+      for (Value *value : nextValues(next))
+        following.push_back(valueOf(value));
+      if (following == state)
+        break;
+      state = following;
+    }
+    return std::nullopt;
+  }
+
+private:
+  bool leaves(Construct &test) {
+    auto isLeaving = [&](Region *arm) {
+      return arm->last->target != &test && (arm->last->op != Op::Continue || arm->last->target != &loop) &&
+             !holdsConstructs(*arm);
+    };
+    if (llvm::none_of(test.regions, isLeaving))
+      return false;
+    Value *condition = valueOf(test.operand(0));
+    return condition && isLeaving(chosenArm(test, condition));
+  }
+
+  /// The constant that `value` is in this turn, or null.
+  Value *valueOf(Value *value) {
+    value = resolved(value);
+    if (value->op < Op::Param)
+      return value->isConstant() ? value : nullptr;
+    if (auto found = known.find(value); found != known.end())
+      return found->second;
+    Value *result = compute(value);
+    return known[value] = result && result->isConstant() ? result : nullptr;
+  }
+
+  Value *compute(Value *value) {
+    if (value->op == Op::Param && value->parent == &loop.latch() && !continues.empty()) {
+      Value *first = valueOf(continues[0]->operand(value->imm));
+      auto agrees = [&](Value *other) { return valueOf(other->operand(value->imm)) == first; };
+      return llvm::all_of(continues, agrees) ? first : nullptr;
+    }
+    if (value->op == Op::Result && value->target->op == Op::If) {
+      Value *condition = valueOf(value->target->operand(0));
+      Region *arm = condition ? chosenArm(*value->target, condition) : nullptr;
+      bool isBare = arm && arm->first == arm->last && arm->last->target == value->target;
+      return isBare ? valueOf(arm->last->operand(value->imm)) : nullptr;
+    }
+    if (!value->isInstruction() || value->effect() != Effect::Pure || value->type->isRef() ||
+        isVisibleIn(value, loop.parent))
+      return nullptr;
+    Values operands;
+    for (Value *operand : value->operands)
+      operands.push_back(valueOf(operand));
+    if (value->type == module.boolType() && (value->op == Op::And || value->op == Op::Or))
+      if (Value *decisive = module.boolean(value->op == Op::Or); llvm::is_contained(operands, decisive))
+        return decisive;
+    if (value->op == Op::Select && operands[0] && operands[0]->op == Op::Constant)
+      return operands[operands[0]->bits ? 1 : 2];
+    if (llvm::is_contained(operands, nullptr))
+      return nullptr;
+    if (value->op == Op::Extract)
+      return operands[0]->operand(value->imm);
+    if (value->op == Op::Construct)
+      return module.constantComposite(value->type, operands);
+    return evaluate(module, Prototype::of(value, operands));
+  }
+
+  Module &module;
+  Construct &loop;
+  Values continues;
+  llvm::SmallVector<Construct *> tests;
+  llvm::SmallDenseMap<Value *, Value *, 16> known;
+};
+
+/// What a loop holds that bears on unrolling it.
+struct LoopContents {
+  uint64_t size = 0;
+  bool indexesLocalArray = false;
+  bool needsConstants = false; ///< It has an operand that targets need to be constant.
+
+  void add(const Value *instruction) {
+    size += instruction->effect() < Effect::Structure && !instruction->type->isRef();
+    if (instruction->op == Op::Element && instruction->type->space == Space::Function &&
+        !instruction->operand(1)->isConstant()) {
+      indexesLocalArray = true;
+      needsConstants |= instruction->type->element->hasHandles;
+    }
+    bool samples = instruction->op >= Op::Sample && instruction->op <= Op::SampleGrad;
+    if (samples || instruction->op == Op::TexelLoad)
+      needsConstants |= instruction->operand(samples ? 3 : 2)->op >= Op::Param;
+  }
+};
+
+class Unroller {
+public:
+  explicit Unroller(PassContext &context) : context(context), cloner(context) {}
+
+  /// Inner loops go first, so that they are copied already unrolled.
+  void visit(Region &region) {
+    for (Value *instruction : region) {
+      forwardOperands(instruction);
+      Construct *construct = instruction->asConstruct();
+      if (!construct || context.diagnostics.hasErrors())
+        continue;
+      for (Region *inner : construct->regions)
+        visit(*inner);
+      if (construct->op == Op::Loop && construct->hint() != ControlHint::DontUnroll)
+        consider(*construct);
+    }
+  }
+
+  bool unrolledAny = false;
+
+private:
+  void consider(Construct &loop) {
+    LoopContents contents;
+    for (Region *region : loop.regions)
+      forEachInstruction(*region, [&](Value *instruction) { contents.add(instruction); });
+    uint64_t allowed = contents.indexesLocalArray ? ArrayLoopSize : TinyLoopSize;
+    if (loop.hint() == ControlHint::Unroll || contents.needsConstants)
+      allowed = std::min(HintedLoopSize, context.budget / 4);
+    else if (context.module.options.optimizationLevel == 0)
+      return;
+    // The last turn of a loop that tests first does no work, and the test and the step fold away.
+    uint64_t work = std::max<uint64_t>(contents.size, 3) - 2;
+    auto turns = TripCounter(context.module, loop).count(std::max<uint64_t>(allowed / work, 1) + 1);
+    if (!turns)
+      return;
+    Construct *whole = cloner.unroll(loop, *turns);
+    for (auto [result, replacement] : llvm::zip(loop.results, whole->results))
+      result->replacement = replacement;
+    loop.parent->remove(&loop);
+    unrolledAny = true;
+  }
+
+  PassContext &context;
+  Cloner cloner;
+};
+
+} // namespace
+
+bool unrollLoops(PassContext &context, Function &function) {
+  Unroller unroller(context);
+  unroller.visit(function.body);
+  return unroller.unrolledAny;
+}
+
+} // namespace hlslc::ir
