@@ -1,0 +1,42 @@
+// The buffers of a module and their members, as the layout tools see them.
+#pragma once
+
+#include "ir/core/module.h"
+
+namespace hlslc::reflect {
+
+struct Buffer {
+  std::string name;
+  llvm::StringRef kind; ///< "constant buffer", "structured buffer"...
+  /// The block, or one record.
+  const ir::Type *type = nullptr;
+  const ir::Layout *layout = nullptr;
+  bool hasRecords = false;
+  /// Of the block, or from one record to the next.
+  uint32_t size = 0;
+};
+
+/// Every resource that has a layout, used or not, in declaration order.
+std::vector<Buffer> buffersOf(const ir::Module &module);
+
+struct Member {
+  std::string path; ///< As in HLSL. An array of structs is listed through its first element.
+  const ir::Type *type = nullptr;
+  const ir::Layout *layout = nullptr;
+  uint32_t offset = 0; ///< From the start of the block or record.
+  const ir::StructMember *declaration = nullptr;
+};
+
+/// Structs that double at each level have more members than can be listed.
+constexpr size_t MaxMembers = 100000;
+
+/// The buffer's members, depth first, with each struct before its own. It stops at `MaxMembers`.
+std::vector<Member> membersOf(const Buffer &buffer);
+
+/// The path of a member of the struct at `path`. That of a base class is the struct's own.
+std::string memberPath(const std::string &path, const ir::StructMember &member);
+
+/// The strides within an array or a matrix that have more than one step, in words. Empty if there are none.
+std::string describeStrides(const ir::Type *type, const ir::Layout *layout);
+
+} // namespace hlslc::reflect
