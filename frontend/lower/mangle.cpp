@@ -115,7 +115,7 @@ private:
     record("V", shape->isMatrix() ? "matrix" : "vector", args);
   }
 
-  void array(const ast::Type *outermost) {
+  void array(const ast::Type *outermost, bool isOutput = false) {
     unsigned dimensions = 0;
     for (const ast::Type *level = outermost; level->isArray(); level = level->element)
       ++dimensions;
@@ -123,6 +123,8 @@ private:
     number(dimensions);
     for (const ast::Type *level = outermost; level->isArray(); level = level->element)
       number(level->count);
+    if (isOutput)
+      text += "$$CA";
     type(outermost->innermost());
   }
 
@@ -143,17 +145,21 @@ private:
       text += 'X';
   }
 
-  /// DXC passes an `out` number by restricted reference, and any other type as it is.
+  /// DXC passes an `out` number by restricted reference, and marks the elements of an `out` array.
   void parameter(const ast::VarDecl *param) {
-    std::pair key(param->type->canonical, param->has(ast::Modifier::Out) && param->type->isNumeric());
+    std::pair key(param->type->canonical,
+                  param->has(ast::Modifier::Out) && !param->type->isStruct() && !param->type->isObject());
     if (auto known = llvm::find(parameters, key); known != parameters.end()) {
       text += char('0' + (known - parameters.begin()));
       return;
     }
     size_t start = text.size();
-    if (key.second)
+    if (key.second && param->type->isNumeric())
       text += "AIA";
-    type(param->type);
+    if (param->type->isArray())
+      array(param->type, key.second);
+    else
+      type(param->type);
     if (text.size() - start > 1 && parameters.size() < MaxBackReferences)
       parameters.push_back(key);
   }

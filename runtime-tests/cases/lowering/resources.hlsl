@@ -1,0 +1,37 @@
+RWStructuredBuffer<uint> Out : register(u0);
+
+//! case resources_within_structs
+struct Source { uint scale; StructuredBuffer<uint> first; uint bias; StructuredBuffer<uint> second; };
+cbuffer Settings : register(b0) { uint before; Source source : register(t2); uint after; };
+//! b0 uint 1 0 0 0 10 5 7
+//! t2 uint 3
+//! t3 uint 4
+uint combine(Source from) { return from.first[0] * from.scale + from.second[0] + from.bias; }
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = combine(source); //! expect u0 uint 39
+  Out[1] = before + after;  //! expect u0 uint 8
+}
+
+//! case normalized_texture_as_a_plain_parameter
+//! except cpu
+Texture2D<unorm float4> Image : register(t0); //! t0 rgba32f size 1x1 float 0.25 0.5 0.75 1
+float green(Texture2D<float4> image) { return image[uint2(0, 0)].g; }
+[numthreads(1, 1, 1)] void main() { Out[0] = green(Image) * 100; } //! expect u0 uint 50
+
+//! case wrong_register_class
+StructuredBuffer<uint> In : register(u1); //! error expected a 't' register
+cbuffer Settings : register(t1) { uint x; }; //! error expected a 'b' register
+[numthreads(1, 1, 1)] void main() { Out[0] = In[x]; }
+
+//! case overlapping_registers
+//! only dxil
+StructuredBuffer<uint> Many[4] : register(t1);
+StructuredBuffer<uint> One : register(t4); //! error overlaps with resource 'Many'
+[numthreads(1, 1, 1)] void main() { Out[0] = Many[1][0] + One[0]; }
+
+//! case vulkan_collision
+//! only spirv
+//! flags -T cs_6_0 -Wall
+[[vk::binding(9)]] StructuredBuffer<uint> First : register(t0);
+[[vk::binding(9)]] StructuredBuffer<uint> Second : register(t1); //! warning both have binding 9
+[numthreads(1, 1, 1)] void main() { Out[0] = First[0] + Second[0]; }

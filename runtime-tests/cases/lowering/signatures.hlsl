@@ -1,0 +1,44 @@
+// What an entry point may not declare.
+
+//! case missing_semantic
+//! flags -T ps_6_0
+struct Input { float4 position : SV_Position;
+  float2 uv; }; //! error semantic must be defined for 'uv'
+float4 main(Input input) : SV_Target { return input.uv.x; }
+
+//! case semantic_of_another_stage
+//! flags -T ps_6_0
+float4 main(uint id : SV_VertexID) : SV_Target { return id; } //! error invalid for a pixel shader's input
+
+//! case overlapping_indices
+//! flags -T vs_6_0
+float4 main(float2x2 m : DATA0,
+            float last : data1) : SV_Position { return last; } //! error used more than once at index 1
+
+//! case system_value_type
+//! flags -T vs_6_0
+float3 main() : SV_Position { return 0; } //! error needs 4 floats
+
+//! case ninth_target
+//! flags -T ps_6_0
+void main(out float4 colors[2] : SV_Target7) { colors[0] = colors[1] = 0; } //! error can be at most 7
+
+//! case no_thread_group
+void main() {} //! error must have a valid numthreads attribute
+
+//! case geometry_vertex_count
+//! flags -T gs_6_0
+struct Vertex { float4 position : SV_Position; };
+[maxvertexcount(1)]
+void main(triangle Vertex corners[2], inout PointStream<Vertex> points) {} //! error array of 3 vertices
+
+//! case mesh_indices
+//! flags -T ms_6_5
+struct Vertex { float4 position : SV_Position; };
+[numthreads(1, 1, 1)] [outputtopology("line")]
+void main(out vertices Vertex vertices[2], out indices uint3 lines[1]) {} //! error array of uint2
+
+//! case payload_direction
+//! flags -T lib_6_3
+struct Payload { float4 color; };
+[shader("miss")] void miss(Payload payload) {} //! error must be 'inout'
