@@ -1,1 +1,1 @@
-hlslc_component(ir-passes DEPENDS hlslc-ir-core hlslc-ir-verify TEST_DEPENDS hlslc-ir-text)
+hlslc_component(ir-passes DEPENDS hlslc-ir-core TEST_DEPENDS hlslc-ir-text hlslc-ir-verify)

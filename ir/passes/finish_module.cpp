@@ -32,9 +32,7 @@ void checkDescriptorIndex(PassContext &context, const Value &handle) {
 }
 
 void finishFunction(PassContext &context, Function &function, llvm::DenseSet<const Value *> &usedGlobals) {
-  Value *firstCode = function.body.first;
-  while (firstCode && firstCode->op == Op::Var)
-    firstCode = firstCode->next;
+  Value *firstCode = nullptr;
   forEachInstruction(function.body, [&](Value *instruction) {
     bool passesValues = instruction->op == Op::Loop || (instruction->isTerminator() && instruction->target);
     for (auto [position, operand] : llvm::enumerate(instruction->operands)) {
@@ -43,8 +41,10 @@ void finishFunction(PassContext &context, Function &function, llvm::DenseSet<con
       else if (!passesValues || operand->op != Op::Undef || (instruction->op == Op::NextIf && position == 0))
         operand = defined(context.module, operand);
     }
-    if (instruction->op == Op::Var)
-      moveInstructions(instruction, instruction->next, function.body, firstCode);
+    if (!firstCode && instruction->op != Op::Var)
+      firstCode = instruction;
+    else if (firstCode && instruction->op == Op::Var)
+      moveBefore(instruction, firstCode);
     if (instruction->op == Op::Handle)
       checkDescriptorIndex(context, *instruction);
     if (instruction->op == Op::CounterIncrement || instruction->op == Op::CounterDecrement)

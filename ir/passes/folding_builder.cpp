@@ -176,8 +176,7 @@ bool FoldingBuilder::makeVisible(Value *earlier) {
   if (earlier->effect() != Effect::Pure && !(runsStraightTo(earlier) && runsStraightTo(lastEmitted())))
     return false;
   // Its operands are those of the instruction in the else arm, so they come from outside the If.
-  earlier->parent->remove(earlier);
-  owner->parent->insert(earlier, owner);
+  moveBefore(earlier, owner);
   return true;
 }
 

@@ -23,8 +23,14 @@ inline bool isVisibleIn(const Value *value, const Region *region) {
   return value->op < Op::Param || encloses(definingRegion(value), region);
 }
 
-/// Moves the instructions from `first` up to `end` (null for all the rest) before `position` in `to`.
+/// Moves the instructions from `first` up to `end` (null for all the rest) before `position` in another
+/// region.
 void moveInstructions(Value *first, Value *end, Region &to, Value *position);
+
+inline void moveBefore(Value *value, Value *position) {
+  value->parent->remove(value);
+  position->parent->insert(value, position);
+}
 
 /// Puts `replacement` in the place of `value`, which leaves its region.
 inline void replace(Value *value, Value *replacement) {

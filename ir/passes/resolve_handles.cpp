@@ -208,7 +208,7 @@ void hoistRayQueries(Function &function) {
   Value *start = function.body.first;
   forEachInstruction(function.body, [&](Value *instruction) {
     if (instruction->op == Op::RayQueryCreate && instruction != start)
-      moveInstructions(instruction, instruction->next, function.body, start);
+      moveBefore(instruction, start);
   });
 }
 

@@ -1,0 +1,58 @@
+# Fails when a file includes a folder that docs/architecture.md forbids it.
+# usage: cmake -DROOT=DIR -P CheckLayers.cmake
+cmake_minimum_required(VERSION 3.25)
+
+# Each rule is "FOLDER>ALLOWED|ALLOWED...". A file follows the first rule that covers it, and may always include
+# from that rule's own folder. Tests may also read and verify IR text.
+set(target_sdk "ir|backends/api")
+set(rules
+    "ir/core>"
+    "ir/text>ir/core"
+    "ir/verify>ir/core"
+    "ir/passes>ir/core"
+    "layout>ir/core"
+    "frontend/lex>ir/core|clang"
+    "frontend/rootsig>ir/core"
+    "frontend>ir/core|layout"
+    "backends/api>ir"
+    "backends/dxil/binary>ir/core"
+    "backends/dxil>${target_sdk}"
+    "backends/spirv>${target_sdk}"
+    "backends/llvm>${target_sdk}"
+    "driver>ir|layout|frontend|backends"
+    "runtime-tests>ir|backends|driver"
+    "examples>${target_sdk}|driver")
+set(ours "(ir|layout|frontend|backends|driver|runtime-tests|examples|clang)/")
+
+file(GLOB_RECURSE sources RELATIVE ${ROOT} ${ROOT}/ir/* ${ROOT}/layout/* ${ROOT}/frontend/* ${ROOT}/backends/*
+     ${ROOT}/driver/* ${ROOT}/runtime-tests/* ${ROOT}/examples/*)
+list(FILTER sources INCLUDE REGEX "\\.(cpp|c|h|def|inc)$")
+if(NOT sources)
+  message(FATAL_ERROR "no sources under ${ROOT}")
+endif()
+
+foreach(source IN LISTS sources)
+  set(allowed "")
+  foreach(rule IN LISTS rules)
+    string(REGEX MATCH "^[^>]+" folder "${rule}")
+    if(source MATCHES "^${folder}/")
+      string(REPLACE ">" "|" allowed "${rule}")
+      string(REGEX REPLACE "\\|$" "" allowed "${allowed}")
+      break()
+    endif()
+  endforeach()
+  if(NOT allowed)
+    message(SEND_ERROR "${source} is in a folder that has no rule")
+    continue()
+  endif()
+  if(source MATCHES "_(test|fuzzer)\\.cpp$|/test_[a-z_]+\\.h$")
+    string(APPEND allowed "|ir/text|ir/verify|ir/passes")
+  endif()
+
+  file(STRINGS ${ROOT}/${source} includes REGEX "^ *# *include *[\"<](\\.\\./|${ours})")
+  foreach(line IN LISTS includes)
+    if(NOT line MATCHES "include *[\"<](${allowed})/" OR line MATCHES "\\.\\./")
+      message(SEND_ERROR "forbidden include in ${source}: ${line}")
+    endif()
+  endforeach()
+endforeach()
