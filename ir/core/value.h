@@ -116,7 +116,7 @@ struct Region {
 ///
 /// Lanes that enter a construct together meet again at its end, and at a loop's latch. Code after a construct
 /// that nothing exits never runs, and still ends with a terminator. A latch is left only through its own
-/// terminator; before optimisation it may hold calls.
+/// terminator.
 struct Construct : Value {
   llvm::MutableArrayRef<Region *> regions;
   llvm::MutableArrayRef<Value *> results;

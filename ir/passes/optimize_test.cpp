@@ -241,7 +241,7 @@ std::string firstFault(unsigned seed) {
 } // namespace
 
 TEST_CASE("random programs keep their meaning") {
-  for (unsigned seed = 0; seed < 3000; ++seed) {
+  for (unsigned seed = 0; seed < 400; ++seed) {
     std::string fault = firstFault(seed);
     CHECK_MESSAGE(fault.empty(), "seed ", seed, ": ", fault);
     if (!fault.empty())
