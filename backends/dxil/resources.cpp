@@ -160,7 +160,7 @@ std::array<uint32_t, 2> resourceProperties(const ir::ResourceAttributes &attribu
                     (isCoherent && attributes.isWritable()) << coherentBit |
                     (hasCounter || attributes.comparison) << counterOrComparisonBit;
   if (attributes.dimension == Dimension::Structured) {
-    if (attributes.contained->isStruct())
+    if (attributes.contained->isStruct() || attributes.contained->isMatrix())
       basics |= llvm::Log2_32(attributes.layout->element->alignment) << alignmentShift;
     return {basics, attributes.layout->stride};
   }
@@ -170,8 +170,7 @@ std::array<uint32_t, 2> resourceProperties(const ir::ResourceAttributes &attribu
     return {basics, uint32_t(feedbackKindOf(attributes))};
   if (!attributes.hasTexels())
     return {basics, 0};
-  ir::ScalarKind kind = attributes.contained->scalar;
-  uint32_t components = attributes.contained->width() * (ir::bitWidth(kind) == 64 ? 2 : 1);
+  uint32_t components = attributes.contained->width();
   return {basics, uint32_t(texelTypeOf(attributes)) | components << 8 | attributes.sampleCount << 16};
 }
 
