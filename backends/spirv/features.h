@@ -1,0 +1,41 @@
+#pragma once
+
+#include "backends/spirv/options.h"
+
+namespace hlslc::spirv {
+
+/// The capabilities and extensions of one module. Asking for one that the environment lacks, or that
+/// -fspv-extension leaves out, is an error at the first place that needs it.
+class Features {
+public:
+  Features(const Options &options, ir::Diagnostics &diagnostics)
+      : options(options), diagnostics(diagnostics) {}
+
+  /// Adds the capability, and the extension that it comes from.
+  void require(spv::Capability capability, ir::SourceLoc loc);
+  /// `what` names the feature for a message. From version `core` on, the extension is not needed.
+  void requireExtension(llvm::StringRef name, llvm::StringRef what, ir::SourceLoc loc,
+                        Version core = Version::Never);
+  /// Adds what inline SPIR-V asks for, with no questions.
+  void declare(Words capabilities, llvm::ArrayRef<std::string> extensions);
+
+  bool has(spv::Capability capability) const;
+  /// Whether -fspv-extension names it.
+  bool isNamed(llvm::StringRef extension) const;
+  bool usesVulkanMemoryModel() const { return has(spv::CapabilityVulkanMemoryModel); }
+  /// Whether `discard` can leave a helper lane; otherwise it ends the lane.
+  bool canDemote() const;
+  /// Whether ray tracing uses NVIDIA's extension, which came before Khronos's.
+  bool usesNvRayTracing() const { return isNamed("SPV_NV_ray_tracing"); }
+
+  Words capabilities() const { return capabilityList; }
+  llvm::ArrayRef<std::string> extensions() const { return extensionList; }
+
+private:
+  const Options &options;
+  ir::Diagnostics &diagnostics;
+  WordList capabilityList = {spv::CapabilityShader};
+  std::vector<std::string> extensionList;
+};
+
+} // namespace hlslc::spirv

@@ -1,0 +1,193 @@
+#include "backends/spirv/module_printer.h"
+
+#include "backends/spirv/function_printer.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+
+namespace hlslc::spirv {
+namespace {
+
+using namespace ir;
+
+spv::ExecutionModel executionModel(Stage stage) {
+  switch (stage) {
+  case Stage::Pixel: return spv::ExecutionModelFragment;
+  case Stage::Vertex: return spv::ExecutionModelVertex;
+  case Stage::Geometry: return spv::ExecutionModelGeometry;
+  case Stage::Hull: return spv::ExecutionModelTessellationControl;
+  case Stage::Domain: return spv::ExecutionModelTessellationEvaluation;
+  case Stage::Compute:
+  case Stage::Library: break;
+  case Stage::RayGeneration: return spv::ExecutionModelRayGenerationKHR;
+  case Stage::Intersection: return spv::ExecutionModelIntersectionKHR;
+  case Stage::AnyHit: return spv::ExecutionModelAnyHitKHR;
+  case Stage::ClosestHit: return spv::ExecutionModelClosestHitKHR;
+  case Stage::Miss: return spv::ExecutionModelMissKHR;
+  case Stage::Callable: return spv::ExecutionModelCallableKHR;
+  case Stage::Mesh: return spv::ExecutionModelMeshEXT;
+  case Stage::Amplification: return spv::ExecutionModelTaskEXT;
+  }
+  return spv::ExecutionModelGLCompute;
+}
+
+class ModulePrinter {
+public:
+  ModulePrinter(Context &context, BufferViews &views)
+      : context(context), module(context.module), options(context.options), views(views), tables(context),
+        writer(tables.writer), uses(module.functionCount()) {}
+
+  std::vector<uint32_t> run() {
+    printSources();
+    printFunctions();
+    preserveUnused();
+    for (const EntryPoint &entry : module.entryPoints)
+      printEntryPoint(entry);
+    tables.variables.finish();
+
+    const Features &features = context.features;
+    if (features.has(spv::CapabilityPhysicalStorageBufferAddresses))
+      writer.addressing = spv::AddressingModelPhysicalStorageBuffer64;
+    if (features.usesVulkanMemoryModel())
+      writer.memoryModel = spv::MemoryModelVulkan;
+    if (writer.overflowed())
+      context.diagnostics.error(mainLoc(),
+                                "a constant table, struct or string exceeds SPIR-V's limit of 65535 words "
+                                "for one instruction");
+    if (writer.idBound() > options.maxId)
+      context.diagnostics.error(
+          mainLoc(), fmt::format("the module needs {} ids, more than the limit of {} (-fspv-max-id)",
+                                 writer.idBound(), options.maxId));
+    return writer.finish(options.version(), features.capabilities(), features.extensions());
+  }
+
+private:
+  SourceLoc mainLoc() const {
+    return module.entryPoints.empty() ? SourceLoc{1, 1} : module.entryPoints[0].loc;
+  }
+
+  void printSourceText(Words head, const std::string &original) {
+    std::string valid = llvm::json::isUTF8(original) ? original : llvm::json::fixUTF8(original);
+    llvm::erase(valid, '\0');
+    constexpr size_t maxBytes = (Section::maxWords - 8) * 4;
+    spv::Op opcode = spv::OpSource;
+    for (llvm::StringRef rest = valid; opcode == spv::OpSource || !rest.empty();
+         opcode = spv::OpSourceContinued) {
+      size_t length = std::min(rest.size(), maxBytes);
+      while (length < rest.size() && (rest[length] & 0xC0) == 0x80)
+        --length;
+      writer.sources.addText(opcode, opcode == spv::OpSource ? head : Words(), rest.take_front(length));
+      rest = rest.drop_front(length);
+    }
+  }
+
+  void printSources() {
+    uint32_t shaderModel = 600 + 10 * module.options.shaderModelMinor;
+    if (!options.debugFile || module.files.empty())
+      writer.sources.add(spv::OpSource, {spv::SourceLanguageHLSL, shaderModel});
+    for (const SourceFile &file :
+         llvm::ArrayRef(module.files).take_front(options.debugFile ? module.files.size() : 0)) {
+      uint32_t head[] = {spv::SourceLanguageHLSL, shaderModel, writer.string(file.name)};
+      if (options.debugSource && !file.text.empty())
+        printSourceText(head, file.text);
+      else
+        writer.sources.add(spv::OpSource, head);
+    }
+    if (options.debugTool && options.version() > Version::V1_0)
+      writer.processes.addText(spv::OpModuleProcessed, {},
+                               "hlslc " + llvm::join(module.options.targetOptions, " "));
+  }
+
+  void link(const Function &function) {
+    if (options.environment->isVulkan)
+      context.diagnostics.error(function.loc,
+                                fmt::format("Vulkan cannot link '{}' with another module; that needs "
+                                            "-fspv-target-env=universal1.5",
+                                            function.name));
+    context.features.require(spv::CapabilityLinkage, function.loc);
+    WordList operands;
+    appendText(operands, function.name);
+    operands.push_back(function.isExternal ? spv::LinkageTypeImport : spv::LinkageTypeExport);
+    writer.decorate(tables.functionId(function), spv::DecorationLinkageAttributes, operands);
+  }
+
+  void printFunctions() {
+    // Declarations come before definitions.
+    for (bool isExternal : {true, false})
+      for (const Function *function : module.functions) {
+        if (function->isExternal != isExternal)
+          continue;
+        if (function->isExternal || function->isExported)
+          link(*function);
+        uses[function->id] = printFunction(tables, *function);
+      }
+    if (!module.entryPoints.empty() || context.features.has(spv::CapabilityLinkage))
+      return;
+    if (options.environment->isVulkan)
+      context.diagnostics.error(mainLoc(),
+                                "a library for Vulkan needs an entry point: a function with [shader(...)]");
+    context.features.require(spv::CapabilityLinkage, {});
+  }
+
+  void preserveUnused() {
+    bool keepsAll = module.options.optimizationLevel == 0;
+    for (const Global *global : module.globals) {
+      if (global->space() == Space::Resource && (options.preserveBindings || keepsAll))
+        tables.variables.preserve(*global, views, preserved);
+      else if (global->space() == Space::SpecConstant)
+        tables.types.constant(global);
+    }
+  }
+
+  void printEntryPoint(const EntryPoint &entry) {
+    llvm::SmallSetVector<Id, 16> interface;
+    auto list = [&](Id id, spv::StorageClass storage) {
+      if (options.version() >= Version::V1_4 || storage == spv::StorageClassInput ||
+          storage == spv::StorageClassOutput)
+        interface.insert(id);
+    };
+    for (const Global *global : entry.interface) {
+      tables.types.loc = global->loc;
+      Variable variable = tables.variables.memory(*global);
+      list(variable.id, variable.storage);
+    }
+    llvm::SmallSetVector<const Function *, 4> reached;
+    reached.insert(entry.function);
+    for (size_t index = 0; index < reached.size(); ++index) {
+      const FunctionUses &used = uses[reached[index]->id];
+      for (auto [id, storage] : used.variables)
+        list(id, storage);
+      reached.insert_range(used.callees);
+    }
+    for (const Variable &variable : preserved)
+      list(variable.id, variable.storage);
+
+    Id function = tables.functionId(*entry.function);
+    bool isRenamed = !options.entryPointName.empty() && module.options.stage != Stage::Library;
+    writer.entryPoints.addText(spv::OpEntryPoint, {executionModel(entry.stage), function},
+                               isRenamed ? options.entryPointName : entry.name, interface.getArrayRef());
+    for (const SpirvAnnotation &mode : entry.spirvExecutionModes)
+      tables.types.annotate(writer.executionModes, {function}, mode, spv::OpExecutionMode,
+                            spv::OpExecutionModeId, spv::OpExecutionMode);
+  }
+
+  Context &context;
+  Module &module;
+  const Options &options;
+  BufferViews &views;
+  ModuleTables tables;
+  ModuleWriter &writer;
+  std::vector<FunctionUses> uses;
+  llvm::SmallVector<Variable, 0> preserved;
+};
+
+} // namespace
+
+std::vector<uint32_t> printModule(Context &context, BufferViews &views) {
+  return ModulePrinter(context, views).run();
+}
+
+} // namespace hlslc::spirv

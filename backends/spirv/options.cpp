@@ -1,0 +1,146 @@
+#include "backends/spirv/options.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::spirv {
+namespace {
+
+constexpr Environment environments[] = {
+    {"vulkan1.0", Version::V1_0, true},         {"vulkan1.1", Version::V1_3, true},
+    {"vulkan1.1spirv1.4", Version::V1_4, true}, {"vulkan1.2", Version::V1_5, true},
+    {"vulkan1.3", Version::V1_6, true},         {"universal1.5", Version::V1_5, false},
+};
+
+using enum OptionForm;
+constexpr TargetOption table[] = {
+    {"fspv-target-env", Joined, "env",
+     "vulkan1.0 (the default), vulkan1.1, vulkan1.1spirv1.4, vulkan1.2, vulkan1.3 or universal1.5"},
+    {"fspv-extension", Joined, "name",
+     "Allow this extension, and none that is not named; KHR names all of its kind"},
+    {"fspv-entrypoint-name", Joined, "name", "Name the entry point differently in the module"},
+    {"fspv-debug", Joined, "kind", "Write debug information: file, source, line or tool"},
+    {"fspv-reflect", Flag, "", "Record semantics, HLSL resource types and counters as decorations"},
+    {"fspv-max-id", Separate, "n", "The highest id that the module may use"},
+    {"fspv-preserve-bindings", Flag, "", "Keep unused resources"},
+    {"fspv-preserve-interface", Flag, "", "Keep unused stage inputs"},
+    {"fspv-flatten-resource-arrays", Flag, "", "Give each element of a resource array a binding of its own"},
+    {"fspv-enable-maximal-reconvergence", Flag, "", "Add the MaximallyReconvergesKHR execution mode"},
+    {"fspv-use-vulkan-memory-model", Flag, "", "Use the Vulkan memory model instead of GLSL450"},
+    {"fspv-use-unknown-image-format", Flag, "", "Make Unknown the default format of storage images"},
+    {"fspv-use-emulated-heap", Flag, "", "Make descriptor heaps of descriptor arrays (the default)"},
+    {"fspv-use-descriptor-heap", Flag, "", "Use SPV_EXT_descriptor_heap (not supported)"},
+    {"fspv-reduce-load-size", Flag, "", "Load only the members that are used (always done)"},
+    {"fspv-fix-func-call-arguments", Flag, "", "Pass only whole variables to functions (always done)"},
+    {"fvk-use-dx-layout", Flag, "", "Lay buffers out as Direct3D does; needs scalarBlockLayout"},
+    {"fvk-use-scalar-layout", Flag, "", "Lay buffers out by the scalar rules; needs scalarBlockLayout"},
+    {"fvk-invert-y", Flag, "", "Negate SV_Position.y in vertex, domain, geometry and mesh shaders"},
+    {"fvk-use-dx-position-w", Flag, "", "Give pixel shaders Direct3D's SV_Position.w, not its reciprocal"},
+    {"fvk-support-nonzero-base-instance", Flag, "", "Subtract the first instance from SV_InstanceID"},
+    {"fvk-support-nonzero-base-vertex", Flag, "", "Subtract the first vertex from SV_VertexID"},
+    {"fvk-stage-io-order", Joined, "order", "Assign locations in decl (the default) or alpha order"},
+    {"pack-optimized", Flag, "", "Let stage inputs and outputs share locations"},
+};
+
+constexpr std::pair<llvm::StringLiteral, bool Options::*> switches[] = {
+    {"fspv-reflect", &Options::reflect},
+    {"fspv-preserve-bindings", &Options::preserveBindings},
+    {"fspv-preserve-interface", &Options::preserveInterface},
+    {"fspv-flatten-resource-arrays", &Options::flattenResourceArrays},
+    {"fspv-enable-maximal-reconvergence", &Options::maximalReconvergence},
+    {"fspv-use-vulkan-memory-model", &Options::vulkanMemoryModel},
+    {"fspv-use-unknown-image-format", &Options::unknownImageFormat},
+    {"fvk-use-dx-layout", &Options::scalarBlockLayout},
+    {"fvk-use-scalar-layout", &Options::scalarBlockLayout},
+    {"fvk-invert-y", &Options::invertY},
+    {"fvk-use-dx-position-w", &Options::dxPositionW},
+    {"fvk-support-nonzero-base-instance", &Options::nonzeroBaseInstance},
+    {"fvk-support-nonzero-base-vertex", &Options::nonzeroBaseVertex},
+    {"pack-optimized", &Options::packLocations},
+};
+
+/// Returns whether `kind` is one.
+bool addDebugKind(Options &options, llvm::StringRef kind, ir::Diagnostics &diagnostics) {
+  bool wantsVariables = kind.starts_with("rich") || kind.starts_with("vulkan");
+  if (wantsVariables)
+    diagnostics.remark({}, fmt::format("-fspv-debug={} writes source text, lines and names, but nothing on "
+                                       "variables and scopes",
+                                       kind.str()));
+  if (kind == "tool")
+    return options.debugTool = true;
+  if (kind != "file" && kind != "source" && kind != "line" && !wantsVariables)
+    return false;
+  options.debugFile = true;
+  options.debugSource |= kind != "file";
+  options.debugLines |= kind == "line" || wantsVariables;
+  return true;
+}
+
+/// Returns what the value should have been, or null if it is right.
+const char *applyValue(Options &options, llvm::StringRef name, llvm::StringRef value,
+                       ir::Diagnostics &diagnostics) {
+  if (name == "fspv-extension") {
+    options.extensions.push_back(value.str());
+    return value == "KHR" || value.starts_with("SPV_") ? nullptr : "KHR or a name that starts with SPV_";
+  }
+  if (name == "fspv-entrypoint-name") {
+    options.entryPointName = value;
+    return value.empty() ? "a name" : nullptr;
+  }
+  if (name == "fspv-max-id")
+    return value.getAsInteger(0, options.maxId) && value.getAsInteger(16, options.maxId) ? "a number"
+                                                                                         : nullptr;
+  if (name == "fspv-debug")
+    return addDebugKind(options, value, diagnostics) ? nullptr : "file, source, line, tool or vulkan";
+  if (name == "fvk-stage-io-order") {
+    options.alphabeticalLocations = value == "alpha";
+    return value == "alpha" || value == "decl" ? nullptr : "decl or alpha";
+  }
+  return nullptr;
+}
+
+} // namespace
+
+llvm::StringRef environmentWith(Version version) {
+  return llvm::find_if(environments, [&](const Environment &known) { return known.version >= version; })
+      ->name;
+}
+
+llvm::ArrayRef<TargetOption> optionTable() { return table; }
+
+const Environment *findEnvironment(const TargetRequest &request) {
+  llvm::StringRef name = request.last("fspv-target-env").value_or("vulkan1.0");
+  const auto *found =
+      llvm::find_if(environments, [&](const Environment &known) { return known.name == name; });
+  return found == std::end(environments) ? nullptr : found;
+}
+
+std::optional<Options> parseOptions(const TargetRequest &request, const ir::ModuleOptions &moduleOptions,
+                                    ir::Diagnostics &diagnostics) {
+  unsigned errorsBefore = diagnostics.errorCount();
+  Options options;
+  options.environment = findEnvironment(request);
+  if (!options.environment)
+    diagnostics.error({}, fmt::format("unknown SPIR-V target environment '{}'; use {}",
+                                      request.last("fspv-target-env")->str(), table[0].help.str()));
+  for (const auto &[name, value] : request.options) {
+    for (auto [flag, field] : switches)
+      options.*field |= flag == name;
+    if (const char *expected = applyValue(options, name, value, diagnostics))
+      diagnostics.error({}, fmt::format("invalid value '{}' for -{}; expected {}", value, name, expected));
+  }
+  if (moduleOptions.debugInfo && !request.has("fspv-debug"))
+    options.debugFile = options.debugSource = options.debugLines = options.debugTool = true;
+  if (request.has("fspv-use-descriptor-heap"))
+    diagnostics.error({},
+                      "-fspv-use-descriptor-heap is not supported; without it, heaps are descriptor arrays");
+  ir::Stage stage = moduleOptions.stage;
+  if (options.invertY && (stage == ir::Stage::Pixel || stage == ir::Stage::Compute ||
+                          stage == ir::Stage::Hull || stage == ir::Stage::Amplification))
+    diagnostics.error({}, "-fvk-invert-y can only be used in vertex, domain, geometry and mesh shaders");
+  if (diagnostics.errorCount() != errorsBefore)
+    return std::nullopt;
+  return options;
+}
+
+} // namespace hlslc::spirv

@@ -1,0 +1,245 @@
+#include "backends/spirv/variable_table.h"
+
+#include "backends/spirv/buffer_views.h"
+#include "backends/spirv/target_ops.h"
+#include "ir/core/address.h"
+
+#include <fmt/core.h>
+
+namespace hlslc::spirv {
+
+using namespace ir;
+
+static spv::StorageClass storageOf(const Global &global) {
+  if (global.spirvStorageClass)
+    return spv::StorageClass(*global.spirvStorageClass);
+  return global.space() == Space::Workgroup ? spv::StorageClassWorkgroup
+         : global.space() == Space::Input   ? spv::StorageClassInput
+         : global.space() == Space::Output  ? spv::StorageClassOutput
+                                            : spv::StorageClassPrivate;
+}
+
+/// DXC's name for a buffer's block type, by which reflection libraries know a cbuffer.
+static std::string blockName(const Global *global, const Type *handleType) {
+  BlockKind kind = global ? global->resource.blockKind : BlockKind::Object;
+  if (kind == BlockKind::Members || kind == BlockKind::Globals)
+    return "type." + global->name;
+  std::string spelled = describe(handleType);
+  auto [name, argument] = llvm::StringRef(spelled).split('<');
+  if (kind == BlockKind::PushConstant)
+    name = "PushConstant";
+  return ("type." + name + (argument.consume_back(">") ? "." : "") + argument).str();
+}
+
+VariableTable::VariableTable(Context &context, ModuleWriter &writer, TypeTable &types)
+    : context(context), writer(writer), types(types) {
+  if (!context.options.unknownImageFormat)
+    return;
+  for (Function *function : context.module.functions)
+    forEachInstruction(function->body, [&](Value *instruction) {
+      if (!instruction->is(Op::TexelRef))
+        return;
+      Value *handle = instruction->operand(0);
+      atomicImages.insert(handle->is(Op::Handle) ? handle->operand(0) : handle);
+    });
+}
+
+Variable VariableTable::memory(const Global &global) {
+  if (auto known = memories.find(&global); known != memories.end())
+    return known->second;
+  const Type *type = global.valueType();
+  Variable variable{.storage = storageOf(global), .type = types.value(type)};
+  types.requireStorage(type, variable.storage);
+  bool isInitialized = global.initializer && !global.initializer->is(Op::Undef) &&
+                       variable.storage == spv::StorageClassPrivate;
+  variable.id = writer.variable(variable.storage, variable.type,
+                                isInitialized ? types.constant(global.initializer) : 0);
+  writer.name(variable.id, global.name);
+  types.decorate(variable.id, global.decorations);
+  if (isRelaxed(type))
+    writer.decorate(variable.id, spv::DecorationRelaxedPrecision);
+  bool isInlinePixelInput =
+      global.spirvStorageClass == spv::StorageClassInput && context.module.options.stage == Stage::Pixel;
+  if (isInlinePixelInput && type->withoutArrays()->isInteger())
+    writer.decorate(variable.id, spv::DecorationFlat);
+  return memories[&global] = variable;
+}
+
+bool VariableTable::isFlattened(const Global *global) const {
+  return global && context.options.flattenResourceArrays && global->valueType()->isArray() &&
+         global->descriptorCount();
+}
+
+Variable VariableTable::descriptor(Value *handle, const Value *view) {
+  const Global *global = resourceOf(handle);
+  Request request{.global = global,
+                  .handleType = global ? global->valueType()->withoutArrays() : handle->type,
+                  .view = view ? view->type : nullptr,
+                  .isCounter = view && isTargetOp(view, OpCounterView),
+                  .isCoherent = isCoherent(handle),
+                  .hasAtomics = atomicImages.contains(global ? global : handle)};
+  if (isFlattened(global) && handle->operand(1)->is(Op::Constant))
+    request.element = handle->operand(1)->bits;
+  else if (isFlattened(global))
+    context.diagnostics.error(handle->loc,
+                              fmt::format("with -fspv-flatten-resource-arrays, the index into '{}' "
+                                          "must be a constant",
+                                          global->name));
+  return declare(request);
+}
+
+void VariableTable::preserve(const Global &resource, BufferViews &views,
+                             llvm::SmallVectorImpl<Variable> &declared) {
+  const ResourceAttributes &attributes = resource.attributes();
+  const ResourceInfo &info = resource.resource;
+  if (!info.binding && info.blockKind != BlockKind::PushConstant && info.blockKind != BlockKind::ShaderRecord)
+    return;
+  if (resources.contains(&resource) && !isFlattened(&resource))
+    return;
+  bool isBuffer = attributes.dimension >= Dimension::Block && attributes.dimension <= Dimension::Raw;
+  Request request{.global = &resource,
+                  .handleType = resource.valueType()->withoutArrays(),
+                  .view = isBuffer ? views.defaultView(resource) : nullptr,
+                  .isCoherent = attributes.isWritable() && (info.coherent || attributes.rasterizerOrdered),
+                  .hasAtomics = atomicImages.contains(&resource)};
+  types.loc = resource.loc;
+  for (; request.element < (isFlattened(&resource) ? resource.descriptorCount() : 1); ++request.element)
+    if (Variable variable = declare(request); info.binding)
+      declared.push_back(variable);
+  if (info.counterBinding)
+    declared.push_back(declare({.global = &resource,
+                                .handleType = request.handleType,
+                                .view = views.counterView(),
+                                .isCounter = true}));
+}
+
+void VariableTable::describeBuffer(const Request &request, Variable &variable) {
+  const ResourceAttributes &attributes = *request.handleType->resource;
+  BlockKind kind = request.global ? request.global->resource.blockKind : BlockKind::Object;
+  bool isUniform = isUniformBuffer(attributes, request.global);
+  bool isStorage = attributes.resourceClass != ResourceClass::CBV;
+  // SPIR-V 1.4 removed BufferBlock.
+  bool isBufferBlock = isStorage && context.options.version() < Version::V1_4;
+  variable.storage = kind == BlockKind::PushConstant   ? spv::StorageClassPushConstant
+                     : kind == BlockKind::ShaderRecord ? spv::StorageClassShaderRecordBufferKHR
+                     : isUniform || isBufferBlock      ? spv::StorageClassUniform
+                                                       : spv::StorageClassStorageBuffer;
+  if (kind == BlockKind::ShaderRecord && !context.features.has(spv::CapabilityRayTracingKHR) &&
+      !context.features.has(spv::CapabilityRayTracingNV))
+    context.diagnostics.error(types.loc, "only ray-tracing shaders have a shader record buffer");
+  variable.type = types.block(request.view, isBufferBlock ? spv::DecorationBufferBlock : spv::DecorationBlock,
+                              isStorage && !attributes.isWritable(),
+                              request.isCounter ? "type.ACSBuffer.counter"
+                                                : blockName(request.global, request.handleType));
+  types.requireStorage(request.view->element, variable.storage, isUniform);
+}
+
+void VariableTable::describeOpaque(const Request &request, Variable &variable) {
+  const ResourceAttributes &attributes = *request.handleType->resource;
+  const Global *global = request.global;
+  const ImageFormat *format = &types.defaultFormat(attributes, request.hasAtomics);
+  // Sampled textures are converted by the sampler, so their format is not part of their type.
+  if (global && !global->resource.imageFormat.empty() &&
+      (attributes.isWritable() || attributes.dimension == Dimension::Buffer)) {
+    const ImageFormat *named = findImageFormat(global->resource.imageFormat);
+    if (named && (named->components == 0 || named->kind == sampledKind(attributes)))
+      format = named;
+    else
+      context.diagnostics.error(global->loc,
+                                fmt::format("'{}' is not an image format for texels of type '{}'",
+                                            global->resource.imageFormat, describe(attributes.contained)));
+  }
+  bool withSampler = attributes.combinedSampler || (global && global->resource.combinedImageSampler);
+  variable.storage = spv::StorageClassUniformConstant;
+  variable.type = types.descriptor(attributes, *format, withSampler);
+  variable.lacksFormat = attributes.isWritable() && format->components == 0;
+}
+
+void VariableTable::bind(const Request &request, Id variable) {
+  const Module &module = context.module;
+  const Global *global = request.global;
+  std::optional<Binding> binding;
+  if (global)
+    binding = request.isCounter ? global->resource.counterBinding : global->resource.binding;
+  else if (request.handleType->resource->resourceClass == ResourceClass::Sampler)
+    binding = module.samplerHeapBinding;
+  else
+    binding = request.isCounter ? module.counterHeapBinding : module.resourceHeapBinding;
+  if (!binding)
+    return;
+  writer.decorate(variable, spv::DecorationDescriptorSet, {binding->space});
+  writer.decorate(variable, spv::DecorationBinding, {binding->slot + request.element});
+  if (global && global->resource.inputAttachmentIndex)
+    writer.decorate(variable, spv::DecorationInputAttachmentIndex,
+                    {*global->resource.inputAttachmentIndex + request.element});
+}
+
+void VariableTable::reflect(const Request &request, Id variable) {
+  std::string spelled = describe(request.handleType);
+  auto [name, arguments] = llvm::StringRef(spelled).split('<');
+  std::string text = name.lower() + (arguments.empty() ? "" : ":<") + arguments.str();
+  if (request.global->resource.blockKind != BlockKind::Object)
+    text = request.handleType->resource->resourceClass == ResourceClass::CBV ? "cbuffer" : "tbuffer";
+  context.features.requireExtension("SPV_GOOGLE_user_type", "-fspv-reflect", request.global->loc);
+  types.decorate(variable, {{.kind = spv::DecorationUserTypeGOOGLE, .strings = {text}}});
+}
+
+Variable VariableTable::declare(const Request &request) {
+  const Global *global = request.global;
+  Variable variable;
+  if (request.view)
+    describeBuffer(request, variable);
+  else
+    describeOpaque(request, variable);
+  variable.isDescriptorArray = !global || (global->valueType()->isArray() && !isFlattened(global));
+  bool isCoherent = request.isCoherent && !request.isCounter && !context.features.usesVulkanMemoryModel();
+  Id &id = descriptors[{global, variable.type, request.element, request.isCounter * 2 + isCoherent}];
+  if ((variable.id = id))
+    return variable;
+
+  Id pointee = variable.type;
+  if (variable.isDescriptorArray) {
+    auto count = static_cast<uint32_t>(global ? global->descriptorCount() : 0);
+    if (count == 0)
+      context.features.require(spv::CapabilityRuntimeDescriptorArray, types.loc);
+    pointee = writer.arrayType(pointee, count);
+  }
+  variable.id = id = writer.variable(variable.storage, pointee);
+  bool isSampler = request.handleType->resource->resourceClass == ResourceClass::Sampler;
+  std::string name = global ? global->name : isSampler ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
+  if (isFlattened(global))
+    name += fmt::format("[{}]", request.element);
+  writer.name(id, request.isCounter ? "counter.var." + name : name);
+  bind(request, id);
+  if (isCoherent)
+    writer.decorate(id, spv::DecorationCoherent);
+  if (!global)
+    return variable;
+  Declared &declared = resources[global];
+  if (request.isCounter) {
+    declared.counter = id;
+    return variable;
+  }
+  declared.views.push_back(id);
+  types.decorate(id, global->decorations);
+  if (context.options.reflect && global->resource.binding && !isSampler)
+    reflect(request, id);
+  return variable;
+}
+
+void VariableTable::finish() {
+  for (const Global *global : context.module.globals) {
+    auto found = resources.find(global);
+    if (found == resources.end())
+      continue;
+    const Declared &declared = found->second;
+    for (Id view : declared.views) {
+      if (declared.views.size() > 1 && global->attributes().isWritable() && !isFlattened(global))
+        writer.decorate(view, spv::DecorationAliased);
+      if (declared.counter && context.options.reflect)
+        writer.annotations.add(spv::OpDecorateId, {view, spv::DecorationCounterBuffer, declared.counter});
+    }
+  }
+}
+
+} // namespace hlslc::spirv
