@@ -152,6 +152,9 @@ struct FieldDecl : DeclOf<DeclKind::Field> {
   uint32_t index = 0;
   /// Set for a bitfield. An unnamed one has an empty name, may be 0 wide, and is no leaf.
   std::optional<uint32_t> bitWidth;
+  /// Of a bitfield, in the integer that it shares with those before it. At 0 it starts a new one, of its
+  /// type.
+  uint32_t bitOffset = 0;
 };
 
 struct FunctionDecl : DeclOf<DeclKind::Function> {

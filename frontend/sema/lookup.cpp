@@ -68,11 +68,6 @@ void Sema::dropLocals(size_t count) {
       locals.back().ident->tag = locals.back().hidden;
 }
 
-void Sema::markLoopVariables(size_t first) {
-  for (size_t i = first; i < locals.size(); ++i)
-    locals[i].isLoopVariable = true;
-}
-
 const Decl *Sema::currentOwner() const {
   if (state.inBlock)
     return state.function;
@@ -211,7 +206,7 @@ bool Sema::declare(Identifier *ident, Decl *decl) {
   for (const Binding *other = lookupHere(ident); other; other = other->next) {
     if (canCoexist(decl, other->decl))
       continue;
-    if (!state.inBlock || !locals[ident->tag - 1].isLoopVariable) {
+    if (!state.inBlock || !(state.inForInitializer || locals[ident->tag - 1].isLoopVariable)) {
       reportRedefinition(ident->name, decl->loc, other->decl);
       return false;
     }
@@ -221,6 +216,8 @@ bool Sema::declare(Identifier *ident, Decl *decl) {
     break;
   }
   bind(ident, decl);
+  if (state.inForInitializer && state.inBlock)
+    locals[ident->tag - 1].isLoopVariable = true;
   return true;
 }
 

@@ -37,6 +37,7 @@ uint64_t conversionCost(const Type *from, const Type *to);
 enum class Subject : char {
   Function = 'F',
   Variable = 'V',
+  Local = 'L', ///< For modifiers alone.
   Parameter = 'P',
   Field = 'M',
   Typedef = 'T',
@@ -64,12 +65,18 @@ public:
     /// The locals of the innermost block start here.
     uint32_t blockStart = 0;
     bool inBlock = false;
+    /// Before HLSL 2021 the variables of a `for` outlive it, and their names may be declared twice.
+    bool inForInitializer = false;
+    /// A template parameter is bound to a stand-in.
+    bool hasDependentArguments = false;
     /// Errors only make a substitution fail.
     bool isMuted = false;
     Function *function = nullptr;
     BufferDecl *buffer = nullptr;
     const Instantiation *instantiation = nullptr;
     unsigned loops = 0, switches = 0;
+    /// `callees.size()` and `errorCount` when the body of `function` began.
+    unsigned firstCallee = 0, errorsBeforeBody = 0;
   } state;
 
   /// Restores the state, and drops the locals declared since, when it ends.
@@ -112,9 +119,6 @@ public:
   void declareNamespaceAlias(Identifier *ident, Loc loc, const Name &target);
   void useNamespace(const Name &name);
   void useDeclaration(const Name &name);
-  /// Before HLSL 2021 the variables of a `for` outlive it, and may be declared again.
-  void markLoopVariables(size_t first);
-  size_t localCount() const { return locals.size(); }
   std::nullptr_t reportUndeclared(const Name &name, StringRef what);
 
   // types.cpp
@@ -125,7 +129,7 @@ public:
   const Decl *resolveQualifier(Name &name);
   const Type *arrayOf(const Type *element, const Expr *count, Loc loc);
   const Type *unsizedArrayOf(const Type *element, Loc loc);
-  const Type *withSignedness(const Type *type, bool isUnsigned, Loc loc);
+  const Type *withSignedness(const Type *type, bool makeUnsigned, Loc loc);
   const Type *withOrientation(const Type *type, Orientation orientation, Loc loc);
   const Type *withNorm(const Type *type, Norm norm, Loc loc);
   const Type *withCoherence(const Type *type, Loc loc);
@@ -152,7 +156,7 @@ public:
   enum class TagUse : uint8_t { Mention, Declaration, Definition };
   Record *declareRecord(const Name &name, TagUse use, Loc loc);
   void addBase(Record &record, const Type *base, Loc loc);
-  FieldDecl *declareField(const Declaration &declaration, const Expr *bitWidth);
+  FieldDecl *declareField(const Declaration &declaration, const Expr *width);
   void finishRecord(Record &record, ArrayRef<FieldDecl *> fields);
   Enum *declareEnum(const Name &name, TagUse use, bool isScoped, const Type *underlying, Loc loc);
   /// `value` is the one after the previous enumerator's, and is moved on.
@@ -165,6 +169,7 @@ public:
   void finishFunctionBody(Function &function, const BlockStmt *body, Loc end);
 
   // attributes.cpp
+  bool readsAttribute(StringRef name) const;
   /// `name` includes its namespace. Nothing if the attribute is wrong or is to be ignored.
   std::optional<Attr> makeAttribute(StringRef name, Loc loc, ArrayRef<const Expr *> args);
   /// Those of `attrs` that apply to the subject.
@@ -181,10 +186,10 @@ public:
   /// Its type is null after an error.
   TemplateArg makeValueArgument(const Expr *value, Loc loc);
   Environment currentEnvironment() const;
-  void declareTemplate(Template::Form form, const Name &name, const TemplateSource &source,
+  void declareTemplate(Template::Form form, const Name &name, const TemplateSource &written,
                        bool isDefinition);
-  void declareOutOfLineMember(const Name &name, const TemplateSource &source);
-  void declareFunctionTemplate(const FunctionHeader &header, const TemplateSource &source,
+  void declareOutOfLineMember(const Name &name, const TemplateSource &written);
+  void declareFunctionTemplate(const FunctionHeader &header, const TemplateSource &written,
                                ArrayRef<Token> resultTokens);
   Record *specializeStruct(const Name &name, bool isDefinition);
   Function *specializeFunction(const Name &name, const FunctionHeader &header);
@@ -332,35 +337,46 @@ private:
 
   // payloads.cpp
   void checkPayloadStruct(const Record &record);
+  void checkPayloadField(const FieldDecl &field);
   void checkPayloadArgument(const Expr *payload);
 
   // records.cpp
   Record *makeRecord(StringRef name, Loc loc);
+  void setBitWidth(FieldDecl &field, const Expr *width);
 
   // functions.cpp
   Function *makeFunction(const FunctionHeader &header);
   void redeclareFunction(Function &function, const FunctionHeader &header);
   void checkParameter(const VarDecl &param);
   void checkOperator(const FunctionHeader &header);
+  void checkFunctionHeader(const FunctionHeader &header);
   void warnOfUnsetOutputs(const Function &function, Loc end);
 
   // call_graph.cpp
+  bool isEntryPoint(const FunctionDecl &function) const;
   void checkCallGraph();
+  void checkPatchFunction(const Function &entry, const Function &patch);
+  void reportRecursion(const Function &root, const Function &recursive);
 
   // attributes.cpp
   bool evaluateAttributeArgument(char kind, StringRef name, AttrArg &arg);
 
   // templates.cpp
-  Template *makeTemplate(Template::Form form, StringRef name, Loc loc, const TemplateSource &source);
+  Template *makeTemplate(Template::Form form, StringRef name, Loc loc, const TemplateSource &written);
   const Type *makePattern(Pattern form, uint32_t index, ArrayRef<TemplateArg> args,
                           const intrinsics::ObjectInfo *object = nullptr);
   Template *templateOf(const Binding *found) const;
-  /// Turns to the place where `source` was written. False past a limit.
-  bool enterTemplate(const TemplateSource &source, const Decl *subject, Loc loc);
+  void declarePartial(Template::Form form, const Name &name, const TemplateSource &written);
   void bindArgument(const TemplateParam &param, TemplateArg arg);
-  bool enterInstance(const TemplateSource &source, ArrayRef<TemplateArg> args, const Decl *subject, Loc loc);
+
+  // instantiation.cpp
+  /// Turns to the place where the template was written. False past a limit.
+  bool enterTemplate(const TemplateSource &written, const Decl *subject, Loc loc);
+  bool enterInstance(const TemplateSource &written, ArrayRef<TemplateArg> args, const Decl *subject, Loc loc);
   /// Checks, converts and binds `args`, and fills in defaults.
   bool completeArguments(const Template &owner, Deduced &args, Loc loc);
+  bool completeArgument(const Template &owner, const TemplateParam &param, TemplateArg &arg, Loc loc);
+  bool matchesPartial(const Template &partial, ArrayRef<TemplateArg> args, Deduced &deduced, Loc loc);
   const Type *instantiateType(Template &owner, const Name &name);
   const Template *choosePartial(const Template &owner, ArrayRef<TemplateArg> args, Deduced &deduced, Loc loc);
   void instantiateRecord(Record &record, Loc loc);
@@ -375,7 +391,9 @@ private:
   bool deduceAll(ArrayRef<TemplateArg> patterns, ArrayRef<TemplateArg> actuals, Deduced &deduced);
   bool deduceCompound(const Type *pattern, const Type *actual, Deduced &deduced);
   bool isMoreSpecialized(const Template &first, const Template &second);
-  Function *deduceCall(Template &owner, const Name &name, ArrayRef<const Type *> argumentTypes);
+  /// `result` is given for an explicit specialisation.
+  Function *deduceCall(Template &owner, const Name &name, ArrayRef<const Type *> argumentTypes,
+                       const Type *result = nullptr);
 
   // literals.cpp
   const Expr *makeFloatLiteral(StringRef text, Loc loc);
@@ -465,6 +483,7 @@ private:
   std::vector<Function *> pendingBodies;
   unsigned instantiationCount = 0;
 
+  llvm::DenseMap<const Type *, uint32_t> sizes;
   /// The calls so far of the functions being checked.
   std::vector<Function *> callees;
   /// The strings of subobjects that name other things, with the subobject.

@@ -59,6 +59,8 @@ struct Function : FunctionDecl {
   std::optional<uint32_t> intrinsic;
   bool isInvalid = false;
   bool deducesResult = false;
+  /// The parsing of its body has begun.
+  bool isStarted = false;
   bool isExplicitSpecialization = false;
 };
 
@@ -66,10 +68,11 @@ struct Record : StructDecl {
   Template *origin = nullptr;
   /// Its instantiation or definition has begun.
   bool isStarted = false;
-  bool isInTemplate = false;
+  bool isExplicitSpecialization = false;
   /// One of the effect framework's types, which are accepted and ignored.
   bool isEffectObject = false;
-  llvm::ArrayRef<const Record *> interfaces;
+  /// Its fields and theirs, at every depth.
+  uint64_t memberCount = 0;
   /// The next instance of `origin`.
   Record *nextInstance = nullptr;
 };
@@ -106,6 +109,8 @@ struct TemplateSource {
   Environment environment;
   /// What is parsed for each instance. Null if there is no such declaration.
   const Token *tokens = nullptr;
+  /// The `<` after the name of a partial specialisation.
+  const Token *argumentTokens = nullptr;
   llvm::ArrayRef<Attr> attrs;
 };
 
@@ -124,6 +129,7 @@ struct Template : DeclOf<DeclKind::Template> {
   llvm::ArrayRef<Token> resultTokens;
   std::optional<uint32_t> intrinsic;
   bool isConstMethod = false;
+  bool isOutOfLine = false;
 
   // Lists, linked by `next`.
   Template *partials = nullptr;
@@ -198,6 +204,7 @@ class Replayer {
 public:
   virtual const Type *replayType(const Token *tokens) = 0;
   virtual const Expr *replayTemplateValue(const Token *tokens) = 0;
+  virtual llvm::ArrayRef<TemplateArg> replayTemplateArguments(const Token *tokens) = 0;
   virtual bool replayFunctionHeader(const Token *tokens, FunctionHeader &header) = 0;
   virtual void replayFunctionBody(Function &function) = 0;
   /// From the base clause on.

@@ -1,0 +1,207 @@
+// Attributes, what follows the colon of a declaration, and the effect syntax that is skipped.
+#include "frontend/parse/parser.h"
+#include "frontend/sema/warnings.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+
+namespace hlslc::parse {
+namespace {
+
+/// By `lex::ProfileKind`.
+constexpr llvm::StringLiteral profilePrefixes[] = {"ps", "vs",  "gs", "hs", "ds",
+                                                   "cs", "lib", "ms", "as", "rootsig"};
+
+/// `ps` or `ps_6_0`.
+bool isProfileName(StringRef word) { return llvm::is_contained(profilePrefixes, word.split('_').first); }
+
+bool namesProfile(StringRef word, const lex::LanguageOptions &options) {
+  auto [stage, model] = word.split('_');
+  return stage == profilePrefixes[unsigned(options.profile)] &&
+         (model.empty() || model == (Twine(options.modelMajor) + "_" + Twine(options.modelMinor)).str());
+}
+
+} // namespace
+
+ArrayRef<Attr> Parser::parseAttributes() {
+  if (!at(Tok::LSquare))
+    return {};
+  SmallVector<Attr, 4> attrs;
+  while (accept(Tok::LSquare)) {
+    bool isDouble = accept(Tok::LSquare);
+    while (!at(Tok::RSquare) && !failed()) {
+      parseAttribute(attrs);
+      if (!accept(Tok::Comma))
+        break;
+    }
+    expect(Tok::RSquare);
+    if (isDouble)
+      expect(Tok::RSquare);
+  }
+  return context.copy<Attr>(attrs);
+}
+
+void Parser::parseAttribute(llvm::SmallVectorImpl<Attr> &attrs) {
+  Loc loc = token().loc;
+  llvm::SmallString<32> name;
+  do {
+    if (!token().isWord())
+      return void(fail("expected the name of an attribute"));
+    name += name.empty() ? "" : "::";
+    name += take().text();
+  } while (accept(Tok::ColonColon));
+  SmallVector<const Expr *, 4> args;
+  // The arguments of an attribute that is ignored may use names that do not exist.
+  if (at(Tok::LParen) && (mode.isPattern || !sema.readsAttribute(name)))
+    skipBalanced();
+  else if (at(Tok::LParen))
+    parseArguments(args);
+  if (failed() || mode.isPattern)
+    return;
+  if (std::optional<Attr> attr = sema.makeAttribute(name, loc, args))
+    attrs.push_back(*attr);
+}
+
+const Annotations *Parser::parseAnnotations() {
+  if (!at(Tok::Colon))
+    return &NoAnnotations;
+  auto *annotations = context.make<Annotations>();
+  SmallVector<Register, 2> registers;
+  bool hasOwnProfile = false;
+  while (accept(Tok::Colon)) {
+    if (at(Tok::KwRegister)) {
+      parseRegister(registers, hasOwnProfile);
+    } else if (at(Tok::KwPackOffset)) {
+      parsePackOffset(*annotations);
+    } else if (!token().isWord()) {
+      fail("expected a semantic, 'register' or 'packoffset'");
+    } else if (!next().is(Tok::LParen)) {
+      annotations->semanticLoc = token().loc;
+      annotations->semantic = take().text();
+    } else if (token().text() == "read" || token().text() == "write") {
+      parsePayloadAccess(*annotations);
+    } else {
+      failAt(next().loc, "unexpected '(' after a semantic; did you mean 'packoffset()' or 'register()'?");
+    }
+  }
+  annotations->registers = context.copy<Register>(registers);
+  return annotations;
+}
+
+bool Parser::parseNumbered(StringRef prefix, uint32_t &number) {
+  StringRef digits = token().text();
+  if (!token().isWord() || !digits.consume_front_insensitive(prefix) || digits.getAsInteger(10, number))
+    return bool(fail("expected " + quote(prefix) + " followed by a number that fits in 32 bits"));
+  take();
+  return true;
+}
+
+void Parser::parseRegister(llvm::SmallVectorImpl<Register> &registers, bool &hasOwnProfile) {
+  take();
+  expect(Tok::LParen);
+  StringRef profile;
+  if (token().isWord() && next().is(Tok::Comma) && isProfileName(token().text())) {
+    profile = take().text();
+    take();
+  }
+  Register slot{.loc = token().loc};
+  if (!token().text().starts_with("space")) {
+    slot.letter = llvm::toLower(token().text().front());
+    if (!token().isWord() || !StringRef("bcistu").contains(slot.letter))
+      fail("register type is unsupported - available types are 'b', 'c', 'i', 's', 't', 'u'");
+    parseNumbered(StringRef(&slot.letter, 1), slot.number);
+    if (at(Tok::LSquare)) {
+      TemplateArg offset = sema.makeValueArgument(parseSubscript(), slot.loc);
+      slot.number += offset.value;
+    }
+  }
+  if (slot.letter == 0 || accept(Tok::Comma))
+    parseNumbered("space", slot.space.emplace());
+  if (!expect(Tok::RParen))
+    return;
+  // A register for this profile replaces those for any.
+  bool isOwnProfile = !profile.empty() && namesProfile(profile, context.options);
+  if (isOwnProfile && !std::exchange(hasOwnProfile, true))
+    registers.clear();
+  if (isOwnProfile || (profile.empty() && !hasOwnProfile))
+    registers.push_back(slot);
+}
+
+void Parser::parsePackOffset(Annotations &annotations) {
+  PackOffset offset{.loc = take().loc};
+  expect(Tok::LParen);
+  if (token().text() == "c")
+    take();
+  else
+    parseNumbered("c", offset.row);
+  if (accept(Tok::Period)) {
+    size_t position =
+        token().text().size() == 1 ? StringRef("xyzwrgba").find(token().text()) : StringRef::npos;
+    if (position == StringRef::npos)
+      fail("packoffset component should indicate offset with one of x, y, z, w, r, g, b, or a");
+    offset.component = position % 4;
+    take();
+  }
+  expect(Tok::RParen);
+  annotations.packOffset = offset;
+}
+
+void Parser::parsePayloadAccess(Annotations &annotations) {
+  uint8_t &stages = take().text() == "read" ? annotations.payloadReads : annotations.payloadWrites;
+  annotations.hasPayloadAccess = true;
+  take();
+  while (token().isWord()) {
+    unsigned stage = llvm::StringSwitch<unsigned>(token().text())
+                         .Case("caller", PayloadCaller)
+                         .Case("closesthit", PayloadClosestHit)
+                         .Case("miss", PayloadMiss)
+                         .Case("anyhit", PayloadAnyHit)
+                         .Default(0);
+    if (stage == 0)
+      sema.error(token().loc, "a payload access qualifier takes caller, closesthit, miss or anyhit, not " +
+                                  quote(token().text()));
+    stages |= stage;
+    take();
+    if (!accept(Tok::Comma))
+      break;
+  }
+  expect(Tok::RParen);
+}
+
+void Parser::skipEffectAnnotation() {
+  if (!at(Tok::Less))
+    return;
+  sema.warning(warnings::effectsSyntax, token().loc,
+               "possible effect annotation ignored - effect syntax is deprecated");
+  while (!at(Tok::Eof) && !at(Tok::Greater))
+    take();
+  expect(Tok::Greater);
+}
+
+void Parser::skipEffectState() {
+  if (!at(Tok::LBrace) && !at(Tok::KwSamplerState))
+    return;
+  sema.warning(warnings::effectsSyntax, token().loc,
+               at(Tok::LBrace)
+                   ? "effect state block ignored - effect syntax is deprecated. To use braces as an "
+                     "initializer use them with equal signs."
+                   : "effect sampler_state assignment ignored - effect syntax is deprecated");
+  accept(Tok::KwSamplerState);
+  if (at(Tok::LBrace))
+    skipBalanced();
+  else
+    expect(Tok::LBrace);
+}
+
+void Parser::skipTechnique() {
+  sema.warning(warnings::effectsSyntax, take().loc, "effect technique ignored - effect syntax is deprecated");
+  while (!at(Tok::Eof) && !at(Tok::LBrace))
+    take();
+  if (at(Tok::LBrace))
+    skipBalanced();
+  else
+    expect(Tok::LBrace);
+}
+
+} // namespace hlslc::parse

@@ -1,0 +1,281 @@
+// Variables, functions, namespaces and buffers.
+#include "frontend/parse/parser.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace hlslc::parse {
+
+void Parser::parseDeclarations(Output &output) {
+  while (!at(Tok::Eof) && !at(Tok::RBrace)) {
+    const Token *start = cursor.token;
+    parseDeclaration(output);
+    if (sema.stopped())
+      abandon();
+    if (failed())
+      recover(start);
+  }
+}
+
+void Parser::parseDeclaration(Output &output) {
+  const Token *start = cursor.token;
+  // The attributes of a template may use its parameters, and are read with the rest of it.
+  while (at(Tok::LSquare) && !failed())
+    skipBalanced();
+  if (at(Tok::KwTemplate))
+    return parseTemplate(output, start);
+  if (failed())
+    return;
+  cursor.token = start;
+  ArrayRef<Attr> attrs = parseAttributes();
+  bool isFileScope = output.place == Place::File;
+  if (accept(Tok::Semi))
+    return;
+  if (at(Tok::KwUsing))
+    parseUsing();
+  else if (at(Tok::KwStaticAssert))
+    parseStaticAssert();
+  else if (isFileScope && at(Tok::KwNamespace))
+    parseNamespace();
+  else if (isFileScope && (at(Tok::KwCBuffer) || at(Tok::KwTBuffer)))
+    parseBuffer(attrs);
+  else if (isFileScope && at(Tok::KwTechnique))
+    skipTechnique();
+  else
+    parseSimpleDeclaration(output, attrs);
+}
+
+Name Parser::parseDeclaratorName(Declaration &declaration) {
+  if (at(Tok::Star) || at(Tok::Amp) || at(Tok::AmpAmp)) {
+    sema.error(token().loc, Twine(at(Tok::Star) ? "pointers" : "references") + " are unsupported in HLSL");
+    take();
+  }
+  Name name = parseName(NameUse::Declarator);
+  declaration.ident = name.ident;
+  declaration.loc = name.loc;
+  declaration.qualifier = name.qualifier;
+  if (name.isUnknowable && !name.dependentQualifier)
+    abandon();
+  return name;
+}
+
+void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
+  if (at(Tok::KwOperator))
+    return void(failAt(token().loc, "conversion operator overloading is not allowed"));
+  Specifiers specifiers;
+  specifiers.attrs = attrs;
+  parseSpecifiers(specifiers);
+  if (at(Tok::Semi) && (specifiers.hasTag || output.place != Place::Struct))
+    return void(take());
+  if (specifiers.definesTag && !atName() && !at(Tok::Star))
+    return void(expectSemicolon("the definition of a type"));
+  do {
+    Declaration declaration = specifiers;
+    if (output.place != Place::Struct || !at(Tok::Colon))
+      parseDeclaratorName(declaration);
+    if (failed())
+      return;
+    if (specifiers.isTypedef || !at(Tok::LParen) || !atParameters(output.place)) {
+      parseVariable(specifiers, declaration, output);
+      continue;
+    }
+    if (specifiers.definesTag)
+      sema.error(specifiers.loc, "a type cannot be defined in the result type of a function");
+    Sema::SavedState saved(sema);
+    sema.enterQualifier(declaration.qualifier);
+    FunctionHeader header{declaration};
+    parseFunctionHeader(header);
+    Function *function = failed() ? nullptr : sema.declareFunction(header);
+    if (header.bodyTokens)
+      return parseFunctionEnd(function);
+  } while (accept(Tok::Comma));
+  expectSemicolon("declaration");
+}
+
+void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaration, Output &output) {
+  if (output.place == Place::Struct && !specifiers.isTypedef && !specifiers.modifiers.has(Modifier::Static))
+    return parseField(declaration, output);
+  if (!declaration.ident)
+    return void(fail("expected identifier"));
+  std::optional<Sema::SavedState> saved;
+  if (declaration.qualifier) {
+    saved.emplace(sema);
+    sema.enterQualifier(declaration.qualifier);
+  }
+  declaration.type = parseArraySuffix(declaration.type);
+  declaration.annotations = parseAnnotations();
+  if (specifiers.isTypedef)
+    return sema.declareTypedef(declaration);
+  skipEffectAnnotation();
+  if (output.place == Place::File)
+    skipEffectState();
+  Initializer initializer;
+  if (specifiers.subobject) {
+    parseInitializer(initializer);
+    if (!failed())
+      sema.declareSubobject(*specifiers.subobject, declaration, initializer);
+    return;
+  }
+  VarDecl *var = sema.declareVariable(declaration);
+  parseInitializer(initializer);
+  if (failed())
+    initializer = {Initializer::Form::Value, declaration.loc, {nullptr}};
+  sema.initializeVariable(var, declaration, initializer);
+  if (var && output.statements)
+    output.statements->push_back(sema.makeVarStmt(var));
+}
+
+void Parser::parseInitializer(Initializer &initializer) {
+  if (at(Tok::LParen)) {
+    initializer.form = Initializer::Form::Parenthesized;
+    initializer.loc = token().loc;
+    parseArguments(initializer.values);
+  } else if (accept(Tok::Equal)) {
+    if (at(Tok::KwSamplerState))
+      skipEffectState();
+    else
+      parseInitializerValue(initializer);
+  }
+}
+
+void Parser::parseInitializerValue(Initializer &initializer) {
+  initializer.form = at(Tok::LBrace) ? Initializer::Form::List : Initializer::Form::Value;
+  initializer.loc = token().loc;
+  if (at(Tok::LBrace))
+    parseInitializerList(initializer);
+  else
+    initializer.values.push_back(parseAssignment());
+}
+
+void Parser::parseInitializerList(Initializer &initializer) {
+  Nested nested(*this);
+  take();
+  while (!at(Tok::RBrace)) {
+    if (at(Tok::LBrace))
+      parseInitializerList(initializer);
+    else
+      initializer.values.push_back(parseAssignment());
+    if (!accept(Tok::Comma))
+      break;
+  }
+  if (!expect(Tok::RBrace))
+    initializer.values.push_back(nullptr);
+}
+
+bool Parser::atParameters(Place place) {
+  if (place != Place::Block)
+    return !next().isLiteral() && !next().is(Tok::Minus);
+  // `float2 v(a, b)` is a variable.
+  Cursor start = cursor;
+  take();
+  bool isParameter = at(Tok::RParen) || atTypeSpecifier();
+  cursor = start;
+  return isParameter;
+}
+
+void Parser::parseFunctionHeader(FunctionHeader &header) {
+  llvm::SaveAndRestore closes(mode.greaterCloses, false);
+  expect(Tok::LParen);
+  if (at(Tok::KwVoid) && next().is(Tok::RParen))
+    take();
+  if (!at(Tok::RParen)) {
+    do
+      header.params.push_back(parseParameter());
+    while (accept(Tok::Comma));
+  }
+  expect(Tok::RParen);
+  header.type = parseArraySuffix(header.type);
+  header.isConstMethod = accept(Tok::KwConst);
+  header.annotations = parseAnnotations();
+  header.bodyTokens = at(Tok::LBrace) ? cursor.token : nullptr;
+}
+
+VarDecl *Parser::parseParameter() {
+  Specifiers specifiers;
+  parseSpecifiers(specifiers);
+  if (specifiers.subobject || specifiers.isTypedef || specifiers.definesTag)
+    sema.error(specifiers.loc, "this cannot be the type of a parameter");
+  if (isName(token()) || at(Tok::Star) || at(Tok::Amp))
+    parseDeclaratorName(specifiers);
+  specifiers.type = parseArraySuffix(specifiers.type);
+  specifiers.annotations = parseAnnotations();
+  Initializer defaultValue;
+  if (accept(Tok::Equal))
+    parseInitializerValue(defaultValue);
+  return sema.makeParameter(specifiers, defaultValue);
+}
+
+void Parser::parseFunctionEnd(Function *function) {
+  // The members of an instance are checked when they are first called.
+  bool waitsForCall = function && sema.state.instantiation && !sema.state.function;
+  if (function && !waitsForCall && !mode.deferredBodies)
+    return parseFunctionBody(*function);
+  if (function && !waitsForCall)
+    mode.deferredBodies->push_back(function);
+  skipBalanced();
+}
+
+void Parser::parseNamespace() {
+  Nested nested(*this);
+  Loc loc = take().loc;
+  Identifier *ident = isName(token()) ? take().ident : nullptr;
+  if (ident && accept(Tok::Equal)) {
+    sema.declareNamespaceAlias(ident, loc, parseName());
+    expectSemicolon("namespace alias");
+    return;
+  }
+  Sema::SavedState saved(sema);
+  sema.enterScope(sema.declareNamespace(ident, loc));
+  while (accept(Tok::ColonColon))
+    sema.enterScope(sema.declareNamespace(expectName(), loc));
+  Output output{Place::File};
+  if (expect(Tok::LBrace))
+    parseDeclarations(output);
+  expect(Tok::RBrace);
+}
+
+void Parser::parseBuffer(ArrayRef<Attr> attrs) {
+  Nested nested(*this);
+  bool isTextureBuffer = take().is(Tok::KwTBuffer);
+  Declaration declaration{.loc = token().loc, .attrs = attrs};
+  declaration.ident = expectName();
+  declaration.annotations = parseAnnotations();
+  skipEffectAnnotation();
+  if (!expect(Tok::LBrace))
+    return;
+  Sema::SavedState saved(sema);
+  BufferDecl *buffer = sema.beginBuffer(declaration, isTextureBuffer);
+  Output output{Place::File};
+  parseDeclarations(output);
+  sema.finishBuffer(buffer);
+  expect(Tok::RBrace);
+}
+
+void Parser::parseUsing() {
+  take();
+  if (accept(Tok::KwNamespace)) {
+    sema.useNamespace(parseName());
+  } else if (isName(token()) && (next().is(Tok::Equal) || next().is(Tok::LSquare))) {
+    Declaration alias{.ident = token().ident, .loc = take().loc};
+    alias.attrs = parseAttributes();
+    expect(Tok::Equal);
+    alias.type = parseType();
+    sema.declareTypedef(alias);
+  } else {
+    accept(Tok::KwTypename);
+    Name name = parseName(NameUse::Tag);
+    sema.useDeclaration(name);
+  }
+  expectSemicolon("using declaration");
+}
+
+void Parser::parseStaticAssert() {
+  Loc loc = take().loc;
+  expect(Tok::LParen);
+  const Expr *condition = parseAssignment();
+  const auto *message = accept(Tok::Comma) ? llvm::dyn_cast_or_null<StringExpr>(parseAssignment()) : nullptr;
+  if (expect(Tok::RParen))
+    sema.checkStaticAssert(condition, message ? message->text : "", loc);
+  expectSemicolon("static assertion");
+}
+
+} // namespace hlslc::parse

@@ -1,0 +1,130 @@
+// Names, with their qualifiers and template arguments.
+#include "frontend/parse/parser.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace hlslc::parse {
+
+const Name &Parser::peekName() {
+  if (peeked.start != cursor.token) {
+    Cursor start = cursor;
+    Name name = parseName();
+    peeked = {start.token, cursor, name};
+    cursor = start;
+  }
+  return peeked.name;
+}
+
+Name Parser::parseName(NameUse use) {
+  if (peeked.start == cursor.token) {
+    peeked.start = nullptr;
+    cursor = peeked.end;
+    return peeked.name;
+  }
+  Name name;
+  name.isQualified = accept(Tok::ColonColon);
+  for (bool isFirst = true;; isFirst = false) {
+    bool isTemplate = !isFirst && accept(Tok::KwTemplate);
+    parseNamePart(name, use, isTemplate);
+    if (!parseQualifier(name))
+      break;
+  }
+  if (use != NameUse::Declarator && (use != NameUse::Tag || name.hasArgs))
+    sema.resolveType(name);
+  return name;
+}
+
+void Parser::parseNamePart(Name &name, NameUse use, bool isTemplate) {
+  name.loc = token().loc;
+  name.ident = at(Tok::KwOperator) ? parseOperatorName() : expectName();
+  name.found = nullptr;
+  if (!name.ident) {
+    name.isUnknowable = true;
+    return;
+  }
+  // Most declared names are new, and there is no need to look for them among the built-ins.
+  if (use == NameUse::Declarator && !name.isQualified && !at(Tok::ColonColon) && !at(Tok::Less))
+    return;
+  if (!name.isUnknowable)
+    name.found = name.isQualified ? sema.lookupIn(name.qualifier, name.ident) : sema.lookup(name.ident);
+  if (at(Tok::Less) && (isTemplate || sema.takesTemplateArgs(name.found)))
+    parseTemplateArguments(name);
+}
+
+bool Parser::parseQualifier(Name &name) {
+  if (!at(Tok::ColonColon) || cursor.isHalfway)
+    return false;
+  take();
+  const Decl *qualifier = name.isUnknowable ? nullptr : sema.resolveQualifier(name);
+  const Type *dependent = name.type && name.type->isDependent() ? name.type : name.dependentQualifier;
+  name = {.isQualified = true,
+          .isUnknowable = !qualifier,
+          .qualifier = qualifier,
+          .dependentQualifier = dependent};
+  return true;
+}
+
+Identifier *Parser::parseOperatorName() {
+  Loc loc = take().loc;
+  if (context.options.version < 2021)
+    return failAt(loc, "'operator' is a reserved keyword before HLSL 2021");
+  if (token().isWord() || token().isLiteral() || at(Tok::Eof))
+    return failAt(loc, "conversion operator overloading is not allowed");
+  std::string name = "operator" + token().text().str();
+  if (Tok first = take().kind; first == Tok::LParen || first == Tok::LSquare) {
+    name += token().text();
+    expect(first == Tok::LParen ? Tok::RParen : Tok::RSquare);
+  }
+  return source.identifier(name);
+}
+
+void Parser::parseTemplateArguments(Name &name) {
+  Nested nested(*this);
+  take();
+  SmallVector<TemplateArg, 4> args;
+  if (!at(Tok::Greater) && !at(Tok::GreaterGreater)) {
+    do
+      args.push_back(parseTemplateArgument());
+    while (accept(Tok::Comma));
+  }
+  closeAngle();
+  name.hasArgs = true;
+  name.args = context.copy<TemplateArg>(args);
+  name.isUnknowable |= failed() || llvm::any_of(args, [](const TemplateArg &arg) { return !arg.type; });
+}
+
+void Parser::closeAngle() {
+  if (at(Tok::GreaterGreater)) {
+    cursor.token += cursor.isHalfway;
+    cursor.isHalfway = !cursor.isHalfway;
+  } else {
+    expect(Tok::Greater);
+  }
+}
+
+TemplateArg Parser::parseTemplateArgument() {
+  if (atTypeSpecifier())
+    return TemplateArg::ofType(parseType());
+  return parsePatternValue(&Parser::parseTemplateValue);
+}
+
+TemplateArg Parser::parsePatternValue(const Expr *(Parser::*parseValue)()) {
+  Loc loc = token().loc;
+  if (mode.isPattern && isName(token()) &&
+      next().isAny(Tok::Comma, Tok::Greater, Tok::GreaterGreater, Tok::RSquare))
+    if (std::optional<TemplateArg> parameter = sema.valueParameter(peekName())) {
+      parseName();
+      return *parameter;
+    }
+  const Expr *value = (this->*parseValue)();
+  if (!value && mode.isPattern)
+    return TemplateArg::ofValue(sema.opaqueType(), 0);
+  return sema.makeValueArgument(value, loc);
+}
+
+const Expr *Parser::parseTemplateValue() {
+  llvm::SaveAndRestore closes(mode.greaterCloses, true);
+  return parseAssignment();
+}
+
+} // namespace hlslc::parse

@@ -1,0 +1,227 @@
+// The parser's cursor, its recovery from errors, and its return to tokens that it skipped.
+#include "frontend/parse/parser.h"
+
+#include "frontend/parse/parse.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace hlslc::parse {
+namespace {
+
+int bracketChange(const Token &token) {
+  return token.isAny(Tok::LParen, Tok::LSquare, Tok::LBrace)   ? 1
+         : token.isAny(Tok::RParen, Tok::RSquare, Tok::RBrace) ? -1
+                                                               : 0;
+}
+
+/// The declarations of built-ins have only words, numbers and one-character punctuators.
+ArrayRef<Token> tokenizePrelude(lex::Source &source, Context &context, StringRef text) {
+  SmallVector<Token, 64> tokens;
+  while (!(text = text.ltrim()).empty()) {
+    StringRef word = text.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    Token &token = tokens.emplace_back();
+    if (word.empty()) {
+      word = text.take_front();
+      for (token.kind = Tok::LParen; lex::spelling(token.kind) != word;)
+        token.kind = Tok(unsigned(token.kind) + 1);
+    } else if (llvm::isDigit(word.front())) {
+      token.kind = Tok::Number;
+      token.literal = word.data();
+      token.length = word.size();
+    } else {
+      token.ident = source.identifier(word);
+      token.kind = token.ident->kind;
+    }
+    text = text.drop_front(word.size());
+  }
+  tokens.emplace_back();
+  return context.copy<Token>(tokens);
+}
+
+} // namespace
+
+void parseTranslationUnit(lex::Source &source, Context &context) {
+  Parser(source, context).parseTranslationUnit();
+}
+
+Parser::Parser(lex::Source &source, Context &context)
+    : source(source), context(context), sema(source, context, *this), endOfFile() {}
+
+void Parser::parseTranslationUnit() {
+  cursor.token = source.tokenize().data();
+  Output output{Place::File};
+  for (parseDeclarations(output); at(Tok::RBrace) && !sema.stopped(); parseDeclarations(output))
+    sema.error(take().loc, "extraneous closing brace");
+  sema.finishTranslationUnit();
+}
+
+Parser::Excursion::Excursion(Parser &parser, const Token *tokens)
+    : parser(parser), cursor(std::exchange(parser.cursor, {tokens})), mode(std::exchange(parser.mode, {})) {
+  parser.peeked.start = nullptr;
+}
+
+Parser::Excursion::~Excursion() {
+  parser.cursor = cursor;
+  parser.mode = mode;
+  parser.peeked.start = nullptr;
+}
+
+void Parser::abandon() {
+  if (!failed())
+    cursor = {&endOfFile, cursor.token};
+}
+
+std::nullptr_t Parser::failAt(Loc loc, const Twine &message) {
+  if (!failed())
+    sema.error(loc, message);
+  abandon();
+  return nullptr;
+}
+
+std::nullptr_t Parser::fail(const Twine &message) {
+  if (at(Tok::Reserved))
+    return failAt(token().loc, quote(token().text()) + " is a reserved keyword in HLSL");
+  return failAt(token().loc, message);
+}
+
+void Parser::stopAtLimit(const Twine &what, unsigned limit) {
+  if (!failed())
+    sema.limitExceeded(token().loc, what, limit);
+  abandon();
+}
+
+bool Parser::expect(Tok kind) {
+  if (accept(kind))
+    return true;
+  fail("expected " + quote(lex::spelling(kind)));
+  return false;
+}
+
+bool Parser::expectSemicolon(StringRef after) {
+  if (accept(Tok::Semi))
+    return true;
+  if (failed())
+    return false;
+  Loc end = source.endOfToken(cursor.token[-1].loc);
+  sema.error(end, "expected ';' after " + after);
+  // If it was only forgotten at the end of a line, what follows is sound.
+  if (source.position(end).line == source.position(token().loc).line && !at(Tok::RBrace))
+    abandon();
+  return false;
+}
+
+bool Parser::isName(const Token &token) {
+  return token.is(Tok::Identifier) ||
+         (token.isWord() && token.isAny(Tok::KwSample, Tok::KwCenter, Tok::KwPrecise, Tok::KwGloballyCoherent,
+                                        Tok::KwReorderCoherent, Tok::KwIndices, Tok::KwVertices,
+                                        Tok::KwPrimitives, Tok::KwPayload));
+}
+
+Identifier *Parser::expectName() { return isName(token()) ? take().ident : fail("expected identifier"); }
+
+void Parser::recover(const Token *start) {
+  const Token *fault = cursor.failedAt;
+  peeked.start = nullptr;
+  if (sema.stopped())
+    return;
+  // Brackets are counted from the start, so that those that were open at the error are closed.
+  const Token *position = start;
+  for (int braces = 0, parentheses = 0; !position->is(Tok::Eof); ++position) {
+    bool isPastFault = position >= fault;
+    if (position->is(Tok::LBrace))
+      ++braces;
+    else if (position->isAny(Tok::LParen, Tok::RParen) && start->is(Tok::KwFor))
+      parentheses += bracketChange(*position);
+    if (position->is(Tok::RBrace) && braces-- == 0)
+      break;
+    bool ends = position->is(Tok::RBrace) || (position->is(Tok::Semi) && parentheses <= 0);
+    if (ends && braces == 0 && isPastFault && !position[1].is(Tok::KwElse)) {
+      ++position;
+      break;
+    }
+  }
+  // At the real end of file, the rules around this one have nothing to add.
+  if (!position->is(Tok::Eof))
+    cursor = {position};
+}
+
+void Parser::skipBalanced() {
+  const Token *position = cursor.token;
+  for (int depth = 0; !position->is(Tok::Eof); ++position) {
+    if ((depth += bracketChange(*position)) <= 0) {
+      cursor.token = position + 1;
+      return;
+    }
+  }
+  fail(quote(token().text()) + " is never closed");
+}
+
+const Type *Parser::replayType(const Token *tokens) {
+  Excursion excursion(*this, tokens);
+  mode.isPattern = sema.state.hasDependentArguments;
+  return parseType();
+}
+
+const Expr *Parser::replayTemplateValue(const Token *tokens) {
+  Excursion excursion(*this, tokens);
+  mode.isPattern = sema.state.hasDependentArguments;
+  return parseTemplateValue();
+}
+
+ArrayRef<TemplateArg> Parser::replayTemplateArguments(const Token *tokens) {
+  Excursion excursion(*this, tokens);
+  Name name;
+  parseTemplateArguments(name);
+  return name.args;
+}
+
+bool Parser::replayFunctionHeader(const Token *tokens, FunctionHeader &header) {
+  Excursion excursion(*this, tokens);
+  Specifiers specifiers;
+  specifiers.attrs = parseAttributes();
+  // Attributes may come before `template <...>`.
+  if (accept(Tok::KwTemplate))
+    skipTemplateParameters();
+  parseSpecifiers(specifiers);
+  static_cast<Declaration &>(header) = specifiers;
+  parseDeclaratorName(header);
+  Sema::SavedState saved(sema);
+  sema.enterQualifier(header.qualifier);
+  parseFunctionHeader(header);
+  return !failed();
+}
+
+void Parser::replayFunctionBody(Function &function) {
+  Excursion excursion(*this, function.bodyTokens);
+  parseFunctionBody(function);
+}
+
+void Parser::replayStructBody(Record &record, const Token *tokens) {
+  Excursion excursion(*this, tokens);
+  parseStructBody(record);
+}
+
+bool Parser::replayVariable(const Token *tokens, Declaration &declaration, Initializer &initializer) {
+  Excursion excursion(*this, tokens);
+  Specifiers specifiers;
+  parseSpecifiers(specifiers);
+  declaration = specifiers;
+  parseDeclaratorName(declaration);
+  declaration.type = parseArraySuffix(declaration.type);
+  parseInitializer(initializer);
+  return !failed();
+}
+
+void Parser::replayDeclaration(const Token *tokens) {
+  Excursion excursion(*this, tokens);
+  Output output{Place::File};
+  parseDeclaration(output);
+}
+
+void Parser::parsePrelude(StringRef text) {
+  Excursion excursion(*this, tokenizePrelude(source, context, text).data());
+  Output output{Place::File};
+  parseDeclarations(output);
+}
+
+} // namespace hlslc::parse

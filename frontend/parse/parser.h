@@ -1,0 +1,255 @@
+// A recursive-descent parser that hands each construct to Sema as soon as it has read it.
+#pragma once
+
+#include "frontend/sema/limits.h"
+#include "frontend/sema/sema.h"
+
+namespace hlslc::parse {
+
+using namespace sema;
+using lex::Tok;
+
+/// What comes before the declarators of a declaration.
+struct Specifiers : Declaration {
+  bool isTypedef = false;
+  /// It has `struct` or `enum`, so it may have no declarator.
+  bool hasTag = false;
+  bool definesTag = false;
+  lex::PackMatrix packMatrix = lex::PackMatrix::Unset;
+  std::optional<SubobjectKind> subobject;
+};
+
+/// Keywords that qualify a type, gathered until the type is known.
+struct Qualifiers {
+  Orientation orientation = Orientation::Default;
+  Norm norm = Norm::None;
+  bool isCoherent = false;
+  bool isSigned = false, isUnsigned = false;
+};
+
+class Parser final : public Replayer {
+public:
+  Parser(lex::Source &source, Context &context);
+  void parseTranslationUnit();
+
+private:
+  /// A syntax error moves the cursor to an end of file of the parser's own. Every rule then ends quickly and
+  /// silently, up to the enclosing list of statements or declarations, which recovers.
+  struct Cursor {
+    const Token *token = nullptr;
+    /// Where the syntax error was; null if there is none.
+    const Token *failedAt = nullptr;
+    /// The first half of the `>>` at `token` has closed a list of template arguments.
+    bool isHalfway = false;
+  };
+  /// What changes when the parser turns to other tokens.
+  struct Mode {
+    /// In template arguments, and outside of any brackets within them.
+    bool greaterCloses = false;
+    /// In the signature of a template, whose parameters are bound to stand-ins.
+    bool isPattern = false;
+    /// Where the methods of the outermost struct being defined wait for it to end.
+    llvm::SmallVectorImpl<Function *> *deferredBodies = nullptr;
+  };
+  /// Parses other tokens for as long as it lives.
+  class Excursion {
+  public:
+    Excursion(Parser &parser, const Token *tokens);
+    ~Excursion();
+
+  private:
+    Parser &parser;
+    Cursor cursor;
+    Mode mode;
+  };
+  /// Counts one level of nesting for as long as it lives.
+  class Nested {
+  public:
+    explicit Nested(Parser &parser) : parser(parser) {
+      if (++parser.nesting > limits::nesting)
+        parser.stopAtLimit("the nesting of brackets, blocks and operands", limits::nesting);
+    }
+    ~Nested() { --parser.nesting; }
+
+  private:
+    Parser &parser;
+  };
+  enum class Place : uint8_t { File, Struct, Block };
+  /// What a name is read as. A declared name is not resolved as a type.
+  enum class NameUse : uint8_t { Reference, Declarator, Tag };
+  using Statements = llvm::SmallVectorImpl<const Stmt *>;
+  /// What the declarations of one place add to.
+  struct Output {
+    Place place;
+    Statements *statements = nullptr;
+    llvm::SmallVectorImpl<FieldDecl *> *fields = nullptr;
+  };
+
+  struct SwitchLabels {
+    /// The second half keeps every value apart from the two that the set reserves.
+    llvm::SmallDenseSet<std::pair<int64_t, unsigned>, 8> values;
+    bool hasDefault = false;
+  };
+
+  const Token &token() const { return *cursor.token; }
+  /// The token after one that is not the end of file.
+  const Token &next() const { return cursor.token[!at(Tok::Eof)]; }
+  bool at(Tok kind) const { return cursor.token->kind == kind; }
+  const Token &take() { return at(Tok::Eof) ? token() : *cursor.token++; }
+  bool accept(Tok kind) { return at(kind) && (++cursor.token, true); }
+  bool failed() const { return cursor.failedAt != nullptr; }
+
+  // parser.cpp
+  std::nullptr_t fail(const Twine &message);
+  std::nullptr_t failAt(Loc loc, const Twine &message);
+  void abandon();
+  void stopAtLimit(const Twine &what, unsigned limit);
+  bool expect(Tok kind);
+  bool expectSemicolon(StringRef after);
+  /// An identifier, or a keyword that may be one.
+  static bool isName(const Token &token);
+  Identifier *expectName();
+  /// After a syntax error in the statement or declaration that began at `start`, moves past its end.
+  void recover(const Token *start);
+  /// From an opening bracket to just after its partner.
+  void skipBalanced();
+  const Type *replayType(const Token *tokens) override;
+  const Expr *replayTemplateValue(const Token *tokens) override;
+  ArrayRef<TemplateArg> replayTemplateArguments(const Token *tokens) override;
+  bool replayFunctionHeader(const Token *tokens, FunctionHeader &header) override;
+  void replayFunctionBody(Function &function) override;
+  void replayStructBody(Record &record, const Token *tokens) override;
+  bool replayVariable(const Token *tokens, Declaration &declaration, Initializer &initializer) override;
+  void replayDeclaration(const Token *tokens) override;
+  void parsePrelude(StringRef text) override;
+
+  // names.cpp
+  bool atName() const { return isName(token()) || at(Tok::ColonColon); }
+  Name parseName(NameUse use = NameUse::Reference);
+  /// Reads a name without moving on; `parseName` then does not read it again.
+  const Name &peekName();
+  void parseNamePart(Name &name, NameUse use, bool isTemplate);
+  bool parseQualifier(Name &name);
+  Identifier *parseOperatorName();
+  /// Sets the arguments of `name` from the `<` on.
+  void parseTemplateArguments(Name &name);
+  TemplateArg parseTemplateArgument();
+  /// A value that may be a template parameter, or depend on one.
+  TemplateArg parsePatternValue(const Expr *(Parser::*parseValue)());
+  const Expr *parseTemplateValue();
+  void closeAngle();
+
+  // types.cpp
+  /// Whether a type begins here that is not the start of a constructor call.
+  bool atTypeSpecifier();
+  bool parseModifier(Specifiers &specifiers, Qualifiers &qualifiers);
+  void parseSpecifiers(Specifiers &specifiers);
+  void parseBaseType(Specifiers &specifiers, const Qualifiers &qualifiers);
+  const Type *parseSimpleType();
+  const Type *parseTypeName();
+  const Type *parseArraySuffix(const Type *element);
+  /// A type with no name, as in a cast.
+  const Type *parseType();
+
+  // records.cpp
+  const Type *parseStruct(Specifiers &specifiers);
+  void parseStructBody(Record &record);
+  const Type *parseEnum(Specifiers &specifiers);
+  void parseField(Declaration &declaration, Output &output);
+
+  // declarations.cpp
+  void parseDeclarations(Output &output);
+  void parseDeclaration(Output &output);
+  void parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs);
+  /// Reads the declared name into `declaration`, and returns it whole.
+  Name parseDeclaratorName(Declaration &declaration);
+  void parseVariable(const Specifiers &specifiers, Declaration &declaration, Output &output);
+  void parseInitializer(Initializer &initializer);
+  void parseInitializerValue(Initializer &initializer);
+  void parseInitializerList(Initializer &initializer);
+  bool atParameters(Place place);
+  void parseFunctionHeader(FunctionHeader &header);
+  VarDecl *parseParameter();
+  /// Its body, or the `;` of a declaration.
+  void parseFunctionEnd(Function *function);
+  void parseNamespace();
+  void parseBuffer(ArrayRef<Attr> attrs);
+  void parseUsing();
+  void parseStaticAssert();
+
+  // annotations.cpp
+  ArrayRef<Attr> parseAttributes();
+  void parseAttribute(llvm::SmallVectorImpl<Attr> &attrs);
+  const Annotations *parseAnnotations();
+  void parseRegister(llvm::SmallVectorImpl<Register> &registers, bool &hasOwnProfile);
+  bool parseNumbered(StringRef prefix, uint32_t &number);
+  void parsePackOffset(Annotations &annotations);
+  void parsePayloadAccess(Annotations &annotations);
+  void skipEffectAnnotation();
+  void skipEffectState();
+  void skipTechnique();
+
+  // templates.cpp
+  /// `start` is before the attributes that precede `template`.
+  void parseTemplate(Output &output, const Token *start);
+  ArrayRef<TemplateParam> parseTemplateParameters(unsigned firstIndex);
+  void parseStructTemplate(TemplateSource written, Sema::State outer);
+  void parseAliasTemplate(TemplateSource written, Sema::State outer);
+  void parseFunctionOrVariableTemplate(TemplateSource written, Sema::State outer, const Token *inner);
+  void parseExplicitSpecialization(Output &output);
+  void skipDeclaration();
+  void skipTemplateParameters();
+
+  // statements.cpp
+  const BlockStmt *parseBlock();
+  void parseFunctionBody(Function &function);
+  void parseStatement(Statements &out);
+  void parseStatementAndRecover(Statements &out);
+  const Stmt *parseSubstatement();
+  bool atDeclaration();
+  void parseSimpleStatement(Statements &out, ArrayRef<Attr> attrs);
+  /// Declarations in it go to `out`.
+  const Expr *parseCondition(Statements &out);
+  void parseIf(Statements &out, ArrayRef<Attr> attrs);
+  LoopStmt *beginLoop(ArrayRef<Attr> attrs);
+  void parseLoopBody(LoopStmt &loop, Statements &conditionVariables);
+  void parseFor(Statements &out, ArrayRef<Attr> attrs);
+  void parseWhile(Statements &out, ArrayRef<Attr> attrs);
+  void parseDo(Statements &out, ArrayRef<Attr> attrs);
+  void parseSwitch(Statements &out, ArrayRef<Attr> attrs);
+  void parseLabels(const Expr *selector, SwitchLabels &seen, SwitchSection &section);
+  ArrayRef<SwitchSection> parseSwitchSections(const Expr *selector, Statements &out);
+  void parseReturn(Statements &out);
+
+  // expressions.cpp
+  const Expr *parseExpression();
+  const Expr *parseAssignment();
+  const Expr *parseBinary(unsigned lowest);
+  const Expr *parseUnary();
+  const Expr *parseParenthesized();
+  const Expr *parseSizeOf();
+  const Expr *parsePrimary();
+  const Expr *parseNamedPrimary();
+  const Expr *parsePostfix(const Expr *base);
+  const Expr *parseMember(const Expr *base);
+  /// At `<` after a member of something in error: whether a type follows.
+  bool atTypeArgument();
+  const Expr *parseSubscript();
+  void parseArguments(llvm::SmallVectorImpl<const Expr *> &args);
+
+  lex::Source &source;
+  Context &context;
+  Sema sema;
+  const Token endOfFile;
+  Cursor cursor;
+  Mode mode;
+  unsigned nesting = 0;
+  /// What `peekName` read, from where, and to where.
+  struct {
+    const Token *start = nullptr;
+    Cursor end;
+    Name name;
+  } peeked;
+};
+
+} // namespace hlslc::parse

@@ -1,0 +1,302 @@
+// Statements.
+#include "frontend/parse/parser.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace hlslc::parse {
+namespace {
+
+void append(llvm::SmallVectorImpl<const Stmt *> &out, const Stmt *stmt) {
+  if (stmt)
+    out.push_back(stmt);
+}
+
+} // namespace
+
+void Parser::parseFunctionBody(Function &function) {
+  llvm::SaveAndRestore outer(mode, Mode());
+  Sema::SavedState saved(sema);
+  sema.beginFunctionBody(function);
+  const BlockStmt *body = parseBlock();
+  if (!failed())
+    sema.finishFunctionBody(function, body, cursor.token[-1].loc);
+}
+
+const BlockStmt *Parser::parseBlock() {
+  Loc loc = take().loc;
+  SmallVector<const Stmt *, 16> body;
+  while (!at(Tok::RBrace) && !at(Tok::Eof))
+    parseStatementAndRecover(body);
+  expect(Tok::RBrace);
+  return sema.makeBlock(body, loc);
+}
+
+void Parser::parseStatementAndRecover(Statements &out) {
+  const Token *start = cursor.token;
+  parseStatement(out);
+  if (sema.stopped())
+    abandon();
+  if (failed())
+    recover(start);
+}
+
+const Stmt *Parser::parseSubstatement() {
+  Sema::SavedState saved(sema);
+  sema.enterBlock();
+  Loc loc = token().loc;
+  SmallVector<const Stmt *, 4> body;
+  parseStatement(body);
+  return body.size() == 1 ? body.front() : sema.makeBlock(body, loc);
+}
+
+void Parser::parseStatement(Statements &out) {
+  Nested nested(*this);
+  ArrayRef<Attr> attrs = parseAttributes();
+  switch (token().kind) {
+  case Tok::KwIf: return parseIf(out, attrs);
+  case Tok::KwFor: return parseFor(out, attrs);
+  case Tok::KwWhile: return parseWhile(out, attrs);
+  case Tok::KwDo: return parseDo(out, attrs);
+  case Tok::KwSwitch: return parseSwitch(out, attrs);
+  case Tok::KwUsing: return parseUsing();
+  case Tok::KwStaticAssert: return parseStaticAssert();
+  case Tok::KwReturn: parseReturn(out); break;
+  case Tok::LBrace: {
+    Sema::SavedState saved(sema);
+    sema.enterBlock();
+    out.push_back(parseBlock());
+    break;
+  }
+  case Tok::KwBreak:
+  case Tok::KwContinue:
+  case Tok::KwDiscard: {
+    StmtKind kind = at(Tok::KwBreak)      ? StmtKind::Break
+                    : at(Tok::KwContinue) ? StmtKind::Continue
+                                          : StmtKind::Discard;
+    append(out, sema.makeJump(kind, take().loc));
+    expectSemicolon("statement");
+    break;
+  }
+  case Tok::KwCase:
+  case Tok::KwDefault: fail("a label must be directly inside the braces of a switch"); break;
+  case Tok::KwTemplate: fail("a template cannot be declared inside a function"); break;
+  default: return parseSimpleStatement(out, attrs);
+  }
+  std::ignore = sema.attributesFor(attrs, Subject::Other);
+}
+
+bool Parser::atDeclaration() {
+  if (atTypeSpecifier())
+    return true;
+  // Two names in a row can only be a declaration, whose type is wrong.
+  return atName() && isName(*peeked.end.token);
+}
+
+void Parser::parseSimpleStatement(Statements &out, ArrayRef<Attr> attrs) {
+  if (atDeclaration()) {
+    Output output{Place::Block, &out};
+    return parseSimpleDeclaration(output, attrs);
+  }
+  std::ignore = sema.attributesFor(attrs, Subject::Other);
+  if (accept(Tok::Semi))
+    return;
+  append(out, sema.makeExprStmt(parseExpression()));
+  expectSemicolon("expression");
+}
+
+const Expr *Parser::parseCondition(Statements &out) {
+  if (!atDeclaration())
+    return parseExpression();
+  Specifiers specifiers;
+  parseSpecifiers(specifiers);
+  Declaration declaration = specifiers;
+  Name name = parseDeclaratorName(declaration);
+  if (!at(Tok::Equal))
+    return fail("a variable declared in a condition must have an initializer");
+  Output output{Place::Block, &out};
+  parseVariable(specifiers, declaration, output);
+  name.found = sema.lookup(name.ident);
+  return sema.makeNameRef(name);
+}
+
+void Parser::parseIf(Statements &out, ArrayRef<Attr> attrs) {
+  Sema::SavedState saved(sema);
+  // The arms of a chain are read in a loop, as there may be very many.
+  const Stmt **link = nullptr;
+  for (unsigned arms = 1;; ++arms) {
+    if (arms > limits::elseIfArms)
+      return stopAtLimit("the number of arms in this 'else if' chain", limits::elseIfArms);
+    sema.enterBlock();
+    auto *stmt = context.make<IfStmt>();
+    stmt->loc = take().loc;
+    stmt->attrs = sema.attributesFor(attrs, Subject::If);
+    SmallVector<const Stmt *, 2> parts;
+    expect(Tok::LParen);
+    stmt->condition = sema.makeCondition(parseCondition(parts), "if");
+    expect(Tok::RParen);
+    stmt->thenStmt = parseSubstatement();
+    parts.push_back(stmt);
+    if (link)
+      *link = parts.size() == 1 ? parts.front() : sema.makeBlock(parts, stmt->loc);
+    else
+      out.append(parts);
+    link = &stmt->elseStmt;
+    if (!accept(Tok::KwElse))
+      return;
+    Cursor afterElse = cursor;
+    while (at(Tok::LSquare))
+      skipBalanced();
+    bool continues = at(Tok::KwIf);
+    cursor = failed() ? cursor : afterElse;
+    if (!continues)
+      break;
+    attrs = parseAttributes();
+  }
+  *link = parseSubstatement();
+}
+
+LoopStmt *Parser::beginLoop(ArrayRef<Attr> attrs) {
+  auto *loop = context.make<LoopStmt>();
+  loop->loc = take().loc;
+  loop->attrs = sema.attributesFor(attrs, Subject::Loop);
+  return loop;
+}
+
+void Parser::parseLoopBody(LoopStmt &loop, Statements &conditionVariables) {
+  ++sema.state.loops;
+  loop.body = parseSubstatement();
+  if (!conditionVariables.empty()) {
+    // A variable of the condition is declared anew for each iteration.
+    auto *test = context.make<IfStmt>();
+    test->loc = loop.loc;
+    test->condition = std::exchange(loop.condition, nullptr);
+    test->thenStmt = loop.body;
+    test->elseStmt = sema.makeJump(StmtKind::Break, loop.loc);
+    conditionVariables.push_back(test);
+    loop.body = sema.makeBlock(conditionVariables, loop.loc);
+  }
+  --sema.state.loops;
+}
+
+void Parser::parseFor(Statements &out, ArrayRef<Attr> attrs) {
+  LoopStmt *loop = beginLoop(attrs);
+  std::optional<Sema::SavedState> saved;
+  if (context.options.version >= 2021) {
+    saved.emplace(sema);
+    sema.enterBlock();
+  }
+  expect(Tok::LParen);
+  {
+    llvm::SaveAndRestore declaresLoopVariables(sema.state.inForInitializer, context.options.version < 2021);
+    parseSimpleStatement(out, {});
+  }
+  SmallVector<const Stmt *, 2> conditionVariables;
+  if (!at(Tok::Semi))
+    loop->condition = sema.makeCondition(parseCondition(conditionVariables), "for");
+  expect(Tok::Semi);
+  if (!at(Tok::RParen))
+    loop->step = sema.discard(parseExpression());
+  expect(Tok::RParen);
+  parseLoopBody(*loop, conditionVariables);
+  out.push_back(loop);
+}
+
+void Parser::parseWhile(Statements &out, ArrayRef<Attr> attrs) {
+  LoopStmt *loop = beginLoop(attrs);
+  Sema::SavedState saved(sema);
+  sema.enterBlock();
+  SmallVector<const Stmt *, 2> conditionVariables;
+  expect(Tok::LParen);
+  loop->condition = sema.makeCondition(parseCondition(conditionVariables), "while");
+  expect(Tok::RParen);
+  parseLoopBody(*loop, conditionVariables);
+  out.push_back(loop);
+}
+
+void Parser::parseDo(Statements &out, ArrayRef<Attr> attrs) {
+  LoopStmt *loop = beginLoop(attrs);
+  loop->testsAfterBody = true;
+  SmallVector<const Stmt *, 1> none;
+  parseLoopBody(*loop, none);
+  expect(Tok::KwWhile);
+  expect(Tok::LParen);
+  loop->condition = sema.makeCondition(parseExpression(), "do-while");
+  expect(Tok::RParen);
+  expectSemicolon("do-while statement");
+  out.push_back(loop);
+}
+
+void Parser::parseSwitch(Statements &out, ArrayRef<Attr> attrs) {
+  Sema::SavedState saved(sema);
+  sema.enterBlock();
+  auto *stmt = context.make<SwitchStmt>();
+  stmt->loc = take().loc;
+  stmt->attrs = sema.attributesFor(attrs, Subject::Switch);
+  expect(Tok::LParen);
+  stmt->selector = sema.makeSwitchSelector(parseCondition(out));
+  expect(Tok::RParen);
+  sema.enterBlock();
+  ++sema.state.switches;
+  stmt->sections = parseSwitchSections(stmt->selector, out);
+  out.push_back(stmt);
+}
+
+void Parser::parseLabels(const Expr *selector, SwitchLabels &seen, SwitchSection &section) {
+  SmallVector<int64_t, 4> labels;
+  while (at(Tok::KwCase) || at(Tok::KwDefault)) {
+    Loc loc = token().loc;
+    if (take().is(Tok::KwDefault)) {
+      if (std::exchange(seen.hasDefault, true))
+        sema.error(loc, "multiple default labels in one switch");
+      section.isDefault = true;
+    } else if (std::optional<int64_t> label = sema.makeCaseLabel(parseAssignment(), selector)) {
+      if (!seen.values.insert({*label, true}).second)
+        sema.error(loc, "duplicate case value " + Twine(*label));
+      labels.push_back(*label);
+    }
+    expect(Tok::Colon);
+  }
+  section.labels = context.copy<int64_t>(labels);
+}
+
+ArrayRef<SwitchSection> Parser::parseSwitchSections(const Expr *selector, Statements &out) {
+  bool hasBraces = accept(Tok::LBrace);
+  auto atSectionEnd = [&] { return token().isAny(Tok::KwCase, Tok::KwDefault, Tok::RBrace, Tok::Eof); };
+  SmallVector<SwitchSection, 8> sections;
+  SwitchLabels seen;
+  do {
+    SwitchSection section;
+    SmallVector<const Stmt *, 8> body;
+    parseLabels(selector, seen, section);
+    if (!hasBraces)
+      parseStatement(body);
+    while (hasBraces && !atSectionEnd())
+      parseStatementAndRecover(body);
+    section.body = context.copy<const Stmt *>(body);
+    if (section.isDefault || !section.labels.empty())
+      sections.push_back(section);
+    else // Nothing before the first label runs, but its variables exist.
+      llvm::copy_if(body, std::back_inserter(out),
+                    [](const Stmt *stmt) { return isa<VarStmt>(stmt) && !cast<VarStmt>(stmt)->var->init; });
+  } while (hasBraces && !at(Tok::RBrace) && !at(Tok::Eof));
+  if (hasBraces)
+    expect(Tok::RBrace);
+  return context.copy<SwitchSection>(sections);
+}
+
+void Parser::parseReturn(Statements &out) {
+  Loc loc = take().loc;
+  Initializer value;
+  if (at(Tok::LBrace)) {
+    parseInitializerValue(value);
+  } else if (!at(Tok::Semi)) {
+    value = {Initializer::Form::Value, token().loc};
+    value.values.push_back(parseExpression());
+  }
+  if (!failed())
+    out.push_back(sema.makeReturn(value, loc));
+  expectSemicolon("return statement");
+}
+
+} // namespace hlslc::parse

@@ -1,0 +1,214 @@
+// Template declarations. Their signatures are read, and the rest is skipped until it is instantiated.
+#include "frontend/parse/parser.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace hlslc::parse {
+
+ArrayRef<TemplateParam> Parser::parseTemplateParameters(unsigned firstIndex) {
+  SmallVector<TemplateParam, 4> params;
+  expect(Tok::Less);
+  do {
+    TemplateParam param{.loc = token().loc};
+    if (at(Tok::KwTemplate))
+      fail("template template parameters are not supported");
+    bool isType = (at(Tok::KwTypename) || at(Tok::KwClass)) &&
+                  !(isName(next()) && cursor.token[2].isAny(Tok::ColonColon, Tok::Less));
+    if (isType) {
+      take();
+    } else {
+      param.typeTokens = cursor.token;
+      parseType();
+    }
+    if (at(Tok::Ellipsis))
+      fail("variadic templates are not supported in HLSL");
+    if (isName(token())) {
+      param.loc = token().loc;
+      param.ident = take().ident;
+    }
+    if (accept(Tok::Equal)) {
+      param.defaultTokens = cursor.token;
+      if (isType)
+        parseType();
+      else
+        parseTemplateValue();
+    }
+    sema.bindPatternParameter(param, firstIndex + params.size());
+    params.push_back(param);
+  } while (accept(Tok::Comma));
+  closeAngle();
+  return context.copy<TemplateParam>(params);
+}
+
+void Parser::skipTemplateParameters() {
+  Sema::SavedState saved(sema);
+  llvm::SaveAndRestore pattern(mode.isPattern, true);
+  sema.enterTemplateParameters();
+  std::ignore = parseTemplateParameters(0);
+}
+
+void Parser::skipDeclaration() {
+  while (!at(Tok::Eof) && !at(Tok::LBrace) && !at(Tok::Semi) && !at(Tok::Equal))
+    take();
+  if (at(Tok::LBrace))
+    return skipBalanced();
+  while (!at(Tok::Eof) && !at(Tok::Semi))
+    take();
+  expectSemicolon("declaration");
+}
+
+void Parser::parseTemplate(Output &output, const Token *start) {
+  Nested nested(*this);
+  bool hasAttributes = start != cursor.token;
+  if (context.options.version < 2021)
+    return void(fail("'template' is a reserved keyword before HLSL 2021"));
+  if (sema.state.function)
+    return void(fail("a template cannot be declared inside a function"));
+  take();
+  // An explicit instantiation adds nothing to a program that has no linker.
+  if (!at(Tok::Less))
+    return skipDeclaration();
+  if (next().is(Tok::Greater)) {
+    cursor.token += 2;
+    return parseExplicitSpecialization(output);
+  }
+
+  TemplateSource written{.environment = sema.currentEnvironment()};
+  Sema::State outer = sema.state;
+  Sema::SavedState saved(sema);
+  llvm::SaveAndRestore pattern(mode.isPattern, true);
+  sema.enterTemplateParameters();
+  written.params = parseTemplateParameters(0);
+  written.tokens = hasAttributes ? start : cursor.token;
+  const Token *inner = cursor.token;
+  if (accept(Tok::KwTemplate)) {
+    sema.enterTemplateParameters();
+    std::ignore = parseTemplateParameters(written.params.size());
+  }
+  bool isStruct = at(Tok::KwStruct) || at(Tok::KwClass);
+  if (at(Tok::KwUsing))
+    parseAliasTemplate(written, outer);
+  else if (isStruct && !(isName(next()) && isName(cursor.token[2])))
+    parseStructTemplate(written, outer);
+  else
+    parseFunctionOrVariableTemplate(written, outer, inner);
+}
+
+void Parser::parseStructTemplate(TemplateSource written, Sema::State outer) {
+  take();
+  mode.isPattern = false;
+  written.attrs = sema.attributesFor(parseAttributes(), Subject::Struct);
+  mode.isPattern = true;
+  const Token *nameTokens = cursor.token;
+  Name name = parseName(NameUse::Declarator);
+  while (name.hasArgs && !nameTokens->is(Tok::Less))
+    ++nameTokens;
+  written.argumentTokens = nameTokens;
+  bool isDefinition = !at(Tok::Semi);
+  if (isDefinition && !at(Tok::LBrace) && !at(Tok::Colon))
+    fail("expected '{' or ';'");
+  const Token *body = cursor.token;
+  if (isDefinition)
+    skipDeclaration();
+  if (failed())
+    return;
+  sema.state = outer;
+  if (name.dependentQualifier) {
+    sema.declareOutOfLineMember(name, written);
+  } else {
+    written.tokens = body;
+    written.environment = sema.currentEnvironment();
+    sema.declareTemplate(Template::Form::Struct, name, written, isDefinition);
+  }
+  expectSemicolon("the definition of a type");
+}
+
+void Parser::parseAliasTemplate(TemplateSource written, Sema::State outer) {
+  take();
+  Name name{.loc = token().loc};
+  name.ident = expectName();
+  std::ignore = parseAttributes();
+  expect(Tok::Equal);
+  written.tokens = cursor.token;
+  parseType();
+  sema.state = outer;
+  if (expectSemicolon("alias template"))
+    sema.declareTemplate(Template::Form::Alias, name, written, true);
+}
+
+void Parser::parseFunctionOrVariableTemplate(TemplateSource written, Sema::State outer, const Token *inner) {
+  Specifiers specifiers;
+  const Token *result = cursor.token;
+  parseSpecifiers(specifiers);
+  const Token *nameTokens = cursor.token;
+  FunctionHeader header{specifiers};
+  Name name = parseDeclaratorName(header);
+  if (failed())
+    return;
+  if (name.dependentQualifier || !at(Tok::LParen)) {
+    if (at(Tok::LParen))
+      skipBalanced();
+    skipDeclaration();
+    written.argumentTokens = nameTokens + 1;
+    sema.state = outer;
+    if (name.dependentQualifier && !failed())
+      sema.declareOutOfLineMember(name, written);
+    else if (!failed())
+      sema.declareTemplate(Template::Form::Variable, name, written, true);
+    return;
+  }
+  if (inner->is(Tok::KwTemplate) || name.hasArgs)
+    return void(failAt(name.loc, "a function template cannot be partially specialised"));
+  sema.enterQualifier(header.qualifier);
+  parseFunctionHeader(header);
+  if (header.bodyTokens)
+    skipBalanced();
+  else
+    expectSemicolon("declaration");
+  sema.state = outer;
+  written.environment = sema.currentEnvironment();
+  if (!failed())
+    sema.declareFunctionTemplate(header, written, ArrayRef(result, nameTokens));
+}
+
+void Parser::parseExplicitSpecialization(Output &output) {
+  if (at(Tok::KwTemplate))
+    return parseTemplate(output, cursor.token);
+  if ((at(Tok::KwStruct) || at(Tok::KwClass)) && !(isName(next()) && isName(cursor.token[2]))) {
+    take();
+    ArrayRef<Attr> attrs = parseAttributes();
+    Name name = parseName(NameUse::Tag);
+    Record *record = sema.specializeStruct(name, !at(Tok::Semi));
+    if (!record)
+      return abandon();
+    record->attrs = sema.attributesFor(attrs, Subject::Struct);
+    if (!at(Tok::Semi))
+      parseStructBody(*record);
+    expectSemicolon("the definition of a type");
+    return;
+  }
+  Specifiers specifiers;
+  parseSpecifiers(specifiers);
+  FunctionHeader header{specifiers};
+  Name name = parseDeclaratorName(header);
+  if (failed())
+    return;
+  if (!name.found && !name.isQualified)
+    name.found = sema.lookup(name.ident);
+  Sema::SavedState saved(sema);
+  sema.enterQualifier(header.qualifier);
+  if (at(Tok::LParen)) {
+    parseFunctionHeader(header);
+    Function *function = failed() ? nullptr : sema.specializeFunction(name, header);
+    if (header.bodyTokens)
+      return parseFunctionEnd(function);
+  } else {
+    Initializer initializer;
+    header.type = parseArraySuffix(header.type);
+    parseInitializer(initializer);
+    sema.specializeVariable(name, header, initializer);
+  }
+  expectSemicolon("declaration");
+}
+
+} // namespace hlslc::parse

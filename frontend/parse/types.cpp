@@ -1,0 +1,214 @@
+// Types, and the modifiers around them.
+#include "frontend/parse/parser.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace hlslc::parse {
+namespace {
+
+constexpr lex::Warning laterFeature{"hlsl-202x-extensions"};
+
+std::optional<Modifier> modifierOf(Tok keyword) {
+  switch (keyword) {
+  case Tok::KwStatic: return Modifier::Static;
+  case Tok::KwExtern: return Modifier::Extern;
+  case Tok::KwUniform: return Modifier::Uniform;
+  case Tok::KwGroupShared: return Modifier::GroupShared;
+  case Tok::KwShared: return Modifier::Shared;
+  case Tok::KwVolatile: return Modifier::Volatile;
+  case Tok::KwPrecise: return Modifier::Precise;
+  case Tok::KwInline: return Modifier::Inline;
+  case Tok::KwExport: return Modifier::Export;
+  case Tok::KwIn: return Modifier::In;
+  case Tok::KwOut:
+  case Tok::KwInOut: return Modifier::Out;
+  case Tok::KwLinear: return Modifier::Linear;
+  case Tok::KwCentroid: return Modifier::Centroid;
+  case Tok::KwNoInterpolation: return Modifier::NoInterpolation;
+  case Tok::KwNoPerspective: return Modifier::NoPerspective;
+  case Tok::KwSample: return Modifier::Sample;
+  case Tok::KwCenter: return Modifier::Center;
+  case Tok::KwPoint: return Modifier::Point;
+  case Tok::KwLine: return Modifier::Line;
+  case Tok::KwTriangle: return Modifier::Triangle;
+  case Tok::KwLineAdj: return Modifier::LineAdj;
+  case Tok::KwTriangleAdj: return Modifier::TriangleAdj;
+  case Tok::KwIndices: return Modifier::Indices;
+  case Tok::KwVertices: return Modifier::Vertices;
+  case Tok::KwPrimitives: return Modifier::Primitives;
+  case Tok::KwPayload: return Modifier::Payload;
+  default: return std::nullopt;
+  }
+}
+
+std::optional<ScalarKind> scalarOf(Tok keyword) {
+  switch (keyword) {
+  case Tok::KwFloat: return ScalarKind::Float;
+  case Tok::KwInt: return ScalarKind::Int;
+  case Tok::KwBool: return ScalarKind::Bool;
+  case Tok::KwDouble: return ScalarKind::Double;
+  default: return std::nullopt;
+  }
+}
+
+} // namespace
+
+bool Parser::atTypeSpecifier() {
+  if (atName()) {
+    // `precise`, `sample` and their like are modifiers only if more words follow.
+    if (!at(Tok::Identifier) && !at(Tok::ColonColon) && next().isWord())
+      return true;
+    return peekName().isType && !peeked.end.token->is(Tok::LParen);
+  }
+  if (!token().isWord())
+    return false;
+  if (scalarOf(token().kind) || at(Tok::KwVoid))
+    return !next().is(Tok::LParen);
+  return modifierOf(token().kind) ||
+         token().isAny(Tok::KwConst, Tok::KwStruct, Tok::KwClass, Tok::KwInterface, Tok::KwEnum,
+                       Tok::KwTypedef, Tok::KwTypename, Tok::KwUnsigned, Tok::KwSigned, Tok::KwRowMajor,
+                       Tok::KwColumnMajor, Tok::KwSNorm, Tok::KwUNorm, Tok::KwAuto, Tok::KwDecltype);
+}
+
+bool Parser::parseModifier(Specifiers &specifiers, Qualifiers &qualifiers) {
+  if (at(Tok::Identifier) || (isName(token()) && !next().isWord() && !next().is(Tok::ColonColon)))
+    return false;
+  switch (token().kind) {
+  case Tok::KwConst: specifiers.isConst = true; break;
+  case Tok::KwTypedef: specifiers.isTypedef = true; break;
+  case Tok::KwRowMajor: qualifiers.orientation = Orientation::RowMajor; break;
+  case Tok::KwColumnMajor: qualifiers.orientation = Orientation::ColumnMajor; break;
+  case Tok::KwSNorm: qualifiers.norm = Norm::SNorm; break;
+  case Tok::KwUNorm: qualifiers.norm = Norm::UNorm; break;
+  case Tok::KwGloballyCoherent: qualifiers.isCoherent = true; break;
+  case Tok::KwSigned: qualifiers.isSigned = true; break;
+  case Tok::KwUnsigned: qualifiers.isUnsigned = true; break;
+  case Tok::KwReorderCoherent:
+    sema.error(token().loc, "'reordercoherent' needs shader model 6.9, which is not supported");
+    break;
+  default:
+    std::optional<Modifier> modifier = modifierOf(token().kind);
+    if (!modifier)
+      return false;
+    specifiers.modifiers.add(*modifier);
+    if (at(Tok::KwInOut))
+      specifiers.modifiers.add(Modifier::In);
+  }
+  take();
+  return true;
+}
+
+void Parser::parseSpecifiers(Specifiers &specifiers) {
+  Qualifiers qualifiers;
+  specifiers.loc = token().loc;
+  specifiers.packMatrix = token().packMatrix;
+  while (parseModifier(specifiers, qualifiers) || at(Tok::LSquare)) {
+    if (!at(Tok::LSquare))
+      continue;
+    SmallVector<Attr, 4> attrs(specifiers.attrs);
+    llvm::append_range(attrs, parseAttributes());
+    specifiers.attrs = context.copy<Attr>(attrs);
+  }
+  Loc loc = token().loc;
+  parseBaseType(specifiers, qualifiers);
+  while (!isName(token()) && parseModifier(specifiers, qualifiers)) {
+  }
+
+  const Type *&type = specifiers.type;
+  if (qualifiers.isSigned || qualifiers.isUnsigned)
+    type = sema.withSignedness(type, qualifiers.isUnsigned, loc);
+  if (qualifiers.orientation != Orientation::Default)
+    type = sema.withOrientation(type, qualifiers.orientation, loc);
+  if (qualifiers.norm != Norm::None)
+    type = sema.withNorm(type, qualifiers.norm, loc);
+  if (qualifiers.isCoherent)
+    type = sema.withCoherence(type, loc);
+  type = sema.withPackMatrix(type, specifiers.packMatrix);
+  if (type && specifiers.isConst)
+    type = context.withConst(type);
+}
+
+void Parser::parseBaseType(Specifiers &specifiers, const Qualifiers &qualifiers) {
+  if (token().isAny(Tok::KwStruct, Tok::KwClass, Tok::KwInterface)) {
+    specifiers.type = parseStruct(specifiers);
+  } else if (at(Tok::KwEnum)) {
+    specifiers.type = parseEnum(specifiers);
+  } else if (at(Tok::KwAuto)) {
+    if (context.options.version < lex::hlsl202x)
+      sema.warning(laterFeature, token().loc, "'auto' type specifier is a HLSL 202x extension");
+    take();
+    specifiers.isAuto = true;
+  } else if ((qualifiers.isSigned || qualifiers.isUnsigned) && !scalarOf(token().kind) &&
+             !(atName() && peekName().isType)) {
+    peeked.start = nullptr;
+    specifiers.type = context.scalarType(ScalarKind::Int);
+  } else if (const Binding *found = atName() ? peekName().found : nullptr;
+             found && isa<Builtin>(found->decl) &&
+             cast<Builtin>(found->decl)->form == Builtin::Form::Subobject) {
+    specifiers.subobject = SubobjectKind(cast<Builtin>(found->decl)->value);
+    parseName();
+  } else {
+    specifiers.type = parseSimpleType();
+  }
+}
+
+const Type *Parser::parseSimpleType() {
+  if (std::optional<ScalarKind> kind = scalarOf(token().kind)) {
+    take();
+    return context.scalarType(*kind);
+  }
+  if (accept(Tok::KwVoid))
+    return context.voidType();
+  if (accept(Tok::KwDecltype)) {
+    llvm::SaveAndRestore closes(mode.greaterCloses, false);
+    expect(Tok::LParen);
+    const Type *type = sema.typeOf(parseExpression());
+    expect(Tok::RParen);
+    return !type && mode.isPattern ? sema.opaqueType() : type;
+  }
+  accept(Tok::KwTypename);
+  return atName() ? parseTypeName() : fail("expected a type");
+}
+
+const Type *Parser::parseTypeName() {
+  Name name = parseName();
+  if (name.dependentQualifier)
+    return sema.opaqueType();
+  if (name.isType)
+    return name.type;
+  sema.reportUndeclared(name, "type");
+  if (at(Tok::Less))
+    parseTemplateArguments(name);
+  return nullptr;
+}
+
+const Type *Parser::parseArraySuffix(const Type *element) {
+  if (!at(Tok::LSquare) || next().is(Tok::LSquare))
+    return element;
+  Nested nested(*this);
+  llvm::SaveAndRestore closes(mode.greaterCloses, false);
+  Loc loc = take().loc;
+  if (accept(Tok::RSquare))
+    return sema.unsizedArrayOf(parseArraySuffix(element), loc);
+  if (mode.isPattern) {
+    TemplateArg count = parsePatternValue(&Parser::parseAssignment);
+    expect(Tok::RSquare);
+    element = parseArraySuffix(element);
+    if (count.type && count.type->isDependent())
+      return sema.dependentArrayOf(element, count);
+    return sema.arrayOf(element, count.type ? sema.makeInteger(count.type, count.value, loc) : nullptr, loc);
+  }
+  const Expr *count = parseAssignment();
+  expect(Tok::RSquare);
+  return sema.arrayOf(parseArraySuffix(element), count, loc);
+}
+
+const Type *Parser::parseType() {
+  Specifiers specifiers;
+  parseSpecifiers(specifiers);
+  if (specifiers.isAuto || specifiers.subobject || specifiers.isTypedef)
+    return sema.error(specifiers.loc, "this cannot be used as a type here");
+  return parseArraySuffix(specifiers.type);
+}
+
+} // namespace hlslc::parse

@@ -1,0 +1,131 @@
+// Matches attributes against their table.
+#include "frontend/ast/constant.h"
+#include "frontend/sema/sema.h"
+#include "frontend/sema/warnings.h"
+
+namespace hlslc::sema {
+namespace {
+
+constexpr lex::Warning unknownAttribute{"unknown-attributes"};
+constexpr lex::Warning statementAttribute{"attribute-statement"};
+
+struct AttrInfo {
+  llvm::StringLiteral spelling, arguments, subjects;
+};
+
+constexpr AttrInfo attributes[] = {
+#define HLSLC_ROW(name, spelling, arguments, subjects) {spelling, arguments, subjects},
+    HLSLC_ATTRIBUTES(HLSLC_ROW)
+#undef HLSLC_ROW
+};
+
+const AttrInfo *findAttribute(StringRef name) {
+  for (const AttrInfo &info : attributes)
+    if (info.spelling.size() == name.size() && info.spelling.equals_insensitive(name))
+      return &info;
+  return nullptr;
+}
+
+bool belongsToWorkGraphs(StringRef name) {
+  return name.starts_with_insensitive("node") || name.starts_with_insensitive("maxrecords") ||
+         name.ends_with_insensitive("sparsenodes");
+}
+
+/// A specialisation constant stands for its default.
+const Expr *withDefaults(const Expr *expr) {
+  const auto *reference = dyn_cast<VarRefExpr>(expr);
+  const VarDecl *var = reference ? reference->var : nullptr;
+  return var && var->init && var->storage == Storage::Uniform && var->type->isConst ? var->init : expr;
+}
+
+std::string describeSubjects(StringRef subjects) {
+  constexpr llvm::StringLiteral letters = "FVPMTBSlis";
+  constexpr llvm::StringLiteral names[] = {"functions", "variables", "parameters", "fields", "typedefs",
+                                           "cbuffers",  "structs",   "loops",      "'if'",   "'switch'"};
+  std::string text;
+  for (size_t i = 0; i < subjects.size(); ++i)
+    text += (i == 0                     ? ""
+             : i + 1 == subjects.size() ? " and "
+                                        : ", ") +
+            names[letters.find(subjects[i])].str();
+  return text;
+}
+
+} // namespace
+
+bool Sema::evaluateAttributeArgument(char kind, StringRef name, AttrArg &arg) {
+  const Expr *value = withDefaults(arg.expr);
+  const Type *type = value->type;
+  SmallVector<ScalarValue, 1> constant;
+  bool isNumber = type->isNumeric() && type->components() == 1 && evaluate(value, constant);
+  if (isNumber) {
+    arg.integer = convertScalar(constant[0], type->scalar, ScalarKind::Int64).integer;
+    arg.number = convertScalar(constant[0], type->scalar, ScalarKind::Double).real;
+  }
+  if (const auto *string = dyn_cast<StringExpr>(value))
+    arg.string = string->text;
+  arg.expr = settleLiteral(arg.expr);
+  if (kind == 'e' ||
+      (kind == 's' ? isa<StringExpr>(value) : isNumber && (kind == 'f' || !isFloat(type->scalar))))
+    return true;
+  error(arg.expr->loc, "attribute " + quote(name) + " must have " +
+                           (kind == 's'   ? "a string literal"
+                            : kind == 'f' ? "a constant"
+                                          : "an integer constant") +
+                           " argument");
+  return false;
+}
+
+bool Sema::readsAttribute(StringRef name) const {
+  return findAttribute(name) && (options.vulkan || !name.starts_with("vk::"));
+}
+
+std::optional<Attr> Sema::makeAttribute(StringRef name, Loc loc, ArrayRef<const Expr *> args) {
+  const AttrInfo *info = findAttribute(name);
+  if (!info) {
+    if (belongsToWorkGraphs(name))
+      error(loc, "attribute " + quote(name) + " belongs to work graphs, which are not supported");
+    else
+      warning(unknownAttribute, loc, "unknown attribute " + quote(name) + " ignored");
+    return std::nullopt;
+  }
+  if (info->spelling.starts_with("vk::") && !options.vulkan) {
+    warning(warnings::ignoredAttributes, loc, quote(name.drop_front(4)) + " attribute ignored");
+    return std::nullopt;
+  }
+  auto [required, optional] = info->arguments.split('|');
+  bool repeats = optional.consume_back("*");
+  if (args.size() < required.size() || (!repeats && args.size() > required.size() + optional.size())) {
+    error(loc, Twine(args.size() < required.size() ? "too few" : "too many") + " arguments for attribute " +
+                   quote(name));
+    return std::nullopt;
+  }
+  SmallVector<AttrArg, 4> values;
+  for (size_t i = 0; i < args.size(); ++i) {
+    char kind =
+        i < required.size() ? required[i] : optional[std::min(i - required.size(), optional.size() - 1)];
+    if (!args[i] || !evaluateAttributeArgument(kind, name, values.emplace_back(AttrArg{.expr = args[i]})))
+      return std::nullopt;
+  }
+  return Attr{AttrKind(info - attributes), loc, context.copy<AttrArg>(values)};
+}
+
+ArrayRef<Attr> Sema::attributesFor(ArrayRef<Attr> attrs, Subject subject) {
+  SmallVector<Attr, 4> kept;
+  for (const Attr &attr : attrs) {
+    const AttrInfo &info = attributes[unsigned(attr.kind)];
+    if (info.subjects.contains(char(subject))) {
+      kept.push_back(attr);
+      continue;
+    }
+    std::string message =
+        "attribute " + quote(info.spelling) + " can only be applied to " + describeSubjects(info.subjects);
+    if (info.spelling.starts_with("vk::"))
+      error(attr.loc, message);
+    else
+      warning(statementAttribute, attr.loc, message);
+  }
+  return kept.size() == attrs.size() ? attrs : context.copy<Attr>(kept);
+}
+
+} // namespace hlslc::sema

@@ -1,0 +1,246 @@
+// Function declarations and bodies.
+#include "frontend/sema/sema.h"
+#include "frontend/sema/warnings.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace hlslc::sema {
+namespace {
+
+constexpr lex::Warning parameterUsage{"parameter-usage"};
+constexpr lex::Warning groupSharedParameter{"hlsl-groupshared-202x"};
+
+bool isStream(const Type *type) {
+  using enum intrinsics::ObjectKind;
+  return type->isObject() && intrinsics::objectKind(type) >= PointStream &&
+         intrinsics::objectKind(type) <= TriangleStream;
+}
+
+bool isPatch(const Type *type) {
+  return intrinsics::isObject(type, intrinsics::ObjectKind::InputPatch) ||
+         intrinsics::isObject(type, intrinsics::ObjectKind::OutputPatch);
+}
+
+/// `out` and `inout` parameters are references in DXC, so they overload apart from `in` ones.
+bool sameParameter(const VarDecl *a, const VarDecl *b) {
+  return a->type && b->type && sameType(a->type, b->type) && a->has(Modifier::Out) == b->has(Modifier::Out) &&
+         a->has(Modifier::GroupShared) == b->has(Modifier::GroupShared);
+}
+
+Function *findDeclaration(const Binding *overloads, const FunctionHeader &header, const Decl *owner) {
+  for (; overloads; overloads = overloads->next) {
+    if (!isa<FunctionDecl>(overloads->decl) || overloads->decl->parent != owner)
+      continue;
+    auto *function = static_cast<Function *>(overloads->decl);
+    if (function->isConstMethod == header.isConstMethod &&
+        std::equal(header.params.begin(), header.params.end(), function->params.begin(),
+                   function->params.end(), sameParameter))
+      return function;
+  }
+  return nullptr;
+}
+
+} // namespace
+
+void Sema::checkParameter(const VarDecl &param) {
+  const Type *type = param.type;
+  bool isIn = param.has(Modifier::In), isOut = param.has(Modifier::Out);
+  for (auto [modifier, word] : {std::pair{Modifier::Indices, "indices"},
+                                {Modifier::Vertices, "vertices"},
+                                {Modifier::Primitives, "primitives"}})
+    if (param.has(modifier) && (isIn || !isOut))
+      error(param.loc, quote(word) + " object must be an out parameter");
+  if (param.has(Modifier::Payload) && isOut)
+    error(param.loc, "'payload' object must be an in parameter");
+  if (param.has(Modifier::GroupShared) && isOut)
+    error(param.loc, "'groupshared' cannot be used together with 'out' or 'inout' for a parameter");
+  else if (param.has(Modifier::GroupShared) && options.version < lex::hlsl202x)
+    warning(groupSharedParameter, param.loc, "groupshared parameters are a feature of HLSL 202x");
+  if (isStream(type) && !(isIn && isOut))
+    error(param.loc, "stream-output object must be an inout parameter");
+  else if (isPatch(type) && isOut)
+    error(param.loc, "a patch cannot be an out or inout parameter");
+  else if (type->isConst && isOut && !isIn)
+    error(param.loc, "'out' and 'const' cannot be used together for a parameter");
+  else if (type->isString())
+    error(param.loc, "parameter of type string is not supported");
+}
+
+VarDecl *Sema::makeParameter(const Declaration &declaration, const Initializer &defaultValue) {
+  checkModifiers(declaration, Subject::Parameter, "parameter");
+  auto *param = context.makeDecl<Parameter>(declaration.name(), declaration.loc);
+  param->ident = declaration.ident;
+  param->storage = Storage::Parameter;
+  param->modifiers = declaration.modifiers;
+  if (!param->has(Modifier::Out))
+    param->modifiers.add(Modifier::In);
+  param->attrs = attributesFor(declaration.attrs, Subject::Parameter);
+  param->annotations = declaration.annotations;
+  param->type = declaration.type;
+  if (declaration.isAuto)
+    error(param->loc, "'auto' is not allowed on a parameter");
+  if (param->type && param->type->isVoid())
+    param->type = error(param->loc, "a parameter cannot have type 'void'");
+  if (!param->type || param->type->isDependent())
+    return param;
+  checkParameter(*param);
+  param->init = initialize(param->type, defaultValue);
+  return param;
+}
+
+void Sema::checkOperator(const FunctionHeader &header) {
+  StringRef spelling = header.name().drop_front(StringRef("operator").size());
+  bool isAssignment =
+      spelling.ends_with("=") && spelling != "==" && spelling != "!=" && spelling != "<=" && spelling != ">=";
+  if (isAssignment || spelling == "++" || spelling == "--" || spelling == "->")
+    error(header.loc, "overloading " + quote(header.name()) + " is not allowed");
+  else if (!currentRecord())
+    error(header.loc, "overloading non-member " + quote(header.name()) + " is not allowed");
+  else if (header.modifiers.has(Modifier::Static))
+    error(header.loc, "overloaded " + quote(header.name()) + " cannot be a static method");
+  else if (spelling != "()" && header.params.size() > 1)
+    error(header.loc, "overloaded " + quote(header.name()) + " has too many parameters");
+}
+
+void Sema::checkFunctionHeader(const FunctionHeader &header) {
+  checkModifiers(header, Subject::Function, "function");
+  StringRef name = header.name();
+  if (name.starts_with("operator") && name.size() > 8 && !llvm::isAlnum(name.back()) && name.back() != '_')
+    checkOperator(header);
+  if (header.type && header.type->isString())
+    error(header.loc, "return value of type string is not supported");
+  if (header.isConstMethod && (!currentRecord() || header.modifiers.has(Modifier::Static)))
+    error(header.loc, "only a method that is not static can be const");
+}
+
+Function *Sema::makeFunction(const FunctionHeader &header) {
+  auto *function = makeDecl<Function>(header.name(), header.loc);
+  function->result = header.type;
+  function->deducesResult = header.isAuto;
+  function->isConstMethod = header.isConstMethod;
+  function->isInstantiation = state.instantiation != nullptr;
+  function->thisStruct = header.modifiers.has(Modifier::Static) ? nullptr : currentRecord();
+  function->isInvalid = (!header.type && !header.isAuto) ||
+                        llvm::any_of(header.params, [](const VarDecl *param) { return !param->type; });
+  redeclareFunction(*function, header);
+  return function;
+}
+
+void Sema::redeclareFunction(Function &function, const FunctionHeader &header) {
+  function.modifiers.bits |= header.modifiers.bits;
+  ArrayRef<Attr> attrs = attributesFor(header.attrs, Subject::Function);
+  if (function.attrs.empty() || attrs.empty()) {
+    function.attrs = attrs.empty() ? function.attrs : attrs;
+  } else {
+    SmallVector<Attr, 8> merged(attrs);
+    llvm::copy_if(function.attrs, std::back_inserter(merged),
+                  [&](const Attr &attr) { return !findAttr(attrs, attr.kind); });
+    function.attrs = context.copy<Attr>(merged);
+  }
+  for (auto [earlier, param] : llvm::zip(function.params, header.params))
+    earlier->init = param->init = param->init ? param->init : earlier->init;
+  bool hasDefault = false;
+  for (VarDecl *param : header.params) {
+    if (hasDefault && !param->init && param->type)
+      error(param->loc, "missing default argument on parameter " + quote(param->name));
+    hasDefault |= param->init != nullptr;
+    param->parent = &function;
+  }
+  if (function.bodyTokens)
+    return;
+  function.loc = header.loc;
+  function.result = header.type;
+  function.params = context.copy<VarDecl *>(header.params);
+  if (header.annotations != &NoAnnotations)
+    function.annotations = header.annotations;
+  function.bodyTokens = header.bodyTokens;
+  function.environment = currentEnvironment();
+}
+
+Function *Sema::declareFunction(const FunctionHeader &header) {
+  checkFunctionHeader(header);
+  if (state.inBlock && header.bodyTokens)
+    return error(header.loc, "a function cannot be defined inside another");
+  SavedState saved(*this);
+  // A declaration in a block declares the function for the whole namespace.
+  state.inBlock = false;
+  Function *function = findDeclaration(lookupHere(header.ident), header, currentOwner());
+  if (!function) {
+    if (header.qualifier)
+      return error(header.loc, "out-of-line definition of " + quote(header.name()) +
+                                   " does not match any declaration in " +
+                                   quote(qualifiedName(*header.qualifier)));
+    function = makeFunction(header);
+    function->intrinsic = intrinsicNamed(header.ident);
+    declare(header.ident, function);
+    context.unit.functions.push_back(function);
+    return function;
+  }
+  if (function->result && header.type && !sameType(function->result, header.type)) {
+    error(header.loc, "functions that differ only in their return type cannot be overloaded");
+    note(function->loc, "previous declaration is here");
+    return makeFunction(header);
+  }
+  if (function->bodyTokens && header.bodyTokens) {
+    // An explicit specialisation of a member replaces what the template says.
+    if (!function->isInstantiation || state.instantiation || function->body) {
+      if (!function->isExplicitSpecialization)
+        reportRedefinition(function->name, header.loc, function);
+      return function->isExplicitSpecialization ? nullptr : makeFunction(header);
+    }
+    function->bodyTokens = nullptr;
+  }
+  function->isExplicitSpecialization |= function->isInstantiation && !state.instantiation;
+  redeclareFunction(*function, header);
+  return function;
+}
+
+void Sema::beginFunctionBody(Function &function) {
+  state.environment.scope = function.environment.scope;
+  state.function = &function;
+  state.buffer = nullptr;
+  state.loops = state.switches = 0;
+  state.firstCallee = callees.size();
+  function.isStarted = true;
+  enterBlock();
+  if (function.result && !function.result->isVoid() &&
+      !requireComplete(function.result, function.loc, "the result"))
+    function.result = nullptr;
+  for (VarDecl *param : function.params) {
+    if (param->type && !requireComplete(param->type, param->loc, "parameter"))
+      param->type = nullptr;
+    if (Identifier *ident = static_cast<Parameter *>(param)->ident)
+      declare(ident, param);
+  }
+  function.isInvalid |= (!function.result && !function.deducesResult) ||
+                        llvm::any_of(function.params, [](const VarDecl *param) { return !param->type; });
+  state.errorsBeforeBody = errorCount;
+}
+
+void Sema::finishFunctionBody(Function &function, const BlockStmt *body, Loc end) {
+  function.body = body;
+  function.callees = context.copy(ArrayRef(callees).drop_front(state.firstCallee));
+  callees.resize(state.firstCallee);
+  if (function.deducesResult && !function.result && !function.isInvalid)
+    function.result = context.voidType();
+  // Statements with errors are missing from the body.
+  if (errorCount != state.errorsBeforeBody || !function.result)
+    return;
+  if (!function.result->isVoid() && canComplete(body))
+    warning(warnings::returnType, end,
+            body->body.empty() ? "control reaches end of non-void function"
+                               : "control may reach end of non-void function");
+  warnOfUnsetOutputs(function, end);
+}
+
+void Sema::warnOfUnsetOutputs(const Function &function, Loc end) {
+  for (const VarDecl *param : function.params) {
+    if (param->has(Modifier::In) || param->isReferenced || !param->type || !param->type->isNumeric() ||
+        param->name.empty() || param->attr(AttrKind::MaybeUnused))
+      continue;
+    warning(parameterUsage, end, "parameter " + quote(param->name) + " is uninitialized when returned");
+    note(param->loc, "variable " + quote(param->name) + " is declared here");
+  }
+}
+
+} // namespace hlslc::sema

@@ -1,0 +1,198 @@
+// Structs and enums.
+#include "frontend/ast/constant.h"
+#include "frontend/sema/limits.h"
+#include "frontend/sema/sema.h"
+
+namespace hlslc::sema {
+namespace {
+
+Decl *findTag(const Binding *found) {
+  for (; found; found = found->next)
+    if (isa<StructDecl, EnumDecl>(found->decl))
+      return found->decl;
+  return nullptr;
+}
+
+uint32_t nestingOf(const Type *type) {
+  const StructDecl *record = type->innermost()->structDecl;
+  return type->depth + (record ? record->depth : 0);
+}
+
+unsigned storageBits(const Type *type) {
+  return type->scalar == ScalarKind::Bool || isMinPrecision(type->scalar) ? 32 : bitWidth(type->scalar);
+}
+
+/// As in Microsoft's C++ layout: neighbours share an integer while they fit and their types are as wide.
+void packBitfields(ArrayRef<FieldDecl *> fields) {
+  unsigned unitBits = 0, used = 0;
+  for (FieldDecl *field : fields) {
+    unsigned width = field->bitWidth.value_or(0);
+    unsigned bits = width == 0 ? 0 : storageBits(field->type);
+    field->bitOffset = bits == unitBits && used + width <= bits ? used : 0;
+    used = field->bitOffset + width;
+    unitBits = bits;
+  }
+}
+
+} // namespace
+
+Record *Sema::makeRecord(StringRef name, Loc loc) {
+  auto *record = makeDecl<Record>(name, loc);
+  record->type = context.intern({.kind = TypeKind::Struct, .structDecl = record});
+  return record;
+}
+
+Record *Sema::declareRecord(const Name &name, TagUse use, Loc loc) {
+  if (!name.ident)
+    return makeRecord("", loc);
+  bool searchesOutward = use == TagUse::Mention || name.isQualified;
+  Decl *previous = findTag(searchesOutward ? name.found : lookupHere(name.ident));
+  if (!previous) {
+    if (name.isQualified)
+      return reportUndeclared(name, "struct");
+    Record *record = makeRecord(name.ident->name, name.loc);
+    declare(name.ident, record);
+    return record;
+  }
+  if (!isa<StructDecl>(previous))
+    return error(name.loc, quote(previous->name) + " was declared as an enum, not as a struct");
+  auto *record = static_cast<Record *>(previous);
+  if (use != TagUse::Definition || !record->isStarted)
+    return record;
+  reportRedefinition(record->name, name.loc, record);
+  return makeRecord(record->name, name.loc);
+}
+
+void Sema::addBase(Record &record, const Type *base, Loc loc) {
+  if (!base)
+    return;
+  if (!base->isStruct())
+    error(loc, "a base must be a struct or an interface, and " + quote(base) + " is not");
+  else if (record.isInterface)
+    error(loc, "interfaces cannot inherit from other types");
+  else if (!requireComplete(base, loc, "base") || base->structDecl->isInterface)
+    return;
+  else if (record.base)
+    error(loc, "multiple concrete base types specified");
+  else
+    record.base = base->structDecl;
+}
+
+void Sema::setBitWidth(FieldDecl &field, const Expr *width) {
+  std::optional<int64_t> bits = evaluateInteger(width);
+  const Type *type = field.type;
+  if (options.version < 2021)
+    error(field.loc, "bitfields are not supported before HLSL 2021");
+  else if (!type->isScalar() || isFloat(type->scalar))
+    error(field.loc, "a bitfield cannot have the non-integral type " + quote(type));
+  else if (field.annotations != &NoAnnotations)
+    error(field.loc, "bitfields are not allowed with HLSL annotations");
+  else if (!bits || isFloat(width->type->scalar))
+    error(width->loc, "the width of a bitfield must be an integer constant");
+  else if (unsigned most = type->scalar == ScalarKind::Bool ? 32 : bitWidth(type->scalar);
+           *bits < !field.name.empty() || *bits > most)
+    error(width->loc, "the width of this bitfield must be from 1 to " + Twine(most));
+  else
+    field.bitWidth = *bits;
+}
+
+FieldDecl *Sema::declareField(const Declaration &declaration, const Expr *width) {
+  checkModifiers(declaration, Subject::Field, "field");
+  auto *field = makeDecl<FieldDecl>(declaration.name(), declaration.loc);
+  field->modifiers = declaration.modifiers;
+  field->attrs = attributesFor(declaration.attrs, Subject::Field);
+  field->annotations = declaration.annotations;
+  if (const Type *type = declaration.type; declaration.isAuto)
+    error(field->loc, "'auto' is not allowed on a field");
+  else if (currentRecord()->isInterface)
+    error(field->loc, "an interface cannot have fields");
+  else if (type && type->isUnsizedArray())
+    error(field->loc, "array dimensions of struct/class members must be explicit");
+  else if (type && type->isString())
+    error(field->loc, "a string may only be declared at global scope");
+  else if (type && requireComplete(type, field->loc, "field"))
+    field->type = type;
+  if (width && field->type)
+    setBitWidth(*field, width);
+  if (declaration.ident)
+    declare(declaration.ident, field);
+  return field->type ? field : nullptr;
+}
+
+void Sema::finishRecord(Record &record, ArrayRef<FieldDecl *> fields) {
+  packBitfields(fields);
+  if (const StructDecl *base = record.base) {
+    record.leafCount = base->leafCount;
+    record.depth = base->depth + 1;
+    record.containsObject = base->containsObject;
+  }
+  for (auto [index, field] : llvm::enumerate(fields)) {
+    field->index = index;
+    record.leafCount += field->name.empty() ? 0 : leafCount(field->type);
+    record.depth = std::max(record.depth, nestingOf(field->type) + 1);
+    record.containsObject |= containsObject(field->type);
+    // Empty structs have no leaves, and yet cost time to walk.
+    const auto *inner = static_cast<const Record *>(field->type->innermost()->structDecl);
+    record.memberCount += 1 + (inner ? inner->memberCount : 0);
+  }
+  record.memberCount += record.base ? static_cast<const Record *>(record.base)->memberCount : 0;
+  record.fields = context.copy(fields);
+  record.isComplete = true;
+  if (record.leafCount > limits::typeLeaves || record.memberCount > limits::typeLeaves)
+    limitExceeded(record.loc, "the number of scalars and objects in this struct", limits::typeLeaves);
+  else if (record.depth > limits::typeDepth)
+    limitExceeded(record.loc, "the nesting of this type", limits::typeDepth);
+  checkPayloadStruct(record);
+}
+
+Enum *Sema::declareEnum(const Name &name, TagUse use, bool isScoped, const Type *underlying, Loc loc) {
+  if (options.version < 2017)
+    error(loc, "enum is unsupported in HLSL before 2017");
+  if (underlying && (!underlying->isScalar() || isFloat(underlying->scalar) || underlying->isEnum()))
+    underlying = error(loc, "non-integral type " + quote(underlying) + " is an invalid underlying type");
+  bool searchesOutward = use == TagUse::Mention || name.isQualified;
+  Decl *previous = !name.ident ? nullptr : findTag(searchesOutward ? name.found : lookupHere(name.ident));
+  if (previous && !isa<EnumDecl>(previous))
+    return error(name.loc, quote(previous->name) + " was declared as a struct, not as an enum");
+  auto *enumeration = static_cast<Enum *>(previous);
+  if (enumeration && use == TagUse::Definition && enumeration->isDefined) {
+    reportRedefinition(enumeration->name, name.loc, enumeration);
+    return nullptr;
+  }
+  if (!enumeration) {
+    if (use == TagUse::Mention || (use == TagUse::Declaration && !isScoped && !underlying))
+      return name.isUnknowable ? nullptr : error(name.loc, "an enum must be defined before it is named");
+    enumeration = makeDecl<Enum>(name.ident ? name.ident->name : "", name.ident ? name.loc : loc);
+    enumeration->isScoped = isScoped;
+    enumeration->type = context.intern({.kind = TypeKind::Scalar,
+                                        .scalar = underlying ? underlying->scalar : ScalarKind::Int,
+                                        .enumDecl = enumeration});
+    if (name.ident)
+      declare(name.ident, enumeration);
+  }
+  enumeration->isDefined |= use == TagUse::Definition;
+  return enumeration;
+}
+
+void Sema::declareEnumerator(Enum &owner, Identifier *ident, Loc loc, const Expr *init, int64_t &value) {
+  if (std::optional<int64_t> given = init ? evaluateInteger(init) : std::nullopt;
+      given && !isFloat(init->type->scalar))
+    value = *given;
+  else if (init)
+    error(init->loc, "the value of an enumerator must be an integer constant");
+  auto *enumerator = makeDecl<EnumeratorDecl>(ident->name, loc);
+  enumerator->type = owner.type;
+  enumerator->value = convertScalar({.integer = value}, ScalarKind::Int64, owner.type->scalar).integer;
+  value = int64_t(uint64_t(value) + 1);
+  ++owner.enumeratorCount;
+  Binding *&slot = members[{&owner, ident}];
+  if (slot) {
+    reportRedefinition(ident->name, loc, slot->decl);
+    return;
+  }
+  slot = prepend(enumerator, nullptr);
+  if (!owner.isScoped)
+    declare(ident, enumerator);
+}
+
+} // namespace hlslc::sema

@@ -1,0 +1,265 @@
+// Variables, typedefs and constant buffers.
+#include "frontend/ast/constant.h"
+#include "frontend/sema/sema.h"
+#include "frontend/sema/warnings.h"
+
+namespace hlslc::sema {
+namespace {
+
+using enum Modifier;
+
+struct ModifierRule {
+  Modifier modifier;
+  llvm::StringLiteral spelling;
+  /// The `Subject`s that it may be written on; `L` is a local variable, and `V` any other.
+  llvm::StringLiteral subjects;
+};
+
+constexpr ModifierRule modifierRules[] = {
+    {Static, "static", "FVL"},
+    {Extern, "extern", "V"},
+    {Uniform, "uniform", "VP"},
+    {GroupShared, "groupshared", "VP"},
+    {Shared, "shared", "V"},
+    {Volatile, "volatile", "VLP"},
+    {Precise, "precise", "FVLPM"},
+    {Inline, "inline", "F"},
+    {Export, "export", "F"},
+    {In, "in", "P"},
+    {Out, "out", "P"},
+    {Linear, "linear", "FVLPM"},
+    {Centroid, "centroid", "FVLPM"},
+    {NoInterpolation, "nointerpolation", "FVLPM"},
+    {NoPerspective, "noperspective", "FVLPM"},
+    {Sample, "sample", "FVLPM"},
+    {Center, "center", "FVLPM"},
+    {Point, "point", "P"},
+    {Line, "line", "P"},
+    {Triangle, "triangle", "P"},
+    {LineAdj, "lineadj", "P"},
+    {TriangleAdj, "triangleadj", "P"},
+    {Indices, "indices", "P"},
+    {Vertices, "vertices", "P"},
+    {Primitives, "primitives", "P"},
+    {Payload, "payload", "P"},
+};
+
+constexpr std::pair<Modifier, Modifier> exclusiveModifiers[] = {
+    {Static, Extern},          {Static, Uniform},           {Static, Export},
+    {GroupShared, Extern},     {GroupShared, Uniform},      {Uniform, Out},
+    {NoInterpolation, Linear}, {NoInterpolation, Centroid}, {NoInterpolation, NoPerspective},
+    {NoInterpolation, Sample},
+};
+
+bool isEffectObject(const Type *type) {
+  const auto *record = static_cast<const Record *>(type->innermost()->structDecl);
+  return record && record->isEffectObject;
+}
+
+} // namespace
+
+void Sema::checkModifiers(const Declaration &declaration, Subject subject, StringRef what) {
+  const Annotations &annotations = *declaration.annotations;
+  if (&annotations != &NoAnnotations) {
+    if (annotations.packOffset && (subject != Subject::Variable || !state.buffer))
+      error(annotations.packOffset->loc, "packoffset is only allowed in a constant buffer");
+    if (annotations.hasPayloadAccess && subject != Subject::Field)
+      error(declaration.loc, "payload access qualifiers are only allowed on the members of a payload struct");
+    if (!annotations.registers.empty() && (subject == Subject::Local || subject == Subject::Typedef))
+      error(annotations.registers.front().loc, "register is not valid on a " + what);
+    if (!annotations.semantic.empty() && (subject == Subject::Local || subject == Subject::Typedef))
+      error(annotations.semanticLoc, "a semantic is not valid on a " + what);
+  }
+  Modifiers modifiers = declaration.modifiers;
+  if (modifiers.bits == 0)
+    return;
+  for (const ModifierRule &rule : modifierRules)
+    if (modifiers.has(rule.modifier) && !rule.subjects.contains(char(subject)))
+      error(declaration.loc, quote(rule.spelling) + " is not a valid modifier for a " + what);
+  for (auto [first, second] : exclusiveModifiers)
+    if (modifiers.has(first) && modifiers.has(second))
+      error(declaration.loc, quote(modifierRules[unsigned(first)].spelling) + " and " +
+                                 quote(modifierRules[unsigned(second)].spelling) +
+                                 " cannot be used together for a " + what);
+}
+
+Storage Sema::storageOf(const Declaration &declaration) const {
+  if (state.inBlock)
+    return declaration.modifiers.has(Static) ? Storage::Static : Storage::Local;
+  if (declaration.modifiers.has(GroupShared))
+    return Storage::GroupShared;
+  bool isString = declaration.type && declaration.type->isString();
+  return declaration.modifiers.has(Static) || isString ? Storage::Static : Storage::Uniform;
+}
+
+VarDecl *Sema::makeVariable(const Declaration &declaration) {
+  auto *var = makeDecl<VarDecl>(declaration.name(), declaration.loc);
+  var->modifiers = declaration.modifiers;
+  var->attrs = attributesFor(declaration.attrs, Subject::Variable);
+  var->annotations = declaration.annotations;
+  var->storage = storageOf(declaration);
+  var->type = declaration.type;
+  if (state.inBlock) {
+    checkModifiers(declaration, Subject::Local, "local variable");
+    return var;
+  }
+  checkModifiers(declaration, Subject::Variable, "global variable");
+  if (var->type && isEffectObject(var->type)) {
+    warning(warnings::effectsSyntax, var->loc, "effect object ignored - effect syntax is deprecated");
+    return var;
+  }
+  if (var->storage == Storage::Uniform)
+    var->buffer = state.buffer;
+  context.unit.globals.push_back(var);
+  return var;
+}
+
+VarDecl *Sema::redeclareVariable(const Declaration &declaration) {
+  Binding *found = lookupIn(declaration.qualifier, declaration.ident);
+  auto *var = found ? dyn_cast<VarDecl>(found->decl) : nullptr;
+  if (!var)
+    return error(declaration.loc, "no static member named " + quote(declaration.name()) + " in " +
+                                      quote(qualifiedName(*declaration.qualifier)));
+  if (!var->type || !declaration.type)
+    return nullptr;
+  if (var->type->isUnsizedArray() && declaration.type->isArray() &&
+      sameType(var->type->element, declaration.type->element))
+    var->type = declaration.type;
+  if (!sameType(var->type, declaration.type) && !declaration.type->isUnsizedArray())
+    return error(declaration.loc, "redefinition of " + quote(var->name) + " with a different type");
+  // Its initialiser may use any global that is declared by now.
+  std::vector<const Decl *> &globals = context.unit.globals;
+  if (auto position = std::find(globals.rbegin(), globals.rend(), var); position != globals.rend())
+    std::rotate(globals.rbegin(), position, position + 1);
+  return var;
+}
+
+VarDecl *Sema::declareVariable(const Declaration &declaration) {
+  if (declaration.qualifier)
+    return redeclareVariable(declaration);
+  if (const Binding *previous = declaration.modifiers.has(Extern) ? lookupHere(declaration.ident) : nullptr) {
+    auto *var = dyn_cast<VarDecl>(previous->decl);
+    if (var && var->type && declaration.type && sameType(var->type, declaration.type))
+      return var;
+  }
+  VarDecl *var = makeVariable(declaration);
+  declare(declaration.ident, var);
+  return var;
+}
+
+const Type *Sema::deduceAuto(const Expr *value, Loc loc) {
+  const Type *type = typeOf(value);
+  if (!type)
+    return nullptr;
+  if (type->isString() || intrinsics::isObject(type, intrinsics::ObjectKind::HeapResource) ||
+      intrinsics::isObject(type, intrinsics::ObjectKind::HeapSampler))
+    return error(loc, "'auto' cannot deduce type " + quote(type));
+  return context.withConst(type, false);
+}
+
+bool Sema::checkVariableType(const VarDecl &var, bool hasInitializer) {
+  const Type *type = var.type;
+  if (!requireComplete(type, var.loc, "variable"))
+    return false;
+  StringRef fault;
+  bool isMember = llvm::isa_and_nonnull<StructDecl>(var.parent);
+  if (type->isString() && (state.inBlock || isMember))
+    fault = "a string may only be declared at global scope";
+  else if (type->isString() && !hasInitializer)
+    fault = "a string declaration needs to be initialized";
+  else if (type->isUnsizedArray() && !hasInitializer && !isMember && !containsObject(type))
+    fault = "definition of variable with array type needs an explicit size or an initializer";
+  else if (type->isStruct() && type->structDecl->isInterface)
+    fault = "a variable cannot have an interface type";
+  else if (type->isConst && !hasInitializer && var.storage == Storage::Local &&
+           type->innermost()->isNumeric())
+    fault = "a const local variable must be initialized";
+  if (!fault.empty())
+    error(var.loc, fault);
+  return fault.empty();
+}
+
+void Sema::initializeVariable(VarDecl *var, const Declaration &declaration, const Initializer &initializer) {
+  if (!var)
+    return;
+  bool hasInitializer = initializer.form != Initializer::Form::None;
+  if (declaration.isAuto) {
+    if (initializer.values.size() != 1 || initializer.form == Initializer::Form::List)
+      error(var->loc, "a variable declared 'auto' needs one expression as its initializer");
+    else if (const Type *deduced = deduceAuto(initializer.values.front(), var->loc))
+      var->type = context.withConst(deduced, declaration.isConst);
+  }
+  if (var->type && !checkVariableType(*var, hasInitializer))
+    var->type = nullptr;
+  if (!hasInitializer || !var->type || isEffectObject(var->type))
+    return;
+  if (var->init) {
+    reportRedefinition(var->name, declaration.loc, var);
+    return;
+  }
+  var->init = initialize(var->type, initializer);
+  if (!var->init) {
+    // What is made of it would only repeat the error.
+    if (var->type->isConst || var->type->isUnsizedArray())
+      var->type = nullptr;
+    return;
+  }
+  if (!var->type->isConst || !var->type->isScalar() || isa<ConstantExpr>(var->init))
+    return;
+  if (SmallVector<ScalarValue, 1> value; evaluate(var->init, value))
+    var->init = makeConstant(var->init->type, value.front(), var->init->loc);
+}
+
+void Sema::declareTypedef(const Declaration &declaration) {
+  checkModifiers(declaration, Subject::Typedef, "typedef");
+  if (declaration.isAuto)
+    error(declaration.loc, "'auto' is not allowed in a typedef");
+  if (const Binding *previous = lookupHere(declaration.ident)) {
+    Name name{.ident = declaration.ident, .loc = declaration.loc, .found = const_cast<Binding *>(previous)};
+    if (!isa<Template>(previous->decl))
+      resolveType(name);
+    if (name.isType && (!name.type || !declaration.type || sameType(name.type, declaration.type)))
+      return;
+  }
+  auto *alias = makeDecl<TypedefDecl>(declaration.name(), declaration.loc);
+  alias->type = declaration.type;
+  alias->attrs = attributesFor(declaration.attrs, Subject::Typedef);
+  // `typedef struct {...} Name;` names the struct.
+  if (const StructDecl *record = alias->type ? alias->type->structDecl : nullptr;
+      record && record->name.empty())
+    const_cast<StructDecl *>(record)->name = alias->name;
+  declare(declaration.ident, alias);
+}
+
+BufferDecl *Sema::beginBuffer(const Declaration &declaration, bool isTextureBuffer) {
+  auto *buffer = makeDecl<BufferDecl>(declaration.name(), declaration.loc);
+  buffer->isTextureBuffer = isTextureBuffer;
+  buffer->attrs = attributesFor(declaration.attrs, Subject::Buffer);
+  buffer->annotations = declaration.annotations;
+  if (const std::optional<PackOffset> &offset = declaration.annotations->packOffset)
+    error(offset->loc, "packoffset is only allowed within a constant buffer, not on its declaration");
+  context.unit.globals.push_back(buffer);
+  state.buffer = buffer;
+  return buffer;
+}
+
+void Sema::finishBuffer(BufferDecl *buffer) {
+  SmallVector<VarDecl *, 32> variables;
+  for (auto global = context.unit.globals.rbegin(); *global != buffer; ++global)
+    if (const auto *var = dyn_cast<VarDecl>(*global); var && var->buffer == buffer)
+      variables.push_back(const_cast<VarDecl *>(var));
+  std::reverse(variables.begin(), variables.end());
+  buffer->members = context.copy<VarDecl *>(variables);
+}
+
+void Sema::checkStaticAssert(const Expr *condition, StringRef message, Loc loc) {
+  if (!condition)
+    return;
+  std::optional<int64_t> value = evaluateInteger(condition);
+  if (!value)
+    error(condition->loc, "the condition of a static assertion must be a constant");
+  else if (*value == 0)
+    error(loc, Twine("static assertion failed") + (message.empty() ? "" : ": ") + message);
+}
+
+} // namespace hlslc::sema
