@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace hlslc::intrinsics {
 
@@ -72,6 +73,8 @@ inline bool isObject(const ast::Type *type, ObjectKind kind) {
 inline bool isResource(const ast::Type *type) {
   return type->isObject() && objectKind(type) <= ObjectKind::ComparisonSampler;
 }
+/// The name of every resource type; those of `vk::` have that prefix.
+std::vector<llvm::StringRef> resourceTypeNames();
 /// Whether it is an unordered access view, and so may be `globallycoherent`.
 bool isWritableResource(const ast::Type *type);
 /// Whether an object is plain data, which a buffer may hold: a buffer pointer or a SPIR-V type.

@@ -256,6 +256,14 @@ bool isPlainData(const Type *type) {
 
 ObjectKind objectKind(const Type *object) { return object->object->kind; }
 
+std::vector<llvm::StringRef> resourceTypeNames() {
+  std::vector<llvm::StringRef> names;
+  for (const ObjectInfo &object : Objects)
+    if (object.kind <= Kind::ComparisonSampler)
+      names.push_back(object.name);
+  return names;
+}
+
 bool isWritableResource(const Type *type) {
   return isResource(type) && type->object->attributes.isWritable();
 }
