@@ -5,6 +5,7 @@
 #include "frontend/lower/signature.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace hlslc::lower {
 namespace {
@@ -89,6 +90,17 @@ bool writesTessFactor(const ast::FunctionDecl *function) {
          });
 }
 
+bool reaches(ir::Function *from, const ir::Function *to) {
+  llvm::SmallSetVector<ir::Function *, 16> reached;
+  reached.insert(from);
+  for (size_t next = 0; next < reached.size(); ++next)
+    forEachInstruction(reached[next]->body, [&](Value *value) {
+      if (value->is(ir::Op::Call))
+        reached.insert(value->callee);
+    });
+  return llvm::is_contained(reached, to);
+}
+
 class EntryLowering {
 public:
   EntryLowering(Unit &unit, const ast::FunctionDecl *decl, ir::EntryPoint &entry)
@@ -121,6 +133,7 @@ private:
   Value *readControlPointId();
   void addClipPlanes(const ast::Attr &attr, ir::Function *wrapper);
   const ast::FunctionDecl *findPatchConstantFunction();
+  void addPatchConstantFunction();
   void checkRayParameterCount();
   void checkInterface();
   void checkTessFactors();
@@ -281,7 +294,7 @@ Value *EntryLowering::bindPatch(const ast::VarDecl *param) {
   bool isInput = intrinsics::isObject(param->type, ObjectKind::InputPatch);
   bool isAllowed = isInput ? entry.stage == Stage::Hull || entry.stage == Stage::Geometry
                            : entry.stage == Stage::Domain || isInPatchFunction;
-  if (!isAllowed || param->has(Modifier::Out))
+  if (!isAllowed)
     return refuse(param,
                   fmt::format("cannot be this kind of patch in a {} shader", stageName(entry.stage).str()));
   if (isInPatchFunction && !isInput)
@@ -317,8 +330,6 @@ Value *EntryLowering::bindGeometryInput(const ast::VarDecl *param, const Primiti
 Value *EntryLowering::bindStream(const ast::VarDecl *param) {
   if (entry.stage != Stage::Geometry)
     return refuse(param, "is a stream, which only a geometry shader can have");
-  if (!param->has(Modifier::Out) || !param->has(Modifier::In))
-    return refuse(param, "is a stream, so it must be 'inout'");
   ObjectKind kind = intrinsics::objectKind(param->type);
   Primitive primitive = kind == ObjectKind::PointStream  ? Primitive::Point
                         : kind == ObjectKind::LineStream ? Primitive::Line
@@ -344,9 +355,8 @@ Value *EntryLowering::bindMeshOutput(const ast::VarDecl *param) {
     return refuse(param, "is an output that only a mesh shader can have");
   if (std::exchange(meshParameters, meshParameters | kind.bits) & kind.bits)
     return refuse(param, "repeats an output that the mesh shader already has");
-  if (!param->has(Modifier::Out) || !type->isArray() || type->count == 0 ||
-      (type->count > 256 && !unit.language.vulkan))
-    return refuse(param, "must be an 'out' array of 1 to 256 elements");
+  if (!type->isArray() || type->count == 0 || (type->count > 256 && !unit.language.vulkan))
+    return refuse(param, "must be an array of 1 to 256 elements");
   if (!isVertices && entry.maxPrimitives != 0 && entry.maxPrimitives != type->count)
     return refuse(param, "must be as long as the other array of primitives or indices");
   (isVertices ? entry.maxVertices : entry.maxPrimitives) = type->count;
@@ -538,19 +548,28 @@ void EntryLowering::checkInterface() {
   }
 }
 
+void EntryLowering::addPatchConstantFunction() {
+  const ast::FunctionDecl *function = findPatchConstantFunction();
+  if (!function)
+    return;
+  isInPatchFunction = true;
+  entry.patchConstantFunction =
+      wrap(function, {Point::PatchFunctionIn, Point::PatchConstantOut}, function->name);
+  entry.patchConstantFunction->mangledName = mangle(function, function->name);
+  unit.lowerPendingFunctions();
+  if (reaches(unit.function(decl), unit.function(function)) ||
+      reaches(unit.function(function), unit.function(decl)))
+    unit.error(decl->loc,
+               fmt::format("hull shader '{}' and its patch constant function '{}' must not call each other",
+                           decl->name.str(), function->name.str()));
+}
+
 void EntryLowering::run() {
   if (isRayStage(entry.stage))
     checkRayParameterCount();
   entry.function = wrap(decl, pointsOf(entry.stage), entry.name);
-  if (entry.stage == Stage::Hull) {
-    isInPatchFunction = true;
-    if (const ast::FunctionDecl *function = findPatchConstantFunction()) {
-      entry.patchConstantFunction =
-          wrap(function, {Point::PatchFunctionIn, Point::PatchConstantOut}, function->name);
-      if (unit.isLibrary() || !unit.language.vulkan)
-        entry.patchConstantFunction->mangledName = mangle(function, function->name);
-    }
-  }
+  if (entry.stage == Stage::Hull)
+    addPatchConstantFunction();
   if (!unit.diagnostics.hasErrors())
     checkInterface();
 }

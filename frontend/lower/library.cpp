@@ -47,6 +47,13 @@ bool takesStageMemory(const ast::FunctionDecl *decl) {
 /// The export calls the function, so that the library's own calls of it are inlined like any others.
 void exportFunction(Unit &unit, const ast::FunctionDecl *decl, llvm::StringRef name) {
   ir::Function *callee = unit.function(decl);
+  auto hasHandles = [](const ir::Value *param) {
+    return (param->type->isRef() ? param->type->element : param->type)->hasHandles;
+  };
+  if (!unit.language.vulkan &&
+      (callee->returnType->hasHandles || llvm::any_of(callee->body.params, hasHandles)))
+    return unit.error(decl->loc,
+                      fmt::format("exported function '{}' cannot take or return a resource", name.str()));
   if (callee->noInline && name == decl->name) {
     callee->isExported = true;
     callee->mangledName = mangle(decl, name);

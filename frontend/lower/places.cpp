@@ -95,7 +95,7 @@ Place FunctionLowering::variablePlace(const ast::VarDecl *var) {
   case ast::Storage::GroupShared: return Place::of(unit.global(var), isPrecise);
   case ast::Storage::Uniform: break;
   }
-  return uniformPlace(var);
+  return unit.hasWritableCopy(var) ? Place::of(unit.global(var)) : uniformPlace(var);
 }
 
 /// A variable may be named outside the region that declares it, as in a later section of a switch. It then

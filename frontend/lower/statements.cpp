@@ -72,7 +72,10 @@ void FunctionLowering::lowerBody(const ast::FunctionDecl *decl) {
 }
 
 void FunctionLowering::lowerInitializer(const ast::VarDecl *var) {
-  initialize(var, unit.global(var));
+  if (var->storage == ast::Storage::Uniform)
+    builder.store(unit.global(var), load(uniformPlace(var)));
+  else
+    initialize(var, unit.global(var));
   builder.terminate(Op::Return);
 }
 

@@ -306,12 +306,22 @@ void Unit::declareStatic(const ast::VarDecl *var, ir::Global *global) {
   else if (!type->hasHandles && !global->spirvStorageClass && type->kind != ir::TypeKind::Spirv)
     global->initializer = module.zero(type);
   bool isInFunction = var->parent && llvm::isa<ast::FunctionDecl>(var->parent);
-  if (!isInFunction && needsInitializerCode(var)) {
-    ir::Function *initializer =
-        module.createFunction("init." + global->name, module.voidType(), {}, global->loc);
-    initializers[var] = initializer;
-    pending.emplace_back(var, initializer);
-  }
+  if (!isInFunction && needsInitializerCode(var))
+    addInitializer(var, global);
+}
+
+void Unit::addInitializer(const ast::VarDecl *var, const ir::Global *global) {
+  ir::Function *initializer =
+      module.createFunction("init." + global->name, module.voidType(), {}, global->loc);
+  initializers[var] = initializer;
+  pending.emplace_back(var, initializer);
+}
+
+bool Unit::hasWritableCopy(const ast::VarDecl *var) const {
+  if (!language.backwardCompatible || var->type->isConst || containsObject(var->type))
+    return false;
+  auto uniform = uniforms.find(var);
+  return uniform != uniforms.end() && uniform->second.kind == Uniform::Kind::BlockMember;
 }
 
 ir::Global *Unit::global(const ast::VarDecl *var) {
@@ -335,6 +345,8 @@ ir::Global *Unit::global(const ast::VarDecl *var) {
       error(var->loc, fmt::format("groupshared variable '{}' cannot hold an object", var->name.str()));
   } else if (var->storage == ast::Storage::Static) {
     declareStatic(var, global);
+  } else if (hasWritableCopy(var)) {
+    addInitializer(var, global);
   }
   return global;
 }
@@ -380,6 +392,7 @@ void Unit::finishStatics() {
 bool lowerTranslationUnit(ast::Context &context, const lex::Source &source, const Options &options,
                           ir::Module &module, ir::Diagnostics &diagnostics) {
   Unit unit(context, source, options, module, diagnostics);
+  checkDeclarations(unit);
   declareResources(unit);
   if (diagnostics.hasErrors())
     return false;

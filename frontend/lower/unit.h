@@ -69,6 +69,8 @@ public:
   ir::Value *constantId(const ast::Expr *expr);
   /// Memory that holds a constant.
   ir::Global *table(ir::Value *constant, llvm::StringRef name);
+  /// Under -Gec, code may write to a constant buffer's variable: each thread then has a copy in `global`.
+  bool hasWritableCopy(const ast::VarDecl *var) const;
   /// Whether code has to run to give a static its first value.
   bool needsInitializerCode(const ast::VarDecl *var);
   /// The function that entry points call first. `finishStatics` gives it its body.
@@ -80,6 +82,7 @@ public:
 
 private:
   void declareStatic(const ast::VarDecl *var, ir::Global *global);
+  void addInitializer(const ast::VarDecl *var, const ir::Global *global);
   uint16_t fileIndex(llvm::StringRef name);
 
   const lex::Source &source;
@@ -106,6 +109,9 @@ bool isStream(const ast::Type *type);
 bool isPatch(const ast::Type *type);
 /// Whether the parameter is always another name for its argument.
 bool isNeverCopied(const ast::VarDecl *param);
+
+/// Reports the faults of declarations that no code needs to reach.
+void checkDeclarations(Unit &unit);
 
 /// Makes a global for every resource and constant buffer, and fills `Unit::uniforms`.
 void declareResources(Unit &unit);

@@ -181,6 +181,10 @@ void TypeLowering::addFields(const ast::StructDecl *decl, Shape &shape, ir::Stru
   unsigned unitBits = 0, usedBits = 0;
   for (const ast::FieldDecl *field : decl->fields) {
     shape.partOfField.push_back(shape.parts.size());
+    if (field->annotations->packOffset)
+      client.error(field->annotations->packOffset->loc, "packoffset is only allowed in a constant buffer");
+    if (!field->annotations->registers.empty())
+      client.error(field->annotations->registers[0].loc, "a member of a struct cannot have a register");
     if (!field->bitWidth) {
       shape.parts.push_back({field->type, field, static_cast<uint32_t>(info.members.size())});
       info.members.push_back(memberFor(*field, field->type));
