@@ -32,3 +32,5 @@ if(HLSLC_TESTS)
   add_test(NAME layers-catch-a-fault COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_BINARY_DIR}/bad-layers ${check_layers})
   set_tests_properties(layers-catch-a-fault PROPERTIES PASS_REGULAR_EXPRESSION "forbidden include in")
 endif()
+
+include(Install)

@@ -5,3 +5,9 @@ hlslc_component(driver DEPENDS hlslc-parse hlslc-lower hlslc-rootsig hlslc-refle
 set_source_files_properties(compile.cpp PROPERTIES COMPILE_DEFINITIONS HLSLC_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(cli)
+add_subdirectory(library)
+add_subdirectory(dxcompiler)
+
+if(HLSLC_TESTS)
+  add_subdirectory(tests)
+endif()

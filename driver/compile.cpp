@@ -117,7 +117,7 @@ Result compileOnThisStack(const Request &request) {
 Result compile(const Request &request) {
   Result result;
   if (!runOnLargeStacks(1, [&] { result = compileOnThisStack(request); }))
-    result.messages = "hlslc: error: cannot start a thread for the compile\n";
+    result.messages = noThreadMessage;
   return result;
 }
 

@@ -86,6 +86,8 @@ Result compile(const Request &request);
 /// For callers that are already inside `runOnLargeStacks`.
 Result compileOnThisStack(const Request &request);
 
+constexpr const char *noThreadMessage = "hlslc: error: cannot start a thread for the compile\n";
+
 /// "hlslc 1.2.3"
 llvm::StringRef versionText();
 

@@ -9,7 +9,8 @@ namespace hlslc::driver {
 /// Address space only: a page costs memory once it is used.
 constexpr size_t stackBytes = size_t(512) << 20;
 
-bool runOnLargeStacks(unsigned threads, llvm::function_ref<void()> work) {
+bool runOnLargeStacks(unsigned threads, llvm::function_ref<void()> work,
+                      llvm::function_ref<void()> meanwhile) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stackBytes);
@@ -21,6 +22,8 @@ bool runOnLargeStacks(unsigned threads, llvm::function_ref<void()> work) {
   for (pthread_t thread; started.size() < threads && pthread_create(&thread, &attributes, start, &work) == 0;)
     started.push_back(thread);
   pthread_attr_destroy(&attributes);
+  if (meanwhile && !started.empty())
+    meanwhile();
   for (pthread_t thread : started)
     pthread_join(thread, nullptr);
   return !started.empty();

@@ -5,7 +5,8 @@
 namespace hlslc::driver {
 
 /// Runs `work` on each of up to `threads` new threads, whose stacks hold the deepest input that the limits
-/// allow, and waits for them. Returns false if not even one could be started.
-bool runOnLargeStacks(unsigned threads, llvm::function_ref<void()> work);
+/// allow, then `meanwhile` on this one, and waits for them. Returns false if not even one could be started.
+bool runOnLargeStacks(unsigned threads, llvm::function_ref<void()> work,
+                      llvm::function_ref<void()> meanwhile = nullptr);
 
 } // namespace hlslc::driver

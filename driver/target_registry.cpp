@@ -1,6 +1,6 @@
 #include "driver/target_registry.h"
 
-#include "backends/dxil/dxil_target.h"
+#include "backends/dxil/target.h"
 #include "backends/spirv/target.h"
 #include "driver/plugin_target.h"
 

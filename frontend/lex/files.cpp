@@ -143,7 +143,7 @@ const File *MemoryFiles::add(llvm::StringRef path, llvm::StringRef bytes) {
 const File *MemoryFiles::open(llvm::StringRef path) {
   auto [entry, isNew] = files.try_emplace(withoutDots(path));
   if (isNew)
-    entry->second = load(entry->first());
+    entry->second = load(path);
   return entry->second.get();
 }
 

@@ -1,0 +1,48 @@
+# What `cmake --install` and CPack put where. The compiler finds its plugins relative to itself, in
+# lib/hlslc/plugins, so the folders are fixed and the tree can be moved.
+
+include(CMakePackageConfigHelpers)
+set(package_dir lib/cmake/hlslc)
+
+set_target_properties(hlslc-library PROPERTIES EXPORT_NAME library)
+install(TARGETS hlslc hlslc-library EXPORT hlslcTargets RUNTIME DESTINATION bin LIBRARY DESTINATION lib
+        INCLUDES DESTINATION include)
+install(FILES driver/library/hlslc.h DESTINATION include)
+install(TARGETS hlslc-dxcompiler LIBRARY DESTINATION lib/hlslc/dxc)
+if(TARGET hlslc-llvm)
+  install(TARGETS hlslc-llvm LIBRARY DESTINATION lib/hlslc/plugins)
+endif()
+
+# The plugin SDK. Its headers are a promise, so they are listed one by one.
+set_target_properties(hlslc-target-api PROPERTIES EXPORT_NAME sdk)
+target_compile_features(hlslc-target-api INTERFACE cxx_std_20)
+install(TARGETS hlslc-target-api hlslc-ir-core hlslc-ir-passes hlslc-ir-text hlslc-ir-verify EXPORT hlslcSdkTargets
+        ARCHIVE DESTINATION lib/hlslc/sdk INCLUDES DESTINATION include/hlslc)
+install(FILES backends/api/plugin.h backends/api/plugin_sdk.h backends/api/target.h
+        DESTINATION include/hlslc/backends/api)
+install(DIRECTORY ir/core DESTINATION include/hlslc/ir FILES_MATCHING PATTERN "*.h" PATTERN "*.def")
+install(FILES ir/passes/assign_bindings.h ir/passes/lowerings.h ir/passes/optimize.h
+        DESTINATION include/hlslc/ir/passes)
+install(FILES ir/text/text.h DESTINATION include/hlslc/ir/text)
+install(FILES ir/verify/verify.h DESTINATION include/hlslc/ir/verify)
+
+install(EXPORT hlslcTargets NAMESPACE hlslc:: DESTINATION ${package_dir})
+install(EXPORT hlslcSdkTargets NAMESPACE hlslc:: DESTINATION ${package_dir})
+configure_file(cmake/hlslcConfig.cmake.in hlslcConfig.cmake @ONLY)
+write_basic_package_version_file(hlslcConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/hlslcConfig.cmake ${PROJECT_BINARY_DIR}/hlslcConfigVersion.cmake
+              cmake/HlslcPlugin.cmake cmake/HlslcShaders.cmake DESTINATION ${package_dir})
+
+add_custom_command(OUTPUT hlslc.1 COMMAND hlslc -help-as man > hlslc.1 DEPENDS hlslc)
+add_custom_target(man-page ALL DEPENDS hlslc.1)
+install(FILES ${PROJECT_BINARY_DIR}/hlslc.1 DESTINATION share/man/man1)
+install(DIRECTORY docs examples DESTINATION share/doc/hlslc)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The hlslc developers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-${LLVM_VERSION_MAJOR}-dev, libfmt-dev")
+include(CPack)

@@ -1,0 +1,156 @@
+#include "driver/compile.h"
+
+#include "driver/command_line.h"
+#include "driver/text_outputs.h"
+#include "frontend/lex/files.h"
+
+#include <llvm/Support/JSON.h>
+
+#include <doctest/doctest.h>
+
+using namespace hlslc;
+using namespace hlslc::driver;
+
+namespace {
+
+constexpr llvm::StringLiteral shader = R"(#include "gain.h"
+Texture2D image : register(t1);
+float4 main(int2 at : AT) : SV_Target { return image[at] * gain.y + offset.x; }
+)";
+
+struct Files : lex::MemoryFiles {
+  Files() {
+    add("a.hlsl", shader);
+    add("gain.h",
+        "cbuffer C { float3 gain; float2 offset; };\n#define RS \"CBV(b0), DescriptorTable(SRV(t1))\"");
+  }
+
+  Result run(llvm::StringRef commandLine) {
+    return compile({.arguments = splitCommandLine(commandLine), .files = this});
+  }
+
+  std::string output(llvm::StringRef commandLine, OutputKind kind = OutputKind::Object) {
+    Result result = run(commandLine);
+    REQUIRE_MESSAGE(result.find(kind), result.messages);
+    return result.find(kind)->bytes;
+  }
+
+  void checkRefused(llvm::StringRef commandLine, llvm::StringRef reason) {
+    Result result = run(commandLine);
+    CHECK_MESSAGE(!result.succeeded, commandLine.str());
+    CHECK_MESSAGE(llvm::StringRef(result.messages).contains(reason), result.messages);
+    CHECK(!result.find(OutputKind::Object));
+  }
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(Files, "each of DXC's spellings gives the same object") {
+  std::string expected = output("-T ps_6_0 -E main -D A=1 -HV 2018 -all-resources-bound a.hlsl -Fo x");
+  add("flags.rsp", "# a comment\r\n-T \"ps_6_0\"\r\n@more.rsp");
+  add("more.rsp", "-HV 2018 -all_resources_bound");
+  CHECK(output("/Tps_6_0 /Emain /DA=1 /HV 2018 /all_resources_bound a.hlsl /Fox") == expected);
+  CHECK(output("@flags.rsp --target=dxil a.hlsl -Fo x") == expected);
+  CHECK(output("-T ps_6_0 a.hlsl -Fo x") != expected);
+
+  add("/Data/b.hlsl", "float main() : SV_Target { return 1; }");
+  CHECK(run("/T ps_6_0 /Data/b.hlsl").succeeded);
+}
+
+TEST_CASE_FIXTURE(Files, "a wrong command line is refused with its cause") {
+  checkRefused("-T ps_6_0 a.hlsl -enable-16bit-type", "did you mean '-enable-16bit-types'?");
+  checkRefused("-T ps_6_0 a.hlsl -fspv-targetenv=vulkan1.1", "did you mean '-fspv-target-env=");
+  checkRefused("-T ps_6_0 a.hlsl -flegacy-macro-expansion", "is not supported");
+  checkRefused("-T ps_6_9 a.hlsl", "shader model 6.9 is not supported");
+  checkRefused("-T ms_6_0 a.hlsl", "the oldest is ms_6_5");
+  checkRefused("a.hlsl", "no profile");
+  checkRefused("-T ps_6_0 a.hlsl b.hlsl", "more than one input");
+  checkRefused("-T ps_6_0 a.hlsl -HV 2020", "not '2020'");
+  checkRefused("-T ps_6_0 a.hlsl -fvk-t-shift 1", "needs SHIFT SPACE");
+  checkRefused("-T ps_6_0 a.hlsl -Zpr -Zpc", "cannot be used together");
+  checkRefused("-T ps_6_0 a.hlsl -enable-16bit-types", "shader model 6.2");
+  checkRefused("-T ps_6_0 a.hlsl -spirv -target dxil", "two targets");
+  checkRefused("-T ps_6_0 a.hlsl -target metal", "unknown target 'metal'");
+  checkRefused("-T ps_6_0 a.hlsl -spirv -Frs x", "needs a DXIL container");
+  checkRefused("-T ps_6_0 a.hlsl -Fh x -Vn \"a[1]; int b\"", "a C identifier");
+  checkRefused("-T ps_6_0 a.hlsl -rootsig-define NONE", "'NONE' is not defined");
+  add("loop.rsp", "@loop.rsp");
+  checkRefused("@loop.rsp", "includes itself");
+}
+
+TEST_CASE_FIXTURE(Files, "a .hir file remembers its target and that target's options") {
+  const std::string flags = "-spirv -fspv-target-env=vulkan1.2 -fvk-t-shift 7 0 ";
+  add("a.hir", output(flags + "-T ps_6_0 a.hlsl -emit-ir"));
+  CHECK(output("a.hir -Fo x") == output(flags + "-T ps_6_0 a.hlsl -Fo x"));
+  CHECK(output(flags + "a.hir -Fo x") == output("a.hir -Fo x"));
+  CHECK(output("a.hir -fvk-t-shift 9 0 -Fo x") ==
+        output("-spirv -fspv-target-env=vulkan1.2 -fvk-t-shift 9 0 -T ps_6_0 a.hlsl -Fo x"));
+
+  Result other = run("a.hir -target dxil -Fo x");
+  CHECK(other.succeeded);
+  CHECK(llvm::StringRef(other.messages).contains("keeps its 'relaxed' layout"));
+  checkRefused("a.hir -layout=std", "compile the source again");
+  checkRefused("a.hir -T vs_6_0", "was not made for the profile");
+}
+
+TEST_CASE_FIXTURE(Files, "a .hir file cannot smuggle in other flags") {
+  std::string text = output("-spirv -fvk-invert-y -T ps_6_0 a.hlsl -emit-ir");
+  size_t flag = text.find("-fvk-invert-y");
+  REQUIRE(flag != std::string::npos);
+  add("a.hir", text.replace(flag, std::string_view("-fvk-invert-y").size(), "-Foelsewhere"));
+  checkRefused("a.hir", "is not an option of a target");
+}
+
+TEST_CASE_FIXTURE(Files, "unoptimised IR compiles to the same object") {
+  add("a.hir", output("-T ps_6_0 a.hlsl -emit-unoptimized-ir"));
+  CHECK(output("a.hir -Fo x") == output("-T ps_6_0 a.hlsl -Fo x"));
+}
+
+TEST_CASE_FIXTURE(Files, "Vulkan's layout flags leave DXIL alone, and -layout does not") {
+  std::string plain = output("-T ps_6_0 a.hlsl -Fo x");
+  CHECK(output("-T ps_6_0 a.hlsl -Fo x -fvk-use-scalar-layout") == plain);
+  CHECK(output("-T ps_6_0 a.hlsl -Fo x -layout=scalar") != plain);
+}
+
+TEST_CASE_FIXTURE(Files, "the layout tools need no entry point, and a difference fails the run") {
+  CHECK(llvm::StringRef(output("gain.h -layout-report", OutputKind::Report)).contains("offset"));
+  CHECK(run("gain.h -layout-diff dx,std").succeeded);
+  Result moved = run("gain.h -layout-diff dx,scalar");
+  CHECK(!moved.succeeded);
+  CHECK(moved.find(OutputKind::Report));
+}
+
+TEST_CASE_FIXTURE(Files, "a root signature is the same from each of its sources") {
+  std::string alone = output("-T rootsig_1_1 -E RS a.hlsl -Fo x");
+  CHECK(output("-T ps_6_0 -rootsig-define RS a.hlsl -Frs x", OutputKind::RootSignature) == alone);
+  add("rs.bin", alone);
+  add("bare.dxil", output("-T ps_6_0 a.hlsl -Fo x"));
+  add("whole.dxil", output("-dumpbin bare.dxil -setrootsignature rs.bin -Fo x"));
+  CHECK(output("-dumpbin whole.dxil -extractrootsignature -Fo x") == alone);
+
+  add("bad.hlsl", "#define RS \"CBV(b0),\" \\\n  \" UAV(t0)\"");
+  checkRefused("-T rootsig_1_1 -E RS bad.hlsl", "bad.hlsl:2:9: error:");
+}
+
+TEST_CASE_FIXTURE(Files, "-MD gives the rule and the object in one run") {
+  Result result = run("-T ps_6_0 a.hlsl -Fo out/a.dxil -MD");
+  REQUIRE(result.find(OutputKind::Object));
+  CHECK(result.find(OutputKind::Dependencies)->path == "out/a.d");
+  CHECK(result.find(OutputKind::Dependencies)->bytes == "out/a.dxil: \\\n  a.hlsl \\\n  gain.h\n");
+  CHECK(!run("a.hlsl -M").find(OutputKind::Object));
+  CHECK(dependencyRule("a b", {{"c#d$e"}}) == "a\\ b: \\\n  c\\#d$$e\n");
+}
+
+TEST_CASE_FIXTURE(Files, "the header and the time trace are well formed") {
+  CHECK(cHeader("g_a::b", "\x01\xff") == "const unsigned char g_a__b[] = {\n  0x01, 0xff,\n};\n");
+  auto trace = llvm::json::parse(output("-T ps_6_0 a.hlsl -Fo x -ftime-trace=t", OutputKind::TimeTrace));
+  REQUIRE(static_cast<bool>(trace));
+  CHECK(trace->getAsObject()->getArray("traceEvents")->size() > 4);
+}
+
+TEST_CASE("a line splits as a Windows or a Unix user would expect") {
+  using Words = std::vector<std::string>;
+  CHECK(splitCommandLine(R"(-I "My Shaders\inc" dir\a.hlsl -DS=\"x\" 'b c' it's "")") ==
+        Words{"-I", R"(My Shaders\inc)", R"(dir\a.hlsl)", R"(-DS="x")", "b c", "it's", ""});
+  CHECK(splitCommandLine("  # a comment").empty());
+}

@@ -1,0 +1,66 @@
+// Reference counting and interface look-up.
+#pragma once
+
+#include "driver/dxcompiler/interfaces.h"
+
+#include <atomic>
+#include <memory>
+#include <type_traits>
+
+namespace hlslc::dxc {
+
+struct Releaser {
+  void operator()(IUnknown *object) const { object->Release(); }
+};
+
+/// Owns one reference.
+template <typename Interface>
+using Ref = std::unique_ptr<Interface, Releaser>;
+
+/// The base of an object that has `Interfaces`. It is made with `new`, and starts with one reference.
+template <typename... Interfaces>
+class Object : public Interfaces... {
+public:
+  virtual ~Object() = default;
+
+  Status QueryInterface(const Guid &wanted, void **result) override {
+    if (!result)
+      return Status::NullPointer;
+    *result = nullptr;
+    if (!((*result = as(static_cast<Interfaces *>(this), wanted)) || ...))
+      return Status::NoInterface;
+    AddRef();
+    return Status::Ok;
+  }
+  unsigned long AddRef() override { return ++references; }
+  unsigned long Release() override {
+    unsigned long left = --references;
+    if (left == 0)
+      delete this;
+    return left;
+  }
+
+private:
+  template <typename Interface>
+  static void *as(Interface *object, const Guid &wanted) {
+    if (wanted == Interface::id)
+      return object;
+    if constexpr (!std::is_same_v<Interface, IUnknown>)
+      return as<typename Interface::Base>(object, wanted);
+    return nullptr;
+  }
+
+  std::atomic<unsigned long> references = 1;
+};
+
+/// Gives the caller the interface that it wants of a new object, which is destroyed if it has none such.
+inline Status handOver(IUnknown *created, const Guid &wanted, void **result) {
+  return Ref<IUnknown>(created)->QueryInterface(wanted, result);
+}
+
+template <typename Interface>
+Status handOver(IUnknown *created, Interface **result) {
+  return handOver(created, Interface::id, reinterpret_cast<void **>(result));
+}
+
+} // namespace hlslc::dxc

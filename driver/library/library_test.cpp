@@ -1,0 +1,99 @@
+#include "driver/library/hlslc.h"
+
+#include <doctest/doctest.h>
+
+#include <pthread.h>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+namespace {
+
+constexpr std::string_view shader = "#include \"sub/scale.h\"\nRWBuffer<float> output;\n"
+                                    "[numthreads(1, 1, 1)] void main() { output[0] = SCALE; }\n";
+
+struct Includes {
+  std::thread::id caller = std::this_thread::get_id();
+  bool onCallersThread = true;
+};
+
+int include(void *data, const char *path, hlslc_bytes *contents) {
+  auto &includes = *static_cast<Includes *>(data);
+  includes.onCallersThread &= includes.caller == std::this_thread::get_id();
+  constexpr std::string_view text = "cbuffer Settings { float gain; };\n#define SCALE gain";
+  *contents = {text.data(), text.size()};
+  return std::string_view(path) == "sub/scale.h";
+}
+
+struct Compiled {
+  bool succeeded;
+  std::string output;
+  std::string messages;
+  bool calledBackOnThisThread;
+};
+
+Compiled compile(std::string_view source, std::vector<const char *> arguments,
+                 hlslc_output kind = HLSLC_OUTPUT_OBJECT) {
+  Includes includes;
+  hlslc_request request{
+      arguments.data(), arguments.size(), {source.data(), source.size()}, include, &includes};
+  hlslc_result *result = hlslc_compile(&request);
+  hlslc_bytes bytes = hlslc_result_output(result, kind);
+  Compiled compiled{hlslc_result_succeeded(result) != 0, std::string(bytes.data, bytes.size),
+                    hlslc_result_messages(result), includes.onCallersThread};
+  hlslc_result_free(result);
+  return compiled;
+}
+
+} // namespace
+
+TEST_CASE("source in memory and an include callback give an object and reflection") {
+  Compiled object = compile(shader, {"-T", "cs_6_0"});
+  CHECK(object.messages == "");
+  CHECK(object.output.starts_with("DXBC"));
+  CHECK(object.calledBackOnThisThread);
+  Compiled json = compile(shader, {"-T", "cs_6_0", "-reflect-json", "-"}, HLSLC_OUTPUT_REFLECTION_JSON);
+  CHECK(json.output.find("\"gain\"") != std::string::npos);
+}
+
+TEST_CASE("a failure gives messages and no object") {
+  Compiled compiled = compile("#include \"other.h\"", {"-T", "cs_6_0", "named.hlsl"});
+  CHECK(!compiled.succeeded);
+  CHECK(compiled.output.empty());
+  CHECK(compiled.messages.starts_with("named.hlsl:1:10: error: 'other.h' file not found"));
+}
+
+TEST_CASE("eight threads give the bytes that one gives") {
+  const std::vector<const char *> targets[] = {{"-T", "cs_6_0"}, {"-T", "cs_6_0", "-spirv"}};
+  const std::string expected[] = {compile(shader, targets[0]).output, compile(shader, targets[1]).output};
+  REQUIRE(expected[0] != expected[1]);
+  std::vector<int> matches(8);
+  std::vector<std::thread> threads;
+  for (int &count : matches)
+    threads.emplace_back([&] {
+      for (int i = 0; i < 10; ++i)
+        count += compile(shader, targets[i % 2]).output == expected[i % 2];
+    });
+  for (std::thread &thread : threads)
+    thread.join();
+  CHECK(matches == std::vector<int>(8, 10));
+}
+
+TEST_CASE("a thread with a small stack can be given deep input") {
+  Compiled compiled;
+  auto run = [](void *into) -> void * {
+    std::string source = "float main() : SV_Target { return " + std::string(100000, '(') + "1" +
+                         std::string(100000, ')') + "; }";
+    *static_cast<Compiled *>(into) = compile(source, {"-T", "ps_6_0"});
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 1 << 20);
+  pthread_t thread;
+  REQUIRE(pthread_create(&thread, &attributes, run, &compiled) == 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  CHECK((compiled.succeeded || compiled.messages.find("limit") != std::string::npos));
+}
