@@ -37,6 +37,9 @@ llvm::Expected<std::string> addRootParameter(llvm::StringRef container, const ir
 /// -Fre: a container that holds only the reflection.
 llvm::Expected<std::string> extractReflection(llvm::StringRef container);
 
+/// -Fsh: the contents of the HASH part.
+llvm::Expected<std::string> extractShaderHash(llvm::StringRef container);
+
 struct StripOptions {
   bool debug = false, reflection = false, rootSignature = false, privateData = false;
 };

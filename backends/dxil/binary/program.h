@@ -19,20 +19,24 @@ struct Program {
   ShaderInfo info;
 };
 
-/// Fills in the fields of `info` that are marked "derived", as the validator computes them, and removes the
-/// function declarations that nothing calls.
-void deriveFromCode(Module &module, ShaderInfo &info);
+/// Fills in the fields of `info` that are marked "derived", as the validator computes them.
+void deriveFromCode(const Module &module, ShaderInfo &info);
 
 struct ContainerOptions {
-  bool stripReflection = false;    // No STAT part.
-  bool stripRootSignature = false; // No RTS0 part.
+  bool stripReflection = false;         // No STAT part.
+  bool stripRootSignature = false;      // No RTS0 part.
+  bool keepReflectionInProgram = false; // Names and annotations stay in the DXIL part too.
 };
 
-/// Derives every part of a container and signs it. Replaces the module's dx.* named metadata.
-std::string buildContainer(Module &module, const ShaderInfo &info, const ContainerOptions &options = {});
+/// Derives every part of a container and signs it. Replaces the module's dx.* named metadata, moves any debug
+/// information into a part of its own, and removes the declarations and variables that nothing uses.
+std::string buildContainer(Module &module, ShaderInfo &info, const ContainerOptions &options = {});
+
+/// Which copy of the code to read from a container that has debug information.
+enum class ProgramSource : bool { Executable, PreferDebug };
 
 /// Reads a container, putting back what its other parts hold, or a bare module.
-llvm::Expected<Program> readProgram(llvm::StringRef bytes);
+llvm::Expected<Program> readProgram(llvm::StringRef bytes, ProgramSource source = ProgramSource::Executable);
 
 /// The listing of a container or of a bare module.
 llvm::Expected<std::string> disassemble(llvm::StringRef bytes);
