@@ -67,6 +67,8 @@ FieldAnnotation annotationOf(llvm::StringRef name, const ir::Type *type, const i
 FieldAnnotation annotationOf(const ir::StructMember &member, const ir::MemberLayout &layout) {
   FieldAnnotation field = annotationOf(member.name, member.type, layout.layout, layout.offset);
   field.semantic = member.semantic;
+  if (!member.bitFields.empty())
+    field.name = {};
   if (member.normalization != ir::Normalization::None)
     field.componentType = componentTypeOf(member.type->withoutArrays()->scalar, member.normalization);
   for (const ir::BitField &bits : member.bitFields) {
