@@ -22,8 +22,7 @@ public:
   virtual llvm::StringRef target() const = 0;
   /// The compiler flags that select the target, and put each register where `run` binds it.
   virtual std::vector<std::string> compilerFlags() const = 0;
-  /// Whether it can draw; every runner can dispatch.
-  virtual bool canDraw() const { return false; }
+  virtual bool canRun(Stage stage) const { return stage == Stage::Compute; }
   virtual llvm::Error run(Job &job) = 0;
 };
 

@@ -48,7 +48,7 @@ public:
   explicit VulkanRunner(std::unique_ptr<Device> device) : device(std::move(device)) {}
 
   llvm::StringRef target() const override { return "spirv"; }
-  bool canDraw() const override { return true; }
+  bool canRun(Stage) const override { return true; }
 
   std::vector<std::string> compilerFlags() const override {
     std::vector<std::string> flags = bindingFlags();

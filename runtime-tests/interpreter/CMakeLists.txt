@@ -1,0 +1,1 @@
+hlslc_component(interpreter DEPENDS hlslc-runner hlslc-dxil-binary)

@@ -1,0 +1,15 @@
+// Runs DXIL without a driver.
+#pragma once
+
+#include <memory>
+
+#include "runtime-tests/runner/runner.h"
+
+namespace hlslc::runtime {
+
+/// Dispatches compute shaders, and draws triangles with a vertex and a pixel shader. It knows DXIL from its
+/// specification and shares nothing with the lowering. A run fails if an undefined value reaches a branch, an
+/// address or a resource, or if the code breaks a rule that a driver relies on.
+std::unique_ptr<Runner> createDxilInterpreter();
+
+} // namespace hlslc::runtime

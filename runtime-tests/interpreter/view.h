@@ -1,0 +1,46 @@
+// What a handle gives access to.
+#pragma once
+
+#include "runtime-tests/interpreter/machine.h"
+
+namespace hlslc::runtime::interpreter {
+
+using Coordinates = std::array<int64_t, 3>;
+
+struct View {
+  const dxil::Resource &declaration;
+  Resource &resource;
+
+  /// The view behind argument `index`. It traps if the job has nothing in that register.
+  static std::optional<View> of(const Call &call, unsigned index);
+
+  bool is(dxil::ResourceKind kind) const { return declaration.kind == kind; }
+  bool isCube() const { return is(dxil::ResourceKind::TextureCube) || is(dxil::ResourceKind::TextureCubeArray); }
+  bool isArrayed() const;
+  /// Of a texture's layers, or of a cube's faces: 1 to 3.
+  unsigned dimensions() const;
+
+  /// The bytes of a texel; empty if it is out of range.
+  llvm::MutableArrayRef<uint8_t> texel(Coordinates position, int64_t layer = 0, uint32_t mip = 0) const;
+  /// The texel that the integer arguments from `first` on address, in a typed buffer or a texture.
+  llvm::MutableArrayRef<uint8_t> texel(const Call &call, unsigned first, uint32_t mip = 0, Coordinates offset = {}) const;
+  /// Converts one component from the resource's format. Those that it lacks are 0, 0, 0, 1.
+  Cell readComponent(llvm::ArrayRef<uint8_t> texel, unsigned index, const dxil::Type *type) const;
+  void writeComponent(llvm::MutableArrayRef<uint8_t> texel, unsigned index, const dxil::Type *type, uint64_t bits) const;
+
+  /// Fills a call's four results and its status from a texel.
+  void loadTexel(Call &call, llvm::ArrayRef<uint8_t> texel) const;
+  /// Stores the four arguments from `first` on.
+  void storeTexel(const Call &call, unsigned first, llvm::MutableArrayRef<uint8_t> texel) const;
+};
+
+/// A handle names a declaration by its class and its id, and an element by its register.
+inline Cell makeHandle(uint64_t resourceClass, uint64_t id, uint32_t index) { return {resourceClass << 56 | id << 32 | index}; }
+
+/// The status of a read whose memory is all mapped, as all is here.
+constexpr Cell residentStatus{1};
+
+/// A value on its way out of the shader, which must not be wholly undefined.
+uint64_t storedBits(const Call &call, unsigned index);
+
+} // namespace hlslc::runtime::interpreter
