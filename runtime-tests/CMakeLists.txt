@@ -5,3 +5,18 @@ add_subdirectory(runner)
 add_subdirectory(vulkan)
 add_subdirectory(harness)
 add_subdirectory(interpreter)
+
+if(NOT HLSLC_TESTS)
+  return()
+endif()
+
+set(HLSLC_VULKAN_DRIVER ${HLSLC_TEST_PREFIX}/share/vulkan/icd.d/lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json)
+
+add_executable(runtime-tests EXCLUDE_FROM_ALL runtime_tests_main.cpp)
+target_link_libraries(runtime-tests PRIVATE hlslc-harness hlslc-driver)
+target_compile_definitions(runtime-tests PRIVATE HLSLC_CASES="${CMAKE_CURRENT_SOURCE_DIR}/cases"
+                           HLSLC_TEST_PREFIX="${HLSLC_TEST_PREFIX}" HLSLC_VULKAN_DRIVER="${HLSLC_VULKAN_DRIVER}")
+add_dependencies(tests runtime-tests)
+foreach(target dxil spirv)
+  add_test(NAME cases-${target} COMMAND runtime-tests --target ${target})
+endforeach()

@@ -189,6 +189,7 @@ HLSLC_RECORD(SignatureElement) {
   v("name", &T::name);
   v("semantic", &T::semantic);
   v("semanticIndices", &T::semanticIndices);
+  v("hasExplicitIndex", &T::hasExplicitIndex);
   v("systemValue", &T::systemValue);
   v("interpolation", &T::interpolation);
   v("sampling", &T::sampling);

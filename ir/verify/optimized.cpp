@@ -63,7 +63,11 @@ Fault checkOp(const Value &inst, const Module &module) {
   case Op::Load:
     return unless(!isLooseComposite(inst.type) && !inst.type->hasHandles,
                   "after optimisation, no array, struct, degenerate matrix or handle is loaded");
-  case Op::Element: return checkIndex(inst.operand(0)->type->element, inst.operand(1));
+  case Op::Element: {
+    const Type *ref = inst.operand(0)->type;
+    return ref->layout && ref->element->isArray() ? nullptr : checkIndex(ref->element, inst.operand(1));
+  }
+  case Op::Insert: return "after optimisation, this op has become a construct";
   case Op::ExtractDynamic:
   case Op::InsertDynamic: return checkIndex(inst.operand(0)->type, inst.operands.back());
   case Op::Handle:

@@ -1,1 +1,1 @@
-hlslc_component(harness DEPENDS hlslc-runner)
+hlslc_component(harness DEPENDS hlslc-interpreter hlslc-vulkan-runner)

@@ -1,0 +1,190 @@
+#include "runtime-tests/harness/check.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+
+namespace hlslc::runtime {
+namespace {
+
+using llvm::StringRef;
+using Flags = std::vector<std::string>;
+
+constexpr size_t maxDifferencesShown = 8;
+
+/// What follows `prefix` in the last flag that starts with it, or the word after that flag.
+std::optional<StringRef> flagValue(llvm::ArrayRef<std::string> flags, StringRef prefix) {
+  for (size_t index = flags.size(); index-- > 0;)
+    if (StringRef flag = flags[index]; flag.consume_front(prefix))
+      return flag.empty() && index + 1 < flags.size() ? flags[index + 1] : flag;
+  return std::nullopt;
+}
+
+Flags operator+(Flags flags, const Flags &more) {
+  llvm::append_range(flags, more);
+  return flags;
+}
+
+std::optional<Stage> stageOf(StringRef profile) {
+  return llvm::StringSwitch<std::optional<Stage>>(profile.split('_').first)
+      .Case("cs", Stage::Compute)
+      .Case("vs", Stage::Vertex)
+      .Case("hs", Stage::Hull)
+      .Case("ds", Stage::Domain)
+      .Case("gs", Stage::Geometry)
+      .Case("ps", Stage::Pixel)
+      .Case("as", Stage::Amplification)
+      .Case("ms", Stage::Mesh)
+      .Default(std::nullopt);
+}
+
+bool isMessageOf(StringRef line, const ExpectedDiagnostic &expected) {
+  auto [place, text] = line.split(expected.isError ? "error: " : "warning: ");
+  return text.contains(expected.text) && (expected.line == 0 || place.contains(fmt::format(".hlsl:{}:", expected.line)));
+}
+
+std::string checkMessages(const Case &test, StringRef messages) {
+  // Quoted source lines hold no directives, so they cannot pass for messages.
+  const auto lines = llvm::split(messages, '\n');
+  for (const ExpectedDiagnostic &expected : test.diagnostics)
+    if (llvm::none_of(lines, [&](StringRef line) { return isMessageOf(line, expected); }))
+      return fmt::format("line {}: no {} says '{}'; the messages were:\n{}", expected.line,
+                         expected.isError ? "error" : "warning", expected.text, messages.str());
+  for (StringRef line : lines)
+    if (line.contains(" error: ") && llvm::none_of(test.diagnostics, [&](const auto &expected) { return isMessageOf(line, expected); }))
+      return "unexpected " + line.str();
+  return "";
+}
+
+std::string checkListing(const Case &test, StringRef target, StringRef listing) {
+  for (const ExpectedText &expected : test.texts)
+    if (expected.target == target && listing.contains(expected.text) != expected.present)
+      return fmt::format("the disassembly {} '{}'", expected.present ? "lacks" : "holds", expected.text);
+  return "";
+}
+
+/// One case at one optimisation level.
+class Attempt {
+public:
+  Attempt(const Case &test, StringRef path, Compiler &compiler, Runner &runner, const Validators &validators, Flags level)
+      : test(test), path(path), compiler(compiler), runner(runner), validators(validators), level(std::move(level)),
+        job(test.job) {}
+
+  std::string run(bool checksText) {
+    for (const EntryPoint &entry : entryPointsOf(test))
+      if (std::string fault = compile(entry); !fault.empty())
+        return fault;
+    if (test.expectsError() && !refused)
+      return "it compiled, but should have been refused";
+    if (checksText && compiler.hasExtras())
+      for (const std::string &fault : {checkMessages(test, messages), checkListing(test, runner.target(), listing)})
+        if (!fault.empty())
+          return fault;
+    return test.results.empty() || !isRunnable ? "" : execute();
+  }
+
+private:
+  std::string compile(const EntryPoint &entry) {
+    const Flags flags = flagsFor(test, entry, runner) + level;
+    const bool wantsListing = compiler.hasExtras() && !test.texts.empty();
+    Compiled compiled = compiler.compile(path, test.source, wantsListing ? flags + Flags{"-Fc", "-"} : flags);
+    messages += compiled.messages;
+    listing += compiled.listing;
+    if (!compiled.succeeded) {
+      refused = true;
+      return test.expectsError() ? "" : "it does not compile:\n" + compiled.messages;
+    }
+    if (std::string complaint = validate(validators, runner.target(), compiled.code, flags); !complaint.empty())
+      return complaint;
+    if (std::string fault = compiler.hasExtras() ? checkThroughIr(flags, compiled.code) : ""; !fault.empty())
+      return fault;
+    const std::optional<Stage> stage = stageOf(entry.profile);
+    isRunnable &= stage && runner.canRun(*stage);
+    job.shaders.push_back({stage.value_or(Stage::Compute), entry.name, std::move(compiled.code)});
+    return "";
+  }
+
+  std::string checkThroughIr(const Flags &flags, const std::string &code) {
+    Compiled result = compiler.compile(path, test.source, flags + Flags{"-emit-ir"});
+    if (result.succeeded)
+      result = compiler.compile("case.hir", result.code, {"-target", runner.target().str()});
+    if (!result.succeeded)
+      return "it does not compile through .hir:\n" + result.messages;
+    return result.code == code ? "" : "compiling through .hir gives other bytes";
+  }
+
+  std::string execute() {
+    if (llvm::Error error = runner.run(job))
+      return llvm::toString(std::move(error));
+    std::vector<std::string> differences = compareResults(test, job);
+    if (const size_t count = differences.size(); count > maxDifferencesShown) {
+      differences.resize(maxDifferencesShown);
+      differences.push_back(fmt::format("and {} more", count - maxDifferencesShown));
+    }
+    return llvm::join(differences, "\n");
+  }
+
+  const Case &test;
+  const StringRef path;
+  Compiler &compiler;
+  Runner &runner;
+  const Validators &validators;
+  const Flags level;
+
+  Job job;
+  std::string messages, listing;
+  bool refused = false;
+  bool isRunnable = true;
+};
+
+} // namespace
+
+std::vector<EntryPoint> entryPointsOf(const Case &test) {
+  if (!test.stages.empty())
+    return test.stages;
+  return {{flagValue(test.flags, "-T").value_or("cs_6_0").str(), flagValue(test.flags, "-E").value_or("main").str()}};
+}
+
+Flags flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner) {
+  Flags flags = runner.compilerFlags() + test.flags;
+  if (!test.stages.empty())
+    flags = flags + Flags{"-E", entry.name};
+  if (!flagValue(flags, "-T"))
+    flags = flags + Flags{"-T", entry.profile};
+  if (runner.target() != "spirv")
+    return flags;
+  // One set of inputs then serves every target.
+  if (llvm::none_of(flags, [](StringRef flag) { return flag.starts_with("-layout=") || flag.ends_with("-layout"); }))
+    flags.push_back("-fvk-use-dx-layout");
+  if (!flagValue(flags, "-fspv-target-env="))
+    flags.push_back("-fspv-target-env=vulkan1.3");
+  return flags;
+}
+
+std::string validate(const Validators &validators, StringRef target, StringRef code, llvm::ArrayRef<std::string> flags) {
+  const std::string &program = target == "spirv" ? validators.spirv : validators.dxil;
+  if (program.empty() || (target != "spirv" && target != "dxil") || flagValue(flags, "-T").value_or("").starts_with("rootsig"))
+    return "";
+  const TemporaryFile file(code);
+  Flags arguments{file.path()};
+  if (target == "spirv") {
+    const StringRef environment = flagValue(flags, "-fspv-target-env=").value_or("vulkan1.0");
+    arguments = arguments + Flags{"--target-env", environment.str(), "--relax-block-layout"};
+    if (llvm::any_of(flags, [](StringRef flag) { return flag.contains("layout") && (flag.contains("dx") || flag.contains("scalar")); }))
+      arguments.push_back("--scalar-block-layout");
+  }
+  const ProgramResult result = runProgram(program, arguments);
+  return result.succeeded ? "" : "the output is not valid:\n" + result.output;
+}
+
+std::string checkCase(const Case &test, StringRef path, Compiler &compiler, Runner &runner, const Validators &validators) {
+  if (flagValue(test.flags, "-O") || test.expectsError())
+    return Attempt(test, path, compiler, runner, validators, {}).run(true);
+  for (const std::string level : {"-O3", "-Od"})
+    if (std::string fault = Attempt(test, path, compiler, runner, validators, {level}).run(level == "-O3"); !fault.empty())
+      return "at " + level + ": " + fault;
+  return "";
+}
+
+} // namespace hlslc::runtime

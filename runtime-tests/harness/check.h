@@ -1,0 +1,28 @@
+// Checks one case on one target.
+#pragma once
+
+#include "runtime-tests/harness/case_file.h"
+#include "runtime-tests/harness/compiler.h"
+#include "runtime-tests/runner/runner.h"
+
+namespace hlslc::runtime {
+
+/// Programs that judge each output; empty for none.
+struct Validators {
+  std::string spirv;
+  std::string dxil;
+};
+
+/// Compiles at -Od and at -O3, validates, runs and compares. Gives what went wrong, or nothing.
+std::string checkCase(const Case &test, llvm::StringRef path, Compiler &compiler, Runner &runner, const Validators &validators);
+
+/// The flags of one of a case's compiles, with the defaults that it does not override.
+std::vector<std::string> flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner);
+
+/// The case's stages, or the one entry point that its flags choose.
+std::vector<EntryPoint> entryPointsOf(const Case &test);
+
+/// Judges code that was compiled with `flags`. Gives the validator's complaint, or nothing.
+std::string validate(const Validators &validators, llvm::StringRef target, llvm::StringRef code, llvm::ArrayRef<std::string> flags);
+
+} // namespace hlslc::runtime

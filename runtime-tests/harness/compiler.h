@@ -1,0 +1,62 @@
+// The compiler under test, and the other programs that a test runs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/SmallString.h>
+
+namespace hlslc::runtime {
+
+struct Compiled {
+  bool succeeded = false;
+  std::string messages;
+  std::string code;
+  /// Given by a compiler that has `hasExtras()`, if the flags hold `-Fc`.
+  std::string listing;
+};
+
+class Compiler {
+public:
+  virtual ~Compiler() = default;
+  /// `path` names the source in messages, and its folder is searched for includes.
+  virtual Compiled compile(llvm::StringRef path, llvm::StringRef source, std::vector<std::string> flags) = 0;
+  /// Whether it is this project's library, whose messages, listings and `.hir` files are checked too.
+  virtual bool hasExtras() const { return false; }
+};
+
+/// Any program that takes DXC's flags.
+class OutsideCompiler : public Compiler {
+public:
+  explicit OutsideCompiler(std::string program) : program(std::move(program)) {}
+  Compiled compile(llvm::StringRef path, llvm::StringRef source, std::vector<std::string> flags) override;
+
+private:
+  std::string program;
+};
+
+/// A file that is removed with this object.
+class TemporaryFile {
+public:
+  explicit TemporaryFile(llvm::StringRef contents = {}, llvm::StringRef extension = "bin");
+  TemporaryFile(const TemporaryFile &) = delete;
+  ~TemporaryFile();
+
+  std::string path() const { return name.str().str(); }
+  std::string read() const;
+
+private:
+  llvm::SmallString<128> name;
+};
+
+struct ProgramResult {
+  bool succeeded = false;
+  /// What it printed, or why it could not be run.
+  std::string output;
+};
+
+/// Looks `program` up in PATH unless it holds a slash.
+ProgramResult runProgram(llvm::StringRef program, llvm::ArrayRef<std::string> arguments);
+
+} // namespace hlslc::runtime
