@@ -1,8 +1,10 @@
 // Runs case files on every target.
 #include <cstdlib>
+#include <variant>
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -11,6 +13,7 @@
 #include "runtime-tests/harness/command_line.h"
 #include "runtime-tests/harness/isolation.h"
 #include "runtime-tests/harness/runners.h"
+#include "runtime-tests/random/random_program.h"
 
 using namespace hlslc;
 using namespace hlslc::runtime;
@@ -24,6 +27,9 @@ Runs the cases in the files, or all of the project's. docs/testing.md describes 
   --filter TEXT      only the cases whose FILE:NAME holds the text
   --compiler PROGRAM test a program that takes DXC's flags, in place of the built-in library
   --dxv PROGRAM      also judge DXIL with Microsoft's validator
+  --random COUNT     run this many random programs
+  --seed NUMBER      the seed of the first; 0 by default
+  --reduce SEED      print that random program, cut down to what fails on the first target
 )";
 
 class BuiltInCompiler : public Compiler {
@@ -39,20 +45,16 @@ public:
   }
 };
 
-struct NamedCase {
+/// A case from a file, or the seed of a random program, which is made only when its turn comes.
+struct Item {
+  std::string name;
   std::string path;
-  Case test;
-
-  std::string name() const {
-    llvm::StringRef file = path;
-    file.consume_front(HLSLC_CASES "/");
-    return test.name.empty() ? file.str() : file.str() + ":" + test.name;
-  }
+  std::variant<Case, uint64_t> content;
 };
 
-std::vector<std::string> findFiles(const CommandLine &options) {
+std::vector<std::string> findFiles(std::vector<std::string> paths) {
   std::vector<std::string> files;
-  for (const std::string &path : options.operands.empty() ? std::vector<std::string>{HLSLC_CASES} : options.operands) {
+  for (const std::string &path : paths) {
     std::error_code error;
     if (!llvm::sys::fs::is_directory(path))
       files.push_back(path);
@@ -64,6 +66,56 @@ std::vector<std::string> findFiles(const CommandLine &options) {
   return files;
 }
 
+/// A failure without its places, names and values, so that reduction keeps to one fault.
+std::string kindOfFault(llvm::StringRef fault) {
+  std::string kind = fault.take_until([](char c) { return c == '\n' || c == '['; }).str();
+  kind += fault.split("error: ").second.take_until([](char c) { return c == '\n' || c == '\''; });
+  llvm::erase_if(kind, llvm::isDigit);
+  return kind;
+}
+
+/// Checks items on one target. Its runner is opened on first use, in the process that isolates the tests.
+class Checker {
+public:
+  Checker(const CommandLine &options, std::string target)
+      : target(std::move(target)), validators{HLSLC_TEST_PREFIX "/bin/spirv-val", options.text("--dxv")} {
+    if (options.has("--compiler"))
+      compiler = std::make_unique<OutsideCompiler>(options.text("--compiler"));
+  }
+
+  std::string check(const Item &item) {
+    if (const uint64_t *seed = std::get_if<uint64_t>(&item.content))
+      return checkRandom(randomProgram(*seed));
+    return check(std::get<Case>(item.content), item.path);
+  }
+
+  std::string reduce(uint64_t seed) {
+    const auto isolated = [&](const std::string &text) {
+      std::string fault;
+      runIsolated(1, [&](size_t) { return checkRandom(text); }, [&](size_t, const std::string &found) { fault = found; });
+      return fault;
+    };
+    const std::string kind = kindOfFault(isolated(randomProgram(seed)));
+    if (kind.empty())
+      return randomProgram(seed);
+    return reduceRandomProgram(seed, [&](const std::string &text) { return kindOfFault(isolated(text)) == kind; });
+  }
+
+private:
+  std::string checkRandom(const std::string &text) { return check(llvm::cantFail(parseCaseFile(text)).front(), "random.hlsl"); }
+
+  std::string check(const Case &test, llvm::StringRef path) {
+    if (llvm::Error error = runner ? llvm::Error::success() : createRunner(target).moveInto(runner))
+      return llvm::toString(std::move(error));
+    return checkCase(test, path, *compiler, *runner, validators);
+  }
+
+  const std::string target;
+  const Validators validators;
+  std::unique_ptr<Compiler> compiler = std::make_unique<BuiltInCompiler>();
+  std::unique_ptr<Runner> runner;
+};
+
 class Suite {
 public:
   explicit Suite(const CommandLine &options) : options(options) {}
@@ -72,37 +124,27 @@ public:
     const auto buffer = llvm::MemoryBuffer::getFile(path);
     if (!buffer)
       options.fail("cannot read '" + path + "': " + buffer.getError().message());
-    add(path, (*buffer)->getBuffer());
+    llvm::Expected<std::vector<Case>> cases = parseCaseFile((*buffer)->getBuffer());
+    if (!cases)
+      return report(path, "line " + llvm::toString(cases.takeError()));
+    llvm::StringRef file = path;
+    file.consume_front(HLSLC_CASES "/");
+    for (Case &test : *cases)
+      if (std::string name = file.str() + (test.name.empty() ? "" : ":" + test.name); llvm::StringRef(name).contains(options.text("--filter")))
+        items.push_back({name, path, std::move(test)});
   }
 
-  void add(const std::string &path, llvm::StringRef text) {
-    llvm::Expected<std::vector<Case>> parsed = parseCaseFile(text);
-    if (!parsed)
-      return report(path, "line " + llvm::toString(parsed.takeError()));
-    for (Case &test : *parsed)
-      if (NamedCase named{path, std::move(test)}; llvm::StringRef(named.name()).contains(options.text("--filter")))
-        cases.push_back(std::move(named));
-  }
+  void addRandom(uint64_t seed) { items.push_back({"seed " + std::to_string(seed), "", seed}); }
 
   void run(const std::string &target) {
-    std::vector<const NamedCase *> chosen;
-    for (const NamedCase &named : cases)
-      if (named.test.appliesTo(target))
-        chosen.push_back(&named);
-
-    BuiltInCompiler builtIn;
-    OutsideCompiler outside(options.text("--compiler"));
-    Compiler &compiler = options.has("--compiler") ? static_cast<Compiler &>(outside) : builtIn;
-    const Validators validators{HLSLC_TEST_PREFIX "/bin/spirv-val", options.text("--dxv")};
-    std::unique_ptr<Runner> runner;
+    std::vector<const Item *> chosen;
+    for (const Item &item : items)
+      if (const Case *test = std::get_if<Case>(&item.content); !test || test->appliesTo(target))
+        chosen.push_back(&item);
+    Checker checker(options, target);
     runIsolated(
-        chosen.size(),
-        [&](size_t index) {
-          if (llvm::Error error = runner ? llvm::Error::success() : createRunner(target).moveInto(runner))
-            return llvm::toString(std::move(error));
-          return checkCase(chosen[index]->test, chosen[index]->path, compiler, *runner, validators);
-        },
-        [&](size_t index, const std::string &fault) { report(chosen[index]->name() + " on " + target, fault); });
+        chosen.size(), [&](size_t index) { return checker.check(*chosen[index]); },
+        [&](size_t index, const std::string &fault) { report(chosen[index]->name + " on " + target, fault); });
   }
 
   int finish() const {
@@ -119,7 +161,7 @@ private:
   }
 
   const CommandLine &options;
-  std::vector<NamedCase> cases;
+  std::vector<Item> items;
   unsigned passed = 0, failed = 0;
 };
 
@@ -131,12 +173,20 @@ int main(int argc, char **argv) {
   setenv("VK_DRIVER_FILES", HLSLC_VULKAN_DRIVER, /*overwrite=*/false);
   setenv("LP_NATIVE_VECTOR_WIDTH", "256", /*overwrite=*/false);
 
-  Suite suite(options);
-  for (const std::string &path : findFiles(options))
-    suite.addFile(path);
   std::vector<std::string> targets = options.all("--target");
   if (targets.empty())
     targets.assign(runnerTargets().begin(), runnerTargets().end());
+  if (options.has("--reduce")) {
+    fmt::print("{}", Checker(options, targets.front()).reduce(options.number("--reduce", 0)));
+    return EXIT_SUCCESS;
+  }
+
+  Suite suite(options);
+  const bool runsAll = options.operands.empty() && !options.has("--random");
+  for (const std::string &path : findFiles(runsAll ? std::vector<std::string>{HLSLC_CASES} : options.operands))
+    suite.addFile(path);
+  for (uint64_t index = 0; index < options.number("--random", 0); ++index)
+    suite.addRandom(options.number("--seed", 0) + index);
   for (const std::string &target : targets)
     suite.run(target);
   return suite.finish();

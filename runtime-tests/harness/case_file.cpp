@@ -32,9 +32,9 @@ public:
 
   llvm::Error read(const Line &next) {
     line = next.number;
-    rest = next.directive;
-    if (!rest.empty() && (!readDirective() || !rest.empty()))
-      return failure(fmt::format("{}: cannot read the directive at '{}'", line, last.str()));
+    for (StringRef directive : llvm::split(next.directive, "//!"))
+      if (rest = directive.trim(); !rest.empty() && (!readDirective() || !rest.empty()))
+        return failure(fmt::format("{}: cannot read the directive at '{}'", line, last.str()));
     return llvm::Error::success();
   }
 
@@ -78,7 +78,7 @@ private:
     if (name == "draw")
       return readDraw(test.job.draw);
     if (name == "case") {
-      test.name = word();
+      test.name = remainder();
       return !test.name.empty();
     }
     if (name == "stage") {
