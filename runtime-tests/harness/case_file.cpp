@@ -96,7 +96,7 @@ private:
     if (!place.empty() && place != "*" && place.ltrim('+').getAsInteger(10, distance))
       return false;
     test.diagnostics.push_back({severity == "error", place == "*" ? 0 : line + distance, remainder()});
-    return !test.diagnostics.back().text.empty();
+    return true;
   }
 
   bool readExtent(Extent &extent) {

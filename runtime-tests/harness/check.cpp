@@ -41,7 +41,7 @@ std::optional<Stage> stageOf(StringRef profile) {
 
 bool isMessageOf(StringRef line, const ExpectedDiagnostic &expected) {
   auto [place, text] = line.split(expected.isError ? "error: " : "warning: ");
-  return text.contains(expected.text) && (expected.line == 0 || place.contains(fmt::format(".hlsl:{}:", expected.line)));
+  return !text.empty() && text.contains(expected.text) && (expected.line == 0 || place.contains(fmt::format(".hlsl:{}:", expected.line)));
 }
 
 std::string checkMessages(const Case &test, StringRef messages) {

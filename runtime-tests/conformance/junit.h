@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include <llvm/ADT/ArrayRef.h>
+
+namespace hlslc::runtime::conformance {
+
+struct Outcome {
+  std::string group;
+  std::string name;
+  /// Empty for a pass.
+  std::string failure;
+};
+
+/// A JUnit XML report. Whatever bytes a failure holds, the result is well-formed.
+std::string junitReport(llvm::ArrayRef<Outcome> outcomes);
+
+} // namespace hlslc::runtime::conformance
