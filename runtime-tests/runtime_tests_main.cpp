@@ -38,10 +38,15 @@ public:
 
   Compiled compile(llvm::StringRef path, llvm::StringRef source, std::vector<std::string> flags) override {
     flags.push_back("-verify-ir");
-    const driver::Result result =
-        driver::compile({.arguments = std::move(flags), .source = source, .defaultName = path.str(), .alwaysWantObject = true});
-    const auto bytes = [&](driver::OutputKind kind) { return result.find(kind) ? result.find(kind)->bytes : ""; };
-    return {result.succeeded, result.messages, bytes(driver::OutputKind::Object), bytes(driver::OutputKind::Listing)};
+    const driver::Result result = driver::compile({.arguments = std::move(flags),
+                                                   .source = source,
+                                                   .defaultName = path.str(),
+                                                   .alwaysWantObject = true});
+    const auto bytes = [&](driver::OutputKind kind) {
+      return result.find(kind) ? result.find(kind)->bytes : "";
+    };
+    return {result.succeeded, result.messages, bytes(driver::OutputKind::Object),
+            bytes(driver::OutputKind::Listing)};
   }
 };
 
@@ -58,7 +63,8 @@ std::vector<std::string> findFiles(std::vector<std::string> paths) {
     std::error_code error;
     if (!llvm::sys::fs::is_directory(path))
       files.push_back(path);
-    for (llvm::sys::fs::recursive_directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
+    for (llvm::sys::fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+         entry.increment(error))
       if (entry->path().ends_with(".hlsl"))
         files.push_back(entry->path());
   }
@@ -92,17 +98,22 @@ public:
   std::string reduce(uint64_t seed) {
     const auto isolated = [&](const std::string &text) {
       std::string fault;
-      runIsolated(1, [&](size_t) { return checkRandom(text); }, [&](size_t, const std::string &found) { fault = found; });
+      runIsolated(
+          1, [&](size_t) { return checkRandom(text); },
+          [&](size_t, const std::string &found) { fault = found; });
       return fault;
     };
     const std::string kind = kindOfFault(isolated(randomProgram(seed)));
     if (kind.empty())
       return randomProgram(seed);
-    return reduceRandomProgram(seed, [&](const std::string &text) { return kindOfFault(isolated(text)) == kind; });
+    return reduceRandomProgram(seed,
+                               [&](const std::string &text) { return kindOfFault(isolated(text)) == kind; });
   }
 
 private:
-  std::string checkRandom(const std::string &text) { return check(llvm::cantFail(parseCaseFile(text)).front(), "random.hlsl"); }
+  std::string checkRandom(const std::string &text) {
+    return check(llvm::cantFail(parseCaseFile(text)).front(), "random.hlsl");
+  }
 
   std::string check(const Case &test, llvm::StringRef path) {
     if (llvm::Error error = runner ? llvm::Error::success() : createRunner(target).moveInto(runner))
@@ -130,7 +141,8 @@ public:
     llvm::StringRef file = path;
     file.consume_front(HLSLC_CASES "/");
     for (Case &test : *cases)
-      if (std::string name = file.str() + (test.name.empty() ? "" : ":" + test.name); llvm::StringRef(name).contains(options.text("--filter")))
+      if (std::string name = file.str() + (test.name.empty() ? "" : ":" + test.name);
+          llvm::StringRef(name).contains(options.text("--filter")))
         items.push_back({name, path, std::move(test)});
   }
 
@@ -144,7 +156,9 @@ public:
     Checker checker(options, target);
     runIsolated(
         chosen.size(), [&](size_t index) { return checker.check(*chosen[index]); },
-        [&](size_t index, const std::string &fault) { report(chosen[index]->name + " on " + target, fault); });
+        [&](size_t index, const std::string &fault) {
+          report(chosen[index]->name + " on " + target, fault);
+        });
   }
 
   int finish() const {
@@ -183,7 +197,8 @@ int main(int argc, char **argv) {
 
   Suite suite(options);
   const bool runsAll = options.operands.empty() && !options.has("--random");
-  for (const std::string &path : findFiles(runsAll ? std::vector<std::string>{HLSLC_CASES} : options.operands))
+  for (const std::string &path :
+       findFiles(runsAll ? std::vector<std::string>{HLSLC_CASES} : options.operands))
     suite.addFile(path);
   for (uint64_t index = 0; index < options.number("--random", 0); ++index)
     suite.addRandom(options.number("--seed", 0) + index);

@@ -44,7 +44,9 @@ std::vector<LayoutCase> chooseCases(const CommandLine &options) {
   std::vector<LayoutCase> cases = namedCases();
   for (uint64_t index = 0; index < options.number("--random", 100); ++index)
     cases.push_back(randomCase(options.number("--seed", 0) + index));
-  llvm::erase_if(cases, [&](const LayoutCase &test) { return !llvm::StringRef(test.name).contains(options.text("--filter")); });
+  llvm::erase_if(cases, [&](const LayoutCase &test) {
+    return !llvm::StringRef(test.name).contains(options.text("--filter"));
+  });
   return cases;
 }
 
@@ -56,12 +58,14 @@ std::vector<Run> planRuns(const CommandLine &options, const std::vector<LayoutCa
     options.fail("--runner needs one --target");
 
   std::vector<Run> runs;
-  for (const std::string &target : options.has("--target") ? options.all("--target") : std::vector<std::string>{"dxil", "spirv"}) {
+  for (const std::string &target :
+       options.has("--target") ? options.all("--target") : std::vector<std::string>{"dxil", "spirv"}) {
     if (!options.has("--runner") && !llvm::is_contained(runnerTargets(), target))
       options.fail("the target '" + target + "' needs a --runner");
     for (RuleSet rules : {Dx, Relaxed, Std, Scalar})
       for (const LayoutCase &test : cases)
-        if (test.appliesTo(rules) && (!options.has("--rules") || llvm::is_contained(options.all("--rules"), ruleSetNames[rules])))
+        if (test.appliesTo(rules) &&
+            (!options.has("--rules") || llvm::is_contained(options.all("--rules"), ruleSetNames[rules])))
           runs.push_back({target, rules, &test});
   }
   if (runs.empty())
@@ -94,9 +98,11 @@ std::vector<Outcome> execute(const CommandLine &options, const std::vector<Run> 
   std::vector<Outcome> outcomes;
   runIsolated(runs.size(), test, [&](size_t index, const std::string &failure) {
     const Run &run = runs[index];
-    const Outcome &outcome = outcomes.emplace_back(Outcome{run.target + "." + ruleSetNames[run.rules].str(), run.test->name, failure});
+    const Outcome &outcome = outcomes.emplace_back(
+        Outcome{run.target + "." + ruleSetNames[run.rules].str(), run.test->name, failure});
     if (!failure.empty())
-      fmt::print("FAIL {} {}\n{}\n{}\n\n", outcome.group, outcome.name, llvm::StringRef(run.test->declarations).rtrim().str(),
+      fmt::print("FAIL {} {}\n{}\n{}\n\n", outcome.group, outcome.name,
+                 llvm::StringRef(run.test->declarations).rtrim().str(),
                  llvm::StringRef(failure).rtrim().str());
     std::fflush(stdout);
     showProgress(index + 1, runs.size());
@@ -110,17 +116,20 @@ int main(int argc, char **argv) {
   const CommandLine options(argc, argv, usage);
   const std::vector<LayoutCase> cases = chooseCases(options);
   const std::vector<Run> runs = planRuns(options, cases);
-  if (const ProgramResult version = runProgram(options.text("--compiler", "hlslc"), {"--version"}); !version.succeeded)
+  if (const ProgramResult version = runProgram(options.text("--compiler", "hlslc"), {"--version"});
+      !version.succeeded)
     options.fail("cannot run the compiler: " + version.output);
 
   const std::vector<Outcome> outcomes = execute(options, runs);
-  const size_t passed = llvm::count_if(outcomes, [](const Outcome &outcome) { return outcome.failure.empty(); });
+  const size_t passed =
+      llvm::count_if(outcomes, [](const Outcome &outcome) { return outcome.failure.empty(); });
   fmt::print("{} passed, {} failed\n", passed, outcomes.size() - passed);
   const auto write = [&](llvm::raw_ostream &file) {
     file << junitReport(outcomes);
     return llvm::Error::success();
   };
-  if (llvm::Error error = options.has("--junit") ? llvm::writeToOutput(options.text("--junit"), write) : llvm::Error::success())
+  if (llvm::Error error = options.has("--junit") ? llvm::writeToOutput(options.text("--junit"), write)
+                                                 : llvm::Error::success())
     options.fail(llvm::toString(std::move(error)));
   return passed == outcomes.size() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

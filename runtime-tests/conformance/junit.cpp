@@ -21,15 +21,18 @@ std::string escaped(llvm::StringRef text) {
 } // namespace
 
 std::string junitReport(llvm::ArrayRef<Outcome> outcomes) {
-  const size_t failures = llvm::count_if(outcomes, [](const Outcome &outcome) { return !outcome.failure.empty(); });
+  const size_t failures =
+      llvm::count_if(outcomes, [](const Outcome &outcome) { return !outcome.failure.empty(); });
   std::string xml = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                                 "<testsuite name=\"layout\" tests=\"{}\" failures=\"{}\">\n",
                                 outcomes.size(), failures);
   for (const Outcome &outcome : outcomes) {
-    xml += fmt::format("  <testcase classname=\"{}\" name=\"{}\">", escaped(outcome.group), escaped(outcome.name));
+    xml += fmt::format("  <testcase classname=\"{}\" name=\"{}\">", escaped(outcome.group),
+                       escaped(outcome.name));
     if (!outcome.failure.empty())
-      xml += fmt::format("<failure message=\"{}\">{}</failure>", escaped(llvm::StringRef(outcome.failure).split('\n').first),
-                         escaped(outcome.failure));
+      xml +=
+          fmt::format("<failure message=\"{}\">{}</failure>",
+                      escaped(llvm::StringRef(outcome.failure).split('\n').first), escaped(outcome.failure));
     xml += "</testcase>\n";
   }
   return xml + "</testsuite>\n";

@@ -23,7 +23,8 @@ uint32_t bytesOf(llvm::StringRef type) {
 /// Writes the leaf's bits to the eight bytes at `address`.
 std::string copyStatement(const Leaf &leaf, size_t address) {
   if (leaf.type == "double")
-    return fmt::format("{{ uint2 bits; asuint({}, bits.x, bits.y); Out.Store2({}, bits); }}", leaf.path, address);
+    return fmt::format("{{ uint2 bits; asuint({}, bits.x, bits.y); Out.Store2({}, bits); }}", leaf.path,
+                       address);
   if (bytesOf(leaf.type) == 8)
     return fmt::format("Out.Store2({1}, uint2({0}, {0} >> 32));", leaf.path, address);
   const char *bits = leaf.type == "float" ? "asuint" : leaf.type == "float16_t" ? "asuint16" : "uint";
@@ -39,7 +40,8 @@ std::string shaderOf(const LayoutCase &test) {
 }
 
 std::vector<std::string> ruleFlags(RuleSet rules, llvm::StringRef target) {
-  constexpr const char *vulkanFlags[] = {"-fvk-use-dx-layout", nullptr, "-fvk-use-gl-layout", "-fvk-use-scalar-layout"};
+  constexpr const char *vulkanFlags[] = {"-fvk-use-dx-layout", nullptr, "-fvk-use-gl-layout",
+                                         "-fvk-use-scalar-layout"};
   if (target == "spirv" && vulkanFlags[rules])
     return {"-fspv-target-env=vulkan1.3", vulkanFlags[rules]};
   if (target == "spirv")
@@ -50,7 +52,9 @@ std::vector<std::string> ruleFlags(RuleSet rules, llvm::StringRef target) {
 }
 
 /// A bool shows only whether it read zero. So each gets a run in which it is zero and its neighbours are not.
-bool isZeroIn(unsigned run, const Leaf &leaf, size_t index) { return leaf.type == "bool" && index % 2 == run; }
+bool isZeroIn(unsigned run, const Leaf &leaf, size_t index) {
+  return leaf.type == "bool" && index % 2 == run;
+}
 
 std::vector<uint8_t> fill(const LayoutCase &test, RuleSet rules, unsigned run) {
   std::vector<uint8_t> bytes;
@@ -69,9 +73,11 @@ std::string compare(const Leaf &leaf, uint32_t offset, llvm::ArrayRef<uint8_t> i
   if (found == (leaf.type == "bool" ? wanted != 0 : wanted))
     return "";
   std::string read = fmt::format("the value {:#x}", found);
-  if (const uint32_t byte = 2 * static_cast<uint16_t>(found - firstWord); byte < bufferBytes && byte != offset)
+  if (const uint32_t byte = 2 * static_cast<uint16_t>(found - firstWord);
+      byte < bufferBytes && byte != offset)
     read = fmt::format("byte {}", byte);
-  return fmt::format("{}: expected byte {}, read {}\n", leaf.path, offset, leaf.type == "bool" ? "another" : read);
+  return fmt::format("{}: expected byte {}, read {}\n", leaf.path, offset,
+                     leaf.type == "bool" ? "another" : read);
 }
 
 } // namespace
@@ -79,7 +85,8 @@ std::string compare(const Leaf &leaf, uint32_t offset, llvm::ArrayRef<uint8_t> i
 std::string checkLayout(const LayoutCase &test, RuleSet rules, Compiler &compiler, Runner &runner,
                         llvm::ArrayRef<std::string> extraFlags, const Validators &validators) {
   std::vector<std::string> flags{"-T", "cs_6_2"};
-  for (const std::vector<std::string> &more : {runner.compilerFlags(), ruleFlags(rules, runner.target()), test.flags, extraFlags.vec()})
+  for (const std::vector<std::string> &more :
+       {runner.compilerFlags(), ruleFlags(rules, runner.target()), test.flags, extraFlags.vec()})
     llvm::append_range(flags, more);
   const Compiled compiled = compiler.compile("layout.hlsl", shaderOf(test), flags);
   if (!compiled.succeeded)
@@ -87,7 +94,9 @@ std::string checkLayout(const LayoutCase &test, RuleSet rules, Compiler &compile
   if (std::string complaint = validate(validators, runner.target(), compiled.code, flags); !complaint.empty())
     return complaint;
 
-  const Slot inputSlot{llvm::StringRef(test.declarations).contains("register(t0)") ? SlotKind::ShaderResource : SlotKind::ConstantBuffer};
+  const Slot inputSlot{llvm::StringRef(test.declarations).contains("register(t0)")
+                           ? SlotKind::ShaderResource
+                           : SlotKind::ConstantBuffer};
   const bool hasBools = llvm::any_of(test.leaves, [](const Leaf &leaf) { return leaf.type == "bool"; });
   std::string faults;
   for (unsigned run = 0; run <= hasBools && faults.empty(); ++run) {

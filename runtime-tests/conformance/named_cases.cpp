@@ -5,8 +5,8 @@
 namespace hlslc::runtime::conformance {
 namespace {
 
-// A case is `case NAME FLAGS...`, its declarations, and its leaves. A leaf is `= TYPE PATH` and its offsets under
-// dx, relaxed, std and scalar; `-` where the case does not apply.
+// A case is `case NAME FLAGS...`, its declarations, and its leaves. A leaf is `= TYPE PATH` and its offsets
+// under dx, relaxed, std and scalar; `-` where the case does not apply.
 constexpr llvm::StringLiteral caseText = R"(
 case scalars-are-adjacent
 cbuffer C : register(b0) { float a; int b; uint c; bool d; float e; }

@@ -14,7 +14,8 @@ llvm::Error ProgramRunner::run(Job &job) {
   std::deque<TemporaryFile> files;
   std::vector<std::string> arguments{code.path()};
   for (const Resource &resource : job.resources)
-    arguments.push_back(resource.slot.name() + "=" + files.emplace_back(llvm::toStringRef(resource.bytes)).path());
+    arguments.push_back(resource.slot.name() + "=" +
+                        files.emplace_back(llvm::toStringRef(resource.bytes)).path());
   if (const ProgramResult result = runProgram(program, arguments); !result.succeeded)
     return failure("the runner failed:\n" + result.output);
 

@@ -8,7 +8,8 @@ namespace hlslc::runtime::conformance {
 /// group of `main`, and rewrites the files of the `u` registers.
 class ProgramRunner : public Runner {
 public:
-  ProgramRunner(std::string target, std::string program) : name(std::move(target)), program(std::move(program)) {}
+  ProgramRunner(std::string target, std::string program)
+      : name(std::move(target)), program(std::move(program)) {}
 
   llvm::StringRef target() const override { return name; }
   std::vector<std::string> compilerFlags() const override { return {"-target", name}; }

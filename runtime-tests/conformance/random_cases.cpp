@@ -17,8 +17,9 @@ struct ScalarType {
   uint32_t bytes;
 };
 
-constexpr ScalarType scalarTypes[] = {{"float", 4},  {"float", 4},    {"float", 4},     {"int", 4},     {"uint", 4},    {"bool", 4},
-                                      {"double", 8}, {"uint64_t", 8}, {"float16_t", 2}, {"int16_t", 2}, {"uint16_t", 2}};
+constexpr ScalarType scalarTypes[] = {{"float", 4},     {"float", 4},   {"float", 4},   {"int", 4},
+                                      {"uint", 4},      {"bool", 4},    {"double", 8},  {"uint64_t", 8},
+                                      {"float16_t", 2}, {"int16_t", 2}, {"uint16_t", 2}};
 
 struct Extent {
   uint32_t size = 0;
@@ -38,7 +39,8 @@ constexpr RuleSet allRules[] = {Dx, Relaxed, Std, Scalar};
 
 class Generator {
 public:
-  explicit Generator(uint64_t seed) : engine(seed), isConstants(below(3) != 0), rowMajorByDefault(below(3) == 0) {}
+  explicit Generator(uint64_t seed)
+      : engine(seed), isConstants(below(3) != 0), rowMajorByDefault(below(3) == 0) {}
 
   LayoutCase run() {
     std::string members;
@@ -49,8 +51,10 @@ public:
       declarations += "cbuffer C : register(b0) {" + members + " }";
     else
       declarations += fmt::format("struct T {{{} }};\n{}", members,
-                                  isConstants ? "ConstantBuffer<T> B : register(b0);" : "StructuredBuffer<T> B : register(t0);");
-    LayoutCase test{.flags = {"-enable-16bit-types", rowMajorByDefault ? "-Zpr" : "-Zpc"}, .declarations = declarations};
+                                  isConstants ? "ConstantBuffer<T> B : register(b0);"
+                                              : "StructuredBuffer<T> B : register(t0);");
+    LayoutCase test{.flags = {"-enable-16bit-types", rowMajorByDefault ? "-Zpr" : "-Zpc"},
+                    .declarations = declarations};
     for (Leaf leaf : top.leaves) {
       leaf.path = prefix + leaf.path.substr(1);
       for (RuleSet rules : allRules)
@@ -69,7 +73,8 @@ private:
     return isConstants && rules != Scalar ? std::max(alignment, row) : alignment;
   }
 
-  static void addLeaves(Shape &whole, const Shape &part, const std::string &step, const std::array<uint32_t, 4> &offsets) {
+  static void addLeaves(Shape &whole, const Shape &part, const std::string &step,
+                        const std::array<uint32_t, 4> &offsets) {
     for (Leaf leaf : part.leaves) {
       leaf.path.insert(0, step);
       for (RuleSet rules : allRules)
@@ -79,9 +84,12 @@ private:
   }
 
   static Shape vector(ScalarType scalar, uint32_t width) {
-    Shape shape{width == 1 ? scalar.name : scalar.name + std::to_string(width), "", width == 1 ? 0 : scalar.bytes};
+    Shape shape{width == 1 ? scalar.name : scalar.name + std::to_string(width), "",
+                width == 1 ? 0 : scalar.bytes};
     for (RuleSet rules : allRules)
-      shape.extents[rules] = {scalar.bytes * width, rules == Std || rules == Relaxed ? scalar.bytes * std::bit_ceil(width) : scalar.bytes};
+      shape.extents[rules] = {scalar.bytes * width, rules == Std || rules == Relaxed
+                                                        ? scalar.bytes * std::bit_ceil(width)
+                                                        : scalar.bytes};
     for (uint32_t index = 0, at = 0; index < width; ++index, at += scalar.bytes)
       shape.leaves.push_back({scalar.name, width == 1 ? "" : fmt::format("[{}]", index), {at, at, at, at}});
     return shape;
@@ -93,10 +101,12 @@ private:
     for (RuleSet rules : allRules) {
       const auto [size, alignment] = element.extents[rules];
       strides[rules] = llvm::alignTo(size, aggregateAlignment(rules, alignment));
-      shape.extents[rules] = {strides[rules] * (count - 1) + (hasRows(rules) ? size : strides[rules]), aggregateAlignment(rules, alignment)};
+      shape.extents[rules] = {strides[rules] * (count - 1) + (hasRows(rules) ? size : strides[rules]),
+                              aggregateAlignment(rules, alignment)};
     }
     for (uint32_t index = 0; index < count; ++index) {
-      addLeaves(shape, element, fmt::format("[{}{}]", mayIndexAtRunTime && below(3) == 0 ? "zero + " : "", index), offsets);
+      addLeaves(shape, element,
+                fmt::format("[{}{}]", mayIndexAtRunTime && below(3) == 0 ? "zero + " : "", index), offsets);
       for (RuleSet rules : allRules)
         offsets[rules] += strides[rules];
     }
@@ -136,13 +146,15 @@ private:
   uint32_t place(RuleSet rules, uint32_t end, const Shape &part) const {
     const auto [size, alignment] = part.extents[rules];
     const bool keepsToRow = part.componentBytes != 0 && (hasRows(rules) || rules == Relaxed);
-    const uint32_t offset = llvm::alignTo(end, keepsToRow && part.componentBytes <= 4 ? part.componentBytes : alignment);
+    const uint32_t offset =
+        llvm::alignTo(end, keepsToRow && part.componentBytes <= 4 ? part.componentBytes : alignment);
     return keepsToRow && offset % row + size > row ? llvm::alignTo(offset, row) : offset;
   }
 
   Shape structure(unsigned depth, std::string &members) {
     Shape shape;
-    for (unsigned index = 0, count = 1 + below(2 + 2 * depth); index < count && (index == 0 || leafCount < maxLeaves); ++index) {
+    for (unsigned index = 0, count = 1 + below(2 + 2 * depth);
+         index < count && (index == 0 || leafCount < maxLeaves); ++index) {
       const Shape part = member(depth);
       leafCount += part.leaves.size();
       members += fmt::format(" {} m{}{};", part.name, index, part.suffix);

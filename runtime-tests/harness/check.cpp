@@ -41,7 +41,8 @@ std::optional<Stage> stageOf(StringRef profile) {
 
 bool isMessageOf(StringRef line, const ExpectedDiagnostic &expected) {
   auto [place, text] = line.split(expected.isError ? "error: " : "warning: ");
-  return !text.empty() && text.contains(expected.text) && (expected.line == 0 || place.contains(fmt::format(".hlsl:{}:", expected.line)));
+  return !text.empty() && text.contains(expected.text) &&
+         (expected.line == 0 || place.contains(fmt::format(".hlsl:{}:", expected.line)));
 }
 
 std::string checkMessages(const Case &test, StringRef messages) {
@@ -52,7 +53,8 @@ std::string checkMessages(const Case &test, StringRef messages) {
       return fmt::format("line {}: no {} says '{}'; the messages were:\n{}", expected.line,
                          expected.isError ? "error" : "warning", expected.text, messages.str());
   for (StringRef line : lines)
-    if (line.contains(" error: ") && llvm::none_of(test.diagnostics, [&](const auto &expected) { return isMessageOf(line, expected); }))
+    if (line.contains(" error: ") &&
+        llvm::none_of(test.diagnostics, [&](const auto &expected) { return isMessageOf(line, expected); }))
       return "unexpected " + line.str();
   return "";
 }
@@ -67,9 +69,10 @@ std::string checkListing(const Case &test, StringRef target, StringRef listing) 
 /// One case at one optimisation level.
 class Attempt {
 public:
-  Attempt(const Case &test, StringRef path, Compiler &compiler, Runner &runner, const Validators &validators, Flags level)
-      : test(test), path(path), compiler(compiler), runner(runner), validators(validators), level(std::move(level)),
-        job(test.job) {}
+  Attempt(const Case &test, StringRef path, Compiler &compiler, Runner &runner, const Validators &validators,
+          Flags level)
+      : test(test), path(path), compiler(compiler), runner(runner), validators(validators),
+        level(std::move(level)), job(test.job) {}
 
   std::string run(bool checksText) {
     for (const EntryPoint &entry : entryPointsOf(test))
@@ -78,7 +81,8 @@ public:
     if (test.expectsError() && !refused)
       return "it compiled, but should have been refused";
     if (checksText && compiler.hasExtras())
-      for (const std::string &fault : {checkMessages(test, messages), checkListing(test, runner.target(), listing)})
+      for (const std::string &fault :
+           {checkMessages(test, messages), checkListing(test, runner.target(), listing)})
         if (!fault.empty())
           return fault;
     return test.results.empty() || !isRunnable ? "" : execute();
@@ -95,7 +99,8 @@ private:
       refused = true;
       return test.expectsError() ? "" : "it does not compile:\n" + compiled.messages;
     }
-    if (std::string complaint = validate(validators, runner.target(), compiled.code, flags); !complaint.empty())
+    if (std::string complaint = validate(validators, runner.target(), compiled.code, flags);
+        !complaint.empty())
       return complaint;
     if (std::string fault = compiler.hasExtras() ? checkThroughIr(flags, compiled.code) : ""; !fault.empty())
       return fault;
@@ -143,7 +148,8 @@ private:
 std::vector<EntryPoint> entryPointsOf(const Case &test) {
   if (!test.stages.empty())
     return test.stages;
-  return {{flagValue(test.flags, "-T").value_or("cs_6_0").str(), flagValue(test.flags, "-E").value_or("main").str()}};
+  return {{flagValue(test.flags, "-T").value_or("cs_6_0").str(),
+           flagValue(test.flags, "-E").value_or("main").str()}};
 }
 
 Flags flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner) {
@@ -155,34 +161,41 @@ Flags flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner) 
   if (runner.target() != "spirv")
     return flags;
   // One set of inputs then serves every target.
-  if (llvm::none_of(flags, [](StringRef flag) { return flag.starts_with("-layout=") || flag.ends_with("-layout"); }))
+  if (llvm::none_of(flags,
+                    [](StringRef flag) { return flag.starts_with("-layout=") || flag.ends_with("-layout"); }))
     flags.push_back("-fvk-use-dx-layout");
   if (!flagValue(flags, "-fspv-target-env="))
     flags.push_back("-fspv-target-env=vulkan1.3");
   return flags;
 }
 
-std::string validate(const Validators &validators, StringRef target, StringRef code, llvm::ArrayRef<std::string> flags) {
+std::string validate(const Validators &validators, StringRef target, StringRef code,
+                     llvm::ArrayRef<std::string> flags) {
   const std::string &program = target == "spirv" ? validators.spirv : validators.dxil;
-  if (program.empty() || (target != "spirv" && target != "dxil") || flagValue(flags, "-T").value_or("").starts_with("rootsig"))
+  if (program.empty() || (target != "spirv" && target != "dxil") ||
+      flagValue(flags, "-T").value_or("").starts_with("rootsig"))
     return "";
   const TemporaryFile file(code);
   Flags arguments{file.path()};
   if (target == "spirv") {
     const StringRef environment = flagValue(flags, "-fspv-target-env=").value_or("vulkan1.0");
     arguments = arguments + Flags{"--target-env", environment.str(), "--relax-block-layout"};
-    if (llvm::any_of(flags, [](StringRef flag) { return flag.contains("layout") && (flag.contains("dx") || flag.contains("scalar")); }))
+    if (llvm::any_of(flags, [](StringRef flag) {
+          return flag.contains("layout") && (flag.contains("dx") || flag.contains("scalar"));
+        }))
       arguments.push_back("--scalar-block-layout");
   }
   const ProgramResult result = runProgram(program, arguments);
   return result.succeeded ? "" : "the output is not valid:\n" + result.output;
 }
 
-std::string checkCase(const Case &test, StringRef path, Compiler &compiler, Runner &runner, const Validators &validators) {
+std::string checkCase(const Case &test, StringRef path, Compiler &compiler, Runner &runner,
+                      const Validators &validators) {
   if (flagValue(test.flags, "-O") || test.expectsError())
     return Attempt(test, path, compiler, runner, validators, {}).run(true);
   for (const std::string level : {"-O3", "-Od"})
-    if (std::string fault = Attempt(test, path, compiler, runner, validators, {level}).run(level == "-O3"); !fault.empty())
+    if (std::string fault = Attempt(test, path, compiler, runner, validators, {level}).run(level == "-O3");
+        !fault.empty())
       return "at " + level + ": " + fault;
   return "";
 }

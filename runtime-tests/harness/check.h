@@ -14,7 +14,8 @@ struct Validators {
 };
 
 /// Compiles at -Od and at -O3, validates, runs and compares. Gives what went wrong, or nothing.
-std::string checkCase(const Case &test, llvm::StringRef path, Compiler &compiler, Runner &runner, const Validators &validators);
+std::string checkCase(const Case &test, llvm::StringRef path, Compiler &compiler, Runner &runner,
+                      const Validators &validators);
 
 /// The flags of one of a case's compiles, with the defaults that it does not override.
 std::vector<std::string> flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner);
@@ -23,6 +24,7 @@ std::vector<std::string> flagsFor(const Case &test, const EntryPoint &entry, con
 std::vector<EntryPoint> entryPointsOf(const Case &test);
 
 /// Judges code that was compiled with `flags`. Gives the validator's complaint, or nothing.
-std::string validate(const Validators &validators, llvm::StringRef target, llvm::StringRef code, llvm::ArrayRef<std::string> flags);
+std::string validate(const Validators &validators, llvm::StringRef target, llvm::StringRef code,
+                     llvm::ArrayRef<std::string> flags);
 
 } // namespace hlslc::runtime

@@ -7,7 +7,8 @@
 
 namespace hlslc::runtime {
 
-CommandLine::CommandLine(int argc, char **argv, llvm::StringRef usage) : program(llvm::sys::path::filename(argv[0])) {
+CommandLine::CommandLine(int argc, char **argv, llvm::StringRef usage)
+    : program(llvm::sys::path::filename(argv[0])) {
   for (char **word = argv + 1, **end = argv + argc; word != end; ++word) {
     const std::string name = *word;
     const llvm::StringRef description = usage.split("\n  " + name + " ").second;

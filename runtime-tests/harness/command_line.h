@@ -9,8 +9,8 @@
 
 namespace hlslc::runtime {
 
-/// Takes the options that `usage` shows at the start of a line: `  --name VALUE`, or `  --name` and two spaces.
-/// After a mistake or `--help`, it prints a message and ends the process.
+/// Takes the options that `usage` shows at the start of a line: `  --name VALUE`, or `  --name` and two
+/// spaces. After a mistake or `--help`, it prints a message and ends the process.
 class CommandLine {
 public:
   CommandLine(int argc, char **argv, llvm::StringRef usage);

@@ -33,11 +33,13 @@ ProgramResult runProgram(llvm::StringRef program, llvm::ArrayRef<std::string> ar
   const TemporaryFile log;
   const std::string logPath = log.path();
   std::string error;
-  const int status = llvm::sys::ExecuteAndWait(*path, words, std::nullopt, {"", logPath, logPath}, 0, 0, &error);
+  const int status =
+      llvm::sys::ExecuteAndWait(*path, words, std::nullopt, {"", logPath, logPath}, 0, 0, &error);
   return {status == 0, log.read() + error};
 }
 
-Compiled OutsideCompiler::compile(llvm::StringRef path, llvm::StringRef source, std::vector<std::string> flags) {
+Compiled OutsideCompiler::compile(llvm::StringRef path, llvm::StringRef source,
+                                  std::vector<std::string> flags) {
   const TemporaryFile input(source, "hlsl"), output;
   if (llvm::sys::path::has_parent_path(path))
     flags.insert(flags.end(), {"-I", llvm::sys::path::parent_path(path).str()});

@@ -14,7 +14,8 @@ namespace {
 constexpr unsigned secondsPerTest = 120;
 
 /// Sends each result as a string that ends with a zero byte.
-[[noreturn]] void serve(size_t first, size_t count, llvm::function_ref<std::string(size_t)> test, FILE *results) {
+[[noreturn]] void serve(size_t first, size_t count, llvm::function_ref<std::string(size_t)> test,
+                        FILE *results) {
   for (size_t index = first; index < count; ++index) {
     alarm(secondsPerTest);
     std::fputs(test(index).c_str(), results);
@@ -35,7 +36,8 @@ bool receive(FILE *results, std::string &text) {
 std::string describeDeath(int status) {
   if (!WIFSIGNALED(status))
     return "the test's process exited with status " + std::to_string(WEXITSTATUS(status));
-  return WTERMSIG(status) == SIGALRM ? "the test did not end in time" : std::string("crashed: ") + strsignal(WTERMSIG(status));
+  return WTERMSIG(status) == SIGALRM ? "the test did not end in time"
+                                     : std::string("crashed: ") + strsignal(WTERMSIG(status));
 }
 
 } // namespace

@@ -36,9 +36,11 @@ void annotateHandle(Call &call) {
   const Cell handle = call.results[0] = call.arguments[0];
   if (!handle.isDefined())
     return;
-  const dxil::Resource &declaration = call.machine.program.info.resources[handle.bits >> 56][handle.bits >> 32 & 0xffffff];
+  const dxil::Resource &declaration =
+      call.machine.program.info.resources[handle.bits >> 56][handle.bits >> 32 & 0xffffff];
   const auto kind = static_cast<ResourceKind>(call.u32(1) & 0xff);
-  if (kind == ResourceKind::StructuredBuffer && (declaration.kind != kind || call.u32(2) != declaration.stride))
+  if (kind == ResourceKind::StructuredBuffer &&
+      (declaration.kind != kind || call.u32(2) != declaration.stride))
     call.trap("the annotation disagrees with the resource's metadata");
 }
 
@@ -106,12 +108,14 @@ void loadConstants(Call &call, const View &view) {
   const uint64_t start = call.bits(1) * (call.op == Op::CBufferLoadLegacy ? 16 : 1);
   // A driver may upload no more than the declared size.
   for (auto [index, result] : llvm::enumerate(call.results))
-    if (const uint64_t offset = start + index * scalar.size(); offset < llvm::alignTo(view.declaration.size, 16))
+    if (const uint64_t offset = start + index * scalar.size();
+        offset < llvm::alignTo(view.declaration.size, 16))
       result = scalar.load(view.resource, offset);
 }
 
 void atomic(Call &call, const View &view) {
-  constexpr RmwOp ops[] = {RmwOp::Add, RmwOp::And, RmwOp::Or, RmwOp::Xor, RmwOp::Min, RmwOp::Max, RmwOp::UMin, RmwOp::UMax, RmwOp::Xchg};
+  constexpr RmwOp ops[] = {RmwOp::Add, RmwOp::And,  RmwOp::Or,   RmwOp::Xor, RmwOp::Min,
+                           RmwOp::Max, RmwOp::UMin, RmwOp::UMax, RmwOp::Xchg};
   const bool compares = call.op == Op::AtomicCompareExchange;
   const unsigned address = compares ? 1 : 2;
   uint64_t offset = 0;
@@ -126,7 +130,8 @@ void atomic(Call &call, const View &view) {
   const Scalar scalar(call, call.inst.type);
   const uint64_t old = (call.results[0] = scalar.load(view.resource, offset)).bits;
   if (!compares || old == call.bits(4))
-    scalar.store(view.resource, offset, atomicResult(compares ? RmwOp::Xchg : ops[call.u32(1)], call.inst.type, old, call.bits(5)));
+    scalar.store(view.resource, offset,
+                 atomicResult(compares ? RmwOp::Xchg : ops[call.u32(1)], call.inst.type, old, call.bits(5)));
 }
 
 void updateCounter(Call &call, const View &view) {

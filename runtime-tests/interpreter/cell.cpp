@@ -6,12 +6,15 @@ namespace hlslc::runtime::interpreter {
 
 using llvm::APFloat;
 
-double halfToDouble(uint16_t bits) { return APFloat(APFloat::IEEEhalf(), llvm::APInt(16, bits)).convertToDouble(); }
+double halfToDouble(uint16_t bits) {
+  return APFloat(APFloat::IEEEhalf(), llvm::APInt(16, bits)).convertToDouble();
+}
 
 uint16_t doubleToHalf(double value, bool towardZero) {
   APFloat half(value);
   bool inexact = false;
-  half.convert(APFloat::IEEEhalf(), towardZero ? APFloat::rmTowardZero : APFloat::rmNearestTiesToEven, &inexact);
+  half.convert(APFloat::IEEEhalf(), towardZero ? APFloat::rmTowardZero : APFloat::rmNearestTiesToEven,
+               &inexact);
   return half.bitcastToAPInt().getZExtValue();
 }
 

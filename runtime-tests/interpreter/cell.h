@@ -20,8 +20,12 @@ struct Cell {
 
 constexpr Cell undefinedCell{0, ~uint64_t{0}};
 
-inline uint64_t maskOf(const dxil::Type *type) { return type->bits ? llvm::maxUIntN(type->bits) : ~uint64_t{0}; }
-inline int64_t signedValue(const dxil::Type *type, uint64_t bits) { return llvm::SignExtend64(bits, type->bits); }
+inline uint64_t maskOf(const dxil::Type *type) {
+  return type->bits ? llvm::maxUIntN(type->bits) : ~uint64_t{0};
+}
+inline int64_t signedValue(const dxil::Type *type, uint64_t bits) {
+  return llvm::SignExtend64(bits, type->bits);
+}
 
 double halfToDouble(uint16_t bits);
 /// Rounds to the nearest, or towards zero.
@@ -39,7 +43,8 @@ inline double floatValue(const dxil::Type *type, uint64_t bits) {
 inline uint64_t floatBits(const dxil::Type *type, double value) {
   if (type->bits == 16)
     return doubleToHalf(value);
-  return type->bits == 32 ? std::bit_cast<uint32_t>(static_cast<float>(value)) : std::bit_cast<uint64_t>(value);
+  return type->bits == 32 ? std::bit_cast<uint32_t>(static_cast<float>(value))
+                          : std::bit_cast<uint64_t>(value);
 }
 
 } // namespace hlslc::runtime::interpreter

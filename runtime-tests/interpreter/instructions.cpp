@@ -16,7 +16,9 @@ std::optional<Cell> computeBitwise(const Instruction &inst, Cell a, Cell b) {
   const bool isShift = inst.opcode >= Opcode::Shl && inst.opcode <= Opcode::AShr;
   if (isShift && (!b.isDefined() || b.bits >= from->bits))
     return undefinedCell;
-  const auto both = [&](auto change) { return Cell{uint64_t(change(a.bits)), uint64_t(change(a.undefined & maskOf(from)))}; };
+  const auto both = [&](auto change) {
+    return Cell{uint64_t(change(a.bits)), uint64_t(change(a.undefined & maskOf(from)))};
+  };
   switch (inst.opcode) {
   case Opcode::And: return Cell{a.bits & b.bits, either & (a.bits | a.undefined) & (b.bits | b.undefined)};
   case Opcode::Or: return Cell{a.bits | b.bits, either & (~a.bits | a.undefined) & (~b.bits | b.undefined)};
@@ -39,7 +41,8 @@ bool compare(Predicate predicate, const Type *type, uint64_t a, uint64_t b) {
     const unsigned relation = x == y ? 1 : x > y ? 2 : x < y ? 4 : 8;
     return static_cast<unsigned>(predicate) & relation;
   }
-  const std::strong_ordering order = predicate >= Predicate::SignedGt ? signedValue(type, a) <=> signedValue(type, b) : a <=> b;
+  const std::strong_ordering order =
+      predicate >= Predicate::SignedGt ? signedValue(type, a) <=> signedValue(type, b) : a <=> b;
   switch (predicate) {
   case Predicate::Eq: return order == 0;
   case Predicate::UnsignedGt:
@@ -115,7 +118,8 @@ Cell computeInstruction(const Instruction &inst, llvm::ArrayRef<Cell> operands) 
   Cell result = undefinedCell;
   if (std::optional<Cell> bitwise = computeBitwise(inst, a, b))
     result = *bitwise;
-  else if (std::optional<uint64_t> number = computeNumber(inst, a.bits, b.bits); number && a.isDefined() && b.isDefined())
+  else if (std::optional<uint64_t> number = computeNumber(inst, a.bits, b.bits);
+           number && a.isDefined() && b.isDefined())
     result = {*number};
   return {result.bits & maskOf(inst.type), result.undefined & maskOf(inst.type)};
 }

@@ -11,7 +11,8 @@ namespace {
 
 using namespace interpreter;
 
-/// Threads fill waves in order, except that a two-dimensional group with derivatives is laid out in 2x2 quads.
+/// Threads fill waves in order, except that a two-dimensional group with derivatives is laid out in 2x2
+/// quads.
 Extent threadOfLane(uint32_t lane, const Extent &size, bool inQuads) {
   const uint32_t z = lane / (size[0] * size[1]), index = lane % (size[0] * size[1]);
   if (!inQuads)
@@ -57,7 +58,9 @@ class Interpreter : public Runner {
 public:
   llvm::StringRef target() const override { return "dxil"; }
   std::vector<std::string> compilerFlags() const override { return {}; }
-  bool canRun(Stage stage) const override { return stage == Stage::Compute || stage == Stage::Vertex || stage == Stage::Pixel; }
+  bool canRun(Stage stage) const override {
+    return stage == Stage::Compute || stage == Stage::Vertex || stage == Stage::Pixel;
+  }
 
   llvm::Error run(Job &job) override {
     std::deque<Machine> machines;

@@ -74,11 +74,13 @@ void Machine::addVariable(const Value *pointer, const Value *initializer) {
   }
 }
 
-void Machine::initialize(Memory &memory, uint32_t offset, const Type *type, llvm::ArrayRef<Cell> &cells) const {
+void Machine::initialize(Memory &memory, uint32_t offset, const Type *type,
+                         llvm::ArrayRef<Cell> &cells) const {
   if (!type->isSequence() && !type->isStruct())
     return memory.store(offset, type, cells.consume_front());
   for (uint64_t index = 0; index < (type->isStruct() ? type->members.size() : type->count); ++index)
-    initialize(memory, offset + offsetOf(type, index), type->isStruct() ? type->members[index] : type->element, cells);
+    initialize(memory, offset + offsetOf(type, index),
+               type->isStruct() ? type->members[index] : type->element, cells);
 }
 
 void Machine::resetGroupMemory() {
@@ -141,6 +143,8 @@ uint64_t Call::bits(unsigned index) const {
   return arguments[index].bits;
 }
 
-void Call::trap(const llvm::Twine &reason) const { machine.trap(llvm::Twine(opInfo(op).name) + ": " + reason); }
+void Call::trap(const llvm::Twine &reason) const {
+  machine.trap(llvm::Twine(opInfo(op).name) + ": " + reason);
+}
 
 } // namespace hlslc::runtime::interpreter

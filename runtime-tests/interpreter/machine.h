@@ -148,6 +148,7 @@ bool runWaveOperation(Call &call, const WaveCalls &wave);
 Cell computeInstruction(const dxil::Instruction &inst, llvm::ArrayRef<Cell> operands);
 uint64_t atomicResult(dxil::RmwOp op, const dxil::Type *type, uint64_t old, uint64_t operand);
 /// The change in argument `index` across the call's quad, along x (0) or y (1).
-std::optional<double> derivative(const Call &call, const WaveCalls &wave, unsigned index, unsigned axis, bool fine);
+std::optional<double> derivative(const Call &call, const WaveCalls &wave, unsigned index, unsigned axis,
+                                 bool fine);
 
 } // namespace hlslc::runtime::interpreter

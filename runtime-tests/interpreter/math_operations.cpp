@@ -15,7 +15,9 @@ constexpr uint32_t noBit = UINT32_MAX;
 
 std::optional<double> floatFunction(const Call &call) {
   const auto argument = [&](unsigned i) { return floatValue(call.argumentType(i), call.arguments[i].bits); };
-  const auto rounded = [&](double value) { return floatValue(call.inst.type, floatBits(call.inst.type, value)); };
+  const auto rounded = [&](double value) {
+    return floatValue(call.inst.type, floatBits(call.inst.type, value));
+  };
   const double x = argument(0);
   switch (call.op) {
   case Op::FAbs: return std::abs(x);
@@ -106,7 +108,9 @@ std::optional<uint64_t> integerFunction(const Call &call) {
   const auto argument = [&](unsigned i) { return i < call.arguments.size() ? call.arguments[i].bits : 0; };
   const uint64_t a = argument(0), b = argument(1), c = argument(2);
   const auto fromTop = [&](uint64_t x) { return x ? std::countl_zero(x) - (64 - type->bits) : noBit; };
-  const auto sumOverBytes = [](uint64_t sum, auto term) { return sum + term(0) + term(1) + term(2) + term(3); };
+  const auto sumOverBytes = [](uint64_t sum, auto term) {
+    return sum + term(0) + term(1) + term(2) + term(3);
+  };
   switch (call.op) {
   case Op::Bfrev: return llvm::reverseBits(a) >> (64 - type->bits);
   case Op::Countbits: return std::popcount(a);
@@ -126,7 +130,9 @@ std::optional<uint64_t> integerFunction(const Call &call) {
   case Op::LegacyF16ToF32: return floatBits(call.inst.type, halfToDouble(a));
   case Op::Pack4x8: return pack(call);
   case Op::Msad:
-    return sumOverBytes(c, [&](unsigned i) { return byteOf(a, i, false) ? std::abs(byteOf(a, i, false) - byteOf(b, i, false)) : 0; });
+    return sumOverBytes(c, [&](unsigned i) {
+      return byteOf(a, i, false) ? std::abs(byteOf(a, i, false) - byteOf(b, i, false)) : 0;
+    });
   case Op::Dot4AddI8Packed:
   case Op::Dot4AddU8Packed: {
     const bool isSigned = call.op == Op::Dot4AddI8Packed;
@@ -163,7 +169,8 @@ bool runMathOperation(Call &call) {
     values = severalResults(call);
   else if (call.op >= Op::BitcastI16toF16 && call.op <= Op::BitcastF64toI64)
     values = {call.arguments[0].bits};
-  else if (std::optional<uint64_t> value = call.argumentType(0)->isFloat() ? floatToBits(call) : integerFunction(call))
+  else if (std::optional<uint64_t> value =
+               call.argumentType(0)->isFloat() ? floatToBits(call) : integerFunction(call))
     values = {*value};
   if (llvm::all_of(call.arguments, [](Cell cell) { return cell.isDefined(); }))
     for (auto [result, value] : llvm::zip(call.results, values))

@@ -21,7 +21,8 @@ const dxil::Type *typeOf(const Machine &machine, const SignatureElement &element
     return module.i16;
   if (element.type <= U32)
     return module.i32;
-  return element.type == F16 || element.type == SNormF16 || element.type == UNormF16 ? module.halfType : module.floatType;
+  return element.type == F16 || element.type == SNormF16 || element.type == UNormF16 ? module.halfType
+                                                                                     : module.floatType;
 }
 
 View viewOf(Resource &resource, dxil::Resource &declaration, dxil::ResourceKind kind) {
@@ -58,7 +59,8 @@ struct Vertex {
 
 class Rasterizer {
 public:
-  Rasterizer(Machine &vertexShader, Machine &pixelShader) : vertexShader(vertexShader), pixelShader(pixelShader), job(pixelShader.job) {
+  Rasterizer(Machine &vertexShader, Machine &pixelShader)
+      : vertexShader(vertexShader), pixelShader(pixelShader), job(pixelShader.job) {
     for (Slot slot : {Slot{SlotKind::DepthTarget}, Slot{SlotKind::RenderTarget}})
       if (const Resource *target = job.find(slot))
         size = target->size;
@@ -103,7 +105,9 @@ private:
     return (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x);
   }
 
-  Weights weightsAt(double x, double y) const { return {edge(0, x, y) / area, edge(1, x, y) / area, edge(2, x, y) / area}; }
+  Weights weightsAt(double x, double y) const {
+    return {edge(0, x, y) / area, edge(1, x, y) / area, edge(2, x, y) / area};
+  }
 
   double depthAt(const Weights &weights) const {
     return weights[0] * vertices[0].z + weights[1] * vertices[1].z + weights[2] * vertices[2].z;
@@ -119,7 +123,8 @@ private:
     if (x >= size[0] || y >= size[1] || llvm::any_of(weights, [](double weight) { return weight < 0; }))
       return false;
     for (auto [index, element] : llvm::enumerate(vertexShader.entry.outputs))
-      for (uint32_t cell = 0; element.semantic == SemanticKind::ClipDistance && cell < element.rows * 4; ++cell)
+      for (uint32_t cell = 0; element.semantic == SemanticKind::ClipDistance && cell < element.rows * 4;
+           ++cell)
         if (asFloat(interpolate(index, cell, InterpolationMode::Linear, weights).bits) < 0)
           return false;
     return true;
@@ -135,15 +140,19 @@ private:
     for (auto [vertex, weight] : llvm::zip(vertices, weights)) {
       if (!vertex.outputs[element][cell].isDefined())
         return undefinedCell;
-      sum += floatValue(type, vertex.outputs[element][cell].bits) * (perspective ? weight / vertex.w / inverseWAt(weights) : weight);
+      sum += floatValue(type, vertex.outputs[element][cell].bits) *
+             (perspective ? weight / vertex.w / inverseWAt(weights) : weight);
     }
     return {floatBits(type, sum)};
   }
 
-  Cell linkedInput(const SignatureElement &input, uint32_t row, uint32_t column, const Weights &weights) const {
+  Cell linkedInput(const SignatureElement &input, uint32_t row, uint32_t column,
+                   const Weights &weights) const {
     for (auto [index, output] : llvm::enumerate(vertexShader.entry.outputs)) {
-      const uint32_t outputRow = input.startRow + row - output.startRow, outputColumn = input.startColumn + column - output.startColumn;
-      if (outputRow < output.rows && outputColumn < output.columns && output.name.equals_insensitive(input.name))
+      const uint32_t outputRow = input.startRow + row - output.startRow,
+                     outputColumn = input.startColumn + column - output.startColumn;
+      if (outputRow < output.rows && outputColumn < output.columns &&
+          output.name.equals_insensitive(input.name))
         return interpolate(index, outputRow * 4 + outputColumn, input.interpolation, weights);
     }
     return undefinedCell;
@@ -157,7 +166,8 @@ private:
       for (uint32_t cell = 0; cell < cells.size(); ++cell) {
         if (element.semantic == SemanticKind::Position)
           cells[cell] = {floatBits(typeOf(pixelShader, element), position[cell])};
-        else if (element.semantic == SemanticKind::IsFrontFace || element.semantic == SemanticKind::PrimitiveID)
+        else if (element.semantic == SemanticKind::IsFrontFace ||
+                 element.semantic == SemanticKind::PrimitiveID)
           cells[cell] = {element.semantic == SemanticKind::IsFrontFace ? area > 0 : primitive};
         else if (cell % 4 < element.columns)
           cells[cell] = linkedInput(element, cell / 4, cell % 4, weights);
@@ -207,7 +217,8 @@ private:
     for (auto [index, lane] : llvm::enumerate(quad)) {
       const uint32_t x = left + index % 2, y = top + index / 2;
       lane.exists = true;
-      lane.isHelper = !covers(x, y) || (pixelShader.entry.forcesEarlyDepthStencil && !passesDepthTest(x, y, depthAt(weightsAt(x + 0.5, y + 0.5))));
+      lane.isHelper = !covers(x, y) || (pixelShader.entry.forcesEarlyDepthStencil &&
+                                        !passesDepthTest(x, y, depthAt(weightsAt(x + 0.5, y + 0.5))));
       lane.inputs = pixelInputs(x + 0.5, y + 0.5);
     }
     if (llvm::all_of(quad, [](const Lane &lane) { return lane.isHelper; }))

@@ -28,7 +28,8 @@ Blocks reversePostOrder(const dxil::Function &function, uint32_t blockCount) {
 
 } // namespace
 
-Schedule::Schedule(const dxil::Function &function, uint32_t blockCount) : ranks(blockCount), backEdgeRanks(blockCount) {
+Schedule::Schedule(const dxil::Function &function, uint32_t blockCount)
+    : ranks(blockCount), backEdgeRanks(blockCount) {
   const Blocks order = reversePostOrder(function, blockCount);
   std::vector<uint32_t> position(blockCount);
   std::vector<Blocks> predecessors(blockCount);

@@ -22,9 +22,11 @@ struct SampleForm {
 };
 
 constexpr SampleForm sampleForms[] = {
-    {Op::Sample, 0, 0, 0, 0, 9},           {Op::SampleBias, 0, 9, 0, 0, 10},    {Op::SampleLevel, 0, 0, 9, 0, 0},
-    {Op::SampleGrad, 0, 0, 0, 9, 15},      {Op::SampleCmp, 9, 0, 0, 0, 10},     {Op::SampleCmpLevelZero, 9, 0, 0, 0, 0},
-    {Op::SampleCmpLevel, 9, 0, 10, 0, 0},  {Op::SampleCmpGrad, 9, 0, 0, 10, 16}, {Op::SampleCmpBias, 9, 10, 0, 0, 11},
+    {Op::Sample, 0, 0, 0, 0, 9},          {Op::SampleBias, 0, 9, 0, 0, 10},
+    {Op::SampleLevel, 0, 0, 9, 0, 0},     {Op::SampleGrad, 0, 0, 0, 9, 15},
+    {Op::SampleCmp, 9, 0, 0, 0, 10},      {Op::SampleCmpLevelZero, 9, 0, 0, 0, 0},
+    {Op::SampleCmpLevel, 9, 0, 10, 0, 0}, {Op::SampleCmpGrad, 9, 0, 0, 10, 16},
+    {Op::SampleCmpBias, 9, 10, 0, 0, 11},
 };
 
 Coordinates offsets(const Call &call, unsigned first, unsigned count) {
@@ -43,7 +45,8 @@ unsigned cubeFace(Vector direction) {
 
 Vector projectOnFace(Vector direction, unsigned face) {
   const auto [x, y, z] = direction;
-  const double u[] = {-z, z, x, x, x, -x}, v[] = {-y, -y, z, -z, -y, -y}, scale = 2 * std::abs(direction[face / 2]);
+  const double u[] = {-z, z, x, x, x, -x}, v[] = {-y, -y, z, -z, -y, -y},
+               scale = 2 * std::abs(direction[face / 2]);
   return {u[face] / scale + 0.5, v[face] / scale + 0.5, 0};
 }
 
@@ -51,7 +54,8 @@ Vector projectOnFace(Vector direction, unsigned face) {
 class Lookup {
 public:
   Lookup(Call &call, const WaveCalls &wave, const View &view, SamplerState sampler)
-      : call(call), wave(wave), view(view), sampler(sampler), coordinateCount(view.isCube() ? 3 : view.dimensions()) {
+      : call(call), wave(wave), view(view), sampler(sampler),
+        coordinateCount(view.isCube() ? 3 : view.dimensions()) {
     for (unsigned axis = 0; axis < coordinateCount; ++axis)
       given[axis] = call.real(firstCoordinate + axis);
     const unsigned faces = view.isCube() ? 6 : 1;
@@ -74,7 +78,8 @@ public:
       level = std::fmax(*level, call.real(form.clamp));
     const double mip = clampLevel(*level), blend = mip - std::floor(mip);
     for (unsigned component = 0; component < (form.compare ? 1 : 4); ++component) {
-      const double value = sampler.linear ? std::lerp(filter(std::floor(mip), component), filter(std::ceil(mip), component), blend)
+      const double value = sampler.linear ? std::lerp(filter(std::floor(mip), component),
+                                                      filter(std::ceil(mip), component), blend)
                                           : filter(std::ceil(mip - 0.5), component);
       call.results[component] = {fromNumber(value)};
     }
@@ -84,11 +89,14 @@ public:
   void gather() {
     offset = offsets(call, firstOffset, view.isCube() ? 0 : 2);
     compareArgument = call.op == Op::TextureGatherCmp ? 9 : 0;
-    const auto corner = [&](unsigned axis) { return static_cast<int64_t>(std::floor(position[axis] * view.resource.size[axis] - 0.5)); };
+    const auto corner = [&](unsigned axis) {
+      return static_cast<int64_t>(std::floor(position[axis] * view.resource.size[axis] - 0.5));
+    };
     const int64_t x = corner(0), y = corner(1);
     const Coordinates texels[] = {{x, y + 1}, {x + 1, y + 1}, {x + 1, y}, {x, y}};
     for (unsigned index = 0; index < 4; ++index)
-      call.results[index] = {fromNumber(fetch(texels[index], 0, call.op == Op::TextureGatherRaw ? 0 : call.u32(8)))};
+      call.results[index] = {
+          fromNumber(fetch(texels[index], 0, call.op == Op::TextureGatherRaw ? 0 : call.u32(8)))};
     call.results[4] = residentStatus;
   }
 
@@ -98,9 +106,13 @@ public:
   }
 
 private:
-  Vector project(Vector coordinates) const { return view.isCube() ? projectOnFace(coordinates, face) : coordinates; }
+  Vector project(Vector coordinates) const {
+    return view.isCube() ? projectOnFace(coordinates, face) : coordinates;
+  }
   double clampLevel(double level) const { return std::fmin(std::fmax(level, 0), view.resource.mips - 1); }
-  uint64_t fromNumber(double value) const { return call.resultType()->isFloat() ? floatBits(call.resultType(), value) : value; }
+  uint64_t fromNumber(double value) const {
+    return call.resultType()->isFloat() ? floatBits(call.resultType(), value) : value;
+  }
 
   /// From the gradient arguments, or from the quad if `gradients` is 0.
   std::optional<double> levelOfDetail(unsigned gradients) const {
@@ -108,13 +120,16 @@ private:
     for (unsigned screenAxis : {0, 1}) {
       Vector moved = given;
       for (unsigned axis = 0; axis < coordinateCount; ++axis) {
-        const std::optional<double> change = gradients ? call.real(gradients + 3 * screenAxis + axis)
-                                                       : derivative(call, wave, firstCoordinate + axis, screenAxis, false);
+        const std::optional<double> change =
+            gradients ? call.real(gradients + 3 * screenAxis + axis)
+                      : derivative(call, wave, firstCoordinate + axis, screenAxis, false);
         if (!change)
           return std::nullopt;
         moved[axis] += *change;
       }
-      const auto texels = [&, to = project(moved)](unsigned axis) { return (to[axis] - position[axis]) * view.resource.size[axis]; };
+      const auto texels = [&, to = project(moved)](unsigned axis) {
+        return (to[axis] - position[axis]) * view.resource.size[axis];
+      };
       longest = std::max(longest, std::hypot(texels(0), texels(1), texels(2)));
     }
     return std::log2(longest);
@@ -124,7 +139,8 @@ private:
     const Extent extent = view.resource.mipSize(mip);
     for (unsigned axis = 0; axis < 3; ++axis) {
       const int64_t size = extent[axis], at = texel[axis] + offset[axis];
-      texel[axis] = sampler.address == AddressMode::Wrap ? (at % size + size) % size : std::clamp<int64_t>(at, 0, size - 1);
+      texel[axis] = sampler.address == AddressMode::Wrap ? (at % size + size) % size
+                                                         : std::clamp<int64_t>(at, 0, size - 1);
     }
     const dxil::Type *type = call.resultType();
     const uint64_t bits = view.readComponent(view.texel(texel, layer + face, mip), component, type).bits;
@@ -142,7 +158,8 @@ private:
       Coordinates texel{};
       double weight = 1;
       for (unsigned axis = 0; axis < view.dimensions(); ++axis) {
-        const double at = position[axis] * extent[axis] - (sampler.linear ? 0.5 : 0), fraction = at - std::floor(at);
+        const double at = position[axis] * extent[axis] - (sampler.linear ? 0.5 : 0),
+                     fraction = at - std::floor(at);
         const bool isFar = corner >> axis & 1;
         texel[axis] = static_cast<int64_t>(std::floor(at)) + isFar;
         if (sampler.linear)
@@ -169,7 +186,8 @@ private:
 void getDimensions(Call &call, const View &view) {
   const Resource &resource = view.resource;
   if (view.declaration.kind >= ResourceKind::TypedBuffer) {
-    const uint32_t unit = view.is(ResourceKind::StructuredBuffer) ? view.declaration.stride : resource.format.texelBytes();
+    const uint32_t unit =
+        view.is(ResourceKind::StructuredBuffer) ? view.declaration.stride : resource.format.texelBytes();
     call.results[0] = {resource.bytes.size() / (view.is(ResourceKind::RawBuffer) ? 1 : unit)};
     return;
   }
@@ -210,7 +228,8 @@ bool runTextureOperation(Call &call, const WaveCalls &wave) {
   case Op::CalculateLOD: return withLookup([](Lookup lookup) { lookup.calculateLevel(); });
   case Op::GetDimensions: return withView(getDimensions);
   case Op::TextureLoad: return withView(loadTexel);
-  case Op::TextureStore: return withView([](Call &store, const View &view) { view.storeTexel(store, 4, view.texel(store, 1)); });
+  case Op::TextureStore:
+    return withView([](Call &store, const View &view) { view.storeTexel(store, 4, view.texel(store, 1)); });
   default: return false;
   }
 }

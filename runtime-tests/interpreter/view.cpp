@@ -10,10 +10,12 @@ using dxil::ResourceKind;
 namespace {
 
 /// Indexed by dxil::ResourceClass.
-constexpr SlotKind slotKinds[] = {SlotKind::ShaderResource, SlotKind::Unordered, SlotKind::ConstantBuffer, SlotKind::Sampler};
+constexpr SlotKind slotKinds[] = {SlotKind::ShaderResource, SlotKind::Unordered, SlotKind::ConstantBuffer,
+                                  SlotKind::Sampler};
 
 bool holdsFloats(Format format) {
-  return format.type == ComponentType::Float32 || format.type == ComponentType::Depth32 || format.type == ComponentType::Unorm8;
+  return format.type == ComponentType::Float32 || format.type == ComponentType::Depth32 ||
+         format.type == ComponentType::Unorm8;
 }
 
 } // namespace
@@ -22,7 +24,8 @@ std::optional<View> View::of(const Call &call, unsigned index) {
   const uint64_t handle = call.bits(index);
   if (call.machine.trapped())
     return std::nullopt;
-  const dxil::Resource &declaration = call.machine.program.info.resources[handle >> 56][handle >> 32 & 0xffffff];
+  const dxil::Resource &declaration =
+      call.machine.program.info.resources[handle >> 56][handle >> 32 & 0xffffff];
   const Slot slot{slotKinds[handle >> 56], static_cast<uint32_t>(handle), declaration.space};
   if (Resource *resource = call.machine.job.find(slot))
     return View{declaration, *resource};
@@ -31,7 +34,8 @@ std::optional<View> View::of(const Call &call, unsigned index) {
 }
 
 bool View::isArrayed() const {
-  return declaration.kind >= ResourceKind::Texture1DArray && declaration.kind <= ResourceKind::TextureCubeArray;
+  return declaration.kind >= ResourceKind::Texture1DArray &&
+         declaration.kind <= ResourceKind::TextureCubeArray;
 }
 
 unsigned View::dimensions() const {
@@ -60,7 +64,8 @@ llvm::MutableArrayRef<uint8_t> View::texel(Coordinates position, int64_t layer, 
   return {&resource.bytes[index * size], size};
 }
 
-llvm::MutableArrayRef<uint8_t> View::texel(const Call &call, unsigned first, uint32_t mip, Coordinates offset) const {
+llvm::MutableArrayRef<uint8_t> View::texel(const Call &call, unsigned first, uint32_t mip,
+                                           Coordinates offset) const {
   for (unsigned axis = 0; axis < dimensions(); ++axis)
     offset[axis] += static_cast<int32_t>(call.u32(first + axis));
   return texel(offset, isArrayed() ? call.u32(first + dimensions()) : 0, mip);
@@ -79,7 +84,8 @@ Cell View::readComponent(llvm::ArrayRef<uint8_t> texel, unsigned index, const dx
   return {floatBits(type, format.type == ComponentType::Unorm8 ? bits / 255.0 : asFloat(bits))};
 }
 
-void View::writeComponent(llvm::MutableArrayRef<uint8_t> texel, unsigned index, const dxil::Type *type, uint64_t bits) const {
+void View::writeComponent(llvm::MutableArrayRef<uint8_t> texel, unsigned index, const dxil::Type *type,
+                          uint64_t bits) const {
   const Format format = resource.format;
   if (format.type == ComponentType::Unorm8)
     bits = std::lround(std::fmin(std::fmax(floatValue(type, bits), 0), 1) * 255);

@@ -15,7 +15,9 @@ struct View {
   static std::optional<View> of(const Call &call, unsigned index);
 
   bool is(dxil::ResourceKind kind) const { return declaration.kind == kind; }
-  bool isCube() const { return is(dxil::ResourceKind::TextureCube) || is(dxil::ResourceKind::TextureCubeArray); }
+  bool isCube() const {
+    return is(dxil::ResourceKind::TextureCube) || is(dxil::ResourceKind::TextureCubeArray);
+  }
   bool isArrayed() const;
   /// Of a texture's layers, or of a cube's faces: 1 to 3.
   unsigned dimensions() const;
@@ -23,10 +25,12 @@ struct View {
   /// The bytes of a texel; empty if it is out of range.
   llvm::MutableArrayRef<uint8_t> texel(Coordinates position, int64_t layer = 0, uint32_t mip = 0) const;
   /// The texel that the integer arguments from `first` on address, in a typed buffer or a texture.
-  llvm::MutableArrayRef<uint8_t> texel(const Call &call, unsigned first, uint32_t mip = 0, Coordinates offset = {}) const;
+  llvm::MutableArrayRef<uint8_t> texel(const Call &call, unsigned first, uint32_t mip = 0,
+                                       Coordinates offset = {}) const;
   /// Converts one component from the resource's format. Those that it lacks are 0, 0, 0, 1.
   Cell readComponent(llvm::ArrayRef<uint8_t> texel, unsigned index, const dxil::Type *type) const;
-  void writeComponent(llvm::MutableArrayRef<uint8_t> texel, unsigned index, const dxil::Type *type, uint64_t bits) const;
+  void writeComponent(llvm::MutableArrayRef<uint8_t> texel, unsigned index, const dxil::Type *type,
+                      uint64_t bits) const;
 
   /// Fills a call's four results and its status from a texel.
   void loadTexel(Call &call, llvm::ArrayRef<uint8_t> texel) const;
@@ -35,7 +39,9 @@ struct View {
 };
 
 /// A handle names a declaration by its class and its id, and an element by its register.
-inline Cell makeHandle(uint64_t resourceClass, uint64_t id, uint32_t index) { return {resourceClass << 56 | id << 32 | index}; }
+inline Cell makeHandle(uint64_t resourceClass, uint64_t id, uint32_t index) {
+  return {resourceClass << 56 | id << 32 | index};
+}
 
 /// The status of a read whose memory is all mapped, as all is here.
 constexpr Cell residentStatus{1};

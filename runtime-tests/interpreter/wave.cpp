@@ -106,7 +106,9 @@ void Wave::execute(Lane &lane, const Instruction &inst) {
   case Opcode::Store:
   case Opcode::AtomicRmw:
   case Opcode::CmpXchg: accessMemory(lane, inst, operands); break;
-  case Opcode::ExtractValue: std::copy_n(operands.begin() + memberStart(inst), result.size(), result.begin()); break;
+  case Opcode::ExtractValue:
+    std::copy_n(operands.begin() + memberStart(inst), result.size(), result.begin());
+    break;
   case Opcode::InsertValue:
     std::copy_n(operands.begin(), result.size(), result.begin());
     std::copy(operands.begin() + result.size(), operands.end(), result.begin() + memberStart(inst));
@@ -130,7 +132,8 @@ void Wave::accessMemory(Lane &lane, const Instruction &inst, llvm::ArrayRef<Cell
   const Cell pointer = operands[isStore];
   if (!pointer.isDefined())
     return machine.trap("an address is undefined");
-  Memory &memory = (pointerType->addressSpace == GroupSharedSpace ? machine.groupMemory : lane.memory)[pointer.bits >> 32];
+  Memory &memory =
+      (pointerType->addressSpace == GroupSharedSpace ? machine.groupMemory : lane.memory)[pointer.bits >> 32];
   const auto offset = static_cast<uint32_t>(pointer.bits);
   if (isStore)
     return memory.store(offset, type, operands[0]);
@@ -186,7 +189,8 @@ void Wave::call(const Instruction &inst, Op op) {
   WaveCalls wave{};
   for (Lane *lane : active) {
     const auto index = static_cast<uint32_t>(lane - lanes.data());
-    calls.push_back({machine, inst, op, *lane, index, evaluate(*lane, inst.operands.drop_front()), resultOf(*lane, inst)});
+    calls.push_back({machine, inst, op, *lane, index, evaluate(*lane, inst.operands.drop_front()),
+                     resultOf(*lane, inst)});
     llvm::fill(calls.back().results, undefinedCell);
     wave[index] = &calls.back();
   }

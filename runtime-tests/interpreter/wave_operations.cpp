@@ -57,11 +57,15 @@ uint32_t lanesWith(const WaveCalls &wave, uint32_t lanes, uint64_t bits) {
   return lanes;
 }
 
-Cell readLane(const WaveCalls &wave, uint64_t index) { return index < waveSize && wave[index] ? wave[index]->arguments[0] : undefinedCell; }
+Cell readLane(const WaveCalls &wave, uint64_t index) {
+  return index < waveSize && wave[index] ? wave[index]->arguments[0] : undefinedCell;
+}
 
 std::optional<Cell> acrossWave(const Call &call, const WaveCalls &wave) {
   const uint32_t all = participants(wave), earlier = all & ((1u << call.laneIndex) - 1);
-  const auto countTrue = [&](uint32_t lanes) { return Cell{static_cast<uint64_t>(std::popcount(lanesWith(wave, lanes, 1)))}; };
+  const auto countTrue = [&](uint32_t lanes) {
+    return Cell{static_cast<uint64_t>(std::popcount(lanesWith(wave, lanes, 1)))};
+  };
   switch (call.op) {
   case Op::WaveGetLaneIndex: return Cell{call.laneIndex};
   case Op::WaveGetLaneCount: return Cell{waveSize};
@@ -76,14 +80,16 @@ std::optional<Cell> acrossWave(const Call &call, const WaveCalls &wave) {
   case Op::WaveAllBitCount: return countTrue(all);
   case Op::WavePrefixBitCount: return countTrue(earlier);
   case Op::WaveMultiPrefixBitCount: return countTrue(earlier & call.u32(1));
-  case Op::WaveActiveOp: return reduce(call, wave, all, static_cast<Reduction>(call.u32(1)), call.u32(2) == 0);
+  case Op::WaveActiveOp:
+    return reduce(call, wave, all, static_cast<Reduction>(call.u32(1)), call.u32(2) == 0);
   case Op::WavePrefixOp: return reduce(call, wave, earlier, static_cast<Reduction>(call.u32(1)));
   case Op::WaveActiveBit: {
     constexpr Reduction kinds[] = {Reduction::And, Reduction::Or, Reduction::Xor};
     return reduce(call, wave, all, kinds[call.u32(1)]);
   }
   case Op::WaveMultiPrefixOp: {
-    constexpr Reduction kinds[] = {Reduction::Sum, Reduction::And, Reduction::Or, Reduction::Xor, Reduction::Product};
+    constexpr Reduction kinds[] = {Reduction::Sum, Reduction::And, Reduction::Or, Reduction::Xor,
+                                   Reduction::Product};
     return reduce(call, wave, earlier & call.u32(1), kinds[call.u32(5)]);
   }
   default: return std::nullopt;
@@ -119,7 +125,8 @@ void checkUniformIndex(const Call &call, const WaveCalls &wave) {
 
 } // namespace
 
-std::optional<double> derivative(const Call &call, const WaveCalls &wave, unsigned index, unsigned axis, bool fine) {
+std::optional<double> derivative(const Call &call, const WaveCalls &wave, unsigned index, unsigned axis,
+                                 bool fine) {
   const uint32_t step = 1 << axis, near = call.laneIndex & (fine ? ~step : ~3u);
   const Call *from = wave[near], *to = wave[near + step];
   if (!from || !to || !from->arguments[index].isDefined() || !to->arguments[index].isDefined())

@@ -20,8 +20,8 @@ std::string listOf(const Operands &operands) {
 
 /// Applies `compute` to each component of up to three operands; a scalar operand serves every component.
 /// `$0`, `$1` and `$2` in `pattern` stand for the operands.
-Expression componentwise(const Type *type, llvm::StringRef pattern, const Operands &operands, const Scalars &compute,
-                         int64_t bound = floatLimit) {
+Expression componentwise(const Type *type, llvm::StringRef pattern, const Operands &operands,
+                         const Scalars &compute, int64_t bound = floatLimit) {
   std::string text;
   for (size_t at = 0; at < pattern.size(); ++at)
     text += pattern[at] == '$' ? operands[pattern[++at] - '0'].text : std::string(1, pattern[at]);
@@ -72,7 +72,8 @@ std::string literalText(const Type *scalar, int64_t value) {
 }
 
 Expression constant(const Type *scalar, int64_t value) {
-  return {scalar, literalText(scalar, value), [=](State &) { return Value{value}; }, isFloat(scalar->kind) ? std::abs(value) : 0};
+  return {scalar, literalText(scalar, value), [=](State &) { return Value{value}; },
+          isFloat(scalar->kind) ? std::abs(value) : 0};
 }
 
 /// Rounds `value / 4` down.
@@ -83,7 +84,8 @@ int64_t floorQuarter(int64_t value) { return value >> 2; }
 // Variables and their parts.
 
 Expression Expressions::read(const Variable &variable) {
-  return {variable.type, variable.text, [slot = variable.slot](State &state) { return state.variables[slot]; }};
+  return {variable.type, variable.text,
+          [slot = variable.slot](State &state) { return state.variables[slot]; }};
 }
 
 Expression Expressions::apply(const Expression &whole, const Access &access) {
@@ -114,7 +116,8 @@ Access Expressions::swizzle(const Type *type, unsigned width, bool mayRepeat) {
       continue;
     positions.push_back(at);
     if (type->form == Type::Matrix)
-      text += fmt::format("_{}{}{}", fromOne ? "" : "m", at / type->columns + fromOne, at % type->columns + fromOne);
+      text += fmt::format("_{}{}{}", fromOne ? "" : "m", at / type->columns + fromOne,
+                          at % type->columns + fromOne);
     else
       text += (fromOne ? "rgba" : "xyzw")[at];
   }
@@ -127,7 +130,8 @@ Access Expressions::step(const Type *type, unsigned depth) {
   if (type->form != Type::Struct && depth > 0 && context.oneIn(2)) {
     const Expression at = index(type->parts.size(), depth - 1);
     const Type *part = type->parts[0];
-    return {part, "[" + at.text + "]", [=](State &state) { return positionsFrom(at.evaluate(state)[0] * part->leaves.size(), part); }};
+    return {part, "[" + at.text + "]",
+            [=](State &state) { return positionsFrom(at.evaluate(state)[0] * part->leaves.size(), part); }};
   }
   const unsigned part = context.below(type->parts.size());
   size_t first = 0;
@@ -157,7 +161,8 @@ Access Expressions::access(const Type *type, unsigned depth, bool mustBeNumeric)
 Expression Expressions::fromVariable(const Type *type, unsigned depth) {
   // Recent variables are the likeliest, so that values flow from one statement to the next.
   const size_t count = context.scope.size();
-  const Variable variable = context.scope[count - 1 - context.below(context.oneIn(2) ? count : std::min<size_t>(count, 4))];
+  const Variable variable =
+      context.scope[count - 1 - context.below(context.oneIn(2) ? count : std::min<size_t>(count, 4))];
   const Expression part = apply(read(variable), access(variable.type, depth, true));
   return reshape(convert(part, type->kind), type);
 }
@@ -168,7 +173,8 @@ Expression Expressions::settle(Expression value) {
   if (value.bound <= floatLimit || !value.type->isNumeric() || !isFloat(value.type->kind))
     return value;
   const Type *scalar = context.vector(value.type->kind);
-  return componentwise(value.type, "clamp($0, $1, $2)", {value, constant(scalar, -floatLimit), constant(scalar, floatLimit)},
+  return componentwise(value.type, "clamp($0, $1, $2)",
+                       {value, constant(scalar, -floatLimit), constant(scalar, floatLimit)},
                        [](int64_t a, int64_t low, int64_t high) { return std::clamp(a, low, high); });
 }
 
@@ -183,10 +189,12 @@ Expression Expressions::convert(Expression value, Kind kind, bool isImplicit) {
   if (isFloat(from) && bitsOf(kind) == 16)
     value = settle(value);
   if (isFloat(from) && isUnsigned(kind))
-    value = componentwise(value.type, "abs($0)", {value}, [](int64_t a, int64_t, int64_t) { return std::abs(a); });
+    value = componentwise(value.type, "abs($0)", {value},
+                          [](int64_t a, int64_t, int64_t) { return std::abs(a); });
   const Type *type = context.withKind(value.type, kind);
-  return componentwise(type, isImplicit ? "$0" : "((" + type->name + ")$0)", {value}, [](int64_t a, int64_t, int64_t) { return a; },
-                       isFloat(from) ? value.bound : floatLimit);
+  return componentwise(
+      type, isImplicit ? "$0" : "((" + type->name + ")$0)", {value},
+      [](int64_t a, int64_t, int64_t) { return a; }, isFloat(from) ? value.bound : floatLimit);
 }
 
 Expression Expressions::reshape(const Expression &value, const Type *type) {
@@ -194,7 +202,9 @@ Expression Expressions::reshape(const Expression &value, const Type *type) {
   if (from == type)
     return value;
   if (from->form == Type::Scalar)
-    return componentwise(type, "((" + type->name + ")$0)", {value}, [](int64_t a, int64_t, int64_t) { return a; }, value.bound);
+    return componentwise(
+        type, "((" + type->name + ")$0)", {value}, [](int64_t a, int64_t, int64_t) { return a; },
+        value.bound);
   if (from->form == type->form && from->rows >= type->rows && from->columns >= type->columns) {
     std::vector<size_t> positions;
     for (size_t at = 0; at < type->leaves.size(); ++at)
@@ -219,9 +229,11 @@ Expression Expressions::literal(const Type *type) {
     Operands parts;
     for (Kind kind : type->leaves)
       parts.push_back(literal(context.vector(kind)));
-    return concatenate(type, type->isNumeric() ? type->name + "(" + listOf(parts) + ")" : "{" + listOf(parts) + "}", parts);
+    return concatenate(
+        type, type->isNumeric() ? type->name + "(" + listOf(parts) + ")" : "{" + listOf(parts) + "}", parts);
   }
-  int64_t value = static_cast<int64_t>(context.below(type->kind == Kind::Bool ? 2 : 12)) - (type->kind == Kind::Bool ? 0 : 3);
+  int64_t value = static_cast<int64_t>(context.below(type->kind == Kind::Bool ? 2 : 12)) -
+                  (type->kind == Kind::Bool ? 0 : 3);
   if (isInteger(type->kind) && context.oneIn(3)) {
     // Powers of two and their neighbours are what peepholes look for.
     const uint64_t power = uint64_t{1} << context.below(bitsOf(type->kind));
@@ -253,17 +265,20 @@ Expression Expressions::choose(const Type *type, unsigned depth) {
   if (type->form == Type::Matrix && (type->rows == 1 || type->columns == 1))
     return construct(type, depth / 2);
   const bool eachComponent = type->form == Type::Vector && context.oneIn(2);
-  const Operands operands{any(context.vector(Kind::Bool, eachComponent ? type->columns : 1), depth), any(type, depth), any(type, depth)};
-  return componentwise(type, eachComponent ? "select($0, $1, $2)" : "($0 ? $1 : $2)", operands,
-                       [](int64_t condition, int64_t a, int64_t b) { return condition ? a : b; },
-                       std::max(operands[1].bound, operands[2].bound));
+  const Operands operands{any(context.vector(Kind::Bool, eachComponent ? type->columns : 1), depth),
+                          any(type, depth), any(type, depth)};
+  return componentwise(
+      type, eachComponent ? "select($0, $1, $2)" : "($0 ? $1 : $2)", operands,
+      [](int64_t condition, int64_t a, int64_t b) { return condition ? a : b; },
+      std::max(operands[1].bound, operands[2].bound));
 }
 
 Expression Expressions::call(const Function &callee, unsigned depth) {
   Operands arguments;
   for (const auto &[parameter, passing] : callee.parameters)
     arguments.push_back(storable(parameter.type, depth));
-  return {callee.result, callee.name + "(" + listOf(arguments) + ")", [&callee, arguments](State &state) { return callee.call(arguments, state); }};
+  return {callee.result, callee.name + "(" + listOf(arguments) + ")",
+          [&callee, arguments](State &state) { return callee.call(arguments, state); }};
 }
 
 Expression Expressions::aggregate(const Type *type, unsigned depth) {
@@ -274,7 +289,8 @@ Expression Expressions::aggregate(const Type *type, unsigned depth) {
     if (const Access path = access(variable.type, 0, false); path.type == type)
       return apply(read(variable), path);
   }
-  return componentwise(type, "((" + type->name + ")$0)", {convert(index(50, depth), Kind::Int)}, [](int64_t a, int64_t, int64_t) { return a; });
+  return componentwise(type, "((" + type->name + ")$0)", {convert(index(50, depth), Kind::Int)},
+                       [](int64_t a, int64_t, int64_t) { return a; });
 }
 
 Expression Expressions::any(const Type *type, unsigned depth) {
@@ -314,8 +330,15 @@ Expression Expressions::logical(const Type *type, unsigned depth) {
   }
   const Type *operandType = choice < 6 ? context.withKind(type, context.pick(context.kinds)) : type;
   const Operands operands{any(operandType, depth), any(operandType, depth)};
-  const char *const patterns[] = {"($0 < $1)", "($0 >= $1)", "($0 > $1)", "($0 <= $1)", "($0 == $1)", "($0 != $1)",
-                                  isScalar ? "($0 && $1)" : "and($0, $1)", isScalar ? "($0 || $1)" : "or($0, $1)", "(!$0)"};
+  const char *const patterns[] = {"($0 < $1)",
+                                  "($0 >= $1)",
+                                  "($0 > $1)",
+                                  "($0 <= $1)",
+                                  "($0 == $1)",
+                                  "($0 != $1)",
+                                  isScalar ? "($0 && $1)" : "and($0, $1)",
+                                  isScalar ? "($0 || $1)" : "or($0, $1)",
+                                  "(!$0)"};
   const size_t which = std::min<size_t>(choice, std::size(patterns) - 1);
   return componentwise(type, patterns[which], operands, [=](int64_t a, int64_t b, int64_t) {
     const bool less = isLess(operandType->kind, a, b), greater = isLess(operandType->kind, b, a);
@@ -333,9 +356,10 @@ Expressions::Update Expressions::integerUpdate(const Type *type, unsigned depth)
   Expression operand = context.oneIn(3) ? literal(operandType) : any(operandType, depth);
   // Neither 0 nor -1 may divide.
   if (symbol == "/" || symbol == "%")
-    operand = componentwise(operandType, context.oneIn(2) ? "(($0 & $1) + $2)" : "($2 + ($1 & $0))",
-                            {operand, constant(scalar, 15), constant(scalar, isUnsigned(kind) || context.oneIn(2) ? 1 : -17)},
-                            [](int64_t a, int64_t mask, int64_t base) { return (a & mask) + base; });
+    operand = componentwise(
+        operandType, context.oneIn(2) ? "(($0 & $1) + $2)" : "($2 + ($1 & $0))",
+        {operand, constant(scalar, 15), constant(scalar, isUnsigned(kind) || context.oneIn(2) ? 1 : -17)},
+        [](int64_t a, int64_t mask, int64_t base) { return (a & mask) + base; });
   return {symbol, operand, [=](int64_t a, int64_t b) -> int64_t {
             const uint64_t x = a, y = b, count = y % bitsOf(kind);
             switch (symbol[0]) {
@@ -357,26 +381,33 @@ Expression Expressions::integer(const Type *type, unsigned depth) {
   const Kind kind = type->kind;
   const Expression a = any(type, depth);
   const auto unary = [&](const char *pattern, auto compute) {
-    return componentwise(type, pattern, {a}, [=](int64_t x, int64_t, int64_t) { return compute(static_cast<uint64_t>(x)); });
+    return componentwise(type, pattern, {a},
+                         [=](int64_t x, int64_t, int64_t) { return compute(static_cast<uint64_t>(x)); });
   };
   const bool isWord = kind == Kind::Uint && type->form != Type::Matrix;
   switch (context.below(20)) {
   case 0: return unary("(-$0)", [](uint64_t x) { return -x; });
   case 1: return unary("(~$0)", [](uint64_t x) { return ~x; });
   case 2:
-    return componentwise(type, "min($0, $1)", {a, any(type, depth)}, [=](int64_t x, int64_t y, int64_t) { return isLess(kind, x, y) ? x : y; });
+    return componentwise(type, "min($0, $1)", {a, any(type, depth)},
+                         [=](int64_t x, int64_t y, int64_t) { return isLess(kind, x, y) ? x : y; });
   case 3:
-    return componentwise(type, "max($0, $1)", {a, any(type, depth)}, [=](int64_t x, int64_t y, int64_t) { return isLess(kind, x, y) ? y : x; });
+    return componentwise(type, "max($0, $1)", {a, any(type, depth)},
+                         [=](int64_t x, int64_t y, int64_t) { return isLess(kind, x, y) ? y : x; });
   case 4:
     return componentwise(type, "mad($0, $1, $2)", {a, any(type, depth / 2), any(type, depth / 2)},
                          [](uint64_t x, uint64_t y, uint64_t z) { return x * y + z; });
   case 5:
     if (isWord)
       return unary("countbits($0)", [](uint64_t x) { return std::popcount(x); });
-    return isUnsigned(kind) ? a : unary("abs($0)", [](uint64_t x) { return static_cast<int64_t>(x) < 0 ? -x : x; });
-  case 6: return isWord ? unary("reversebits($0)", [](uint64_t x) { return llvm::reverseBits<uint32_t>(x); }) : a;
+    return isUnsigned(kind)
+               ? a
+               : unary("abs($0)", [](uint64_t x) { return static_cast<int64_t>(x) < 0 ? -x : x; });
+  case 6:
+    return isWord ? unary("reversebits($0)", [](uint64_t x) { return llvm::reverseBits<uint32_t>(x); }) : a;
   case 7: return isWord ? unary("firstbithigh($0)", [](uint64_t x) { return 63 - std::countl_zero(x); }) : a;
-  case 8: return isWord ? unary("firstbitlow($0)", [](uint64_t x) { return x ? std::countr_zero(x) : -1; }) : a;
+  case 8:
+    return isWord ? unary("firstbitlow($0)", [](uint64_t x) { return x ? std::countr_zero(x) : -1; }) : a;
   default: break;
   }
   const Update update = integerUpdate(type, depth);
@@ -387,7 +418,9 @@ Expression Expressions::integer(const Type *type, unsigned depth) {
 Expression Expressions::floating(const Type *type, unsigned depth) {
   const Expression a = any(type, depth);
   const auto unary = [&](const char *pattern, auto compute) {
-    return componentwise(type, pattern, {a}, [=](int64_t x, int64_t, int64_t) { return compute(x); }, std::max<int64_t>(a.bound, 4));
+    return componentwise(
+        type, pattern, {a}, [=](int64_t x, int64_t, int64_t) { return compute(x); },
+        std::max<int64_t>(a.bound, 4));
   };
   // Doubles have only the first few.
   const unsigned choice = context.below(type->kind == Kind::Double ? 9 : 18);
@@ -405,7 +438,9 @@ Expression Expressions::floating(const Type *type, unsigned depth) {
   }
   const Expression b = any(choice < 6 && context.oneIn(4) ? context.vector(type->kind) : type, depth);
   const auto binary = [&](const char *pattern, auto compute) {
-    return componentwise(type, pattern, {a, b}, [=](int64_t x, int64_t y, int64_t) { return compute(x, y); }, a.bound + b.bound + 1);
+    return componentwise(
+        type, pattern, {a, b}, [=](int64_t x, int64_t y, int64_t) { return compute(x, y); },
+        a.bound + b.bound + 1);
   };
   switch (choice) {
   case 3: return binary("($0 + $1)", std::plus());
@@ -414,15 +449,19 @@ Expression Expressions::floating(const Type *type, unsigned depth) {
   case 7: return binary("max($0, $1)", [](int64_t x, int64_t y) { return std::max(x, y); });
   case 15: return binary("step($0, $1)", std::less_equal());
   case 16:
-    return componentwise(type, "lerp($0, $1, $2)", {settle(a), settle(b), literal(type)},
-                         [](int64_t x, int64_t y, int64_t t) { return x + t * (y - x); }, 20 * floatLimit);
+    return componentwise(
+        type, "lerp($0, $1, $2)", {settle(a), settle(b), literal(type)},
+        [](int64_t x, int64_t y, int64_t t) { return x + t * (y - x); }, 20 * floatLimit);
   case 8:
   case 17:
-    return componentwise(type, choice == 8 ? "($0 * $1 + $2)" : "mad($0, $1, $2)", {settle(a), settle(b), storable(type, depth / 2)},
-                         [](int64_t x, int64_t y, int64_t z) { return x * y + z; }, floatLimit * (floatLimit + 1));
+    return componentwise(
+        type, choice == 8 ? "($0 * $1 + $2)" : "mad($0, $1, $2)",
+        {settle(a), settle(b), storable(type, depth / 2)},
+        [](int64_t x, int64_t y, int64_t z) { return x * y + z; }, floatLimit * (floatLimit + 1));
   default:
-    return componentwise(type, "($0 * $1)", {settle(a), settle(b)}, [](int64_t x, int64_t y, int64_t) { return x * y; },
-                         std::min(a.bound, floatLimit) * std::min(b.bound, floatLimit));
+    return componentwise(
+        type, "($0 * $1)", {settle(a), settle(b)}, [](int64_t x, int64_t y, int64_t) { return x * y; },
+        std::min(a.bound, floatLimit) * std::min(b.bound, floatLimit));
   }
 }
 
@@ -435,14 +474,17 @@ Expression Expressions::product(const Type *type, unsigned depth) {
     std::vector<size_t> positions;
     for (size_t at = 0; at < type->leaves.size(); ++at)
       positions.push_back(at % columns * rows + at / columns);
-    Expression transposed = apply(any(context.matrix(kind, columns, rows), depth), fixedAccess(type, ")", positions));
+    Expression transposed =
+        apply(any(context.matrix(kind, columns, rows), depth), fixedAccess(type, ")", positions));
     transposed.text.insert(0, "transpose(");
     return transposed;
   }
   if (type->form == Type::Vector && context.oneIn(2))
     std::swap(rows, columns);
-  const Expression left = storable(rows == 1 ? context.vector(kind, inner) : context.matrix(kind, rows, inner), depth);
-  const Expression right = storable(columns == 1 ? context.vector(kind, inner) : context.matrix(kind, inner, columns), depth);
+  const Expression left =
+      storable(rows == 1 ? context.vector(kind, inner) : context.matrix(kind, rows, inner), depth);
+  const Expression right =
+      storable(columns == 1 ? context.vector(kind, inner) : context.matrix(kind, inner, columns), depth);
   return {type, (type->form == Type::Scalar ? "dot(" : "mul(") + listOf({left, right}) + ")",
           [=](State &state) {
             const Value a = left.evaluate(state), b = right.evaluate(state);

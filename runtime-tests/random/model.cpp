@@ -7,7 +7,8 @@
 namespace hlslc::runtime::random {
 namespace {
 
-constexpr const char *kindNames[] = {"bool", "int", "uint", "float", "int64_t", "uint64_t", "double", "int16_t", "uint16_t"};
+constexpr const char *kindNames[] = {"bool",     "int",    "uint",    "float",   "int64_t",
+                                     "uint64_t", "double", "int16_t", "uint16_t"};
 constexpr size_t maxAggregateLeaves = 40;
 constexpr unsigned maxCost = 400;
 
@@ -19,7 +20,9 @@ int64_t wrap(Kind kind, int64_t value) {
   return isUnsigned(kind) ? value & llvm::maxUIntN(bitsOf(kind)) : llvm::SignExtend64(value, bitsOf(kind));
 }
 
-bool isLess(Kind kind, int64_t a, int64_t b) { return kind == Kind::Uint64 ? uint64_t(a) < uint64_t(b) : a < b; }
+bool isLess(Kind kind, int64_t a, int64_t b) {
+  return kind == Kind::Uint64 ? uint64_t(a) < uint64_t(b) : a < b;
+}
 
 Flow run(const Block &block, State &state) {
   for (const Statement *statement : block)
@@ -65,7 +68,8 @@ const Type *Context::vector(Kind kind, unsigned width) {
   const std::string name = kindNames[static_cast<unsigned>(kind)];
   if (width == 1)
     return intern({Type::Scalar, kind, 1, 1, name});
-  return intern({Type::Vector, kind, 1, width, name + std::to_string(width), std::vector(width, vector(kind))});
+  return intern(
+      {Type::Vector, kind, 1, width, name + std::to_string(width), std::vector(width, vector(kind))});
 }
 
 const Type *Context::matrix(Kind kind, unsigned rows, unsigned columns) {
@@ -74,7 +78,8 @@ const Type *Context::matrix(Kind kind, unsigned rows, unsigned columns) {
 }
 
 const Type *Context::withKind(const Type *shape, Kind kind) {
-  return shape->form == Type::Matrix ? matrix(kind, shape->rows, shape->columns) : vector(kind, shape->columns);
+  return shape->form == Type::Matrix ? matrix(kind, shape->rows, shape->columns)
+                                     : vector(kind, shape->columns);
 }
 
 const Type *Context::anyNumericType() {
@@ -87,11 +92,14 @@ const Type *Context::anyNumericType() {
   return matrix(kind, rows, 1 + below(rows == 4 ? 3 : 4));
 }
 
-const Type *Context::anyType() { return !aggregates.empty() && oneIn(4) ? pick(aggregates) : anyNumericType(); }
+const Type *Context::anyType() {
+  return !aggregates.empty() && oneIn(4) ? pick(aggregates) : anyNumericType();
+}
 
 std::string Context::addAggregate() {
   const bool isArray = oneIn(2);
-  Type type{.form = isArray ? Type::Array : Type::Struct, .name = fmt::format("{}{}", isArray ? 'A' : 'S', aggregates.size())};
+  Type type{.form = isArray ? Type::Array : Type::Struct,
+            .name = fmt::format("{}{}", isArray ? 'A' : 'S', aggregates.size())};
   std::string members;
   size_t leaves = 0;
   for (unsigned count = 1 + below(4); count > 0 && leaves < maxAggregateLeaves; --count) {
@@ -110,7 +118,8 @@ std::string Context::addAggregate() {
 const Function *Context::pickCallee(const Type *result, bool mustBePure) {
   std::vector<const Function *> candidates;
   for (const Function &function : functions)
-    if ((!result || function.result == result) && (function.isPure || !mustBePure) && cost + function.cost * repeats < maxCost)
+    if ((!result || function.result == result) && (function.isPure || !mustBePure) &&
+        cost + function.cost * repeats < maxCost)
       candidates.push_back(&function);
   if (candidates.empty())
     return nullptr;

@@ -16,7 +16,9 @@ enum class Kind : uint8_t { Bool, Int, Uint, Float, Int64, Uint64, Double, Int16
 
 constexpr bool isFloat(Kind kind) { return kind == Kind::Float || kind == Kind::Double; }
 constexpr bool isInteger(Kind kind) { return kind != Kind::Bool && !isFloat(kind); }
-constexpr bool isUnsigned(Kind kind) { return kind == Kind::Uint || kind == Kind::Uint64 || kind == Kind::Uint16; }
+constexpr bool isUnsigned(Kind kind) {
+  return kind == Kind::Uint || kind == Kind::Uint64 || kind == Kind::Uint16;
+}
 constexpr unsigned bitsOf(Kind kind) { return kind >= Kind::Int16 ? 16 : kind >= Kind::Int64 ? 64 : 32; }
 
 /// The value that a scalar of `kind` takes from `value`.

@@ -42,7 +42,8 @@ public:
   std::string caseFile() const {
     std::string text = "//! flags -T cs_6_2 -enable-16bit-types\n" + directives + prelude;
     print(globals, 0, text);
-    text += fmt::format("[numthreads({}, 1, 1)] void main(uint index : SV_GroupIndex) {{\n  thread = index;\n", threadCount);
+    text += fmt::format(
+        "[numthreads({}, 1, 1)] void main(uint index : SV_GroupIndex) {{\n  thread = index;\n", threadCount);
     print(body, 1, text);
     text += "  Hashes[index] = hash; //! expect u0 uint";
     for (const Value &own : inputs) {
@@ -79,7 +80,8 @@ private:
     Value value;
     directives += fmt::format("//! {} int", slot);
     while (value.size() < 4) {
-      value.push_back(context.oneIn(4) ? wrap(Kind::Int, context.bits()) : static_cast<int64_t>(context.below(20)) - 5);
+      value.push_back(context.oneIn(4) ? wrap(Kind::Int, context.bits())
+                                       : static_cast<int64_t>(context.below(20)) - 5);
       directives += " " + std::to_string(value.back());
     }
     directives += '\n';
@@ -104,8 +106,9 @@ private:
       Variable variable = statements.variable(context.anyType(), isConstant ? "table" : "g");
       variable.isGlobal = true;
       variable.isWritable = !isConstant;
-      globals.push_back(statements.define((isConstant ? "static const " : "static ") + variable.type->name + " ", variable,
-                                          expressions.literal(variable.type)));
+      globals.push_back(
+          statements.define((isConstant ? "static const " : "static ") + variable.type->name + " ", variable,
+                            expressions.literal(variable.type)));
     }
     for (bool isShared : {true, false}) {
       if (context.oneIn(2))
@@ -114,10 +117,11 @@ private:
       Variable variable = statements.variable(type, "");
       variable.isGlobal = true;
       variable.text = isShared ? "Shared[thread]" : "Records[thread].value";
-      globals.push_back(statements.line(
-          isShared ? fmt::format("groupshared {} Shared[{}];", type->name, threadCount)
-                   : fmt::format("struct Record {{ {} value; }}; RWStructuredBuffer<Record> Records : register(u1); //! u1 int64 0*{}",
-                                 type->name, 2 * type->leaves.size() * threadCount)));
+      globals.push_back(
+          statements.line(isShared ? fmt::format("groupshared {} Shared[{}];", type->name, threadCount)
+                                   : fmt::format("struct Record {{ {} value; }}; RWStructuredBuffer<Record> "
+                                                 "Records : register(u1); //! u1 int64 0*{}",
+                                                 type->name, 2 * type->leaves.size() * threadCount)));
       body.push_back(statements.define("", variable, expressions.storable(type, 0)));
     }
   }

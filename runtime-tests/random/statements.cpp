@@ -17,7 +17,10 @@ void listLeaves(const Type *type, const std::string &path, std::vector<std::stri
   for (auto [index, part] : llvm::enumerate(type->parts)) {
     const std::string number = std::to_string(index);
     const bool isSingleColumn = type->form == Type::Matrix && type->columns == 1;
-    listLeaves(part, path + (type->form == Type::Struct ? ".m" + number : "[" + number + (isSingleColumn ? "][0]" : "]")), leaves);
+    listLeaves(
+        part,
+        path + (type->form == Type::Struct ? ".m" + number : "[" + number + (isSingleColumn ? "][0]" : "]")),
+        leaves);
   }
 }
 
@@ -34,7 +37,8 @@ Variable Statements::variable(const Type *type, const char *prefix) {
 }
 
 Statement *Statements::line(std::string text, std::function<Flow(State &)> run) {
-  return &all.emplace_back(Statement{{{std::move(text), {}}}, run ? std::move(run) : [](State &) { return Flow::Onward; }});
+  return &all.emplace_back(
+      Statement{{{std::move(text), {}}}, run ? std::move(run) : [](State &) { return Flow::Onward; }});
 }
 
 Statement *Statements::define(const std::string &prefix, const Variable &variable, const Expression &value) {
@@ -57,14 +61,17 @@ Statement *Statements::observe(const Variable &variable, bool whole) {
       continue;
     const Kind kind = variable.type->leaves[index];
     const bool isWide = isInteger(kind) && bitsOf(kind) == 64;
-    const std::string text = isWide ? fmt::format("uint({0} ^ ({0} >> 32))", leaf) : isFloat(kind) ? "int(" + leaf + ")" : leaf;
+    const std::string text = isWide          ? fmt::format("uint({0} ^ ({0} >> 32))", leaf)
+                             : isFloat(kind) ? "int(" + leaf + ")"
+                                             : leaf;
     parts.push_back(line("observe(" + text + ");", [=, index = index](State &state) {
       const int64_t value = state.variables[variable.slot][index];
       state.hash = state.hash * 31 + static_cast<uint32_t>(isWide ? value ^ value >> 32 : value);
       return Flow::Onward;
     }));
   }
-  return &all.emplace_back(Statement{{{"// " + variable.text, parts}}, [=](State &state) { return run(parts, state); }});
+  return &all.emplace_back(
+      Statement{{{"// " + variable.text, parts}}, [=](State &state) { return run(parts, state); }});
 }
 
 std::optional<Variable> Statements::pickWritable() {
@@ -97,14 +104,18 @@ Statement *Statements::assignment() {
   }
   const Expressions::Update update = expressions.integerUpdate(type, expressionDepth - 1);
   const bool increments = context.oneIn(6);
-  return line(place.text() + (increments ? "++;" : " " + update.symbol + "= " + update.operand.text + ";"), [=](State &state) {
-    Value value = Expressions::apply(Expressions::read(place.variable), place.access).evaluate(state);
-    const Value operand = update.operand.evaluate(state);
-    for (auto [index, scalar] : llvm::enumerate(value))
-      scalar = wrap(type->kind, increments ? uint64_t(scalar) + 1 : update.compute(scalar, operand[index % operand.size()]));
-    place.store(state, value);
-    return Flow::Onward;
-  });
+  return line(place.text() + (increments ? "++;" : " " + update.symbol + "= " + update.operand.text + ";"),
+              [=](State &state) {
+                Value value =
+                    Expressions::apply(Expressions::read(place.variable), place.access).evaluate(state);
+                const Value operand = update.operand.evaluate(state);
+                for (auto [index, scalar] : llvm::enumerate(value))
+                  scalar =
+                      wrap(type->kind, increments ? uint64_t(scalar) + 1
+                                                  : update.compute(scalar, operand[index % operand.size()]));
+                place.store(state, value);
+                return Flow::Onward;
+              });
 }
 
 /// A call that may have effects. Each `out` argument is a part of a different local variable.
@@ -123,7 +134,9 @@ Statement *Statements::callStatement() {
     std::optional<Place> place;
     for (unsigned attempt = 0; attempt < 20 && !place; ++attempt) {
       const std::optional<Variable> target = pickWritable();
-      if (target && !target->isGlobal && llvm::none_of(outputs, [&](const auto &other) { return other.first.variable.slot == target->slot; }))
+      if (target && !target->isGlobal && llvm::none_of(outputs, [&](const auto &other) {
+            return other.first.variable.slot == target->slot;
+          }))
         if (Access path = expressions.access(target->type, 0, false); path.type == parameter.type)
           place = {*target, path};
     }
@@ -137,7 +150,8 @@ Statement *Statements::callStatement() {
     outputs.emplace_back(*place, parameter.slot);
   }
 
-  const std::string list = llvm::join(llvm::map_range(arguments, [](const Expression &argument) { return argument.text; }), ", ");
+  const std::string list =
+      llvm::join(llvm::map_range(arguments, [](const Expression &argument) { return argument.text; }), ", ");
   Expression call{callee->result, callee->name + "(" + list + ")", [=](State &state) {
                     const Value result = callee->call(arguments, state);
                     for (const auto &[place, slot] : outputs)
@@ -155,7 +169,8 @@ Statement *Statements::callStatement() {
             }};
   }
   steps.push_back(define(call.type->name + " ", variable(call.type, "v"), call));
-  return &all.emplace_back(Statement{{{"// " + callee->name, steps}}, [=](State &state) { return run(steps, state); }});
+  return &all.emplace_back(
+      Statement{{{"// " + callee->name, steps}}, [=](State &state) { return run(steps, state); }});
 }
 
 Statement *Statements::returnStatement() {
@@ -177,9 +192,11 @@ Statement *Statements::jump() {
 Statement *Statements::branch(unsigned depth) {
   constexpr const char *hints[] = {"", "", "", "[branch] ", "[flatten] "};
   const std::string hint = context.pick(hints);
-  const Expression condition = expressions.any(context.vector(context.oneIn(5) ? Kind::Int : Kind::Bool), expressionDepth);
+  const Expression condition =
+      expressions.any(context.vector(context.oneIn(5) ? Kind::Int : Kind::Bool), expressionDepth);
   const Block ifTrue = block(depth), ifFalse = context.oneIn(2) ? block(depth) : Block();
-  Statement *statement = line("}", [=](State &state) { return run(condition.evaluate(state)[0] ? ifTrue : ifFalse, state); });
+  Statement *statement =
+      line("}", [=](State &state) { return run(condition.evaluate(state)[0] ? ifTrue : ifFalse, state); });
   if (!ifFalse.empty())
     statement->lines.insert(statement->lines.begin(), {"} else {", ifFalse});
   statement->lines.insert(statement->lines.begin(), {hint + "if (" + condition.text + ") {", ifTrue});
@@ -193,8 +210,9 @@ Statement *Statements::loop(unsigned depth) {
   const bool isFixed = context.oneIn(2);
   const char *hint = context.oneIn(2) ? "" : isFixed && form == For ? "[unroll] " : "[loop] ";
   // The limit is evaluated again each time round, and may change, but never passes `most`.
-  const Expression limit = isFixed ? Expression{nullptr, fmt::format("{}u", most), [=](State &) { return Value{most}; }}
-                                   : expressions.index(most + 1, 2);
+  const Expression limit =
+      isFixed ? Expression{nullptr, fmt::format("{}u", most), [=](State &) { return Value{most}; }}
+              : expressions.index(most + 1, 2);
   Variable counter = variable(context.vector(Kind::Uint), "i");
   counter.isWritable = false;
 
@@ -206,7 +224,8 @@ Statement *Statements::loop(unsigned depth) {
 
   Statement *statement = line("", [=](State &state) {
     const auto count = [&]() -> int64_t & { return state.variables[counter.slot][0]; };
-    for (count() = 0; form == While ? count()++ < limit.evaluate(state)[0] : count() < limit.evaluate(state)[0] || (form == Do && count() == 0);
+    for (count() = 0; form == While ? count()++ < limit.evaluate(state)[0]
+                                    : count() < limit.evaluate(state)[0] || (form == Do && count() == 0);
          count() += form != While)
       if (const Flow flow = run(body, state); flow == Flow::Break || flow == Flow::Return)
         return flow == Flow::Break ? Flow::Onward : flow;
@@ -214,11 +233,14 @@ Statement *Statements::loop(unsigned depth) {
   });
   const std::string &name = counter.text, start = "uint " + name + " = 0;";
   if (form == For)
-    statement->lines = {{fmt::format("{}for ({} {} < {}; ++{}) {{", hint, start, name, limit.text, name), body}, {"}", {}}};
+    statement->lines = {
+        {fmt::format("{}for ({} {} < {}; ++{}) {{", hint, start, name, limit.text, name), body}, {"}", {}}};
   else if (form == While)
-    statement->lines = {{fmt::format("{} {}while ({}++ < {}) {{", start, hint, name, limit.text), body}, {"}", {}}};
+    statement->lines = {{fmt::format("{} {}while ({}++ < {}) {{", start, hint, name, limit.text), body},
+                        {"}", {}}};
   else
-    statement->lines = {{fmt::format("{} {}do {{", start, hint), body}, {fmt::format("}} while (++{} < {});", name, limit.text), {}}};
+    statement->lines = {{fmt::format("{} {}do {{", start, hint), body},
+                        {fmt::format("}} while (++{} < {});", name, limit.text), {}}};
   return statement;
 }
 
@@ -246,7 +268,8 @@ Statement *Statements::switchStatement(unsigned depth) {
   lines.push_back({"}", {}});
   return &all.emplace_back(Statement{lines, [=](State &state) {
                                        size_t arm = armOf[selector.evaluate(state)[0]];
-                                       for (arm = arm < arms.size() ? arm : armOf.back(); arm < arms.size(); ++arm)
+                                       for (arm = arm < arms.size() ? arm : armOf.back(); arm < arms.size();
+                                            ++arm)
                                          if (const Flow flow = run(arms[arm], state); flow != Flow::Onward)
                                            return flow == Flow::Break ? Flow::Onward : flow;
                                        return Flow::Onward;
@@ -298,7 +321,8 @@ Statement *Statements::function() {
     const Variable parameter = variable(context.anyType(), "p");
     const auto passing = static_cast<Passing>(made.isPure ? 0 : context.below(3));
     made.parameters.emplace_back(parameter, passing);
-    declarations.push_back(keywords[static_cast<unsigned>(passing)] + parameter.type->name + " " + parameter.text);
+    declarations.push_back(keywords[static_cast<unsigned>(passing)] + parameter.type->name + " " +
+                           parameter.text);
     if (passing == Passing::Out)
       made.body.push_back(define("", parameter, expressions.storable(parameter.type, 1)));
     else
@@ -312,8 +336,9 @@ Statement *Statements::function() {
   context.scope.resize(outer);
 
   Statement *definition = line("}");
-  definition->lines.insert(definition->lines.begin(),
-                           {fmt::format("{} {}({}) {{", made.result->name, made.name, llvm::join(declarations, ", ")), made.body});
+  definition->lines.insert(
+      definition->lines.begin(),
+      {fmt::format("{} {}({}) {{", made.result->name, made.name, llvm::join(declarations, ", ")), made.body});
   context.functions.push_back(std::move(made));
   return definition;
 }
