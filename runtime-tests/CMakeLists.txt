@@ -9,6 +9,7 @@ add_subdirectory(harness)
 add_subdirectory(interpreter)
 add_subdirectory(random)
 add_subdirectory(conformance)
+add_subdirectory(benchmark)
 
 if(NOT HLSLC_TESTS)
   return()
