@@ -134,10 +134,6 @@ std::optional<Options> parseOptions(const TargetRequest &request, const ir::Modu
   if (request.has("fspv-use-descriptor-heap"))
     diagnostics.error({},
                       "-fspv-use-descriptor-heap is not supported; without it, heaps are descriptor arrays");
-  ir::Stage stage = moduleOptions.stage;
-  if (options.invertY && (stage == ir::Stage::Pixel || stage == ir::Stage::Compute ||
-                          stage == ir::Stage::Hull || stage == ir::Stage::Amplification))
-    diagnostics.error({}, "-fvk-invert-y can only be used in vertex, domain, geometry and mesh shaders");
   if (diagnostics.errorCount() != errorsBefore)
     return std::nullopt;
   return options;

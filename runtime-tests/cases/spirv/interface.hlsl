@@ -1,0 +1,127 @@
+// What a Vulkan program sees of a shader.
+//! only spirv
+
+//! case locations follow declarations, and unused inputs keep theirs
+//! flags -T vs_6_0
+float4 main(float4x3 unused : A, bool flag : B, double3 wide : C, float last : TEXCOORD0) : SV_Position {
+  return flag * float(wide.z) * last;
+}
+//! contains spirv OpDecorate %in_var_B Location 4
+//! contains spirv OpDecorate %in_var_TEXCOORD0 Location 7
+//! lacks spirv %in_var_A
+
+//! case alphabetical locations
+//! flags -T ps_6_0 -fvk-stage-io-order=alpha
+float4 main(float z : Z, uint a : A) : SV_Target2 { return z + a; }
+//! contains spirv OpDecorate %in_var_Z Location 1
+//! contains spirv OpDecorate %in_var_A Flat
+//! contains spirv OpDecorate %out_var_SV_Target2 Location 2
+
+//! case packed locations
+//! flags -T ps_6_0 -pack-optimized
+float4 main(float3 a : A, float2 b : B, float c : C) : SV_Target { return a.z + b.y + c; }
+//! contains spirv OpDecorate %in_var_C Location 0
+//! contains spirv OpDecorate %in_var_C Component 3
+
+//! case some locations are explicit
+//! flags -T ps_6_0
+float4 main([[vk::location(1)]] float a : A,
+            float b : B) : SV_Target { //! error needs a vk::location
+  return a + b;
+}
+
+//! case locations overlap
+//! flags -T ps_6_0
+float4 main([[vk::location(1)]] float a[2] : A,
+            [[vk::location(2)]] float b : B) : SV_Target { //! error location #2 is already used by 'A'
+  return a[0] + b;
+}
+
+//! case image formats
+//! flags -T cs_6_0
+RWTexture2D<float2> Inferred : register(u0);
+RWTexture2D<unorm float4> Normalized : register(u1);
+[[vk::image_format("rgba8")]] RWTexture2D<float3> Named : register(u2);
+[numthreads(1, 1, 1)] void main(uint2 at : SV_DispatchThreadID) { Named[at] = Normalized[at].xyz * Inferred[at].y; }
+//! contains spirv 2 Rg32f
+//! contains spirv 2 Unknown
+//! contains spirv 2 Rgba8
+//! contains spirv StorageImageReadWithoutFormat
+//! lacks spirv StorageImageWriteWithoutFormat
+
+//! case atomics keep their format
+//! flags -T cs_6_0 -fspv-use-unknown-image-format
+RWTexture2D<uint> Counts : register(u0);
+RWTexture2D<float> Plain : register(u1);
+[numthreads(1, 1, 1)] void main(uint2 at : SV_DispatchThreadID) { InterlockedAdd(Counts[at], uint(Plain[at])); }
+//! contains spirv R32ui
+//! lacks spirv R32f
+
+//! case NonUniform reaches the sampled image
+//! flags -T ps_6_0 -fspv-target-env=vulkan1.0
+Texture2D Textures[] : register(t0, space1);
+SamplerState Sampler : register(s0);
+float4 main(uint index : INDEX) : SV_Target { return Textures[NonUniformResourceIndex(index)].Sample(Sampler, 0.5); }
+//! contains spirv SampledImageArrayNonUniformIndexing
+//! contains spirv SPV_EXT_descriptor_indexing
+
+//! case discard kills where it cannot demote
+//! flags -T ps_6_0 -fspv-target-env=vulkan1.2
+uint advance(uint i, float alpha) {
+  clip(alpha - i);
+  return i + 1;
+}
+float4 main(float alpha : ALPHA, uint count : COUNT) : SV_Target {
+  [loop] for (uint i = 0; i < count; i = advance(i, alpha))
+    if (i == 7)
+      discard;
+  return alpha;
+}
+//! contains spirv OpKill
+
+//! case waves need Vulkan 1.1
+//! flags -T ps_6_0 -fspv-target-env=vulkan1.0
+float4 main(float value : VALUE) : SV_Target {
+  return WaveActiveSum(value); //! error needs -fspv-target-env=vulkan1.1
+}
+
+//! case an extension that is not allowed
+//! flags -T ps_6_0 -fspv-extension=KHR
+void main(out uint reference : SV_StencilRef) { //! error add -fspv-extension=SPV_EXT_shader_stencil_export
+  reference = 1;
+}
+
+//! case invalid inline SPIR-V
+//! flags -T ps_6_0
+[[vk::ext_instruction(129)]] float addFloats(float a, int b);
+float4 main(float value : VALUE) : SV_Target {
+  return addFloats(value, 1); //! error the SPIR-V is invalid
+}
+
+//! case source lines
+//! flags -T ps_6_0 -Zi
+float4 main(float value : VALUE) : SV_Target { return sqrt(value); }
+//! contains spirv OpLine
+//! contains spirv return sqrt(value)
+
+//! case reflection
+//! flags -T ps_6_0 -fspv-reflect -fspv-entrypoint-name=shade
+AppendStructuredBuffer<float> Values : register(u1);
+void main(float value : VALUE) { Values.Append(value); }
+//! contains spirv UserSemantic "VALUE"
+//! contains spirv "appendstructuredbuffer:<float>"
+//! contains spirv CounterBuffer %counter_var_Values
+//! contains spirv "shade"
+
+//! case work after DispatchMesh is not lost
+//! flags -T as_6_5
+struct Payload { uint first; };
+groupshared Payload Shared;
+RWStructuredBuffer<uint> Log : register(u0);
+[numthreads(1, 1, 1)] void main(uint group : SV_GroupID) {
+  Shared.first = group;
+  DispatchMesh(group, 1, 1, Shared);
+  Log[group] = 4242;
+}
+//! contains spirv OpEmitMeshTasksEXT
+//! contains spirv %uint_4242
