@@ -123,8 +123,8 @@ cbuffer C : register(b0) { half a; half3 b; uint16_t c; float d; int16_t e[2]; h
 = float16_t b.x 2 2 8 2
 = uint16_t c 8 8 14 8
 = float d 12 12 16 12
-= int16_t e[1] 32 48 48 18
-= float16_t f 34 64 64 20
+= int16_t e[1] 32 32 48 18
+= float16_t f 34 48 64 20
 
 case half-is-float-without-the-flag
 cbuffer C : register(b0) { half a; half2 b; }
