@@ -31,8 +31,9 @@ struct Files : lex::MemoryFiles {
 
   std::string output(llvm::StringRef commandLine, OutputKind kind = OutputKind::Object) {
     Result result = run(commandLine);
-    REQUIRE_MESSAGE(result.find(kind), result.messages);
-    return result.find(kind)->bytes;
+    const Output *found = result.find(kind);
+    CHECK_MESSAGE(found, result.messages);
+    return found ? found->bytes : "";
   }
 
   void checkRefused(llvm::StringRef commandLine, llvm::StringRef reason) {

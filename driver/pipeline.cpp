@@ -117,7 +117,8 @@ bool Pipeline::forward(const ir::Module &about) {
 }
 
 void Pipeline::verify(llvm::StringRef after, ir::Module &checked) {
-  if (pending.hasErrors())
+  // Declarations with no entry point are not a whole module, and never reach a target.
+  if (pending.hasErrors() || (options.lowering.entryIsOptional && checked.entryPoints.empty()))
     return;
   if (!ir::verifyModule(checked, pending))
     pending.note({}, "the IR is invalid after '" + after.str() + "', which is a fault in hlslc");

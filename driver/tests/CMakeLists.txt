@@ -1,11 +1,11 @@
 # Tests of the built program and of the installed package, as their users meet them.
 
-add_dependencies(tests hlslc hlslc-library hlslc-dxcompiler man-page)
+add_dependencies(tests hlslc hlslc-library hlslc-dxcompiler hlslc-conformance man-page)
 if(TARGET hlslc-llvm)
   add_dependencies(tests hlslc-llvm)
 endif()
 
-foreach(script failures windows_files batch plugins package)
+foreach(script failures windows_files batch plugins package builtin_plugins)
   add_test(NAME driver-${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
   set_property(TEST driver-${script} PROPERTY ENVIRONMENT
                HLSLC_BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})

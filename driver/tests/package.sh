@@ -1,19 +1,8 @@
 #!/bin/bash
-# Installs the project, moves the tree, and builds and runs the examples against that tree alone.
+# The installed tree works after a move, and the examples build and run against it alone.
 # shellcheck disable=SC2016
-# shellcheck source=driver/tests/common.sh
-. "$(dirname "$0")/common.sh"
-
-quietly cmake --install "$HLSLC_BUILD" --prefix staged
-mv staged moved
-PATH=$PWD/moved/bin:$PATH
-cp -r moved/share/doc/hlslc/examples .
-
-# example NAME [CMAKE-FLAG...]
-example() {
-  quietly cmake -G Ninja -S "examples/$1" -B "$1" -DCMAKE_PREFIX_PATH="$PWD/moved" "${@:2}"
-  quietly cmake --build "$1"
-}
+# shellcheck source=driver/tests/installed.sh
+. "$(dirname "$0")/installed.sh"
 
 for target in dxil spirv llvm cpu; do
   hlslc -target $target -T cs_6_0 good.hlsl -Fo good.$target
@@ -37,15 +26,7 @@ example 'my #1 $haders'
 [ "$(rebuilt include/tone_map.hlsli)" = 'exposure.dxil sprite.pixel.dxil sprite.pixel.spv' ]
 [ "$(rebuilt exposure.hlsl)" = 'exposure.dxil' ]
 
-# The built-in targets have no privilege: as plugins, they give the same bytes.
-example builtin-plugins -DHLSLC_SOURCE_DIR="$project"
-shaders=$project/runtime-tests/benchmark/shaders
-for shader in '-Tps_6_0 -Epixel forward.hlsl' '-Tvs_6_0 -Evertex forward.hlsl' '-Tcs_6_0 nbody.hlsl' '-Tcs_6_0 sort.hlsl'; do
-  read -ra words <<< "$shader"
-  for target in dxil spirv; do
-    env -C "$shaders" hlslc "${words[@]}" -target $target -Fo "$PWD/built-in"
-    env -C "$shaders" hlslc "${words[@]}" -load-plugin "$PWD/builtin-plugins/builtin-plugins.so" \
-      -target $target-plugin -Fo "$PWD/loaded"
-    cmp built-in loaded
-  done
-done
+# The tutorial's target reads the right bytes.
+example c-target
+hlslc-conformance --compiler hlslc --target c --runner examples/c-target/run --random 5 -- \
+  -load-plugin c-target/c-target.so
