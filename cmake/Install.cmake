@@ -36,7 +36,7 @@ install(FILES ${PROJECT_BINARY_DIR}/hlslcConfig.cmake ${PROJECT_BINARY_DIR}/hlsl
 add_custom_command(OUTPUT hlslc.1 COMMAND hlslc -help-as man > hlslc.1 DEPENDS hlslc)
 add_custom_target(man-page ALL DEPENDS hlslc.1)
 install(FILES ${PROJECT_BINARY_DIR}/hlslc.1 DESTINATION share/man/man1)
-install(DIRECTORY docs examples DESTINATION share/doc/hlslc)
+install(DIRECTORY docs examples DESTINATION share/doc/hlslc USE_SOURCE_PERMISSIONS)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The hlslc developers")

@@ -13,7 +13,7 @@ class Blob : public Object<Interface> {
 public:
   explicit Blob(uint32_t codePage) : codePage(codePage) {}
 
-  void *GetBufferPointer() override { return const_cast<char *>(bytes.data()); }
+  void *GetBufferPointer() override { return bytes.empty() ? nullptr : const_cast<char *>(bytes.data()); }
   size_t GetBufferSize() override { return bytes.size(); }
   Status GetEncoding(Bool *known, uint32_t *page) override {
     if (!known || !page)

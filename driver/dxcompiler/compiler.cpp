@@ -26,8 +26,7 @@ constexpr OutputMapping outputMappings[] = {
     {OutputKind::Reflection, HLSLC_OUTPUT_REFLECTION_PART, false},
     {OutputKind::RootSignature, HLSLC_OUTPUT_ROOT_SIGNATURE, false},
     {OutputKind::TimeTrace, HLSLC_OUTPUT_TIME_TRACE, true},
-    // DXC gives the list of -M as the object.
-    {OutputKind::Object, HLSLC_OUTPUT_DEPENDENCIES, true},
+    {OutputKind::Text, HLSLC_OUTPUT_DEPENDENCIES, true},
 };
 
 class Result final : public Object<IDxcResult> {
@@ -36,7 +35,7 @@ public:
       : status(hlslc_result_succeeded(&result) ? Status::Ok : Status::Failed) {
     for (const OutputMapping &mapping : outputMappings) {
       hlslc_bytes bytes = hlslc_result_output(&result, mapping.source);
-      if (!bytes.data || find(mapping.kind) || (isDisassembly && mapping.kind != OutputKind::Disassembly))
+      if (!bytes.data || (isDisassembly && mapping.kind != OutputKind::Disassembly))
         continue;
       std::string copy(bytes.data, bytes.size);
       add(mapping.kind, mapping.isText ? utf8Blob(std::move(copy)) : ownedBlob(std::move(copy)),
@@ -111,8 +110,7 @@ struct Includes {
   static int load(void *self, const char *path, hlslc_bytes *contents) {
     auto &includes = *static_cast<Includes *>(self);
     // DXC starts a relative path with "./", and handlers compare what they are given.
-    std::wstring name =
-        (path[0] == '/' || llvm::StringRef(path).starts_with("../") ? L"" : L"./") + toWide(path);
+    std::wstring name = (path[0] == '/' ? L"" : L"./") + toWide(path);
     IDxcBlob *blob = nullptr;
     if (!includes.handler || static_cast<int32_t>(includes.handler->LoadSource(name.c_str(), &blob)) < 0 ||
         !blob)

@@ -46,6 +46,7 @@ enum class OutputKind : uint32_t {
   ShaderHash = 4,
   Disassembly = 5,
   Hlsl = 6,
+  Text = 7,
   Reflection = 8,
   RootSignature = 9,
   TimeTrace = 13,

@@ -15,16 +15,25 @@ example embed
 embed/embed > embed.log
 grep -q '"exposure"' embed.log
 
-# Exactly the shaders whose include changed are compiled again, even under a path that needs escaping.
-mv examples/shaders 'examples/my #1 $haders'
+# Exactly the shaders whose include changed are compiled again.
 rebuilt() {
-  touch "examples/my #1 \$haders/$1"
-  cmake --build 'my #1 $haders' | sed -n 's/.*Compiling shader //p' | sort | xargs
+  touch "examples/shaders/$1"
+  cmake --build shaders | sed -n 's/.*Compiling shader //p' | sort | xargs
 }
-example 'my #1 $haders'
+example shaders
 [ "$(rebuilt unrelated)" = '' ]
 [ "$(rebuilt include/tone_map.hlsli)" = 'exposure.dxil sprite.pixel.dxil sprite.pixel.spv' ]
 [ "$(rebuilt exposure.hlsl)" = 'exposure.dxil' ]
+
+# Ninja reads a depfile whose paths need escaping.
+mkdir 'my #1 $haders'
+cp good.hlsl 'my #1 $haders'
+echo '#include "my #1 $haders/good.hlsl"' > outer.hlsl
+printf 'rule hlsl\n command = hlslc -T cs_6_0 $in -Fo $out -MD\n depfile = outer.d\nbuild outer.dxil: hlsl outer.hlsl\n' > build.ninja
+quietly ninja
+[[ $(ninja) == *'no work to do'* ]]
+rm 'my #1 $haders/good.hlsl'
+[[ $(ninja -n) == *outer.hlsl* ]]
 
 # The tutorial's target reads the right bytes.
 example c-target
