@@ -139,7 +139,7 @@ private:
     }
     do {
       uint32_t flag = 0;
-      if (scope == Scope::Global && is("LOCAL_ROOT_SIGNATURE"))
+      if (scope != Scope::Local && is("LOCAL_ROOT_SIGNATURE"))
         return fail(token, "LOCAL_ROOT_SIGNATURE cannot be set in a global root signature");
       if (!parseName(names, flag))
         return false;
@@ -319,7 +319,9 @@ private:
   }
 
   bool validate() {
-    std::vector<ir::RootSignatureFault> faults = ir::validate(signature);
+    std::vector<ir::RootSignatureFault> faults =
+        ir::validate(signature, scope == Scope::Standalone ? ir::RootSignatureHolder::Container
+                                                           : ir::RootSignatureHolder::Module);
     constexpr size_t MostReported = 20;
     for (ir::RootSignatureFault &fault : llvm::MutableArrayRef(faults).take_front(MostReported))
       fail(locate(fault), std::move(fault.message));

@@ -15,8 +15,11 @@ struct Error {
   std::string message;
 };
 
-/// A local root signature, which only a subobject can declare, has `RootFlags::LocalRootSignature` set.
-enum class Scope : uint8_t { Global, Local };
+enum class Scope : uint8_t {
+  Global,
+  Local,      ///< Of a LocalRootSignature subobject; it has `RootFlags::LocalRootSignature` set.
+  Standalone, ///< A global one that goes straight into a container, with no shader.
+};
 
 /// Returns nothing if it added to `errors`.
 std::optional<ir::RootSignature> parse(std::string_view text, ir::RootSignatureVersion version, Scope scope,

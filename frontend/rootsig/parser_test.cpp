@@ -70,6 +70,11 @@ TEST_CASE("only a local signature has the local flag") {
   checkRefused("RootFlags(^LOCAL_ROOT_SIGNATURE)", "global");
 }
 
+TEST_CASE("only a signature with no shader may name the last register") {
+  CHECK(parseValid("CBV(b4294967295)", rootsig::Scope::Standalone).parameters.size() == 1);
+  checkRefused("CBV(^b4294967295)", "register 0xffffffff");
+}
+
 TEST_CASE("a syntax error points at its token") {
   checkRefused("CBV(b0) ^CBV(b1)", "expected ','");
   checkRefused("CBV(b0^", "expected ',' or ')'");
@@ -90,7 +95,6 @@ TEST_CASE("a syntax error points at its token") {
 }
 
 TEST_CASE("a broken rule points at its field") {
-  checkRefused("CBV(^b4294967295)", "register 0xffffffff");
   checkRefused("CBV(b0, space = ^4294967280)", "space 0xfffffff0");
   checkRefused("CBV(b0, flags = ^DATA_STATIC | DATA_VOLATILE)", "at most one");
   checkRefused("CBV(b0, flags = ^DESCRIPTORS_VOLATILE)", "root descriptor cannot have DESCRIPTORS_VOLATILE");

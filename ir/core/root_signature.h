@@ -172,9 +172,14 @@ struct RootSignatureFault {
   std::string message; ///< Stands alone: it names the part, the field and the value.
 };
 
+/// Register 0xFFFFFFFF stands for "none" or "unbounded" wherever a shader's bindings are recorded, so a
+/// module may not name it. Direct3D's serialiser lets it pass, so a container may.
+enum class RootSignatureHolder : uint8_t { Module, Container };
+
 /// Applies Direct3D 12's rules. Every field may hold any value, so a tree read from a file can be checked
 /// too.
-std::vector<RootSignatureFault> validate(const RootSignature &signature);
+std::vector<RootSignatureFault> validate(const RootSignature &signature,
+                                         RootSignatureHolder holder = RootSignatureHolder::Module);
 
 /// The size that counts against Direct3D's limit of 64 DWORDs.
 uint64_t costInDwords(const RootSignature &signature);

@@ -15,7 +15,7 @@ namespace {
 using Part = RootSignatureFault::Part;
 
 constexpr uint32_t FirstReservedSpace = 0xFFFFFFF0;
-constexpr uint32_t LastRegister = 0xFFFFFFFE;
+
 constexpr uint32_t DataFlags = DescriptorFlags::DataVolatile | DescriptorFlags::DataStaticWhileSetAtExecute |
                                DescriptorFlags::DataStatic;
 constexpr uint32_t RangeFlags = DataFlags | DescriptorFlags::DescriptorsVolatile |
@@ -50,7 +50,7 @@ std::string describe(Place place) {
 std::string describe(const Claim &claim) {
   char letter = registerLetter(claim.kind);
   std::string registers = fmt::format("{}{}", letter, claim.first);
-  if (claim.last == LastRegister && claim.first != claim.last)
+  if (claim.last == UINT32_MAX && claim.first != claim.last)
     registers += " and up";
   else if (claim.last != claim.first)
     registers += fmt::format(" to {}{}", letter, claim.last);
@@ -60,7 +60,8 @@ std::string describe(const Claim &claim) {
 
 class Validator {
 public:
-  explicit Validator(const RootSignature &signature) : signature(signature) {}
+  Validator(const RootSignature &signature, RootSignatureHolder holder)
+      : signature(signature), holder(holder) {}
 
   std::vector<RootSignatureFault> run() {
     if (signature.version != RootSignatureVersion::V1_0 && signature.version != RootSignatureVersion::V1_1)
@@ -103,13 +104,13 @@ private:
   }
 
   void claim(DescriptorKind kind, uint32_t first, uint32_t count, uint32_t space) {
-    uint64_t last = count == DescriptorRange::Unbounded ? LastRegister : uint64_t(first) + count - 1;
+    uint64_t last = count == DescriptorRange::Unbounded ? UINT32_MAX : uint64_t(first) + count - 1;
     if (space >= FirstReservedSpace)
       fault("space", fmt::format("space {:#x} is reserved for the system, as is every space from {:#x} up",
                                  space, FirstReservedSpace));
-    else if (first > LastRegister)
+    else if (first == UINT32_MAX && holder == RootSignatureHolder::Module)
       fault("register", fmt::format("register {:#x} is not a valid register", first));
-    else if (last > LastRegister)
+    else if (last > UINT32_MAX)
       fault("numDescriptors", fmt::format("numDescriptors = {} from register {} overflows", count, first));
     else
       claims.push_back({kind, space, first, uint32_t(last), visibility, place, claims.size()});
@@ -228,6 +229,7 @@ private:
   }
 
   const RootSignature &signature;
+  RootSignatureHolder holder;
   Place place;
   ShaderVisibility visibility = ShaderVisibility::All;
   std::vector<Claim> claims;
@@ -236,8 +238,8 @@ private:
 
 } // namespace
 
-std::vector<RootSignatureFault> validate(const RootSignature &signature) {
-  return Validator(signature).run();
+std::vector<RootSignatureFault> validate(const RootSignature &signature, RootSignatureHolder holder) {
+  return Validator(signature, holder).run();
 }
 
 } // namespace hlslc::ir
