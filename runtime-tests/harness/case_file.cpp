@@ -210,17 +210,19 @@ private:
 
 /// Gives every resource at least the bytes that its shape and the expectations imply.
 void sizeResources(Case &test) {
-  for (const ExpectedResource &result : test.results) {
-    std::vector<uint8_t> &bytes = test.job.at(result.slot).bytes;
-    bytes.resize(std::max(bytes.size(), result.size), unwrittenByte);
-  }
+  const auto grow = [](Resource &resource, size_t size) {
+    const bool isCleared = resource.slot.kind == SlotKind::RenderTarget;
+    resource.bytes.resize(std::max(resource.bytes.size(), size), isCleared ? 0 : unwrittenByte);
+  };
+  for (const ExpectedResource &result : test.results)
+    grow(test.job.at(result.slot), result.size);
   for (Resource &resource : test.job.resources) {
     size_t size = resource.bytes.size();
     if (resource.slot.kind == SlotKind::ConstantBuffer)
       size = llvm::alignTo(size, 16);
     else if (size == 0 || resource.mipOffset(resource.mips) > resource.format.texelBytes())
       size = std::max(size, resource.mipOffset(resource.mips));
-    resource.bytes.resize(llvm::alignTo(size, 4), unwrittenByte);
+    grow(resource, llvm::alignTo(size, 4));
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 
 #include <llvm/ADT/SmallVector.h>
@@ -73,6 +74,8 @@ struct Lane {
   bool isHelper = false;
   Extent groupId{}, threadInGroup{};
   Varyings inputs, outputs;
+  /// Of a pixel: its inputs at this distance from its centre.
+  std::function<Varyings(double x, double y)> inputsAt;
 
   std::vector<Cell> registers;
   std::vector<Memory> memory;

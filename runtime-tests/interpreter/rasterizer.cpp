@@ -219,7 +219,10 @@ private:
       lane.exists = true;
       lane.isHelper = !covers(x, y) || (pixelShader.entry.forcesEarlyDepthStencil &&
                                         !passesDepthTest(x, y, depthAt(weightsAt(x + 0.5, y + 0.5))));
-      lane.inputs = pixelInputs(x + 0.5, y + 0.5);
+      lane.inputsAt = [=, this](double right, double down) {
+        return pixelInputs(x + 0.5 + right, y + 0.5 + down);
+      };
+      lane.inputs = lane.inputsAt(0, 0);
     }
     if (llvm::all_of(quad, [](const Lane &lane) { return lane.isHelper; }))
       return;

@@ -46,6 +46,13 @@ bool runStageOperation(Call &call) {
     if (const Cell *input = varying(call, call.lane.inputs))
       call.results[0] = *input;
     return true;
+  case Op::EvalSnapped: {
+    const auto sixteenths = [&](unsigned index) { return llvm::SignExtend32<4>(call.u32(index)) / 16.0; };
+    Varyings inputs = call.lane.inputsAt(sixteenths(3), sixteenths(4));
+    if (const Cell *input = varying(call, inputs))
+      call.results[0] = *input;
+    return true;
+  }
   case Op::StoreOutput:
     if (Cell *output = varying(call, call.lane.outputs))
       *output = call.arguments[3];

@@ -7,6 +7,7 @@ namespace {
 
 /// Registers `b`, `t`, `u` and `s` start at 1, 2, 3 and 4 times this. Counters take the bindings below it.
 constexpr uint32_t bindingsPerClass = 100;
+constexpr const char *counterPrefix = "counter.var.";
 constexpr size_t headerWords = 5;
 constexpr size_t boundWord = 3;
 
@@ -62,6 +63,7 @@ void describeImage(llvm::ArrayRef<uint32_t> image, Descriptor &descriptor) {
 Descriptor describeVariable(const IdInfo &variable, llvm::ArrayRef<IdInfo> ids) {
   Descriptor descriptor{variable.set, *variable.binding};
   descriptor.name = variable.name;
+  descriptor.isCounter = variable.name.starts_with(counterPrefix);
   const uint32_t registerClass = descriptor.binding / bindingsPerClass;
   if (registerClass >= 1 && registerClass <= 4)
     descriptor.slot = {static_cast<SlotKind>(registerClass - 1), descriptor.binding % bindingsPerClass,
@@ -105,10 +107,8 @@ std::vector<Descriptor> findDescriptors(llvm::ArrayRef<uint32_t> words) {
   // A counter has no register. Its name is the only link to its buffer.
   for (Descriptor &counter : descriptors) {
     for (const Descriptor &buffer : descriptors) {
-      if (counter.name == "counter.var." + buffer.name) {
+      if (counter.name == counterPrefix + buffer.name)
         counter.slot = buffer.slot;
-        counter.isCounter = true;
-      }
     }
   }
   return descriptors;

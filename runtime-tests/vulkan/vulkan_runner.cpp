@@ -25,6 +25,15 @@ VkShaderStageFlagBits vulkanStage(Stage stage) {
   return VK_SHADER_STAGE_COMPUTE_BIT;
 }
 
+/// A buffer of which only the counter is used is not in the module. It is the first that no descriptor names.
+void adoptLoneCounters(std::vector<Descriptor> &descriptors, const Job &job) {
+  for (Descriptor &counter : descriptors)
+    for (const Resource &resource : job.resources)
+      if (counter.isCounter && !counter.slot && resource.slot.kind == SlotKind::Unordered &&
+          llvm::none_of(descriptors, [&](const Descriptor &other) { return other.slot == resource.slot; }))
+        counter.slot = resource.slot;
+}
+
 void dispatch(Scope &scope, Job &job, DeviceResources &resources, VkPipelineLayout layout,
               const VkPipelineShaderStageCreateInfo &stage) {
   const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0, stage,
@@ -71,6 +80,7 @@ public:
       stages.push_back({VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
                         vulkanStage(shader.stage), module, shader.entry.c_str()});
     }
+    adoptLoneCounters(descriptors, job);
     DeviceResources resources(scope, job);
     VkPipelineLayout layout = resources.createLayout(descriptors);
     if (job.isCompute())
