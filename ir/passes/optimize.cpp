@@ -137,7 +137,9 @@ private:
     splitVariables(module, function);
     for (unsigned round = 0; round < MostRounds; ++round) {
       bool changed = promoteVariables(module, function);
-      if (!changed && hasLoops)
+      if (changed)
+        splitAggregates(context, function);
+      else if (hasLoops)
         changed = unrollLoops(context, function);
       if (!changed || context.diagnostics.hasErrors())
         return;
