@@ -45,9 +45,10 @@ Value *lowerConvert(Builder &builder, Value *instruction) {
   Value *source = instruction->operand(0);
   const Type *from = source->type, *to = instruction->type;
   if (from->isBool())
-    return builder.select(source, module.number(to, 1), module.zero(to));
+    return pureOp(builder, spv::OpSelect, to, {source, module.number(to, 1), module.zero(to)});
   if (to->isBool())
-    return builder.op(Op::NotEqual, {source, module.zero(from)});
+    return pureOp(builder, from->isFloat() ? spv::OpFUnordNotEqual : spv::OpINotEqual, to,
+                  {source, module.zero(from)});
   // OpUConvert must give an unsigned type.
   if (from->isInteger() && !from->isSigned() && to->isSigned() &&
       bitWidth(to->scalar) > bitWidth(from->scalar))

@@ -46,6 +46,9 @@ void lowerBuffers(Context &context, BufferViews &views, Unit unit);
 /// Rewrites the arithmetic that has no instruction of its own.
 void lowerArithmetic(Context &context, Unit unit);
 
+/// Loads a read-only vector or matrix whole where several of its parts are read.
+void widenLoads(ir::Module &module, ir::Function &function);
+
 /// Afterwards a terminator leaves only its own If, the innermost Loop, or a Switch or Block that is innermost
 /// among Loops, Switches and Blocks.
 void structurize(ir::Module &module, ir::Function &function);

@@ -47,6 +47,7 @@ void lowerFunction(Context &context, BufferViews &views, Unit unit) {
   lowerBuffers(context, views, unit);
   lowerArithmetic(context, unit);
   removeDeadCode(module, unit.function);
+  widenLoads(module, unit.function);
   structurize(module, unit.function);
   selectComposites(module, unit.function);
   selectInstructions(context, unit.function);
