@@ -7,13 +7,13 @@
 namespace hlslc::ast {
 namespace {
 
-/// The one-byte fields of a type, side by side.
+/// The small fields of a type, side by side.
 uint64_t smallFields(const Type &type) {
-  uint64_t bits = 0;
+  uint64_t bits = type.promotedFrom ? 1 + unsigned(*type.promotedFrom) : 0;
   for (unsigned field : {unsigned(type.kind), unsigned(type.scalar), unsigned(type.rows),
                          unsigned(type.columns), unsigned(type.orientation), unsigned(type.norm),
                          unsigned(type.isConst), unsigned(type.isGloballyCoherent)})
-    bits = bits << 8 | field;
+    bits = bits << 6 | field;
   return bits;
 }
 
@@ -70,6 +70,7 @@ const Type *Context::intern(const Type &prototype) {
   Type plain = prototype;
   plain.orientation = Orientation::Default;
   plain.norm = Norm::None;
+  plain.promotedFrom.reset();
   plain.isConst = plain.isGloballyCoherent = false;
   type->depth = 0;
   if (type->element) {

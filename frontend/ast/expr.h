@@ -172,14 +172,16 @@ struct CommaExpr : ExprOf<ExprKind::Comma> {
   const Expr *rhs = nullptr;
 };
 
-/// `value` is evaluated first. Yields the value, and is no lvalue.
+/// `value` is evaluated first. Yields the value; or `target`, as an lvalue, where the result is changed
+/// again.
 struct AssignExpr : ExprOf<ExprKind::Assign> {
   const Expr *target = nullptr;
   const Expr *value = nullptr;
 };
 
 /// `target op= value`, `++` and `--`. `value` has the shape of `target` and the kind that `op` computes in,
-/// and is evaluated first; `target` is converted to that kind, and the result back. No lvalue.
+/// and is evaluated first; `target` is converted to that kind, and the result back. An lvalue as `AssignExpr`
+/// is.
 struct CompoundAssignExpr : ExprOf<ExprKind::CompoundAssign> {
   BinaryOp op = BinaryOp::Add;
   bool yieldsOldValue = false;

@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace hlslc::intrinsics {
@@ -97,6 +98,8 @@ struct Type {
   Norm norm = Norm::None;
   bool isConst = false;
   bool isGloballyCoherent = false;
+  /// The minimum-precision kind that was written, if `scalar` stands in for it. Functions overload on it.
+  std::optional<ScalarKind> promotedFrom;
 
   /// Of an array; 0 for `[]`.
   uint32_t count = 0;

@@ -17,15 +17,9 @@ void Parser::parseDeclarations(Output &output) {
 }
 
 void Parser::parseDeclaration(Output &output) {
-  const Token *start = cursor.token;
   // The attributes of a template may use its parameters, and are read with the rest of it.
-  while (at(Tok::LSquare) && !failed())
-    skipBalanced();
-  if (at(Tok::KwTemplate))
-    return parseTemplate(output, start);
-  if (failed())
-    return;
-  cursor.token = start;
+  if (const Token &first = afterAttributes(); first.is(Tok::KwTemplate))
+    return parseTemplate(output, std::exchange(cursor.token, &first));
   ArrayRef<Attr> attrs = parseAttributes();
   bool isFileScope = output.place == Place::File;
   if (accept(Tok::Semi))
@@ -106,8 +100,7 @@ void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaratio
   if (specifiers.isTypedef)
     return sema.declareTypedef(declaration);
   skipEffectAnnotation();
-  if (output.place == Place::File)
-    skipEffectState();
+  skipEffectState();
   Initializer initializer;
   if (specifiers.subobject) {
     parseInitializer(initializer);

@@ -150,6 +150,8 @@ const Expr *Parser::parsePrimary() {
 
 const Expr *Parser::parseNamedPrimary() {
   Name name = parseName();
+  if (at(Tok::LSquare) && isBuiltin(name.found, Builtin::Form::Heap))
+    return sema.makeHeapAccess(name, parseSubscript());
   if (!at(Tok::LParen))
     return name.isType ? failAt(name.loc, "expected '(' after the type " + quote(name.ident->name))
                        : sema.makeNameRef(name);

@@ -156,6 +156,14 @@ void Parser::skipBalanced() {
   fail(quote(token().text()) + " is never closed");
 }
 
+const Token &Parser::afterAttributes() const {
+  const Token *position = cursor.token;
+  for (int depth = 0; (depth > 0 || position->is(Tok::LSquare)) && !position->isAny(Tok::Eof, Tok::Semi);
+       ++position)
+    depth += bracketChange(*position);
+  return *position;
+}
+
 const Type *Parser::replayType(const Token *tokens) {
   Excursion excursion(*this, tokens);
   mode.isPattern = sema.state.hasDependentArguments;

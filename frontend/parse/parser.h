@@ -113,6 +113,7 @@ private:
   void recover(const Token *start);
   /// From an opening bracket to just after its partner.
   void skipBalanced();
+  const Token &afterAttributes() const;
   const Type *replayType(const Token *tokens) override;
   const Expr *replayTemplateValue(const Token *tokens) override;
   ArrayRef<TemplateArg> replayTemplateArguments(const Token *tokens) override;
@@ -155,6 +156,7 @@ private:
   const Type *parseStruct(Specifiers &specifiers);
   void parseStructBody(Record &record);
   const Type *parseEnum(Specifiers &specifiers);
+  bool atBitWidth();
   void parseField(Declaration &declaration, Output &output);
 
   // declarations.cpp

@@ -4,6 +4,11 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace hlslc::parse {
+namespace {
+
+constexpr lex::Warning semanticCollision{"semantic-identifier-collision"};
+
+} // namespace
 
 const Type *Parser::parseStruct(Specifiers &specifiers) {
   const Token &keyword = take();
@@ -71,23 +76,24 @@ void Parser::parseStructBody(Record &record) {
       replayFunctionBody(*method);
 }
 
+bool Parser::atBitWidth() {
+  if (!at(Tok::Colon) || !next().isWord() || next().is(Tok::KwSizeof))
+    return at(Tok::Colon);
+  if (!cursor.token[2].isAny(Tok::Semi, Tok::Comma, Tok::Colon, Tok::LParen, Tok::Less, Tok::Equal,
+                             Tok::RBrace))
+    return true;
+  // As in DXC, a lone name is a semantic even if it is a constant's too.
+  if (const Binding *found = sema.lookup(next().ident);
+      found && found->decl->loc.valid() && isa<EnumeratorDecl, VarDecl>(found->decl))
+    sema.warning(semanticCollision, next().loc,
+                 quote(next().text()) + " interpreted as semantic; previous definition(s) ignored");
+  return false;
+}
+
 void Parser::parseField(Declaration &declaration, Output &output) {
   declaration.type = parseArraySuffix(declaration.type);
-  // After the colon, a name is a semantic unless it is a constant.
-  auto atWidth = [&] {
-    if (!at(Tok::Colon) || !next().isWord())
-      return at(Tok::Colon);
-    const Binding *found = next().is(Tok::Identifier) ? sema.lookup(next().ident) : nullptr;
-    const auto *var = found ? dyn_cast<VarDecl>(found->decl) : nullptr;
-    bool isConstant = found && (isa<EnumeratorDecl>(found->decl) || (var && var->storage == Storage::Static));
-    return next().is(Tok::KwSizeof) || cursor.token[2].is(Tok::ColonColon) ||
-           (isConstant && context.options.version >= 2021 && declaration.type &&
-            declaration.type->isScalar() && isInteger(declaration.type->scalar) &&
-            (!declaration.ident || sema.state.instantiation ||
-             !cursor.token[2].isAny(Tok::Semi, Tok::Comma, Tok::Colon)));
-  };
   const Expr *width = nullptr;
-  if (atWidth()) {
+  if (atBitWidth()) {
     take();
     width = parseAssignment();
   }

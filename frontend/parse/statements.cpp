@@ -1,4 +1,5 @@
 // Statements.
+#include "frontend/ast/constant.h"
 #include "frontend/parse/parser.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -124,6 +125,8 @@ void Parser::parseIf(Statements &out, ArrayRef<Attr> attrs) {
   Sema::SavedState saved(sema);
   // The arms of a chain are read in a loop, as there may be very many.
   const Stmt **link = nullptr;
+  uint64_t &unsetOutputs = sema.state.function->unsetOutputs;
+  uint64_t unsetAfterArms = 0;
   for (unsigned arms = 1;; ++arms) {
     if (arms > limits::elseIfArms)
       return stopAtLimit("the number of arms in this 'else if' chain", limits::elseIfArms);
@@ -135,7 +138,11 @@ void Parser::parseIf(Statements &out, ArrayRef<Attr> attrs) {
     expect(Tok::LParen);
     stmt->condition = sema.makeCondition(parseCondition(parts), "if");
     expect(Tok::RParen);
+    uint64_t unsetBefore = unsetOutputs;
     stmt->thenStmt = parseSubstatement();
+    // Under a constant condition one of the two paths does not exist.
+    bool isConstant = unsetBefore != 0 && stmt->condition && evaluateInteger(stmt->condition);
+    unsetAfterArms |= isConstant ? 0 : std::exchange(unsetOutputs, unsetBefore);
     parts.push_back(stmt);
     if (link)
       *link = parts.size() == 1 ? parts.front() : sema.makeBlock(parts, stmt->loc);
@@ -143,17 +150,14 @@ void Parser::parseIf(Statements &out, ArrayRef<Attr> attrs) {
       out.append(parts);
     link = &stmt->elseStmt;
     if (!accept(Tok::KwElse))
-      return;
-    Cursor afterElse = cursor;
-    while (at(Tok::LSquare))
-      skipBalanced();
-    bool continues = at(Tok::KwIf);
-    cursor = failed() ? cursor : afterElse;
-    if (!continues)
       break;
+    if (afterAttributes().kind != Tok::KwIf) {
+      *link = parseSubstatement();
+      break;
+    }
     attrs = parseAttributes();
   }
-  *link = parseSubstatement();
+  unsetOutputs |= unsetAfterArms;
 }
 
 LoopStmt *Parser::beginLoop(ArrayRef<Attr> attrs) {

@@ -6,7 +6,7 @@
 namespace hlslc::parse {
 namespace {
 
-constexpr lex::Warning laterFeature{"hlsl-202x-extensions"};
+constexpr lex::Warning laterFeature{"c++11-extensions"};
 
 std::optional<Modifier> modifierOf(Tok keyword) {
   switch (keyword) {
@@ -143,8 +143,7 @@ void Parser::parseBaseType(Specifiers &specifiers, const Qualifiers &qualifiers)
     peeked.start = nullptr;
     specifiers.type = context.scalarType(ScalarKind::Int);
   } else if (const Binding *found = atName() ? peekName().found : nullptr;
-             found && isa<Builtin>(found->decl) &&
-             cast<Builtin>(found->decl)->form == Builtin::Form::Subobject) {
+             isBuiltin(found, Builtin::Form::Subobject)) {
     specifiers.subobject = SubobjectKind(cast<Builtin>(found->decl)->value);
     parseName();
   } else {

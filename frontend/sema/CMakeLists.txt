@@ -1,1 +1,1 @@
-hlslc_component(sema DEPENDS hlslc-ast hlslc-intrinsics hlslc-rootsig hlslc-layout)
+hlslc_component(sema DEPENDS hlslc-ast hlslc-intrinsics hlslc-rootsig hlslc-types)

@@ -32,6 +32,22 @@ bool hasDuplicates(ArrayRef<uint8_t> indices) {
   return false;
 }
 
+bool isPartOfIndices(const Expr *vector) {
+  const auto *element = dyn_cast<IndexExpr>(vector);
+  const auto *array = element ? dyn_cast<VarRefExpr>(element->base) : nullptr;
+  return array && array->var->has(Modifier::Indices);
+}
+
+/// An assignment or a prefix `++` names its target, as do its parts, but is made an lvalue only if need be.
+bool namesAssignedTarget(const Expr *expr) {
+  for (; const Expr *whole = wholeOf(expr); expr = whole)
+    if (const auto *swizzle = dyn_cast<SwizzleExpr>(expr);
+        swizzle && hasDuplicates({swizzle->indices, expr->type->components()}))
+      return false;
+  const auto *compound = dyn_cast<CompoundAssignExpr>(expr);
+  return isa<AssignExpr>(expr) || (compound && !compound->yieldsOldValue);
+}
+
 /// 0 to 3 for xyzw, 4 to 7 for rgba, and otherwise -1.
 int swizzleLetter(char letter) {
   switch (letter) {
@@ -67,6 +83,8 @@ const Expr *Sema::makeVarRef(const VarDecl *var, Loc loc) {
     return error(loc, "reference to local variable " + quote(var->name) + " of an enclosing function");
   }
   const_cast<VarDecl *>(var)->isReferenced = true;
+  if (var->storage == Storage::Parameter)
+    state.function->unsetOutputs &= ~static_cast<const Parameter *>(var)->outputBit;
   auto *reference = makeExpr<VarRefExpr>(var->type, loc);
   reference->var = var;
   reference->isLValue = true;
@@ -151,6 +169,8 @@ const Expr *Sema::makeMember(const Expr *base, const Name &member) {
     return makeStructMember(base, member);
   if (type->isMatrix())
     return makeMatrixSwizzle(base, name, member.loc);
+  if (type->isVector() && !options.vulkan && isPartOfIndices(base))
+    return error(member.loc, "a vector in out indices array must be accessed as a whole");
   if (type->isNumeric())
     return makeVectorSwizzle(base, name, member.loc);
   const Type *lengthType = context.scalarType(ScalarKind::UInt);
@@ -245,11 +265,14 @@ const Expr *Sema::makeIndex(const Expr *base, const Expr *index, Loc loc) {
   }
 
   uint32_t count = whole->isArray() ? whole->count : whole->isMatrix() ? whole->rows : whole->columns;
-  if (const auto *constant = dyn_cast<ConstantExpr>(index);
-      constant && count != 0 && uint64_t(constant->value.integer) >= count && !state.instantiation) {
-    StringRef what = whole->isArray() ? "array" : whole->isMatrix() ? "matrix row" : "vector element";
+  if (const auto *constant = dyn_cast<ConstantExpr>(index); constant && count != 0 &&
+                                                            uint64_t(constant->value.integer) >= count &&
+                                                            !whole->isMatrix() && !state.instantiation) {
+    StringRef what = whole->isArray() ? "array" : "vector element";
     warning(arrayBounds, index->loc, what + " index " + Twine(constant->value.integer) + " is out of bounds");
   }
+  if (whole->isVector() && !options.vulkan && isPartOfIndices(base))
+    return error(loc, "a vector in out indices array must be accessed as a whole");
   const Type *type = whole->isArray()    ? whole->element
                      : whole->isMatrix() ? context.vectorType(whole->scalar, whole->columns)
                                          : context.scalarType(whole->scalar);
@@ -272,7 +295,7 @@ const Expr *Sema::makeObjectSubscript(const Expr *base, StringRef member, ArrayR
 }
 
 std::string Sema::whyNotModifiable(const Expr *expr) const {
-  if (!expr->isLValue) {
+  if (!expr->isLValue && !namesAssignedTarget(expr)) {
     const auto *swizzle = dyn_cast<SwizzleExpr>(expr);
     return swizzle && swizzle->base->isLValue ? "a swizzle with repeated components is not assignable"
                                               : "expression is not assignable";
@@ -294,8 +317,10 @@ std::string Sema::whyNotModifiable(const Expr *expr) const {
 bool Sema::requireModifiable(const Expr *expr, Loc loc) {
   std::string reason = whyNotModifiable(expr);
   if (!reason.empty())
-    error(loc, reason);
-  return reason.empty();
+    return bool(error(loc, reason));
+  for (; expr && !expr->isLValue; expr = wholeOf(expr))
+    const_cast<Expr *>(expr)->isLValue = true;
+  return true;
 }
 
 } // namespace hlslc::sema

@@ -9,6 +9,8 @@ namespace {
 constexpr lex::Warning unknownAttribute{"unknown-attributes"};
 constexpr lex::Warning statementAttribute{"attribute-statement"};
 
+constexpr lex::Warning attributeType{"attribute-type"};
+
 struct AttrInfo {
   llvm::StringLiteral spelling, arguments, subjects;
 };
@@ -65,8 +67,11 @@ bool Sema::evaluateAttributeArgument(char kind, StringRef name, AttrArg &arg) {
   if (const auto *string = dyn_cast<StringExpr>(value))
     arg.string = string->text;
   arg.expr = settleLiteral(arg.expr);
-  if (kind == 'e' ||
-      (kind == 's' ? isa<StringExpr>(value) : isNumber && (kind == 'f' || !isFloat(type->scalar))))
+  if (kind == 'i' && isNumber && isFloat(type->scalar)) {
+    warning(attributeType, arg.expr->loc, "attribute " + quote(name) + " must have a uint literal argument");
+    arg.integer = 0;
+  }
+  if (kind == 'e' || (kind == 's' ? isa<StringExpr>(value) : isNumber))
     return true;
   error(arg.expr->loc, "attribute " + quote(name) + " must have " +
                            (kind == 's'   ? "a string literal"

@@ -1,6 +1,5 @@
 // Declares predeclared names when they are first mentioned.
 #include "frontend/sema/sema.h"
-#include "frontend/sema/warnings.h"
 
 namespace hlslc::sema {
 namespace {
@@ -25,8 +24,8 @@ constexpr ScalarName scalarNames[] = {
     {"min16float", Min16Float, Float16},
     {"min16int", Min16Int, Int16},
     {"min16uint", Min16UInt, UInt16},
-    {"min10float", Min16Float, Float16},
-    {"min12int", Min16Int, Int16},
+    {"min10float", Min10Float, Float16},
+    {"min12int", Min12Int, Int16},
     {"float16_t", Float16, Float16, true},
     {"int16_t", Int16, Int16, true},
     {"uint16_t", UInt16, UInt16, true},
@@ -66,13 +65,20 @@ const Type *numericTypeNamed(Context &context, StringRef name, const ScalarName 
     if (name[0] != candidate.name[0] || !shape.consume_front(candidate.name))
       continue;
     entry = &candidate;
-    ScalarKind kind = context.options.native16BitTypes ? candidate.native : candidate.kind;
-    if (shape.empty())
-      return context.scalarType(kind);
+    Type type{.kind = TypeKind::Scalar};
     if (shape.size() == 1 && isDimension(shape[0]))
-      return context.vectorType(kind, shape[0] - '0');
-    if (shape.size() == 3 && isDimension(shape[0]) && shape[1] == 'x' && isDimension(shape[2]))
-      return context.matrixType(kind, shape[0] - '0', shape[2] - '0');
+      type = {.kind = TypeKind::Vector, .columns = uint8_t(shape[0] - '0')};
+    else if (shape.size() == 3 && isDimension(shape[0]) && shape[1] == 'x' && isDimension(shape[2]))
+      type = {.kind = TypeKind::Matrix, .rows = uint8_t(shape[0] - '0'), .columns = uint8_t(shape[2] - '0')};
+    else if (!shape.empty())
+      continue;
+    type.scalar = context.options.native16BitTypes ? candidate.native
+                  : candidate.kind == Min10Float   ? Min16Float
+                  : candidate.kind == Min12Int     ? Min16Int
+                                                   : candidate.kind;
+    if (isMinPrecision(candidate.kind) && candidate.kind != type.scalar)
+      type.promotedFrom = candidate.kind;
+    return context.intern(type);
   }
   return nullptr;
 }
@@ -174,15 +180,6 @@ std::optional<uint32_t> Sema::intrinsicNamed(Identifier *ident) {
   intrinsics::Name entry = intrinsics::lookup(
       space && space->builtins ? *space->builtins : intrinsics::Namespace::Global, ident->name, options);
   return entry.kind == intrinsics::Name::Kind::Function ? std::optional(entry.value) : std::nullopt;
-}
-
-void Sema::warnOfPromotion(const Decl *typeName, Loc loc) {
-  const ScalarName *scalar = nullptr;
-  const Type *type = numericTypeNamed(context, typeName->name, scalar);
-  if (!type || spelling(type->scalar) == scalar->name)
-    return;
-  warning(warnings::conversion, loc,
-          quote(scalar->name) + " is promoted to " + quote(spelling(type->scalar)));
 }
 
 } // namespace hlslc::sema

@@ -77,6 +77,16 @@ Binding *Sema::addAssociatedFunctions(const Name &name, ArrayRef<const Expr *> a
   return overloads;
 }
 
+const Expr *Sema::makeHeapAccess(const Name &heap, const Expr *index) {
+  if (!index)
+    return nullptr;
+  CallSite site{heap, nullptr, index};
+  intrinsics::Failure failure;
+  auto call =
+      intrinsics::resolveFunction(context, cast<Builtin>(heap.found->decl)->value, {site.args}, failure);
+  return call ? builtinCallNode(*call, site) : reportFailure(failure, site);
+}
+
 const Expr *Sema::makeMethodCall(const Expr *object, const Name &name, ArrayRef<const Expr *> args) {
   if (!object || name.isUnknowable || llvm::is_contained(args, nullptr))
     return nullptr;
@@ -116,7 +126,7 @@ std::optional<uint64_t> Sema::argumentCost(const VarDecl &param, const Expr *arg
   if (param.has(Modifier::Out) && !whyNotModifiable(arg).empty())
     return std::nullopt;
   if (sameType(from, to))
-    return 0;
+    return conversionCost(from, to);
   instantiateIfNeeded(to, arg->loc);
   Conversion inward = classify(from, to, false);
   if (inward == Conversion::ToBase || inward == Conversion::Identity)
@@ -240,7 +250,7 @@ const Expr *Sema::passOutput(const Expr *arg, const Type *type, bool isCopiedIn)
   Conversion inward = classify(arg->type, type, false);
   if (inward == Conversion::Identity || inward == Conversion::ToBase)
     return apply(inward, arg, type);
-  if (inward == Conversion::Numeric && type->components() < arg->type->components() && isCopiedIn)
+  if (inward == Conversion::Numeric && type->components() < arg->type->components())
     return error(arg->loc, "cannot truncate lvalue vector/matrix");
   auto *node = makeExpr<OutArgExpr>(type, arg->loc);
   node->target = adopt(node, arg);
@@ -253,10 +263,6 @@ const Expr *Sema::passOutput(const Expr *arg, const Type *type, bool isCopiedIn)
 const Expr *Sema::callNode(Function &function, const CallSite &site) {
   Loc loc = site.name.loc;
   requireBody(function, loc);
-  if (!function.result)
-    return function.isInvalid
-               ? nullptr
-               : error(loc, quote(function.name) + " is called before its result type is deduced");
   if (!function.result->isVoid() && !requireComplete(function.result, loc, "the result"))
     return nullptr;
   auto *call = makeExpr<CallExpr>(function.result, loc);

@@ -28,6 +28,8 @@ bool isPromotion(ScalarKind from, ScalarKind to) {
     return false;
   if (isFloat(from))
     return to > from;
+  if (from == ScalarKind::Min12Int && to == ScalarKind::Min16Int)
+    return true;
   if (isMinPrecision(from))
     return isExactInteger(to) && bitWidth(to) >= 32 && isUnsigned(from) == isUnsigned(to);
   return isExactInteger(from) && isExactInteger(to) && bitWidth(to) > bitWidth(from);
@@ -52,20 +54,25 @@ uint64_t legCost(ScalarKind from, ScalarKind to, bool isArgumentLeg) {
 uint64_t leafCost(const Type *from, const Type *to) {
   if (!from->isNumeric() || !to->isNumeric())
     return sameType(from, to) ? 0 : weight(CastToParameter) | weight(CastOfArgument);
-  ScalarKind common = commonKind(from->scalar, to->scalar);
-  uint64_t argumentLeg = from->isEnum() ? weight(CastOfArgument) : legCost(from->scalar, common, true);
-  return argumentLeg | legCost(common, to->scalar, false);
+  ScalarKind source = from->promotedFrom.value_or(from->scalar),
+             target = to->promotedFrom.value_or(to->scalar);
+  ScalarKind common = commonKind(source, target);
+  uint64_t argumentLeg = from->isEnum() ? weight(CastOfArgument) : legCost(source, common, true);
+  return argumentLeg | legCost(common, target, false);
 }
 
 } // namespace
 
 uint64_t conversionCost(const Type *from, const Type *to) {
-  if (sameType(from, to))
+  if (sameType(from, to) && from->promotedFrom == to->promotedFrom)
     return 0;
   uint64_t fromLeaves = leafCount(from), toLeaves = leafCount(to);
   uint64_t cost = fromLeaves < toLeaves ? weight(Splat) : fromLeaves > toLeaves ? weight(Truncation) : 0;
-  // Structs and arrays convert implicitly only between equal leaves.
-  return from->isNumeric() || from->isObject() ? cost | leafCost(from, to) : cost;
+  // Structs and arrays convert implicitly only between equal leaves; the very struct is preferred to its
+  // base.
+  if (from->isNumeric() || from->isObject())
+    return cost | leafCost(from, to);
+  return from->isStruct() ? cost | weight(Splat) : cost;
 }
 
 } // namespace hlslc::sema

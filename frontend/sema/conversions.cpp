@@ -98,7 +98,8 @@ Sema::Conversion Sema::classifyAggregate(const Type *from, const Type *to, bool 
   if (from->isStruct() && to->isStruct() && isDerivedFrom(from->structDecl, to->structDecl))
     return Conversion::ToBase;
   if (to->isUnsizedArray() || from->isUnsizedArray())
-    return to->isUnsizedArray() && from->isArray() && sameType(from->element, to->element)
+    return to->isArray() && from->isArray() && sameType(from->element, to->element) &&
+                   (to->isUnsizedArray() || containsObject(to))
                ? Conversion::Identity
                : Conversion::None;
   if (!isExplicit) {
@@ -224,9 +225,18 @@ void Sema::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
                 ", possible loss of data");
 }
 
+void Sema::checkRead(const Expr *expr) {
+  const auto *element = dyn_cast<IndexExpr>(expr);
+  if (const auto *array = element ? dyn_cast<VarRefExpr>(element->base) : nullptr;
+      array && isMeshOutput(*array->var))
+    error(expr->loc, "output arrays of a mesh shader can not be read from");
+}
+
 const Expr *Sema::convert(const Expr *expr, const Type *to, Loc loc) {
   if (!expr || !to || to->isDependent())
     return nullptr;
+  if (state.function && state.function->hasMeshOutputs)
+    checkRead(expr);
   if (sameType(expr->type, to))
     return expr;
   if (!loc.valid())

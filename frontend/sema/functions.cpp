@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <bit>
+
 namespace hlslc::sema {
 namespace {
 
@@ -23,7 +25,8 @@ bool isPatch(const Type *type) {
 
 /// `out` and `inout` parameters are references in DXC, so they overload apart from `in` ones.
 bool sameParameter(const VarDecl *a, const VarDecl *b) {
-  return a->type && b->type && sameType(a->type, b->type) && a->has(Modifier::Out) == b->has(Modifier::Out) &&
+  return a->type && b->type && sameType(a->type, b->type) && a->type->promotedFrom == b->type->promotedFrom &&
+         a->has(Modifier::Out) == b->has(Modifier::Out) &&
          a->has(Modifier::GroupShared) == b->has(Modifier::GroupShared);
 }
 
@@ -41,6 +44,10 @@ Function *findDeclaration(const Binding *overloads, const FunctionHeader &header
 }
 
 } // namespace
+
+bool isMeshOutput(const VarDecl &param) {
+  return param.has(Modifier::Indices) || param.has(Modifier::Vertices) || param.has(Modifier::Primitives);
+}
 
 void Sema::checkParameter(const VarDecl &param) {
   const Type *type = param.type;
@@ -107,6 +114,8 @@ void Sema::checkFunctionHeader(const FunctionHeader &header) {
   StringRef name = header.name();
   if (name.starts_with("operator") && name.size() > 8 && !llvm::isAlnum(name.back()) && name.back() != '_')
     checkOperator(header);
+  if (header.isAuto)
+    error(header.loc, "'auto' is not allowed as the result type of a function");
   if (header.type && header.type->isString())
     error(header.loc, "return value of type string is not supported");
   if (header.isConstMethod && (!currentRecord() || header.modifiers.has(Modifier::Static)))
@@ -116,12 +125,12 @@ void Sema::checkFunctionHeader(const FunctionHeader &header) {
 Function *Sema::makeFunction(const FunctionHeader &header) {
   auto *function = makeDecl<Function>(header.name(), header.loc);
   function->result = header.type;
-  function->deducesResult = header.isAuto;
+
   function->isConstMethod = header.isConstMethod;
   function->isInstantiation = state.instantiation != nullptr;
   function->thisStruct = header.modifiers.has(Modifier::Static) ? nullptr : currentRecord();
-  function->isInvalid = (!header.type && !header.isAuto) ||
-                        llvm::any_of(header.params, [](const VarDecl *param) { return !param->type; });
+  function->isInvalid =
+      !header.type || llvm::any_of(header.params, [](const VarDecl *param) { return !param->type; });
   redeclareFunction(*function, header);
   return function;
 }
@@ -206,14 +215,20 @@ void Sema::beginFunctionBody(Function &function) {
   if (function.result && !function.result->isVoid() &&
       !requireComplete(function.result, function.loc, "the result"))
     function.result = nullptr;
-  for (VarDecl *param : function.params) {
+  for (auto [index, decl] : llvm::enumerate(function.params)) {
+    auto *param = static_cast<Parameter *>(decl);
     if (param->type && !requireComplete(param->type, param->loc, "parameter"))
       param->type = nullptr;
-    if (Identifier *ident = static_cast<Parameter *>(param)->ident)
-      declare(ident, param);
+    if (!param->ident)
+      continue;
+    declare(param->ident, param);
+    if (index < 64 && !param->has(Modifier::In) && param->type && param->type->isNumeric() &&
+        !param->attr(AttrKind::MaybeUnused))
+      function.unsetOutputs |= param->outputBit = uint64_t(1) << index;
+    function.hasMeshOutputs |= isMeshOutput(*param);
   }
-  function.isInvalid |= (!function.result && !function.deducesResult) ||
-                        llvm::any_of(function.params, [](const VarDecl *param) { return !param->type; });
+  function.isInvalid |=
+      !function.result || llvm::any_of(function.params, [](const VarDecl *param) { return !param->type; });
   state.errorsBeforeBody = errorCount;
 }
 
@@ -221,24 +236,23 @@ void Sema::finishFunctionBody(Function &function, const BlockStmt *body, Loc end
   function.body = body;
   function.callees = context.copy(ArrayRef(callees).drop_front(state.firstCallee));
   callees.resize(state.firstCallee);
-  if (function.deducesResult && !function.result && !function.isInvalid)
-    function.result = context.voidType();
+
   // Statements with errors are missing from the body.
   if (errorCount != state.errorsBeforeBody || !function.result)
     return;
-  if (!function.result->isVoid() && canComplete(body))
+  if ((function.result->isVoid() && function.unsetOutputs == 0) || !canComplete(body))
+    return;
+  if (!function.result->isVoid())
     warning(warnings::returnType, end,
             body->body.empty() ? "control reaches end of non-void function"
                                : "control may reach end of non-void function");
   warnOfUnsetOutputs(function, end);
 }
 
-void Sema::warnOfUnsetOutputs(const Function &function, Loc end) {
-  for (const VarDecl *param : function.params) {
-    if (param->has(Modifier::In) || param->isReferenced || !param->type || !param->type->isNumeric() ||
-        param->name.empty() || param->attr(AttrKind::MaybeUnused))
-      continue;
-    warning(parameterUsage, end, "parameter " + quote(param->name) + " is uninitialized when returned");
+void Sema::warnOfUnsetOutputs(Function &function, Loc exit) {
+  for (uint64_t rest = std::exchange(function.unsetOutputs, 0); rest != 0; rest &= rest - 1) {
+    const VarDecl *param = function.params[std::countr_zero(rest)];
+    warning(parameterUsage, exit, "parameter " + quote(param->name) + " is uninitialized when returned");
     note(param->loc, "variable " + quote(param->name) + " is declared here");
   }
 }

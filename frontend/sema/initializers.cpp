@@ -4,6 +4,11 @@
 #include "frontend/sema/sema.h"
 
 namespace hlslc::sema {
+namespace {
+
+constexpr lex::Warning commaInInitializer{"comma-in-init"};
+
+} // namespace
 
 const Expr *Sema::initialize(const Type *&type, const Initializer &initializer) {
   if (!type || type->isDependent() || llvm::is_contained(initializer.values, nullptr))
@@ -18,6 +23,9 @@ const Expr *Sema::initialize(const Type *&type, const Initializer &initializer) 
     const Expr *value = initializer.values.front();
     if (type->isUnsizedArray() && value->type->isArray() && !value->type->isUnsizedArray())
       type = context.arrayType(type->element, value->type->count);
+    if (isa<CommaExpr>(value) && type->isNumeric() && type->components() > 1 && value->type->isScalar())
+      warning(commaInInitializer, value->loc,
+              "comma expression used where a constructor list may have been intended");
     return convert(value, type, initializer.loc);
   }
   case Initializer::Form::List: return initializeFromList(type, initializer.values, initializer.loc);
@@ -91,16 +99,16 @@ const Expr *Sema::fitToLeaves(const Expr *operand, LeafCursor &target) {
 const Expr *Sema::makeConstructor(const Type *type, ArrayRef<const Expr *> args, Loc loc) {
   if (!type || type->isDependent() || llvm::is_contained(args, nullptr))
     return nullptr;
-  // In a template, `T(x)` must work whatever T is.
-  bool isGeneric = state.instantiation != nullptr;
   if (args.size() == 1 && (type->isScalar() || type->isObject() || type->isVoid()))
     return makeCast(type, args.front(), loc);
-  if (args.size() == 1 && isGeneric && (!type->isNumeric() || leafCount(args[0]->type) != type->components()))
-    return makeCast(type, args.front(), loc);
-  if (!type->isNumeric())
-    return error(loc, "constructors are only defined for numeric types, and " + quote(type) + " is not one");
   if (args.empty())
-    return error(loc, quote(type) + " cannot have an explicit empty initializer");
+    return intrinsics::isObject(type, intrinsics::ObjectKind::RayQuery)
+               ? makeExpr<ConstructExpr>(type, loc)
+               : error(loc, quote(type) + " cannot have an explicit empty initializer");
+  if (!type->isNumeric() && args.size() != 1)
+    return error(loc, "constructors are only defined for numeric types, and " + quote(type) + " is not one");
+  if (!requireComplete(type, loc, "the constructed value"))
+    return nullptr;
   type = type->canonical;
   return initializeFromList(type, args, loc);
 }

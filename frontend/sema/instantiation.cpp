@@ -247,17 +247,14 @@ Function *Sema::instantiateSignature(Template &owner, Deduced &args, Loc loc) {
 }
 
 void Sema::requireBody(Function &function, Loc loc) {
-  if (!function.isInstantiation || function.neededAt || (state.isMuted && !function.deducesResult))
+  if (!function.isInstantiation || function.neededAt || state.isMuted)
     return;
   auto *step = context.make<Instantiation>();
   *step = {loc, &function, state.instantiation, state.instantiation ? state.instantiation->depth : 0};
   function.neededAt = step;
   if (function.origin)
     context.unit.functions.push_back(&function);
-  if (function.deducesResult)
-    instantiateBody(function);
-  else
-    pendingBodies.push_back(&function);
+  pendingBodies.push_back(&function);
 }
 
 void Sema::instantiateBody(Function &function) {

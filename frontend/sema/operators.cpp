@@ -148,6 +148,13 @@ const Expr *Sema::makeBinary(Tok op, const Expr *lhs, const Expr *rhs, Loc loc) 
 }
 
 const Expr *Sema::makeAssign(const Expr *target, const Expr *value, Loc loc) {
+  // `(T)x = value` assigns to all of `x`, if it has as many leaves as T.
+  if (const auto *view = dyn_cast<CastExpr>(target);
+      view && view->castKind == CastKind::Flat && view->operand->isLValue &&
+      leafCount(view->type) == leafCount(view->operand->type)) {
+    value = makeCast(view->operand->type, convert(value, view->type, loc), loc);
+    return value ? makeCast(view->type, makeAssign(view->operand, value, loc), loc) : nullptr;
+  }
   if (!requireModifiable(target, loc))
     return nullptr;
   if (target->type->isUnsizedArray() || target->type->isString())
@@ -238,9 +245,11 @@ const Expr *Sema::makeArithmetic(BinaryOp op, const Expr *lhs, const Expr *rhs, 
     return nullptr;
   const Type *shape = commonShape(lhs->type, rhs->type);
   const Type *type = context.withScalar(shape ? shape : lhs->type, *kind);
-  // Two values of one scoped enum compare, although neither converts.
-  if (lhs->type->isEnum() && sameType(lhs->type, rhs->type))
-    return binaryNode(op, convertKind(lhs, type), convertKind(rhs, type), loc);
+  // Two values of one enum give another, and may be scoped.
+  if (lhs->type->isEnum() && sameType(lhs->type, rhs->type)) {
+    const Expr *result = binaryNode(op, convertKind(lhs, type), convertKind(rhs, type), loc);
+    return isComparison(op) ? result : convertKind(result, lhs->type->canonical);
+  }
   if (isShift(op))
     rhs = convertKind(rhs, context.withScalar(rhs->type, *kind));
   rhs = convert(rhs, type);

@@ -15,7 +15,7 @@ struct StageRule {
 
 constexpr unsigned shaderStages = PayloadAnyHit | PayloadClosestHit | PayloadMiss;
 constexpr StageRule stageRules[] = {
-    {PayloadCaller, "caller", shaderStages, shaderStages},
+    {PayloadCaller, "caller", PayloadCaller | shaderStages, PayloadCaller | shaderStages},
     {PayloadAnyHit, "anyhit", PayloadCaller | PayloadAnyHit, PayloadCaller | shaderStages},
     {PayloadClosestHit, "closesthit", PayloadCaller | PayloadAnyHit, PayloadCaller},
     {PayloadMiss, "miss", PayloadCaller | PayloadAnyHit, PayloadCaller},

@@ -29,6 +29,7 @@ std::string quote(const Type *type);
 bool canComplete(const Stmt *stmt);
 /// The variable that `expr` is a part of, if it is one.
 const VarDecl *rootVariable(const Expr *expr);
+bool isMeshOutput(const VarDecl &param);
 bool isDerivedFrom(const StructDecl *derived, const StructDecl *base);
 /// DXC's rank of an implicit conversion: the lower, the better. The ranks of a call's arguments add up.
 uint64_t conversionCost(const Type *from, const Type *to);
@@ -135,6 +136,7 @@ public:
   const Type *withCoherence(const Type *type, Loc loc);
   const Type *withPackMatrix(const Type *type, lex::PackMatrix pragma);
   const Type *typeOf(const Expr *expr);
+  const Expr *makeSizeOf(const Type *type, Loc loc);
   /// Instantiates the type if it is an instance that is not yet defined.
   void instantiateIfNeeded(const Type *type, Loc loc);
   bool requireComplete(const Type *type, Loc loc, StringRef what);
@@ -231,9 +233,6 @@ public:
   const Expr *makeBinary(lex::Tok op, const Expr *lhs, const Expr *rhs, Loc loc);
   const Expr *makeConditional(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse, Loc loc);
 
-  // size_of.cpp
-  const Expr *makeSizeOf(const Type *type, Loc loc);
-
   // conversions.cpp
   const Expr *makeCast(const Type *type, const Expr *operand, Loc loc);
 
@@ -243,6 +242,7 @@ public:
 
   // calls.cpp
   const Expr *makeCall(const Name &name, ArrayRef<const Expr *> args);
+  const Expr *makeHeapAccess(const Name &heap, const Expr *index);
   const Expr *makeMethodCall(const Expr *object, const Name &name, ArrayRef<const Expr *> args);
   /// `callee(args)` where `callee` is a value.
   const Expr *makeValueCall(const Expr *callee, ArrayRef<const Expr *> args, Loc loc);
@@ -313,7 +313,7 @@ private:
   Binding *declareBuiltin(const Namespace *owner, Identifier *ident);
   Decl *makeLanguageBuiltin(Identifier *ident);
   Decl *makeIntrinsicBuiltin(const intrinsics::Name &entry, Identifier *ident);
-  void warnOfPromotion(const Decl *typeName, Loc loc);
+
   std::optional<uint32_t> intrinsicNamed(Identifier *ident);
 
   // types.cpp
@@ -350,7 +350,7 @@ private:
   void checkParameter(const VarDecl &param);
   void checkOperator(const FunctionHeader &header);
   void checkFunctionHeader(const FunctionHeader &header);
-  void warnOfUnsetOutputs(const Function &function, Loc end);
+  void warnOfUnsetOutputs(Function &function, Loc exit);
 
   // call_graph.cpp
   bool isEntryPoint(const FunctionDecl &function) const;
@@ -410,6 +410,7 @@ private:
   const Expr *apply(Conversion conversion, const Expr *expr, const Type *to);
   /// An implicit conversion, with its warnings. They point at `loc`, or at `expr` without one.
   const Expr *convert(const Expr *expr, const Type *to, Loc loc = {});
+  void checkRead(const Expr *expr);
   void warnOfLoss(const Expr *expr, const Type *to, Loc loc);
   const Expr *convertKind(const Expr *expr, const Type *to);
   const Expr *reshape(const Expr *expr, const Type *shape);
@@ -483,7 +484,7 @@ private:
   std::vector<Function *> pendingBodies;
   unsigned instantiationCount = 0;
 
-  llvm::DenseMap<const Type *, uint32_t> sizes;
+  llvm::DenseMap<const Type *, std::optional<uint32_t>> sizes;
   /// The calls so far of the functions being checked.
   std::vector<Function *> callees;
   /// The strings of subobjects that name other things, with the subobject.

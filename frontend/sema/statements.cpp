@@ -6,6 +6,13 @@
 namespace hlslc::sema {
 namespace {
 
+constexpr lex::Warning unusedValue{"unused-value"};
+constexpr lex::Warning unusedComparison{"unused-comparison"};
+
+struct JumpStmt : Stmt {
+  JumpStmt() : Stmt(StmtKind::Break) {}
+};
+
 /// How control can leave a statement, other than by returning.
 struct Exits {
   bool completes = false, breaks = false, continues = false;
@@ -104,6 +111,13 @@ const Stmt *Sema::makeExprStmt(const Expr *expr) {
   auto *stmt = context.make<ExprStmt>();
   stmt->loc = expr->loc;
   stmt->expr = discard(expr);
+  if (const auto *binary = dyn_cast<BinaryExpr>(expr);
+      binary && !state.instantiation && !source.isInMacro(expr->loc)) {
+    if (isComparison(binary->op))
+      warning(unusedComparison, expr->loc, "comparison result unused");
+    else if (binary->op < BinaryOp::LogicalAnd)
+      warning(unusedValue, expr->loc, "expression result unused");
+  }
   return stmt;
 }
 
@@ -126,7 +140,9 @@ const Stmt *Sema::makeJump(StmtKind kind, Loc loc) {
     return error(loc, "'break' statement not in loop or switch statement");
   if (kind == StmtKind::Continue && state.loops == 0)
     return error(loc, "'continue' statement not in loop statement");
-  Stmt *stmt = context.make<ExprStmt>();
+  if (kind != StmtKind::Discard)
+    state.function->unsetOutputs = 0;
+  auto *stmt = context.make<JumpStmt>();
   stmt->kind = kind;
   stmt->loc = loc;
   return stmt;
@@ -137,20 +153,11 @@ const Stmt *Sema::makeReturn(const Initializer &value, Loc loc) {
   stmt->loc = loc;
   Function &function = *state.function;
   bool hasValue = value.form != Initializer::Form::None;
-  if (llvm::is_contained(value.values, nullptr)) {
-    function.isInvalid |= !function.result;
-    return stmt;
-  }
-  if (function.deducesResult && value.form != Initializer::Form::List) {
-    const Type *deduced = hasValue ? deduceAuto(value.values.front(), loc) : context.voidType();
-    if (function.result && deduced && !sameType(function.result, deduced))
-      error(loc,
-            "'auto' is deduced as " + quote(deduced) + " here, but as " + quote(function.result) + " before");
-    function.result = function.result ? function.result : deduced;
-  }
   const Type *result = function.result;
-  if (!result)
+  if (!result || llvm::is_contained(value.values, nullptr))
     return stmt;
+  if (errorCount == state.errorsBeforeBody)
+    warnOfUnsetOutputs(function, loc);
   if (!hasValue) {
     if (!result->isVoid())
       error(loc, "non-void function " + quote(function.name) + " should return a value");

@@ -45,6 +45,8 @@ struct Instantiation {
 
 struct Parameter : VarDecl {
   Identifier *ident = nullptr;
+  /// In `Function::unsetOutputs`.
+  uint64_t outputBit = 0;
 };
 
 struct Function : FunctionDecl {
@@ -58,7 +60,9 @@ struct Function : FunctionDecl {
   /// A built-in function of the same name, which calls try first.
   std::optional<uint32_t> intrinsic;
   bool isInvalid = false;
-  bool deducesResult = false;
+  bool hasMeshOutputs = false;
+  /// While its body is parsed: the `out` parameters that some path to here has not mentioned, as bits.
+  uint64_t unsetOutputs = 0;
   /// The parsing of its body has begun.
   bool isStarted = false;
   bool isExplicitSpecialization = false;
@@ -94,6 +98,10 @@ struct Builtin : DeclOf<DeclKind::Builtin> {
   const intrinsics::ObjectInfo *object = nullptr;
   llvm::StringRef reason;
 };
+
+inline bool isBuiltin(const Binding *found, Builtin::Form form) {
+  return found && llvm::isa<Builtin>(found->decl) && llvm::cast<Builtin>(found->decl)->form == form;
+}
 
 struct TemplateParam {
   Identifier *ident = nullptr;

@@ -2,6 +2,8 @@
 #include "frontend/ast/constant.h"
 #include "frontend/sema/limits.h"
 #include "frontend/sema/sema.h"
+#include "frontend/sema/warnings.h"
+#include "frontend/types/type_lowering.h"
 
 namespace hlslc::sema {
 namespace {
@@ -42,8 +44,10 @@ void Sema::resolveType(Name &name) {
   } else if (const auto *alias = dyn_cast<TypedefDecl>(decl)) {
     name.isType = true;
     name.type = alias->type;
-    if (!alias->loc.valid() && alias->name.starts_with("min"))
-      warnOfPromotion(alias, name.loc);
+    if (!alias->loc.valid() && name.type->promotedFrom)
+      warning(warnings::conversion, name.loc,
+              quote(spelling(*name.type->promotedFrom)) + " is promoted to " +
+                  quote(spelling(name.type->scalar)));
   } else if (const auto *record = dyn_cast<StructDecl>(decl)) {
     name.isType = true;
     name.type = record->type;
@@ -111,7 +115,10 @@ const Type *Sema::vectorOrMatrixType(bool isMatrix, ArrayRef<TemplateArg> args, 
   }
   const Type *type = isMatrix ? context.matrixType(component->scalar, args[1].value, args[2].value)
                               : context.vectorType(component->scalar, args[1].value);
-  return context.withNorm(type, component->norm);
+  Type qualified = *type;
+  qualified.norm = component->norm;
+  qualified.promotedFrom = component->promotedFrom;
+  return context.intern(qualified);
 }
 
 const Type *Sema::objectType(const Builtin &builtin, const Name &name) {
@@ -241,5 +248,16 @@ const Type *Sema::withCoherence(const Type *type, Loc loc) {
 }
 
 const Type *Sema::typeOf(const Expr *expr) { return expr ? settleLiteral(expr)->type : nullptr; }
+
+const Expr *Sema::makeSizeOf(const Type *type, Loc loc) {
+  if (!type || type->isDependent() || !requireComplete(type, loc, "the operand of 'sizeof'"))
+    return nullptr;
+  auto [size, isNew] = sizes.try_emplace(type->canonical);
+  if (isNew && !type->isLiteral() && !type->isString() && !type->isUnsizedArray())
+    size->second = types::sizeOf(context, type);
+  if (!size->second)
+    return error(loc, "invalid application of 'sizeof' to type " + quote(type));
+  return makeInteger(context.scalarType(ScalarKind::UInt), *size->second, loc);
+}
 
 } // namespace hlslc::sema

@@ -8,6 +8,8 @@ namespace {
 
 using enum Modifier;
 
+constexpr lex::Warning ignoredInitializer{"ignored-initializer"};
+
 struct ModifierRule {
   Modifier modifier;
   llvm::StringLiteral spelling;
@@ -22,7 +24,7 @@ constexpr ModifierRule modifierRules[] = {
     {GroupShared, "groupshared", "VP"},
     {Shared, "shared", "V"},
     {Volatile, "volatile", "VLP"},
-    {Precise, "precise", "FVLPM"},
+    {Precise, "precise", "FVLPMT"},
     {Inline, "inline", "F"},
     {Export, "export", "F"},
     {In, "in", "P"},
@@ -171,9 +173,7 @@ bool Sema::checkVariableType(const VarDecl &var, bool hasInitializer) {
     fault = "definition of variable with array type needs an explicit size or an initializer";
   else if (type->isStruct() && type->structDecl->isInterface)
     fault = "a variable cannot have an interface type";
-  else if (type->isConst && !hasInitializer && var.storage == Storage::Local &&
-           type->innermost()->isNumeric())
-    fault = "a const local variable must be initialized";
+
   if (!fault.empty())
     error(var.loc, fault);
   return fault.empty();
@@ -204,6 +204,15 @@ void Sema::initializeVariable(VarDecl *var, const Declaration &declaration, cons
       var->type = nullptr;
     return;
   }
+  if (const auto *fresh = dyn_cast<ConstructExpr>(var->init);
+      fresh && var->type->isObject() && fresh->operands.empty()) {
+    var->init = nullptr;
+    return;
+  }
+  if (var->storage == Storage::Uniform && var->attrs.empty() && !containsObject(var->type) &&
+      !options.backwardCompatible)
+    warning(ignoredInitializer, var->loc,
+            "the initializer of " + quote(var->name) + " is ignored, as the global is not static");
   if (!var->type->isConst || !var->type->isScalar() || isa<ConstantExpr>(var->init))
     return;
   if (SmallVector<ScalarValue, 1> value; evaluate(var->init, value))
