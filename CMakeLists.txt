@@ -12,6 +12,7 @@ project(hlslc VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "An HLSL compiler for DXIL, SPIR-V and plugin targets")
 
 option(HLSLC_TESTS "Define the test targets (built by the `tests` target)" ON)
+option(HLSLC_FUZZ "Build with ASan, UBSan and libFuzzer (the `fuzzers` target)" OFF)
 option(HLSLC_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

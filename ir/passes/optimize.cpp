@@ -59,8 +59,8 @@ struct Features {
 
 class Pipeline {
 public:
-  Pipeline(Module &module, Diagnostics &diagnostics, PassObserver observer)
-      : module(module), context{module, diagnostics}, observer(observer) {}
+  Pipeline(Module &module, Diagnostics &diagnostics, PassObserver observer, OptimizeOptions options)
+      : module(module), context{module, diagnostics, options}, observer(observer) {}
 
   bool run() {
     std::vector<Function *> roots = rootsOf(module);
@@ -135,12 +135,13 @@ private:
   /// Unrolling makes indices constant, which frees variables, which makes trip counts constant.
   void unrollAndPromote(Function &function, bool hasLoops) {
     splitVariables(module, function);
+    bool isFirstUnrolling = true;
     for (unsigned round = 0; round < MostRounds; ++round) {
       bool changed = promoteVariables(module, function);
       if (changed)
         splitAggregates(context, function);
       else if (hasLoops)
-        changed = unrollLoops(context, function);
+        changed = unrollLoops(context, function, std::exchange(isFirstUnrolling, false));
       if (!changed || context.diagnostics.hasErrors())
         return;
       simplify(module, function, context.folding);
@@ -154,8 +155,8 @@ private:
 
 } // namespace
 
-bool optimize(Module &module, Diagnostics &diagnostics, PassObserver observer) {
-  return Pipeline(module, diagnostics, observer).run();
+bool optimize(Module &module, Diagnostics &diagnostics, PassObserver observer, OptimizeOptions options) {
+  return Pipeline(module, diagnostics, observer, options).run();
 }
 
 } // namespace hlslc::ir

@@ -7,6 +7,12 @@ namespace hlslc::ir {
 /// Called after each pass, with its name: to verify, print or time the module.
 using PassObserver = llvm::function_ref<void(llvm::StringRef pass, Module &)>;
 
+struct OptimizeOptions {
+  /// The target hands [unroll] on to its driver, so a large marked loop is unrolled only if that frees a
+  /// variable.
+  bool keepsUnrollHints = false;
+};
+
 /// Turns the front end's module into what targets receive. It runs at every optimisation level, as most of it
 /// is needed for legal code; level 0 leaves out the inexact rewrites and the optional ones. Returns false
 /// after an error. Afterwards:
@@ -34,7 +40,8 @@ using PassObserver = llvm::function_ref<void(llvm::StringRef pass, Module &)>;
 /// - A constant index is within its vector, matrix or array, unless that is an array in a buffer.
 /// - There is no Insert, and Undef is an operand only of terminators and loops.
 /// - Each op is allowed in the stages that reach it. Whether the shader model has it is for targets to say.
-bool optimize(Module &module, Diagnostics &diagnostics, PassObserver observer = nullptr);
+bool optimize(Module &module, Diagnostics &diagnostics, PassObserver observer = nullptr,
+              OptimizeOptions options = {});
 
 /// Folds, merges equal values, forwards loads, tidies control flow and removes dead code. It keeps the
 /// guarantees above, and makes no op that `canEmit` refuses and no vector op from scalar ones, so a target

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ir/core/module.h"
 #include "ir/passes/folding_builder.h"
+#include "ir/passes/optimize.h"
 
 // The steps of `optimize`, in the order in which it first runs them. Each has a file of its own name.
 
@@ -17,6 +17,7 @@ constexpr unsigned MaxCallDepth = 30'000;
 struct PassContext {
   Module &module;
   Diagnostics &diagnostics;
+  OptimizeOptions options;
   FoldOptions folding;
   uint64_t budget = MaxInstructions;
 
@@ -54,8 +55,9 @@ bool splitVariables(Module &module, Function &function);
 void splitGlobals(Module &module);
 
 /// Unrolls loops whose trip count is constant, if they are marked [unroll], must be unrolled to be legal, or
-/// are tiny. Returns whether there was one.
-bool unrollLoops(PassContext &context, Function &function);
+/// are small. After the first time, unmarked loops may be copies of one, so they must be tiny. Returns
+/// whether there was one.
+bool unrollLoops(PassContext &context, Function &function, bool isFirstTime);
 
 /// Turns Precise ops and precise outputs into flags on everything that they depend on. Needs globals split.
 void propagatePrecise(Module &module, Function &function);

@@ -10,7 +10,7 @@ namespace {
 
 /// Without a hint, the most instructions that a loop may become; more if that frees an array from memory.
 constexpr uint64_t TinyLoopSize = 24;
-constexpr uint64_t ArrayLoopSize = 160;
+constexpr uint64_t SmallLoopSize = 96;
 /// With one. A longer loop is left as it is, which means the same.
 constexpr uint64_t HintedLoopSize = 400'000;
 
@@ -118,10 +118,12 @@ private:
 struct LoopContents {
   uint64_t size = 0;
   bool indexesLocalArray = false;
+  bool hasLoops = false;
   bool needsConstants = false; ///< It has an operand that targets need to be constant.
 
   void add(const Value *instruction) {
     size += instruction->effect() < Effect::Structure && !instruction->type->isRef();
+    hasLoops |= instruction->op == Op::Loop;
     if (instruction->op == Op::Element && instruction->type->space == Space::Function &&
         !instruction->operand(1)->isConstant()) {
       indexesLocalArray = true;
@@ -135,7 +137,8 @@ struct LoopContents {
 
 class Unroller {
 public:
-  explicit Unroller(PassContext &context) : context(context), cloner(context) {}
+  Unroller(PassContext &context, bool isFirstTime)
+      : context(context), cloner(context), isFirstTime(isFirstTime) {}
 
   /// Inner loops go first, so that they are copied already unrolled.
   void visit(Region &region) {
@@ -154,18 +157,28 @@ public:
   bool unrolledAny = false;
 
 private:
+  uint64_t allowedSize(const Construct &loop, const LoopContents &contents) const {
+    bool isMarked = loop.hint() == ControlHint::Unroll;
+    if (contents.needsConstants ||
+        (isMarked && (contents.indexesLocalArray || !context.options.keepsUnrollHints)))
+      return std::min(HintedLoopSize, context.budget / 4);
+    if (isMarked)
+      return SmallLoopSize;
+    if (context.module.options.optimizationLevel == 0 || contents.hasLoops)
+      return 0;
+    return contents.indexesLocalArray && isFirstTime ? SmallLoopSize : TinyLoopSize;
+  }
+
   void consider(Construct &loop) {
     LoopContents contents;
     for (Region *region : loop.regions)
       forEachInstruction(*region, [&](Value *instruction) { contents.add(instruction); });
-    uint64_t allowed = contents.indexesLocalArray ? ArrayLoopSize : TinyLoopSize;
-    if (loop.hint() == ControlHint::Unroll || contents.needsConstants)
-      allowed = std::min(HintedLoopSize, context.budget / 4);
-    else if (context.module.options.optimizationLevel == 0)
+    uint64_t allowed = allowedSize(loop, contents);
+    if (allowed == 0)
       return;
     // The last turn of a loop that tests first does no work, and the test and the step fold away.
     uint64_t work = std::max<uint64_t>(contents.size, 3) - 2;
-    auto turns = TripCounter(context.module, loop).count(std::max<uint64_t>(allowed / work, 1) + 1);
+    auto turns = TripCounter(context.module, loop).count(allowed / work + 1);
     if (!turns)
       return;
     Construct *whole = cloner.unroll(loop, *turns);
@@ -177,12 +190,13 @@ private:
 
   PassContext &context;
   Cloner cloner;
+  bool isFirstTime;
 };
 
 } // namespace
 
-bool unrollLoops(PassContext &context, Function &function) {
-  Unroller unroller(context);
+bool unrollLoops(PassContext &context, Function &function, bool isFirstTime) {
+  Unroller unroller(context, isFirstTime);
   unroller.visit(function.body);
   return unroller.unrolledAny;
 }
