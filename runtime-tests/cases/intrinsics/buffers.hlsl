@@ -30,10 +30,10 @@ void main() {
 //! expect u3 counter 1
 
 //! case decrement
-RWStructuredBuffer<int> Counted : register(u1); //! u1 counter 2 int 0
+RWStructuredBuffer<int> Counted : register(u1); //! u1 counter 2 int 10 11
 
 [numthreads(1, 1, 1)]
-void main() { put(Counted.DecrementCounter()); } //! expect u0 uint 1
+void main() { put(Counted[Counted.DecrementCounter()]); } //! expect u0 int 11
 
 //! case byte addresses
 ByteAddressBuffer Bytes : register(t0);    //! t0 uint 1 2 3 4 5 float 0.5

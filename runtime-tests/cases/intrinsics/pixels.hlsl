@@ -24,6 +24,7 @@ float4 pixelMain(Varyings varyings) : SV_Target {
 //! expect rt0 float 3 8 0.5 0.5  3 8 0.5 1.5  3 8 1.5 0.5  3 8 1.5 1.5
 
 //! case clip
+//! rt0 float 0*16
 //! stage ps_6_6 pixelMain
 float4 pixelMain(Varyings varyings) : SV_Target {
   clip(float2(1, 1 - varyings.position.x));
@@ -33,6 +34,7 @@ float4 pixelMain(Varyings varyings) : SV_Target {
 //! expect rt0 float 1 0 1 1  0 0 0 0  1 0 1 1  0 0 0 0
 
 //! case interpolation
+//! only spirv
 //! stage ps_6_0 pixelMain
 float4 pixelMain(Varyings varyings) : SV_Target {
   float2 place = EvaluateAttributeCentroid(varyings.place);
