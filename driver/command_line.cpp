@@ -183,7 +183,11 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
     if (backEndOnly && (found.name.empty() || !isForBackEnd(found)))
       return createStringError("'" + word + "' is not an option of a target or of its bindings");
     if (isInput(word, found)) {
-      if (!options.input.empty())
+      // DXC takes the last input and drops the others, so stray words survive in people's build scripts.
+      if (!options.input.empty() && !StringRef(options.input).contains('.'))
+        options.remarks.push_back("ignoring the word '" + options.input +
+                                  "', as a later one names the input");
+      else if (!options.input.empty())
         return createStringError("there is more than one input file: '" + options.input + "' and '" + word +
                                  "'");
       options.input = word;

@@ -41,7 +41,7 @@ private:
   bool compileRootSignature();
   bool lowerInto(ir::Module &into, llvm::StringRef ruleSet);
   bool diffLayouts();
-  std::optional<ir::RootSignature> rootSignatureFromMacro(llvm::StringRef name);
+  std::optional<ir::RootSignature> rootSignatureFromMacro(llvm::StringRef name, rootsig::Scope scope);
   void addFileLists();
 
   bool compileIr();
@@ -155,7 +155,8 @@ bool Pipeline::compileSource() {
     return false;
 
   if (!options.rootSignatureMacro.empty()) {
-    std::optional<ir::RootSignature> signature = rootSignatureFromMacro(options.rootSignatureMacro);
+    std::optional<ir::RootSignature> signature =
+        rootSignatureFromMacro(options.rootSignatureMacro, rootsig::Scope::Global);
     if (!signature)
       return false;
     for (ir::EntryPoint &entry : module.entryPoints)
@@ -190,7 +191,8 @@ bool Pipeline::diffLayouts() {
   return !diff.differs;
 }
 
-std::optional<ir::RootSignature> Pipeline::rootSignatureFromMacro(llvm::StringRef name) {
+std::optional<ir::RootSignature> Pipeline::rootSignatureFromMacro(llvm::StringRef name,
+                                                                  rootsig::Scope scope) {
   llvm::ArrayRef<lex::Token> tokens = source->expandMacro(name);
   if (tokens.empty()) {
     diagnostics().error({}, "the root signature's macro '" + name + "' is not defined");
@@ -211,7 +213,7 @@ std::optional<ir::RootSignature> Pipeline::rootSignatureFromMacro(llvm::StringRe
   std::vector<rootsig::Error> errors;
   auto version = source->language().rootSignatureMinor == 0 ? ir::RootSignatureVersion::V1_0
                                                             : ir::RootSignatureVersion::V1_1;
-  std::optional<ir::RootSignature> signature = rootsig::parse(text, version, rootsig::Scope::Global, errors);
+  std::optional<ir::RootSignature> signature = rootsig::parse(text, version, scope, errors);
   for (const rootsig::Error &error : errors) {
     size_t index = llvm::upper_bound(starts, error.offset) - starts.begin() - 1;
     const lex::Token &token = tokens[index];
@@ -227,7 +229,7 @@ bool Pipeline::compileRootSignature() {
   const std::string &macro = source->language().entryPoint;
   if (options.action != Action::Compile || options.target->description().name != "dxil")
     return job.fail("a rootsig profile gives only a DXIL container");
-  std::optional<ir::RootSignature> signature = rootSignatureFromMacro(macro);
+  std::optional<ir::RootSignature> signature = rootSignatureFromMacro(macro, rootsig::Scope::Standalone);
   if (!signature)
     return false;
   ir::checkRootSignatureCost(*signature, {}, pending);

@@ -40,7 +40,8 @@ static std::string escapedForMake(llvm::StringRef path) {
 std::string dependencyRule(llvm::StringRef target, llvm::ArrayRef<lex::IncludedFile> files) {
   std::string text = escapedForMake(target) + ":";
   for (const lex::IncludedFile &file : files)
-    text += " \\\n  " + escapedForMake(file.path);
+    if (!file.isBuiltIn)
+      text += " \\\n  " + escapedForMake(file.path);
   return text + "\n";
 }
 

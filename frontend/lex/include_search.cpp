@@ -10,7 +10,7 @@ namespace hlslc::lex {
 
 namespace path = llvm::sys::path;
 
-static std::string join(llvm::StringRef directory, llvm::StringRef name) {
+static std::string joinPaths(llvm::StringRef directory, llvm::StringRef name) {
   llvm::SmallString<256> joined(directory);
   path::append(joined, name);
   std::replace(joined.begin(), joined.end(), '\\', '/');
@@ -18,7 +18,17 @@ static std::string join(llvm::StringRef directory, llvm::StringRef name) {
   return std::string(joined);
 }
 
-FoundInclude findInclude(FileProvider &files, llvm::StringRef name, bool angled,
+std::unique_ptr<File> StandardHeaders::load(llvm::StringRef path) {
+  static constexpr std::pair<std::string_view, std::string_view> headers[] = {
+#include "standard_headers.inc"
+  };
+  for (auto [name, text] : headers)
+    if (path.substr(folder.size()) == llvm::StringRef(name))
+      return std::make_unique<File>(text);
+  return nullptr;
+}
+
+FoundInclude findInclude(FileProvider &files, StandardHeaders &standard, llvm::StringRef name, bool angled,
                          llvm::ArrayRef<llvm::StringRef> includers, llvm::ArrayRef<std::string> directories) {
   llvm::SmallVector<llvm::StringRef> bases;
   if (name.starts_with("/")) {
@@ -34,12 +44,15 @@ FoundInclude findInclude(FileProvider &files, llvm::StringRef name, bool angled,
   }
 
   for (llvm::StringRef base : bases) {
-    std::string candidate = join(base, name);
+    std::string candidate = joinPaths(base, name);
     if (const File *file = files.open(candidate))
       return {file, std::move(candidate)};
   }
+  std::string standardPath = joinPaths(StandardHeaders::folder, name);
+  if (const File *file = standard.open(standardPath))
+    return {file, std::move(standardPath)};
   for (llvm::StringRef base : bases) {
-    std::vector<std::string> matches = files.matchesIgnoringCase(join(base, name));
+    std::vector<std::string> matches = files.matchesIgnoringCase(joinPaths(base, name));
     if (matches.empty())
       continue;
     const File *file = files.open(matches.front());

@@ -17,10 +17,20 @@ struct FoundInclude {
   std::string rival;
 };
 
+/// The headers that are built into the compiler, such as `<vk/spirv.h>`.
+class StandardHeaders final : public MemoryFiles {
+public:
+  /// Their paths start with this.
+  static constexpr llvm::StringLiteral folder = "<hlslc>/";
+
+private:
+  std::unique_ptr<File> load(llvm::StringRef path) override;
+};
+
 /// Searches as MSVC and DXC do: for a quoted name, beside each of the files that are open, from the innermost
-/// out; then in `directories`. Only when no file has exactly that name is letter case ignored.
-/// `includers` are paths, the main file first.
-FoundInclude findInclude(FileProvider &files, llvm::StringRef name, bool angled,
+/// out; then in `directories`; then in `standard`. Only when no file has exactly that name is letter case
+/// ignored. `includers` are paths, the main file first.
+FoundInclude findInclude(FileProvider &files, StandardHeaders &standard, llvm::StringRef name, bool angled,
                          llvm::ArrayRef<llvm::StringRef> includers, llvm::ArrayRef<std::string> directories);
 
 } // namespace hlslc::lex

@@ -1,6 +1,5 @@
 #include "frontend/lex/preprocessor.h"
 
-#include "frontend/lex/include_search.h"
 #include "frontend/lex/limits.h"
 #include "frontend/lex/predefined_macros.h"
 
@@ -153,7 +152,8 @@ clang::FileEntryRef Preprocessor::entryFor(llvm::StringRef path, const File &fil
   if (!entry) {
     entry = fileManager.getVirtualFileRef(path, file.text().size(), 0);
     sourceManager.overrideFileContents(*entry, llvm::MemoryBufferRef(file.text(), entry->getName()));
-    included.push_back({path.str(), file.text(), static_cast<unsigned>(includers.size())});
+    included.push_back({path.str(), file.text(), static_cast<unsigned>(includers.size()),
+                        path.starts_with(StandardHeaders::folder)});
   }
   return *entry;
 }
@@ -172,7 +172,8 @@ void Preprocessor::enterMainFile(llvm::StringRef name, const File &file) {
 void Preprocessor::include(llvm::StringRef name, bool angled, clang::SourceLocation loc) {
   if (diagnostics.stopped())
     return;
-  FoundInclude found = findInclude(files, name, angled, includers, options.includeDirectories);
+  FoundInclude found =
+      findInclude(files, standardHeaders, name, angled, includers, options.includeDirectories);
   if (!found.file)
     return diagnostics.fatal(fromClang(loc), "'" + name + "' file not found");
   if (!found.rival.empty())
@@ -232,8 +233,8 @@ void Preprocessor::evaluateHasInclude(clang::SourceLocation loc) {
   if (token.isNot(tok::r_paren))
     return refuse(token);
 
-  FoundInclude found = findInclude(files, llvm::StringRef(name).drop_front().drop_back(), name.front() == '<',
-                                   includers, options.includeDirectories);
+  FoundInclude found = findInclude(files, standardHeaders, llvm::StringRef(name).drop_front().drop_back(),
+                                   name.front() == '<', includers, options.includeDirectories);
   token.startToken();
   token.setKind(tok::numeric_constant);
   preprocessor.CreateString(found.file ? "1" : "0", token, loc, loc);

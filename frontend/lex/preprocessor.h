@@ -1,7 +1,7 @@
 // Clang's preprocessor, set up to behave as DXC's. Private to this folder.
 #pragma once
 
-#include "frontend/lex/files.h"
+#include "frontend/lex/include_search.h"
 #include "frontend/lex/source.h"
 
 #include <clang/Basic/Diagnostic.h>
@@ -57,6 +57,7 @@ private:
   Diagnostics &diagnostics;
   DiskFiles disk;
   FileProvider &files;
+  StandardHeaders standardHeaders;
 
   clang::DiagnosticOptions diagnosticOptions;
   clang::DiagnosticsEngine engine;

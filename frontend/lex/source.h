@@ -49,6 +49,8 @@ struct IncludedFile {
   llvm::StringRef text;
   /// 0 for the main file.
   unsigned depth = 0;
+  /// A header that is part of the compiler, and so is no file on the disk.
+  bool isBuiltIn = false;
 };
 
 /// Tokens, identifiers and every StringRef that it returns live as long as the Source.
