@@ -217,7 +217,7 @@ private:
         place.row = row;
         write(place, value);
       });
-    if (!value->is(ir::Op::Undef) || mustBeWritten(place.element()))
+    if (!value->is(ir::Op::Undef))
       writeScalar(place, slot, builder->convert(value, signatureKind(place)));
   }
 
