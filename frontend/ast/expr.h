@@ -109,6 +109,7 @@ struct CastExpr : ExprOf<ExprKind::Cast> {
 /// `float4(v.xy, 0, 1)` or a braced list. The operands, left to right, flatten to exactly the leaves of
 /// `type` (matrices row by row), and each leaf is converted to its destination's kind. Nested braces are
 /// gone.
+/// `RayQuery<...>()` has no operands, and is a new query.
 struct ConstructExpr : ExprOf<ExprKind::Construct> {
   llvm::ArrayRef<const Expr *> operands;
 };

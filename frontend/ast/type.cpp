@@ -137,7 +137,8 @@ ScalarKind commonKind(ScalarKind a, ScalarKind b) {
     return ScalarKind::LiteralFloat;
   // The float kinds are declared from the narrowest up, after all others.
   ScalarKind wider = std::max(a, b);
-  return wider == ScalarKind::LiteralFloat ? ScalarKind::Float : wider;
+  bool leavesHalf = wider == ScalarKind::Half && !adapts(std::min(a, b));
+  return wider == ScalarKind::LiteralFloat || leavesHalf ? ScalarKind::Float : wider;
 }
 
 uint64_t leafCount(const Type *type) {

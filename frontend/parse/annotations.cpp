@@ -110,7 +110,10 @@ void Parser::parseRegister(llvm::SmallVectorImpl<Register> &registers, bool &has
     slot.letter = llvm::toLower(token().text().front());
     if (!token().isWord() || !StringRef("bcistu").contains(slot.letter))
       fail("register type is unsupported - available types are 'b', 'c', 'i', 's', 't', 'u'");
-    parseNumbered(StringRef(&slot.letter, 1), slot.number);
+    if (token().text().size() == 1)
+      take();
+    else
+      parseNumbered(StringRef(&slot.letter, 1), slot.number);
     if (at(Tok::LSquare)) {
       TemplateArg offset = sema.makeValueArgument(parseSubscript(), slot.loc);
       slot.number += offset.value;

@@ -156,7 +156,7 @@ void Parser::parseInitializerList(Initializer &initializer) {
 
 bool Parser::atParameters(Place place) {
   if (place != Place::Block)
-    return !next().isLiteral() && !next().is(Tok::Minus);
+    return true;
   // `float2 v(a, b)` is a variable.
   Cursor start = cursor;
   take();
@@ -255,8 +255,7 @@ void Parser::parseUsing() {
     sema.declareTypedef(alias);
   } else {
     accept(Tok::KwTypename);
-    Name name = parseName(NameUse::Tag);
-    sema.useDeclaration(name);
+    sema.useDeclaration(parseName(NameUse::Declarator));
   }
   expectSemicolon("using declaration");
 }

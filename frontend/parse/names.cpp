@@ -45,8 +45,11 @@ void Parser::parseNamePart(Name &name, NameUse use, bool isTemplate) {
   // Most declared names are new, and there is no need to look for them among the built-ins.
   if (use == NameUse::Declarator && !name.isQualified && !at(Tok::ColonColon) && !at(Tok::Less))
     return;
-  if (!name.isUnknowable)
-    name.found = name.isQualified ? sema.lookupIn(name.qualifier, name.ident) : sema.lookup(name.ident);
+  if (name.isQualified && !name.isUnknowable)
+    name.found = sema.lookupIn(name.qualifier, name.ident);
+  else if (!name.isQualified)
+    name.found = at(Tok::ColonColon) || use == NameUse::Tag ? sema.lookupTypeOrNamespace(name.ident)
+                                                            : sema.lookup(name.ident);
   if (at(Tok::Less) && (isTemplate || sema.takesTemplateArgs(name.found)))
     parseTemplateArguments(name);
 }

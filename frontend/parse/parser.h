@@ -85,10 +85,19 @@ private:
     llvm::SmallVectorImpl<FieldDecl *> *fields = nullptr;
   };
 
-  struct SwitchLabels {
-    /// The second half keeps every value apart from the two that the set reserves.
+  /// A switch, while its body is read.
+  struct SwitchBody {
+    const Expr *selector;
+    /// Of the enclosing block.
+    Statements &before;
+    SmallVector<SwitchSection, 8> sections;
+    /// Every label so far. The second half keeps them apart from the two values that the set reserves.
     llvm::SmallDenseSet<std::pair<int64_t, unsigned>, 8> values;
     bool hasDefault = false;
+    // The section that is being read.
+    SmallVector<int64_t, 4> labels;
+    bool isDefault = false;
+    SmallVector<const Stmt *, 8> statements;
   };
 
   const Token &token() const { return *cursor.token; }
@@ -219,8 +228,9 @@ private:
   void parseWhile(Statements &out, ArrayRef<Attr> attrs);
   void parseDo(Statements &out, ArrayRef<Attr> attrs);
   void parseSwitch(Statements &out, ArrayRef<Attr> attrs);
-  void parseLabels(const Expr *selector, SwitchLabels &seen, SwitchSection &section);
-  ArrayRef<SwitchSection> parseSwitchSections(const Expr *selector, Statements &out);
+  void parseSwitchItem(SwitchBody &body);
+  void parseLabel(SwitchBody &body);
+  void finishSection(SwitchBody &body);
   void parseReturn(Statements &out);
 
   // expressions.cpp

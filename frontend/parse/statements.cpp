@@ -2,7 +2,6 @@
 #include "frontend/ast/constant.h"
 #include "frontend/parse/parser.h"
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace hlslc::parse {
@@ -80,11 +79,11 @@ void Parser::parseStatement(Statements &out) {
     break;
   }
   case Tok::KwCase:
-  case Tok::KwDefault: fail("a label must be directly inside the braces of a switch"); break;
+  case Tok::KwDefault: fail("a label must be inside a switch, and not inside an 'if' or a loop of it"); break;
   case Tok::KwTemplate: fail("a template cannot be declared inside a function"); break;
   default: return parseSimpleStatement(out, attrs);
   }
-  std::ignore = sema.attributesFor(attrs, Subject::Other);
+  sema.applyStatementAttributes(attrs);
 }
 
 bool Parser::atDeclaration() {
@@ -99,7 +98,7 @@ void Parser::parseSimpleStatement(Statements &out, ArrayRef<Attr> attrs) {
     Output output{Place::Block, &out};
     return parseSimpleDeclaration(output, attrs);
   }
-  std::ignore = sema.attributesFor(attrs, Subject::Other);
+  sema.applyStatementAttributes(attrs);
   if (accept(Tok::Semi))
     return;
   append(out, sema.makeExprStmt(parseExpression()));
@@ -240,66 +239,67 @@ void Parser::parseSwitch(Statements &out, ArrayRef<Attr> attrs) {
   expect(Tok::LParen);
   stmt->selector = sema.makeSwitchSelector(parseCondition(out));
   expect(Tok::RParen);
-  sema.enterBlock();
   ++sema.state.switches;
-  stmt->sections = parseSwitchSections(stmt->selector, out);
+  SwitchBody body{stmt->selector, out};
+  parseSwitchItem(body);
+  finishSection(body);
+  stmt->sections = context.copy<SwitchSection>(body.sections);
   out.push_back(stmt);
 }
 
-void Parser::parseLabels(const Expr *selector, SwitchLabels &seen, SwitchSection &section) {
-  SmallVector<int64_t, 4> labels;
-  while (at(Tok::KwCase) || at(Tok::KwDefault)) {
-    Loc loc = token().loc;
-    if (take().is(Tok::KwDefault)) {
-      if (std::exchange(seen.hasDefault, true))
-        sema.error(loc, "multiple default labels in one switch");
-      section.isDefault = true;
-    } else if (std::optional<int64_t> label = sema.makeCaseLabel(parseAssignment(), selector)) {
-      if (!seen.values.insert({*label, true}).second)
-        sema.error(loc, "duplicate case value " + Twine(*label));
-      labels.push_back(*label);
-    }
-    expect(Tok::Colon);
-  }
-  section.labels = context.copy<int64_t>(labels);
+void Parser::parseSwitchItem(SwitchBody &body) {
+  while (at(Tok::KwCase) || at(Tok::KwDefault))
+    parseLabel(body);
+  if (at(Tok::RBrace))
+    return;
+  if (!at(Tok::LBrace))
+    return parseStatementAndRecover(body.statements);
+  // Labels may be inside nested blocks, which are therefore flattened.
+  Nested nested(*this);
+  Sema::SavedState saved(sema);
+  sema.enterBlock();
+  take();
+  while (!at(Tok::RBrace) && !at(Tok::Eof))
+    parseSwitchItem(body);
+  expect(Tok::RBrace);
 }
 
-ArrayRef<SwitchSection> Parser::parseSwitchSections(const Expr *selector, Statements &out) {
-  bool hasBraces = accept(Tok::LBrace);
-  auto atSectionEnd = [&] { return token().isAny(Tok::KwCase, Tok::KwDefault, Tok::RBrace, Tok::Eof); };
-  SmallVector<SwitchSection, 8> sections;
-  SwitchLabels seen;
-  do {
-    SwitchSection section;
-    SmallVector<const Stmt *, 8> body;
-    parseLabels(selector, seen, section);
-    if (!hasBraces)
-      parseStatement(body);
-    while (hasBraces && !atSectionEnd())
-      parseStatementAndRecover(body);
-    section.body = context.copy<const Stmt *>(body);
-    if (section.isDefault || !section.labels.empty())
-      sections.push_back(section);
-    else // Nothing before the first label runs, but its variables exist.
-      llvm::copy_if(body, std::back_inserter(out),
-                    [](const Stmt *stmt) { return isa<VarStmt>(stmt) && !cast<VarStmt>(stmt)->var->init; });
-  } while (hasBraces && !at(Tok::RBrace) && !at(Tok::Eof));
-  if (hasBraces)
-    expect(Tok::RBrace);
-  return context.copy<SwitchSection>(sections);
+void Parser::parseLabel(SwitchBody &body) {
+  if (!body.statements.empty())
+    finishSection(body);
+  Loc loc = token().loc;
+  if (take().is(Tok::KwDefault)) {
+    if (std::exchange(body.hasDefault, true))
+      sema.error(loc, "multiple default labels in one switch");
+    body.isDefault = true;
+  } else if (std::optional<int64_t> label = sema.makeCaseLabel(parseAssignment(), body.selector)) {
+    if (!body.values.insert({*label, 0}).second)
+      sema.error(loc, "duplicate case value " + Twine(*label));
+    body.labels.push_back(*label);
+  }
+  expect(Tok::Colon);
+}
+
+void Parser::finishSection(SwitchBody &body) {
+  if (body.isDefault || !body.labels.empty()) {
+    body.sections.push_back(
+        {context.copy<int64_t>(body.labels), body.isDefault, context.copy<const Stmt *>(body.statements)});
+  } else {
+    // Nothing before the first label runs, but its variables exist.
+    llvm::copy_if(body.statements, std::back_inserter(body.before),
+                  [](const Stmt *stmt) { return isa<VarStmt>(stmt) && !cast<VarStmt>(stmt)->var->init; });
+  }
+  body.isDefault = false;
+  body.labels.clear();
+  body.statements.clear();
 }
 
 void Parser::parseReturn(Statements &out) {
   Loc loc = take().loc;
-  Initializer value;
-  if (at(Tok::LBrace)) {
-    parseInitializerValue(value);
-  } else if (!at(Tok::Semi)) {
-    value = {Initializer::Form::Value, token().loc};
-    value.values.push_back(parseExpression());
-  }
-  if (!failed())
-    out.push_back(sema.makeReturn(value, loc));
+  std::optional<const Expr *> value;
+  if (!at(Tok::Semi))
+    value = parseExpression();
+  out.push_back(sema.makeReturn(value, loc));
   expectSemicolon("return statement");
 }
 

@@ -60,7 +60,7 @@ void Parser::skipDeclaration() {
 void Parser::parseTemplate(Output &output, const Token *start) {
   Nested nested(*this);
   bool hasAttributes = start != cursor.token;
-  if (context.options.version < 2021)
+  if (context.options.version < 2021 && token().loc.valid())
     return void(fail("'template' is a reserved keyword before HLSL 2021"));
   if (sema.state.function)
     return void(fail("a template cannot be declared inside a function"));

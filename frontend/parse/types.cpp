@@ -73,13 +73,18 @@ bool Parser::atTypeSpecifier() {
 bool Parser::parseModifier(Specifiers &specifiers, Qualifiers &qualifiers) {
   if (at(Tok::Identifier) || (isName(token()) && !next().isWord() && !next().is(Tok::ColonColon)))
     return false;
+  auto choose = [&]<typename Choice>(Choice &chosen, Choice choice) {
+    if (chosen != Choice() && chosen != choice)
+      sema.error(token().loc, quote(token().text()) + " contradicts an earlier modifier");
+    chosen = choice;
+  };
   switch (token().kind) {
   case Tok::KwConst: specifiers.isConst = true; break;
   case Tok::KwTypedef: specifiers.isTypedef = true; break;
-  case Tok::KwRowMajor: qualifiers.orientation = Orientation::RowMajor; break;
-  case Tok::KwColumnMajor: qualifiers.orientation = Orientation::ColumnMajor; break;
-  case Tok::KwSNorm: qualifiers.norm = Norm::SNorm; break;
-  case Tok::KwUNorm: qualifiers.norm = Norm::UNorm; break;
+  case Tok::KwRowMajor: choose(qualifiers.orientation, Orientation::RowMajor); break;
+  case Tok::KwColumnMajor: choose(qualifiers.orientation, Orientation::ColumnMajor); break;
+  case Tok::KwSNorm: choose(qualifiers.norm, Norm::SNorm); break;
+  case Tok::KwUNorm: choose(qualifiers.norm, Norm::UNorm); break;
   case Tok::KwGloballyCoherent: qualifiers.isCoherent = true; break;
   case Tok::KwSigned: qualifiers.isSigned = true; break;
   case Tok::KwUnsigned: qualifiers.isUnsigned = true; break;
@@ -111,7 +116,12 @@ void Parser::parseSpecifiers(Specifiers &specifiers) {
   }
   Loc loc = token().loc;
   parseBaseType(specifiers, qualifiers);
-  while (!isName(token()) && parseModifier(specifiers, qualifiers)) {
+  while (!isName(token())) {
+    const Token &late = token();
+    if (!parseModifier(specifiers, qualifiers))
+      break;
+    if (late.isAny(Tok::KwRowMajor, Tok::KwColumnMajor, Tok::KwSNorm, Tok::KwUNorm))
+      sema.error(late.loc, "modifiers must appear before type");
   }
 
   const Type *&type = specifiers.type;

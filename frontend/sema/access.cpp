@@ -8,6 +8,7 @@ namespace hlslc::sema {
 namespace {
 
 constexpr lex::Warning arrayBounds{"array-bounds", lex::Severity::Error};
+constexpr lex::Warning legacyArrayBounds{"array-bounds"};
 constexpr lex::Warning deprecatedLength{"deprecated-declarations"};
 
 /// The expression that `expr` is a part of, or null.
@@ -30,6 +31,14 @@ bool hasDuplicates(ArrayRef<uint8_t> indices) {
     seen |= 1u << index;
   }
   return false;
+}
+
+/// DXC lets any of four rows be named, and a member array of one element stand for more.
+bool isOutOfBounds(const Expr *base, uint64_t index) {
+  const Type *type = base->type;
+  if (!type->isArray())
+    return index >= (type->isMatrix() ? 4 : type->columns);
+  return type->count != 0 && index >= type->count && !(type->count == 1 && isa<MemberExpr>(base));
 }
 
 bool isPartOfIndices(const Expr *vector) {
@@ -264,12 +273,12 @@ const Expr *Sema::makeIndex(const Expr *base, const Expr *index, Loc loc) {
       return nullptr;
   }
 
-  uint32_t count = whole->isArray() ? whole->count : whole->isMatrix() ? whole->rows : whole->columns;
-  if (const auto *constant = dyn_cast<ConstantExpr>(index); constant && count != 0 &&
-                                                            uint64_t(constant->value.integer) >= count &&
-                                                            !whole->isMatrix() && !state.instantiation) {
-    StringRef what = whole->isArray() ? "array" : "vector element";
-    warning(arrayBounds, index->loc, what + " index " + Twine(constant->value.integer) + " is out of bounds");
+  // A template may guard the access with a test of its parameters.
+  if (const auto *constant = dyn_cast<ConstantExpr>(index);
+      constant && !state.instantiation && isOutOfBounds(base, constant->value.integer)) {
+    StringRef what = whole->isArray() ? "array" : whole->isMatrix() ? "matrix row" : "vector element";
+    warning(options.version == 2016 && whole->isArray() ? legacyArrayBounds : arrayBounds, index->loc,
+            what + " index " + Twine(constant->value.integer) + " is out of bounds");
   }
   if (whole->isVector() && !options.vulkan && isPartOfIndices(base))
     return error(loc, "a vector in out indices array must be accessed as a whole");

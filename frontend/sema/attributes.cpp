@@ -130,7 +130,23 @@ ArrayRef<Attr> Sema::attributesFor(ArrayRef<Attr> attrs, Subject subject) {
     else
       warning(statementAttribute, attr.loc, message);
   }
+  if (const Attr *unroll = findAttr(kept, AttrKind::Unroll);
+      unroll && (findAttr(kept, AttrKind::Loop) || findAttr(kept, AttrKind::FastOpt)))
+    error(unroll->loc, "'unroll' cannot be used together with 'loop' or 'fastopt'");
   return kept.size() == attrs.size() ? attrs : context.copy<Attr>(kept);
+}
+
+void Sema::applyStatementAttributes(ArrayRef<Attr> attrs) {
+  for (const Attr &attr : attrs) {
+    if (attr.kind != AttrKind::VkExtCapability && attr.kind != AttrKind::VkExtExtension) {
+      std::ignore = attributesFor(attr, Subject::Other);
+      continue;
+    }
+    // What a statement needs of the module, its function needs.
+    SmallVector<Attr, 8> merged(state.function->attrs);
+    merged.push_back(attr);
+    state.function->attrs = context.copy<Attr>(merged);
+  }
 }
 
 } // namespace hlslc::sema

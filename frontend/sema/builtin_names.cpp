@@ -56,6 +56,11 @@ constexpr llvm::StringLiteral effectTypes[] = {
     "vertexfragment", "vertexshader",
 };
 
+constexpr llvm::StringLiteral standardLibrary = R"(namespace std {
+  template <typename A, typename B> struct is_same { static const bool value = false; };
+  template <typename A> struct is_same<A, A> { static const bool value = true; };
+})";
+
 bool isDimension(char digit) { return digit >= '1' && digit <= '4'; }
 
 /// `float`, `float4` or `float4x3`.
@@ -151,6 +156,8 @@ Decl *Sema::makeIntrinsicBuiltin(const intrinsics::Name &entry, Identifier *iden
 Binding *Sema::declareBuiltin(const Namespace *owner, Identifier *ident) {
   intrinsics::Name entry =
       intrinsics::lookup(owner ? *owner->builtins : intrinsics::Namespace::Global, ident->name, options);
+  if (!owner && ident->name == "std")
+    entry = {.kind = intrinsics::Name::Kind::Declaration, .text = standardLibrary};
   Decl *decl = nullptr;
   if (entry.kind == intrinsics::Name::Kind::None) {
     decl = owner ? nullptr : makeLanguageBuiltin(ident);

@@ -23,10 +23,10 @@ bool isPatch(const Type *type) {
          intrinsics::isObject(type, intrinsics::ObjectKind::OutputPatch);
 }
 
-/// `out` and `inout` parameters are references in DXC, so they overload apart from `in` ones.
+/// As in DXC, functions overload on `in`, `out` and `inout`.
 bool sameParameter(const VarDecl *a, const VarDecl *b) {
   return a->type && b->type && sameType(a->type, b->type) && a->type->promotedFrom == b->type->promotedFrom &&
-         a->has(Modifier::Out) == b->has(Modifier::Out) &&
+         a->has(Modifier::In) == b->has(Modifier::In) && a->has(Modifier::Out) == b->has(Modifier::Out) &&
          a->has(Modifier::GroupShared) == b->has(Modifier::GroupShared);
 }
 

@@ -81,7 +81,7 @@ bool Sema::completeArguments(const Template &owner, Deduced &args, Loc loc) {
 }
 
 const Type *Sema::instantiateType(Template &owner, const Name &name) {
-  if (!name.hasArgs)
+  if (!name.hasArgs && !owner.declaration.params.front().defaultTokens)
     return error(name.loc, "use of template " + quote(owner.name) + " requires template arguments");
   const Type *written = makePattern(Pattern::Instance, owner.index, name.args);
   if (const Decl *known = instances.lookup(written))

@@ -97,22 +97,21 @@ const Expr *Sema::makeNumber(const Token &token) {
 }
 
 const Expr *Sema::makeFloatLiteral(StringRef text, Loc loc) {
-  ScalarKind kind = options.version >= lex::hlsl202x ? ScalarKind::Float : ScalarKind::LiteralFloat;
+  bool hasLiteralTypes = options.version < lex::hlsl202x;
+  ScalarKind kind = hasLiteralTypes ? ScalarKind::LiteralFloat : ScalarKind::Float;
   StringRef digits = text;
-  char suffix = text.ends_with("#INF") ? '\0' : llvm::toLower(text.back());
-  if (suffix == 'f' || suffix == 'h' || suffix == 'l')
-    digits = text.drop_back();
-  if (suffix == 'l')
+  auto hasSuffix = [&](StringRef suffix) { return digits.consume_back_insensitive(suffix); };
+  if ((!text.ends_with("#INF") && hasSuffix("f")) || hasSuffix("f32"))
+    kind = ScalarKind::Float;
+  else if (hasSuffix("l") || hasSuffix("f64"))
     kind = ScalarKind::Double;
-  else if (suffix == 'h')
-    kind = options.native16BitTypes           ? ScalarKind::Float16
-           : options.version >= lex::hlsl202x ? ScalarKind::Half
-                                              : ScalarKind::Float;
+  else if (hasSuffix("h") || hasSuffix("f16"))
+    kind = options.native16BitTypes ? ScalarKind::Float16
+           : hasLiteralTypes        ? ScalarKind::Float
+                                    : ScalarKind::Half;
   std::optional<double> value = parseReal(digits);
   if (!value)
     return error(loc, "invalid floating-point literal " + quote(text));
-  if (suffix == 'f')
-    kind = ScalarKind::Float;
   return makeConstant(context.scalarType(kind), convertScalar({.real = *value}, ScalarKind::Double, kind),
                       loc);
 }

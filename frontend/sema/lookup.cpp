@@ -28,6 +28,12 @@ bool canCoexist(const Decl *a, const Decl *b) {
          (isTag(b) && canShareWithTag(a));
 }
 
+Binding *skipValues(Binding *found) {
+  while (found && canShareWithTag(found->decl))
+    found = found->next;
+  return found;
+}
+
 const void *keyOf(const Scope *scope) {
   return scope->owner ? static_cast<const void *>(scope->owner) : scope;
 }
@@ -106,6 +112,21 @@ Binding *Sema::lookup(Identifier *ident) {
   // As in DXC, a template may use a name that is declared after it if it would otherwise find none.
   Binding *earlier = withinHorizon(found);
   return earlier ? earlier : found;
+}
+
+Binding *Sema::lookupTypeOrNamespace(Identifier *ident) {
+  uint32_t local = ident->tag > state.hiddenLocals ? ident->tag : 0;
+  for (const Scope *scope = state.environment.scope;; scope = scope->parent) {
+    for (; local > std::max(state.hiddenLocals, scope ? scope->localsBase : 0);
+         local = locals[local - 1].hidden)
+      if (Binding *found = skipValues(locals[local - 1].binding))
+        return found;
+    if (!scope)
+      return skipValues(lookupInNamespace(nullptr, ident));
+    if (Binding *found =
+            skipValues(scope->owner ? lookupIn(scope->owner, ident) : members.lookup({scope, ident})))
+      return found;
+  }
 }
 
 Binding *Sema::withinHorizon(Binding *found) {
@@ -189,7 +210,7 @@ Binding *Sema::lookupHere(Identifier *ident) {
   else
     found = state.environment.scope ? members.lookup({keyOf(state.environment.scope), ident})
                                     : fileScopeSlot(ident);
-  return found && isPredeclared(found->decl) ? nullptr : found;
+  return found && isPredeclared(found->decl) && !isa<Template>(found->decl) ? nullptr : found;
 }
 
 void Sema::bind(Identifier *ident, Decl *decl) {
@@ -228,7 +249,7 @@ void Sema::reportRedefinition(StringRef name, Loc loc, const Decl *previous) {
 
 const Namespace *Sema::declareNamespace(Identifier *ident, Loc loc) {
   Identifier *key = ident ? ident : source.identifier("(anonymous namespace)");
-  // `vk` and `dx` are reopened, not replaced.
+  // `vk`, `dx` and `std` are reopened, not replaced.
   Binding *previous = state.environment.scope ? lookupHere(key) : ownMembers(nullptr, key);
   if (previous && isa<NamespaceDecl>(previous->decl))
     return static_cast<Namespace *>(previous->decl);

@@ -111,6 +111,8 @@ public:
   void enterScope(const Decl *owner);
   void enterQualifier(const Decl *qualifier);
   Binding *lookup(Identifier *ident);
+  /// As before `::` and after `struct`, where variables and functions hide nothing.
+  Binding *lookupTypeOrNamespace(Identifier *ident);
   Binding *lookupIn(const Decl *owner, Identifier *ident);
   Binding *lookupHere(Identifier *ident);
   /// The innermost namespace, struct, enum or function.
@@ -176,6 +178,8 @@ public:
   std::optional<Attr> makeAttribute(StringRef name, Loc loc, ArrayRef<const Expr *> args);
   /// Those of `attrs` that apply to the subject.
   ArrayRef<Attr> attributesFor(ArrayRef<Attr> attrs, Subject subject);
+  /// For a statement that is no loop, `if` or `switch`.
+  void applyStatementAttributes(ArrayRef<Attr> attrs);
 
   // templates.cpp
   void enterTemplateParameters();
@@ -203,7 +207,7 @@ public:
   const Stmt *makeVarStmt(const VarDecl *var);
   const BlockStmt *makeBlock(ArrayRef<const Stmt *> body, Loc loc);
   const Stmt *makeJump(StmtKind kind, Loc loc);
-  const Stmt *makeReturn(const Initializer &value, Loc loc);
+  const Stmt *makeReturn(std::optional<const Expr *> value, Loc loc);
   const Expr *makeSwitchSelector(const Expr *value);
   std::optional<int64_t> makeCaseLabel(const Expr *label, const Expr *selector);
   /// Gives a type to a value that nothing receives.

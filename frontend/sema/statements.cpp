@@ -148,24 +148,21 @@ const Stmt *Sema::makeJump(StmtKind kind, Loc loc) {
   return stmt;
 }
 
-const Stmt *Sema::makeReturn(const Initializer &value, Loc loc) {
+const Stmt *Sema::makeReturn(std::optional<const Expr *> value, Loc loc) {
   auto *stmt = context.make<ReturnStmt>();
   stmt->loc = loc;
   Function &function = *state.function;
-  bool hasValue = value.form != Initializer::Form::None;
   const Type *result = function.result;
-  if (!result || llvm::is_contained(value.values, nullptr))
+  if (!result || value == nullptr)
     return stmt;
   if (errorCount == state.errorsBeforeBody)
     warnOfUnsetOutputs(function, loc);
-  if (!hasValue) {
-    if (!result->isVoid())
-      error(loc, "non-void function " + quote(function.name) + " should return a value");
-  } else if (result->isVoid() && (value.values.size() != 1 || !value.values.front()->type->isVoid())) {
+  if (!value && !result->isVoid())
+    error(loc, "non-void function " + quote(function.name) + " should return a value");
+  else if (value && result->isVoid() && !(*value)->type->isVoid())
     error(loc, "void function " + quote(function.name) + " should not return a value");
-  } else {
-    stmt->value = initialize(result, value);
-  }
+  else if (value)
+    stmt->value = convert(*value, result);
   return stmt;
 }
 
@@ -174,12 +171,11 @@ const Expr *Sema::makeSwitchSelector(const Expr *value) {
     return nullptr;
   value = settleLiteral(value);
   const Type *type = value->type;
-  if (!type->isNumeric() || type->components() != 1 || isFloat(type->scalar))
-    return error(value->loc, "a switch needs an integer scalar, not " + quote(type));
-  if (type->isScalar() && type->scalar != ScalarKind::Bool)
+  if (!type->isNumeric() || type->components() != 1)
+    return error(value->loc, "a switch needs a scalar, not " + quote(type));
+  if (type->isScalar() && isInteger(type->scalar))
     return value;
-  return convert(value,
-                 context.scalarType(type->scalar == ScalarKind::Bool ? ScalarKind::Int : type->scalar));
+  return convert(value, context.scalarType(isInteger(type->scalar) ? type->scalar : ScalarKind::Int));
 }
 
 std::optional<int64_t> Sema::makeCaseLabel(const Expr *label, const Expr *selector) {

@@ -34,7 +34,7 @@ constexpr ModifierRule modifierRules[] = {
     {NoInterpolation, "nointerpolation", "FVLPM"},
     {NoPerspective, "noperspective", "FVLPM"},
     {Sample, "sample", "FVLPM"},
-    {Center, "center", "FVLPM"},
+    {Center, "center", "FPM"},
     {Point, "point", "P"},
     {Line, "line", "P"},
     {Triangle, "triangle", "P"},
@@ -48,7 +48,7 @@ constexpr ModifierRule modifierRules[] = {
 
 constexpr std::pair<Modifier, Modifier> exclusiveModifiers[] = {
     {Static, Extern},          {Static, Uniform},           {Static, Export},
-    {GroupShared, Extern},     {GroupShared, Uniform},      {Uniform, Out},
+    {GroupShared, Extern},     {NoInterpolation, Center},   {Uniform, Out},
     {NoInterpolation, Linear}, {NoInterpolation, Centroid}, {NoInterpolation, NoPerspective},
     {NoInterpolation, Sample},
 };
