@@ -7,8 +7,10 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/xxhash.h>
 
 #include "driver/compile.h"
+#include "runtime-tests/fuzz/damage.h"
 #include "runtime-tests/harness/check.h"
 #include "runtime-tests/harness/command_line.h"
 #include "runtime-tests/harness/isolation.h"
@@ -28,7 +30,8 @@ Runs the cases in the files, or all of the project's. docs/testing.md describes 
   --compiler PROGRAM test a program that takes DXC's flags, in place of the built-in library
   --dxv PROGRAM      also judge DXIL with Microsoft's validator
   --random COUNT     run this many random programs
-  --seed NUMBER      the seed of the first; 0 by default
+  --damage COUNT     instead of running each case, compile this many edited copies of its IR: none may crash
+  --seed NUMBER      the seed of the first program or edit; 0 by default
   --reduce SEED      print that random program, cut down to what fails on the first target
 )";
 
@@ -84,7 +87,8 @@ std::string kindOfFault(llvm::StringRef fault) {
 class Checker {
 public:
   Checker(const CommandLine &options, std::string target)
-      : target(std::move(target)), validators{HLSLC_TEST_PREFIX "/bin/spirv-val", options.text("--dxv")} {
+      : target(std::move(target)), validators{HLSLC_TEST_PREFIX "/bin/spirv-val", options.text("--dxv")},
+        damageCount(options.number("--damage", 0)), firstSeed(options.number("--seed", 0)) {
     if (options.has("--compiler"))
       compiler = std::make_unique<OutsideCompiler>(options.text("--compiler"));
   }
@@ -118,11 +122,29 @@ private:
   std::string check(const Case &test, llvm::StringRef path) {
     if (llvm::Error error = runner ? llvm::Error::success() : createRunner(target).moveInto(runner))
       return llvm::toString(std::move(error));
-    return checkCase(test, path, *compiler, *runner, validators);
+    return damageCount ? compileDamaged(test, path) : checkCase(test, path, *compiler, *runner, validators);
+  }
+
+  /// The only way to fail is to crash or hang, which leaves the text at fault in the temporary folder.
+  std::string compileDamaged(const Case &test, llvm::StringRef path) {
+    for (const EntryPoint &entry : entryPointsOf(test)) {
+      for (const char *form : {"-emit-ir", "-emit-unoptimized-ir"}) {
+        std::vector<std::string> flags = flagsFor(test, entry, *runner);
+        flags.push_back(form);
+        const Compiled ir = compiler->compile(path, test.source, flags);
+        for (uint32_t index = 0; ir.succeeded && index < damageCount; ++index) {
+          const std::string text = damageIr(ir.code, llvm::xxh3_64bits(test.source) + firstSeed + index);
+          const TemporaryFile evidence(text, "hir");
+          compiler->compile(evidence.path(), text, {"-target", target});
+        }
+      }
+    }
+    return "";
   }
 
   const std::string target;
   const Validators validators;
+  const uint32_t damageCount, firstSeed;
   std::unique_ptr<Compiler> compiler = std::make_unique<BuiltInCompiler>();
   std::unique_ptr<Runner> runner;
 };

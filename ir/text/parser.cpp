@@ -20,7 +20,8 @@ using namespace text;
 using llvm::StringRef;
 
 /// How deep regions, types and constants may be written inside each other, since the parser recurses.
-constexpr unsigned MaxNesting = 4096;
+/// It is above the depth of any module that the optimiser accepts.
+constexpr unsigned MaxNesting = 5000;
 
 template <class T>
 using Names = llvm::DenseMap<StringRef, T *>;

@@ -13,6 +13,11 @@ using Fault = const char *;
 
 constexpr Fault unless(bool holds, Fault fault) { return holds ? nullptr : fault; }
 
+/// Passes and targets do work for each scalar of a variable. This is the front end's limit too.
+inline Fault checkVariableSize(const Type *type) {
+  return unless(type->leafCount <= 1 << 22, "a variable has more than 4194304 scalars");
+}
+
 /// Checks types with their layouts, and constants, each once.
 class TypeChecker {
 public:

@@ -126,6 +126,8 @@ Fault checkGlobal(const Global &global, const Module &module, TypeChecker &types
     return unless(global.valueType()->isScalar(), "a specialisation constant is a scalar");
   if (space == Space::Resource)
     return checkResourceGlobal(global);
+  if (Fault fault = checkVariableSize(global.valueType()))
+    return fault;
   return isInterface(global) ? checkInterface(global, types) : nullptr;
 }
 

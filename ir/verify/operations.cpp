@@ -160,7 +160,9 @@ private:
 
   Fault memory() const {
     switch (inst.op) {
-    case Op::Var: return unless(result->space == Space::Function, "a variable is in the Function space");
+    case Op::Var:
+      return result->space == Space::Function ? checkVariableSize(result->element)
+                                              : "a variable is in the Function space";
     case Op::Member:
       return pointee()->isStruct() && inst.imm < pointee()->count ? partRef(inst.imm)
                                                                   : "there is no such member";

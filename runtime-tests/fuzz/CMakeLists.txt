@@ -1,0 +1,1 @@
+hlslc_component(damage DEPENDS hlslc-ir-core)
