@@ -101,8 +101,6 @@ Value *FunctionLowering::lowerCall(const ast::CallExpr *call) {
   if (callee->thisStruct)
     passObject(call, arguments);
   for (auto [param, argument] : llvm::zip(callee->params, call->args)) {
-    if (param->type->isString())
-      continue;
     if (isNeverCopied(param))
       arguments.values.push_back(passAddress(argument));
     else if (param->has(Modifier::Out))

@@ -48,12 +48,12 @@ Value *FunctionLowering::value(const ast::Expr *expr) {
   case ExprKind::Index:
   case ExprKind::Swizzle:
   case ExprKind::Comma:
+  case ExprKind::Assign:
+  case ExprKind::CompoundAssign:
   case ExprKind::BuiltinCall: return load(place(expr));
   case ExprKind::Cast: return lowerCast(cast<ast::CastExpr>(expr));
   case ExprKind::Construct: return lowerConstruct(cast<ast::ConstructExpr>(expr));
   case ExprKind::Conditional: return lowerConditional(cast<ast::ConditionalExpr>(expr));
-  case ExprKind::Assign: return lowerAssign(cast<ast::AssignExpr>(expr));
-  case ExprKind::CompoundAssign: return lowerCompoundAssign(cast<ast::CompoundAssignExpr>(expr));
   case ExprKind::Call: return lowerCall(cast<ast::CallExpr>(expr));
   case ExprKind::Unary: {
     const auto *unary = cast<ast::UnaryExpr>(expr);
@@ -155,16 +155,16 @@ Value *FunctionLowering::lowerConditional(const ast::ConditionalExpr *expr) {
   return type->isVoid() ? module.none() : builder.select(condition, first, second);
 }
 
-Value *FunctionLowering::lowerAssign(const ast::AssignExpr *expr) {
+Place FunctionLowering::lowerAssign(const ast::AssignExpr *expr) {
   Value *assigned = markPreciseFields(value(expr->value), expr->target->type);
   Place target = place(expr->target);
   at(expr->loc);
   store(target, assigned);
   // A bitfield yields what it could hold.
-  return target.bitField ? load(target) : assigned;
+  return expr->isLValue || target.bitField ? target : Place::of(assigned);
 }
 
-Value *FunctionLowering::lowerCompoundAssign(const ast::CompoundAssignExpr *expr) {
+Place FunctionLowering::lowerCompoundAssign(const ast::CompoundAssignExpr *expr) {
   Value *operand = value(expr->value);
   Place target = place(expr->target);
   at(expr->loc);
@@ -173,8 +173,8 @@ Value *FunctionLowering::lowerCompoundAssign(const ast::CompoundAssignExpr *expr
   Value *assigned = builder.convert(computed, old->type->scalar);
   store(target, assigned);
   if (expr->yieldsOldValue)
-    return old;
-  return target.bitField ? load(target) : assigned;
+    return Place::of(old);
+  return expr->isLValue || target.bitField ? target : Place::of(assigned);
 }
 
 } // namespace hlslc::lower

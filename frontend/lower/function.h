@@ -94,8 +94,8 @@ private:
   ir::Value *emitChoice(ir::Value *condition, const ir::Type *type,
                         llvm::function_ref<ir::Value *()> whenTrue,
                         llvm::function_ref<ir::Value *()> whenFalse);
-  ir::Value *lowerAssign(const ast::AssignExpr *expr);
-  ir::Value *lowerCompoundAssign(const ast::CompoundAssignExpr *expr);
+  Place lowerAssign(const ast::AssignExpr *expr);
+  Place lowerCompoundAssign(const ast::CompoundAssignExpr *expr);
 
   // Calls.
   /// An argument's temporary, which is copied to `target` after the call.

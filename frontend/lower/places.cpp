@@ -59,6 +59,8 @@ Place FunctionLowering::place(const ast::Expr *expr) {
   case ExprKind::Index: return indexPlace(cast<ast::IndexExpr>(expr));
   case ExprKind::Swizzle: return swizzlePlace(cast<ast::SwizzleExpr>(expr));
   case ExprKind::BuiltinCall: return builtinPlace(cast<ast::BuiltinCallExpr>(expr));
+  case ExprKind::Assign: return lowerAssign(cast<ast::AssignExpr>(expr));
+  case ExprKind::CompoundAssign: return lowerCompoundAssign(cast<ast::CompoundAssignExpr>(expr));
   case ExprKind::Member: {
     const auto *member = cast<ast::MemberExpr>(expr);
     return memberPlace(place(member->base), unit.types.partOf(member->base->type->structDecl, member->field));

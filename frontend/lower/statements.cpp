@@ -84,8 +84,6 @@ void FunctionLowering::bindParameters(const ast::FunctionDecl *decl) {
   if (decl->thisStruct)
     thisRef = given.consume_front();
   for (const ast::VarDecl *param : decl->params) {
-    if (param->type->isString())
-      continue;
     Value *argument = given.consume_front();
     bool isRef = argument->type->isRef();
     if (isNeverCopied(param))

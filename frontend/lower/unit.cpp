@@ -217,8 +217,7 @@ ir::Function *Unit::function(const ast::FunctionDecl *decl) {
     params.push_back(module.refType(types.lower(decl->thisStruct->type), ir::Space::Function));
   for (const ast::VarDecl *param : decl->params) {
     const ir::Type *type = typeOf(param);
-    if (!type->isVoid())
-      params.push_back(isPassedByRef(param) ? module.refType(type, ir::Space::Function) : type);
+    params.push_back(isPassedByRef(param) ? module.refType(type, ir::Space::Function) : type);
   }
   types.loc = decl->loc;
   ir::Function *function =

@@ -175,10 +175,7 @@ ir::StructMember TypeLowering::memberFor(const ast::Decl &decl, const ast::Type 
           .decorations = client.decorations(decl)};
 }
 
-/// Bitfields are packed as Microsoft's C++ compilers pack them: adjacent ones share a storage unit if their
-/// types have one size, and none crosses into the next unit.
 void TypeLowering::addFields(const ast::StructDecl *decl, Shape &shape, ir::StructInfo &info) {
-  unsigned unitBits = 0, usedBits = 0;
   for (const ast::FieldDecl *field : decl->fields) {
     shape.partOfField.push_back(shape.parts.size());
     if (field->annotations->packOffset)
@@ -190,24 +187,19 @@ void TypeLowering::addFields(const ast::StructDecl *decl, Shape &shape, ir::Stru
       info.members.push_back(memberFor(*field, field->type));
     }
     uint32_t width = field->bitWidth.value_or(0);
-    if (width == 0) {
-      unitBits = 0;
+    if (width == 0)
       continue;
-    }
     ir::ScalarKind kind = scalarKind(field->type->scalar);
     ir::ScalarKind unitKind = isInteger(kind) && !isMinPrecision(kind) ? kind : ir::ScalarKind::U32;
-    width = std::min(width, bitWidth(unitKind));
-    if (bitWidth(unitKind) != unitBits || usedBits + width > unitBits) {
+    if (field->bitOffset == 0) {
       info.members.push_back(memberFor(*field, field->type));
       info.members.back().type = module.scalarType(unitKind);
-      unitBits = bitWidth(unitKind);
-      usedBits = 0;
     }
-    info.members.back().bitFields.push_back({field->name.str(), kind, usedBits, width});
+    width = std::min(width, bitWidth(unitKind));
+    info.members.back().bitFields.push_back({field->name.str(), kind, field->bitOffset, width});
     if (!field->name.empty())
       shape.parts.push_back(
-          {field->type, field, static_cast<uint32_t>(info.members.size() - 1), usedBits, width});
-    usedBits += width;
+          {field->type, field, static_cast<uint32_t>(info.members.size() - 1), field->bitOffset, width});
   }
 }
 
