@@ -340,11 +340,13 @@ bool Pipeline::compileModule() {
   if (options.action == Action::EmitUnoptimizedIr)
     return emitIr();
   if (!module.isOptimized) {
-    ir::optimize(module, pending, [&](llvm::StringRef pass, ir::Module &) {
+    auto afterPass = [&](llvm::StringRef pass, ir::Module &) {
       job.trace.finished(pass);
       if (options.verifyEachPass)
         verify(pass, module);
-    });
+    };
+    ir::optimize(module, pending, afterPass,
+                 {.keepsUnrollHints = options.target->description().keepsUnrollHints});
     if (!finishStage("optimize", module))
       return false;
   }

@@ -67,7 +67,8 @@ public:
              target.default_rule_set,
              static_cast<ir::BindingPolicy>(target.binding_policy),
              target.vulkan_features != 0,
-             options};
+             options,
+             target.keeps_unroll_hints != 0};
   }
 
   const TargetDescription &description() const override { return about; }

@@ -65,6 +65,7 @@ struct hlslc_plugin_target {
   const char *default_rule_set; /* "dx", "relaxed", "std" or "scalar". */
   uint32_t binding_policy;      /* HLSLC_BINDINGS_* */
   uint32_t vulkan_features;     /* Whether the source may use `vk::`. */
+  uint32_t keeps_unroll_hints;  /* Whether a large [unroll] loop may be left for a driver to unroll. */
   const hlslc_plugin_option *options;
   size_t option_count;
   const void *user_data;

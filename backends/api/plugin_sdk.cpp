@@ -57,8 +57,8 @@ void PluginExport::add(const Target &target) {
     own.push_back(
         {keep(option.name), static_cast<uint32_t>(option.form), keep(option.valueName), keep(option.help)});
   targets.push_back({keep(about.name), keep(about.summary), keep(about.defaultRuleSet),
-                     static_cast<uint32_t>(about.bindingPolicy), about.vulkanFeatures, own.data(), own.size(),
-                     &target, defineMacros, compile});
+                     static_cast<uint32_t>(about.bindingPolicy), about.vulkanFeatures, about.keepsUnrollHints,
+                     own.data(), own.size(), &target, defineMacros, compile});
   description.targets = targets.data();
   description.target_count = targets.size();
 }

@@ -27,6 +27,8 @@ struct TargetDescription {
   /// them.
   bool vulkanFeatures = false;
   llvm::ArrayRef<TargetOption> options;
+  /// The output can hand [unroll] on to a driver, so the optimiser may leave a large marked loop rolled.
+  bool keepsUnrollHints = false;
 };
 
 /// One of the target's options, as the user gave it.

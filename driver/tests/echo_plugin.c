@@ -28,8 +28,13 @@ static const hlslc_plugin_option options[] = {
     {"echo-note", HLSLC_OPTION_SEPARATE, "FILE", "Write a note"},
 };
 
-static const hlslc_plugin_target target = {
-    NAME, "Writes the IR", "scalar", HLSLC_BINDINGS_REGISTERS, 0, options, 2, NULL, macros, compile};
+static const hlslc_plugin_target target = {.name = NAME,
+                                           .summary = "Writes the IR",
+                                           .default_rule_set = "scalar",
+                                           .options = options,
+                                           .option_count = 2,
+                                           .macros = macros,
+                                           .compile = compile};
 
 const hlslc_plugin *hlslc_plugin_entry(void) {
   static const hlslc_plugin plugin = {VERSION, &target, 1};
