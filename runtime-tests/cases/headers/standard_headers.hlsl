@@ -1,0 +1,52 @@
+// The headers that are built into the compiler.
+RWStructuredBuffer<int> Out : register(u0);
+
+//! case type traits
+#include <type_traits>
+struct Record { int x; };
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = hlsl::is_same<int, int>::value + 2 * hlsl::is_same<int, uint>::value;
+  Out[1] = hlsl::is_arithmetic<half>::value + 2 * hlsl::is_arithmetic<float2>::value + 4 * hlsl::is_arithmetic<bool>::value;
+  Out[2] = hlsl::is_signed<float>::value + 2 * hlsl::is_signed<uint64_t>::value;
+  Out[3] = hlsl::is_vector<int3>::value + 2 * hlsl::is_vector<int>::value;
+  Out[4] = hlsl::is_arithmetic_vector<float2>::value + 2 * hlsl::is_arithmetic_vector<Record>::value;
+}
+//! u0 int 0 0 0 0 0
+//! expect u0 int 1 1 1 1 1
+
+//! case slices
+#include <vector_utils>
+[numthreads(1, 1, 1)] void main() {
+  int4 whole = {Out[0], Out[1], Out[2], Out[3]};
+  int2 middle = hlsl::slice<1, 2>(whole);
+  Out[0] = middle.x * 10 + middle.y;
+  Out[1] = hlsl::slice<3>(whole).z;
+}
+//! u0 int 1 2 3 4
+//! expect u0 int 23 3 3 4
+
+//! case the instruction suits the components
+//! only spirv
+#include <vk/opcode_selector.h>
+[numthreads(1, 1, 1)] void main() {
+  int value = Out[0];
+  Out[0] = vk::util::ArithmeticSelector<int>::Div(value, 2);
+  Out[1] = vk::util::ArithmeticSelector<uint>::Div(uint(value), 0x10000000u);
+  float real = vk::util::ConversionSelector<int, float>::Convert<float>(value);
+  Out[2] = vk::util::ConversionSelector<float, int>::Convert<int>(vk::util::ArithmeticSelector<float>::Mul(real, 1.5f));
+  Out[3] = vk::util::ArithmeticSelector<int>::Negate(value);
+}
+//! u0 int -8 0 0 0
+//! expect u0 int -4 15 -12 8
+
+//! case cooperative matrices
+//! only spirv
+//! flags -fspv-target-env=vulkan1.3
+#include <vk/khr/cooperative_matrix.h>
+using Accumulator = vk::khr::CooperativeMatrixAccumulator<int, vk::ScopeSubgroup, 16, 16>;
+[numthreads(8, 1, 1)] void main() {
+  Accumulator sum = Accumulator::Load<vk::CooperativeMatrixLayoutRowMajorKHR>(Out, 0, 16);
+  sum = vk::khr::cooperativeMatrixMultiplyAdd(vk::khr::CooperativeMatrixA<int, vk::ScopeSubgroup, 16, 8>::Splat(1),
+                                              vk::khr::CooperativeMatrixB<int, vk::ScopeSubgroup, 8, 16>::Splat(2), sum);
+  sum.Store<vk::CooperativeMatrixLayoutRowMajorKHR>(Out, 0, 16);
+}
