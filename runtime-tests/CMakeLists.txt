@@ -16,6 +16,8 @@ if(NOT HLSLC_TESTS)
   return()
 endif()
 
+add_subdirectory(layout)
+
 add_executable(runtime-tests EXCLUDE_FROM_ALL runtime_tests_main.cpp)
 target_link_libraries(runtime-tests PRIVATE hlslc-harness hlslc-random-programs hlslc-damage hlslc-driver)
 target_compile_definitions(runtime-tests PRIVATE HLSLC_CASES="${CMAKE_CURRENT_SOURCE_DIR}/cases"

@@ -13,6 +13,21 @@ using Fault = const char *;
 
 constexpr Fault unless(bool holds, Fault fault) { return holds ? nullptr : fault; }
 
+/// Whether a value of type `given` may stand where `wanted` is declared. As in HLSL, handles that differ only
+/// in normalization or layout are interchangeable; each keeps its own.
+inline bool canHold(const Type *wanted, const Type *given) {
+  if (wanted == given || !wanted->hasHandles)
+    return wanted == given;
+  if (wanted->isArray())
+    return given->isArray() && wanted->count == given->count && canHold(wanted->element, given->element);
+  if (!wanted->isResource() || !given->isResource())
+    return false;
+  ResourceAttributes attributes = *given->resource;
+  attributes.normalization = wanted->resource->normalization;
+  attributes.layout = wanted->resource->layout;
+  return attributes == *wanted->resource;
+}
+
 /// Passes and targets do work for each scalar of a variable. This is the front end's limit too.
 inline Fault checkVariableSize(const Type *type) {
   return unless(type->leafCount <= 1 << 22, "a variable has more than 4194304 scalars");

@@ -102,15 +102,16 @@ private:
       if (!result->isComposite() || result->count != inst.operands.size())
         return "it takes one operand for each part";
       for (unsigned index = 0; index < result->count; ++index)
-        if (type(index) != result->part(index))
+        if (!canHold(result->part(index), type(index)))
           return "an operand does not have its part's type";
       return nullptr;
     case Op::Extract:
-      return unless(type(0)->isComposite() && inst.imm < type(0)->count && result == type(0)->part(inst.imm),
+      return unless(type(0)->isComposite() && inst.imm < type(0)->count &&
+                        canHold(result, type(0)->part(inst.imm)),
                     "the composite has no such part");
     case Op::Insert:
       return unless(result == type(0) && result->isComposite() && inst.imm < result->count &&
-                        type(1) == result->part(inst.imm),
+                        canHold(result->part(inst.imm), type(1)),
                     "the composite has no such part");
     case Op::ExtractDynamic:
       return unless(type(0)->isNumeric() && result == type(0)->element,
@@ -119,7 +120,7 @@ private:
       return unless(result == type(0) && result->isNumeric() && type(1) == result->element,
                     "it replaces a part of a vector or a matrix");
     case Op::Select:
-      return unless(type(1) == result && type(2) == result && type(0)->isBool() &&
+      return unless(canHold(result, type(1)) && canHold(result, type(2)) && type(0)->isBool() &&
                         (type(0)->isScalar() || sameShape(type(0), result)),
                     "it takes one bool, or bools of the values' shape, and two values of the result's type");
     case Op::Precise: return unless(result == type(0), "the result has the operand's type");
@@ -132,8 +133,8 @@ private:
     if (params.size() != inst.operands.size() || result != inst.callee->returnType)
       return "the arguments or the result do not match the callee";
     for (auto [index, param] : llvm::enumerate(params))
-      if (param->type->isRef() ? !type(index)->isRef() || type(index)->element != param->type->element
-                               : type(index) != param->type)
+      if (param->type->isRef() ? !type(index)->isRef() || !canHold(param->type->element, type(index)->element)
+                               : !canHold(param->type, type(index)))
         return "an argument does not have its parameter's type";
     return nullptr;
   }
@@ -148,7 +149,7 @@ private:
   Fault write(unsigned operand) const {
     if (isReadOnly(type(0)->space))
       return "the memory is read-only";
-    return unless(type(operand) == pointee(), "the value does not have the memory's type");
+    return unless(canHold(pointee(), type(operand)), "the value does not have the memory's type");
   }
 
   Fault atomic() const {
@@ -170,7 +171,7 @@ private:
       return pointee()->isComposite() && !pointee()->isStruct() ? partRef(0)
                                                                 : "it takes an array, a matrix or a vector";
     case Op::Load:
-      return unless(result == pointee() && type(0)->space != Space::Texel,
+      return unless(canHold(result, pointee()) && type(0)->space != Space::Texel,
                     "the result does not have the memory's type");
     case Op::Store: return type(0)->space == Space::Texel ? "a texel ref is for atomics alone" : write(1);
     case Op::Atomic:

@@ -12,8 +12,9 @@ namespace {
 using namespace verify;
 
 Fault checkValues(llvm::ArrayRef<Value *> given, llvm::ArrayRef<Value *> wanted) {
-  return unless(llvm::equal(given, wanted, [](const Value *a, const Value *b) { return a->type == b->type; }),
-                "its values do not have the number and types that their destination takes");
+  return unless(
+      llvm::equal(given, wanted, [](const Value *a, const Value *b) { return canHold(b->type, a->type); }),
+      "its values do not have the number and types that their destination takes");
 }
 
 Fault checkCases(const Construct &construct) {
@@ -235,7 +236,7 @@ private:
         return LeavesLatch;
       return unless(function->returnType->isVoid()
                         ? inst.operands.empty()
-                        : inst.operands.size() == 1 && inst.operand(0)->type == function->returnType,
+                        : inst.operands.size() == 1 && canHold(function->returnType, inst.operand(0)->type),
                     "it does not give the function's result");
     }
     if (inst.is(Op::IgnoreHit) || inst.is(Op::AcceptHitAndEndSearch))

@@ -18,6 +18,26 @@ Texture2D<unorm float4> Image : register(t0); //! t0 rgba32f size 1x1 float 0.25
 float green(Texture2D<float4> image) { return image[uint2(0, 0)].g; }
 [numthreads(1, 1, 1)] void main() { Out[0] = green(Image) * 100; } //! expect u0 uint 50
 
+//! case normalized_textures_in_locals_and_arrays
+//! except cpu
+Texture2D<unorm float4> Images[2] : register(t0);
+//! t0 rgba32f size 1x1 float 0.25 0.5 0.75 1
+//! t1 rgba32f size 1x1 float 1 0.75 0.5 0.25
+struct Holder { Texture2D<float4> image; };
+Texture2D<float4> pick(Texture2D<float4> images[2], uint i) { return images[i]; }
+[numthreads(1, 1, 1)] void main(uint zero : SV_GroupID) {
+  Holder holder = {Images[0]};
+  if (zero == 0)
+    holder.image = pick(Images, 1);
+  Out[0] = holder.image[uint2(0, 0)].g * 100; //! expect u0 uint 75
+}
+
+//! case buffer_keeps_its_orientation_as_a_parameter
+typedef row_major uint2x2 Rows;
+StructuredBuffer<Rows> Grids : register(t0); //! t0 uint 1 2 3 4
+uint corner(StructuredBuffer<uint2x2> grids) { return grids[0][0][1]; }
+[numthreads(1, 1, 1)] void main() { Out[0] = corner(Grids); } //! expect u0 uint 2
+
 //! case wrong_register_class
 StructuredBuffer<uint> In : register(u1); //! error expected a 't' register
 cbuffer Settings : register(t1) { uint x; }; //! error expected a 'b' register
