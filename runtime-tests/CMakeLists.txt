@@ -1,7 +1,7 @@
 # Programs here find the test prefix's Vulkan loader first, and the newer C++ library that its driver needs.
 set(CMAKE_BUILD_RPATH ${HLSLC_TEST_PREFIX}/lib)
 set(HLSLC_VULKAN_DRIVER ${HLSLC_TEST_PREFIX}/share/vulkan/icd.d/lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json)
-set(HLSLC_RUNNER_TARGETS dxil spirv)
+set(HLSLC_RUNNER_TARGETS dxil spirv cpu)
 
 add_subdirectory(runner)
 add_subdirectory(vulkan)
@@ -22,7 +22,7 @@ add_executable(runtime-tests EXCLUDE_FROM_ALL runtime_tests_main.cpp)
 target_link_libraries(runtime-tests PRIVATE hlslc-harness hlslc-random-programs hlslc-damage hlslc-driver)
 target_compile_definitions(runtime-tests PRIVATE HLSLC_CASES="${CMAKE_CURRENT_SOURCE_DIR}/cases"
                            HLSLC_TEST_PREFIX="${HLSLC_TEST_PREFIX}" HLSLC_VULKAN_DRIVER="${HLSLC_VULKAN_DRIVER}")
-add_dependencies(tests runtime-tests)
+add_dependencies(tests runtime-tests hlslc-llvm)
 foreach(target IN LISTS HLSLC_RUNNER_TARGETS)
   add_test(NAME cases-${target} COMMAND runtime-tests --target ${target})
   add_test(NAME random-${target} COMMAND runtime-tests --target ${target} --random 100)

@@ -1,1 +1,1 @@
-hlslc_component(harness DEPENDS hlslc-interpreter hlslc-vulkan-runner)
+hlslc_component(harness DEPENDS hlslc-interpreter hlslc-vulkan-runner ${CMAKE_DL_LIBS})

@@ -1,12 +1,13 @@
 #include "runtime-tests/harness/runners.h"
 
+#include "runtime-tests/harness/cpu_runner.h"
 #include "runtime-tests/interpreter/interpreter.h"
 #include "runtime-tests/vulkan/vulkan_runner.h"
 
 namespace hlslc::runtime {
 
 llvm::ArrayRef<llvm::StringLiteral> runnerTargets() {
-  static constexpr llvm::StringLiteral targets[] = {"dxil", "spirv"};
+  static constexpr llvm::StringLiteral targets[] = {"dxil", "spirv", "cpu"};
   return targets;
 }
 
@@ -15,6 +16,8 @@ llvm::Expected<std::unique_ptr<Runner>> createRunner(llvm::StringRef target) {
     return createDxilInterpreter();
   if (target == "spirv")
     return createVulkanRunner();
+  if (target == "cpu")
+    return createCpuRunner();
   return failure("there is no runner for the target '" + target + "'");
 }
 

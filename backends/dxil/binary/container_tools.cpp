@@ -96,7 +96,9 @@ llvm::Error appendParameters(std::vector<uint8_t> &bytes, const ir::RootSignatur
     }
     signature.parameters.push_back(std::move(parameter));
   }
-  if (std::vector<ir::RootSignatureFault> faults = ir::validate(signature); !faults.empty())
+  if (std::vector<ir::RootSignatureFault> faults =
+          ir::validate(signature, ir::RootSignatureHolder::Container);
+      !faults.empty())
     return llvm::createStringError("the parameter cannot be added: " + faults[0].message);
   bytes = encodeRootSignature(signature);
   return llvm::Error::success();

@@ -131,7 +131,9 @@ llvm::Expected<ir::RootSignature> decodeRootSignature(llvm::ArrayRef<uint8_t> by
       signature.staticSamplers.push_back(readSampler(in));
   if (in.overran())
     return damaged("a count or an offset leads past its end");
-  if (std::vector<ir::RootSignatureFault> faults = ir::validate(signature); !faults.empty())
+  if (std::vector<ir::RootSignatureFault> faults =
+          ir::validate(signature, ir::RootSignatureHolder::Container);
+      !faults.empty())
     return llvm::createStringError("the root signature is invalid: " + faults[0].message);
   return signature;
 }
