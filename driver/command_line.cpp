@@ -277,10 +277,10 @@ std::vector<std::string> splitCommandLine(StringRef line) {
 }
 
 llvm::Expected<std::vector<std::string>> expandResponseFiles(llvm::ArrayRef<std::string> words,
-                                                             lex::FileProvider &files) {
+                                                             lex::FileProvider &files,
+                                                             std::vector<std::string> &filesRead) {
   std::vector<std::string> expanded;
   std::vector<std::string> pending(words.rbegin(), words.rend());
-  unsigned filesRead = 0;
   while (!pending.empty()) {
     std::string word = std::move(pending.back());
     pending.pop_back();
@@ -293,7 +293,8 @@ llvm::Expected<std::vector<std::string>> expandResponseFiles(llvm::ArrayRef<std:
     if (!file || !file->problem().empty())
       return createStringError("cannot read the response file '" + path +
                                "': " + (file ? file->problem() : "no such file"));
-    if (++filesRead > maxResponseFiles)
+    filesRead.push_back(path.str());
+    if (filesRead.size() > maxResponseFiles)
       return createStringError("the response file '" + path +
                                "' includes itself, or there are more than the limit of " +
                                llvm::Twine(maxResponseFiles));

@@ -5,6 +5,9 @@
 #include "driver/job.h"
 #include "driver/large_stack.h"
 
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Path.h>
+
 namespace hlslc::driver {
 
 bool Job::fail(const llvm::Twine &message) {
@@ -20,6 +23,7 @@ void Job::addOutput(OutputKind kind, std::string path, std::string bytes) {
 
 const lex::File *Job::read(llvm::StringRef path) {
   const lex::File *file = files.open(path);
+  dependencies.push_back(path.str());
   if (file && file->readable())
     return file;
   fail("cannot read '" + path + "': " + (file ? file->problem() : "no such file"));
@@ -30,6 +34,12 @@ bool Job::namesCodeOutput() const {
   const OutputPaths &paths = options.paths;
   return !paths.object.empty() || !paths.listing.empty() || !paths.header.empty() ||
          !paths.reflection.empty() || !paths.rootSignature.empty() || !paths.hash.empty();
+}
+
+std::string withExtension(llvm::StringRef path, llvm::StringRef extension) {
+  llvm::SmallString<128> result(path);
+  llvm::sys::path::replace_extension(result, extension);
+  return std::string(result);
 }
 
 namespace {
@@ -49,13 +59,31 @@ bool handOverBatch(Job &job) {
   return job.fail("-batch can only be given to the hlslc program itself");
 }
 
+void addDependencyRule(Job &job) {
+  const Options &options = job.options;
+  const OutputPaths &paths = options.paths;
+  bool onlyLists = options.action == Action::ListDependencies;
+  if (!onlyLists && !options.writeDependencies && paths.dependencies.empty())
+    return;
+  std::string target = options.dependencyTarget;
+  for (const std::string *path : {&paths.object, &paths.header, &paths.listing, &paths.preprocessed,
+                                  &paths.layoutHeader, &paths.reflectionJson, &options.input})
+    if (target.empty() && *path != "-")
+      target = *path;
+  std::string path = !paths.dependencies.empty() ? paths.dependencies
+                     : onlyLists                 ? "-"
+                                                 : withExtension(target, "d");
+  job.addOutput(OutputKind::Dependencies, path, dependencyRule(target, job.dependencies));
+}
+
 bool runOnInput(Job &job) {
   Options &options = job.options;
   std::optional<lex::File> inMemory;
   if (job.request.source) {
     job.input = &inMemory.emplace(*job.request.source);
     if (options.input.empty())
-      options.input = job.request.defaultName;
+      options.input = "hlsl.hlsl"; // DXC's name for it.
+    job.dependencies.push_back(options.input);
   } else if (options.input.empty()) {
     return job.fail("no input file; --help lists the flags");
   } else {
@@ -69,11 +97,14 @@ bool runOnInput(Job &job) {
       llvm::is_contained({Action::DumpBinary, Action::Restore, Action::Assemble}, options.action) ||
       (options.action == Action::Compile && options.profile.empty() && dxil::isContainer(job.input->bytes()));
   job.result.inputIsBinary = readsBinary;
-  return readsBinary ? runContainerCommand(job) : runPipeline(job);
+  if (!(readsBinary ? runContainerCommand(job) : runPipeline(job)))
+    return false;
+  addDependencyRule(job);
+  return true;
 }
 
 bool run(Job &job) {
-  auto words = expandResponseFiles(job.request.arguments, job.files);
+  auto words = expandResponseFiles(job.request.arguments, job.files, job.dependencies);
   if (!words)
     return job.check(words.takeError());
   job.words = std::move(*words);

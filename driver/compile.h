@@ -18,8 +18,6 @@ struct Request {
   std::vector<std::string> arguments;
   /// The input's bytes. If absent, the file that `arguments` names is read.
   std::optional<llvm::StringRef> source;
-  /// The input's name, if `source` is given and `arguments` names none.
-  std::string defaultName = "hlsl.hlsl";
   /// Supplies includes and every other file that is read; the disk if null.
   lex::FileProvider *files = nullptr;
   /// Gives the object with no `-Fo`, in place of the disassembly that the program would print.

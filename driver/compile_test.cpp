@@ -134,12 +134,14 @@ TEST_CASE_FIXTURE(Files, "a root signature is the same from each of its sources"
 }
 
 TEST_CASE_FIXTURE(Files, "-MD gives the rule and the object in one run") {
-  Result result = run("-T ps_6_0 a.hlsl -Fo out/a.dxil -MD");
+  add("flags.rsp", "-T ps_6_0");
+  Result result = run("@flags.rsp a.hlsl -Fo out/a.dxil -MD");
   REQUIRE(result.find(OutputKind::Object));
   CHECK(result.find(OutputKind::Dependencies)->path == "out/a.d");
-  CHECK(result.find(OutputKind::Dependencies)->bytes == "out/a.dxil: \\\n  a.hlsl \\\n  gain.h\n");
+  CHECK(result.find(OutputKind::Dependencies)->bytes ==
+        "out/a.dxil: \\\n  flags.rsp \\\n  a.hlsl \\\n  gain.h\n");
   CHECK(!run("a.hlsl -M").find(OutputKind::Object));
-  CHECK(dependencyRule("a b", {{"c#d$e"}}) == "a\\ b: \\\n  c\\#d$$e\n");
+  CHECK(dependencyRule("a b", {"c#d$e"}) == "a\\ b: \\\n  c\\#d$$e\n");
 }
 
 TEST_CASE_FIXTURE(Files, "the header and the time trace are well formed") {

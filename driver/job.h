@@ -18,6 +18,8 @@ struct Job {
   TargetRegistry targets;
   Options options;
   const lex::File *input = nullptr;
+  /// The paths of the files that were read.
+  std::vector<std::string> dependencies;
   TimeTrace trace;
 
   /// Reports an error that has no place in a file. Returns false, for the caller to return.
@@ -30,6 +32,8 @@ struct Job {
   /// Whether some flag names a file for the object, or for a form or part of it.
   bool namesCodeOutput() const;
 };
+
+std::string withExtension(llvm::StringRef path, llvm::StringRef extension);
 
 /// Compiles HLSL or a `.hir` file. Like the functions below, it returns false after an error.
 bool runPipeline(Job &job);

@@ -9,9 +9,7 @@
 #include "ir/text/text.h"
 #include "ir/verify/verify.h"
 
-#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/BuryPointer.h>
-#include <llvm/Support/Path.h>
 
 namespace hlslc::driver {
 
@@ -22,12 +20,6 @@ constexpr bool alwaysVerify = false;
 #else
 constexpr bool alwaysVerify = true;
 #endif
-
-std::string withExtension(llvm::StringRef path, llvm::StringRef extension) {
-  llvm::SmallString<128> result(path);
-  llvm::sys::path::replace_extension(result, extension);
-  return std::string(result);
-}
 
 class Pipeline {
 public:
@@ -42,7 +34,6 @@ private:
   bool lowerInto(ir::Module &into, llvm::StringRef ruleSet);
   bool diffLayouts();
   std::optional<ir::RootSignature> rootSignatureFromMacro(llvm::StringRef name, rootsig::Scope scope);
-  void addFileLists();
 
   bool compileIr();
   bool adoptRecordedOptions();
@@ -62,6 +53,9 @@ private:
   bool wantsCode() const {
     return job.namesCodeOutput() || !options.usesLayoutTools() || options.action != Action::Compile ||
            (job.request.alwaysWantObject && !options.profile.empty());
+  }
+  bool wantsListing() const {
+    return !options.paths.listing.empty() || (!job.namesCodeOutput() && !job.request.alwaysWantObject);
   }
   /// Where text goes that is the run's main product.
   std::string orStandardOutput(const std::string &path) const { return path.empty() ? "-" : path; }
@@ -83,9 +77,12 @@ bool Pipeline::run() {
   if (source) {
     job.result.messages.insert(0, diagnostics().text());
     succeeded &= !diagnostics().hasErrors();
+    for (const lex::IncludedFile &file : source->files())
+      if (file.depth != 0 && !file.isBuiltIn)
+        job.dependencies.push_back(file.path);
+    if (options.showIncludes)
+      job.addOutput(OutputKind::Report, "-", includeTree(source->files()));
   }
-  if (succeeded)
-    addFileLists();
   return succeeded;
 }
 
@@ -235,32 +232,10 @@ bool Pipeline::compileRootSignature() {
   ir::checkRootSignatureCost(*signature, {}, pending);
   if (!forward(module))
     return false;
-  if (!options.paths.listing.empty() || (!job.namesCodeOutput() && !job.request.alwaysWantObject))
+  if (wantsListing())
     job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing),
                   ir::printRootSignature(*signature, ",\n") + "\n");
   return finishObject(job, dxil::rootSignatureContainer(*signature), macro);
-}
-
-void Pipeline::addFileLists() {
-  std::vector<lex::IncludedFile> files = source->files().vec();
-  if (files.empty())
-    files.push_back({options.input});
-  if (options.showIncludes)
-    job.addOutput(OutputKind::Report, "-", includeTree(files));
-
-  const OutputPaths &paths = options.paths;
-  bool onlyLists = options.action == Action::ListDependencies;
-  if (!onlyLists && !options.writeDependencies && paths.dependencies.empty())
-    return;
-  std::string target = options.dependencyTarget;
-  for (const std::string *path : {&paths.object, &paths.header, &paths.listing, &paths.preprocessed,
-                                  &paths.layoutHeader, &paths.reflectionJson, &std::as_const(options.input)})
-    if (target.empty() && *path != "-")
-      target = *path;
-  std::string path = !paths.dependencies.empty() ? paths.dependencies
-                     : onlyLists                 ? "-"
-                                                 : withExtension(target, "d");
-  job.addOutput(OutputKind::Dependencies, path, dependencyRule(target, files));
 }
 
 bool Pipeline::compileIr() {
@@ -351,7 +326,8 @@ bool Pipeline::compileModule() {
       return false;
   }
   if (options.action == Action::EmitIr) {
-    emitIr();
+    if (!emitIr())
+      return false;
     if (!options.usesLayoutTools())
       return true;
   }
@@ -366,8 +342,10 @@ bool Pipeline::compileModule() {
 }
 
 bool Pipeline::emitIr() {
-  job.addOutput(OutputKind::Object, orStandardOutput(options.paths.object), ir::printModule(module));
-  return true;
+  std::string text = ir::printModule(module);
+  if (wantsListing())
+    job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing), text);
+  return finishObject(job, std::move(text), "ir");
 }
 
 void Pipeline::addReflection() {
@@ -383,8 +361,7 @@ bool Pipeline::emitCode() {
   std::string entryPoint = module.options.stage == ir::Stage::Library || module.entryPoints.empty()
                                ? "main"
                                : module.entryPoints.front().name;
-  options.request.wantListing =
-      !options.paths.listing.empty() || (!job.namesCodeOutput() && !job.request.alwaysWantObject);
+  options.request.wantListing = wantsListing();
   TargetOutputs outputs = options.target->compile(module, options.request, pending);
   job.trace.finished("generate code");
   if (!forward(module))

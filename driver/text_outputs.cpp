@@ -37,11 +37,10 @@ static std::string escapedForMake(llvm::StringRef path) {
   return text;
 }
 
-std::string dependencyRule(llvm::StringRef target, llvm::ArrayRef<lex::IncludedFile> files) {
+std::string dependencyRule(llvm::StringRef target, llvm::ArrayRef<std::string> files) {
   std::string text = escapedForMake(target) + ":";
-  for (const lex::IncludedFile &file : files)
-    if (!file.isBuiltIn)
-      text += " \\\n  " + escapedForMake(file.path);
+  for (const std::string &file : files)
+    text += " \\\n  " + escapedForMake(file);
   return text + "\n";
 }
 

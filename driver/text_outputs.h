@@ -11,7 +11,7 @@ namespace hlslc::driver {
 std::string cHeader(llvm::StringRef variable, llvm::StringRef bytes);
 
 /// A rule that both Make and Ninja read.
-std::string dependencyRule(llvm::StringRef target, llvm::ArrayRef<lex::IncludedFile> files);
+std::string dependencyRule(llvm::StringRef target, llvm::ArrayRef<std::string> files);
 
 /// `-Vi`
 std::string includeTree(llvm::ArrayRef<lex::IncludedFile> files);

@@ -148,7 +148,6 @@ void Batch::stopOnInterrupt(const sigset_t &signals) {
   reporting.lock();
   clearProgress();
   writeAll(STDERR_FILENO, fmt::format("hlslc: interrupted after {} of {} jobs\n", finished, jobs.size()));
-  std::signal(signal, SIG_DFL);
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   raise(signal);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <csignal>
+#include <initializer_list>
 
 namespace hlslc::cli {
 
@@ -10,8 +11,12 @@ class HeldInterrupts {
 public:
   HeldInterrupts() {
     sigemptyset(&held);
-    for (int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT})
-      sigaddset(&held, signal);
+    for (int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+      // One that is ignored, as under nohup, would be delivered after all if it were held.
+      struct sigaction action;
+      if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
+        sigaddset(&held, signal);
+    }
     pthread_sigmask(SIG_BLOCK, &held, &before);
   }
   ~HeldInterrupts() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }

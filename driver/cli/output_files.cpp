@@ -2,6 +2,7 @@
 
 #include "driver/cli/interrupts.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
@@ -17,11 +18,10 @@ namespace hlslc::cli {
 
 namespace {
 
-/// An output that is complete under a temporary name, beside its destination.
+/// An output that is written under a temporary name, beside its destination.
 struct StagedFile {
   const driver::Output *output;
   std::string destination;
-  /// Empty for a device or a pipe, which is written in place.
   std::string temporary;
 };
 
@@ -33,24 +33,11 @@ int writeFile(const std::string &path, int flags, llvm::StringRef bytes) {
   return close(descriptor) != 0 && error == 0 ? errno : error;
 }
 
-int stage(StagedFile &file, size_t index) {
-  struct stat status;
-  bool exists = stat(file.destination.c_str(), &status) == 0;
-  if (exists) {
-    if (S_ISDIR(status.st_mode))
-      return EISDIR;
-    if (access(file.destination.c_str(), W_OK) != 0)
-      return errno;
-    if (!S_ISREG(status.st_mode))
-      return 0;
-    // Replace the file that a link names, and keep the link.
-    struct stat link;
-    llvm::SmallString<256> resolved;
-    if (lstat(file.destination.c_str(), &link) == 0 && S_ISLNK(link.st_mode) &&
-        !llvm::sys::fs::real_path(file.destination, resolved))
-      file.destination = resolved.str();
-  }
+std::string cannotWrite(const driver::Output &output, int error) {
+  return fmt::format("cannot write '{}': {}", output.path, llvm::sys::StrError(error));
+}
 
+int stage(StagedFile &file, size_t index) {
   int error = EEXIST;
   for (unsigned attempt = 0; error == EEXIST; ++attempt) {
     llvm::SmallString<256> path(llvm::sys::path::parent_path(file.destination));
@@ -61,39 +48,45 @@ int stage(StagedFile &file, size_t index) {
   return error;
 }
 
-/// Why the outputs cannot all be written as they are named; empty if they can.
-std::string clash(llvm::ArrayRef<StagedFile> files, const driver::Result &result) {
-  for (const StagedFile &file : files) {
-    if (file.temporary.empty())
-      continue;
-    // A container is often edited in place, but source is never what the user means to overwrite.
-    if (!result.inputIsBinary && llvm::sys::fs::equivalent(file.destination, result.input))
-      return fmt::format("the output '{}' is the input file", file.output->path);
-    for (const StagedFile *other = files.begin(); other != &file; ++other)
-      if (other->destination == file.destination)
-        return fmt::format("two outputs are both named '{}'", file.output->path);
-  }
-  return "";
-}
-
-std::string cannotWrite(const StagedFile &file, int error) {
-  return fmt::format("cannot write '{}': {}", file.output->path, llvm::sys::StrError(error));
-}
-
-std::string writeAtomically(std::vector<StagedFile> &files, const driver::Result &result) {
-  for (size_t index = 0; index < files.size(); ++index)
+/// This and `place` return why they failed, or nothing.
+std::string replaceAtomically(std::vector<StagedFile> &files) {
+  HeldInterrupts held;
+  std::string problem;
+  for (size_t index = 0; index < files.size() && problem.empty(); ++index)
     if (int error = stage(files[index], index))
-      return cannotWrite(files[index], error);
-  if (std::string problem = clash(files, result); !problem.empty())
-    return problem;
-  for (const StagedFile &file : files)
-    if (int error = file.temporary.empty() ? writeFile(file.destination, 0, file.output->bytes) : 0)
-      return cannotWrite(file, error);
-  for (StagedFile &file : files) {
-    if (!file.temporary.empty() && rename(file.temporary.c_str(), file.destination.c_str()) != 0)
-      return cannotWrite(file, errno);
-    file.temporary.clear();
+      problem = cannotWrite(*files[index].output, error);
+  for (const StagedFile &file : files) {
+    if (problem.empty() && rename(file.temporary.c_str(), file.destination.c_str()) != 0)
+      problem = cannotWrite(*file.output, errno);
+    if (!problem.empty() && !file.temporary.empty())
+      unlink(file.temporary.c_str());
   }
+  return problem;
+}
+
+/// Adds a file to `files`, or writes to a device or a pipe, which cannot be replaced.
+std::string place(const driver::Output &output, const driver::Result &result,
+                  std::vector<StagedFile> &files) {
+  llvm::SmallString<256> destination(output.path);
+  if (struct stat status; stat(output.path.c_str(), &status) == 0) {
+    if (!S_ISREG(status.st_mode)) {
+      int error = writeFile(output.path, 0, output.bytes);
+      return error ? cannotWrite(output, error) : "";
+    }
+    if (access(output.path.c_str(), W_OK) != 0)
+      return cannotWrite(output, errno);
+    // A container is often edited in place, but source is never what the user means to overwrite.
+    if (!result.inputIsBinary && llvm::sys::fs::equivalent(output.path, result.input))
+      return fmt::format("the output '{}' is the input file", output.path);
+    // A link stays, and the file that it names is replaced.
+    if (llvm::sys::fs::is_symlink_file(output.path))
+      if (std::error_code error = llvm::sys::fs::real_path(output.path, destination))
+        return cannotWrite(output, error.value());
+  }
+  llvm::sys::path::remove_dots(destination);
+  if (llvm::any_of(files, [&](const StagedFile &other) { return other.destination == destination; }))
+    return fmt::format("two outputs are both named '{}'", output.path);
+  files.push_back({&output, std::string(destination)});
   return "";
 }
 
@@ -111,21 +104,18 @@ int writeAll(int descriptor, llvm::StringRef bytes) {
 
 std::string writeOutputFiles(driver::Result &result) {
   std::string printed;
+  std::string problem;
   std::vector<StagedFile> files;
   for (const driver::Output &output : result.outputs) {
     if (output.path == "-" || output.path == "/dev/stdout")
       printed += output.bytes;
-    else if (!output.path.empty())
-      files.push_back({&output, output.path});
+    else if (!output.path.empty() && problem.empty())
+      problem = place(output, result, files);
   }
-
-  HeldInterrupts held;
-  std::string problem = writeAtomically(files, result);
+  if (problem.empty())
+    problem = replaceAtomically(files);
   if (problem.empty())
     return printed;
-  for (const StagedFile &file : files)
-    if (!file.temporary.empty())
-      unlink(file.temporary.c_str());
   result.succeeded = false;
   result.messages += "hlslc: error: " + problem + "\n";
   return "";

@@ -54,6 +54,8 @@ struct Source::State {
   std::string mainName;
   /// The unit's tokens, then those of each `expandMacro`.
   std::deque<std::vector<Token>> tokenArrays;
+  /// By file, line and column; made when `locationAt` first needs it.
+  llvm::DenseMap<std::tuple<llvm::StringRef, unsigned, unsigned>, Loc> tokenPlaces;
 };
 
 void Source::State::declareKeywords() {
@@ -205,23 +207,25 @@ Loc Source::locationAt(const Position &place) {
   unsigned column = std::max(place.column, 1U);
   if (sources.getMainFileID().isInvalid())
     sources.setMainFileID(state->preprocessor.addFile(state->mainName, *state->mainFile));
-  auto isThere = [&](Loc loc) {
-    Position found = position(loc);
-    return found.line == place.line && found.column == column && found.file == place.file;
-  };
 
   for (const IncludedFile &file : files()) {
     if (file.path != place.file)
       continue;
     clang::FileEntryRef entry = *sources.getFileManager().getOptionalFileRef(file.path);
-    if (Loc loc = fromClang(sources.translateFileLineCol(entry, place.line, column)); isThere(loc))
+    Loc loc = fromClang(sources.translateFileLineCol(entry, place.line, column));
+    if (Position at = position(loc); at.line == place.line && at.column == column && at.file == place.file)
       return loc;
   }
   // After `#line`, only the tokens know their places.
-  if (sources.hasLineTable() && !state->tokenArrays.empty())
-    for (const Token &token : state->tokenArrays.front())
-      if (isThere(token.loc))
-        return token.loc;
+  if (sources.hasLineTable() && !state->tokenArrays.empty()) {
+    if (state->tokenPlaces.empty())
+      for (const Token &token : state->tokenArrays.front()) {
+        Position at = position(token.loc);
+        state->tokenPlaces.try_emplace({at.file, at.line, at.column}, token.loc);
+      }
+    if (Loc loc = state->tokenPlaces.lookup({place.file, place.line, column}); loc.valid())
+      return loc;
+  }
 
   // A blank line that claims to be there. Clang can order a buffer of this name against the real files.
   clang::SourceLocation start = sources.getLocForStartOfFile(sources.createFileID(
@@ -255,8 +259,12 @@ llvm::StringRef Source::lineText(Loc loc) const {
   const clang::SourceManager &sources = state->preprocessor.sources();
   auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(toClang(loc)));
   llvm::StringRef text = sources.getBufferData(file);
-  size_t start = text.take_front(offset).find_last_of("\r\n") + 1;
-  return text.slice(start, text.find_first_of("\r\n", offset));
+  // A generated shader may be one huge line with many warnings, so neither end is searched for far.
+  constexpr size_t reach = 1024;
+  size_t start = offset + 1 - sources.getColumnNumber(file, offset);
+  return text.slice(
+      start,
+      offset + text.substr(offset, reach).take_until([](char c) { return c == '\r' || c == '\n'; }).size());
 }
 
 Loc Source::includeLocation(Loc loc) const {

@@ -84,6 +84,15 @@ TEST_CASE("a message shows the line, a caret and the macros") {
                                        "                 ^\n");
 }
 
+TEST_CASE("a position leads back to its line of text, through #line too") {
+  Source source({}, "a.hlsl", "one\n#line 70 \"other.h\"\n  two three");
+  llvm::ArrayRef<Token> tokens = source.tokenize();
+  CHECK(source.locationAt({"a.hlsl", 1, 1}) == tokens[0].loc);
+  CHECK(source.locationAt({"other.h", 70, 7}) == tokens[2].loc);
+  source.diagnostics().error(source.locationAt({"unread.h", 5, 3}), "no");
+  CHECK(source.diagnostics().text() == "unread.h:5:3: error: no\n");
+}
+
 TEST_CASE("flags and pragmas decide a warning's severity") {
   SourceOptions options;
   options.warnings.flags = {"no-quiet", "all", "error=loud"};
