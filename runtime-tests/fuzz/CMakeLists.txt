@@ -1,1 +1,1 @@
-hlslc_component(damage DEPENDS hlslc-ir-core)
+hlslc_component(damage DEPENDS hlslc-ir-core TEST_DEPENDS hlslc-driver)

@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <random>
 #include <string>
 #include <vector>
@@ -43,11 +44,26 @@ struct Type {
 
 using Value = std::vector<int64_t>;
 
+/// By the point in the run, and then by lane: the operand that each lane gave a wave operation there.
+using WaveOperands = std::map<uint64_t, std::map<unsigned, uint32_t>>;
+
 /// One thread's variables. Nothing recurses, so each variable has one place.
 struct State {
   std::vector<Value> variables;
   Value returned;
   uint32_t hash = 0;
+
+  /// Wave operations feed only the hash. So threads run one at a time, twice: first to fill this, then to
+  /// read it.
+  WaveOperands *waveOperands = nullptr;
+  unsigned lane = 0;
+  /// Tells apart the calls and loop iterations that lead here. Lanes with the same value are active together.
+  uint64_t point = 0;
+
+  uint64_t pointWithin(uint64_t site, uint64_t iteration = 0) const {
+    return ((point ^ site) * 0x9e3779b97f4a7c15 >> 7) + iteration;
+  }
+  void observe(uint32_t value) { hash = hash * 31 + value; }
 };
 
 struct Expression {

@@ -46,16 +46,11 @@ public:
         "[numthreads({}, 1, 1)] void main(uint index : SV_GroupIndex) {{\n  thread = index;\n", threadCount);
     print(body, 1, text);
     text += "  Hashes[index] = hash; //! expect u0 uint";
-    for (const Value &own : inputs) {
-      State state;
-      for (size_t size : statements.sizes)
-        state.variables.emplace_back(size);
-      state.variables[0] = uniforms;
-      state.variables[1] = own;
-      run(globals, state);
-      run(body, state);
-      text += " " + std::to_string(state.hash);
-    }
+    WaveOperands waveOperands;
+    for (unsigned lane = 0; lane < threadCount; ++lane)
+      evaluate(lane, waveOperands);
+    for (unsigned lane = 0; lane < threadCount; ++lane)
+      text += " " + std::to_string(evaluate(lane, waveOperands));
     return text + "\n}\n";
   }
 
@@ -76,6 +71,17 @@ public:
   }
 
 private:
+  uint32_t evaluate(unsigned lane, WaveOperands &waveOperands) const {
+    State state{.waveOperands = &waveOperands, .lane = lane};
+    for (size_t size : statements.sizes)
+      state.variables.emplace_back(size);
+    state.variables[0] = uniforms;
+    state.variables[1] = inputs[lane];
+    run(globals, state);
+    run(body, state);
+    return state.hash;
+  }
+
   Value addInput(const char *slot) {
     Value value;
     directives += fmt::format("//! {} int", slot);

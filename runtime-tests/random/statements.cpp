@@ -66,7 +66,7 @@ Statement *Statements::observe(const Variable &variable, bool whole) {
                                              : leaf;
     parts.push_back(line("observe(" + text + ");", [=, index = index](State &state) {
       const int64_t value = state.variables[variable.slot][index];
-      state.hash = state.hash * 31 + static_cast<uint32_t>(isWide ? value ^ value >> 32 : value);
+      state.observe(isWide ? value ^ value >> 32 : value);
       return Flow::Onward;
     }));
   }
@@ -120,7 +120,7 @@ Statement *Statements::assignment() {
 
 /// A call that may have effects. Each `out` argument is a part of a different local variable.
 Statement *Statements::callStatement() {
-  const Function *callee = context.pickCallee(nullptr, current && current->isPure);
+  const Function *callee = context.pickCallee(nullptr, inSwitch || (current && current->isPure));
   if (!callee)
     return assignment();
   Block steps;
@@ -152,7 +152,8 @@ Statement *Statements::callStatement() {
 
   const std::string list =
       llvm::join(llvm::map_range(arguments, [](const Expression &argument) { return argument.text; }), ", ");
-  Expression call{callee->result, callee->name + "(" + list + ")", [=](State &state) {
+  Expression call{callee->result, callee->name + "(" + list + ")", [=, site = context.bits()](State &state) {
+                    const llvm::SaveAndRestore point(state.point, state.pointWithin(site));
                     const Value result = callee->call(arguments, state);
                     for (const auto &[place, slot] : outputs)
                       place.store(state, state.variables[slot]);
@@ -171,6 +172,26 @@ Statement *Statements::callStatement() {
   steps.push_back(define(call.type->name + " ", variable(call.type, "v"), call));
   return &all.emplace_back(
       Statement{{{"// " + callee->name, steps}}, [=](State &state) { return run(steps, state); }});
+}
+
+Statement *Statements::waveOperation() {
+  constexpr const char *names[] = {"WaveActiveSum", "WavePrefixSum", "WaveActiveMax", "WaveReadLaneFirst"};
+  const unsigned which = context.below(std::size(names));
+  const Expression operand = expressions.any(context.vector(Kind::Uint), 1);
+  return line(fmt::format("observe({}({}));", names[which], operand.text),
+              [=, site = context.bits()](State &state) {
+                std::map<unsigned, uint32_t> &lanes = (*state.waveOperands)[state.pointWithin(site)];
+                lanes[state.lane] = operand.evaluate(state)[0];
+                uint32_t sum = 0, prefix = 0, largest = 0;
+                for (auto [lane, value] : lanes) {
+                  sum += value;
+                  prefix += lane < state.lane ? value : 0;
+                  largest = std::max(largest, value);
+                }
+                const uint32_t results[] = {sum, prefix, largest, lanes.begin()->second};
+                state.observe(results[which]);
+                return Flow::Onward;
+              });
 }
 
 Statement *Statements::returnStatement() {
@@ -222,13 +243,16 @@ Statement *Statements::loop(unsigned depth) {
   const Block body = block(depth);
   context.scope.pop_back();
 
-  Statement *statement = line("", [=](State &state) {
-    const auto count = [&]() -> int64_t & { return state.variables[counter.slot][0]; };
-    for (count() = 0; form == While ? count()++ < limit.evaluate(state)[0]
-                                    : count() < limit.evaluate(state)[0] || (form == Do && count() == 0);
-         count() += form != While)
+  Statement *statement = line("", [=, site = context.bits()](State &state) {
+    int64_t &count = state.variables[counter.slot][0] = 0;
+    const auto goesOn = [&] { return (form == Do && count == 0) || count < limit.evaluate(state)[0]; };
+    while (goesOn()) {
+      const llvm::SaveAndRestore point(state.point, state.pointWithin(site, count));
+      count += form == While;
       if (const Flow flow = run(body, state); flow == Flow::Break || flow == Flow::Return)
         return flow == Flow::Break ? Flow::Onward : flow;
+      count += form != While;
+    }
     return Flow::Onward;
   });
   const std::string &name = counter.text, start = "uint " + name + " = 0;";
@@ -247,7 +271,7 @@ Statement *Statements::loop(unsigned depth) {
 Statement *Statements::switchStatement(unsigned depth) {
   constexpr unsigned valueCount = 6;
   const Expression selector = expressions.index(valueCount, 2);
-  const llvm::SaveAndRestore breaks(mayBreak, true);
+  const llvm::SaveAndRestore breaks(mayBreak, true), inside(inSwitch, true);
 
   // Each value, and `default`, labels one arm or none.
   std::vector<Block> arms(1 + context.below(3));
@@ -283,6 +307,8 @@ Statement *Statements::any(unsigned depth) {
   case 1: return declaration();
   case 2: return callStatement();
   case 3: return current && current->isPure ? assignment() : observe(context.pick(context.scope), false);
+  case 4:
+    return inSwitch || (current && current->isPure) || context.oneIn(2) ? assignment() : waveOperation();
   case 9:
   case 10: return branch(depth - 1);
   case 11:

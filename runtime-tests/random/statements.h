@@ -41,6 +41,7 @@ private:
   Statement *declaration();
   Statement *assignment();
   Statement *callStatement();
+  Statement *waveOperation();
   Statement *jump();
   Statement *returnStatement();
   Statement *branch(unsigned depth);
@@ -52,6 +53,8 @@ private:
   /// Null in `main`.
   const Function *current = nullptr;
   bool mayBreak = false, mayContinue = false;
+  /// HLSL does not say which lanes are active together in an arm that is fallen into.
+  bool inSwitch = false;
 };
 
 } // namespace hlslc::runtime::random
