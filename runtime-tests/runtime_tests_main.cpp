@@ -40,11 +40,9 @@ public:
   bool hasExtras() const override { return true; }
 
   Compiled compile(llvm::StringRef path, llvm::StringRef source, std::vector<std::string> flags) override {
-    flags.push_back("-verify-ir");
-    const driver::Result result = driver::compile({.arguments = std::move(flags),
-                                                   .source = source,
-                                                   .defaultName = path.str(),
-                                                   .alwaysWantObject = true});
+    flags.insert(flags.end(), {"-verify-ir", path.str()});
+    const driver::Result result =
+        driver::compile({.arguments = std::move(flags), .source = source, .alwaysWantObject = true});
     const auto bytes = [&](driver::OutputKind kind) {
       return result.find(kind) ? result.find(kind)->bytes : "";
     };
@@ -173,7 +171,8 @@ public:
   void run(const std::string &target) {
     std::vector<const Item *> chosen;
     for (const Item &item : items)
-      if (const Case *test = std::get_if<Case>(&item.content); !test || test->appliesTo(target))
+      if (const Case *test = std::get_if<Case>(&item.content);
+          !test || (test->appliesTo(target) && hasProfile(target, entryPointsOf(*test).front().profile)))
         chosen.push_back(&item);
     Checker checker(options, target);
     runIsolated(

@@ -5,7 +5,7 @@ target_link_libraries(hlslc-conformance PRIVATE hlslc-conformance-suite)
 install(TARGETS hlslc-conformance)
 
 if(HLSLC_TESTS)
-  add_dependencies(tests hlslc hlslc-conformance)
+  add_dependencies(tests hlslc hlslc-llvm hlslc-conformance)
   foreach(target IN LISTS HLSLC_RUNNER_TARGETS)
     add_test(NAME conformance-${target}
              COMMAND hlslc-conformance --compiler $<TARGET_FILE:hlslc> --target ${target} --random 40

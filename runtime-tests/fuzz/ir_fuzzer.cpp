@@ -33,9 +33,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (ir::parseModule(printed, again) || ir::printModule(again) != printed)
     std::abort();
   for (const char *target : {"dxil", "spirv"})
-    driver::compileOnThisStack({.arguments = {"-target", target},
-                                .source = text,
-                                .defaultName = "fuzz.hir",
-                                .alwaysWantObject = true});
+    driver::compileOnThisStack(
+        {.arguments = {"-target", target, "fuzz.hir"}, .source = text, .alwaysWantObject = true});
   return 0;
 }

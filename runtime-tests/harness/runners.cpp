@@ -5,9 +5,25 @@
 #include "runtime-tests/vulkan/vulkan_runner.h"
 
 namespace hlslc::runtime {
+namespace {
+
+/// The llvm target verifies its own output, so compiling alone is a check.
+class LlvmCompileOnly : public Runner {
+public:
+  llvm::StringRef target() const override { return "llvm"; }
+  std::vector<std::string> compilerFlags() const override { return {"-target", "llvm"}; }
+  bool canRun(Stage) const override { return false; }
+  llvm::Error run(Job &) override { return failure("nothing runs the llvm target's output"); }
+};
+
+} // namespace
+
+bool hasProfile(llvm::StringRef target, llvm::StringRef profile) {
+  return target != "cpu" || profile.starts_with("cs_");
+}
 
 llvm::ArrayRef<llvm::StringLiteral> runnerTargets() {
-  static constexpr llvm::StringLiteral targets[] = {"dxil", "spirv", "cpu"};
+  static constexpr llvm::StringLiteral targets[] = {"dxil", "spirv", "cpu", "llvm"};
   return targets;
 }
 
@@ -18,6 +34,8 @@ llvm::Expected<std::unique_ptr<Runner>> createRunner(llvm::StringRef target) {
     return createVulkanRunner();
   if (target == "cpu")
     return createCpuRunner();
+  if (target == "llvm")
+    return std::make_unique<LlvmCompileOnly>();
   return failure("there is no runner for the target '" + target + "'");
 }
 

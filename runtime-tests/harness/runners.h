@@ -11,6 +11,8 @@ namespace hlslc::runtime {
 
 llvm::ArrayRef<llvm::StringLiteral> runnerTargets();
 
+bool hasProfile(llvm::StringRef target, llvm::StringRef profile);
+
 llvm::Expected<std::unique_ptr<Runner>> createRunner(llvm::StringRef target);
 
 } // namespace hlslc::runtime

@@ -264,11 +264,12 @@ Expression Expressions::choose(const Type *type, unsigned depth) {
   // As in DXC, `?:` makes a vector of a matrix that has one row or one column.
   if (type->form == Type::Matrix && (type->rows == 1 || type->columns == 1))
     return construct(type, depth / 2);
+  // The condition is cast because a row of a one-column matrix is a bool1.
   const bool eachComponent = type->form == Type::Vector && context.oneIn(2);
   const Operands operands{any(context.vector(Kind::Bool, eachComponent ? type->columns : 1), depth),
                           any(type, depth), any(type, depth)};
   return componentwise(
-      type, eachComponent ? "select($0, $1, $2)" : "($0 ? $1 : $2)", operands,
+      type, eachComponent ? "select($0, $1, $2)" : "(bool($0) ? $1 : $2)", operands,
       [](int64_t condition, int64_t a, int64_t b) { return condition ? a : b; },
       std::max(operands[1].bound, operands[2].bound));
 }
