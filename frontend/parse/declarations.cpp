@@ -218,8 +218,7 @@ void Parser::parseNamespace() {
   }
   Sema::SavedState saved(sema);
   sema.enterScope(sema.declareNamespace(ident, loc));
-  while (accept(Tok::ColonColon))
-    sema.enterScope(sema.declareNamespace(expectName(), loc));
+
   Output output{Place::File};
   if (expect(Tok::LBrace))
     parseDeclarations(output);

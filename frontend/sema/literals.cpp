@@ -28,6 +28,8 @@ std::optional<double> parseReal(StringRef digits) {
   if (auto [end, status] = std::from_chars(digits.begin(), digits.end(), value);
       status == std::errc() && end == digits.end())
     return value;
+  if (!llvm::isDigit(digits.back()) && digits.back() != '.')
+    return std::nullopt;
   // Hexadecimal, out of range or wrong.
   llvm::APFloat slow(0.0);
   if (llvm::errorToBool(slow.convertFromString(digits, llvm::APFloat::rmNearestTiesToEven).takeError()))

@@ -1,0 +1,114 @@
+// Input past a stated limit is refused with its name, and input just within it is accepted.
+#include "frontend/parse/parse.h"
+#include "frontend/sema/limits.h"
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+#include <llvm/Support/thread.h>
+
+namespace hlslc::parse {
+namespace {
+
+namespace limits = sema::limits;
+
+std::string messagesFor(const std::string &text) {
+  std::string messages;
+  llvm::thread(std::optional<unsigned>(256 << 20), [&] {
+    lex::Source source({}, "test.hlsl", text);
+    ast::Context context(source.language());
+    parseTranslationUnit(source, context);
+    messages = source.diagnostics().text();
+  }).join();
+  return messages;
+}
+
+std::string repeat(const std::string &text, unsigned count) {
+  std::string result;
+  while (count-- != 0)
+    result += text;
+  return result;
+}
+
+/// `pattern` for each number from 1 to `count`, with {0} as that number and {1} as the one before.
+std::string series(const char *pattern, unsigned count) {
+  std::string result;
+  for (unsigned i = 1; i <= count; ++i)
+    result += fmt::format(fmt::runtime(pattern), i, i - 1);
+  return result;
+}
+
+std::string inFunction(const std::string &body) { return "void f(int x) {" + body + "}"; }
+
+bool accepts(const std::string &text) { return messagesFor(text).empty(); }
+
+bool stopsAt(uint64_t limit, const std::string &text) {
+  std::string messages = messagesFor(text);
+  return llvm::StringRef(messages).count("error:") == 1 &&
+         llvm::StringRef(messages).contains(fmt::format("exceeds the limit of {}\n", limit));
+}
+
+TEST_CASE("nesting") {
+  auto nest = [](const char *open, const char *middle, const char *close, unsigned depth) {
+    return repeat(open, depth) + middle + repeat(close, depth);
+  };
+  CHECK(accepts(inFunction("x = " + nest("(", "x", ")", 1000) + ";")));
+  CHECK(accepts(inFunction(nest("{", "", "}", 1000))));
+  constexpr unsigned deep = 100'000;
+  for (const std::string &body :
+       {"x = " + nest("(", "x", ")", deep), nest("{", "", "}", deep), nest("if (x) ", ";", "", deep),
+        "x = " + nest("- ", "x", "", deep), "x = " + nest("(int)", "x", "", deep),
+        nest("x = ", "x", "", deep), "x = " + nest("x ? x : ", "x", "", deep),
+        "x = " + nest("abs(", "x", ")", deep), "int y = " + nest("{", "x", "}", deep),
+        "int y" + repeat("[1]", deep), "switch (x) " + nest("{", "", "}", deep),
+        nest("vector<", "int", ", 1> ", deep), nest("__decltype((", "int", ")0)", deep)})
+    CHECK(stopsAt(limits::nesting, inFunction(body + ";")));
+  CHECK(stopsAt(limits::nesting, nest("namespace n {", "", "}", deep)));
+
+  CHECK(stopsAt(limits::nesting, nest("struct {", "", "} s;", deep)));
+  CHECK(stopsAt(limits::nesting, nest("cbuffer b {", "", "}", deep)));
+}
+
+TEST_CASE("chains of operators") {
+  CHECK(accepts(inFunction("x = x" + repeat(" + x", 8000) + ";")));
+  CHECK(stopsAt(limits::expressionHeight, inFunction("x = x" + repeat(" + x", 300'000) + ";")));
+  CHECK(stopsAt(limits::expressionHeight, inFunction("x = 1" + repeat(", x = 1", 30'000) + ";")));
+  CHECK(accepts("_Static_assert(0" + repeat(" + 1", 300'000) + " == 300000, \"\");"));
+}
+
+TEST_CASE("else if") {
+  auto chain = [](unsigned arms) { return inFunction(series("if (x == {0}) x = {1}; else ", arms) + ";"); };
+  CHECK(accepts(chain(limits::elseIfArms)));
+  CHECK(stopsAt(limits::elseIfArms, chain(30'000)));
+}
+
+TEST_CASE("the size of types") {
+  CHECK(accepts("static float4 table[4194304];"));
+  CHECK(stopsAt(limits::typeLeaves, "static float table[1000000000];"));
+  CHECK(stopsAt(limits::typeLeaves, "static float table[65536][65536];"));
+  CHECK(stopsAt(limits::typeLeaves, "struct S0 { int a; };" + series("struct S{0} {{ S{1} a, b; }};", 40)));
+  CHECK(stopsAt(limits::typeLeaves, "struct S0 {};" + series("struct S{0} {{ S{1} a, b; }};", 40)));
+  CHECK(stopsAt(limits::typeDepth, "struct S0 {};" + series("struct S{0} : S{1} {{}};", 1000)));
+  CHECK(stopsAt(limits::typeDepth, "typedef int T0;" + series("typedef T{1} T{0}[1];", 1000)));
+}
+
+TEST_CASE("templates") {
+  std::string count = "template <int N> struct S { static const int value = S<N - 1>::value + 1; };"
+                      "template <> struct S<0> { static const int value = 0; };";
+  CHECK(accepts(count + "_Static_assert(S<250>::value == 250, \"\");"));
+  CHECK(stopsAt(limits::templateDepth, count + "static int x = S<-1>::value;"));
+  CHECK(stopsAt(limits::templateDepth,
+                "template <int N> int f() { return f<N + 1>(); } int g() { return f<0>(); }"));
+  CHECK(stopsAt(limits::templateInstantiations,
+                "template <int64_t N> void f() { f<N * 2>(); f<N * 2 + 1>(); } void g() { f<1>(); }"));
+}
+
+TEST_CASE("constants that overflow or double") {
+  CHECK(accepts("static const int least = -2147483647 - 1; _Static_assert(least / -1 == least, \"\");"));
+  CHECK(accepts("_Static_assert((-9223372036854775807 - 1) % -1 == 0, \"\");"));
+  CHECK(llvm::StringRef(messagesFor("static int table[1 / 0];")).contains("variable length"));
+  CHECK(accepts("static const int2 v0 = 1;" + series("static const int2 v{0} = v{1} + v{1};", 40) +
+                "_Static_assert(v30.x == 1 << 30 && v40.y == 0, \"\");"));
+}
+
+} // namespace
+} // namespace hlslc::parse
