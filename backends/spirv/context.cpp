@@ -54,6 +54,14 @@ const SpirvAnnotation *findAnnotation(llvm::ArrayRef<SpirvAnnotation> annotation
   return found == annotations.end() ? nullptr : found;
 }
 
+Global *findBuiltinVariable(const EntryPoint &entry, spv::BuiltIn builtin) {
+  for (Global *global : entry.interface)
+    if (const SpirvAnnotation *decoration = findAnnotation(global->decorations, spv::DecorationBuiltIn))
+      if (llvm::is_contained(decoration->literals, builtin))
+        return global;
+  return nullptr;
+}
+
 static void annotate(std::vector<SpirvAnnotation> &annotations, uint32_t kind, Words literals) {
   if (!findAnnotation(annotations, kind))
     annotations.push_back({.kind = kind, .literals = literals.vec()});

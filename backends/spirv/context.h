@@ -46,6 +46,8 @@ struct Unit {
 };
 
 const ir::SpirvAnnotation *findAnnotation(llvm::ArrayRef<ir::SpirvAnnotation> annotations, uint32_t kind);
+/// The variable in a lowered interface that is this built-in, or null.
+ir::Global *findBuiltinVariable(const ir::EntryPoint &entry, spv::BuiltIn builtin);
 /// Each adds nothing if there is already one of that kind.
 void decorate(ir::Global &global, spv::Decoration decoration, Words literals = {});
 void addExecutionMode(ir::EntryPoint &entry, spv::ExecutionMode mode, Words literals = {});

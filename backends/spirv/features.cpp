@@ -37,6 +37,7 @@ constexpr Origin origins[] = {
     wave(CapabilityGroupNonUniformArithmetic),
     wave(CapabilityGroupNonUniformBallot),
     wave(CapabilityGroupNonUniformShuffle),
+    wave(CapabilityGroupNonUniformShuffleRelative),
     wave(CapabilityGroupNonUniformQuad),
     storage16(CapabilityStorageBuffer16BitAccess),
     storage16(CapabilityUniformAndStorageBuffer16BitAccess),
@@ -77,10 +78,11 @@ constexpr Origin origins[] = {
     {CapabilityRayQueryKHR, "a ray query", "SPV_KHR_ray_query"},
     {CapabilityRayTracingKHR, "ray tracing", "SPV_KHR_ray_tracing", V::Never, V::V1_4},
     {CapabilityRayTracingNV, "ray tracing", "SPV_NV_ray_tracing"},
+    {CapabilityMeshShadingNV, "before vulkan1.1spirv1.4, a mesh shader", "SPV_NV_mesh_shader"},
     {CapabilityMeshShadingEXT, "a mesh or amplification shader", "SPV_EXT_mesh_shader", V::Never, V::V1_4},
     {CapabilityGroupNonUniformPartitionedNV, "a partitioned wave operation",
      "SPV_NV_shader_subgroup_partitioned", V::Never, V::V1_3},
-    {CapabilityQuadControl, "[WaveOpsIncludeHelperLanes]", "SPV_KHR_quad_control", V::Never, V::V1_3},
+    {CapabilityQuadControl, "[WaveOpsIncludeHelperLanes]", "SPV_KHR_quad_control"},
 };
 
 } // namespace
@@ -127,6 +129,11 @@ bool Features::has(spv::Capability capability) const {
 
 bool Features::isNamed(llvm::StringRef extension) const {
   return llvm::is_contained(options.extensions, extension);
+}
+
+bool Features::usesNvMeshShading() const {
+  return !isNamed("SPV_EXT_mesh_shader") &&
+         (options.version() < Version::V1_4 || isNamed("SPV_NV_mesh_shader"));
 }
 
 bool Features::canDemote() const {

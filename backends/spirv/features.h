@@ -27,6 +27,8 @@ public:
   bool canDemote() const;
   /// Whether ray tracing uses NVIDIA's extension, which came before Khronos's.
   bool usesNvRayTracing() const { return isNamed("SPV_NV_ray_tracing"); }
+  /// The same for mesh shaders, where it is also the only choice before SPIR-V 1.4.
+  bool usesNvMeshShading() const;
 
   Words capabilities() const { return capabilityList; }
   llvm::ArrayRef<std::string> extensions() const { return extensionList; }

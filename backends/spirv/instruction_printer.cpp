@@ -283,7 +283,11 @@ void InstructionPrinter::printInlineSpirv(Value *instruction) {
   WordList operands;
   if (!spelled.extendedSet.empty())
     operands = {writer.instructionSet(spelled.extendedSet), spelled.opcode};
-  appendOperands(operands, instruction, spelled.literalOperands);
+  // HLSL cannot pass a type, so this instruction is given a value of the type that it asks about.
+  if (operands.empty() && spelled.opcode == OpCooperativeMatrixLength && instruction->operands.size() == 1)
+    operands.push_back(types.value(instruction->operand(0)->type));
+  else
+    appendOperands(operands, instruction, spelled.literalOperands);
   auto opcode = spelled.extendedSet.empty() ? spv::Op(spelled.opcode & spv::OpCodeMask) : spv::OpExtInst;
   if (instruction->type->isVoid() && opcode != spv::OpExtInst)
     return code.add(opcode, operands);

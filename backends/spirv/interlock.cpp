@@ -3,7 +3,6 @@
 #include "ir/core/address.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::spirv {
 namespace {
@@ -88,13 +87,6 @@ private:
   llvm::DenseMap<const Construct *, Phase> phaseAtEnd;
 };
 
-bool hasBuiltin(const EntryPoint &entry, spv::BuiltIn builtin) {
-  return llvm::any_of(entry.interface, [&](const Global *global) {
-    const SpirvAnnotation *decoration = findAnnotation(global->decorations, spv::DecorationBuiltIn);
-    return decoration && llvm::is_contained(decoration->literals, builtin);
-  });
-}
-
 } // namespace
 
 void placeInterlock(Context &context, Unit unit) {
@@ -108,10 +100,10 @@ void placeInterlock(Context &context, Unit unit) {
     context.features.require(capability, entry.loc);
     addExecutionMode(entry, mode);
   };
-  if (hasBuiltin(entry, spv::BuiltInShadingRateKHR))
+  if (findBuiltinVariable(entry, spv::BuiltInShadingRateKHR))
     use(spv::CapabilityFragmentShaderShadingRateInterlockEXT,
         spv::ExecutionModeShadingRateInterlockOrderedEXT);
-  else if (hasBuiltin(entry, spv::BuiltInSampleId))
+  else if (findBuiltinVariable(entry, spv::BuiltInSampleId))
     use(spv::CapabilityFragmentShaderSampleInterlockEXT, spv::ExecutionModeSampleInterlockOrderedEXT);
   else
     use(spv::CapabilityFragmentShaderPixelInterlockEXT, spv::ExecutionModePixelInterlockOrderedEXT);

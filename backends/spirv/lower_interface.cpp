@@ -105,12 +105,18 @@ private:
   }
 
   void mapIndices(Global *global) {
-    unsigned corners = global->valueType()->element->width();
-    Global *variable = module.createGlobal(
-        global->name, withLeafKind(module, global->valueType(), ScalarKind::U32), Space::Output, global->loc);
-    decorate(*variable, spv::DecorationBuiltIn, {spv::BuiltInPrimitivePointIndicesEXT + corners - 1});
-    mappings[global].variable = variable;
-    keep(variable);
+    const Type *type = withLeafKind(module, global->valueType(), ScalarKind::U32);
+    uint32_t builtin = spv::BuiltInPrimitivePointIndicesEXT + type->element->width() - 1;
+    Mapping &mapping = mappings[global];
+    if (context.features.usesNvMeshShading()) {
+      type = module.arrayType(module.uintType(), type->leafCount);
+      builtin = spv::BuiltInPrimitiveIndicesNV;
+      mapping.firstScalar = 0;
+      global->interface.arrayed = false;
+    }
+    mapping.variable = module.createGlobal(global->name, type, Space::Output, global->loc);
+    decorate(*mapping.variable, spv::DecorationBuiltIn, {builtin});
+    keep(mapping.variable);
   }
 
   void mapPlain(const StageVariable &source) {

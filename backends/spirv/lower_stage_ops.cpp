@@ -109,6 +109,19 @@ Value *lowerStreamOp(Context &context, Builder &builder, Value *instruction, con
                   instruction->operands);
 }
 
+Value *lowerMeshOutputCounts(Context &context, Builder &builder, Value *instruction, EntryPoint &entry) {
+  if (!context.features.usesNvMeshShading())
+    return effectOp(builder, spv::OpSetMeshOutputsEXT, instruction->operands);
+  Global *count = findBuiltinVariable(entry, spv::BuiltInPrimitiveCountNV);
+  if (!count) {
+    count = context.module.createGlobal("", context.module.uintType(), Space::Output);
+    decorate(*count, spv::DecorationBuiltIn, {spv::BuiltInPrimitiveCountNV});
+    entry.interface.push_back(count);
+  }
+  builder.store(count, instruction->operand(1));
+  return context.module.none();
+}
+
 } // namespace
 
 void lowerStageOps(Context &context, Unit unit) {
@@ -120,7 +133,7 @@ void lowerStageOps(Context &context, Unit unit) {
     case Op::Interpolate: return lowerInterpolate(context, builder, instruction);
     case Op::EmitVertex:
     case Op::EndPrimitive: return lowerStreamOp(context, builder, instruction, unit.entry);
-    case Op::SetMeshOutputCounts: return effectOp(builder, spv::OpSetMeshOutputsEXT, instruction->operands);
+    case Op::SetMeshOutputCounts: return lowerMeshOutputCounts(context, builder, instruction, *unit.entry);
     case Op::ReadClock:
       context.features.require(spv::CapabilityShaderClockKHR, builder.loc);
       if (instruction->imm != spv::ScopeDevice && instruction->imm != spv::ScopeSubgroup)

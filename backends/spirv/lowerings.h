@@ -23,6 +23,9 @@ void joinHullPhases(Context &context, ir::EntryPoint &entry);
 /// Makes groupshared floats that are compared and exchanged into integers, which alone SPIR-V can do that to.
 void retypeSharedFloats(Context &context);
 
+/// Makes each index into a bounded array of resources a constant, by switching on it at each access.
+void switchOnResourceIndices(ir::Module &module, ir::Function &function);
+
 /// Lowers ray tracing, ray queries and DispatchMesh, and moves their payloads to Vulkan's storage classes.
 void lowerRaysAndTasks(Context &context, Unit unit);
 

@@ -13,7 +13,7 @@ namespace {
 
 using namespace ir;
 
-spv::ExecutionModel executionModel(Stage stage) {
+spv::ExecutionModel executionModel(Stage stage, const Features &features) {
   switch (stage) {
   case Stage::Pixel: return spv::ExecutionModelFragment;
   case Stage::Vertex: return spv::ExecutionModelVertex;
@@ -28,7 +28,8 @@ spv::ExecutionModel executionModel(Stage stage) {
   case Stage::ClosestHit: return spv::ExecutionModelClosestHitKHR;
   case Stage::Miss: return spv::ExecutionModelMissKHR;
   case Stage::Callable: return spv::ExecutionModelCallableKHR;
-  case Stage::Mesh: return spv::ExecutionModelMeshEXT;
+  case Stage::Mesh:
+    return features.usesNvMeshShading() ? spv::ExecutionModelMeshNV : spv::ExecutionModelMeshEXT;
   case Stage::Amplification: return spv::ExecutionModelTaskEXT;
   }
   return spv::ExecutionModelGLCompute;
@@ -167,7 +168,7 @@ private:
 
     Id function = tables.functionId(*entry.function);
     bool isRenamed = !options.entryPointName.empty() && module.options.stage != Stage::Library;
-    writer.entryPoints.addText(spv::OpEntryPoint, {executionModel(entry.stage), function},
+    writer.entryPoints.addText(spv::OpEntryPoint, {executionModel(entry.stage, context.features), function},
                                isRenamed ? options.entryPointName : entry.name, interface.getArrayRef());
     for (const SpirvAnnotation &mode : entry.spirvExecutionModes)
       tables.types.annotate(writer.executionModes, {function}, mode, spv::OpExecutionMode,

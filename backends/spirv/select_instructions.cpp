@@ -214,7 +214,9 @@ void select(Context &context, Value *instruction) {
     instruction->bits = literalAt(2);
     return;
   case Op::Element:
-  case Op::TexelRef: return skipSignCast(instruction->operands[1]);
+  case Op::Handle:
+  case Op::HeapHandle:
+  case Op::TexelRef: return skipSignCast(instruction->operands.back());
   default: break;
   }
   if (instruction->operands.empty())

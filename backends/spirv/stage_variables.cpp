@@ -103,25 +103,34 @@ void assignExplicitLocations(Context &context, llvm::ArrayRef<StageVariable> var
   }
 }
 
-/// Puts each variable after what is already in the first run of locations that has room for it.
-void packLocations(llvm::ArrayRef<StageVariable> variables) {
-  llvm::SmallVector<uint32_t, 32> used;
+/// Puts each variable after what is already in the first run of locations that has room for it, or else in
+/// new ones. Returns the next free location.
+uint32_t packLocations(llvm::ArrayRef<StageVariable> variables, InterfaceRole role, uint32_t first) {
+  llvm::SmallVector<uint32_t, 32> used(first, 4);
   for (const StageVariable &variable : variables) {
+    if (variable.role() != role)
+      continue;
+    const Type *leaf = variable.type()->withoutArrays();
     Footprint footprint = footprintOf(variable.type());
-    uint32_t alignment = bitWidth(variable.type()->withoutArrays()->scalar) == 64 ? 2 : 1;
-    uint32_t location = 0, component = 0;
-    for (;; ++location) {
-      used.resize(std::max<size_t>(used.size(), location + footprint.locations));
-      component = llvm::alignTo(*llvm::max_element(llvm::ArrayRef(used).slice(location, footprint.locations)),
-                                alignment);
-      if (component + footprint.components <= 4)
+    // Only scalars and vectors can have a Component.
+    uint32_t width = leaf->isMatrix() ? 4 : footprint.components;
+    uint32_t location = used.size(), component = 0;
+    for (uint32_t start = 0; start + footprint.locations <= used.size(); ++start) {
+      uint32_t taken = *llvm::max_element(llvm::ArrayRef(used).slice(start, footprint.locations));
+      taken = llvm::alignTo(taken, bitWidth(leaf->scalar) == 64 ? 2 : 1);
+      if (taken + width <= 4) {
+        location = start;
+        component = taken;
         break;
+      }
     }
-    std::fill_n(&used[location], footprint.locations, component + footprint.components);
+    used.resize(std::max<size_t>(used.size(), location + footprint.locations));
+    std::fill_n(&used[location], footprint.locations, component + width);
     decorate(*variable.global, spv::DecorationLocation, {location});
     if (component)
       decorate(*variable.global, spv::DecorationComponent, {component});
   }
+  return used.size();
 }
 
 } // namespace
@@ -191,7 +200,7 @@ std::optional<Builtin> findBuiltin(Context &context, const StageVariable &variab
     return when(isPixelInput || isLastOutput,
                 {isPixelInput ? BuiltInShadingRateKHR : BuiltInPrimitiveShadingRateKHR, uint,
                  CapabilityFragmentShadingRateKHR});
-  case CullPrimitive: return Builtin{BuiltInCullPrimitiveEXT, boolean};
+  case CullPrimitive: return Builtin{BuiltInCullPrimitiveEXT, boolean, CapabilityMeshShadingEXT};
   }
   return std::nullopt;
 }
@@ -207,13 +216,16 @@ void assignLocations(Context &context, llvm::MutableArrayRef<StageVariable> vari
     return assignExplicitLocations(context, variables);
 
   bool isAlphabetical = context.options.alphabeticalLocations;
-  if (context.options.packLocations && !isAlphabetical && !(stage == Stage::Vertex && isInput))
-    return packLocations(variables);
+  uint32_t next = 0;
+  if (context.options.packLocations && !isAlphabetical && !(stage == Stage::Vertex && isInput)) {
+    for (InterfaceRole role : {InterfaceRole::PatchConstant, InterfaceRole::Plain, InterfaceRole::Primitive})
+      next = packLocations(variables, role, next);
+    return;
+  }
   // A domain shader may declare control points and patch constants in either order, so both stages sort them.
   if (isAlphabetical || stage == (isInput ? Stage::Domain : Stage::Hull))
     llvm::sort(variables,
                [](const StageVariable &a, const StageVariable &b) { return a.semantic() < b.semantic(); });
-  uint32_t next = 0;
   for (const StageVariable &variable : variables) {
     decorate(*variable.global, spv::DecorationLocation, {next});
     next += footprintOf(variable.type()).locations;

@@ -1,44 +1,23 @@
 #include "backends/spirv/target.h"
 
 #include "backends/spirv/buffer_views.h"
+#include "backends/spirv/inline_spirv.h"
 #include "backends/spirv/lowerings.h"
 #include "backends/spirv/module_printer.h"
 #include "backends/spirv/tools.h"
 #include "ir/passes/optimize.h"
 
 #include <fmt/core.h>
-#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::spirv {
 namespace {
 
 using namespace ir;
 
-/// Declares what inline SPIR-V asks for. Returns where it is first used, if it is: only the validator can say
-/// whether such a module is right.
-std::optional<SourceLoc> declareInlineSpirv(Context &context) {
-  Module &module = context.module;
-  std::optional<SourceLoc> first;
-  auto note = [&](bool isInline, SourceLoc loc) { first = isInline && !first ? loc : first; };
-  context.features.declare(module.spirvCapabilities, module.spirvExtensions);
-  for (Function *function : module.functions)
-    forEachInstruction(function->body, [&](Value *instruction) {
-      if (instruction->is(Op::Spirv))
-        context.features.declare(instruction->spirv->capabilities, instruction->spirv->extensions);
-      note(instruction->is(Op::Spirv) || instruction->type->kind == TypeKind::Spirv, instruction->loc);
-    });
-  for (const Global *global : module.globals) {
-    note(global->spirvStorageClass || !global->decorations.empty(), global->loc);
-    for (const SignatureElement &element : global->interface.elements)
-      note(!element.decorations.empty(), element.loc);
-  }
-  for (const EntryPoint &entry : module.entryPoints)
-    note(!entry.spirvExecutionModes.empty() || !module.spirvCapabilities.empty(), entry.loc);
-  return first;
-}
-
 void lowerFunction(Context &context, BufferViews &views, Unit unit) {
   Module &module = context.module;
+  if (context.options.flattenResourceArrays)
+    switchOnResourceIndices(module, unit.function);
   lowerRaysAndTasks(context, unit);
   lowerStageOps(context, unit);
   placeInterlock(context, unit);
@@ -119,7 +98,8 @@ private:
                          .defaultRuleSet = "relaxed",
                          .bindingPolicy = BindingPolicy::DescriptorSets,
                          .vulkanFeatures = true,
-                         .options = optionTable()};
+                         .options = optionTable(),
+                         .keepsUnrollHints = true};
 };
 
 } // namespace

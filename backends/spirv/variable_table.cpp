@@ -19,16 +19,34 @@ static spv::StorageClass storageOf(const Global &global) {
                                             : spv::StorageClassPrivate;
 }
 
+/// The HLSL name for a resource with these attributes, which reflection tools expect to find.
+static std::string resourceName(const ResourceAttributes &attributes) {
+  std::string name = attributes.rasterizerOrdered ? "RasterizerOrdered" : attributes.isWritable() ? "RW" : "";
+  switch (attributes.dimension) {
+  case Dimension::None: return "SamplerState";
+  case Dimension::Block:
+    return attributes.resourceClass == ResourceClass::CBV ? "ConstantBuffer" : "TextureBuffer";
+  case Dimension::Structured: return (attributes.appendConsume ? "Append" : name) + "StructuredBuffer";
+  case Dimension::Raw: return name + "ByteAddressBuffer";
+  case Dimension::AccelerationStructure: return "RaytracingAccelerationStructure";
+  case Dimension::Subpass: name += "SubpassInput"; break;
+  case Dimension::Buffer:
+  case Dimension::Texture1D:
+  case Dimension::Texture2D:
+  case Dimension::Texture3D:
+  case Dimension::TextureCube: name += enumName(attributes.dimension); break;
+  }
+  return name + (attributes.multisampled ? "MS" : "") + (attributes.arrayed ? "Array" : "");
+}
+
 /// DXC's name for a buffer's block type, by which reflection libraries know a cbuffer.
-static std::string blockName(const Global *global, const Type *handleType) {
+static std::string blockName(const Global *global, const ResourceAttributes &attributes) {
   BlockKind kind = global ? global->resource.blockKind : BlockKind::Object;
   if (kind == BlockKind::Members || kind == BlockKind::Globals)
     return "type." + global->name;
-  std::string spelled = describe(handleType);
-  auto [name, argument] = llvm::StringRef(spelled).split('<');
-  if (kind == BlockKind::PushConstant)
-    name = "PushConstant";
-  return ("type." + name + (argument.consume_back(">") ? "." : "") + argument).str();
+  std::string name =
+      kind == BlockKind::PushConstant ? "type.PushConstant" : "type." + resourceName(attributes);
+  return attributes.contained ? name + "." + describe(attributes.contained) : name;
 }
 
 VariableTable::VariableTable(Context &context, ModuleWriter &writer, TypeTable &types)
@@ -78,13 +96,8 @@ Variable VariableTable::descriptor(Value *handle, const Value *view) {
                   .isCounter = view && isTargetOp(view, OpCounterView),
                   .isCoherent = isCoherent(handle),
                   .hasAtomics = atomicImages.contains(global ? global : handle)};
-  if (isFlattened(global) && handle->operand(1)->is(Op::Constant))
+  if (isFlattened(global))
     request.element = handle->operand(1)->bits;
-  else if (isFlattened(global))
-    context.diagnostics.error(handle->loc,
-                              fmt::format("with -fspv-flatten-resource-arrays, the index into '{}' "
-                                          "must be a constant",
-                                          global->name));
   return declare(request);
 }
 
@@ -127,10 +140,10 @@ void VariableTable::describeBuffer(const Request &request, Variable &variable) {
   if (kind == BlockKind::ShaderRecord && !context.features.has(spv::CapabilityRayTracingKHR) &&
       !context.features.has(spv::CapabilityRayTracingNV))
     context.diagnostics.error(types.loc, "only ray-tracing shaders have a shader record buffer");
-  variable.type = types.block(request.view, isBufferBlock ? spv::DecorationBufferBlock : spv::DecorationBlock,
-                              isStorage && !attributes.isWritable(),
-                              request.isCounter ? "type.ACSBuffer.counter"
-                                                : blockName(request.global, request.handleType));
+  variable.type =
+      types.block(request.view, isBufferBlock ? spv::DecorationBufferBlock : spv::DecorationBlock,
+                  isStorage && !attributes.isWritable(),
+                  request.isCounter ? "type.ACSBuffer.counter" : blockName(request.global, attributes));
   types.requireStorage(request.view->element, variable.storage, isUniform);
 }
 
@@ -175,11 +188,14 @@ void VariableTable::bind(const Request &request, Id variable) {
 }
 
 void VariableTable::reflect(const Request &request, Id variable) {
-  std::string spelled = describe(request.handleType);
-  auto [name, arguments] = llvm::StringRef(spelled).split('<');
-  std::string text = name.lower() + (arguments.empty() ? "" : ":<") + arguments.str();
+  const ResourceAttributes &attributes = *request.handleType->resource;
+  std::string text = llvm::StringRef(resourceName(attributes)).lower();
   if (request.global->resource.blockKind != BlockKind::Object)
-    text = request.handleType->resource->resourceClass == ResourceClass::CBV ? "cbuffer" : "tbuffer";
+    text = attributes.resourceClass == ResourceClass::CBV ? "cbuffer" : "tbuffer";
+  else if (attributes.sampleCount)
+    text += fmt::format(":<{},{}>", describe(attributes.contained), attributes.sampleCount);
+  else if (attributes.contained)
+    text += fmt::format(":<{}>", describe(attributes.contained));
   context.features.requireExtension("SPV_GOOGLE_user_type", "-fspv-reflect", request.global->loc);
   types.decorate(variable, {{.kind = spv::DecorationUserTypeGOOGLE, .strings = {text}}});
 }

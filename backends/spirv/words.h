@@ -24,6 +24,7 @@ enum class Version : uint32_t {
 
 // Enumerants that are newer than the oldest spirv-headers we build with (1.3.239).
 inline constexpr auto CapabilityQuadControl = spv::Capability(5087);
+inline constexpr auto OpCooperativeMatrixLength = spv::Op(4460);
 inline constexpr auto ExecutionModeRequireFullQuads = spv::ExecutionMode(5089);
 inline constexpr auto ExecutionModeMaximallyReconverges = spv::ExecutionMode(6023);
 

@@ -87,6 +87,7 @@ groupshared float Shared[2];
 
 //! case the Vulkan memory model has no Coherent
 //! flags -T cs_6_0 -fspv-use-vulkan-memory-model
+//! u0 int 0
 //! u1 int 0 0
 globallycoherent RWStructuredBuffer<int> Exchange : register(u1);
 groupshared int Shared[2];

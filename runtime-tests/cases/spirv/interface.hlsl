@@ -125,3 +125,23 @@ RWStructuredBuffer<uint> Log : register(u0);
 }
 //! contains spirv OpEmitMeshTasksEXT
 //! contains spirv %uint_4242
+
+//! case a flattened array is indexed by a switch
+//! flags -T ps_6_0 -fspv-flatten-resource-arrays
+Texture2D Layers[3] : register(t4);
+SamplerState Samplers[2] : register(s0);
+float4 main(uint2 pick : PICK) : SV_Target { return Layers[pick.x].SampleLevel(Samplers[pick.y], 0.5, 0); }
+//! contains spirv OpDecorate %Layers_2_ Binding 6
+//! contains spirv OpSwitch
+
+//! case mesh shaders before SPIR-V 1.4
+//! flags -T ms_6_5 -fspv-target-env=vulkan1.1
+struct Vertex { float4 position : SV_Position; };
+[numthreads(3, 1, 1)] [outputtopology("triangle")]
+void main(uint index : SV_GroupIndex, out vertices Vertex corners[3], out indices uint3 triangles[2]) {
+  SetMeshOutputCounts(3, 2);
+  corners[index].position = index;
+  triangles[index & 1] = uint3(0, 1, 2);
+}
+//! contains spirv BuiltIn PrimitiveIndicesNV
+//! contains spirv %_arr_uint_uint_6
