@@ -38,6 +38,9 @@ public:
     return llvm::Error::success();
   }
 
+  /// The case says that a valid output is all it expects.
+  bool validatesOnly = false;
+
 private:
   /// A value with its repeat count. No bits stands for `_`.
   struct Run {
@@ -77,6 +80,8 @@ private:
       return readExtent(test.job.groups);
     if (name == "draw")
       return readDraw(test.job.draw);
+    if (name == "validates")
+      return validatesOnly = true;
     if (name == "case") {
       test.name = remainder();
       return !test.name.empty();
@@ -238,7 +243,7 @@ llvm::Expected<Case> readCase(llvm::ArrayRef<Line> shared, llvm::ArrayRef<Line> 
         return error;
     }
   }
-  if (test.results.empty() && test.diagnostics.empty() && test.texts.empty())
+  if (test.results.empty() && test.diagnostics.empty() && test.texts.empty() && !reader.validatesOnly)
     return failure(fmt::format("{}: the case expects nothing", own.empty() ? 1 : own.front().number));
   sizeResources(test);
   return test;
