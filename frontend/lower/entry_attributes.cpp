@@ -46,6 +46,23 @@ constexpr AttributeRule AttributeRules[] = {
     {AttrKind::MaxTessFactor, "maxtessfactor", Hull},
 };
 
+bool hasTessFactor(const ast::Decl &decl, const ast::Type *type) {
+  if (decl.annotations->semantic.starts_with_insensitive("SV_TessFactor"))
+    return true;
+  for (const ast::StructDecl *owner = type->structDecl; owner; owner = owner->base)
+    if (llvm::any_of(owner->fields,
+                     [](const ast::FieldDecl *field) { return hasTessFactor(*field, field->type); }))
+      return true;
+  return false;
+}
+
+bool writesTessFactor(const ast::FunctionDecl *function) {
+  return hasTessFactor(*function, function->result) ||
+         llvm::any_of(function->params, [](const ast::VarDecl *param) {
+           return param->has(ast::Modifier::Out) && hasTessFactor(*param, param->type);
+         });
+}
+
 class AttributeReader {
 public:
   AttributeReader(Unit &unit, const ast::FunctionDecl *decl, ir::EntryPoint &entry)
@@ -61,7 +78,8 @@ private:
   ir::ValuePromise stencilPromise(AttrKind unchanged, AttrKind greater, AttrKind less);
   /// Argument `index`, which must be from `low` to `high`.
   uint32_t number(const ast::Attr &attr, unsigned index, llvm::StringRef what, int64_t low, int64_t high);
-  /// The position, from 1, of the attribute's string among the comma-separated `choices`; 0 after an error.
+  /// The position, from 1, of the attribute's string among the comma-separated `choices`; 0 if it is absent,
+  /// or after an error.
   unsigned choice(AttrKind kind, llvm::StringRef what, llvm::StringRef choices);
   bool has(AttrKind kind) const { return decl->attr(kind) != nullptr; }
 
@@ -81,6 +99,8 @@ uint32_t AttributeReader::number(const ast::Attr &attr, unsigned index, llvm::St
 
 unsigned AttributeReader::choice(AttrKind kind, llvm::StringRef what, llvm::StringRef choices) {
   const ast::Attr *attr = decl->attr(kind);
+  if (!attr)
+    return 0;
   if (auto position = ir::listPosition(choices, attr->args[0].string.lower()))
     return *position + 1;
   unit.error(attr->loc,
@@ -96,7 +116,12 @@ bool AttributeReader::checkPresence() {
     if (attr && !(rule.allowedIn & stageBit(entry.stage)) && !unit.language.vulkan)
       unit.error(attr->loc,
                  fmt::format("attribute '{}' is not valid for a {} shader", rule.name.data(), stage));
-    if (!attr && (rule.requiredIn & stageBit(entry.stage))) {
+    // Vulkan takes these two from either tessellation stage.
+    bool isOptional = unit.language.vulkan && entry.stage == Stage::Hull &&
+                      (rule.kind == AttrKind::Domain || rule.kind == AttrKind::Partitioning);
+    bool isEmptyGroup = attr && rule.kind == AttrKind::NumThreads &&
+                        llvm::any_of(attr->args, [](const ast::AttrArg &size) { return size.integer == 0; });
+    if ((!attr || isEmptyGroup) && !isOptional && (rule.requiredIn & stageBit(entry.stage))) {
       unit.error(decl->loc,
                  fmt::format("{} entry point must have a valid {} attribute", stage, rule.name.data()));
       isComplete = false;
@@ -208,7 +233,8 @@ void AttributeReader::run() {
   if (entry.stage == Stage::Geometry) {
     entry.maxVertices = number(*decl->attr(AttrKind::MaxVertexCount), 0, "maxvertexcount", 0, 1024);
     if (const ast::Attr *instances = decl->attr(AttrKind::Instance))
-      entry.instances = number(*instances, 0, "the number of instances", 1, 32);
+      entry.instances =
+          number(*instances, 0, "the number of instances", 1, unit.language.vulkan ? INT32_MAX : 32);
   }
   if (entry.stage == Stage::Mesh) {
     entry.outputPrimitive = static_cast<ir::Primitive>(
@@ -248,6 +274,24 @@ std::optional<Stage> declaredStage(Unit &unit, const ast::FunctionDecl *decl) {
       stage = static_cast<Stage>(found - StageNames);
   }
   return stage;
+}
+
+/// Of several overloads, DXC takes the last one that gives tessellation factors.
+const ast::FunctionDecl *findPatchConstantFunction(Unit &unit, const ast::FunctionDecl *decl) {
+  const ast::Attr *attr = decl->attr(AttrKind::PatchConstantFunc);
+  if (!attr)
+    return nullptr;
+  const ast::FunctionDecl *found = nullptr;
+  for (const ast::FunctionDecl *function : unit.context.unit.functions) {
+    if (function->name != attr->args[0].string || !function->body || function->thisStruct || function == decl)
+      continue;
+    if (!found || writesTessFactor(function))
+      found = function;
+  }
+  if (!found)
+    unit.error(attr->loc,
+               fmt::format("patch constant function '{}' must be defined", attr->args[0].string.str()));
+  return found;
 }
 
 void readEntryAttributes(Unit &unit, const ast::FunctionDecl *decl, ir::EntryPoint &entry) {

@@ -73,23 +73,6 @@ void forEachLeaf(ir::Builder &builder, Value *ref, llvm::ArrayRef<ir::SignatureE
   }
 }
 
-bool hasTessFactor(const ast::Decl &decl, const ast::Type *type) {
-  if (decl.annotations->semantic.starts_with_insensitive("SV_TessFactor"))
-    return true;
-  for (const ast::StructDecl *owner = type->structDecl; owner; owner = owner->base)
-    if (llvm::any_of(owner->fields,
-                     [](const ast::FieldDecl *field) { return hasTessFactor(*field, field->type); }))
-      return true;
-  return false;
-}
-
-bool writesTessFactor(const ast::FunctionDecl *function) {
-  return hasTessFactor(*function, function->result) ||
-         llvm::any_of(function->params, [](const ast::VarDecl *param) {
-           return param->has(Modifier::Out) && hasTessFactor(*param, param->type);
-         });
-}
-
 bool reaches(ir::Function *from, const ir::Function *to) {
   llvm::SmallSetVector<ir::Function *, 16> reached;
   reached.insert(from);
@@ -105,7 +88,7 @@ class EntryLowering {
 public:
   EntryLowering(Unit &unit, const ast::FunctionDecl *decl, ir::EntryPoint &entry)
       : unit(unit), module(unit.module), decl(decl), entry(entry), signatures(unit), builder(unit.module) {}
-  void run();
+  void run(const ast::FunctionDecl *patchConstantFunction);
 
 private:
   /// An output, and the variable that the user's function fills for it.
@@ -132,8 +115,7 @@ private:
   void storeOutput(const Output &output);
   Value *readControlPointId();
   void addClipPlanes(const ast::Attr &attr, ir::Function *wrapper);
-  const ast::FunctionDecl *findPatchConstantFunction();
-  void addPatchConstantFunction();
+  void addPatchConstantFunction(const ast::FunctionDecl *function);
   void checkRayParameterCount();
   void checkInterface();
   void checkTessFactors();
@@ -482,22 +464,6 @@ ir::Function *EntryLowering::wrap(const ast::FunctionDecl *function, Points poin
   return wrapper;
 }
 
-/// Of several overloads, DXC takes the last one that gives tessellation factors.
-const ast::FunctionDecl *EntryLowering::findPatchConstantFunction() {
-  const ast::Attr *attr = decl->attr(AttrKind::PatchConstantFunc);
-  const ast::FunctionDecl *found = nullptr;
-  for (const ast::FunctionDecl *function : unit.context.unit.functions) {
-    if (function->name != attr->args[0].string || !function->body || function->thisStruct || function == decl)
-      continue;
-    if (!found || writesTessFactor(function))
-      found = function;
-  }
-  if (!found)
-    unit.error(attr->loc,
-               fmt::format("patch constant function '{}' must be defined", attr->args[0].string.str()));
-  return found;
-}
-
 unsigned EntryLowering::countRows(SystemValue systemValue, Space space) const {
   unsigned rows = 0;
   for (const ir::Global *global : entry.interface)
@@ -534,24 +500,16 @@ void EntryLowering::checkInterface() {
          {SystemValue::Depth, SystemValue::DepthLessEqual, SystemValue::DepthGreaterEqual})
       depths += countRows(depth, Space::Output);
     require(depths <= 1, "a pixel shader can have only one depth output");
-  } else if (entry.stage == Stage::Geometry) {
+  } else if (entry.stage == Stage::Geometry && unit.language.vulkan) {
     require(
-        entry.inputPrimitive != Primitive::None || inputPatch,
+        entry.inputPrimitive != Primitive::None,
         "a geometry shader needs an input that is 'point', 'line', 'triangle', 'lineadj' or 'triangleadj'");
-  } else if (entry.stage == Stage::Mesh && !unit.language.vulkan) {
-    ast::Modifiers seen{meshParameters};
-    require(seen.has(Modifier::Vertices) == seen.has(Modifier::Indices) &&
-                (seen.has(Modifier::Indices) || !seen.has(Modifier::Primitives)),
-            "a mesh shader that has outputs needs both 'vertices' and 'indices'");
   } else if ((entry.stage == Stage::Hull || entry.stage == Stage::Domain) && !unit.language.vulkan) {
     checkTessFactors();
   }
 }
 
-void EntryLowering::addPatchConstantFunction() {
-  const ast::FunctionDecl *function = findPatchConstantFunction();
-  if (!function)
-    return;
+void EntryLowering::addPatchConstantFunction(const ast::FunctionDecl *function) {
   isInPatchFunction = true;
   entry.patchConstantFunction =
       wrap(function, {Point::PatchFunctionIn, Point::PatchConstantOut}, function->name);
@@ -564,12 +522,12 @@ void EntryLowering::addPatchConstantFunction() {
                            decl->name.str(), function->name.str()));
 }
 
-void EntryLowering::run() {
+void EntryLowering::run(const ast::FunctionDecl *patchConstantFunction) {
   if (isRayStage(entry.stage))
     checkRayParameterCount();
   entry.function = wrap(decl, pointsOf(entry.stage), entry.name);
-  if (entry.stage == Stage::Hull)
-    addPatchConstantFunction();
+  if (patchConstantFunction)
+    addPatchConstantFunction(patchConstantFunction);
   if (!unit.diagnostics.hasErrors())
     checkInterface();
 }
@@ -584,10 +542,12 @@ void lowerEntryPoint(Unit &unit, const ast::FunctionDecl *decl, Stage stage, llv
     unit.error(decl->loc, "a ray-tracing shader needs a library profile, such as lib_6_3");
   unsigned errors = unit.diagnostics.errorCount();
   readEntryAttributes(unit, decl, entry);
+  const ast::FunctionDecl *patchConstantFunction =
+      stage == Stage::Hull ? findPatchConstantFunction(unit, decl) : nullptr;
   if (unit.diagnostics.errorCount() != errors)
     return;
   unit.entry = &entry;
-  EntryLowering(unit, decl, entry).run();
+  EntryLowering(unit, decl, entry).run(patchConstantFunction);
   unit.lowerPendingFunctions();
   unit.entry = nullptr;
   unit.module.entryPoints.push_back(std::move(entry));

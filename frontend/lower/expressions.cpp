@@ -82,7 +82,12 @@ Value *FunctionLowering::value(const ast::Expr *expr) {
 }
 
 /// Evaluates an expression for its effects alone, and reads no memory for its value.
-void FunctionLowering::discardValue(const ast::Expr *expr) { place(expr); }
+void FunctionLowering::discardValue(const ast::Expr *expr) {
+  const auto *call = llvm::dyn_cast<ast::BuiltinCallExpr>(expr);
+  bool isHeapElement = isObject(expr->type, intrinsics::ObjectKind::HeapResource) ||
+                       isObject(expr->type, intrinsics::ObjectKind::HeapSampler);
+  place(call && isHeapElement ? call->args[0] : expr);
+}
 
 Value *FunctionLowering::emitBinary(ast::BinaryOp op, Value *lhs, Value *rhs) {
   if (op == ast::BinaryOp::Shl || op == ast::BinaryOp::Shr)

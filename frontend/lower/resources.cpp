@@ -35,6 +35,12 @@ std::optional<BlockKind> vulkanBlockKind(const ast::Decl &decl) {
   return std::nullopt;
 }
 
+/// Such a variable is made when code first names it.
+bool isInlineSpirv(const ast::VarDecl *var) {
+  return var->attr(AttrKind::VkExtStorageClass) ||
+         isObject(var->type->innermost(), intrinsics::ObjectKind::ExtType);
+}
+
 class ResourceDeclarer {
 public:
   explicit ResourceDeclarer(Unit &unit) : unit(unit), module(unit.module) {}
@@ -98,21 +104,22 @@ void ResourceDeclarer::bind(ir::Global *global, const ast::Decl &decl, Taken &ta
   ir::ResourceInfo &info = global->resource;
   ResourceClass resourceClass = global->attributes().resourceClass;
   const ast::Register *given = findRegister(decl, registerLetter(resourceClass));
-  // Vulkan numbers the resources of a struct in one run, from whichever register it has.
-  if (unit.language.vulkan && (!given || taken.bindings != 0) && !decl.annotations->registers.empty() &&
-      decl.annotations->registers[0].letter != 0)
-    given = &decl.annotations->registers[0];
-  uint32_t &before =
-      unit.language.vulkan ? taken.bindings : taken.registers[static_cast<unsigned>(resourceClass)];
+  uint32_t &inClass = taken.registers[static_cast<unsigned>(resourceClass)];
+  // Vulkan numbers all the resources of a variable in one run from its register, if it has only one.
+  llvm::ArrayRef<ast::Register> registers = decl.annotations->registers;
+  bool isOneRun = unit.language.vulkan && registers.size() == 1 && registers[0].letter != 0;
+  if (isOneRun)
+    given = &registers[0];
   if (given)
-    info.registerSlot = given->number + before;
+    info.registerSlot = given->number + (isOneRun ? taken.bindings : inClass);
   if (const ast::Register *spaced = given && given->space ? given : findRegister(decl, 0))
     info.registerSpace = spaced->space;
   if (auto binding = attrNumber(decl, AttrKind::VkBinding))
     info.vulkanBinding = *binding + taken.bindings;
   info.vulkanSet = attrNumber(decl, AttrKind::VkBinding, 1);
   info.vulkanCounterBinding = attrNumber(decl, AttrKind::VkCounterBinding);
-  before += global->descriptorCount();
+  ++inClass;
+  ++taken.bindings;
 }
 
 void ResourceDeclarer::describe(ir::Global *global, const ast::Type *type, const ast::Decl &site) {
@@ -165,10 +172,13 @@ void ResourceDeclarer::declareEmbedded(const ast::VarDecl *var, const ast::Type 
   const ir::Type *lowered = unit.types.lower(type);
   if (!lowered->hasHandles || unit.diagnostics.hasErrors())
     return;
-  if (unit.uniforms[var].embedded.size() >= MaxEmbeddedResources || type->isUnsizedArray()) {
+  if (type->isUnsizedArray()) {
+    unit.error(var->loc,
+               fmt::format("'{}' holds resources within structs, so its arrays need sizes", var->name.str()));
+  } else if (unit.uniforms[var].embedded.size() >= MaxEmbeddedResources) {
     unit.error(var->loc, fmt::format("'{}' passes the limit of {} resources within structs", var->name.str(),
                                      MaxEmbeddedResources));
-  } else if (intrinsics::isResource(type->innermost())) {
+  } else if (intrinsics::isResource(type)) {
     ir::Global *global = module.createGlobal(name, lowered, ir::Space::Resource, unit.locate(var->loc));
     unit.uniforms[var].embedded.push_back(global);
     describe(global, type, site);
@@ -228,7 +238,7 @@ void ResourceDeclarer::declareSpecConstant(const ast::VarDecl *var, const ast::A
 /// Whether it takes bytes in its cbuffer, or in $Globals.
 bool ResourceDeclarer::isBlockMember(const ast::VarDecl *var) {
   if (var->storage != ast::Storage::Uniform || intrinsics::isResource(var->type->innermost()) ||
-      vulkanBlockKind(*var) || var->attr(AttrKind::VkConstantId) || var->attr(AttrKind::VkExtStorageClass))
+      vulkanBlockKind(*var) || var->attr(AttrKind::VkConstantId) || isInlineSpirv(var))
     return false;
   unit.types.loc = var->loc;
   return unit.types.lowerData(var->type) != nullptr;
@@ -342,7 +352,7 @@ void ResourceDeclarer::declareVariable(const ast::VarDecl *var) {
     declareResource(var);
   } else if (isStream(innermost) || isPatch(innermost)) {
     unit.error(var->loc, fmt::format("a '{}' can only be a parameter", toString(innermost)));
-  } else if (unit.types.lower(var->type)->hasHandles) {
+  } else if (!isInlineSpirv(var) && unit.types.lower(var->type)->hasHandles) {
     unit.uniforms[var].kind = Uniform::Kind::BlockMember;
     Taken taken;
     declareEmbedded(var, var->type, *var, qualifiedName(*var), taken);

@@ -319,7 +319,11 @@ std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, 
       unit.diagnostics.error(element.loc, fault);
       continue;
     }
-    if (element.semantic.empty() || !element.vulkanBuiltin.empty())
+    // Vulkan joins all distances into one array, for which their indices are only an order.
+    bool isDistance =
+        element.systemValue == SystemValue::ClipDistance || element.systemValue == SystemValue::CullDistance;
+    if (element.semantic.empty() || !element.vulkanBuiltin.empty() ||
+        (isDistance && unit.language.vulkan && element.semanticIndices.size() > 1))
       continue;
     for (uint32_t index : element.semanticIndices) {
       std::string semantic = llvm::StringRef(element.semantic).upper() + std::to_string(index);

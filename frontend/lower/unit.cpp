@@ -16,7 +16,8 @@ using llvm::cast;
 using llvm::dyn_cast;
 
 // From the SPIR-V specification.
-constexpr uint32_t StorageClassInput = 1, StorageClassOutput = 3, DecorationBuiltIn = 11;
+constexpr uint32_t StorageClassInput = 1, StorageClassOutput = 3, DecorationBuiltIn = 11,
+                   DecorationBinding = 33, DecorationDescriptorSet = 34;
 
 /// Passing this much by reference costs less than copying it.
 bool isBulky(const ir::Type *type) {
@@ -336,6 +337,11 @@ ir::Global *Unit::global(const ast::VarDecl *var) {
   global->decorations = decorations(*var);
   if (const ast::Attr *storageClass = var->attr(AttrKind::VkExtStorageClass))
     global->spirvStorageClass = storageClass->args[0].integer;
+  if (const ast::Attr *binding = global->spirvStorageClass ? var->attr(AttrKind::VkBinding) : nullptr) {
+    uint32_t slot = binding->args[0].integer, set = binding->args.size() > 1 ? binding->args[1].integer : 0;
+    global->decorations.push_back({DecorationBinding, {slot}});
+    global->decorations.push_back({DecorationDescriptorSet, {set}});
+  }
   if (builtin) {
     global->spirvStorageClass = input ? StorageClassInput : StorageClassOutput;
     global->decorations.push_back({DecorationBuiltIn, {static_cast<uint32_t>(builtin->args[0].integer)}});

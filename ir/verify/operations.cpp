@@ -128,13 +128,21 @@ private:
     }
   }
 
+  /// An unbounded array of resources and a bounded one can be passed for each other.
+  static bool canReferTo(const Type *wanted, const Type *given) {
+    bool eitherIsUnbounded =
+        wanted->isArray() && given->isArray() && (wanted->count == 0 || given->count == 0);
+    return eitherIsUnbounded ? canHold(wanted->element, given->element) : canHold(wanted, given);
+  }
+
   Fault call() const {
     const llvm::ArrayRef<Value *> params = inst.callee->body.params;
     if (params.size() != inst.operands.size() || result != inst.callee->returnType)
       return "the arguments or the result do not match the callee";
     for (auto [index, param] : llvm::enumerate(params))
-      if (param->type->isRef() ? !type(index)->isRef() || !canHold(param->type->element, type(index)->element)
-                               : !canHold(param->type, type(index)))
+      if (param->type->isRef()
+              ? !type(index)->isRef() || !canReferTo(param->type->element, type(index)->element)
+              : !canHold(param->type, type(index)))
         return "an argument does not have its parameter's type";
     return nullptr;
   }
