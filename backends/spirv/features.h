@@ -22,6 +22,8 @@ public:
   bool has(spv::Capability capability) const;
   /// Whether -fspv-extension names it.
   bool isNamed(llvm::StringRef extension) const;
+  /// Whether the module has a ray-tracing stage.
+  bool tracesRays() const { return has(spv::CapabilityRayTracingKHR) || has(spv::CapabilityRayTracingNV); }
   bool usesVulkanMemoryModel() const { return has(spv::CapabilityVulkanMemoryModel); }
   /// Whether `discard` can leave a helper lane; otherwise it ends the lane.
   bool canDemote() const;

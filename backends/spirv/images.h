@@ -11,6 +11,9 @@ struct ImageFormat {
   ir::ScalarKind kind; ///< Of the components that a shader sees.
   uint8_t components;
   bool isExtended; ///< It needs StorageImageExtendedFormats.
+
+  bool isUnknown() const { return value == spv::ImageFormatUnknown; }
+  bool allowsAtomics() const { return components == 1 && !isExtended; }
 };
 
 /// Null if there is none of that name.

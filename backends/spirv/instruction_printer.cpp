@@ -99,8 +99,7 @@ InstructionPrinter::Chain InstructionPrinter::descriptorChain(Value *handle, con
   }
   Variable variable = tables.variables.descriptor(handle, view);
   uses.variables.insert({variable.id, variable.storage});
-  Chain chain{
-      {variable.id, variable.storage, false, isCoherent(handle)}, {}, variable.type, variable.lacksFormat};
+  Chain chain{{variable.id, variable.storage, false, isCoherent(handle)}, {}, variable.type, variable.format};
   if (!variable.isDescriptorArray)
     return chain;
   Value *index = handle->operands.back();
@@ -124,7 +123,7 @@ InstructionPrinter::Chain InstructionPrinter::rootChain(Value *root) {
                                             ? spv::StorageClassPhysicalStorageBuffer
                                             : spv::StorageClassFunction}};
   Chain imageChain = descriptorChain(root->operand(0), nullptr);
-  if (imageChain.lacksFormat || !root->type->element->isScalar())
+  if (!imageChain.format->allowsAtomics())
     tables.context.diagnostics.error(
         types.loc, "in Vulkan, an atomic needs an image with a format of one 32- or 64-bit channel");
   Pointer texel = resolve(imageChain);
@@ -250,7 +249,11 @@ void InstructionPrinter::printStore(Value *store) {
 }
 
 void InstructionPrinter::requireFormat(const Value *instruction) {
-  if (isHandle(instruction->operand(0)) && descriptorChain(instruction->operand(0), nullptr).lacksFormat)
+  Value *image = instruction->operand(0);
+  const ResourceAttributes &attributes = *image->type->resource;
+  if (attributes.isWritable() &&
+      (isHandle(image) ? descriptorChain(image, nullptr).format : &types.defaultFormat(attributes))
+          ->isUnknown())
     tables.context.features.require(instruction->imm == spv::OpImageWrite
                                         ? spv::CapabilityStorageImageWriteWithoutFormat
                                         : spv::CapabilityStorageImageReadWithoutFormat,

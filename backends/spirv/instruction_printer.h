@@ -68,7 +68,7 @@ private:
     Pointer base;
     WordList indices;
     Id pointee = 0; ///< Set where it is not the plain type of the ref's pointee.
-    bool lacksFormat = false;
+    const ImageFormat *format = &unknownImageFormat();
   };
 
   Id emit(uint32_t opcode, Id type, Words operands);

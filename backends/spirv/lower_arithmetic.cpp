@@ -90,6 +90,29 @@ Value *lowerFloatToHalf(Builder &builder, Value *instruction) {
   });
 }
 
+/// The float that `word` is the half of, once FloatToHalf has been lowered; or null.
+Value *packedFloat(Value *word) {
+  if (word->is(Op::Extract) && word->operand(0)->is(Op::Construct))
+    word = word->operand(0)->operand(word->imm);
+  if (!isTargetOp(word, GlslOpcode + GLSLstd450PackHalf2x16) || !word->operand(0)->is(Op::Construct))
+    return nullptr;
+  Value *pair = word->operand(0);
+  return pair->operand(1)->is(Op::Constant) && pair->operand(1)->bits == 0 ? pair->operand(0) : nullptr;
+}
+
+/// `f32tof16(a) | f32tof16(b) << 16` is one instruction.
+Value *joinHalves(Builder &builder, Value *sum) {
+  for (unsigned side = 0; side < 2; ++side) {
+    Value *shifted = sum->operand(1 - side);
+    if (!shifted->is(Op::Shl) || shifted->operand(1) != builder.module.uint32(16))
+      continue;
+    Value *low = packedFloat(sum->operand(side)), *high = packedFloat(shifted->operand(0));
+    if (low && high)
+      return pureOp(builder, GlslOpcode + GLSLstd450PackHalf2x16, sum->type, {builder.vector({low, high})});
+  }
+  return nullptr;
+}
+
 /// GLSL.std.450 has no transcendental functions of doubles.
 Value *lowerTranscendental(Builder &builder, Value *instruction) {
   if (instruction->type->scalar != ScalarKind::F64)
@@ -112,6 +135,8 @@ Value *lower(Builder &builder, Value *instruction) {
   case Op::Convert: return lowerConvert(builder, instruction);
   case Op::HalfToFloat: return lowerHalfToFloat(builder, instruction);
   case Op::FloatToHalf: return lowerFloatToHalf(builder, instruction);
+  case Op::Or:
+  case Op::Add: return joinHalves(builder, instruction);
   case Op::MakeDouble:
     return byComponent(builder, instruction, [&](llvm::ArrayRef<Value *> words) {
       return pureOp(builder, spv::OpBitcast, module.scalarType(ScalarKind::F64), {builder.vector(words)});

@@ -328,6 +328,8 @@ private:
         !instruction->operand(0)->type->isRef())
       return nullptr;
     Value *ref = instruction->operand(0);
+    if (entry.stage == Stage::Mesh && instruction->is(Op::Load) && ref->type->space == Space::Output)
+      return context.refuse(instruction, "a mesh shader cannot read its outputs");
     auto found = mappings.find(rootOf(ref));
     bool atVertex =
         instruction->is(Op::Interpolate) && instruction->immAs<InterpolateAt>() == InterpolateAt::Vertex;

@@ -133,10 +133,20 @@ private:
     context.features.require(spv::CapabilityLinkage, {});
   }
 
+  /// Whether declaring a resource asks for more than the shader does, so that -Od alone should not.
+  bool needsFeature(const Global &resource) const {
+    const ResourceAttributes &attributes = resource.attributes();
+    bool isForRays = attributes.dimension == Dimension::AccelerationStructure ||
+                     resource.resource.blockKind == BlockKind::ShaderRecord;
+    return attributes.feedback != Feedback::None || (isForRays && !context.features.tracesRays()) ||
+           (resource.descriptorCount() == 0 && !context.features.has(spv::CapabilityRuntimeDescriptorArray));
+  }
+
   void preserveUnused() {
-    bool keepsAll = module.options.optimizationLevel == 0;
+    bool isUnoptimized = module.options.optimizationLevel == 0;
     for (const Global *global : module.globals) {
-      if (global->space() == Space::Resource && (options.preserveBindings || keepsAll))
+      if (global->space() == Space::Resource &&
+          (options.preserveBindings || (isUnoptimized && !needsFeature(*global))))
         tables.variables.preserve(*global, views, preserved);
       else if (global->space() == Space::SpecConstant)
         tables.types.constant(global);
@@ -163,8 +173,9 @@ private:
         list(id, storage);
       reached.insert_range(used.callees);
     }
-    for (const Variable &variable : preserved)
-      list(variable.id, variable.storage);
+    if (options.preserveBindings)
+      for (const Variable &variable : preserved)
+        list(variable.id, variable.storage);
 
     Id function = tables.functionId(*entry.function);
     bool isRenamed = !options.entryPointName.empty() && module.options.stage != Stage::Library;

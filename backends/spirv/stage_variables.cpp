@@ -82,6 +82,8 @@ void assignExplicitLocations(Context &context, llvm::ArrayRef<StageVariable> var
     decorate(*variable.global, spv::DecorationLocation, {location});
     if (element.component)
       decorate(*variable.global, spv::DecorationComponent, {*element.component});
+    if (element.blendIndex && element.systemValue != SystemValue::Target)
+      return context.diagnostics.error(element.loc, "only an SV_Target output can have a vk::index");
     if (element.blendIndex)
       decorate(*variable.global, spv::DecorationIndex, {*element.blendIndex});
 

@@ -1,5 +1,6 @@
 #include "backends/spirv/type_table.h"
 
+#include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::spirv {
@@ -70,12 +71,19 @@ Id TypeTable::inlineType(const Type *type) {
 
 Id TypeTable::structure(const Type *type, const Layout *layout, llvm::StringRef name) {
   llvm::SmallVector<Id, 16> members;
-  for (unsigned index = 0; index < type->count; ++index)
+  unsigned depth = 1;
+  for (unsigned index = 0; index < type->count; ++index) {
     members.push_back(laidOut(type->part(index), layout ? layout->members[index].layout : nullptr));
-  constexpr unsigned maxMembers = 16383;
+    depth = std::max(depth, 1 + structDepths.lookup(type->part(index)->withoutArrays()));
+  }
+  structDepths[type] = depth;
+  constexpr unsigned maxMembers = 16383, maxDepth = 255;
   if (type->count > maxMembers)
+    context.diagnostics.error(
+        loc, fmt::format("'{}' has more than SPIR-V's limit of {} members", name.str(), maxMembers));
+  if (depth == maxDepth + 1)
     context.diagnostics.error(loc,
-                              "struct '" + name.str() + "' has more than SPIR-V's limit of 16383 members");
+                              fmt::format("structs are nested deeper than SPIR-V's limit of {}", maxDepth));
   Id id = writer.structType(members);
   writer.name(id, name);
   for (uint32_t index = 0; index < type->count; ++index) {
@@ -176,7 +184,7 @@ Id TypeTable::descriptor(const ResourceAttributes &attributes, const ImageFormat
     Id id = image(attributes, format);
     return withSampler ? writer.type(spv::OpTypeSampledImage, {id}) : id;
   } else if (attributes.dimension == Dimension::AccelerationStructure) {
-    if (!features.has(spv::CapabilityRayTracingKHR) && !features.has(spv::CapabilityRayTracingNV))
+    if (!features.tracesRays())
       features.require(spv::CapabilityRayQueryKHR, loc);
     return writer.type(spv::OpTypeAccelerationStructureKHR);
   } else if (attributes.dimension != Dimension::None) {

@@ -54,6 +54,7 @@ private:
   llvm::DenseMap<const ir::Layout *, Id> laidOutStructs;
   llvm::SmallDenseMap<std::pair<const ir::Type *, uint32_t>, Id> blocks;
   llvm::SmallDenseMap<const ir::Type *, bool> structsWith16Bits;
+  llvm::SmallDenseMap<const ir::Type *, unsigned> structDepths;
 };
 
 /// Whether values of the type may be kept at less than their full precision.

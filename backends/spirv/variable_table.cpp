@@ -137,8 +137,7 @@ void VariableTable::describeBuffer(const Request &request, Variable &variable) {
                      : kind == BlockKind::ShaderRecord ? spv::StorageClassShaderRecordBufferKHR
                      : isUniform || isBufferBlock      ? spv::StorageClassUniform
                                                        : spv::StorageClassStorageBuffer;
-  if (kind == BlockKind::ShaderRecord && !context.features.has(spv::CapabilityRayTracingKHR) &&
-      !context.features.has(spv::CapabilityRayTracingNV))
+  if (kind == BlockKind::ShaderRecord && !context.features.tracesRays())
     context.diagnostics.error(types.loc, "only ray-tracing shaders have a shader record buffer");
   variable.type =
       types.block(request.view, isBufferBlock ? spv::DecorationBufferBlock : spv::DecorationBlock,
@@ -155,7 +154,7 @@ void VariableTable::describeOpaque(const Request &request, Variable &variable) {
   if (global && !global->resource.imageFormat.empty() &&
       (attributes.isWritable() || attributes.dimension == Dimension::Buffer)) {
     const ImageFormat *named = findImageFormat(global->resource.imageFormat);
-    if (named && (named->components == 0 || named->kind == sampledKind(attributes)))
+    if (named && (named->isUnknown() || named->kind == sampledKind(attributes)))
       format = named;
     else
       context.diagnostics.error(global->loc,
@@ -165,7 +164,7 @@ void VariableTable::describeOpaque(const Request &request, Variable &variable) {
   bool withSampler = attributes.combinedSampler || (global && global->resource.combinedImageSampler);
   variable.storage = spv::StorageClassUniformConstant;
   variable.type = types.descriptor(attributes, *format, withSampler);
-  variable.lacksFormat = attributes.isWritable() && format->components == 0;
+  variable.format = format;
 }
 
 void VariableTable::bind(const Request &request, Id variable) {

@@ -13,7 +13,7 @@ struct Variable {
   spv::StorageClass storage = spv::StorageClassPrivate;
   Id type = 0;                    ///< Of what it holds; of one descriptor, if it is an array of them.
   bool isDescriptorArray = false; ///< It takes the handle's index.
-  bool lacksFormat = false;       ///< A storage image whose format is Unknown.
+  const ImageFormat *format = &unknownImageFormat();
 };
 
 /// Declares the module's variables on first use.

@@ -145,3 +145,18 @@ void main(uint index : SV_GroupIndex, out vertices Vertex corners[3], out indice
 }
 //! contains spirv BuiltIn PrimitiveIndicesNV
 //! contains spirv %_arr_uint_uint_6
+
+//! case atomics need a wide format
+//! flags -T cs_6_0
+[[vk::image_format("r16ui")]] RWTexture2D<uint> Narrow : register(u0);
+[numthreads(1, 1, 1)] void main(uint2 at : SV_DispatchThreadID) {
+  InterlockedAdd(Narrow[at], 1); //! error an atomic needs an image with a format
+}
+
+//! case unused resources ask for no features, even unoptimised
+//! flags -T ps_6_5 -fspv-extension=SPV_KHR_multiview -fspv-target-env=vulkan1.0
+RaytracingAccelerationStructure Scene : register(t0);
+Texture2D Textures[] : register(t0, space1);
+FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> Feedback : register(u0);
+float4 main() : SV_Target { return 1; }
+//! lacks spirv OpExtension
