@@ -107,7 +107,12 @@ Value *emitAtomicOn(const Site &site, Value *destination) {
   return nullptr;
 }
 
-Value *emitAtomic(const Site &site) { return emitAtomicOn(site, site[0]); }
+Value *emitAtomic(const Site &site) {
+  if (site[0]->is(Op::TexelRef) && site[0]->operand(0)->type->resource->multisampled)
+    return site.fail("a multisampled texture has no atomic operations");
+  return emitAtomicOn(site, site[0]);
+}
+
 Value *emitRawAtomic(const Site &site) { return emitAtomicOn(site, rawRef(site, site.call.args[1]->type)); }
 
 constexpr Lowering atomic(AtomicOp op) { return {emitAtomic, Op::Atomic, op}; }

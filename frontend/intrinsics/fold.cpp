@@ -15,6 +15,9 @@ namespace {
 using ast::ScalarKind;
 using ast::ScalarValue;
 
+double saturate(double x) { return std::fmin(std::fmax(x, 0.0), 1.0); }
+double smoothStep(double t) { return t * t * (3 - 2 * t); }
+
 struct RealFunction {
   llvm::StringLiteral name;
   double (*compute)(double, double, double);
@@ -41,15 +44,18 @@ constexpr RealFunction RealFunctions[] = {
     REAL_FUNCTION("log", std::log(x)),
     REAL_FUNCTION("log10", std::log10(x)),
     REAL_FUNCTION("log2", std::log2(x)),
+    REAL_FUNCTION("mad", (x * y) + z),
     REAL_FUNCTION("pow", std::pow(x, y)),
     REAL_FUNCTION("radians", (std::numbers::pi / 180) * x),
     REAL_FUNCTION("rcp", 1 / x),
     REAL_FUNCTION("round", std::nearbyint(x)),
     REAL_FUNCTION("rsqrt", 1 / std::sqrt(x)),
-    REAL_FUNCTION("saturate", std::fmin(std::fmax(x, 0.0), 1.0)),
+    REAL_FUNCTION("saturate", saturate(x)),
     REAL_FUNCTION("sin", std::sin(x)),
     REAL_FUNCTION("sinh", std::sinh(x)),
+    REAL_FUNCTION("smoothstep", smoothStep(saturate((z - x) / (y - x)))),
     REAL_FUNCTION("sqrt", std::sqrt(x)),
+    REAL_FUNCTION("step", y < x ? 0 : 1),
     REAL_FUNCTION("tan", std::tan(x)),
     REAL_FUNCTION("tanh", std::tanh(x)),
     REAL_FUNCTION("trunc", std::trunc(x)),

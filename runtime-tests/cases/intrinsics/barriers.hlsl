@@ -27,3 +27,10 @@ void awaitScratch() { AllMemoryBarrierWithGroupSync(); }
 //! flags -T cs_6_8
 void awaitShared() { Barrier(GROUP_SHARED_MEMORY, GROUP_SCOPE | GROUP_SYNC); }
 void awaitScratch() { Barrier(Scratch, DEVICE_SCOPE | GROUP_SYNC); }
+
+//! case by flags that are passed on
+//! flags -T cs_6_8
+void await(uint memory, uint scope) { Barrier(memory, scope | GROUP_SYNC); }
+void awaitShared() { await(GROUP_SHARED_MEMORY, GROUP_SCOPE); }
+void awaitScratch() { await(ALL_MEMORY, DEVICE_SCOPE); }
+//! lacks spirv OpSwitch

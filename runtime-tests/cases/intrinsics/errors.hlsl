@@ -61,10 +61,17 @@ void main(uint flags : SV_GroupIndex) {
   Barrier(UAV_MEMORY, DEVICE_SCOPE); //! error needs shader model 6.8
 }
 
+//! case atomics on samples
+//! flags -T cs_6_7
+RWTexture2DMS<uint> Samples;
+
+[numthreads(1, 1, 1)]
+void main() { InterlockedAdd(Samples.sample[1][uint2(0, 0)], 1); } //! error no atomic operations
+
 //! case barrier flags
 //! flags -T cs_6_8
 [numthreads(1, 1, 1)]
 void main(uint flags : SV_GroupIndex) {
-  Barrier(flags, GROUP_SYNC);                 //! error must be a constant
+  Barrier(NODE_INPUT_MEMORY, GROUP_SYNC);     //! error work graphs
   Barrier(GROUP_SHARED_MEMORY, DEVICE_SCOPE); //! error DEVICE_SCOPE needs
 }

@@ -113,6 +113,9 @@ void main() {
   put(Colours.GatherBlue(Point, 0.5));                    //! expect u0 float 22 23 21 20
   put(Colours.GatherAlpha(Point, 0.5));                   //! expect u0 float 32 33 31 30
   put(Wide.Gather(Point, float2(0.25, 0.5), int2(2, 0))); //! expect u0 int 6 7 3 2
+  // Component i comes from the gather at offset i.
+  put(Wide.GatherRed(Point, float2(0.25, 0.5), int2(0, 0), int2(1, 0), int2(2, 0), int2(1, 0)));
+  //! expect u0 int 4 6 3 1
 }
 
 //! case comparisons
