@@ -95,21 +95,6 @@ private:
 
 } // namespace
 
-void hoistHandles(ir::Function &function) {
-  llvm::DenseMap<const ir::Value *, ir::Value *> hoisted;
-  ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
-    ir::forwardOperands(instruction);
-    if (!instruction->is(ir::Op::Handle) || !instruction->operand(1)->isNone())
-      return;
-    instruction->parent->remove(instruction);
-    auto [first, isNew] = hoisted.try_emplace(instruction->operand(0), instruction);
-    if (isNew)
-      function.body.insert(instruction, function.body.first);
-    else
-      instruction->replacement = first->second;
-  });
-}
-
 void lowerHandles(const Context &context, ir::Function &function, const ResourceTable &resources) {
   HandleLowering(context, resources).run(function);
 }

@@ -64,9 +64,9 @@ ir::Value *lowerFirstBitHigh(ir::Builder &builder, ir::Value *value) {
   ScalarKind kind = fullPrecision(value->type->scalar);
   ir::Value *fromTop = emitCall(builder, ir::isSigned(kind) ? Op::FirstbitSHi : Op::FirstbitHi, kind,
                                 {builder.convert(value, kind)}, ir::Effect::Pure);
-  ir::Value *noBit = module.uint32(UINT32_MAX);
-  return builder.select(builder.op(ir::Op::Equal, {fromTop, noBit}), noBit,
-                        builder.sub(module.uint32(ir::bitWidth(kind) - 1), fromTop));
+  // The flip keeps "no bit" negative, and the maximum makes it all ones again.
+  ir::Value *flipped = builder.op(ir::Op::Xor, {fromTop, module.uint32(ir::bitWidth(kind) - 1)});
+  return builder.bitcast(builder.op(ir::Op::Max, {builder.bitcast(flipped, ScalarKind::I32), module.int32(-1)}), ScalarKind::U32);
 }
 
 /// Minimum-precision values have no bits of their own: they are reinterpreted at 32 bits.

@@ -35,8 +35,9 @@ void lowerIntrinsics(const Context &context, const Unit &unit);
 /// and replaces the payload globals in each entry's interface.
 void lowerMemory(const Context &context);
 
-/// The handle of a resource that is no array is made once, at the function's start.
-void hoistHandles(ir::Function &function);
+/// Moves to the function's start the reads of inputs at constant places, and the handles of resources that are
+/// no arrays, so that `simplify` leaves one of each.
+void hoistInvariants(const Unit &unit);
 
 // `ir::simplify` runs here. What follows makes code that it would undo.
 

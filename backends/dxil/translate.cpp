@@ -19,7 +19,6 @@ bool canEmit(ir::Op op) {
 void lowerFunction(const Context &context, const Unit &unit, const Signatures *signatures) {
   ir::Function &function = unit.function;
   SparseReads sparseReads;
-  hoistHandles(function);
   lowerMath(context, function);
   if (signatures)
     lowerInterface(context, unit, *signatures);
@@ -28,6 +27,7 @@ void lowerFunction(const Context &context, const Unit &unit, const Signatures *s
   lowerIntrinsics(context, unit);
   if (context.diagnostics.hasErrors())
     return;
+  hoistInvariants(unit);
   ir::simplify(context.module, function, canEmit);
   finishInstructions(context, function);
 }

@@ -87,7 +87,11 @@ public:
     if (features.interpolation)
       eachFunction("interpolation", [&](Function &function) { resolveInterpolation(context, function); });
     eachFunction("resolve-handles", [&](Function &function) { resolveHandles(context, function); });
-    simplifyAll();
+    eachFunction("simplify", [&](Function &function) {
+      makeTables(module, function);
+      propagateConstants(function);
+      simplify(module, function, context.folding);
+    });
     step("finish", [&] {
       checkStages(context);
       finishModule(context);

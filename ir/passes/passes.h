@@ -69,6 +69,14 @@ void resolveHandles(PassContext &context, Function &function);
 /// Traces the operand of each Interpolate to its input. Needs globals split.
 void resolveInterpolation(PassContext &context, Function &function);
 
+/// Replaces each result and loop parameter that one constant alone can reach, through any number of others.
+/// Needs `simplify` after it.
+void propagateConstants(Function &function);
+
+/// Turns each array Var in which every scalar only ever gets one constant into a constant table. Needs
+/// `simplify` after it.
+void makeTables(Module &module, Function &function);
+
 /// Reports the ops that an entry point's stage does not have.
 void checkStages(PassContext &context);
 
