@@ -15,8 +15,8 @@ static_assert(uint8_t(ir::TessPartitioning::FractionalEven) ==
               uint8_t(TessellatorPartitioning::FractionalEven));
 static_assert(uint8_t(ir::TessOutput::TriangleCCW) == uint8_t(TessellatorOutput::TriangleCcw));
 
-InputPrimitive inputPrimitiveOf(ir::Primitive primitive) {
-  switch (primitive) {
+InputPrimitive inputPrimitiveOf(const ir::EntryPoint &entry) {
+  switch (entry.inputPrimitive) {
   case ir::Primitive::Point: return InputPrimitive::Point;
   case ir::Primitive::Line: return InputPrimitive::Line;
   case ir::Primitive::Triangle: return InputPrimitive::Triangle;
@@ -24,7 +24,9 @@ InputPrimitive inputPrimitiveOf(ir::Primitive primitive) {
   case ir::Primitive::TriangleAdjacency: return InputPrimitive::TriangleWithAdjacency;
   case ir::Primitive::None: break;
   }
-  return InputPrimitive::Undefined;
+  if (entry.inputControlPoints == 0)
+    return InputPrimitive::Undefined;
+  return InputPrimitive(uint32_t(InputPrimitive::ControlPointPatch1) + entry.inputControlPoints - 1);
 }
 
 uint64_t scalarCount(const Signature &signature) {
@@ -130,7 +132,8 @@ private:
 
   void describeGeometry() {
     result.maxVertexCount = entry.maxVertices;
-    result.inputPrimitive = inputPrimitiveOf(entry.inputPrimitive);
+    result.inputPrimitive = inputPrimitiveOf(entry);
+    checkRange("the input control point count", entry.inputControlPoints, 0, 32);
     result.streamTopology = entry.outputPrimitive == ir::Primitive::Line ? PrimitiveTopology::LineStrip
                             : entry.outputPrimitive == ir::Primitive::Triangle
                                 ? PrimitiveTopology::TriangleStrip

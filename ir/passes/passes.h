@@ -69,7 +69,7 @@ void resolveHandles(PassContext &context, Function &function);
 /// Traces the operand of each Interpolate to its input. Needs globals split.
 void resolveInterpolation(PassContext &context, Function &function);
 
-/// Replaces each result and loop parameter that one constant alone can reach, through any number of others.
+/// Replaces each result, loop parameter and Select that one constant alone can reach, through any number of others.
 /// Needs `simplify` after it.
 void propagateConstants(Function &function);
 

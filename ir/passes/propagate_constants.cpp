@@ -12,6 +12,8 @@ class ConstantPropagation {
 public:
   void run(Function &function) {
     forEachInstruction(function.body, [&](Value *instruction) {
+      if (instruction->op == Op::Select)
+        connect(instruction->operands.drop_front(), {instruction, instruction});
       if (instruction->op == Op::Loop)
         connect(instruction->operands, instruction->asConstruct()->body().params);
       if (instruction->op == Op::Continue)
@@ -43,7 +45,7 @@ private:
   };
 
   static bool isMerge(const Value *value) {
-    return value->op == Op::Result || (value->op == Op::Param && value->parent->owner);
+    return value->op == Op::Result || value->op == Op::Select || (value->op == Op::Param && value->parent->owner);
   }
 
   void connect(llvm::ArrayRef<Value *> values, llvm::ArrayRef<Value *> targets) {

@@ -53,9 +53,7 @@ float4 main(float4 many[32] : A,
 
 //! case a position that is not written
 //! flags -T vs_6_0
-void main(out float4 position : SV_Position) { //! error not all components
-  position.xy = 1;
-}
+void main(out float4 position : SV_Position) {} //! error not all components
 
 //! case mesh outputs before their counts
 //! flags -T ms_6_5
