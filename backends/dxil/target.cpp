@@ -17,6 +17,7 @@ constexpr TargetOption targetOptions[] = {
     {"enable-payload-qualifiers", OptionForm::Flag, "", "Keep ray payload qualifiers in shader model 6.6"},
     {"disable-payload-qualifiers", OptionForm::Flag, "", "Drop ray payload qualifiers"},
     {"validator-version", OptionForm::Separate, "major.minor", "Write the container for this validator"},
+    {"Qkeep_reflect_in_dxil", OptionForm::Flag, "", "Keep reflection in the DXIL part too"},
     {"Qstrip_reflect", OptionForm::Flag, "", "Leave reflection out of the container"},
 };
 
@@ -82,7 +83,9 @@ public:
 
     deriveFromCode(output, info);
     TargetOutputs outputs;
-    outputs.binary = buildContainer(output, info, {.stripReflection = request.has("Qstrip_reflect")});
+    outputs.binary = buildContainer(output, info,
+                                    {.stripReflection = request.has("Qstrip_reflect"),
+                                     .keepReflectionInProgram = request.has("Qkeep_reflect_in_dxil")});
     if (request.wantListing || request.validate) {
       llvm::Expected<std::string> listing = disassemble(outputs.binary);
       if (listing)

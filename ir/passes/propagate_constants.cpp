@@ -29,8 +29,11 @@ public:
       for (uint32_t link = state.lastLink; link != 0; link = links[link - 1].previous)
         receive(links[link - 1].to, state.constant);
     }
-    for (Value *merge : merges)
+    for (Value *merge : merges) {
       merge->replacement = states[merge].constant;
+      if (merge->replacement && merge->isInstruction())
+        merge->parent->remove(merge);
+    }
   }
 
 private:
@@ -45,7 +48,8 @@ private:
   };
 
   static bool isMerge(const Value *value) {
-    return value->op == Op::Result || value->op == Op::Select || (value->op == Op::Param && value->parent->owner);
+    return value->op == Op::Result || value->op == Op::Select ||
+           (value->op == Op::Param && value->parent->owner);
   }
 
   void connect(llvm::ArrayRef<Value *> values, llvm::ArrayRef<Value *> targets) {
