@@ -16,6 +16,8 @@ if(NOT HLSLC_TESTS)
   return()
 endif()
 
+add_subdirectory(containers)
+add_subdirectory(cpu)
 add_subdirectory(layout)
 
 add_executable(runtime-tests EXCLUDE_FROM_ALL runtime_tests_main.cpp)

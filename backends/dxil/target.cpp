@@ -19,6 +19,8 @@ constexpr TargetOption targetOptions[] = {
     {"validator-version", OptionForm::Separate, "major.minor", "Write the container for this validator"},
     {"Qkeep_reflect_in_dxil", OptionForm::Flag, "", "Keep reflection in the DXIL part too"},
     {"Qstrip_reflect", OptionForm::Flag, "", "Leave reflection out of the container"},
+    {"Qkeep_reflect_in_dxil", OptionForm::Flag, "",
+     "Keep resource names and annotations in the DXIL part too"},
 };
 
 constexpr TargetDescription targetDescription = {

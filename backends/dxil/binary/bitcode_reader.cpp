@@ -52,13 +52,18 @@ bool BitcodeReader::succeeded(llvm::Error error) {
 
 void BitcodeReader::readBlock(unsigned id, llvm::function_ref<void(unsigned)> onRecord,
                               llvm::function_ref<bool(unsigned)> onBlock) {
-  succeeded(cursor.EnterSubBlock(id));
+  unsigned words = 0;
+  succeeded(cursor.EnterSubBlock(id, &words));
+  uint64_t end = cursor.GetCurrentBitNo() + uint64_t(words) * 32;
   while (firstFault.empty()) {
     llvm::BitstreamEntry entry{};
     if (!succeeded(cursor.advance().moveInto(entry)) ||
-        !check(entry.Kind != llvm::BitstreamEntry::Error, "a block does not end") ||
-        entry.Kind == llvm::BitstreamEntry::EndBlock)
+        !check(entry.Kind != llvm::BitstreamEntry::Error, "a block does not end"))
       return;
+    if (entry.Kind == llvm::BitstreamEntry::EndBlock) {
+      check(cursor.GetCurrentBitNo() == end, "a block is not as long as its header says");
+      return;
+    }
     if (entry.Kind == llvm::BitstreamEntry::SubBlock) {
       if (!onBlock || !onBlock(entry.ID))
         succeeded(cursor.SkipBlock());

@@ -1,0 +1,1 @@
+hlslc_component(containers TEST_DEPENDS hlslc-driver)
