@@ -22,6 +22,16 @@ Op inverted(Op op) {
   return Inverses[static_cast<int>(op) - static_cast<int>(Op::Equal)];
 }
 
+/// Whether inverting a comparison is exact: with a NaN, neither `a < b` nor `a >= b` holds.
+bool isInvertible(const Value *value) {
+  return isComparison(value->op) && (value->op <= Op::NotEqual || !value->operand(0)->type->isFloat());
+}
+
+bool areOpposites(Value *a, Value *b) {
+  return complementOf(a) == b || complementOf(b) == a ||
+         (isInvertible(a) && b->op == inverted(a->op) && llvm::equal(a->operands, b->operands));
+}
+
 /// The bits that can be set in any component of an integer.
 uint64_t possibleBits(Value *value, unsigned depth = 0) {
   uint64_t all = llvm::maskTrailingOnes<uint64_t>(bitWidth(value->type->scalar));
@@ -60,7 +70,7 @@ struct LogicRules : Rules {
   Value *complementRule() const {
     if (Value *original = complementOf(x))
       return original;
-    if (isComparison(x->op) && (x->op <= Op::NotEqual || !x->operand(0)->type->isFloat()))
+    if (isInvertible(x))
       return b.op(inverted(x->op), x->operands);
     return nullptr;
   }
@@ -76,7 +86,7 @@ struct LogicRules : Rules {
       return make(op, x->operand(0), make(op, x->operand(1), y));
     if (op != Op::Xor && x->op == op && llvm::is_contained(x->operands, y))
       return x;
-    if (complementOf(x) == y || complementOf(y) == x)
+    if (areOpposites(x, y))
       return module.constant(type, op == Op::And ? 0 : ~uint64_t{0});
     if (Value *mask = op == Op::And ? splatConstant(y) : nullptr) {
       uint64_t possible = possibleBits(x);

@@ -17,10 +17,20 @@ static bool isSteady(Value *root) {
   return resource && !resource->resource.coherent;
 }
 
+void LoadForwarder::noteStore(Value &store, Value *memory) {
+  Contents &known = contents[store.operand(0)];
+  if (known.store && known.store->parent == store.parent &&
+      known.time > std::max({forgottenAt, keptAt, readAt.lookup(memory)}))
+    store.parent->remove(known.store);
+  known = {store.operand(1), store.parent, now, &store};
+}
+
 Value *LoadForwarder::visit(Value *instruction) {
   if (instruction->op != Op::Load && instruction->op != Op::Store) {
     if (instruction->effect() == Effect::Write)
       forget();
+    else if (instruction->effect() == Effect::Read && instruction->op == Op::Target)
+      keepStores();
     return nullptr;
   }
   Value *ref = instruction->operand(0), *root = rootOf(ref);
@@ -29,7 +39,7 @@ Value *LoadForwarder::visit(Value *instruction) {
     writtenAt[memory] = ++now;
     // A buffer drops a store that is out of range, so what was stored may not be what is there.
     if (memory && isSteady(root))
-      contents[ref] = {instruction->operand(1), instruction->parent, now};
+      noteStore(*instruction, memory);
     return nullptr;
   }
   if (isReadOnly(ref->type->space) || instruction->has(FlagSparse) || !isSteady(root))
@@ -38,7 +48,7 @@ Value *LoadForwarder::visit(Value *instruction) {
   if (known.value && known.time >= std::max(forgottenAt, writtenAt.lookup(memory)) &&
       encloses(known.scope, instruction->parent))
     return known.value;
-  known = {instruction, instruction->parent, ++now};
+  known = {instruction, instruction->parent, readAt[memory] = ++now};
   return nullptr;
 }
 

@@ -37,6 +37,7 @@ void markUnwrittenAsConstant(Module &module) {
   }
 }
 
+/// An exported function shares its statics with other calls, except for handles, which it sets up itself.
 void localize(Module &module, Function &function) {
   llvm::DenseMap<Value *, Value *> locals;
   Builder builder(module);
@@ -44,7 +45,7 @@ void localize(Module &module, Function &function) {
   forEachInstruction(function.body, [&](Value *instruction) {
     for (Value *&operand : instruction->operands) {
       Global *global = operand->asGlobal();
-      if (!isOrdinaryStatic(global))
+      if (!isOrdinaryStatic(global) || (function.isExported && !global->valueType()->hasHandles))
         continue;
       Value *&local = locals[global];
       if (!local) {
@@ -64,10 +65,9 @@ void localize(Module &module, Function &function) {
 
 void localizeStatics(Module &module) {
   markUnwrittenAsConstant(module);
-  for (EntryPoint &entry : module.entryPoints)
-    for (Function *function : {entry.function, entry.patchConstantFunction})
-      if (function)
-        localize(module, *function);
+  for (Function *function : module.functions)
+    if (!function->isExternal)
+      localize(module, *function);
 }
 
 } // namespace hlslc::ir

@@ -92,6 +92,8 @@ public:
       propagateConstants(function);
       simplify(module, function, context.folding);
     });
+    eachFunction("dead-components", dropDeadComponents);
+    simplifyAll();
     step("finish", [&] {
       checkStages(context);
       finishModule(context);

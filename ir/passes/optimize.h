@@ -8,8 +8,7 @@ namespace hlslc::ir {
 using PassObserver = llvm::function_ref<void(llvm::StringRef pass, Module &)>;
 
 struct OptimizeOptions {
-  /// The target hands [unroll] on to its driver, so a large marked loop is unrolled only if that frees a
-  /// variable.
+  /// The target hands [unroll] on to its driver, which knows better how large a loop may become.
   bool keepsUnrollHints = false;
 };
 

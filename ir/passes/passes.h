@@ -76,6 +76,8 @@ void propagateConstants(Function &function);
 /// Turns each array Var in which every scalar only ever gets one constant into a constant table. Needs
 /// `simplify` after it.
 void makeTables(Module &module, Function &function);
+/// Cuts vectors loose from the components that nothing reads, so that what computes those becomes dead.
+void dropDeadComponents(Function &function);
 
 /// Reports the ops that an entry point's stage does not have.
 void checkStages(PassContext &context);

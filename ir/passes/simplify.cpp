@@ -26,12 +26,14 @@ private:
       forwardOperands(instruction);
       if (instruction->op == Op::If || instruction->op == Op::Select)
         applyKnownCondition(*instruction);
-      if (instruction->isTerminator())
+      if (instruction->isTerminator()) {
         tidier.noteTerminator(instruction);
-      else if (!instruction->isConstruct())
+        loads.keepStores();
+      } else if (!instruction->isConstruct()) {
         visitInstruction(instruction);
-      else if (!visitConstruct(*instruction->asConstruct()))
+      } else if (!visitConstruct(*instruction->asConstruct())) {
         return;
+      }
     }
   }
 
@@ -60,6 +62,10 @@ private:
         knownConditions[condition] = {region, region == &construct.thenRegion()};
       visitRegion(*region);
     }
+    // After a guard, its condition is what lets control go on.
+    for (Region *arm : construct.regions)
+      if (condition && arm->last->target != &construct && !holdsConstructs(*arm))
+        knownConditions[condition] = {construct.parent, arm != &construct.thenRegion()};
     return tidier.leave(construct);
   }
 
@@ -72,7 +78,7 @@ private:
   FoldingBuilder builder;
   ControlFlowTidier tidier;
   LoadForwarder loads;
-  /// An arm of an If, and its condition's value there.
+  /// A region in the rest of which a condition has a known value.
   llvm::DenseMap<Value *, std::pair<Region *, bool>> knownConditions;
 };
 

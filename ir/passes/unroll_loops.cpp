@@ -8,11 +8,15 @@
 namespace hlslc::ir {
 namespace {
 
-/// Without a hint, the most instructions that a loop may become; more if that frees an array from memory.
-constexpr uint64_t TinyLoopSize = 24;
-constexpr uint64_t SmallLoopSize = 96;
-/// With one. A longer loop is left as it is, which means the same.
-constexpr uint64_t HintedLoopSize = 400'000;
+/// The most instructions that a loop may become. A longer one is left as it is, which means the same.
+struct SizeLimits {
+  uint64_t plain;
+  uint64_t withLocalArray; ///< Unrolling it may free the array from memory.
+  uint64_t marked;
+};
+constexpr uint64_t MostUnrolled = 400'000;
+constexpr SizeLimits UsualLimits = {24, 96, MostUnrolled};
+constexpr SizeLimits LimitsIfDriverUnrolls = {12, 24, 40};
 
 /// Runs a loop on constants alone, to find a turn in which it is sure to end.
 class TripCounter {
@@ -158,15 +162,12 @@ public:
 
 private:
   uint64_t allowedSize(const Construct &loop, const LoopContents &contents) const {
-    bool isMarked = loop.hint() == ControlHint::Unroll;
-    if (contents.needsConstants ||
-        (isMarked && (contents.indexesLocalArray || !context.options.keepsUnrollHints)))
-      return std::min(HintedLoopSize, context.budget / 4);
-    if (isMarked)
-      return SmallLoopSize;
+    const SizeLimits &limits = context.options.keepsUnrollHints ? LimitsIfDriverUnrolls : UsualLimits;
+    if (contents.needsConstants || loop.hint() == ControlHint::Unroll)
+      return std::min(contents.needsConstants ? MostUnrolled : limits.marked, context.budget / 4);
     if (context.module.options.optimizationLevel == 0 || contents.hasLoops)
       return 0;
-    return contents.indexesLocalArray && isFirstTime ? SmallLoopSize : TinyLoopSize;
+    return contents.indexesLocalArray && isFirstTime ? limits.withLocalArray : limits.plain;
   }
 
   void consider(Construct &loop) {
