@@ -44,6 +44,11 @@ if(HLSLC_TESTS)
                                     DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 endif()
 
+# Configure with -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON to see whether each file includes what it uses.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(hlslc-precompiled OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_precompile_headers(hlslc-precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.h)
+
 # Without HLSLC_FUZZ a fuzzer is only compiled, with the tests, so that it cannot fall behind.
 function(hlslc_fuzzer target source)
   if(HLSLC_FUZZ)
@@ -70,6 +75,7 @@ function(hlslc_component name)
   if(sources)
     add_library(hlslc-${name} STATIC EXCLUDE_FROM_ALL ${sources})
     target_link_libraries(hlslc-${name} PUBLIC ${arg_DEPENDS})
+    target_precompile_headers(hlslc-${name} REUSE_FROM hlslc-precompiled)
   else()
     add_library(hlslc-${name} INTERFACE)
     target_link_libraries(hlslc-${name} INTERFACE ${arg_DEPENDS})

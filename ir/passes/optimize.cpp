@@ -90,10 +90,9 @@ public:
     eachFunction("simplify", [&](Function &function) {
       makeTables(module, function);
       propagateConstants(function);
+      dropDeadComponents(function);
       simplify(module, function, context.folding);
     });
-    eachFunction("dead-components", dropDeadComponents);
-    simplifyAll();
     step("finish", [&] {
       checkStages(context);
       finishModule(context);

@@ -69,13 +69,14 @@ void resolveHandles(PassContext &context, Function &function);
 /// Traces the operand of each Interpolate to its input. Needs globals split.
 void resolveInterpolation(PassContext &context, Function &function);
 
-/// Replaces each result, loop parameter and Select that one constant alone can reach, through any number of others.
-/// Needs `simplify` after it.
+/// Replaces each result, loop parameter and Select that one constant alone can reach, through any number of
+/// others. Needs `simplify` after it.
 void propagateConstants(Function &function);
 
 /// Turns each array Var in which every scalar only ever gets one constant into a constant table. Needs
 /// `simplify` after it.
 void makeTables(Module &module, Function &function);
+
 /// Cuts vectors loose from the components that nothing reads, so that what computes those becomes dead.
 void dropDeadComponents(Function &function);
 
