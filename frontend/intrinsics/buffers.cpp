@@ -210,6 +210,6 @@ constexpr Intrinsic Rows[] = {
 
 } // namespace
 
-Table bufferIntrinsics() { return Rows; }
+constexpr Table BufferIntrinsics = Rows;
 
 } // namespace hlslc::intrinsics

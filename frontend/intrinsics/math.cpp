@@ -252,6 +252,6 @@ constexpr Intrinsic Rows[] = {
 
 } // namespace
 
-Table mathFunctions() { return Rows; }
+constexpr Table MathFunctions = Rows;
 
 } // namespace hlslc::intrinsics

@@ -233,21 +233,7 @@ bool isSampler(const Type *type) {
 
 } // namespace
 
-const ObjectInfo &objectNamed(llvm::StringRef name) {
-  return *llvm::find_if(Objects, [&](const ObjectInfo &object) { return object.name == name; });
-}
-
-const ObjectInfo *findObject(Namespace scope, llvm::StringRef name, const lex::LanguageOptions &options) {
-  if (scope == Namespace::Global && name == "sampler")
-    name = "SamplerState";
-  for (const ObjectInfo &object : Objects) {
-    llvm::StringRef spelling = object.name;
-    bool inVk = spelling.consume_front("vk::");
-    if (spelling == name && scope == (inVk ? Namespace::Vk : Namespace::Global))
-      return object.kind == Kind::SubpassInput && !options.vulkan ? nullptr : &object;
-  }
-  return nullptr;
-}
+constexpr NamedRows<ObjectInfo> ObjectTypes = Objects;
 
 bool isPlainData(const Type *type) {
   llvm::SmallPtrSet<const ast::StructDecl *, 8> seen;

@@ -254,6 +254,6 @@ constexpr Intrinsic Rows[] = {
 
 } // namespace
 
-Table pipelineFunctions() { return Rows; }
+constexpr Table PipelineFunctions = Rows;
 
 } // namespace hlslc::intrinsics

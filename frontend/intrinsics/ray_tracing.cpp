@@ -153,6 +153,6 @@ constexpr Intrinsic Rows[] = {
 
 } // namespace
 
-Table rayTracingIntrinsics() { return Rows; }
+constexpr Table RayTracingIntrinsics = Rows;
 
 } // namespace hlslc::intrinsics

@@ -360,7 +360,7 @@ private:
 
 std::optional<Call> resolve(ast::Context &context, uint32_t first, const Type *object, Arguments arguments,
                             Failure &failure) {
-  const Intrinsic *end = table(first >> RowBits).end();
+  const Intrinsic *end = Tables[first >> RowBits]->rows.end();
   const Intrinsic *firstRow = &intrinsic(first);
   std::optional<Failure> closest;
   for (const Intrinsic *row = firstRow; row != end && row->name == firstRow->name; ++row) {
@@ -395,12 +395,12 @@ std::optional<Call> resolveFunction(ast::Context &context, uint32_t function, Ar
 bool isTemplateFunction(uint32_t function) { return usesTemplate(intrinsic(function).signature); }
 
 bool hasMethod(const Type *object, llvm::StringRef name) {
-  return findIntrinsic(name, object->object).has_value();
+  return findIntrinsic(HashedName(name), object->object).has_value();
 }
 
 std::optional<Call> resolveMethod(ast::Context &context, const Type *object, llvm::StringRef name,
                                   Arguments arguments, Failure &failure) {
-  if (std::optional<uint32_t> first = findIntrinsic(name, object->object))
+  if (std::optional<uint32_t> first = findIntrinsic(HashedName(name), object->object))
     return resolve(context, *first, object, arguments, failure);
   failure = {fmt::format("no member named '{}' in '{}'", name.str(), toString(object))};
   return std::nullopt;
@@ -412,7 +412,7 @@ bool hasSubscriptMember(const Type *object, llvm::StringRef member) {
 
 std::optional<Call> resolveSubscript(ast::Context &context, const Type *object, llvm::StringRef member,
                                      Failure &failure) {
-  std::optional<uint32_t> row = findIntrinsic(subscriptName(member), object->object);
+  std::optional<uint32_t> row = findIntrinsic(HashedName(subscriptName(member)), object->object);
   if (!row) {
     failure = {fmt::format("type '{}' does not provide a subscript operator", toString(object))};
     return std::nullopt;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "frontend/intrinsics/emit.h"
+#include "frontend/intrinsics/named_rows.h"
 #include "frontend/intrinsics/signature.h"
 
 namespace hlslc::intrinsics {
@@ -15,9 +16,10 @@ struct ObjectInfo {
   ir::ResourceAttributes attributes;
 };
 
-/// The object of a name that is known to be one; a `vk::` name has that prefix.
-const ObjectInfo &objectNamed(llvm::StringRef name);
-const ObjectInfo *findObject(Namespace scope, llvm::StringRef name, const lex::LanguageOptions &options);
+/// An object of `vk::` has that prefix.
+extern const NamedRows<ObjectInfo> ObjectTypes;
+/// For a name that is known to be an object's.
+inline const ObjectInfo &objectNamed(llvm::StringRef name) { return *ObjectTypes.find(HashedName(name)); }
 /// Whether a buffer can hold `type`: it is complete, and has no resource or other opaque object in it.
 bool isPlainData(const ast::Type *type);
 
@@ -102,24 +104,27 @@ struct Intrinsic {
   bool (*check)(const Candidate &) = nullptr;
 };
 
-using Table = llvm::ArrayRef<Intrinsic>;
+using Table = NamedRows<Intrinsic>;
 
-Table mathFunctions();
-Table pipelineFunctions();
-Table tessellationFunctions();
-Table bufferIntrinsics();
-Table textureMethods();
-Table rayTracingIntrinsics();
-Table vulkanIntrinsics();
+extern const Table MathFunctions;
+extern const Table PipelineFunctions;
+extern const Table TessellationFunctions;
+extern const Table BufferIntrinsics;
+extern const Table TextureMethods;
+extern const Table RayTracingIntrinsics;
+extern const Table VulkanIntrinsics;
 
 /// An intrinsic's id is the number of its table and its row there.
 constexpr unsigned RowBits = 8;
-constexpr unsigned TableCount = 7;
-Table table(unsigned number);
-inline const Intrinsic &intrinsic(uint32_t id) { return table(id >> RowBits)[id & ((1U << RowBits) - 1)]; }
+inline constexpr const Table *Tables[] = {&MathFunctions,     &TextureMethods,       &BufferIntrinsics,
+                                          &PipelineFunctions, &RayTracingIntrinsics, &TessellationFunctions,
+                                          &VulkanIntrinsics};
+inline const Intrinsic &intrinsic(uint32_t id) {
+  return Tables[id >> RowBits]->rows[id & ((1U << RowBits) - 1)];
+}
 
 /// The first row of a function (for a null `object`) or of a method. The other rows of its name follow it.
-std::optional<uint32_t> findIntrinsic(llvm::StringRef name, const ObjectInfo *object);
+std::optional<uint32_t> findIntrinsic(HashedName name, const ObjectInfo *object);
 
 /// The value of a math function of constant scalars, all of `kind`, where DXC computes one at compile time.
 std::optional<ast::ScalarValue> fold(llvm::StringRef name, ast::ScalarKind kind,

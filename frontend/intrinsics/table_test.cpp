@@ -23,8 +23,8 @@ void addWords(const std::string &path, llvm::StringSet<> &words) {
 /// The names of functions and methods that are not among `words`.
 std::string missingFrom(const llvm::StringSet<> &words) {
   std::string missing;
-  for (unsigned number = 0; number < TableCount; ++number) {
-    for (const Intrinsic &row : table(number)) {
+  for (const Table *table : Tables) {
+    for (const Intrinsic &row : table->rows) {
       llvm::StringRef name = row.name.take_until([](char c) { return c == '['; });
       name.consume_front("vk::");
       if (!name.empty() && !words.contains(name))
@@ -36,10 +36,9 @@ std::string missingFrom(const llvm::StringSet<> &words) {
 
 } // namespace
 
-TEST_CASE("the rows of one name are adjacent, and every row has an id") {
-  for (unsigned number = 0; number < TableCount; ++number) {
-    Table rows = table(number);
-    CHECK(rows.size() <= 1U << RowBits);
+TEST_CASE("the rows of one name are adjacent") {
+  for (const Table *table : Tables) {
+    llvm::ArrayRef<Intrinsic> rows = table->rows;
     llvm::StringSet<> functions, methods;
     for (size_t i = 0; i < rows.size(); ++i) {
       INFO(rows[i].name.str());

@@ -126,6 +126,6 @@ constexpr Intrinsic Rows[] = {
 
 } // namespace
 
-Table tessellationFunctions() { return Rows; }
+constexpr Table TessellationFunctions = Rows;
 
 } // namespace hlslc::intrinsics

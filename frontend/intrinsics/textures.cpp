@@ -252,7 +252,7 @@ constexpr Intrinsic Rows[] = {
 
 } // namespace
 
-Table textureMethods() { return Rows; }
+constexpr Table TextureMethods = Rows;
 
 bool isTexel(const ast::BuiltinCallExpr &call) {
   return intrinsic(call.intrinsic).lowering.op == Op::TexelRef;

@@ -139,6 +139,6 @@ constexpr Intrinsic Rows[] = {
 
 } // namespace
 
-Table vulkanIntrinsics() { return Rows; }
+constexpr Table VulkanIntrinsics = Rows;
 
 } // namespace hlslc::intrinsics
