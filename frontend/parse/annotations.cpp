@@ -46,7 +46,7 @@ void Parser::parseAttribute(llvm::SmallVectorImpl<Attr> &attrs) {
   Loc loc = token().loc;
   llvm::SmallString<32> name;
   do {
-    if (!token().isWord())
+    if (name.empty() ? !at(Tok::Identifier) : !token().isWord())
       return void(fail("expected the name of an attribute"));
     name += name.empty() ? "" : "::";
     name += take().text();

@@ -43,7 +43,10 @@ Name Parser::parseDeclaratorName(Declaration &declaration) {
     sema.error(token().loc, Twine(at(Tok::Star) ? "pointers" : "references") + " are unsupported in HLSL");
     take();
   }
+  bool isParenthesized = accept(Tok::LParen);
   Name name = parseName(NameUse::Declarator);
+  if (isParenthesized)
+    expect(Tok::RParen);
   declaration.ident = name.ident;
   declaration.loc = name.loc;
   declaration.qualifier = name.qualifier;
@@ -97,6 +100,7 @@ void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaratio
   }
   declaration.type = parseArraySuffix(declaration.type);
   declaration.annotations = parseAnnotations();
+
   if (specifiers.isTypedef)
     return sema.declareTypedef(declaration);
   skipEffectAnnotation();

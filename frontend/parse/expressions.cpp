@@ -214,6 +214,7 @@ const Expr *Parser::parseMember(const Expr *base) {
     name.ident = at(Tok::KwOperator) ? parseOperatorName() : expectName();
     if (!name.ident)
       return nullptr;
+    mode.isGuessing |= sema.state.isDryRun && !base && at(Tok::Less);
     if (at(Tok::Less) && (isTemplate || (base ? sema.isMemberTemplate(base, name.ident) : atTypeArgument())))
       parseTemplateArguments(name);
   }

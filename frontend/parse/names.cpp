@@ -64,6 +64,7 @@ bool Parser::parseQualifier(Name &name) {
           .isUnknowable = !qualifier,
           .qualifier = qualifier,
           .dependentQualifier = dependent};
+  mode.isGuessing |= sema.state.isDryRun && !qualifier;
   return true;
 }
 
@@ -105,7 +106,26 @@ void Parser::closeAngle() {
   }
 }
 
+bool Parser::atTemplateName() {
+  const Token *end = cursor.token;
+  while (end->isAny(Tok::Identifier, Tok::ColonColon))
+    ++end;
+  if (end == cursor.token || !end->isAny(Tok::Comma, Tok::Greater, Tok::GreaterGreater))
+    return false;
+  Cursor start = cursor;
+  bool isMuted = std::exchange(sema.state.isMuted, true);
+  const Binding *found = parseName(NameUse::Tag).found;
+  sema.state.isMuted = isMuted;
+  cursor = start;
+  const auto *pattern = found ? dyn_cast<Template>(found->decl) : nullptr;
+  // A template whose parameters all have defaults is a type by itself.
+  return pattern &&
+         (pattern->form == Template::Form::StandIn || !pattern->declaration.params.front().defaultTokens);
+}
+
 TemplateArg Parser::parseTemplateArgument() {
+  if (atTemplateName())
+    return TemplateArg::ofType(sema.templateNameType(parseName(NameUse::Tag)));
   if (atTypeSpecifier())
     return TemplateArg::ofType(parseType());
   return parsePatternValue(&Parser::parseTemplateValue);

@@ -72,7 +72,7 @@ void Parser::abandon() {
 }
 
 std::nullptr_t Parser::failAt(Loc loc, const Twine &message) {
-  if (!failed())
+  if (!failed() && !mode.isGuessing)
     sema.error(loc, message);
   abandon();
   return nullptr;
@@ -100,6 +100,8 @@ bool Parser::expect(Tok kind) {
 bool Parser::expectSemicolon(StringRef after) {
   if (accept(Tok::Semi))
     return true;
+  if (mode.isGuessing)
+    abandon();
   if (failed())
     return false;
   Loc end = source.endOfToken(cursor.token[-1].loc);
@@ -122,7 +124,7 @@ Identifier *Parser::expectName() { return isName(token()) ? take().ident : fail(
 void Parser::recover(const Token *start) {
   const Token *fault = cursor.failedAt;
   peeked.start = nullptr;
-  if (sema.stopped())
+  if (sema.stopped() || mode.isGuessing)
     return;
   // Brackets are counted from the start, so that those that were open at the error are closed.
   const Token *position = start;
@@ -170,10 +172,10 @@ const Type *Parser::replayType(const Token *tokens) {
   return parseType();
 }
 
-const Expr *Parser::replayTemplateValue(const Token *tokens) {
+TemplateArg Parser::replayTemplateArgument(const Token *tokens) {
   Excursion excursion(*this, tokens);
   mode.isPattern = sema.state.hasDependentArguments;
-  return parseTemplateValue();
+  return parseTemplateArgument();
 }
 
 ArrayRef<TemplateArg> Parser::replayTemplateArguments(const Token *tokens) {

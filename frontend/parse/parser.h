@@ -48,6 +48,8 @@ private:
     bool greaterCloses = false;
     /// In the signature of a template, whose parameters are bound to stand-ins.
     bool isPattern = false;
+    /// A dry run has met a name that may be a type or a template. What follows need not parse.
+    bool isGuessing = false;
     /// Where the methods of the outermost struct being defined wait for it to end.
     llvm::SmallVectorImpl<Function *> *deferredBodies = nullptr;
   };
@@ -124,7 +126,7 @@ private:
   void skipBalanced();
   const Token &afterAttributes() const;
   const Type *replayType(const Token *tokens) override;
-  const Expr *replayTemplateValue(const Token *tokens) override;
+  TemplateArg replayTemplateArgument(const Token *tokens) override;
   ArrayRef<TemplateArg> replayTemplateArguments(const Token *tokens) override;
   bool replayFunctionHeader(const Token *tokens, FunctionHeader &header) override;
   void replayFunctionBody(Function &function) override;
@@ -143,6 +145,7 @@ private:
   Identifier *parseOperatorName();
   /// Sets the arguments of `name` from the `<` on.
   void parseTemplateArguments(Name &name);
+  bool atTemplateName();
   TemplateArg parseTemplateArgument();
   /// A value that may be a template parameter, or depend on one.
   TemplateArg parsePatternValue(const Expr *(Parser::*parseValue)());
@@ -207,6 +210,9 @@ private:
   void parseStructTemplate(TemplateSource written, Sema::State outer);
   void parseAliasTemplate(TemplateSource written, Sema::State outer);
   void parseFunctionOrVariableTemplate(TemplateSource written, Sema::State outer, const Token *inner);
+  void parseExplicitInstantiation();
+  /// The name of a template that is declared already.
+  Name parseTemplateDeclaratorName(FunctionHeader &header);
   void parseExplicitSpecialization(Output &output);
   void skipDeclaration();
   void skipTemplateParameters();

@@ -31,7 +31,7 @@ const Type *Parser::parseStruct(Specifiers &specifiers) {
                              : Sema::TagUse::Mention;
   Record *record = sema.declareRecord(name, use, keyword.loc);
   if (!isDefinition)
-    return record ? record->type : nullptr;
+    return record && !record->isDryRun ? record->type : nullptr;
   if (!record) {
     abandon();
     return nullptr;
@@ -39,8 +39,11 @@ const Type *Parser::parseStruct(Specifiers &specifiers) {
   specifiers.definesTag = true;
   record->isInterface = keyword.is(Tok::KwInterface);
   record->attrs = sema.attributesFor(attrs, Subject::Struct);
-  parseStructBody(*record);
-  return record->type;
+  if (record->isDryRun && at(Tok::Colon))
+    skipDeclaration();
+  else
+    parseStructBody(*record);
+  return record->isDryRun ? nullptr : record->type;
 }
 
 void Parser::parseStructBody(Record &record) {

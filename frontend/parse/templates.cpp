@@ -10,8 +10,8 @@ ArrayRef<TemplateParam> Parser::parseTemplateParameters(unsigned firstIndex) {
   expect(Tok::Less);
   do {
     TemplateParam param{.loc = token().loc};
-    if (at(Tok::KwTemplate))
-      fail("template template parameters are not supported");
+    if ((param.isTemplate = accept(Tok::KwTemplate)))
+      skipTemplateParameters();
     bool isType = (at(Tok::KwTypename) || at(Tok::KwClass)) &&
                   !(isName(next()) && cursor.token[2].isAny(Tok::ColonColon, Tok::Less));
     if (isType) {
@@ -28,10 +28,7 @@ ArrayRef<TemplateParam> Parser::parseTemplateParameters(unsigned firstIndex) {
     }
     if (accept(Tok::Equal)) {
       param.defaultTokens = cursor.token;
-      if (isType)
-        parseType();
-      else
-        parseTemplateValue();
+      parseTemplateArgument();
     }
     sema.bindPatternParameter(param, firstIndex + params.size());
     params.push_back(param);
@@ -41,6 +38,7 @@ ArrayRef<TemplateParam> Parser::parseTemplateParameters(unsigned firstIndex) {
 }
 
 void Parser::skipTemplateParameters() {
+  Nested nested(*this);
   Sema::SavedState saved(sema);
   llvm::SaveAndRestore pattern(mode.isPattern, true);
   sema.enterTemplateParameters();
@@ -65,9 +63,8 @@ void Parser::parseTemplate(Output &output, const Token *start) {
   if (sema.state.function)
     return void(fail("a template cannot be declared inside a function"));
   take();
-  // An explicit instantiation adds nothing to a program that has no linker.
   if (!at(Tok::Less))
-    return skipDeclaration();
+    return parseExplicitInstantiation();
   if (next().is(Tok::Greater)) {
     cursor.token += 2;
     return parseExplicitSpecialization(output);
@@ -171,6 +168,29 @@ void Parser::parseFunctionOrVariableTemplate(TemplateSource written, Sema::State
     sema.declareFunctionTemplate(header, written, ArrayRef(result, nameTokens));
 }
 
+void Parser::parseExplicitInstantiation() {
+  Specifiers specifiers;
+  parseSpecifiers(specifiers);
+  if (accept(Tok::Semi))
+    return sema.instantiateExplicitly(specifiers.type, specifiers.loc);
+  FunctionHeader header{specifiers};
+  Name name = parseTemplateDeclaratorName(header);
+  if (!at(Tok::LParen))
+    return skipDeclaration();
+  Sema::SavedState saved(sema);
+  sema.enterQualifier(header.qualifier);
+  parseFunctionHeader(header);
+  if (expectSemicolon("explicit instantiation"))
+    sema.instantiateExplicitly(name, header);
+}
+
+Name Parser::parseTemplateDeclaratorName(FunctionHeader &header) {
+  Name name = parseDeclaratorName(header);
+  if (name.ident && !name.found && !name.isQualified)
+    name.found = sema.lookup(name.ident);
+  return name;
+}
+
 void Parser::parseExplicitSpecialization(Output &output) {
   if (at(Tok::KwTemplate))
     return parseTemplate(output, cursor.token);
@@ -190,11 +210,9 @@ void Parser::parseExplicitSpecialization(Output &output) {
   Specifiers specifiers;
   parseSpecifiers(specifiers);
   FunctionHeader header{specifiers};
-  Name name = parseDeclaratorName(header);
+  Name name = parseTemplateDeclaratorName(header);
   if (failed())
     return;
-  if (!name.found && !name.isQualified)
-    name.found = sema.lookup(name.ident);
   Sema::SavedState saved(sema);
   sema.enterQualifier(header.qualifier);
   if (at(Tok::LParen)) {

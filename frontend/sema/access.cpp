@@ -112,6 +112,8 @@ const Expr *Sema::makeNameRef(const Name &name) {
     return makeInteger(constant->type, constant->value, name.loc);
   }
   if (const auto *field = dyn_cast<FieldDecl>(decl)) {
+    if (state.isDryRun)
+      return nullptr;
     const StructDecl *self = state.function ? state.function->thisStruct : nullptr;
     if (!self || (self != field->parent && !isDerivedFrom(self, cast<StructDecl>(field->parent))))
       return error(name.loc, "invalid use of member " + quote(field->name) + " without an object");
@@ -123,6 +125,8 @@ const Expr *Sema::makeNameRef(const Name &name) {
 }
 
 const Expr *Sema::makeThis(Loc loc) {
+  if (state.isDryRun)
+    return nullptr;
   if (!state.function || !state.function->thisStruct)
     return error(loc, "invalid use of 'this' outside of a non-static method");
   const Type *type = context.withConst(state.function->thisStruct->type, state.function->isConstMethod);
@@ -300,6 +304,10 @@ const Expr *Sema::makeObjectSubscript(const Expr *base, StringRef member, ArrayR
   std::optional<intrinsics::Call> call = intrinsics::resolveSubscript(context, base->type, member, failure);
   if (!call)
     return error(loc, failure.message);
+  for (auto [index, param] : llvm::zip(indices, call->parameters))
+    if (index->type->isNumeric() && index->type->components() > param.type->components())
+      return error(index->loc,
+                   quote(base->type) + " is indexed by " + quote(param.type) + ", not " + quote(index->type));
   return builtinCallNode(*call, {Name{.loc = loc}, base, indices});
 }
 

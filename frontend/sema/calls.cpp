@@ -43,6 +43,11 @@ const Expr *Sema::makeCall(const Name &name, ArrayRef<const Expr *> args) {
   if (!isValid)
     return nullptr;
 
+  // A choice between literals is a literal too, which a call cannot be.
+  if (intrinsic && args.size() == 3 && args[1]->type->isLiteral() && args[2]->type->isLiteral() &&
+      name.ident->name == "select")
+    return conditionalNode(args[0], args[1], args[2], false, name.loc);
+
   CallSite site{name, nullptr, args};
   intrinsics::Failure failure;
   // As in DXC, a built-in that accepts the arguments wins over the user's function of the same name.
@@ -160,6 +165,8 @@ std::optional<uint64_t> Sema::callCost(const Function &function, const CallSite 
 }
 
 const Expr *Sema::callOverloads(Binding *overloads, const CallSite &site) {
+  if (state.isDryRun && (templateOf(overloads) || isMember(overloads->decl)))
+    return nullptr;
   SmallVector<Candidate, 4> candidates;
   for (const Binding *binding = overloads; binding; binding = binding->next) {
     Function *function = nullptr;
@@ -325,12 +332,8 @@ const Expr *Sema::builtinCallNode(const intrinsics::Call &call, const CallSite &
 }
 
 std::nullptr_t Sema::reportFailure(const intrinsics::Failure &failure, const CallSite &site) {
-  error(site.name.loc, failure.message);
-  if (failure.argument && *failure.argument < site.args.size()) {
-    const Expr *arg = site.args[*failure.argument];
-    note(arg->loc, "argument " + Twine(*failure.argument + 1) + " has type " + quote(arg->type));
-  }
-  return nullptr;
+  bool blamesArgument = failure.argument && *failure.argument < site.args.size();
+  return error(blamesArgument ? site.args[*failure.argument]->loc : site.name.loc, failure.message);
 }
 
 } // namespace hlslc::sema

@@ -150,7 +150,7 @@ void Sema::redeclareFunction(Function &function, const FunctionHeader &header) {
     earlier->init = param->init = param->init ? param->init : earlier->init;
   bool hasDefault = false;
   for (VarDecl *param : header.params) {
-    if (hasDefault && !param->init && param->type)
+    if (hasDefault && !param->init && param->type && !state.isDryRun)
       error(param->loc, "missing default argument on parameter " + quote(param->name));
     hasDefault |= param->init != nullptr;
     param->parent = &function;
@@ -172,7 +172,10 @@ Function *Sema::declareFunction(const FunctionHeader &header) {
     return error(header.loc, "a function cannot be defined inside another");
   SavedState saved(*this);
   // A declaration in a block declares the function for the whole namespace.
-  state.inBlock = false;
+  if (std::exchange(state.inBlock, false))
+    for (const Scope *&scope = state.environment.scope;
+         scope && !llvm::isa_and_nonnull<NamespaceDecl>(scope->owner);)
+      scope = scope->parent;
   Function *function = findDeclaration(lookupHere(header.ident), header, currentOwner());
   if (!function) {
     if (header.qualifier)
@@ -238,7 +241,7 @@ void Sema::finishFunctionBody(Function &function, const BlockStmt *body, Loc end
   callees.resize(state.firstCallee);
 
   // Statements with errors are missing from the body.
-  if (errorCount != state.errorsBeforeBody || !function.result)
+  if (errorCount != state.errorsBeforeBody || !function.result || state.isDryRun)
     return;
   if ((function.result->isVoid() && function.unsetOutputs == 0) || !canComplete(body))
     return;

@@ -36,14 +36,19 @@ bool Sema::completeArgument(const Template &owner, const TemplateParam &param, T
   if (!arg.type) {
     if (!param.defaultTokens)
       return bool(error(loc, "too few template arguments for " + quote(owner.name)));
-    arg = param.typeTokens ? makeValueArgument(replayer.replayTemplateValue(param.defaultTokens), loc)
-                           : TemplateArg::ofType(replayer.replayType(param.defaultTokens));
+    arg = replayer.replayTemplateArgument(param.defaultTokens);
+    if (!arg.type || (arg.isValue && arg.type == opaqueType()))
+      return false;
   }
   if (arg.isValue != (param.typeTokens != nullptr))
     return bool(error(loc, "a template argument of " + quote(owner.name) + " must be " +
                                (arg.isValue ? "a type" : "an integer constant")));
   if (!arg.type)
     return false;
+  if (const auto *record = static_cast<const Record *>(arg.type->structDecl);
+      !arg.type->isDependent() && param.isTemplate != (record && record->named))
+    return bool(error(loc, "a template argument of " + quote(owner.name) + " must be " +
+                               (param.isTemplate ? "a template" : "a type")));
   if (!arg.isValue) {
     arg.type = context.withConst(arg.type->canonical, arg.type->isConst);
     return true;
@@ -165,6 +170,7 @@ void Sema::instantiateRecord(Record &record, Loc loc) {
     state.isMuted = false;
     if (!enterInstance(chosen->definition, args, &record, loc))
       return;
+    templates[chosen->index]->isUsed = true;
     record.attrs = chosen->definition.attrs;
     replayer.replayStructBody(record, chosen->definition.tokens);
   }
@@ -247,7 +253,7 @@ Function *Sema::instantiateSignature(Template &owner, Deduced &args, Loc loc) {
 }
 
 void Sema::requireBody(Function &function, Loc loc) {
-  if (!function.isInstantiation || function.neededAt || state.isMuted)
+  if (!function.isInstantiation || function.neededAt || state.isMuted || state.isDryRun)
     return;
   auto *step = context.make<Instantiation>();
   *step = {loc, &function, state.instantiation, state.instantiation ? state.instantiation->depth : 0};
@@ -270,6 +276,7 @@ void Sema::instantiateBody(Function &function) {
     replayer.replayFunctionBody(function);
     return;
   }
+  function.origin->isUsed = true;
   const TemplateSource &definition = function.origin->definition;
   if (!definition.tokens || !enterInstance(definition, function.templateArgs, &function, loc))
     return;
@@ -281,6 +288,29 @@ void Sema::instantiateBody(Function &function) {
     redeclareFunction(function, header);
   }
   replayer.replayFunctionBody(function);
+}
+
+void Sema::checkUnusedTemplate(const Template &pattern) {
+  const TemplateSource &written = pattern.definition;
+  const auto *owner = llvm::dyn_cast_or_null<StructDecl>(pattern.parent);
+  if (pattern.isUsed || !written.tokens || (owner && !owner->templateArgs.empty()))
+    return;
+  SavedState saved(*this);
+  state = {.environment = written.environment, .isDryRun = true};
+  enterTemplateParameters();
+  for (const TemplateParam &param : written.params)
+    bindArgument(param, {.isValue = param.typeTokens != nullptr});
+  size_t functionCount = context.unit.functions.size(), globalCount = context.unit.globals.size();
+  // A base may declare any name.
+  if (pattern.form == Template::Form::Struct && !written.tokens->is(lex::Tok::Colon))
+    replayer.replayStructBody(*makeRecord(pattern.name, pattern.loc), written.tokens);
+  if (FunctionHeader header;
+      pattern.form == Template::Form::Function && replayer.replayFunctionHeader(written.tokens, header)) {
+    enterQualifier(header.qualifier);
+    replayer.replayFunctionBody(*makeFunction(header));
+  }
+  context.unit.functions.resize(functionCount);
+  context.unit.globals.resize(globalCount);
 }
 
 } // namespace hlslc::sema

@@ -304,7 +304,11 @@ const Expr *Sema::makeConditional(const Expr *condition, const Expr *whenTrue, c
                                   Loc loc) {
   if (!condition || !whenTrue || !whenFalse)
     return nullptr;
-  bool shortCircuits = options.version >= 2021;
+  return conditionalNode(condition, whenTrue, whenFalse, options.version >= 2021, loc);
+}
+
+const Expr *Sema::conditionalNode(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse,
+                                  bool shortCircuits, Loc loc) {
   if (!condition->type->isNumeric())
     return error(loc, "the condition of a conditional operator cannot have type " + quote(condition->type));
   if (shortCircuits && !condition->type->isScalar())

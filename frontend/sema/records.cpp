@@ -39,6 +39,7 @@ void packBitfields(ArrayRef<FieldDecl *> fields) {
 Record *Sema::makeRecord(StringRef name, Loc loc) {
   auto *record = makeDecl<Record>(name, loc);
   record->type = context.intern({.kind = TypeKind::Struct, .structDecl = record});
+  record->isDryRun = state.isDryRun && loc.valid();
   return record;
 }
 
@@ -181,7 +182,7 @@ void Sema::declareEnumerator(Enum &owner, Identifier *ident, Loc loc, const Expr
   else if (init)
     error(init->loc, "the value of an enumerator must be an integer constant");
   auto *enumerator = makeDecl<EnumeratorDecl>(ident->name, loc);
-  enumerator->type = owner.type;
+  enumerator->type = state.isDryRun ? nullptr : owner.type;
   enumerator->value = convertScalar({.integer = value}, ScalarKind::Int64, owner.type->scalar).integer;
   value = int64_t(uint64_t(value) + 1);
   ++owner.enumeratorCount;

@@ -27,7 +27,7 @@ std::nullptr_t Sema::limitExceeded(Loc loc, const Twine &what, uint64_t limit) {
 }
 
 void Sema::warning(const lex::Warning &warning, Loc loc, const Twine &message) {
-  if (state.isMuted)
+  if (state.isMuted || state.isDryRun)
     return;
   diagnostics.warning(warning, loc, message);
   noteInstantiation();
@@ -61,6 +61,8 @@ void Sema::finishTranslationUnit() {
   // Instantiating one body may ask for more.
   for (size_t i = 0; i < pendingBodies.size() && !stopped(); ++i)
     instantiateBody(*pendingBodies[i]);
+  for (size_t i = 0, count = templates.size(); i < count && !stopped(); ++i)
+    checkUnusedTemplate(*templates[i]);
   if (stopped())
     return;
   checkCallGraph();

@@ -72,6 +72,9 @@ public:
     bool hasDependentArguments = false;
     /// Errors only make a substitution fail.
     bool isMuted = false;
+    /// A template that is never used is being checked. Its parameters, and all that is made of them or of
+    /// other templates, are null, so only mistakes that every instance would have are reported.
+    bool isDryRun = false;
     Function *function = nullptr;
     BufferDecl *buffer = nullptr;
     const Instantiation *instantiation = nullptr;
@@ -199,6 +202,10 @@ public:
                                ArrayRef<Token> resultTokens);
   Record *specializeStruct(const Name &name, bool isDefinition);
   Function *specializeFunction(const Name &name, const FunctionHeader &header);
+  void instantiateExplicitly(const Type *type, Loc loc);
+  void instantiateExplicitly(const Name &name, const FunctionHeader &header);
+  /// If `name` is a template without arguments, the type that stands for it as an argument.
+  const Type *templateNameType(const Name &name);
   void specializeVariable(const Name &name, const Declaration &declaration, const Initializer &initializer);
 
   // statements.cpp
@@ -370,6 +377,7 @@ private:
   const Type *makePattern(Pattern form, uint32_t index, ArrayRef<TemplateArg> args,
                           const intrinsics::ObjectInfo *object = nullptr);
   Template *templateOf(const Binding *found) const;
+  Function *findInstance(const Name &name, const FunctionHeader &header);
   void declarePartial(Template::Form form, const Name &name, const TemplateSource &written);
   void bindArgument(const TemplateParam &param, TemplateArg arg);
 
@@ -389,6 +397,7 @@ private:
   Function *instantiateSignature(Template &owner, Deduced &args, Loc loc);
   void requireBody(Function &function, Loc loc);
   void instantiateBody(Function &function);
+  void checkUnusedTemplate(const Template &pattern);
 
   // deduction.cpp
   bool deduce(TemplateArg pattern, TemplateArg actual, Deduced &deduced);
@@ -451,6 +460,8 @@ private:
   const Expr *makeLogical(BinaryOp op, const Expr *lhs, const Expr *rhs, Loc loc);
   const Expr *binaryNode(BinaryOp op, const Expr *lhs, const Expr *rhs, Loc loc);
   bool checkOperand(const Expr *operand, bool needsInteger, Loc loc);
+  const Expr *conditionalNode(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse,
+                              bool shortCircuits, Loc loc);
   const Type *conditionalType(const Type *condition, const Type *a, const Type *b, Loc loc);
   std::optional<ScalarKind> computationKind(BinaryOp op, const Expr *lhs, const Expr *rhs, Loc loc);
   /// Nothing if the struct has no such operator.

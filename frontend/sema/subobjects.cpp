@@ -39,7 +39,10 @@ void Sema::parseEntryRootSignatures() {
   // A string that many entry points share is parsed, and refused, once.
   llvm::DenseMap<StringRef, const ir::RootSignature *> parsed;
   for (const FunctionDecl *function : context.unit.functions) {
-    const Attr *attr = function->attr(AttrKind::RootSignature);
+    // Of several, the last one counts.
+    const Attr *attr = nullptr;
+    for (const Attr &candidate : function->attrs)
+      attr = candidate.kind == AttrKind::RootSignature ? &candidate : attr;
     if (!attr || !isEntryPoint(*function))
       continue;
     auto [entry, isNew] = parsed.try_emplace(attr->args.front().string);

@@ -73,6 +73,10 @@ struct Record : StructDecl {
   /// Its instantiation or definition has begun.
   bool isStarted = false;
   bool isExplicitSpecialization = false;
+  /// It was declared in a dry run, and lacks the fields that depend on a parameter.
+  bool isDryRun = false;
+  /// Set if this is no struct, but a template passed to another.
+  Template *named = nullptr;
   /// One of the effect framework's types, which are accepted and ignored.
   bool isEffectObject = false;
   /// Its fields and theirs, at every depth.
@@ -109,6 +113,7 @@ struct TemplateParam {
   /// The type of a value parameter. Null for a type parameter.
   const Token *typeTokens = nullptr;
   const Token *defaultTokens = nullptr;
+  bool isTemplate = false;
 };
 
 /// One written declaration of a template.
@@ -125,7 +130,8 @@ struct TemplateSource {
 /// A template is kept as tokens, and parsed again for each instance with its parameters bound. Only its
 /// signature is parsed ahead, with `Dependent` types for the parameters, to deduce arguments from.
 struct Template : DeclOf<DeclKind::Template> {
-  enum class Form : uint8_t { Struct, Function, Alias, Variable, OutOfLineMember };
+  /// `StandIn` is a template template parameter that has no argument yet.
+  enum class Form : uint8_t { Struct, Function, Alias, Variable, OutOfLineMember, StandIn };
   Form form = Form::Struct;
   /// In `Sema::templates`.
   uint32_t index = 0;
@@ -138,6 +144,10 @@ struct Template : DeclOf<DeclKind::Template> {
   std::optional<uint32_t> intrinsic;
   bool isConstMethod = false;
   bool isOutOfLine = false;
+  /// A body has been made from its definition.
+  bool isUsed = false;
+  /// Stands for it as the argument of another template.
+  const Type *nameType = nullptr;
 
   // Lists, linked by `next`.
   Template *partials = nullptr;
@@ -211,7 +221,7 @@ struct Initializer {
 class Replayer {
 public:
   virtual const Type *replayType(const Token *tokens) = 0;
-  virtual const Expr *replayTemplateValue(const Token *tokens) = 0;
+  virtual TemplateArg replayTemplateArgument(const Token *tokens) = 0;
   virtual llvm::ArrayRef<TemplateArg> replayTemplateArguments(const Token *tokens) = 0;
   virtual bool replayFunctionHeader(const Token *tokens, FunctionHeader &header) = 0;
   virtual void replayFunctionBody(Function &function) = 0;

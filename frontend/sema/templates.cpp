@@ -68,8 +68,15 @@ void Sema::bindPatternParameter(const TemplateParam &param, unsigned index) {
 void Sema::bindArgument(const TemplateParam &param, TemplateArg arg) {
   if (!param.ident)
     return;
-  state.hasDependentArguments |= arg.type->isDependent();
-  if (arg.isValue) {
+  state.hasDependentArguments |= arg.type && arg.type->isDependent();
+  if (param.isTemplate && arg.type && arg.type->isStruct()) {
+    declare(param.ident, static_cast<const Record *>(arg.type->structDecl)->named);
+  } else if (param.isTemplate) {
+    auto *standIn = makeDecl<Template>(param.ident->name, param.loc);
+    standIn->form = Template::Form::StandIn;
+    standIn->nameType = arg.type;
+    declare(param.ident, standIn);
+  } else if (arg.isValue) {
     auto *constant = makeDecl<EnumeratorDecl>(param.ident->name, param.loc);
     constant->type = arg.type;
     constant->value = arg.value;
@@ -109,6 +116,17 @@ Template *Sema::templateOf(const Binding *found) const {
   return nullptr;
 }
 
+const Type *Sema::templateNameType(const Name &name) {
+  auto *pattern = cast<Template>(name.found->decl);
+  if (!pattern->nameType && pattern->form != Template::Form::StandIn) {
+    Record *record = makeRecord(pattern->name, pattern->loc);
+    record->parent = pattern->parent;
+    record->named = pattern;
+    pattern->nameType = record->type;
+  }
+  return pattern->nameType;
+}
+
 Template *Sema::makeTemplate(Template::Form form, StringRef name, Loc loc, const TemplateSource &written) {
   auto *pattern = makeDecl<Template>(name, loc);
   pattern->form = form;
@@ -126,7 +144,7 @@ void Sema::declarePartial(Template::Form form, const Name &name, const TemplateS
   }
   Deduced args(name.args);
   SavedState saved(*this);
-  if (name.isUnknowable || !completeArguments(*primary, args, name.loc))
+  if (name.isUnknowable || state.isDryRun || !completeArguments(*primary, args, name.loc))
     return;
   Template *partial = makeTemplate(form, primary->name, name.loc, written);
   partial->definition = written;
@@ -179,11 +197,8 @@ void Sema::declareOutOfLineMember(const Name &name, const TemplateSource &writte
 void Sema::declareFunctionTemplate(const FunctionHeader &header, const TemplateSource &written,
                                    ArrayRef<Token> resultTokens) {
   SmallVector<TemplateArg, 8> parameterTypes;
-  for (const VarDecl *param : header.params) {
-    if (!param->type)
-      return;
-    parameterTypes.push_back(TemplateArg::ofType(param->type->canonical));
-  }
+  for (const VarDecl *param : header.params)
+    parameterTypes.push_back(TemplateArg::ofType(param->type ? param->type->canonical : opaqueType()));
   SavedState saved(*this);
   enterQualifier(header.qualifier);
   checkFunctionHeader(header);
@@ -226,11 +241,11 @@ Record *Sema::specializeStruct(const Name &name, bool isDefinition) {
   return record;
 }
 
-Function *Sema::specializeFunction(const Name &name, const FunctionHeader &header) {
+Function *Sema::findInstance(const Name &name, const FunctionHeader &header) {
   SmallVector<const Type *, 8> types;
   for (const VarDecl *param : header.params)
     types.push_back(param->type);
-  if (name.isUnknowable || !header.type || llvm::is_contained(types, nullptr))
+  if (name.isUnknowable || state.isDryRun || !header.type || llvm::is_contained(types, nullptr))
     return nullptr;
   Function *best = nullptr;
   bool hasTemplates = false;
@@ -250,8 +265,24 @@ Function *Sema::specializeFunction(const Name &name, const FunctionHeader &heade
   // `template <> void Box<int>::method()` specialises an ordinary member.
   if (!hasTemplates && header.qualifier)
     return declareFunction(header);
-  if (!best)
-    return error(header.loc, "no function template matches the specialisation of " + quote(header.name()));
+  return best ? best
+              : error(header.loc, "no function template matches this declaration of " + quote(header.name()));
+}
+
+void Sema::instantiateExplicitly(const Name &name, const FunctionHeader &header) {
+  if (Function *function = findInstance(name, header))
+    requireBody(*function, header.loc);
+}
+
+void Sema::instantiateExplicitly(const Type *type, Loc loc) {
+  if (type)
+    requireComplete(type, loc, "this instance");
+}
+
+Function *Sema::specializeFunction(const Name &name, const FunctionHeader &header) {
+  Function *best = findInstance(name, header);
+  if (!best || !best->origin)
+    return best;
   if (best->isStarted)
     return error(header.loc, "redefinition of this specialisation of " + quote(header.name()));
   best->isExplicitSpecialization = true;

@@ -38,8 +38,11 @@ void Sema::resolveType(Name &name) {
   Decl *decl = name.found->decl;
   Template *pattern = name.hasArgs || isa<Template>(decl) ? templateOf(name.found) : nullptr;
   if (pattern) {
-    name.isType = pattern->form == Template::Form::Struct || pattern->form == Template::Form::Alias;
-    if (name.isType && !name.isUnknowable)
+    name.isType = pattern->form != Template::Form::Function && pattern->form != Template::Form::Variable;
+    name.isUnknowable |= state.isDryRun;
+    if (pattern->form == Template::Form::StandIn)
+      name.type = pattern->nameType ? opaqueType() : nullptr;
+    else if (name.isType && !name.isUnknowable)
       name.type = instantiateType(*pattern, name);
   } else if (const auto *alias = dyn_cast<TypedefDecl>(decl)) {
     name.isType = true;
@@ -50,7 +53,7 @@ void Sema::resolveType(Name &name) {
                   quote(spelling(name.type->scalar)));
   } else if (const auto *record = dyn_cast<StructDecl>(decl)) {
     name.isType = true;
-    name.type = record->type;
+    name.type = static_cast<const Record *>(record)->isDryRun ? nullptr : record->type;
   } else if (const auto *enumeration = dyn_cast<EnumDecl>(decl)) {
     name.isType = true;
     name.type = enumeration->type;

@@ -101,6 +101,10 @@ static Box bare;                      //! error requires template arguments
 static Box<1> value;                  //! error must be a type
 static Box<int, int> extra;           //! error too many template arguments
 static int used = size(1.0f);
+template <typename T> T unused(T x) { return x + missing; } //! error undeclared identifier 'missing'
+template <typename T> struct Unused { T fine; Absent wrong; }; //! error unknown type name 'Absent'
+template <typename T> void forced(T x) { x.w = 0; }         //! error out of bounds
+template void forced(float2 x);
 
 //! case versions
 //! flags -T cs_6_0 -HV 2018

@@ -34,6 +34,7 @@ StructuredBuffer<int> In : register(t0);
   Out[3] = uint(wide >> 32);                      //! expect u0 int 2
   Out[4] = (yes ? -1 : 1) < 0;                    //! expect u0 int 1
   Out[5] = dot((yes ? 2 : 3).xxx, int3(1, 2, 3)); //! expect u0 int 12
+  Out[6] = select(bool2(yes, !yes), 0xFFFFFFFF, 0).x > 0u; //! expect u0 int 1
 }
 
 //! case a_literal_adapts_to_the_other_operand

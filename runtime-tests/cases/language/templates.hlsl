@@ -89,3 +89,33 @@ int pick(Late late) { return late.value; }
   Out[0] = call(i);     //! expect u0 int 1
   Out[1] = call(late);  //! expect u0 int 3
 }
+
+//! case templates_as_arguments
+template <typename T> struct One { T items[1]; };
+template <typename T> struct Three { T items[3]; };
+template <template <typename> class Holder, typename T = int> struct Sized {
+  Holder<T> held;
+  static const int value = sizeof(Holder<T>);
+};
+template struct Sized<Three, double>;
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = Sized<One>::value;           //! expect u0 int 4
+  Out[1] = Sized<Three, double>::value; //! expect u0 int 24
+}
+
+//! case unused_templates_may_depend_on_anything
+template <typename T, int N> struct Unused {
+  T items[N];
+  enum { Count = N + 1 };
+  static const int size = sizeof(T) / Count;
+  template <int I> T get() { return items[I]; }
+  Unused twice(int a = 1, int b = N) { Unused other = {items}; return this.template get<0>(); }
+};
+template <typename T> T unused(T x) {
+  typename T::Inner inner = (typename T::Inner)x.template part<1, 2>();
+  struct Local { T t; int i; } local = {x, 1};
+  Unused<int, 2> known;
+  known.get<1>();
+  switch (x) { case T::First: return declaredNowhere(x); }
+}
+[numthreads(1, 1, 1)] void main() { Out[0] = 1; } //! expect u0 int 1
