@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(Files, "a wrong command line is refused with its cause") {
   checkRefused("-T ps_6_0 a.hlsl -target metal", "unknown target 'metal'");
   checkRefused("-T ps_6_0 a.hlsl -spirv -Frs x", "needs a DXIL container");
   checkRefused("-T ps_6_0 a.hlsl -Fh x -Vn \"a[1]; int b\"", "a C identifier");
-  checkRefused("-T ps_6_0 a.hlsl -rootsig-define NONE", "'NONE' is not defined");
+  checkRefused("-T rootsig_1_1 a.hlsl -E NONE", "'NONE' is not defined");
   add("loop.rsp", "@loop.rsp");
   checkRefused("@loop.rsp", "includes itself");
 }
@@ -128,6 +128,8 @@ TEST_CASE_FIXTURE(Files, "a root signature is the same from each of its sources"
   add("bare.dxil", output("-T ps_6_0 a.hlsl -Fo x"));
   add("whole.dxil", output("-dumpbin bare.dxil -setrootsignature rs.bin -Fo x"));
   CHECK(output("-dumpbin whole.dxil -extractrootsignature -Fo x") == alone);
+
+  CHECK(output("-T ps_6_0 -rootsig-define NONE a.hlsl -Fo x") == output("-T ps_6_0 a.hlsl -Fo x"));
 
   add("bad.hlsl", "#define RS \"CBV(b0),\" \\\n  \" UAV(t0)\"");
   checkRefused("-T rootsig_1_1 -E RS bad.hlsl", "bad.hlsl:2:9: error:");

@@ -33,7 +33,9 @@ private:
   bool compileRootSignature();
   bool lowerInto(ir::Module &into, llvm::StringRef ruleSet);
   bool diffLayouts();
-  std::optional<ir::RootSignature> rootSignatureFromMacro(llvm::StringRef name, rootsig::Scope scope);
+  std::optional<ir::RootSignature> parseRootSignature(llvm::ArrayRef<lex::Token> tokens,
+                                                      rootsig::Scope scope);
+  bool attachRootSignature();
 
   bool compileIr();
   bool adoptRecordedOptions();
@@ -151,16 +153,25 @@ bool Pipeline::compileSource() {
       !lowerInto(module, options.module.ruleSet))
     return false;
 
-  if (!options.rootSignatureMacro.empty()) {
-    std::optional<ir::RootSignature> signature =
-        rootSignatureFromMacro(options.rootSignatureMacro, rootsig::Scope::Global);
-    if (!signature)
-      return false;
-    for (ir::EntryPoint &entry : module.entryPoints)
-      entry.rootSignature = module.rootSignatures.size();
-    module.rootSignatures.push_back(std::move(*signature));
+  return (options.rootSignatureMacro.empty() || attachRootSignature()) && compileModule();
+}
+
+bool Pipeline::attachRootSignature() {
+  llvm::ArrayRef<lex::Token> tokens = source->expandMacro(options.rootSignatureMacro);
+  // As in DXC this is no error: an engine gives every shader the flag, and some undefine the macro.
+  if (tokens.empty()) {
+    if (module.rootSignatures.empty())
+      diagnostics().remark({}, "there is no root signature, as the macro '" + options.rootSignatureMacro +
+                                   "' is not defined");
+    return true;
   }
-  return compileModule();
+  std::optional<ir::RootSignature> signature = parseRootSignature(tokens, rootsig::Scope::Global);
+  if (!signature)
+    return false;
+  for (ir::EntryPoint &entry : module.entryPoints)
+    entry.rootSignature = module.rootSignatures.size();
+  module.rootSignatures.push_back(std::move(*signature));
+  return true;
 }
 
 bool Pipeline::preprocess() {
@@ -188,14 +199,8 @@ bool Pipeline::diffLayouts() {
   return !diff.differs;
 }
 
-std::optional<ir::RootSignature> Pipeline::rootSignatureFromMacro(llvm::StringRef name,
-                                                                  rootsig::Scope scope) {
-  llvm::ArrayRef<lex::Token> tokens = source->expandMacro(name);
-  if (tokens.empty()) {
-    diagnostics().error({}, "the root signature's macro '" + name + "' is not defined");
-    return std::nullopt;
-  }
-
+std::optional<ir::RootSignature> Pipeline::parseRootSignature(llvm::ArrayRef<lex::Token> tokens,
+                                                              rootsig::Scope scope) {
   // DXC also takes words that stand outside quotes.
   std::string text;
   std::vector<size_t> starts;
@@ -226,7 +231,10 @@ bool Pipeline::compileRootSignature() {
   const std::string &macro = source->language().entryPoint;
   if (options.action != Action::Compile || options.target->description().name != "dxil")
     return job.fail("a rootsig profile gives only a DXIL container");
-  std::optional<ir::RootSignature> signature = rootSignatureFromMacro(macro, rootsig::Scope::Standalone);
+  llvm::ArrayRef<lex::Token> tokens = source->expandMacro(macro);
+  if (tokens.empty())
+    return job.fail("the root signature's macro '" + macro + "' is not defined; -E names it");
+  std::optional<ir::RootSignature> signature = parseRootSignature(tokens, rootsig::Scope::Standalone);
   if (!signature)
     return false;
   ir::checkRootSignatureCost(*signature, {}, pending);

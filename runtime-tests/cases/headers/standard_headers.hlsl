@@ -50,3 +50,4 @@ using Accumulator = vk::khr::CooperativeMatrixAccumulator<int, vk::ScopeSubgroup
                                               vk::khr::CooperativeMatrixB<int, vk::ScopeSubgroup, 8, 16>::Splat(2), sum);
   sum.Store<vk::CooperativeMatrixLayoutRowMajorKHR>(Out, 0, 16);
 }
+//! validates
