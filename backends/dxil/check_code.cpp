@@ -59,6 +59,10 @@ private:
       checkOperation(instruction->immAs<Op>(), overloadOf(instruction));
     else if (std::optional<Op> op = mathOperation(instruction))
       checkOperation(*op, instruction->operand(0)->type->scalar);
+    else if (instruction->is(ir::Op::IgnoreHit))
+      checkOperation(Op::IgnoreHit, ir::ScalarKind::U32);
+    else if (instruction->is(ir::Op::AcceptHitAndEndSearch))
+      checkOperation(Op::AcceptHitAndEndSearch, ir::ScalarKind::U32);
     else if (instruction->is(ir::Op::HeapHandle))
       require(6, "indexing a descriptor heap");
     else if (instruction->is(ir::Op::Atomic) || instruction->is(ir::Op::AtomicCompareExchange))
@@ -109,8 +113,8 @@ private:
 
   void checkOperands(Op op, ir::ScalarKind kind) {
     switch (op) {
-    case Op::SampleBias: checkBias(instruction->operand(9)); return checkSampling(op, kind);
-    case Op::SampleCmpBias: checkBias(instruction->operand(10)); return checkSampling(op, kind);
+    case Op::SampleBias:
+    case Op::SampleCmpBias:
     case Op::Sample:
     case Op::SampleLevel:
     case Op::SampleGrad:
@@ -188,11 +192,6 @@ private:
     }
   }
 
-  void checkBias(const ir::Value *bias) const {
-    if (bias->isConstant() && (bias->floatValue() < -16 || bias->floatValue() > 15.99F))
-      error("a mip bias must be between -16 and 15.99");
-  }
-
   void checkCounter() {
     const ir::Global *buffer = ir::resourceOf(instruction->operand(0));
     const ir::Value *step = instruction->operand(1);
@@ -211,6 +210,9 @@ private:
   void followOnce(const ir::Region &region, Op once, bool hasRun) {
     for (ir::Value *visited : region) {
       instruction = visited;
+      if (earlyOutput && visited->effect() >= ir::Effect::Structure)
+        context.error(std::exchange(earlyOutput, nullptr)->loc,
+                      "SetMeshOutputCounts must come before this output on every path");
       if (const ir::Construct *construct = visited->asConstruct()) {
         for (const ir::Region *inner : construct->regions)
           followOnce(*inner, once, hasRun);
@@ -219,6 +221,7 @@ private:
         if (std::exchange(hasSeenOnce, true))
           error("a shader may call '" + llvm::StringRef(opInfo(once).name) + "' in one place only");
         hasRun = true;
+        earlyOutput = nullptr;
       } else if (!hasRun) {
         checkBeforeOnce(once);
       }
@@ -232,7 +235,7 @@ private:
       context.error(unit.entry->loc, "an amplification shader must call DispatchMesh on every path");
     else if (isCallOf(instruction, Op::StoreVertexOutput) ||
              isCallOf(instruction, Op::StorePrimitiveOutput) || isCallOf(instruction, Op::EmitIndices))
-      error("SetMeshOutputCounts must come before this output on every path");
+      earlyOutput = earlyOutput ? earlyOutput : instruction;
   }
 
   const Context &context;
@@ -244,6 +247,8 @@ private:
   llvm::DenseMap<const ir::Global *, const ir::Value *> counterSteps;
   llvm::DenseSet<const ir::Construct *> leftBeforeOnce;
   bool hasSeenOnce = false;
+  /// A mesh output before the counts. The validator allows it if they follow in the same basic block.
+  const ir::Value *earlyOutput = nullptr;
 };
 
 } // namespace

@@ -4,19 +4,21 @@
 namespace hlslc::dxil {
 namespace {
 
-constexpr unsigned loadMaskOperand = 3;
+constexpr unsigned loadMaskOperand = 3, biasFromEnd = 2;
+/// The validator's range for a constant mip bias. The hardware clamps any other to it.
+constexpr double leastBias = -16, mostBias = 15.99;
 
 class Finisher {
 public:
-  explicit Finisher(ir::Module &module)
-      : module(module), useCounts(module.valueCount()), extracted(module.valueCount()) {}
+  explicit Finisher(ir::Module &module) : module(module) {}
 
   void run(ir::Function &function) {
     ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
       for (ir::Value *operand : instruction->operands)
-        ++useCounts[operand->id];
+        if (operand->is(ir::Op::Mul))
+          ++productUses[operand];
       if (instruction->is(ir::Op::Extract) && isCallOf(instruction->operand(0), Op::RawBufferLoad))
-        extracted[instruction->operand(0)->id] |= 1 << instruction->imm;
+        extracted[instruction->operand(0)] |= 1 << instruction->imm;
     });
     ir::forEachInstruction(function.body, [&](ir::Value *instruction) { finish(instruction); });
   }
@@ -26,7 +28,10 @@ private:
     ir::forwardOperands(instruction);
     llvm::MutableArrayRef<ir::Value *> operands = instruction->operands;
     if (isCallOf(instruction, Op::RawBufferLoad)) {
-      operands[loadMaskOperand] = module.uint32(std::max<uint8_t>(extracted[instruction->id], 1));
+      operands[loadMaskOperand] = module.uint32(std::max<uint8_t>(extracted.lookup(instruction), 1));
+    } else if (isCallOf(instruction, Op::SampleBias) || isCallOf(instruction, Op::SampleCmpBias)) {
+      if (ir::Value *&bias = operands[operands.size() - biasFromEnd]; bias->isConstant())
+        bias = module.number(bias->type, std::clamp(bias->floatValue(), leastBias, mostBias));
     } else if (instruction->is(ir::Op::Add) || instruction->is(ir::Op::Sub)) {
       if (mayFuse(instruction) && !fuse(instruction, 0))
         fuse(instruction, 1);
@@ -54,7 +59,7 @@ private:
   /// a constant to take the sign.
   bool fuse(ir::Value *sum, unsigned side) {
     ir::Value *product = sum->operand(side);
-    if (!product->is(ir::Op::Mul) || !mayFuse(product) || useCounts[product->id] != 1 ||
+    if (!product->is(ir::Op::Mul) || !mayFuse(product) || productUses.lookup(product) != 1 ||
         product->parent != sum->parent)
       return false;
     ir::Value *operands[] = {product->operand(0), product->operand(1), sum->operand(1 - side)};
@@ -71,9 +76,9 @@ private:
   }
 
   ir::Module &module;
-  std::vector<uint32_t> useCounts;
+  llvm::DenseMap<const ir::Value *, uint32_t> productUses;
   /// For each raw load, a bit for each component that is taken from it.
-  std::vector<uint8_t> extracted;
+  llvm::DenseMap<const ir::Value *, uint8_t> extracted;
 };
 
 } // namespace

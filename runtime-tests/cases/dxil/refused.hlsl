@@ -63,7 +63,7 @@ void main(out vertices Vertex corners[3], out indices uint3 triangles[1]) {
   if (Out[0])
     SetMeshOutputCounts(3, 1);
   corners[0].position = 1;       //! error SetMeshOutputCounts must come before
-  triangles[0] = uint3(0, 1, 2); //! error SetMeshOutputCounts must come before
+  triangles[0] = uint3(0, 1, 2);
 }
 
 //! case a dispatch on one path only
