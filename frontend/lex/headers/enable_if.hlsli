@@ -5,7 +5,7 @@ namespace hlsl {
 
 /// Has the member `type` only if the condition holds.
 template <bool Condition, typename T> struct enable_if {};
-template <typename T> struct enable_if<true, T> { typedef T type; };
+template <typename T> struct enable_if<true, T> { using type = T; };
 
 } // namespace hlsl
 

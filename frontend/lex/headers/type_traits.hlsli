@@ -12,8 +12,8 @@ template <typename T> struct is_vector : __answer<false> {};
 template <typename T, int Size> struct is_vector<vector<T, Size> > : __answer<true> {};
 
 /// A vector's component type, or any other type itself.
-template <typename T> struct strip_vector_type { typedef T type; };
-template <typename T, int Size> struct strip_vector_type<vector<T, Size> > { typedef T type; };
+template <typename T> struct strip_vector_type { using type = T; };
+template <typename T, int Size> struct strip_vector_type<vector<T, Size> > { using type = T; };
 
 template <typename T, typename A, typename B, typename C>
 struct __is_one_of : __answer<is_same<T, A>::value || is_same<T, B>::value || is_same<T, C>::value> {};

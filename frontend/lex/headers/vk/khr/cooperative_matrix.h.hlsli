@@ -36,9 +36,9 @@ __HLSLC_ACCESS(Shared, P, , uint scope)
 #undef __HLSLC_ACCESS
 
 // Unsigned components reach a signed type through its unsigned twin, so that they are zero-extended.
-template <bool fromUnsigned, typename To> struct __Widened { typedef To type; };
-template <> struct __Widened<true, int> { typedef uint type; };
-template <> struct __Widened<true, int64_t> { typedef uint64_t type; };
+template <bool fromUnsigned, typename To> struct __Widened { using type = To; };
+template <> struct __Widened<true, int> { using type = uint; };
+template <> struct __Widened<true, int64_t> { using type = uint64_t; };
 
 static const uint __visible = MemoryAccessNonPrivatePointerMask | MemoryAccessMakePointerVisibleMask;
 static const uint __available = MemoryAccessNonPrivatePointerMask | MemoryAccessMakePointerAvailableMask;
