@@ -101,6 +101,8 @@ void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaratio
   declaration.type = parseArraySuffix(declaration.type);
   declaration.annotations = parseAnnotations();
 
+  if (specifiers.isTypedef && output.place == Place::Struct)
+    sema.error(declaration.loc, "nested typedefs are not supported in HLSL; write 'using'");
   if (specifiers.isTypedef)
     return sema.declareTypedef(declaration);
   skipEffectAnnotation();
@@ -196,6 +198,7 @@ VarDecl *Parser::parseParameter() {
   specifiers.type = parseArraySuffix(specifiers.type);
   specifiers.annotations = parseAnnotations();
   Initializer defaultValue;
+  sema.state.defaultsUsed = 0;
   if (accept(Tok::Equal))
     parseInitializerValue(defaultValue);
   return sema.makeParameter(specifiers, defaultValue);

@@ -102,6 +102,14 @@ TEST_CASE("templates") {
                 "template <int64_t N> void f() { f<N * 2>(); f<N * 2 + 1>(); } void g() { f<1>(); }"));
 }
 
+TEST_CASE("default arguments that double") {
+  auto doubling = [](unsigned levels) {
+    return "int f0();" + series("int f{0}(int a = f{1}(), int b = f{1}());", levels);
+  };
+  CHECK(accepts(doubling(9)));
+  CHECK(stopsAt(limits::nestedDefaults, doubling(40)));
+}
+
 TEST_CASE("constants that overflow or double") {
   CHECK(accepts("static const int least = -2147483647 - 1; _Static_assert(least / -1 == least, \"\");"));
   CHECK(accepts("_Static_assert((-9223372036854775807 - 1) % -1 == 0, \"\");"));

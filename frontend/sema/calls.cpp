@@ -283,6 +283,8 @@ const Expr *Sema::callNode(Function &function, const CallSite &site) {
   SmallVector<const Expr *, 8> args;
   for (const VarDecl *param : function.params) {
     const Expr *arg = args.size() < site.args.size() ? site.args[args.size()] : param->init;
+    if (arg == param->init)
+      state.defaultsUsed += defaultWeights.lookup(arg);
     if (!isByReference(*param))
       arg = param->has(Modifier::Out) ? passOutput(arg, param->type, param->has(Modifier::In))
                                       : convert(arg, param->type);

@@ -1,4 +1,5 @@
 // Function declarations and bodies.
+#include "frontend/sema/limits.h"
 #include "frontend/sema/sema.h"
 #include "frontend/sema/warnings.h"
 
@@ -92,6 +93,9 @@ VarDecl *Sema::makeParameter(const Declaration &declaration, const Initializer &
     return param;
   checkParameter(*param);
   param->init = initialize(param->type, defaultValue);
+  // A default argument is lowered anew at each use, so those that use others multiply.
+  if (param->init && (defaultWeights[param->init] = state.defaultsUsed + 1) > limits::nestedDefaults)
+    limitExceeded(param->loc, "the number of default arguments within this one", limits::nestedDefaults);
   return param;
 }
 

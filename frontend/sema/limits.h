@@ -15,6 +15,8 @@ constexpr unsigned expressionHeight = 8192;
 constexpr unsigned typeDepth = 256;
 /// The scalars and objects that one type flattens to.
 constexpr uint64_t typeLeaves = uint64_t(1) << 24;
+/// The default arguments that one default argument uses, at every depth.
+constexpr unsigned nestedDefaults = 1024;
 constexpr unsigned templateDepth = 256;
 /// How many times, in one unit, a part of a template is instantiated.
 constexpr unsigned templateInstantiations = 200'000;

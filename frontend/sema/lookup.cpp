@@ -289,7 +289,8 @@ void Sema::useNamespace(const Name &name) {
     if (!isMethod)
       usedNamespaces[view].push_back(enclosing);
   }
-  usedNamespaces[user].push_back(space);
+  if (!llvm::is_contained(usedNamespaces[user], space))
+    usedNamespaces[user].push_back(space);
 }
 
 void Sema::useDeclaration(const Name &name) {

@@ -79,6 +79,8 @@ public:
     BufferDecl *buffer = nullptr;
     const Instantiation *instantiation = nullptr;
     unsigned loops = 0, switches = 0;
+    /// By the default argument that is being read, at every depth.
+    uint64_t defaultsUsed = 0;
     /// `callees.size()` and `errorCount` when the body of `function` began.
     unsigned firstCallee = 0, errorsBeforeBody = 0;
   } state;
@@ -500,6 +502,8 @@ private:
   unsigned instantiationCount = 0;
 
   llvm::DenseMap<const Type *, std::optional<uint32_t>> sizes;
+  /// `State::defaultsUsed` for each default argument, itself included.
+  llvm::DenseMap<const Expr *, uint64_t> defaultWeights;
   /// The calls so far of the functions being checked.
   std::vector<Function *> callees;
   /// The strings of subobjects that name other things, with the subobject.

@@ -53,6 +53,11 @@ constexpr std::pair<Modifier, Modifier> exclusiveModifiers[] = {
     {NoInterpolation, Sample},
 };
 
+void moveToEnd(std::vector<const Decl *> &globals, const Decl *var) {
+  if (auto position = std::find(globals.rbegin(), globals.rend(), var); position != globals.rend())
+    std::rotate(globals.rbegin(), position, position + 1);
+}
+
 bool isEffectObject(const Type *type) {
   const auto *record = static_cast<const Record *>(type->innermost()->structDecl);
   return record && record->isEffectObject;
@@ -129,10 +134,6 @@ VarDecl *Sema::redeclareVariable(const Declaration &declaration) {
     var->type = declaration.type;
   if (!sameType(var->type, declaration.type) && !declaration.type->isUnsizedArray())
     return error(declaration.loc, "redefinition of " + quote(var->name) + " with a different type");
-  // Its initialiser may use any global that is declared by now.
-  std::vector<const Decl *> &globals = context.unit.globals;
-  if (auto position = std::find(globals.rbegin(), globals.rend(), var); position != globals.rend())
-    std::rotate(globals.rbegin(), position, position + 1);
   return var;
 }
 
@@ -204,6 +205,9 @@ void Sema::initializeVariable(VarDecl *var, const Declaration &declaration, cons
       var->type = nullptr;
     return;
   }
+  // Its initialiser may use statics that were declared after it, or that templates have added since.
+  if (var->storage == Storage::Static && !state.inBlock)
+    moveToEnd(context.unit.globals, var);
   if (const auto *fresh = dyn_cast<ConstructExpr>(var->init);
       fresh && var->type->isObject() && fresh->operands.empty()) {
     var->init = nullptr;

@@ -74,6 +74,7 @@ float differs();                    //! error differ only in their return type
 struct Self { Self inner; };        //! error incomplete type
 struct Open { int items[]; };       //! error must be explicit
 struct Wide { uint bits : 33; };    //! error from 1 to 32
+struct Names { typedef int Id; };   //! error nested typedefs are not supported
 static float sized[twice];          //! error variable length arrays
 row_major float4 notMatrix;         //! error only be used with a matrix
 static uniform float both;          //! error cannot be used together

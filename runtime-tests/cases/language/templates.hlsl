@@ -119,3 +119,13 @@ template <typename T> T unused(T x) {
   switch (x) { case T::First: return declaredNowhere(x); }
 }
 [numthreads(1, 1, 1)] void main() { Out[0] = 1; } //! expect u0 int 1
+
+//! case static_members_are_initialised_before_their_use
+int compute(int x) { return x * 3; }
+static int seed = compute(1);
+template <int N> struct Scaled { static const int value; };
+template <int N> const int Scaled<N>::value = compute(N) + seed;
+static int direct = Scaled<2>::value;
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = direct;   //! expect u0 int 9
+}
