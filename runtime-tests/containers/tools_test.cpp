@@ -153,8 +153,8 @@ TEST_CASE("reflection is stripped, or kept alone") {
   CHECK(!llvm::StringRef(succeed(dxil::dumpContainer(stripped))).contains("cbuffer Scene"));
   CHECK(faultOf(dxil::extractReflection(stripped)) == "the container has no reflection");
   std::string reflection = succeed(dxil::extractReflection(container));
-  CHECK(partOf(reflection, "STAT") == partOf(container, "STAT"));
-  CHECK(partOf(reflection, "DXIL").empty());
+  CHECK(reflection.substr(0, 4) == "STAT");
+  CHECK(reflection.substr(8) == partOf(container, "STAT"));
 }
 
 TEST_CASE("a container with a changed byte is refused with a message, or is assembled again") {

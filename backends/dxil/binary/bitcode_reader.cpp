@@ -385,8 +385,7 @@ void BitcodeReader::readMetadata(unsigned code) {
   switch (code) {
   case METADATA_STRING_OLD: return metadata.push_back(module.string(text()));
   case METADATA_NAME: pendingName = text(); return;
-  case METADATA_NAMED_NODE:
-    return namedNodes.push_back({std::move(pendingName), {record.begin(), record.end()}});
+  case METADATA_NAMED_NODE: return namedNodes.push_back({pendingName, {record.begin(), record.end()}});
   case METADATA_KIND: {
     uint64_t kind = field();
     if (check(module.metadataKinds.size() < 256, "it has too many kinds of metadata"))

@@ -1,6 +1,7 @@
 #include "backends/dxil/binary/container_tools.h"
 
 #include "backends/dxil/binary/bitcode.h"
+#include "backends/dxil/binary/bytes.h"
 #include "backends/dxil/binary/container.h"
 #include "backends/dxil/binary/listing.h"
 #include "backends/dxil/binary/metadata.h"
@@ -212,10 +213,14 @@ llvm::Expected<std::string> extractReflection(llvm::StringRef container) {
     return parsed.takeError();
   if (!parsed->find("STAT"))
     return llvm::createStringError("the container has no reflection");
-  // Direct3D's reflection reads the signatures and the feature bits from their own parts.
-  for (llvm::StringRef name : {"DXIL", "ILDB", "ILDN", "SRCI", "PRIV"})
-    parsed->remove(name);
-  return writeContainer(*parsed);
+  ByteWriter out;
+  for (llvm::StringRef name : {"STAT", "RDAT"})
+    if (std::optional<llvm::StringRef> part = parsed->find(name)) {
+      out.text(name);
+      out.word(part->size());
+      out.text(*part);
+    }
+  return std::move(out.bytes);
 }
 
 llvm::Expected<std::string> extractShaderHash(llvm::StringRef container) {

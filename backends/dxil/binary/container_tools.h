@@ -34,7 +34,7 @@ llvm::Expected<std::string> setRootSignature(llvm::StringRef container, llvm::St
 /// global root signatures.
 llvm::Expected<std::string> addRootParameter(llvm::StringRef container, const ir::RootSignature &addition);
 
-/// -Fre: a container that holds only the reflection.
+/// -Fre: as DXC writes it, the STAT part and a library's RDAT part, with their headers but no container.
 llvm::Expected<std::string> extractReflection(llvm::StringRef container);
 
 /// -Fsh: the contents of the HASH part.
