@@ -183,7 +183,8 @@ std::optional<Failure> checkArguments(const ObjectInfo &object, llvm::ArrayRef<T
     if (!args[0].type->isStruct())
       return Failure{fmt::format("'{}' needs a struct, not '{}'", object.name.str(), toString(args[0].type)),
                      0};
-    return checkElement(object, args[0].type);
+    // A resource in the struct is bound by itself, as it is in a cbuffer.
+    return args[0].type->structDecl->isComplete ? std::nullopt : checkElement(object, args[0].type);
   case Kind::Structured:
   case Kind::AppendStructured:
   case Kind::ConsumeStructured:

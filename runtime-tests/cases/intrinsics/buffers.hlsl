@@ -67,3 +67,12 @@ void main() {
   Writable[0] += Writable.Load(1);                                            //! expect u1 int 6 8 10 12
   Writable[1].zx = int2(-1, -2);                                              //! expect u1 int -2 6 -1 8
 }
+
+//! case a resource in a constant buffer
+//! only dxil
+struct Material { float scale; Buffer<float> table; float bias; };
+ConstantBuffer<Material> Surface : register(b0); //! b0 float 2 0.5 0 0
+//! t0 r32f float 1 3
+
+[numthreads(1, 1, 1)]
+void main() { put(Surface.table[1] * Surface.scale + Surface.bias); } //! expect u0 float 6.5
