@@ -111,6 +111,8 @@ StoredForm BufferViews::arrayForm(const StoredForm &element, uint32_t count, uin
 }
 
 StoredForm BufferViews::structForm(const Type *type, const Layout *layout, bool isUniform) {
+  if (type->count > MaxStructMembers)
+    return {};
   llvm::SmallVector<uint32_t, 16> order(type->count);
   std::iota(order.begin(), order.end(), 0);
   auto position = [&](uint32_t index) {

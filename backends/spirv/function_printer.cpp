@@ -2,6 +2,7 @@
 
 #include "backends/spirv/target_ops.h"
 
+#include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::spirv {
@@ -166,9 +167,10 @@ private:
     if (construct->is(Op::If) && printConditionalJump(construct))
       return;
     leaveLoopHeader();
-    if (++depth == maxDepth)
-      tables.context.diagnostics.error(construct->loc,
-                                       "control flow is nested deeper than SPIR-V's limit of 1023");
+    if (depth++ == MaxControlFlowDepth)
+      tables.context.diagnostics.error(
+          construct->loc,
+          fmt::format("control flow is nested deeper than SPIR-V's limit of {}", MaxControlFlowDepth));
     frame.end.label = writer.newId();
     if (construct->is(Op::If))
       printIf(frame);
@@ -237,9 +239,10 @@ private:
       for (uint64_t bits : arm->cases) {
         TypeTable::appendLiteral(operands, tables.context.module.constant(selector->type, bits));
         operands.push_back(label);
-        if (++caseCount == maxCases)
-          tables.context.diagnostics.error(construct->loc,
-                                           "a switch has more than SPIR-V's limit of 16383 cases");
+        if (caseCount++ == MaxSwitchCases)
+          tables.context.diagnostics.error(
+              construct->loc,
+              fmt::format("an arm of a switch has more than SPIR-V's limit of {} cases", MaxSwitchCases));
       }
     code.add(spv::OpSelectionMerge, {frame.end.label, controlMask(construct)});
     endBlock(spv::OpSwitch, operands);
@@ -313,9 +316,6 @@ private:
     else
       endBlock(spv::OpReturnValue, {printer.operand(terminator->operand(0))});
   }
-
-  static constexpr unsigned maxDepth = 1024;
-  static constexpr unsigned maxCases = 16384;
 
   ModuleTables &tables;
   ModuleWriter &writer;

@@ -8,8 +8,8 @@ namespace hlslc::spirv {
 
 /// What the printers of a module's functions share.
 struct ModuleTables {
-  explicit ModuleTables(Context &context)
-      : context(context), types(context, writer), variables(context, writer, types),
+  ModuleTables(Context &context, BufferViews &views)
+      : context(context), types(context, writer), variables(context, views, writer, types),
         valueIds(context.module.valueCount()), functionIds(context.module.functionCount()) {}
 
   Id functionId(const ir::Function &function) {

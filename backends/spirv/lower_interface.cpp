@@ -266,15 +266,21 @@ private:
     return place;
   }
 
-  Value *load(Builder &builder, const Type *type, Place place) {
+  /// Repeats `access`, a Load or an Interpolate, on the Vulkan variable.
+  Value *load(Builder &builder, const Value *access, Place place, bool perVertex) {
+    auto read = [&](Value *ref) {
+      if (access->is(Op::Load) || perVertex)
+        return builder.load(ref);
+      return builder.emit(Op::Interpolate, ref->type->element, {ref, access->operand(1)}, access->imm);
+    };
+    const Type *type = access->type;
     if (!place.firstScalar)
-      return builder.convert(builder.load(place.ref), type->scalar);
+      return builder.convert(read(place.ref), type->scalar);
     Values scalars;
     for (uint32_t offset = 0; offset < type->leafCount; ++offset) {
       Value *index = builder.add(place.firstScalar, module.uint32(offset));
-      Value *scalar = place.ref->type->element->isVector()
-                          ? builder.extractDynamic(builder.load(place.ref), index)
-                          : builder.load(builder.element(place.ref, index));
+      Value *scalar = place.ref->type->element->isVector() ? builder.extractDynamic(read(place.ref), index)
+                                                           : read(builder.element(place.ref, index));
       scalars.push_back(builder.convert(scalar, type->scalar));
     }
     llvm::ArrayRef<Value *> rest = scalars;
@@ -345,9 +351,8 @@ private:
       store(builder, adjust(builder, instruction->operand(1), ref, mapping), place);
       return module.none();
     }
-    if (instruction->is(Op::Load) ||
-        (instruction->is(Op::Interpolate) && (mapping.perVertex || !instruction->type->isFloat())))
-      return adjust(builder, load(builder, instruction->type, place), ref, mapping);
+    if (instruction->is(Op::Load) || instruction->is(Op::Interpolate))
+      return adjust(builder, load(builder, instruction, place, mapping.perVertex), ref, mapping);
     if (place.firstScalar)
       return context.refuse(instruction, "this system value can only be loaded and stored in SPIR-V");
     instruction->operands[0] = place.ref;

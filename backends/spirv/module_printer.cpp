@@ -38,7 +38,7 @@ spv::ExecutionModel executionModel(Stage stage, const Features &features) {
 class ModulePrinter {
 public:
   ModulePrinter(Context &context, BufferViews &views)
-      : context(context), module(context.module), options(context.options), views(views), tables(context),
+      : context(context), module(context.module), options(context.options), tables(context, views),
         writer(tables.writer), uses(module.functionCount()) {}
 
   std::vector<uint32_t> run() {
@@ -47,7 +47,7 @@ public:
     preserveUnused();
     for (const EntryPoint &entry : module.entryPoints)
       printEntryPoint(entry);
-    tables.variables.finish();
+    tables.variables.decorateAliases();
 
     const Features &features = context.features;
     if (features.has(spv::CapabilityPhysicalStorageBufferAddresses))
@@ -147,7 +147,7 @@ private:
     for (const Global *global : module.globals) {
       if (global->space() == Space::Resource &&
           (options.preserveBindings || (isUnoptimized && !needsFeature(*global))))
-        tables.variables.preserve(*global, views, preserved);
+        tables.variables.preserve(*global, preserved);
       else if (global->space() == Space::SpecConstant)
         tables.types.constant(global);
     }
@@ -189,7 +189,7 @@ private:
   Context &context;
   Module &module;
   const Options &options;
-  BufferViews &views;
+
   ModuleTables tables;
   ModuleWriter &writer;
   std::vector<FunctionUses> uses;

@@ -172,10 +172,12 @@ void become(Value *instruction, uint32_t opcode) {
 void selectAtomic(Context &context, Value *atomic) {
   Module &module = context.module;
   Value *ref = atomic->operand(0);
+  Space space = ref->type->space;
+  if (space != Space::Workgroup && space != Space::Buffer && space != Space::Texel && space != Space::Device)
+    context.refuse(atomic, "an atomic operation needs groupshared memory or a writable resource");
   if (bitWidth(atomic->type->scalar) == 64)
     context.features.require(spv::CapabilityInt64Atomics, atomic->loc);
-  Value *scope =
-      module.uint32(ref->type->space == Space::Workgroup ? spv::ScopeWorkgroup : context.deviceScope());
+  Value *scope = module.uint32(space == Space::Workgroup ? spv::ScopeWorkgroup : context.deviceScope());
   Value *relaxed = module.uint32(spv::MemorySemanticsMaskNone);
   if (atomic->is(Op::Atomic)) {
     module.setOperands(atomic, {ref, scope, relaxed, atomic->operand(1)});

@@ -70,7 +70,33 @@ private:
     }
   }
 
+  /// Moves the arms that one OpSwitch has no room for into another switch, within its default.
+  void splitSwitch(Construct *construct) {
+    llvm::MutableArrayRef<Region *> arms = construct->regions;
+    size_t kept = 0;
+    for (size_t cases = 0; kept + 1 < arms.size(); ++kept)
+      if (cases += arms[kept]->cases.size(); cases > MaxSwitchCases)
+        break;
+    if (kept == 0 || kept + 1 == arms.size())
+      return;
+    Construct *rest = module.createConstruct(Op::Switch, construct->operands, arms.size() - kept);
+    rest->loc = construct->loc;
+    for (auto [index, arm] : llvm::enumerate(rest->regions)) {
+      std::swap(arm, arms[kept + index]);
+      std::swap(arm->owner, arms[kept + index]->owner);
+    }
+    construct->regions = arms.take_front(kept + 1);
+    Values unreached;
+    for (Value *result : construct->results)
+      unreached.push_back(module.undef(result->type));
+    builder.appendTo(*construct->regions.back());
+    builder.place(rest);
+    builder.exit(construct, unreached);
+  }
+
   void visitConstruct(Construct *construct) {
+    if (construct->is(Op::Switch))
+      splitSwitch(construct);
     if (!construct->is(Op::If))
       frames.push_back({construct});
     for (Region *inner : construct->regions)

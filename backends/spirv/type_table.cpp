@@ -77,13 +77,12 @@ Id TypeTable::structure(const Type *type, const Layout *layout, llvm::StringRef 
     depth = std::max(depth, 1 + structDepths.lookup(type->part(index)->withoutArrays()));
   }
   structDepths[type] = depth;
-  constexpr unsigned maxMembers = 16383, maxDepth = 255;
-  if (type->count > maxMembers)
+  if (type->count > MaxStructMembers)
     context.diagnostics.error(
-        loc, fmt::format("'{}' has more than SPIR-V's limit of {} members", name.str(), maxMembers));
-  if (depth == maxDepth + 1)
-    context.diagnostics.error(loc,
-                              fmt::format("structs are nested deeper than SPIR-V's limit of {}", maxDepth));
+        loc, fmt::format("'{}' has more than SPIR-V's limit of {} members", name.str(), MaxStructMembers));
+  if (depth == MaxStructDepth + 1)
+    context.diagnostics.error(
+        loc, fmt::format("structs are nested deeper than SPIR-V's limit of {}", MaxStructDepth));
   Id id = writer.structType(members);
   writer.name(id, name);
   for (uint32_t index = 0; index < type->count; ++index) {

@@ -49,8 +49,8 @@ static std::string blockName(const Global *global, const ResourceAttributes &att
   return attributes.contained ? name + "." + describe(attributes.contained) : name;
 }
 
-VariableTable::VariableTable(Context &context, ModuleWriter &writer, TypeTable &types)
-    : context(context), writer(writer), types(types) {
+VariableTable::VariableTable(Context &context, BufferViews &views, ModuleWriter &writer, TypeTable &types)
+    : context(context), views(views), writer(writer), types(types) {
   if (!context.options.unknownImageFormat)
     return;
   for (Function *function : context.module.functions)
@@ -101,8 +101,7 @@ Variable VariableTable::descriptor(Value *handle, const Value *view) {
   return declare(request);
 }
 
-void VariableTable::preserve(const Global &resource, BufferViews &views,
-                             llvm::SmallVectorImpl<Variable> &declared) {
+void VariableTable::preserve(const Global &resource, llvm::SmallVectorImpl<Variable> &declared) {
   const ResourceAttributes &attributes = resource.attributes();
   const ResourceInfo &info = resource.resource;
   if (!info.binding && info.blockKind != BlockKind::PushConstant && info.blockKind != BlockKind::ShaderRecord)
@@ -120,10 +119,14 @@ void VariableTable::preserve(const Global &resource, BufferViews &views,
     if (Variable variable = declare(request); info.binding)
       declared.push_back(variable);
   if (info.counterBinding)
-    declared.push_back(declare({.global = &resource,
-                                .handleType = request.handleType,
-                                .view = views.counterView(),
-                                .isCounter = true}));
+    declared.push_back(declareCounter(resource));
+}
+
+Variable VariableTable::declareCounter(const Global &buffer) {
+  return declare({.global = &buffer,
+                  .handleType = buffer.valueType()->withoutArrays(),
+                  .view = views.counterView(),
+                  .isCounter = true});
 }
 
 void VariableTable::describeBuffer(const Request &request, Variable &variable) {
@@ -186,7 +189,12 @@ void VariableTable::bind(const Request &request, Id variable) {
                     {*global->resource.inputAttachmentIndex + request.element});
 }
 
-void VariableTable::reflect(const Request &request, Id variable) {
+void VariableTable::reflect(const Request &request, Id variable, Id counter) {
+  if (counter) {
+    context.features.requireExtension("SPV_GOOGLE_hlsl_functionality1", "-fspv-reflect", request.global->loc,
+                                      Version::V1_4);
+    writer.annotations.add(spv::OpDecorateId, {variable, spv::DecorationCounterBuffer, counter});
+  }
   const ResourceAttributes &attributes = *request.handleType->resource;
   std::string text = llvm::StringRef(resourceName(attributes)).lower();
   if (request.global->resource.blockKind != BlockKind::Object)
@@ -201,6 +209,10 @@ void VariableTable::reflect(const Request &request, Id variable) {
 
 Variable VariableTable::declare(const Request &request) {
   const Global *global = request.global;
+  // The operand of a decoration must be declared before its target.
+  bool namesCounter =
+      context.options.reflect && global && global->resource.counterBinding && !request.isCounter;
+  Id counter = namesCounter ? declareCounter(*global).id : 0;
   Variable variable;
   if (request.view)
     describeBuffer(request, variable);
@@ -228,32 +240,22 @@ Variable VariableTable::declare(const Request &request) {
   bind(request, id);
   if (isCoherent)
     writer.decorate(id, spv::DecorationCoherent);
-  if (!global)
+  if (!global || request.isCounter)
     return variable;
-  Declared &declared = resources[global];
-  if (request.isCounter) {
-    declared.counter = id;
-    return variable;
-  }
-  declared.views.push_back(id);
+  resources[global].push_back(id);
   types.decorate(id, global->decorations);
   if (context.options.reflect && global->resource.binding && !isSampler)
-    reflect(request, id);
+    reflect(request, id, counter);
   return variable;
 }
 
-void VariableTable::finish() {
+void VariableTable::decorateAliases() {
   for (const Global *global : context.module.globals) {
     auto found = resources.find(global);
-    if (found == resources.end())
-      continue;
-    const Declared &declared = found->second;
-    for (Id view : declared.views) {
-      if (declared.views.size() > 1 && global->attributes().isWritable() && !isFlattened(global))
+    if (found != resources.end() && found->second.size() > 1 && global->attributes().isWritable() &&
+        !isFlattened(global))
+      for (Id view : found->second)
         writer.decorate(view, spv::DecorationAliased);
-      if (declared.counter && context.options.reflect)
-        writer.annotations.add(spv::OpDecorateId, {view, spv::DecorationCounterBuffer, declared.counter});
-    }
   }
 }
 

@@ -19,7 +19,7 @@ struct Variable {
 /// Declares the module's variables on first use.
 class VariableTable {
 public:
-  VariableTable(Context &context, ModuleWriter &writer, TypeTable &types);
+  VariableTable(Context &context, BufferViews &views, ModuleWriter &writer, TypeTable &types);
 
   /// Of any global but a resource or a specialisation constant.
   Variable memory(const ir::Global &global);
@@ -27,9 +27,9 @@ public:
   /// OpCounterView of a buffer, and null for other descriptors.
   Variable descriptor(ir::Value *handle, const ir::Value *view);
   /// Declares a resource, and its counter, if nothing has.
-  void preserve(const ir::Global &resource, BufferViews &views, llvm::SmallVectorImpl<Variable> &declared);
-  /// Adds the decorations that depend on which other variables there are.
-  void finish();
+  void preserve(const ir::Global &resource, llvm::SmallVectorImpl<Variable> &declared);
+  /// Marks the variables that are views of one writable buffer.
+  void decorateAliases();
 
 private:
   /// One way of seeing a resource, or a heap.
@@ -44,25 +44,21 @@ private:
   };
 
   Variable declare(const Request &request);
+  Variable declareCounter(const ir::Global &buffer);
   void describeBuffer(const Request &request, Variable &variable);
   void describeOpaque(const Request &request, Variable &variable);
   void bind(const Request &request, Id variable);
-  void reflect(const Request &request, Id variable);
+  void reflect(const Request &request, Id variable, Id counter);
   bool isFlattened(const ir::Global *global) const;
 
-  /// The variables of one resource.
-  struct Declared {
-    llvm::SmallVector<Id, 1> views;
-    Id counter = 0;
-  };
-
   Context &context;
+  BufferViews &views;
   ModuleWriter &writer;
   TypeTable &types;
   llvm::DenseMap<const ir::Global *, Variable> memories;
   llvm::DenseMap<std::tuple<const ir::Global *, Id, uint32_t, uint32_t>, Id> descriptors;
-  llvm::DenseMap<const ir::Global *, Declared> resources;
-  llvm::SmallDenseSet<const ir::Value *> atomicImages; ///< Globals, and heap handles.
+  llvm::DenseMap<const ir::Global *, llvm::SmallVector<Id, 1>> resources; ///< The variables of each.
+  llvm::SmallDenseSet<const ir::Value *> atomicImages;                    ///< Globals, and heap handles.
 };
 
 } // namespace hlslc::spirv

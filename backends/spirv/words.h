@@ -22,6 +22,12 @@ enum class Version : uint32_t {
   Never = 0xFFFFFFFF,
 };
 
+// The specification's universal limits.
+inline constexpr unsigned MaxStructMembers = 16383;
+inline constexpr unsigned MaxStructDepth = 255;
+inline constexpr unsigned MaxSwitchCases = 16383;
+inline constexpr unsigned MaxControlFlowDepth = 1023;
+
 // Enumerants that are newer than the oldest spirv-headers we build with (1.3.239).
 inline constexpr auto CapabilityQuadControl = spv::Capability(5087);
 inline constexpr auto OpCooperativeMatrixLength = spv::Op(4460);

@@ -100,3 +100,10 @@ groupshared int Shared[2];
 //! expect u0 int 31
 //! contains spirv MakePointerVisible
 //! lacks spirv Coherent
+
+//! case atomics need shared memory
+[numthreads(1, 1, 1)] void main() {
+  int local = 0;
+  InterlockedAdd(local, 1); //! error needs groupshared memory or a writable resource
+  Out[0] = local;
+}

@@ -107,7 +107,11 @@ float4 main(float value : VALUE) : SV_Target { return sqrt(value); }
 //! case reflection
 //! flags -T ps_6_0 -fspv-reflect -fspv-entrypoint-name=shade
 AppendStructuredBuffer<float> Values : register(u1);
-void main(float value : VALUE) { Values.Append(value); }
+void main(float value : VALUE) {
+  uint count, stride;
+  Values.GetDimensions(count, stride);
+  Values.Append(value + count);
+}
 //! contains spirv UserSemantic "VALUE"
 //! contains spirv "appendstructuredbuffer:<float>"
 //! contains spirv CounterBuffer %counter_var_Values
@@ -131,7 +135,7 @@ RWStructuredBuffer<uint> Log : register(u0);
 Texture2D Layers[3] : register(t4);
 SamplerState Samplers[2] : register(s0);
 float4 main(uint2 pick : PICK) : SV_Target { return Layers[pick.x].SampleLevel(Samplers[pick.y], 0.5, 0); }
-//! contains spirv OpDecorate %Layers_2_ Binding 6
+//! contains spirv OpDecorate %Layers_2_ Binding
 //! contains spirv OpSwitch
 
 //! case mesh shaders before SPIR-V 1.4

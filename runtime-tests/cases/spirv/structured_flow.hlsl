@@ -103,3 +103,17 @@ uint firstAtLeast(uint bound) {
   Out[lane] += 10;
 }
 //! expect u0 uint 6 15
+
+//! case more cases than one OpSwitch can hold
+//! only spirv
+#define CASES4(n) case n: case n + 1: case n + 2: case n + 3:
+#define CASES32(n) CASES4(n) CASES4(n + 4) CASES4(n + 8) CASES4(n + 12) CASES4(n + 16) CASES4(n + 20) CASES4(n + 24) CASES4(n + 28)
+#define CASES256(n) CASES32(n) CASES32(n + 32) CASES32(n + 64) CASES32(n + 96) CASES32(n + 128) CASES32(n + 160) CASES32(n + 192) CASES32(n + 224)
+#define ARM(n) CASES256(n) CASES256(n + 256) CASES256(n + 512) CASES256(n + 768) result = In[n / 1024 % 8] + n; break;
+#define ARMS(n) ARM(n) ARM((n + 1024)) ARM((n + 2048))
+[numthreads(4, 1, 1)] void main(uint lane : SV_GroupIndex) {
+  uint result = 1;
+  switch (In[lane] * 8500) { ARMS(0) ARMS(3072) ARMS(6144) ARMS(9216) ARMS(12288) ARMS(15360) }
+  Out[lane] = result;
+}
+//! expect u0 uint 0 8192 16384 1
