@@ -32,6 +32,11 @@ bool areOpposites(Value *a, Value *b) {
          (isInvertible(a) && b->op == inverted(a->op) && llvm::equal(a->operands, b->operands));
 }
 
+/// The bool that `value` is the 0 or 1 of; or null.
+Value *widenedBool(Value *value) {
+  return value->op == Op::Convert && value->operand(0)->type->isBool() ? value->operand(0) : nullptr;
+}
+
 /// The bits that can be set in any component of an integer.
 uint64_t possibleBits(Value *value, unsigned depth = 0) {
   uint64_t all = llvm::maskTrailingOnes<uint64_t>(bitWidth(value->type->scalar));
@@ -86,6 +91,8 @@ struct LogicRules : Rules {
       return make(op, x->operand(0), make(op, x->operand(1), y));
     if (op != Op::Xor && x->op == op && llvm::is_contained(x->operands, y))
       return x;
+    if (widenedBool(x) && widenedBool(y))
+      return b.convert(make(op, widenedBool(x), widenedBool(y)), type->scalar);
     if (areOpposites(x, y))
       return module.constant(type, op == Op::And ? 0 : ~uint64_t{0});
     if (Value *mask = op == Op::And ? splatConstant(y) : nullptr) {
@@ -117,11 +124,13 @@ struct LogicRules : Rules {
       return make(mirrored(op), y, x);
     if (x == y && !x->type->isFloat())
       return number(op == Op::Equal || op == Op::LessEqual || op == Op::GreaterEqual);
+    if (op <= Op::NotEqual && widenedBool(x) && widenedBool(y))
+      return make(op, widenedBool(x), widenedBool(y));
     if (!y->isConstant())
       return nullptr;
     if (x->type->isBool())
       return compareChoice(x, number(1), number(0));
-    if (x->op == Op::Convert && x->operand(0)->type->isBool())
+    if (widenedBool(x))
       return compareChoice(x->operand(0), module.number(x->type, 1), module.number(x->type, 0));
     if (x->op == Op::Select && x->operand(1)->isConstant() && x->operand(2)->isConstant())
       return compareChoice(x->operand(0), x->operand(1), x->operand(2));
@@ -195,7 +204,7 @@ struct LogicRules : Rules {
       return x;
     if (x->op == Op::Bitcast)
       return b.bitcast(x->operand(0), type->scalar);
-    if (x->op == Op::Convert && x->operand(0)->type->isBool() && x->type->isInteger() && type->isInteger())
+    if (widenedBool(x) && x->type->isInteger() && type->isInteger())
       return b.convert(x->operand(0), type->scalar);
     return nullptr;
   }

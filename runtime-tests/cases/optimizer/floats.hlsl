@@ -1,0 +1,38 @@
+// Fast-math rewrites must leave `precise` values and NaN tests alone.
+StructuredBuffer<float> In : register(t0); //! t0 float 1 nan inf 3 -2
+RWStructuredBuffer<float> Out : register(u0);
+
+//! case precise sums are not reassociated, even through a call
+float absorb(float x) { return (x + 16777216.0f) - 16777216.0f; }
+[numthreads(1, 1, 1)] void main() {
+  precise float lost = absorb(In[0]);
+  Out[0] = lost; //! expect u0 float 0
+}
+
+//! case precise reaches back through loops, arrays and members
+struct Pair { float first, second; };
+[numthreads(1, 1, 1)] void main() {
+  float steps[4];
+  [loop] for (uint i = 0; i < (uint)In[3]; ++i)
+    steps[i] = (In[0] + 16777216.0f) - 16777216.0f + i;
+  Pair pair = {steps[(uint)In[0]], In[2] * 0};
+  precise Pair kept = pair;
+  Out[0] = kept.first;  //! expect u0 float 1
+  Out[1] = kept.second; //! expect u0 float nan
+}
+
+//! case a negated comparison is true of NaN
+[numthreads(1, 1, 1)] void main() {
+  precise float x = In[1];
+  Out[0] = isnan(x) ? 1 : 0;           //! expect u0 float 1
+  Out[1] = isfinite(x) || isinf(x);    //! expect u0 float 0
+  Out[2] = saturate(max(x, 0));        //! expect u0 float 0
+  precise float outside = !(x >= 0) && !(x < 0) ? 1 : 0;
+  Out[3] = outside;                    //! expect u0 float 1
+}
+
+//! case a square of a negative number is positive, even if the exponent is a parameter
+float raise(float x, float power) { return pow(x, power); }
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = raise(In[4], 2); //! expect u0 float 4
+}

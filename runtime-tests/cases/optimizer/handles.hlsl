@@ -1,0 +1,39 @@
+// Every handle is traced to one resource.
+StructuredBuffer<uint> In : register(t1);    //! t1 uint 0 1 2
+StructuredBuffer<uint> Other : register(t2); //! t2 uint 7 8 9
+RWStructuredBuffer<uint> Out : register(u0);
+
+//! case a loop over different resources is unrolled without being asked
+[numthreads(1, 1, 1)] void main() {
+  StructuredBuffer<uint> both[2] = {In, Other};
+  for (uint i = 0; i < 2; ++i)
+    Out[i] = both[i][2]; //! expect u0 uint 2 9
+}
+
+//! case a handle that is assigned on one path only
+[numthreads(1, 1, 1)] void main() {
+  StructuredBuffer<uint> chosen;
+  if (In[1])
+    chosen = Other;
+  if (In[2])
+    Out[0] = chosen[1]; //! expect u0 uint 8
+}
+
+//! case a choice between two resources is refused
+[numthreads(1, 1, 1)] void main() {
+  StructuredBuffer<uint> chosen = In;
+  if (In[1])
+    chosen = Other;
+  Out[0] = chosen[1]; //! error unique global resource
+}
+
+//! case a handle that is never assigned is refused
+[numthreads(1, 1, 1)] void main() {
+  StructuredBuffer<uint> missing;
+  Out[0] = missing[1]; //! error before it has been assigned
+}
+
+//! case an op that the stage lacks is refused
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = InstanceID(); //! error not available in compute shaders
+}
