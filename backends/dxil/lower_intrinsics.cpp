@@ -103,7 +103,7 @@ public:
     case ir::Op::Discard: return discard();
     case ir::Op::IsHelperLane: return isHelperLane();
     case ir::Op::Barrier: return barrier();
-    case ir::Op::SystemQuery: return query(queryOperations[instruction->imm], ir::Effect::Address);
+    case ir::Op::SystemQuery: return systemQuery(queryOperations[instruction->imm]);
     case ir::Op::RayQueryCandidate:
       return query(rayOperations[instruction->imm].candidate, ir::Effect::Volatile);
     case ir::Op::RayQueryCommitted:
@@ -151,6 +151,12 @@ private:
         operands.push_back(module.uint32(column));
       return emitCall(*builder, op, operands, effect);
     });
+  }
+
+  ir::Value *systemQuery(Op op) {
+    // Lanes are repacked into new waves wherever a ray shader calls another.
+    bool mayChange = op == Op::WaveGetLaneIndex && context.isLibrary();
+    return query(op, mayChange ? ir::Effect::Volatile : ir::Effect::Address);
   }
 
   ir::Value *derivative(Op coarse, Op fine) {
