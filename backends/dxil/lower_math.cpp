@@ -66,7 +66,9 @@ ir::Value *lowerFirstBitHigh(ir::Builder &builder, ir::Value *value) {
                                 {builder.convert(value, kind)}, ir::Effect::Pure);
   // The flip keeps "no bit" negative, and the maximum makes it all ones again.
   ir::Value *flipped = builder.op(ir::Op::Xor, {fromTop, module.uint32(ir::bitWidth(kind) - 1)});
-  return builder.bitcast(builder.op(ir::Op::Max, {builder.bitcast(flipped, ScalarKind::I32), module.int32(-1)}), ScalarKind::U32);
+  return builder.bitcast(
+      builder.op(ir::Op::Max, {builder.bitcast(flipped, ScalarKind::I32), module.int32(-1)}),
+      ScalarKind::U32);
 }
 
 /// Minimum-precision values have no bits of their own: they are reinterpreted at 32 bits.
@@ -93,6 +95,10 @@ ir::Value *lowerScalarMath(ir::Builder &builder, ir::Value *instruction) {
     return emitCall(builder, op, kind, componentsOf(builder, arguments), ir::Effect::Pure);
   };
   switch (instruction->op) {
+  case ir::Op::Switch:
+    // Its cases have 32 bits.
+    instruction->operands[0] = builder.convert(operands[0], fullPrecision(operands[0]->type->scalar));
+    return nullptr;
   case ir::Op::Bitcast: return lowerBitcast(builder, instruction);
   case ir::Op::IsNan:
   case ir::Op::IsInf:

@@ -47,3 +47,11 @@ StructuredBuffer<uint> In : register(t0); //! t0 uint 0 1 0 2 1 0 2 2
   precise float sum = (float)In[3] * (float)In[6] + (float)In[1];
   Out[0] = sum; //! expect u0 uint 5
 } //! lacks dxil dx.op.tertiary
+
+//! case a minimum-precision selector keeps its cases apart
+[numthreads(1, 1, 1)] void main() {
+  switch ((min16int)In[1]) {
+  case 65537: Out[0] = 7; break;
+  case 1: Out[1] = 8; break; //! expect u0 uint _ 8
+  }
+}
