@@ -113,6 +113,12 @@ Value *joinHalves(Builder &builder, Value *sum) {
   return nullptr;
 }
 
+/// Vulkan leaves OpSRem of a negative number undefined, and some drivers give the divisor's sign.
+Value *lowerSignedRemainder(Builder &builder, Value *instruction) {
+  Value *dividend = instruction->operand(0), *divisor = instruction->operand(1);
+  return builder.sub(dividend, builder.mul(builder.div(dividend, divisor), divisor));
+}
+
 /// GLSL.std.450 has no transcendental functions of doubles.
 Value *lowerTranscendental(Builder &builder, Value *instruction) {
   if (instruction->type->scalar != ScalarKind::F64)
@@ -137,6 +143,7 @@ Value *lower(Builder &builder, Value *instruction) {
   case Op::FloatToHalf: return lowerFloatToHalf(builder, instruction);
   case Op::Or:
   case Op::Add: return joinHalves(builder, instruction);
+  case Op::Rem: return type->isSigned() ? lowerSignedRemainder(builder, instruction) : nullptr;
   case Op::MakeDouble:
     return byComponent(builder, instruction, [&](llvm::ArrayRef<Value *> words) {
       return pureOp(builder, spv::OpBitcast, module.scalarType(ScalarKind::F64), {builder.vector(words)});

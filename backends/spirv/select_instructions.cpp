@@ -30,7 +30,7 @@ constexpr std::pair<Op, Opcodes> opcodeRows[] = {
     {Op::Sub, {spv::OpFSub, spv::OpISub, spv::OpISub}},
     {Op::Mul, {spv::OpFMul, spv::OpIMul, spv::OpIMul}},
     {Op::Div, {spv::OpFDiv, spv::OpSDiv, spv::OpUDiv}},
-    {Op::Rem, {spv::OpFRem, spv::OpSRem, spv::OpUMod}},
+    {Op::Rem, {spv::OpFRem, 0, spv::OpUMod}},
     {Op::Neg, {spv::OpFNegate, spv::OpSNegate, spv::OpSNegate}},
     {Op::Abs, {glsl(GLSLstd450FAbs), glsl(GLSLstd450SAbs), spv::OpCopyObject}},
     {Op::Min, {glsl(GLSLstd450NMin), glsl(GLSLstd450SMin), glsl(GLSLstd450UMin)}},
@@ -142,7 +142,7 @@ bool ignoresSignedness(uint32_t opcode) {
   case spv::OpISub:
   case spv::OpIMul:
   case spv::OpSDiv:
-  case spv::OpSRem:
+
   case spv::OpSNegate:
   case spv::OpConvertSToF:
   case spv::OpConvertUToF:
