@@ -152,6 +152,10 @@ void FoldingBuilder::grow() {
 Value **FoldingBuilder::findSlot(const Prototype &prototype) {
   if (!reusesValues || (effectOf(prototype) > Effect::Derivative && !isInvariantRead(prototype)))
     return nullptr;
+  // Ray-tracing stages may move a thread to another lane while it calls a shader.
+  if (prototype.op == Op::SystemQuery && static_cast<Query>(prototype.imm) == Query::WaveLaneIndex &&
+      module.options.stage == Stage::Library)
+    return nullptr;
   if (usedSlots * 2 >= slots.size())
     grow();
   uint32_t hash = hashOf(prototype);
