@@ -127,10 +127,12 @@ Access Expressions::swizzle(const Type *type, unsigned width, bool mayRepeat) {
 Access Expressions::step(const Type *type, unsigned depth) {
   if (type->isNumeric() && context.oneIn(2))
     return swizzle(type, 1 + context.below(std::min<size_t>(type->leaves.size(), 4)), false);
+  // The row of such a matrix is a vector of one, which `&&`, `?:` and atomics refuse.
+  const char *close = type->form == Type::Matrix && type->columns == 1 && !isFloat(type->kind) ? "][0]" : "]";
   if (type->form != Type::Struct && depth > 0 && context.oneIn(2)) {
     const Expression at = index(type->parts.size(), depth - 1);
     const Type *part = type->parts[0];
-    return {part, "[" + at.text + "]",
+    return {part, "[" + at.text + close,
             [=](State &state) { return positionsFrom(at.evaluate(state)[0] * part->leaves.size(), part); }};
   }
   const unsigned part = context.below(type->parts.size());
@@ -138,7 +140,7 @@ Access Expressions::step(const Type *type, unsigned depth) {
   for (unsigned earlier = 0; earlier < part; ++earlier)
     first += type->parts[earlier]->leaves.size();
   const std::string number = std::to_string(part);
-  return fixedAccess(type->parts[part], type->form == Type::Struct ? ".m" + number : "[" + number + "]",
+  return fixedAccess(type->parts[part], type->form == Type::Struct ? ".m" + number : "[" + number + close,
                      positionsFrom(first, type->parts[part]));
 }
 
@@ -264,12 +266,11 @@ Expression Expressions::choose(const Type *type, unsigned depth) {
   // As in DXC, `?:` makes a vector of a matrix that has one row or one column.
   if (type->form == Type::Matrix && (type->rows == 1 || type->columns == 1))
     return construct(type, depth / 2);
-  // The condition is cast because a row of a one-column matrix is a bool1.
   const bool eachComponent = type->form == Type::Vector && context.oneIn(2);
   const Operands operands{any(context.vector(Kind::Bool, eachComponent ? type->columns : 1), depth),
                           any(type, depth), any(type, depth)};
   return componentwise(
-      type, eachComponent ? "select($0, $1, $2)" : "(bool($0) ? $1 : $2)", operands,
+      type, eachComponent ? "select($0, $1, $2)" : "($0 ? $1 : $2)", operands,
       [](int64_t condition, int64_t a, int64_t b) { return condition ? a : b; },
       std::max(operands[1].bound, operands[2].bound));
 }
@@ -318,7 +319,25 @@ Expression Expressions::any(const Type *type, unsigned depth) {
 
 // Operators and intrinsics.
 
+/// The tests for NaN and infinity, which fast math must leave alone.
+Expression Expressions::classify(const Type *type, unsigned depth) {
+  constexpr uint32_t exponent = 0x7f800000;
+  constexpr const char *names[] = {"isnan", "isinf", "isfinite"};
+  const unsigned which = context.below(std::size(names));
+  const Type *bits = context.withKind(type, Kind::Uint);
+  // The lowest bit of the exponent is left to chance.
+  return componentwise(type, fmt::format("{}(asfloat(($0 << 22) | 0x7f000000u))", names[which]),
+                       {any(bits, depth)}, [=](int64_t a, int64_t, int64_t) {
+                         const uint32_t magnitude = (a << 22 | 0x7f000000) & 0x7fffffff;
+                         const bool results[] = {magnitude > exponent, magnitude == exponent,
+                                                 magnitude < exponent};
+                         return results[which];
+                       });
+}
+
 Expression Expressions::logical(const Type *type, unsigned depth) {
+  if (context.oneIn(12))
+    return classify(type, depth);
   const unsigned choice = context.below(12);
   const bool isScalar = type->form == Type::Scalar;
   if (choice >= 10 && isScalar) {

@@ -42,6 +42,7 @@ private:
   Expression choose(const Type *type, unsigned depth);
   Expression aggregate(const Type *type, unsigned depth);
   Expression call(const Function &callee, unsigned depth);
+  Expression classify(const Type *type, unsigned depth);
   Expression logical(const Type *type, unsigned depth);
   Expression integer(const Type *type, unsigned depth);
   Expression floating(const Type *type, unsigned depth);

@@ -53,8 +53,8 @@ struct State {
   Value returned;
   uint32_t hash = 0;
 
-  /// Wave operations feed only the hash. So threads run one at a time, twice: first to fill this, then to
-  /// read it.
+  /// What comes from other threads feeds only the hash. So threads run one at a time, twice: first to fill
+  /// this, then to read it.
   WaveOperands *waveOperands = nullptr;
   unsigned lane = 0;
   /// Tells apart the calls and loop iterations that lead here. Lanes with the same value are active together.
@@ -87,6 +87,8 @@ struct Variable {
   size_t slot = 0;
   bool isWritable = true;
   bool isGlobal = false;
+  /// In groupshared memory or a buffer.
+  bool takesAtomics = false;
 };
 
 enum class Flow : uint8_t { Onward, Break, Continue, Return };

@@ -16,6 +16,7 @@ constexpr unsigned threadCount = 4;
 constexpr const char *prelude = R"(cbuffer Uniforms : register(b0) { int4 uniforms; };
 StructuredBuffer<int4> Inputs : register(t0);
 RWStructuredBuffer<uint> Hashes : register(u0);
+groupshared uint Mailboxes[4];
 static uint thread, hash;
 void observe(uint value) { hash = hash * 31 + value; }
 )";
@@ -33,7 +34,11 @@ public:
     addGlobals();
     for (unsigned count = context.below(5); count > 0; --count)
       globals.push_back(statements.function());
-    llvm::append_range(body, statements.sequence(4 + context.below(8), 3));
+    for (unsigned phases = 1 + context.below(3), phase = 0; phase < phases; ++phase) {
+      llvm::append_range(body, statements.sequence((4 + context.below(8)) / phases, 3));
+      if (phases > 1)
+        body.push_back(statements.exchange());
+    }
     for (const Variable &variable : context.scope)
       if (variable.isWritable)
         body.push_back(statements.observe(variable, true));
@@ -122,6 +127,7 @@ private:
       const Type *type = context.anyType();
       Variable variable = statements.variable(type, "");
       variable.isGlobal = true;
+      variable.takesAtomics = true;
       variable.text = isShared ? "Shared[thread]" : "Records[thread].value";
       globals.push_back(
           statements.line(isShared ? fmt::format("groupshared {} Shared[{}];", type->name, threadCount)

@@ -89,12 +89,32 @@ Statement *Statements::declaration() {
   return define((isPrecise ? "precise " : "") + type->name + " ", variable(type, "v"), value);
 }
 
+Statement *Statements::atomic(const Place &place) {
+  constexpr const char *names[] = {"Add", "Xor", "Min", "Exchange"};
+  const unsigned which = context.below(std::size(names));
+  const Type *type = place.access.type;
+  const Expression operand = expressions.any(type, 1);
+  return line(fmt::format("{{ {} old; Interlocked{}({}, {}, old); observe(old); }}", type->name, names[which],
+                          place.text(), operand.text),
+              [=](State &state) {
+                const int64_t old = state.variables[place.variable.slot][place.access.select(state)[0]];
+                const int64_t value = operand.evaluate(state)[0],
+                              results[] = {old + value, old ^ value, std::min(old, value), value};
+                place.store(state, {wrap(type->kind, results[which])});
+                state.observe(old);
+                return Flow::Onward;
+              });
+}
+
 Statement *Statements::assignment() {
   const std::optional<Variable> target = pickWritable();
   if (!target)
     return declaration();
   const Place place{*target, expressions.access(target->type, 2, false)};
   const Type *type = place.access.type;
+  const bool isWord = type == context.vector(Kind::Int) || type == context.vector(Kind::Uint);
+  if (target->takesAtomics && isWord && context.oneIn(2))
+    return atomic(place);
   if (!type->isNumeric() || !isInteger(type->kind) || context.oneIn(2)) {
     const Expression value = expressions.assignable(type, expressionDepth);
     return line(place.text() + " = " + value.text + ";", [=](State &state) {
@@ -190,6 +210,18 @@ Statement *Statements::waveOperation() {
                 }
                 const uint32_t results[] = {sum, prefix, largest, lanes.begin()->second};
                 state.observe(results[which]);
+                return Flow::Onward;
+              });
+}
+
+Statement *Statements::exchange() {
+  const Expression operand = expressions.any(context.vector(Kind::Uint), 1);
+  return line(fmt::format("Mailboxes[thread] = {0}; {1}; observe(Mailboxes[1]); {1};", operand.text,
+                          "GroupMemoryBarrierWithGroupSync()"),
+              [=, site = context.bits()](State &state) {
+                std::map<unsigned, uint32_t> &mailboxes = (*state.waveOperands)[site];
+                mailboxes[state.lane] = operand.evaluate(state)[0];
+                state.observe(mailboxes[1]);
                 return Flow::Onward;
               });
 }

@@ -16,6 +16,8 @@ public:
   Statement *define(const std::string &prefix, const Variable &variable, const Expression &value);
   /// Mixes some of a value's scalars, or all of them, into the hash that the thread writes out.
   Statement *observe(const Variable &variable, bool whole);
+  /// Threads pass a value through groupshared memory, between barriers. All must reach it.
+  Statement *exchange();
   /// Adds a function to the context, and gives its definition.
   Statement *function();
   /// Statements whose variables stay in scope.
@@ -40,6 +42,7 @@ private:
   Statement *any(unsigned depth);
   Statement *declaration();
   Statement *assignment();
+  Statement *atomic(const Place &place);
   Statement *callStatement();
   Statement *waveOperation();
   Statement *jump();
