@@ -148,7 +148,7 @@ Result compileOnThisStack(const Request &request) {
 Result compile(const Request &request) {
   Result result;
   if (!runOnLargeStacks(1, [&] { result = compileOnThisStack(request); }))
-    result.messages = noThreadMessage;
+    result.messages = noStackMessage;
   return result;
 }
 

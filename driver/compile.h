@@ -81,10 +81,10 @@ struct Result {
 /// Runs on a large stack of its own, so the caller's may be small.
 Result compile(const Request &request);
 
-/// For callers that are already inside `runOnLargeStacks`.
+/// For callers that are already on a stack of `largeStackBytes`.
 Result compileOnThisStack(const Request &request);
 
-constexpr const char *noThreadMessage = "hlslc: error: cannot start a thread for the compile\n";
+constexpr const char *noStackMessage = "hlslc: error: there is no memory for the stack of the compile\n";
 
 /// "hlslc 1.2.3"
 llvm::StringRef versionText();

@@ -6,14 +6,11 @@
 
 namespace hlslc::driver {
 
-/// Address space only: a page costs memory once it is used.
-constexpr size_t stackBytes = size_t(512) << 20;
-
 bool runOnLargeStacks(unsigned threads, llvm::function_ref<void()> work,
                       llvm::function_ref<void()> meanwhile) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, stackBytes);
+  pthread_attr_setstacksize(&attributes, largeStackBytes);
   auto start = [](void *function) -> void * {
     (*static_cast<llvm::function_ref<void()> *>(function))();
     return nullptr;

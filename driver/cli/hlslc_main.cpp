@@ -1,5 +1,6 @@
 #include "driver/cli/batch.h"
 #include "driver/cli/output_files.h"
+#include "driver/cli/start_up.h"
 
 #include <llvm/Support/Errno.h>
 
@@ -9,7 +10,11 @@
 using namespace hlslc;
 
 static bool run(int argc, char **argv) {
-  driver::Result result = driver::compile({.arguments = {argv + 1, argv + argc}, .skipCleanup = true});
+  cli::tuneHeap();
+  driver::Result result{.messages = driver::noStackMessage};
+  cli::runOnLargeStackHere([&] {
+    result = driver::compileOnThisStack({.arguments = {argv + 1, argv + argc}, .skipCleanup = true});
+  });
   if (result.batch)
     return cli::runBatch(*result.batch);
 

@@ -79,7 +79,7 @@ hlslc_result *hlslc_compile(const hlslc_request *request) {
 
   CallbackFiles files(*request);
   job.files = &files;
-  auto *result = new hlslc_result{{.messages = driver::noThreadMessage}};
+  auto *result = new hlslc_result{{.messages = driver::noStackMessage}};
   auto compile = [&] {
     *result = {driver::compileOnThisStack(job)};
     files.finish();

@@ -28,7 +28,7 @@ public:
 
   bool readable() const { return buffer != nullptr; }
   llvm::StringRef bytes() const;
-  /// UTF-8 with no byte order mark, followed by a zero byte.
+  /// UTF-8 with no byte order mark, and ending in a newline that a zero byte follows.
   llvm::StringRef text() const { return decoded; }
   /// Why the file cannot be read, or is not text. Empty if it is usable.
   const std::string &problem() const { return reason; }
