@@ -59,6 +59,46 @@ constexpr std::pair<llvm::StringLiteral, bool Options::*> switches[] = {
     {"pack-optimized", &Options::packLocations},
 };
 
+/// What -fspv-extension may name. A misspelt one would silently change which instructions are used.
+constexpr llvm::StringLiteral knownExtensions[] = {"KHR",
+                                                   "SPV_AMDX_shader_enqueue",
+                                                   "SPV_AMD_shader_early_and_late_fragment_tests",
+                                                   "SPV_EXT_demote_to_helper_invocation",
+                                                   "SPV_EXT_descriptor_heap",
+                                                   "SPV_EXT_descriptor_indexing",
+                                                   "SPV_EXT_fragment_fully_covered",
+                                                   "SPV_EXT_fragment_invocation_density",
+                                                   "SPV_EXT_fragment_shader_interlock",
+                                                   "SPV_EXT_mesh_shader",
+                                                   "SPV_EXT_shader_image_int64",
+                                                   "SPV_EXT_shader_stencil_export",
+                                                   "SPV_EXT_shader_viewport_index_layer",
+                                                   "SPV_GOOGLE_hlsl_functionality1",
+                                                   "SPV_GOOGLE_user_type",
+                                                   "SPV_KHR_16bit_storage",
+                                                   "SPV_KHR_compute_shader_derivatives",
+                                                   "SPV_KHR_device_group",
+                                                   "SPV_KHR_float_controls",
+                                                   "SPV_KHR_fragment_shader_barycentric",
+                                                   "SPV_KHR_fragment_shading_rate",
+                                                   "SPV_KHR_maximal_reconvergence",
+                                                   "SPV_KHR_multiview",
+                                                   "SPV_KHR_non_semantic_info",
+                                                   "SPV_KHR_physical_storage_buffer",
+                                                   "SPV_KHR_post_depth_coverage",
+                                                   "SPV_KHR_quad_control",
+                                                   "SPV_KHR_ray_query",
+                                                   "SPV_KHR_ray_tracing",
+                                                   "SPV_KHR_shader_clock",
+                                                   "SPV_KHR_shader_draw_parameters",
+                                                   "SPV_KHR_untyped_pointers",
+                                                   "SPV_KHR_vulkan_memory_model",
+                                                   "SPV_NV_compute_shader_derivatives",
+                                                   "SPV_NV_mesh_shader",
+                                                   "SPV_NV_ray_tracing",
+                                                   "SPV_NV_shader_subgroup_partitioned",
+                                                   "SPV_NV_viewport_array2"};
+
 /// Returns whether `kind` is one.
 bool addDebugKind(Options &options, llvm::StringRef kind, ir::Diagnostics &diagnostics) {
   bool wantsVariables = kind.starts_with("rich") || kind.starts_with("vulkan");
@@ -81,7 +121,8 @@ const char *applyValue(Options &options, llvm::StringRef name, llvm::StringRef v
                        ir::Diagnostics &diagnostics) {
   if (name == "fspv-extension") {
     options.extensions.push_back(value.str());
-    return value == "KHR" || value.starts_with("SPV_") ? nullptr : "KHR or a name that starts with SPV_";
+    return llvm::is_contained(knownExtensions, value) ? nullptr
+                                                      : "KHR, or an extension that hlslc or DXC can use";
   }
   if (name == "fspv-entrypoint-name") {
     options.entryPointName = value;

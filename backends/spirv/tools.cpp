@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 #include <spirv-tools/libspirv.hpp>
 
+#include <algorithm>
+
 namespace hlslc::spirv {
 namespace {
 
@@ -37,18 +39,35 @@ std::optional<std::string> findExcuse(const Features &features) {
   return std::nullopt;
 }
 
-/// Each instruction as a line of raw words.
-std::string listWords(Words module) {
+/// Where the first instruction that the library cannot read is, or the module's size.
+size_t readablePrefix(spv_target_env environment, Words module) {
   constexpr size_t headerWords = 5;
-  std::string text;
-  for (Words rest = module.drop_front(headerWords); !rest.empty();) {
-    size_t count = rest[0] >> spv::WordCountShift;
-    for (uint32_t word : rest.take_front(count))
-      text += fmt::format("!0x{:08x} ", word);
-    text.back() = '\n';
-    rest = rest.drop_front(count);
+  size_t length = headerWords;
+  spvtools::Context context(environment);
+  spvBinaryParse(
+      context.CContext(), &length, module.data(), module.size(), nullptr,
+      [](void *total, const spv_parsed_instruction_t *instruction) {
+        *static_cast<size_t *>(total) += instruction->num_words;
+        return SPV_SUCCESS;
+      },
+      nullptr);
+  return length;
+}
+
+/// Replaces each instruction that the library cannot read with one that quotes its words.
+std::vector<uint32_t> quoteUnreadable(spv_target_env environment, std::vector<uint32_t> module) {
+  constexpr size_t maxQuotedWords = 64;
+  for (size_t at; (at = readablePrefix(environment, module)) < module.size();) {
+    size_t count = std::clamp<size_t>(module[at] >> spv::WordCountShift, 1, module.size() - at);
+    std::string text = fmt::format("opcode {}:", module[at] & spv::OpCodeMask);
+    for (uint32_t word : Words(module).slice(at + 1, count - 1).take_front(maxQuotedWords))
+      text += fmt::format(" {}", word);
+    Section quote;
+    quote.addText(spv::OpSourceExtension, {}, text);
+    auto position = module.erase(module.begin() + at, module.begin() + at + count);
+    module.insert(position, quote.words.begin(), quote.words.end());
   }
-  return text;
+  return module;
 }
 
 } // namespace
@@ -75,16 +94,18 @@ void validate(Context &context, Words module, ir::SourceLoc loc) {
 }
 
 std::string disassemble(Context &context, Words module) {
-  spvtools::SpirvTools tools(toolEnvironment(*context.options.environment));
+  spv_target_env environment = toolEnvironment(*context.options.environment);
+  std::vector<uint32_t> readable = quoteUnreadable(environment, module);
+  if (Words(readable) != module)
+    context.diagnostics.remark({},
+                               "the listing shows some instructions as numbers in an OpSourceExtension: " +
+                                   findExcuse(context.features).value_or("SPIRV-Tools does not know them") +
+                                   "; read the binary with a current spirv-dis");
   std::string text;
-  if (tools.Disassemble(module.data(), module.size(), &text,
-                        SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
-    return text;
-  context.diagnostics.remark({},
-                             "the listing shows raw words: " +
-                                 findExcuse(context.features).value_or("the module cannot be disassembled") +
-                                 "; read the binary with a current spirv-dis");
-  return listWords(module);
+  spvtools::SpirvTools(environment)
+      .Disassemble(readable, &text,
+                   SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT);
+  return text;
 }
 
 } // namespace hlslc::spirv

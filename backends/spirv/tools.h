@@ -10,7 +10,7 @@ namespace hlslc::spirv {
 /// Reports what spirv-val would, at `loc`.
 void validate(Context &context, Words module, ir::SourceLoc loc);
 
-/// Text that spirv-as reads.
+/// The module as spirv-dis would show it.
 std::string disassemble(Context &context, Words module);
 
 } // namespace hlslc::spirv

@@ -164,3 +164,13 @@ Texture2D Textures[] : register(t0, space1);
 FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> Feedback : register(u0);
 float4 main() : SV_Target { return 1; }
 //! lacks spirv OpExtension
+
+//! case an extension that the built-in tools may not know
+//! flags -T ps_6_7 --validate
+[WaveOpsIncludeHelperLanes] float4 main(float value : VALUE) : SV_Target { return WaveActiveSum(value); }
+//! contains spirv SPV_KHR_quad_control
+//! contains spirv OpGroupNonUniformFAdd
+
+//! case a misspelt extension
+//! flags -T ps_6_0 -fspv-extension=SPV_EXT_demote_to_helper
+float4 main() : SV_Target { return 1; } //! error@* invalid value 'SPV_EXT_demote_to_helper'
