@@ -103,6 +103,14 @@ TEST_CASE("the dump shows parts, signatures, layouts and bindings") {
        "texture       f32          2d      T1      t1,space2         1", "define void @main()"});
 }
 
+TEST_CASE("the dump shows a structured buffer's offsets under other layout rules") {
+  std::string container = run("struct S { float a; float2 b; double c; }; StructuredBuffer<S> s; float "
+                              "main() : SV_Target { return s[0].b.x; }",
+                              {"-T", "ps_6_0", "-layout=std"});
+  checkContains(succeed(dxil::dumpContainer(container)),
+                {"float2 b;                                        ; Offset:    8"});
+}
+
 TEST_CASE("the dumped root signature compiles to the same bytes") {
   std::string container = compiledPixelShader(), dump = succeed(dxil::dumpContainer(container)), text;
   for (llvm::StringRef line : llvm::split(dump, '\n'))

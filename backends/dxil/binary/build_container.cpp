@@ -94,6 +94,8 @@ std::string bitcodeOfView(Module &module, const ShaderInfo &info, MetadataView v
 
 std::string buildContainer(Module &module, ShaderInfo &info, const ContainerOptions &options) {
   Version validator = effectiveValidator(info);
+  if (!module.findNamedMetadata("llvm.ident"))
+    module.setNamedMetadata("llvm.ident", module.node(module.string(producerName)));
   std::string debugBitcode;
   if (hasDebugInfo(module)) {
     debugBitcode = bitcodeOfView(module, info, MetadataView::Debug);

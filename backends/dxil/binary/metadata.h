@@ -21,6 +21,9 @@ void writeMetadata(Module &module, const ShaderInfo &info, MetadataView view);
 /// Checks every field's type and range, so that code which uses the result need not.
 llvm::Expected<ShaderInfo> readMetadata(llvm::ArrayRef<NamedMetadata> namedMetadata);
 
+/// What !llvm.ident says in the modules that this compiler makes.
+constexpr llvm::StringLiteral producerName = "hlslc";
+
 /// "ps", "lib" and so on; empty for a kind that has no profile.
 llvm::StringRef profileName(ShaderKind kind);
 

@@ -62,6 +62,14 @@ std::string setText(uint32_t count, llvm::function_ref<bool(uint32_t)> contains)
   return text;
 }
 
+bool isOurs(const Module &module) {
+  const NamedMetadata *ident = module.findNamedMetadata("llvm.ident");
+  if (!ident || ident->operands.empty() || ident->operands[0]->operands.empty())
+    return false;
+  const Metadata *name = ident->operands[0]->operands[0];
+  return name && name->string == producerName;
+}
+
 class CommentPrinter {
 public:
   explicit CommentPrinter(llvm::raw_ostream &out) : out(out) {}
@@ -224,8 +232,7 @@ private:
   void buffer(const Resource &resource, ResourceClass resourceClass) {
     const Type *type = declaredType(resource);
     const StructAnnotation *annotation = annotations.lookup(type);
-    hasNaturalLayout = resource.kind == ResourceKind::StructuredBuffer &&
-                       allocationSize(type, module.native16Bit) == resource.stride;
+    hasNaturalLayout = resource.kind == ResourceKind::StructuredBuffer && !isOurs(module);
     if (resourceClass == ResourceClass::CBuffer || resource.kind == ResourceKind::TBuffer) {
       line(fmt::format("{} {} {{", resource.kind == ResourceKind::TBuffer ? "tbuffer" : "cbuffer",
                        resource.name.str()));
@@ -343,7 +350,8 @@ private:
   const Module &module;
   const ShaderInfo &info;
   llvm::DenseMap<const Type *, const StructAnnotation *> annotations;
-  /// An annotation's offsets are those in a constant buffer. A structured buffer's follow from its type.
+  /// DXC annotates every struct with its offsets in a constant buffer; in a structured buffer they follow
+  /// from the type.
   bool hasNaturalLayout = false;
 };
 
