@@ -164,8 +164,10 @@ const Layout *Rules::structure(const ir::Type *type, llvm::ArrayRef<Member> memb
         fault = {Fault::Misaligned, i, 0, needed};
         return nullptr;
       }
-    } else if (!usesRows() || layout->size != 0) {
-      if (usesRows() && placement == Placement::Block && precisionRows.startsRow(type->part(i)))
+    } else if (!usesRows() || layout->size != 0 || placement == Placement::Struct) {
+      bool startsRow = placement == Placement::Block ? precisionRows.startsRow(type->part(i))
+                                                     : members[i].followsEmptyStruct;
+      if (usesRows() && startsRow)
         offset = llvm::alignTo(offset, RowSize);
       offset = place(offset, type->part(i), layout);
     }

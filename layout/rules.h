@@ -26,6 +26,8 @@ constexpr uint64_t MaxSize = 0x7FFFFFFF;
 struct Member {
   const ir::Layout *layout = nullptr;
   std::optional<uint32_t> offset; ///< Given by the source.
+  /// The source has a struct of nothing but resources before it, which counts as an empty struct.
+  bool followsEmptyStruct = false;
 };
 
 /// Where members with no given offset go.

@@ -44,7 +44,9 @@ void FunctionLowering::passOut(const ast::Expr *argument, bool copiesIn, Argumen
   if (copiesIn)
     builder.store(temporary, convertOpaque(converted ? converted->copyIn : nullptr, load(target)));
   arguments.values.push_back(temporary);
-  arguments.copies.push_back({std::move(target), temporary, converted ? converted->copyOut : nullptr});
+  // Shaders pass a global resource as `inout` to write to its contents; its handle stays as it is.
+  if (!copiesIn || !target.isMemory() || target.base->type->space != ir::Space::Resource)
+    arguments.copies.push_back({std::move(target), temporary, converted ? converted->copyOut : nullptr});
 }
 
 void FunctionLowering::passInByRef(const ast::Expr *argument, Arguments &arguments) {
@@ -97,7 +99,7 @@ Value *FunctionLowering::lowerCall(const ast::CallExpr *call) {
   if (!callee->body && (!unit.isLibrary() || unit.language.vulkan))
     error(call->loc, fmt::format("function '{}' is called but never defined", qualifiedName(*callee)));
 
-  Arguments arguments{.needsCopies = unit.keepsCalls(callee)};
+  Arguments arguments{.needsCopies = !callee->body};
   if (callee->thisStruct)
     passObject(call, arguments);
   for (auto [param, argument] : llvm::zip(callee->params, call->args)) {

@@ -54,11 +54,6 @@ void exportFunction(Unit &unit, const ast::FunctionDecl *decl, llvm::StringRef n
       (callee->returnType->hasHandles || llvm::any_of(callee->body.params, hasHandles)))
     return unit.error(decl->loc,
                       fmt::format("exported function '{}' cannot take or return a resource", name.str()));
-  if (callee->noInline && name == decl->name) {
-    callee->isExported = true;
-    callee->mangledName = mangle(decl, name);
-    return unit.lowerPendingFunctions();
-  }
   llvm::SmallVector<const ir::Type *, 8> params;
   for (const ir::Value *param : callee->body.params)
     params.push_back(param->type);
@@ -68,7 +63,7 @@ void exportFunction(Unit &unit, const ast::FunctionDecl *decl, llvm::StringRef n
   ir::Builder builder(unit.module);
   builder.appendTo(exported->body);
   builder.loc = callee->loc;
-  builder.call(unit.constantInitializer(), {});
+  builder.call(unit.exportInitializer(), {});
   ir::Value *result = builder.call(callee, exported->body.params);
   builder.terminate(ir::Op::Return, llvm::ArrayRef(&result, result->type->isVoid() ? 0 : 1));
   unit.lowerPendingFunctions();

@@ -87,6 +87,8 @@ Place FunctionLowering::place(const ast::Expr *expr) {
 Place FunctionLowering::variablePlace(const ast::VarDecl *var) {
   if (var->type->innermost()->isString())
     return Place::of(module.none());
+  if (isAlias(var))
+    return place(var->init);
   if (Value *constant = unit.constantValue(var))
     return Place::of(constant->type->isAggregate() ? unit.table(constant, var->name) : constant);
   bool isPrecise = var->has(Modifier::Precise);
@@ -269,6 +271,9 @@ Value *FunctionLowering::loadComponents(const Place &place) {
 void FunctionLowering::store(const Place &place, Value *value) {
   if (!place.texel && !place.isMemory())
     return;
+  const ir::Type *variable = place.isMemory() ? rootOf(place.base)->type->element : nullptr;
+  if (variable && variable->isArray() && variable->count == 0)
+    return unit.diagnostics.error(builder.loc, "an unbounded array of resources cannot be assigned to");
   if (place.isMemory() && isReadOnly(place.base->type->space))
     return unit.diagnostics.error(builder.loc, place.base->type->space == ir::Space::Resource
                                                    ? "a global resource cannot be assigned to"

@@ -69,7 +69,7 @@ private:
                           ResourceClass resourceClass);
   void describe(ir::Global *global, const ast::Type *type, const ast::Decl &site);
   void checkRegisters(const ast::Decl &decl, llvm::StringRef letters, llvm::StringRef tolerated = {});
-  void bind(ir::Global *global, const ast::Decl &decl, Taken &taken);
+  void bind(ir::Global *global, const ast::Decl &decl, Taken &taken, bool isEmbedded = false);
   std::optional<uint32_t> attrNumber(const ast::Decl &decl, AttrKind kind, unsigned index = 0);
 
   Unit &unit;
@@ -87,7 +87,7 @@ std::optional<uint32_t> ResourceDeclarer::attrNumber(const ast::Decl &decl, Attr
   return attr->args[index].integer;
 }
 
-/// `tolerated` are letters that Direct3D 9 allowed here. They bind nothing.
+/// `tolerated` are letters that Direct3D 9 allowed here.
 void ResourceDeclarer::checkRegisters(const ast::Decl &decl, llvm::StringRef letters,
                                       llvm::StringRef tolerated) {
   for (const ast::Register &given : decl.annotations->registers) {
@@ -100,7 +100,7 @@ void ResourceDeclarer::checkRegisters(const ast::Decl &decl, llvm::StringRef let
   }
 }
 
-void ResourceDeclarer::bind(ir::Global *global, const ast::Decl &decl, Taken &taken) {
+void ResourceDeclarer::bind(ir::Global *global, const ast::Decl &decl, Taken &taken, bool isEmbedded) {
   ir::ResourceInfo &info = global->resource;
   ResourceClass resourceClass = global->attributes().resourceClass;
   const ast::Register *given = findRegister(decl, registerLetter(resourceClass));
@@ -108,7 +108,8 @@ void ResourceDeclarer::bind(ir::Global *global, const ast::Decl &decl, Taken &ta
   // Vulkan numbers all the resources of a variable in one run from its register, if it has only one.
   llvm::ArrayRef<ast::Register> registers = decl.annotations->registers;
   bool isOneRun = unit.language.vulkan && registers.size() == 1 && registers[0].letter != 0;
-  if (isOneRun)
+  // A texture may have an 's' register and a sampler a 't' register, as in Direct3D 9.
+  if (isOneRun || (!given && !isEmbedded && !registers.empty() && registers[0].letter != 0))
     given = &registers[0];
   if (given)
     info.registerSlot = given->number + (isOneRun ? taken.bindings : inClass);
@@ -182,7 +183,7 @@ void ResourceDeclarer::declareEmbedded(const ast::VarDecl *var, const ast::Type 
     ir::Global *global = module.createGlobal(name, lowered, ir::Space::Resource, unit.locate(var->loc));
     unit.uniforms[var].embedded.push_back(global);
     describe(global, type, site);
-    bind(global, *var, taken);
+    bind(global, *var, taken, /*isEmbedded=*/true);
   } else if (type->isArray()) {
     for (uint32_t i = 0; i < type->count && !unit.diagnostics.hasErrors(); ++i)
       declareEmbedded(var, type->element, site, fmt::format("{}.{}", name, i), taken);

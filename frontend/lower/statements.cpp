@@ -15,6 +15,8 @@ using ir::Op;
 using ir::Value;
 using llvm::cast;
 
+constexpr uint64_t MaxRayQueryScalars = 1 << 16;
+
 /// Whether control never reaches the end of the statement.
 bool alwaysLeaves(const ast::Stmt *stmt) {
   if (!stmt)
@@ -142,7 +144,7 @@ void FunctionLowering::lowerStatement(const ast::Stmt *stmt) {
 }
 
 void FunctionLowering::lowerLocal(const ast::VarDecl *var) {
-  if (var->type->innermost()->isString() || var->storage == ast::Storage::GroupShared ||
+  if (var->type->innermost()->isString() || var->storage == ast::Storage::GroupShared || isAlias(var) ||
       unit.constantValue(var))
     return;
   if (var->storage == ast::Storage::Static)
@@ -162,12 +164,7 @@ void FunctionLowering::lowerStaticLocal(const ast::VarDecl *var) {
     return;
   at(var->loc);
   ir::Global *memory = unit.global(var);
-  ir::Global *isFirst = module.createGlobal(memory->name + ".first", module.boolType(), ir::Space::Private);
-  isFirst->initializer = module.boolean(true);
-  emitIf(builder.load(isFirst), [&] {
-    builder.store(isFirst, module.boolean(false));
-    initialize(var, memory);
-  });
+  emitOnce(builder, memory->name, [&] { initialize(var, memory); });
 }
 
 void FunctionLowering::initialize(const ast::VarDecl *var, Value *ref) {
@@ -182,7 +179,11 @@ void FunctionLowering::createRayQueries(Value *ref) {
   const ir::Type *type = ref->type->element;
   if (type->kind == ir::TypeKind::RayQuery)
     return builder.store(ref, builder.emit(Op::RayQueryCreate, type, {}));
-  if (type->isAggregate() && type->hasHandles && !type->withoutArrays()->isResource())
+  if (holdsRayQuery(type) && type->leafCount > MaxRayQueryScalars)
+    return unit.diagnostics.error(builder.loc, "a variable that holds ray queries passes its limit of " +
+                                                   std::to_string(MaxRayQueryScalars) +
+                                                   " scalars and objects");
+  if (holdsRayQuery(type))
     for (unsigned i = 0; i < type->count; ++i)
       if (type->part(i)->hasHandles)
         createRayQueries(builder.partRef(ref, i));

@@ -59,14 +59,6 @@ bool mayHaveEffects(const ast::Expr *expr) {
   return true;
 }
 
-bool holdsRayQuery(const ir::Type *type) {
-  type = type->withoutArrays();
-  if (!type->isStruct() || !type->hasHandles)
-    return type->kind == ir::TypeKind::RayQuery;
-  return llvm::any_of(type->members(),
-                      [](const ir::StructMember &member) { return holdsRayQuery(member.type); });
-}
-
 const ast::FunctionDecl *findEntryFunction(Unit &unit) {
   const ast::FunctionDecl *found = nullptr, *declared = nullptr;
   llvm::StringRef name = unit.language.entryPoint;
@@ -93,6 +85,18 @@ const ast::FunctionDecl *findEntryFunction(Unit &unit) {
 
 } // namespace
 
+bool holdsRayQuery(const ir::Type *type) {
+  type = type->withoutArrays();
+  if (!type->isStruct() || !type->hasHandles)
+    return type->kind == ir::TypeKind::RayQuery;
+  return llvm::any_of(type->members(),
+                      [](const ir::StructMember &member) { return holdsRayQuery(member.type); });
+}
+
+bool isAlias(const ast::VarDecl *var) {
+  return var->type->isUnsizedArray() && var->init && var->storage != ast::Storage::Parameter;
+}
+
 bool isStream(const ast::Type *type) {
   return type->isObject() && intrinsics::objectKind(type) >= ObjectKind::PointStream &&
          intrinsics::objectKind(type) <= ObjectKind::TriangleStream;
@@ -105,6 +109,21 @@ bool isPatch(const ast::Type *type) {
 
 bool isNeverCopied(const ast::VarDecl *param) {
   return isStream(param->type) || param->has(Modifier::GroupShared) || param->attr(AttrKind::VkExtReference);
+}
+
+void emitOnce(ir::Builder &builder, const std::string &name, llvm::function_ref<void()> body) {
+  ir::Module &module = builder.module;
+  ir::Global *isFirst = module.createGlobal(name + ".first", module.boolType(), ir::Space::Private);
+  isFirst->initializer = module.boolean(true);
+  ir::Construct *once = builder.createIf(builder.load(isFirst));
+  ir::Builder::Position after = builder.position();
+  builder.appendTo(once->thenRegion());
+  builder.store(isFirst, module.boolean(false));
+  body();
+  builder.exit(once);
+  builder.appendTo(once->elseRegion());
+  builder.exit(once);
+  builder.moveTo(after);
 }
 
 Unit::Unit(ast::Context &context, const lex::Source &source, const Options &options, ir::Module &module,
@@ -199,10 +218,6 @@ std::vector<ir::SpirvAnnotation> Unit::decorations(const ast::Decl &decl) {
   return result;
 }
 
-bool Unit::keepsCalls(const ast::FunctionDecl *decl) const {
-  return isLibrary() && !language.vulkan && (!decl->body || decl->attr(AttrKind::NoInline));
-}
-
 bool Unit::isPassedByRef(const ast::VarDecl *param) {
   if (param->has(Modifier::Out) || isNeverCopied(param))
     return true;
@@ -225,7 +240,7 @@ ir::Function *Unit::function(const ast::FunctionDecl *decl) {
       module.createFunction(qualifiedName(*decl), types.lower(decl->result), params, locate(decl->loc));
   function->noInline = decl->attr(AttrKind::NoInline) != nullptr;
   function->isExternal = !decl->body;
-  if (keepsCalls(decl))
+  if (function->isExternal)
     function->mangledName = mangle(decl, decl->name);
   decorations(*decl);
   if (decl->body)
@@ -357,9 +372,9 @@ ir::Global *Unit::global(const ast::VarDecl *var) {
 }
 
 ir::Function *Unit::staticInitializer() {
-  if (allInitializers)
-    return allInitializers;
-  allInitializers = module.createFunction("init.statics", module.voidType(), {});
+  if (initializeAll)
+    return initializeAll;
+  initializeAll = module.createFunction("init.statics", module.voidType(), {});
   // A static is made when code first names it. One that nothing names may still have an effect.
   for (const ast::Decl *decl : context.unit.globals) {
     const auto *var = dyn_cast<ast::VarDecl>(decl);
@@ -367,31 +382,40 @@ ir::Function *Unit::staticInitializer() {
         mayHaveEffects(var->init))
       global(var);
   }
-  return allInitializers;
+  return initializeAll;
 }
 
-ir::Function *Unit::constantInitializer() {
-  if (!constInitializers)
-    constInitializers = module.createFunction("init.constants", module.voidType(), {});
-  return constInitializers;
+ir::Function *Unit::exportInitializer() {
+  staticInitializer();
+  if (!initializeForExport)
+    initializeForExport = module.createFunction("init.export", module.voidType(), {});
+  return initializeForExport;
 }
 
 void Unit::finishStatics() {
-  for (ir::Function *function : {allInitializers, constInitializers}) {
-    if (!function)
-      continue;
-    ir::Builder builder(module);
-    builder.appendTo(function->body);
+  ir::Builder builder(module);
+  auto cinitializeAll = [&](bool ofObjectsAlone) {
     for (const ast::Decl *decl : context.unit.globals) {
       const auto *var = dyn_cast<ast::VarDecl>(decl);
       ir::Function *initializer = initializers.lookup(var);
-      if (initializer && (function == allInitializers || var->type->isConst || containsObject(var->type))) {
+      if (initializer && (!ofObjectsAlone || containsObject(var->type))) {
         builder.loc = initializer->loc;
         builder.call(initializer, {});
       }
     }
     builder.terminate(ir::Op::Return);
+  };
+  if (initializeAll) {
+    builder.appendTo(initializeAll->body);
+    cinitializeAll(false);
   }
+  if (!initializeForExport)
+    return;
+  builder.appendTo(initializeForExport->body);
+  if (!initializers.empty())
+    emitOnce(builder, "statics", [&] { builder.call(initializeAll, {}); });
+  // No memory can hold a handle from one call to the next.
+  cinitializeAll(true);
 }
 
 bool lowerTranslationUnit(ast::Context &context, const lex::Source &source, const Options &options,

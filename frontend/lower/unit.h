@@ -55,8 +55,6 @@ public:
   /// Declares the function. Its body is lowered by `lowerPendingFunctions`.
   ir::Function *function(const ast::FunctionDecl *decl);
   void lowerPendingFunctions();
-  /// Whether a call of the function may outlive inlining, so that its parameters follow DXC's convention.
-  bool keepsCalls(const ast::FunctionDecl *decl) const;
   bool isPassedByRef(const ast::VarDecl *param);
 
   /// The memory of a static or groupshared variable, or of one that inline SPIR-V makes global.
@@ -75,9 +73,8 @@ public:
   bool needsInitializerCode(const ast::VarDecl *var);
   /// The function that entry points call first. `finishStatics` gives it its body.
   ir::Function *staticInitializer();
-  /// The same for exported functions, which set only the const statics: others keep their values between
-  /// calls.
-  ir::Function *constantInitializer();
+  /// The same for exported functions. Statics keep their values between calls, so it sets them only once.
+  ir::Function *exportInitializer();
   void finishStatics();
 
 private:
@@ -100,15 +97,21 @@ private:
   llvm::DenseMap<const ast::VarDecl *, ir::Function *> initializers;
   /// Functions, and statics with an initialiser function, whose code is not yet lowered.
   std::vector<std::pair<const ast::Decl *, ir::Function *>> pending;
-  ir::Function *allInitializers = nullptr;
-  ir::Function *constInitializers = nullptr;
+  ir::Function *initializeAll = nullptr;
+  ir::Function *initializeForExport = nullptr;
 };
 
 /// Whether it is a geometry shader's output stream.
 bool isStream(const ast::Type *type);
 bool isPatch(const ast::Type *type);
+bool holdsRayQuery(const ir::Type *type);
+/// Whether the variable is another name for its initialiser, an unbounded array of resources.
+bool isAlias(const ast::VarDecl *var);
 /// Whether the parameter is always another name for its argument.
 bool isNeverCopied(const ast::VarDecl *param);
+
+/// Emits `body` so that each thread runs it at most once.
+void emitOnce(ir::Builder &builder, const std::string &name, llvm::function_ref<void()> body);
 
 /// Reports the faults of declarations that no code needs to reach.
 void checkDeclarations(Unit &unit);

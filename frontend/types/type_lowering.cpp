@@ -292,6 +292,9 @@ const ir::Layout *TypeLowering::structLayout(const ast::StructDecl *decl, Memory
     if (const ast::Attr *offset = part.field ? part.field->attr(ast::AttrKind::VkOffset) : nullptr)
       member.offset = offset->args[0].integer;
   }
+  for (size_t i = 1; i < members.size(); ++i)
+    if (const Declared &before = members[i - 1]; before.type && !lowerData(before.type))
+      members[i].followsEmptyStruct = before.followsEmptyStruct || before.type->innermost()->isStruct();
   llvm::erase_if(members, [&](const Declared &member) { return member.type && !lowerData(member.type); });
   known = layoutOf(shape.data, members, memory, layout::Placement::Struct);
   return known;
@@ -305,7 +308,7 @@ const ir::Layout *TypeLowering::layoutOf(const ir::Type *type, llvm::ArrayRef<De
     loc = member.decl->loc;
     placed.push_back(
         {member.type ? layoutOf(member.type, memory) : rules(memory).numeric(type->part(placed.size()), {}),
-         member.offset});
+         member.offset, member.followsEmptyStruct});
   }
   loc = outer;
   layout::Fault fault;

@@ -36,6 +36,7 @@ struct Declared {
   const ast::Decl *decl = nullptr;
   const ast::Type *type = nullptr; ///< Null for the storage unit of bitfields.
   std::optional<uint32_t> offset;
+  bool followsEmptyStruct = false; ///< See layout::Member.
 };
 
 class TypeLowering {

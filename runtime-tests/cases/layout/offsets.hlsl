@@ -17,7 +17,7 @@ struct Derived : Base { Empty nothing; uint low : 2; uint rest : 30; uint2 pair;
 cbuffer Data : register(b0) { uint before; Derived derived; uint after; };
 [numthreads(1, 1, 1)] void main() {
   Out[0] = derived.first; Out[1] = derived.rest; Out[2] = derived.pair.y; Out[3] = after;
-} //! expect u0 uint 16 5 28 32
+} //! expect u0 uint 16 8 40 44
 
 //! case statics_and_nested_buffers_take_no_room
 namespace Space {

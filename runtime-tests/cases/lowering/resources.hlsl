@@ -38,6 +38,19 @@ StructuredBuffer<Rows> Grids : register(t0); //! t0 uint 1 2 3 4
 uint corner(StructuredBuffer<uint2x2> grids) { return grids[0][0][1]; }
 [numthreads(1, 1, 1)] void main() { Out[0] = corner(Grids); } //! expect u0 uint 2
 
+//! case other_names_for_resources
+StructuredBuffer<uint> Inputs[2] : register(t0);
+//! t0 uint 3
+//! t1 uint 4
+uint second(StructuredBuffer<uint> buffers[]) { return buffers[1][0]; }
+void put(inout RWStructuredBuffer<uint> buffer, uint value) { buffer[0] = value; }
+[numthreads(1, 1, 1)] void main() { put(Out, second(Inputs)); } //! expect u0 uint 4
+
+//! case assigning_into_an_unbounded_array
+StructuredBuffer<uint> Inputs[] : register(t0);
+void clobber(StructuredBuffer<uint> buffers[]) { buffers[0] = buffers[1]; } //! error cannot be assigned to
+[numthreads(1, 1, 1)] void main() { clobber(Inputs); }
+
 //! case wrong_register_class
 StructuredBuffer<uint> In : register(u1); //! error expected a 't' register
 cbuffer Settings : register(t1) { uint x; }; //! error expected a 'b' register
