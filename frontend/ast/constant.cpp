@@ -3,7 +3,7 @@
 #include "frontend/ast/leaves.h"
 
 #include <llvm/ADT/APFloat.h>
-#include <llvm/ADT/DenseMap.h>
+
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
@@ -71,6 +71,8 @@ double foldReal(BinaryOp op, double a, double b) {
 
 class Evaluator {
 public:
+  explicit Evaluator(ConstantCache *cache) : variables(cache ? *cache : ownCache) {}
+
   /// Sets `out`, which is empty, to the leaves of `expr`.
   bool evaluate(const Expr *expr, Leaves &out) {
     uint64_t cost = leafCount(expr->type);
@@ -91,7 +93,7 @@ private:
     case ExprKind::Constant:
       out.assign(expr->type->components(), cast<ConstantExpr>(expr)->value);
       return true;
-    case ExprKind::VarRef: return variable(cast<VarRefExpr>(expr)->var, out);
+    case ExprKind::VarRef: return slice(expr, 0, expr->type, out);
     case ExprKind::Member: return member(cast<MemberExpr>(expr), out);
     case ExprKind::Index: return element(cast<IndexExpr>(expr), out);
     case ExprKind::Swizzle: return swizzle(cast<SwizzleExpr>(expr), out);
@@ -114,29 +116,33 @@ private:
     return false;
   }
 
-  bool variable(const VarDecl *var, Leaves &out) {
-    if (!var->init || !var->type->isConst ||
+  /// Valid until the next evaluation.
+  std::optional<llvm::ArrayRef<ScalarValue>> leavesOf(const VarDecl *var) {
+    if (!var->init || !var->type || !var->type->isConst ||
         (var->storage != Storage::Local && var->storage != Storage::Static))
-      return false;
+      return std::nullopt;
     // Sema has already folded the initialiser of a const scalar, if it can be folded.
-    if (var->type->isScalar())
-      return llvm::isa<ConstantExpr>(var->init) && evaluate(var->init, out);
-    if (auto known = variables.find(var); known != variables.end()) {
-      out = known->second;
-      return true;
+    if (var->type->isScalar()) {
+      const auto *constant = dyn_cast<ConstantExpr>(var->init);
+      return constant ? std::optional(llvm::ArrayRef(constant->value)) : std::nullopt;
     }
-    if (!evaluate(var->init, out))
-      return false;
-    variables[var] = out;
-    return true;
+    // An initialiser that uses its own variable finds the empty entry.
+    if (Leaves values; variables.try_emplace(var).second && evaluate(var->init, values))
+      variables[var].emplace(values.begin(), values.end());
+    return variables[var];
   }
 
+  /// The leaves of a `type` that start at leaf `first` of `base`.
   bool slice(const Expr *base, uint64_t first, const Type *type, Leaves &out) {
-    Leaves whole;
-    if (!evaluate(base, whole))
-      return false;
-    out.assign(whole.begin() + first, whole.begin() + first + leafCount(type));
-    return true;
+    Leaves computed;
+    std::optional<llvm::ArrayRef<ScalarValue>> whole;
+    if (const auto *reference = dyn_cast<VarRefExpr>(base))
+      whole = leavesOf(reference->var);
+    else if (evaluate(base, computed))
+      whole = computed;
+    if (whole)
+      llvm::append_range(out, whole->slice(first, leafCount(type)));
+    return whole.has_value();
   }
 
   bool member(const MemberExpr *expr, Leaves &out) {
@@ -246,7 +252,8 @@ private:
     return true;
   }
 
-  llvm::DenseMap<const VarDecl *, Leaves> variables;
+  ConstantCache ownCache;
+  ConstantCache &variables;
   /// In leaves. What costs more is left to run time.
   uint64_t budget = 1 << 23;
   unsigned depth = 0;
@@ -312,9 +319,9 @@ std::optional<ScalarValue> foldBinary(BinaryOp op, ScalarKind kind, ScalarValue 
   return isUnsigned(kind) ? compare(op, a, b) : compare(op, lhs.integer, rhs.integer);
 }
 
-bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves) {
+bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves, ConstantCache *cache) {
   Leaves values;
-  if (!Evaluator().evaluate(expr, values))
+  if (!Evaluator(cache).evaluate(expr, values))
     return false;
   leaves.append(values);
   return true;
@@ -322,7 +329,7 @@ bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves) {
 
 std::optional<int64_t> evaluateInteger(const Expr *expr) {
   Leaves values;
-  if (!expr->type->isNumeric() || expr->type->components() != 1 || !Evaluator().evaluate(expr, values))
+  if (!expr->type->isNumeric() || expr->type->components() != 1 || !Evaluator(nullptr).evaluate(expr, values))
     return std::nullopt;
   return convertScalar(values[0], expr->type->scalar, ScalarKind::Int64).integer;
 }

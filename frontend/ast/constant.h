@@ -3,6 +3,7 @@
 
 #include "frontend/ast/expr.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
 namespace hlslc::ast {
@@ -13,9 +14,12 @@ ScalarValue foldUnary(UnaryOp op, ScalarKind kind, ScalarValue operand);
 /// `kind` is that of the operands. Nothing for an integer division by zero.
 std::optional<ScalarValue> foldBinary(BinaryOp op, ScalarKind kind, ScalarValue lhs, ScalarValue rhs);
 
+/// The leaves of the const variables that evaluation has met; nothing for one that is not constant.
+using ConstantCache = llvm::DenseMap<const VarDecl *, std::optional<std::vector<ScalarValue>>>;
+
 /// Appends the leaves of `expr` in flattened order, and returns whether it is constant. It sees through const
 /// locals and statics, and through operators, casts and lists, but not through calls.
-bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves);
+bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves, ConstantCache *cache = nullptr);
 /// The value of a constant with one component, converted to an integer.
 std::optional<int64_t> evaluateInteger(const Expr *expr);
 

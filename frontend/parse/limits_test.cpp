@@ -114,6 +114,8 @@ TEST_CASE("constants that overflow or double") {
   CHECK(accepts("static const int least = -2147483647 - 1; _Static_assert(least / -1 == least, \"\");"));
   CHECK(accepts("_Static_assert((-9223372036854775807 - 1) % -1 == 0, \"\");"));
   CHECK(llvm::StringRef(messagesFor("static int table[1 / 0];")).contains("variable length"));
+  CHECK(llvm::StringRef(messagesFor("static const int2 v = v + 1; static int table[v.x];"))
+            .contains("variable length"));
   CHECK(accepts("static const int2 v0 = 1;" + series("static const int2 v{0} = v{1} + v{1};", 40) +
                 "_Static_assert(v30.x == 1 << 30 && v40.y == 0, \"\");"));
 }

@@ -22,6 +22,15 @@ Name Parser::parseName(NameUse use) {
     return peeked.name;
   }
   Name name;
+  // Nearly every name is one word.
+  if (at(Tok::Identifier) && use == NameUse::Reference && !next().isAny(Tok::ColonColon, Tok::Less)) {
+    name.loc = token().loc;
+    name.ident = take().ident;
+    name.found = sema.lookup(name.ident);
+    if (name.found && !isa<VarDecl>(name.found->decl))
+      sema.resolveType(name);
+    return name;
+  }
   name.isQualified = accept(Tok::ColonColon);
   for (bool isFirst = true;; isFirst = false) {
     bool isTemplate = !isFirst && accept(Tok::KwTemplate);

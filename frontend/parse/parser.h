@@ -15,7 +15,7 @@ struct Specifiers : Declaration {
   /// It has `struct` or `enum`, so it may have no declarator.
   bool hasTag = false;
   bool definesTag = false;
-  lex::PackMatrix packMatrix = lex::PackMatrix::Unset;
+
   std::optional<SubobjectKind> subobject;
 };
 

@@ -106,7 +106,7 @@ bool Parser::parseModifier(Specifiers &specifiers, Qualifiers &qualifiers) {
 void Parser::parseSpecifiers(Specifiers &specifiers) {
   Qualifiers qualifiers;
   specifiers.loc = token().loc;
-  specifiers.packMatrix = token().packMatrix;
+
   while (parseModifier(specifiers, qualifiers) || at(Tok::LSquare)) {
     if (!at(Tok::LSquare))
       continue;
@@ -133,7 +133,9 @@ void Parser::parseSpecifiers(Specifiers &specifiers) {
     type = sema.withNorm(type, qualifiers.norm, loc);
   if (qualifiers.isCoherent)
     type = sema.withCoherence(type, loc);
-  type = sema.withPackMatrix(type, specifiers.packMatrix);
+  // As in DXC, the pragma that counts is the one in force at the last token of the type.
+  if (!failed() && cursor.token[-1].packMatrix != lex::PackMatrix::Unset)
+    type = sema.withPackMatrix(type, cursor.token[-1].packMatrix);
   if (type && specifiers.isConst)
     type = context.withConst(type);
 }

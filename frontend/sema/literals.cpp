@@ -95,6 +95,8 @@ const Expr *Sema::makeInteger(const Type *type, int64_t value, Loc loc) {
 
 const Expr *Sema::makeNumber(const Token &token) {
   StringRef text = token.text();
+  if (text.size() == 1 && options.version < lex::hlsl202x)
+    return makeConstant(context.scalarType(ScalarKind::LiteralInt), {.integer = text[0] - '0'}, token.loc);
   return isFloatLiteral(text) ? makeFloatLiteral(text, token.loc) : makeIntegerLiteral(text, token.loc);
 }
 
@@ -102,7 +104,9 @@ const Expr *Sema::makeFloatLiteral(StringRef text, Loc loc) {
   bool hasLiteralTypes = options.version < lex::hlsl202x;
   ScalarKind kind = hasLiteralTypes ? ScalarKind::LiteralFloat : ScalarKind::Float;
   StringRef digits = text;
-  auto hasSuffix = [&](StringRef suffix) { return digits.consume_back_insensitive(suffix); };
+  auto hasSuffix = [&](StringRef suffix) {
+    return llvm::toLower(text.back()) == suffix.back() && digits.consume_back_insensitive(suffix);
+  };
   if ((!text.ends_with("#INF") && hasSuffix("f")) || hasSuffix("f32"))
     kind = ScalarKind::Float;
   else if (hasSuffix("l") || hasSuffix("f64"))

@@ -3,6 +3,7 @@
 // silently.
 #pragma once
 
+#include "frontend/ast/constant.h"
 #include "frontend/ast/leaves.h"
 #include "frontend/intrinsics/resolve.h"
 #include "frontend/lex/source.h"
@@ -502,6 +503,7 @@ private:
   unsigned instantiationCount = 0;
 
   llvm::DenseMap<const Type *, std::optional<uint32_t>> sizes;
+  ConstantCache constants;
   /// `State::defaultsUsed` for each default argument, itself included.
   llvm::DenseMap<const Expr *, uint64_t> defaultWeights;
   /// The calls so far of the functions being checked.

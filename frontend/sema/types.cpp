@@ -223,8 +223,8 @@ const Type *Sema::withOrientation(const Type *type, Orientation orientation, Loc
 }
 
 const Type *Sema::withPackMatrix(const Type *type, lex::PackMatrix pragma) {
-  if (!type || pragma == lex::PackMatrix::Unset)
-    return type;
+  if (!type)
+    return nullptr;
   const Type *element = type->innermost();
   if (!element->isMatrix() || element->orientation != Orientation::Default)
     return type;

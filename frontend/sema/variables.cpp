@@ -3,6 +3,8 @@
 #include "frontend/sema/sema.h"
 #include "frontend/sema/warnings.h"
 
+#include <bit>
+
 namespace hlslc::sema {
 namespace {
 
@@ -11,40 +13,42 @@ using enum Modifier;
 constexpr lex::Warning ignoredInitializer{"ignored-initializer"};
 
 struct ModifierRule {
-  Modifier modifier;
   llvm::StringLiteral spelling;
   /// The `Subject`s that it may be written on; `L` is a local variable, and `V` any other.
   llvm::StringLiteral subjects;
 };
 
+/// By `Modifier`.
 constexpr ModifierRule modifierRules[] = {
-    {Static, "static", "FVL"},
-    {Extern, "extern", "V"},
-    {Uniform, "uniform", "VP"},
-    {GroupShared, "groupshared", "VP"},
-    {Shared, "shared", "V"},
-    {Volatile, "volatile", "VLP"},
-    {Precise, "precise", "FVLPMT"},
-    {Inline, "inline", "F"},
-    {Export, "export", "F"},
-    {In, "in", "P"},
-    {Out, "out", "P"},
-    {Linear, "linear", "FVLPM"},
-    {Centroid, "centroid", "FVLPM"},
-    {NoInterpolation, "nointerpolation", "FVLPM"},
-    {NoPerspective, "noperspective", "FVLPM"},
-    {Sample, "sample", "FVLPM"},
-    {Center, "center", "FPM"},
-    {Point, "point", "P"},
-    {Line, "line", "P"},
-    {Triangle, "triangle", "P"},
-    {LineAdj, "lineadj", "P"},
-    {TriangleAdj, "triangleadj", "P"},
-    {Indices, "indices", "P"},
-    {Vertices, "vertices", "P"},
-    {Primitives, "primitives", "P"},
-    {Payload, "payload", "P"},
+    {"static", "FVL"},
+    {"extern", "V"},
+    {"uniform", "VP"},
+    {"groupshared", "VP"},
+    {"shared", "V"},
+    {"volatile", "VLP"},
+    {"precise", "FVLPMT"},
+    {"inline", "F"},
+    {"export", "F"},
+    {"in", "P"},
+    {"out", "P"},
+    {"linear", "FVLPM"},
+    {"centroid", "FVLPM"},
+    {"nointerpolation", "FVLPM"},
+    {"noperspective", "FVLPM"},
+    {"sample", "FVLPM"},
+    {"center", "FPM"},
+    {"point", "P"},
+    {"line", "P"},
+    {"triangle", "P"},
+    {"lineadj", "P"},
+    {"triangleadj", "P"},
+    {"indices", "P"},
+    {"vertices", "P"},
+    {"primitives", "P"},
+    {"payload", "P"},
 };
+
+static_assert(std::size(modifierRules) == unsigned(Payload) + 1);
 
 constexpr std::pair<Modifier, Modifier> exclusiveModifiers[] = {
     {Static, Extern},          {Static, Uniform},           {Static, Export},
@@ -78,11 +82,13 @@ void Sema::checkModifiers(const Declaration &declaration, Subject subject, Strin
       error(annotations.semanticLoc, "a semantic is not valid on a " + what);
   }
   Modifiers modifiers = declaration.modifiers;
-  if (modifiers.bits == 0)
-    return;
-  for (const ModifierRule &rule : modifierRules)
-    if (modifiers.has(rule.modifier) && !rule.subjects.contains(char(subject)))
+  for (uint32_t rest = modifiers.bits; rest != 0; rest &= rest - 1) {
+    const ModifierRule &rule = modifierRules[std::countr_zero(rest)];
+    if (!rule.subjects.contains(char(subject)))
       error(declaration.loc, quote(rule.spelling) + " is not a valid modifier for a " + what);
+  }
+  if (std::popcount(modifiers.bits) < 2)
+    return;
   for (auto [first, second] : exclusiveModifiers)
     if (modifiers.has(first) && modifiers.has(second))
       error(declaration.loc, quote(modifierRules[unsigned(first)].spelling) + " and " +
@@ -219,7 +225,7 @@ void Sema::initializeVariable(VarDecl *var, const Declaration &declaration, cons
             "the initializer of " + quote(var->name) + " is ignored, as the global is not static");
   if (!var->type->isConst || !var->type->isScalar() || isa<ConstantExpr>(var->init))
     return;
-  if (SmallVector<ScalarValue, 1> value; evaluate(var->init, value))
+  if (SmallVector<ScalarValue, 1> value; evaluate(var->init, value, &constants))
     var->init = makeConstant(var->init->type, value.front(), var->init->loc);
 }
 

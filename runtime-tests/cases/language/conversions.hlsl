@@ -99,3 +99,16 @@ void both(int k, out float x, out float2 y) {
   both(In[0].x, x, y);
   Out[0] = quarter * 8.0 + (half)x; //! expect u0 int 4
 }
+
+//! case pack_matrix_applies_where_the_type_is_written
+#pragma pack_matrix(row_major)
+typedef int2x2 Rows;
+#pragma pack_matrix(column_major)
+struct Both { Rows rows; int2x2 columns; row_major int2x2 forced; };
+StructuredBuffer<Both> Matrices : register(t1);
+//! t1 int 1 2 3 4 1 2 3 4 1 2 3 4
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = Matrices[0].rows._12;    //! expect u0 int 2
+  Out[1] = Matrices[0].columns._12; //! expect u0 int 3
+  Out[2] = Matrices[0].forced._12;  //! expect u0 int 2
+}
