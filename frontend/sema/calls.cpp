@@ -136,12 +136,9 @@ std::optional<uint64_t> Sema::argumentCost(const VarDecl &param, const Expr *arg
   Conversion inward = classify(from, to, false);
   if (inward == Conversion::ToBase || inward == Conversion::Identity)
     return conversionCost(from, to);
-  uint64_t cost = 0;
-  if (param.has(Modifier::In)) {
-    if (inward == Conversion::None)
-      return std::nullopt;
-    cost += conversionCost(from, to);
-  }
+  if (inward == Conversion::None)
+    return std::nullopt;
+  uint64_t cost = param.has(Modifier::In) ? conversionCost(from, to) : 0;
   if (param.has(Modifier::Out)) {
     if (classify(to, from, false) == Conversion::None)
       return std::nullopt;

@@ -56,7 +56,8 @@ uint64_t leafCost(const Type *from, const Type *to) {
     return sameType(from, to) ? 0 : weight(CastToParameter) | weight(CastOfArgument);
   ScalarKind source = from->promotedFrom.value_or(from->scalar),
              target = to->promotedFrom.value_or(to->scalar);
-  ScalarKind common = commonKind(source, target);
+  // An enum, like a literal, has no width of its own.
+  ScalarKind common = commonKind(from->isEnum() ? ScalarKind::LiteralInt : source, target);
   uint64_t argumentLeg = from->isEnum() ? weight(CastOfArgument) : legCost(source, common, true);
   return argumentLeg | legCost(common, target, false);
 }
