@@ -74,6 +74,7 @@ private:
 
   Unit &unit;
   ir::Module &module;
+  std::vector<const ast::VarDecl *> postponed;
   bool hasGlobals = false;
   bool hasPushConstants = false;
 };
@@ -314,7 +315,10 @@ ir::Global *ResourceDeclarer::declareBlock(llvm::StringRef name, ast::Loc loc,
 void ResourceDeclarer::declareBuffer(const ast::BufferDecl *buffer) {
   llvm::SmallVector<const ast::VarDecl *, 16> variables;
   for (const ast::VarDecl *var : buffer->members) {
-    declareVariable(var);
+    if (!unit.language.vulkan && intrinsics::isResource(var->type->innermost()))
+      postponed.push_back(var);
+    else
+      declareVariable(var);
     if (isBlockMember(var))
       variables.push_back(var);
   }
@@ -373,6 +377,9 @@ void ResourceDeclarer::run() {
       declareVariable(var);
     }
   }
+  // Direct3D gives registers to the resources that cbuffers declare after all others.
+  for (const ast::VarDecl *var : postponed)
+    declareVariable(var);
 }
 
 } // namespace

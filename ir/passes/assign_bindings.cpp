@@ -96,7 +96,8 @@ private:
 
   uint32_t spaceOf(const Global *resource) const {
     const ResourceInfo &info = resource->resource;
-    return info.registerSpace.value_or(info.registerSlot ? 0 : options.autoBindingSpace.value_or(0));
+    bool defaultsToZero = info.registerSlot || info.blockKind == BlockKind::Globals;
+    return info.registerSpace.value_or(defaultsToZero ? 0 : options.autoBindingSpace.value_or(0));
   }
 
   Slots &slotsOf(const Global *resource) { return slots[{classOf(resource), spaceOf(resource)}]; }
@@ -177,13 +178,13 @@ public:
     // An append or consume buffer's counter follows it. Other counters come after every resource.
     for (Global *resource : resources) {
       if (!resource->resource.binding)
-        resource->resource.binding = allocate(resource);
+        resource->resource.binding = allocate(resource, autoShiftOf(resource));
       if (resource->attributes().appendConsume && !resource->resource.counterBinding)
-        resource->resource.counterBinding = allocate(resource);
+        resource->resource.counterBinding = allocate(resource, 0);
     }
     for (Global *resource : resources)
       if (hasCounter(resource) && !resource->resource.counterBinding)
-        resource->resource.counterBinding = allocate(resource);
+        resource->resource.counterBinding = allocate(resource, 0);
     bindHeaps();
     warnAboutCollisions();
   }
@@ -222,6 +223,12 @@ private:
     return {static_cast<uint32_t>(slot), set};
   }
 
+  /// As in DXC, this does not keep the binding from being given to another resource.
+  Binding globalsBinding(const Global *resource) const {
+    int64_t shift = options.autoShift ? shiftOf(resource, options.globals->space) : 0;
+    return {static_cast<uint32_t>(options.globals->slot + shift), options.globals->space};
+  }
+
   void bindGiven(Global *resource) {
     ResourceInfo &info = resource->resource;
     uint32_t set = setOf(resource);
@@ -230,10 +237,7 @@ private:
     else if (info.registerSlot)
       info.binding = take(resource, *info.registerSlot + shiftOf(resource, set), set);
     else if (info.blockKind == BlockKind::Globals && options.globals)
-      info.binding =
-          take(resource,
-               options.globals->slot + (options.autoShift ? shiftOf(resource, options.globals->space) : 0),
-               options.globals->space);
+      info.binding = globalsBinding(resource);
     if (info.vulkanCounterBinding && hasCounter(resource))
       info.counterBinding = take(resource, *info.vulkanCounterBinding, set);
   }
@@ -263,9 +267,18 @@ private:
                                                    resource->name));
   }
 
-  Binding allocate(const Global *resource) {
+  /// Where the search for a free binding starts. DXC's -fvk-auto-shift-bindings leaves three types out.
+  uint32_t autoShiftOf(const Global *resource) const {
+    Dimension dimension = resource->attributes().dimension;
+    bool isTextureBufferObject = dimension == Dimension::Block && classOf(resource) == ResourceClass::SRV &&
+                                 resource->resource.blockKind == BlockKind::Object;
+    if (!options.autoShift || dimension >= Dimension::Subpass || isTextureBufferObject)
+      return 0;
+    return std::max<int64_t>(shiftOf(resource, setOf(resource)), 0);
+  }
+
+  Binding allocate(const Global *resource, uint32_t from) {
     uint32_t set = setOf(resource);
-    int64_t from = options.autoShift ? std::max<int64_t>(shiftOf(resource, set), 0) : 0;
     return take(resource, sets[set].findFree(countOf(resource), from), set);
   }
 

@@ -50,6 +50,7 @@ TEST_CASE("registers go to the resources in use, first fit") {
 TEST_CASE("$Globals is the first constant buffer in Direct3D, and in its place in Vulkan") {
   llvm::StringRef declarations = "cbuffer first { float a; }; float b; tbuffer late { float c; }; Buffer t;";
   CHECK(bindings(declarations, "a + b + c + t[0]") == "first=1 $Globals=0 late=1 t=0");
+  CHECK(bindings(declarations, "a + b", "-auto-binding-space 2") == "first=0:2 $Globals=0");
   CHECK(bindings(declarations, "a + b + c + t[0]", "-spirv") == "first=0 $Globals=1 late=2 t=3");
   CHECK(bindings(declarations, "a + b", "-spirv -fvk-bind-globals 5 1") == "first=0 $Globals=5:1 late=1 t=2");
 }
@@ -74,6 +75,15 @@ TEST_CASE("counters and heaps take Vulkan bindings of their own") {
             declarations,
             "counted.IncrementCounter() + named.IncrementCounter() + ((Buffer)ResourceDescriptorHeap[0])[0]",
             "-spirv") == "counted=0+5 queue=1+2 plain=3 named=4+9 heap=6");
+}
+
+TEST_CASE("an automatic shift leaves counters where they are") {
+  CHECK(bindings("ConsumeStructuredBuffer<uint> queue;", "0",
+                 "-spirv -fvk-u-shift 8 0 -fvk-auto-shift-bindings") == "queue=8+0");
+}
+
+TEST_CASE("a resource that a cbuffer declares comes after the others") {
+  CHECK(bindings("cbuffer C { Buffer inner; }; Buffer outer;", "inner[0] + outer[0]") == "outer=0 inner=1");
 }
 
 TEST_CASE("resources within a struct follow its register") {
