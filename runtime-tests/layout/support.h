@@ -33,10 +33,10 @@ inline void forEachRunner(llvm::function_ref<void(Runner &)> test) {
   for (llvm::StringRef target : runnerTargets()) {
     INFO(target.str());
     auto runner = createRunner(target);
-    if (runner)
-      test(**runner);
-    else
+    if (!runner)
       FAIL_CHECK(llvm::toString(runner.takeError()));
+    else if ((*runner)->canRun(Stage::Compute))
+      test(**runner);
   }
 }
 
