@@ -40,6 +40,9 @@ Exits exitsOf(ArrayRef<const Stmt *> body) {
 }
 
 Exits exitsOfIf(const IfStmt &stmt) {
+  // Its condition uses something that is in error, so nothing more should be said.
+  if (!stmt.condition)
+    return {};
   if (std::optional<int64_t> known = knownValue(stmt.condition))
     return exitsOf(*known ? stmt.thenStmt : stmt.elseStmt);
   Exits exits = exitsOf(stmt.thenStmt), otherwise = exitsOf(stmt.elseStmt);
@@ -55,6 +58,8 @@ Exits exitsOfLoop(const LoopStmt &stmt) {
 }
 
 Exits exitsOfSwitch(const SwitchStmt &stmt) {
+  if (!stmt.selector)
+    return {};
   Exits exits, last{.completes = true};
   bool hasDefault = false;
   size_t labels = 0;

@@ -93,6 +93,8 @@ int f(int x) {
 }
 int g(int x) { if (x) return 1; } //! error may reach end of non-void function
 int forever(int x) { while (true) { if (x) return 1; } }
+static Missing broken;            //! error unknown type name
+int h() { switch (broken) { case 0: return 1; } }
 
 //! case templates
 template <typename T> struct Box { T value; };
