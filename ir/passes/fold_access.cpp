@@ -91,6 +91,12 @@ Value *foldLoad(Builder &builder, const Prototype &instruction) {
   return instruction.type != ref->type->element ? builder.load(ref) : nullptr;
 }
 
+bool changesNothing(FoldingBuilder &builder, Value *ref, Value *stored) {
+  bool putsBack = stored->op == Op::Load && stored->operand(0) == ref && stored == builder.lastEmitted() &&
+                  !ref->type->layout;
+  return putsBack || stored->op == Op::Undef || stored->type->leafCount == 0 || isOutOfRange(ref);
+}
+
 } // namespace
 
 Value *foldComposite(FoldingBuilder &builder, const Prototype &instruction) {
@@ -140,11 +146,8 @@ Value *foldMemory(FoldingBuilder &builder, const Prototype &instruction) {
       return nullptr;
     return builder.recordRef(source, instruction.operands[1]);
   case Op::Load: return foldLoad(builder, instruction);
-  case Op::Store: {
-    bool storesNothing =
-        instruction.operands[1]->op == Op::Undef || instruction.operands[1]->type->leafCount == 0;
-    return storesNothing || isOutOfRange(source) ? builder.module.none() : nullptr;
-  }
+  case Op::Store:
+    return changesNothing(builder, source, instruction.operands[1]) ? builder.module.none() : nullptr;
   case Op::Atomic:
   case Op::AtomicCompareExchange: return isOutOfRange(source) ? builder.module.undef(type) : nullptr;
   case Op::NonUniform: return source->isConstant() || source->op == Op::NonUniform ? source : nullptr;

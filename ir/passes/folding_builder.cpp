@@ -62,15 +62,6 @@ Value *foldSplats(Builder &builder, const Prototype &prototype) {
   return builder.splat(prototype.type, builder.emit(prototype.op, scalarType, scalars, prototype.imm));
 }
 
-Value *matchByRow(Builder &builder, Value *matrix) {
-  Value *lanes = nullptr;
-  for (Value *row : builder.parts(matrix)) {
-    Value *matching = builder.op(Op::WaveMatch, {row});
-    lanes = lanes ? builder.op(Op::And, {lanes, matching}) : matching;
-  }
-  return lanes;
-}
-
 Value *foldComputation(FoldingBuilder &builder, const Prototype &prototype) {
   Op op = prototype.op;
   if (op == Op::Precise)
@@ -127,8 +118,6 @@ Value *FoldingBuilder::fold(const Prototype &prototype) {
     result = foldComputation(*this, prototype);
   else if (op == Op::Discard && isNumber(prototype.operands[0], 0))
     result = module.none();
-  else if (op == Op::WaveMatch && prototype.operands[0]->type->isMatrix())
-    result = matchByRow(*this, prototype.operands[0]);
   else if (prototype.type->isMatrix() && isComponentwise(op))
     result = splitByPart(*this, prototype);
   flags = outerFlags;

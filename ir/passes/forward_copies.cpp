@@ -4,9 +4,40 @@
 #include "ir/passes/value_map.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
 namespace {
+
+/// When memory is written, in program order.
+class WriteTimes {
+public:
+  void note(Value *instruction, uint32_t time) {
+    if (instruction->effect() != Effect::Write)
+      return;
+    Value *root = instruction->op == Op::Store ? rootOf(instruction->operand(0)) : nullptr;
+    (root && root->op != Op::Param ? byMemory[memoryOf(root)] : anywhere).push_back(time);
+  }
+
+  /// Whether what `ref` points at is the same at both times, and between them.
+  bool isUnchanged(Value *ref, uint32_t from, uint32_t to) {
+    auto hasNone = [&](llvm::ArrayRef<uint32_t> times) {
+      const uint32_t *next = llvm::lower_bound(times, from);
+      return next == times.end() || *next > to;
+    };
+    Value *root = rootOf(ref);
+    return root->op != Op::Param && hasNone(anywhere) && hasNone(byMemory[memoryOf(root)]);
+  }
+
+private:
+  /// Any two buffers may be one.
+  static Value *memoryOf(Value *root) {
+    return root->op == Op::Var || root->op == Op::Global ? root : nullptr;
+  }
+
+  llvm::DenseMap<Value *, llvm::SmallVector<uint32_t>> byMemory;
+  llvm::SmallVector<uint32_t> anywhere;
+};
 
 class CopyForwarder {
 public:
@@ -20,7 +51,8 @@ public:
 
 private:
   struct Copy {
-    Value *store = nullptr;
+    Value *store = nullptr; ///< The last of those that fill it before it is read.
+    Value *lastRead = nullptr;
     bool isRuledOut = false;
     bool isIndexed = false;  ///< An array in it has a dynamic index.
     Value *source = nullptr; ///< A ref to the same contents, or the value.
@@ -33,29 +65,47 @@ private:
 
   void analyze(Value *instruction) {
     forwardOperands(instruction);
+    writes.note(instruction, ++now);
+    if (instruction->op == Op::Load || instruction->op == Op::Next || instruction->op == Op::NextIf)
+      times[instruction] = now;
     if (instruction->op == Op::Var && instruction->type->element->isAggregate())
       copies[instruction] = {};
-    for (Value *operand : instruction->operands) {
-      Copy *copy = copyBehind(operand);
-      if (!copy || instruction->op == Op::Member)
-        continue;
-      if (instruction->op == Op::Element) {
-        copy->isIndexed |= operand->type->element->isArray() &&
-                           (instruction->operand(1)->op != Op::Constant ||
-                            instruction->operand(1)->bits >= operand->type->element->count);
-      } else if (instruction->op == Op::Store && operand->op == Op::Var && !copy->store &&
-                 instruction->parent == operand->parent) {
-        copy->store = instruction;
-        hasCandidates = true;
-      } else {
-        copy->isRuledOut = instruction->op != Op::Load || !copy->store;
-      }
+    for (Value *operand : instruction->operands)
+      if (Copy *copy = copyBehind(operand))
+        noteUse(*copy, instruction, operand);
+  }
+
+  void noteUse(Copy &copy, Value *user, Value *ref) {
+    const Type *whole = ref->type->element;
+    if (user->op == Op::Element) {
+      copy.isIndexed |= whole->isArray() &&
+                        (user->operand(1)->op != Op::Constant || user->operand(1)->bits >= whole->count);
+    } else if (user->op == Op::Store && ref->op == Op::Var && !copy.lastRead && user->parent == ref->parent) {
+      copy.store = user;
+      hasCandidates = true;
+    } else if (user->op == Op::Load && copy.store) {
+      copy.lastRead = user;
+    } else {
+      copy.isRuledOut = user->op != Op::Member;
     }
+  }
+
+  /// Whether the memory that `load` reads still holds the same whenever the copy is read.
+  bool outlastsReads(Value &load, const Copy &copy) {
+    if (!copy.lastRead)
+      return false;
+    // A loop comes back to the read after everything else in it.
+    Value *end = copy.lastRead;
+    for (Region *region = end->parent; region != load.parent; region = enclosingRegion(region))
+      if (region->owner->op == Op::Loop)
+        end = region->owner->latch().last;
+    return writes.isUnchanged(load.operand(0), times.lookup(&load), times.lookup(end));
   }
 
   Value *sourceOf(const Copy &copy, Value &store) {
     Value *value = store.operand(1);
-    if (value->op == Op::Load && FoldingBuilder::isInvariantRead(Prototype::of(value, value->operands)))
+    if (value->op == Op::Load && (FoldingBuilder::isInvariantRead(Prototype::of(value, value->operands)) ||
+                                  (copy.isIndexed && outlastsReads(*value, copy))))
       return value->operand(0);
     if (!copy.isIndexed)
       return value;
@@ -71,8 +121,8 @@ private:
     return table;
   }
 
-  Value *read(Value *source, Value *ref) {
-    for (Value *step : accessPath(ref)) {
+  Value *read(Value *source, Value &load) {
+    for (Value *step : accessPath(load.operand(0))) {
       if (source->type->isRef())
         source = step->op == Op::Member ? builder.member(source, step->imm)
                                         : builder.element(source, step->operand(1));
@@ -81,7 +131,12 @@ private:
       else
         source = builder.extractDynamic(source, step->operand(1));
     }
-    return source->type->isRef() ? builder.load(source) : source;
+    if (!source->type->isRef())
+      return source;
+    Value *direct = builder.load(source);
+    uint32_t time = times.lookup(&load);
+    times[direct] = time;
+    return direct;
   }
 
   void forward(Value *instruction) {
@@ -92,19 +147,23 @@ private:
     if (!copy)
       return;
     if (instruction->op == Op::Store) {
-      copy->source = sourceOf(*copy, *instruction);
-      if (copy->source)
+      if (instruction == copy->store)
+        copy->source = sourceOf(*copy, *instruction);
+      if (instruction != copy->store || copy->source)
         instruction->parent->remove(instruction);
     } else if (copy->source) {
       builder.insertBefore(instruction);
       builder.loc = instruction->loc;
-      replace(instruction, read(copy->source, instruction->operand(0)));
+      replace(instruction, read(copy->source, *instruction));
     }
   }
 
   Module &module;
   Builder builder;
   ValueMap<Copy> copies;
+  ValueMap<uint32_t> times; ///< Of loads, and of the ends of loops.
+  WriteTimes writes;
+  uint32_t now = 0;
   llvm::DenseMap<Value *, Global *> tables;
   bool hasCandidates = false;
 };

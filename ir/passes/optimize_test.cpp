@@ -179,7 +179,7 @@ private:
     for (unsigned count = below(most + 1); count > 0; --count) {
       unsigned choice = below(depth == 0 ? 7 : 12);
       Value *value = choice < 7 ? number(2) : nullptr;
-      if (choice == 0)
+      if (choice == 0 || (choice == 3 && below(2)))
         declare();
       else if (choice == 1)
         print(value);

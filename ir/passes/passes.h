@@ -28,8 +28,8 @@ struct PassContext {
 /// The functions that entry points and exports reach, callees first. Reports recursion.
 std::vector<Function *> orderFunctions(PassContext &context, llvm::ArrayRef<Function *> roots);
 
-/// Reads an aggregate variable that is written once, whole, from where its value came from: a buffer, a
-/// constant table, or the value itself.
+/// Reads an aggregate variable that is only written whole, before it is read, from where its value came from:
+/// memory that does not change meanwhile, a constant table, or the value itself.
 void forwardCopies(PassContext &context, Function &function);
 
 /// Turns each Var that is only loaded and stored, with constant array indices, into values. Returns whether

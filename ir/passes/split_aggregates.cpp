@@ -1,6 +1,8 @@
+#include "ir/core/address.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/regions.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
@@ -17,6 +19,20 @@ bool isInvariantLoad(const Value *value) {
   return value->op == Op::Load && FoldingBuilder::isInvariantRead(Prototype::of(value, value->operands));
 }
 
+bool isLargeArray(const Type *type) { return type->isArray() && type->leafCount > MostUnrolledLeaves; }
+
+/// The store that takes a large loaded value before anything else can be written, or null. Raw addresses are
+/// left out, as only they can overlap in part.
+Value *largeCopyOf(Value *load) {
+  Op root = rootOf(load->operand(0))->op;
+  if (load->type->leafCount <= MostUnrolledLeaves || root == Op::RawRef || root == Op::DeviceRef)
+    return nullptr;
+  Value *next = load->next;
+  while (next->effect() <= Effect::Address || next->op == Op::Var)
+    next = next->next;
+  return next->op == Op::Store && next->operand(1) == load ? next : nullptr;
+}
+
 /// Its own folding takes apart what it loads, but it merges nothing, as it also builds loops.
 class AggregateSplitter : FoldingBuilder {
 public:
@@ -29,11 +45,17 @@ public:
     insertBefore(instruction);
     loc = instruction->loc;
     if (instruction->op == Op::Load) {
-      if (isSplit(instruction->type) && !isInvariantLoad(instruction))
-        replace(instruction, loadParts(instruction->operand(0)));
+      if (!isSplit(instruction->type) || isInvariantLoad(instruction))
+        return;
+      if (Value *copying = largeCopyOf(instruction))
+        copySources[copying] = instruction->operand(0);
+      replace(instruction, loadParts(instruction->operand(0)));
     } else if (instruction->op == Op::Store) {
       if (isSplit(instruction->operand(1)->type)) {
-        storeParts(instruction->operand(0), instruction->operand(1));
+        if (Value *source = copySources.lookup(instruction))
+          copyParts(instruction->operand(0), source);
+        else
+          storeParts(instruction->operand(0), instruction->operand(1));
         replace(instruction, module.none());
       }
     } else if (instruction->op == Op::Call || instruction->op == Op::Return ||
@@ -58,27 +80,44 @@ private:
     return construct(type, all);
   }
 
-  void storeInLoop(Value *ref, Value *array) {
+  /// Emits `each` for every part of an aggregate: in a loop if it is a large array, or else one by one.
+  void forEachPart(const Type *type,
+                   llvm::function_ref<void(llvm::function_ref<Value *(Value *)> partOf)> each) {
+    if (!isLargeArray(type)) {
+      if (afford(type))
+        for (unsigned index = 0; index < type->count; ++index)
+          each([&](Value *ref) { return partRef(ref, index); });
+      return;
+    }
     Position after = position();
     Construct *loop = createLoop({module.uint32(0)});
     Value *index = loop->body().params[0];
     appendTo(loop->body());
-    storeParts(element(ref, index),
-               array->op == Op::Load ? load(element(array->operand(0), index)) : array->operand(0));
+    each([&](Value *ref) { return element(ref, index); });
     continueLoop(loop, {index});
     appendTo(loop->latch());
     Value *next = add(module.addParam(loop->latch(), index->type), module.uint32(1));
-    terminate(Op::NextIf, {op(Op::Less, {next, module.uint32(array->type->count)}), next}, loop);
+    terminate(Op::NextIf, {op(Op::Less, {next, module.uint32(type->count)}), next}, loop);
     moveTo(after);
+  }
+
+  void copyParts(Value *to, Value *from) {
+    if (!isSplit(to->type->element))
+      return store(to, load(from));
+    forEachPart(to->type->element, [&](auto partOf) {
+      Value *destination = partOf(to);
+      copyParts(destination, partOf(from));
+    });
   }
 
   void storeParts(Value *ref, Value *value) {
     const Type *type = value->type;
     if (!isSplit(type) || value->op == Op::Undef)
       return store(ref, value);
-    bool isUniform = value->op == Op::ConstantComposite && llvm::all_equal(value->operands);
-    if (type->isArray() && type->leafCount > MostUnrolledLeaves && (isUniform || isInvariantLoad(value)))
-      return storeInLoop(ref, value);
+    if (isLargeArray(type) && isInvariantLoad(value))
+      return copyParts(ref, value->operand(0));
+    if (isLargeArray(type) && value->op == Op::ConstantComposite && llvm::all_equal(value->operands))
+      return forEachPart(type, [&](auto partOf) { storeParts(partOf(ref), value->operand(0)); });
     if (afford(type))
       for (unsigned index = 0; index < type->count; ++index)
         storeParts(partRef(ref, index), extract(value, index));
@@ -95,6 +134,7 @@ private:
   }
 
   PassContext &context;
+  llvm::DenseMap<Value *, Value *> copySources;
 };
 
 bool isWholeOperand(const Value *user, const Value *ref) {

@@ -31,15 +31,25 @@ public:
     });
   }
 
+  /// The instructions that a copy of the first turn would keep.
+  uint64_t workPerTurn() {
+    startTurn(initialState());
+    uint64_t work = 0;
+    for (Region *region : loop.regions) {
+      forEachInstruction(*region, [&](Value *instruction) {
+        bool isFree = instruction->effect() >= Effect::Structure || instruction->type->isRef() ||
+                      valueOf(instruction->op == Op::Select ? instruction->operand(0) : instruction);
+        work += !isFree;
+      });
+    }
+    return std::max<uint64_t>(work, 1);
+  }
+
   /// The turns that it starts, if there are no more than `most`.
   std::optional<uint64_t> count(uint64_t most) {
-    Values state;
-    for (Value *initial : loop.operands)
-      state.push_back(resolved(initial)->isConstant() ? resolved(initial) : nullptr);
+    Values state = initialState();
     for (uint64_t turns = 1; turns <= most; ++turns) {
-      known.clear();
-      for (auto [param, value] : llvm::zip(loop.body().params, state))
-        known[param] = value;
+      startTurn(state);
       if (llvm::any_of(tests, [&](Construct *test) { return leaves(*test); }))
         return turns;
       Value *next = loop.latch().last;
@@ -57,6 +67,19 @@ public:
   }
 
 private:
+  Values initialState() const {
+    Values state;
+    for (Value *initial : loop.operands)
+      state.push_back(resolved(initial)->isConstant() ? resolved(initial) : nullptr);
+    return state;
+  }
+
+  void startTurn(llvm::ArrayRef<Value *> state) {
+    known.clear();
+    for (auto [param, value] : llvm::zip(loop.body().params, state))
+      known[param] = value;
+  }
+
   bool leaves(Construct &test) {
     auto isLeaving = [&](Region *arm) {
       return arm->last->target != &test && (arm->last->op != Op::Continue || arm->last->target != &loop) &&
@@ -126,7 +149,7 @@ struct LoopContents {
   bool needsConstants = false; ///< It has an operand that targets need to be constant.
 
   void add(const Value *instruction) {
-    size += instruction->effect() < Effect::Structure && !instruction->type->isRef();
+    ++size;
     hasLoops |= instruction->op == Op::Loop;
     if (instruction->op == Op::Element && instruction->type->space == Space::Function &&
         !instruction->operand(1)->isConstant()) {
@@ -177,10 +200,10 @@ private:
     uint64_t allowed = allowedSize(loop, contents);
     if (allowed == 0)
       return;
-    // The last turn of a loop that tests first does no work, and the test and the step fold away.
-    uint64_t work = std::max<uint64_t>(contents.size, 3) - 2;
-    auto turns = TripCounter(context.module, loop).count(allowed / work + 1);
-    if (!turns)
+    // The last turn of a loop that tests first does no work.
+    TripCounter counter(context.module, loop);
+    auto turns = counter.count(allowed / counter.workPerTurn() + 1);
+    if (!turns || *turns * contents.size > context.budget / 2)
       return;
     Construct *whole = cloner.unroll(loop, *turns);
     for (auto [result, replacement] : llvm::zip(loop.results, whole->results))

@@ -15,10 +15,10 @@ struct Pair { float first, second; };
   float steps[4];
   [loop] for (uint i = 0; i < (uint)In[3]; ++i)
     steps[i] = (In[0] + 16777216.0f) - 16777216.0f + i;
-  Pair pair = {steps[(uint)In[0]], In[2] * 0};
+  Pair pair = {steps[(uint)In[0]], (In[0] - 33554432.0f) + 33554432.0f};
   precise Pair kept = pair;
   Out[0] = kept.first;  //! expect u0 float 1
-  Out[1] = kept.second; //! expect u0 float nan
+  Out[1] = kept.second; //! expect u0 float 0
 }
 
 //! case a negated comparison is true of NaN

@@ -86,3 +86,28 @@ static uint counts[600];
     v = v * 6 / uint3(In[2], In[1], In[3]);
   Out[0] = v.z; //! expect u0 uint 6
 }
+
+//! case a copy is read from its source only while that is unchanged
+groupshared uint row[3];
+uint pick(uint values[3], uint index) { return values[index]; }
+[numthreads(1, 1, 1)] void main() {
+  for (uint i = 0; i < In[3]; ++i)
+    row[i] = i + 10;
+  Out[0] = pick(row, In[2]); //! expect u0 uint 12
+  uint first[3] = row;
+  uint second[3] = first;
+  [loop] for (uint turn = 0; turn < In[2]; ++turn) {
+    Out[1 + turn] = second[In[1]]; //! expect u0 uint 11 11
+    row[In[1]] = 99;
+  }
+}
+
+//! case large arrays are copied whole
+static uint many[400];
+[numthreads(1, 1, 1)] void main() {
+  many[In[5] + 390] = 7;
+  uint copy[400] = many;
+  many[In[5] + 390] = 8;
+  copy[In[1]] = 1;
+  Out[0] = copy[In[5] + 390] + copy[In[1]] + many[In[4] + 391]; //! expect u0 uint 16
+}
