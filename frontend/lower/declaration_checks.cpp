@@ -1,4 +1,4 @@
-// Rules for parameters and attributes that hold in every function, whether or not anything calls it.
+// Rules for attributes that hold in every function, whether or not anything calls it.
 #include "frontend/lower/unit.h"
 
 namespace hlslc::lower {
@@ -23,9 +23,6 @@ void checkDeclarations(Unit &unit) {
     checkRepeatedAttributes(unit, function);
     if (!unit.isLibrary())
       declaredStage(unit, function);
-    for (const ast::VarDecl *param : function->params)
-      if (param->annotations->packOffset)
-        unit.error(param->annotations->packOffset->loc, "packoffset is only allowed in a constant buffer");
   }
 }
 

@@ -249,9 +249,7 @@ bool ResourceDeclarer::isBlockMember(const ast::VarDecl *var) {
 std::optional<uint32_t> ResourceDeclarer::givenOffset(const ast::VarDecl *var, BlockKind kind) {
   std::optional<uint64_t> offset = attrNumber(*var, AttrKind::VkOffset);
   const std::optional<ast::PackOffset> &packed = var->annotations->packOffset;
-  if (packed && kind == BlockKind::Globals)
-    unit.error(packed->loc, "packoffset is only allowed in a constant buffer");
-  else if (packed && packed->component != 0 && !var->type->isScalar() && !var->type->isVector())
+  if (packed && packed->component != 0 && !var->type->isScalar() && !var->type->isVector())
     unit.error(packed->loc,
                "the packoffset of a matrix, an array or a struct must be the start of a register");
   else if (packed && packed->component != 0 && packed->component + var->type->components() > 4)

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 namespace hlslc::lower {
 namespace {
@@ -131,6 +132,7 @@ private:
 
   void visitDecl(const ast::Decl &decl, const ast::Type *type, Inherited inherited);
   void visitType(const ast::Type *type, const Inherited &inherited);
+  void visitMembers(const ast::StructDecl *decl, const Inherited &inherited);
   void addElement(const ast::Type *type, const Inherited &inherited);
   static void readInterpolation(const ast::Decl &decl, Inherited &inherited);
 
@@ -176,14 +178,32 @@ void Flattener::visitDecl(const ast::Decl &decl, const ast::Type *type, Inherite
   }
   uint32_t location = 0;
   if (const ast::Attr *attr = decl.attr(AttrKind::VkLocation)) {
+    if (!llvm::isUInt<31>(attr->args[0].integer))
+      unit.error(attr->loc, fmt::format("{} is out of range for a location", attr->args[0].integer));
     location = attr->args[0].integer;
     inherited.location = &location;
   }
   visitType(type, inherited);
 }
 
+/// The bitfields that share an integer are one element.
+void Flattener::visitMembers(const ast::StructDecl *decl, const Inherited &inherited) {
+  uint32_t visited = 0;
+  for (const types::Part &part : unit.types.parts(decl)) {
+    if (part.member != visited)
+      continue;
+    ++visited;
+    if (part.field)
+      visitDecl(*part.field, part.type, inherited);
+    else
+      visitType(part.type, inherited);
+  }
+  if (visited != unit.types.lower(decl->type)->count)
+    unit.error(decl->loc, "an integer of nothing but unnamed bitfields cannot pass between stages");
+}
+
 void Flattener::visitType(const ast::Type *type, const Inherited &inherited) {
-  if (leafCount(type) == 0)
+  if (unit.types.lower(type)->leafCount == 0)
     return;
   if (type->isArray()) {
     size_t first = position;
@@ -193,15 +213,8 @@ void Flattener::visitType(const ast::Type *type, const Inherited &inherited) {
     }
     return;
   }
-  if (type->isStruct()) {
-    for (const types::Part &part : unit.types.parts(type->structDecl)) {
-      if (!part.field)
-        visitType(part.type, inherited);
-      else if (part.bitOffset == 0)
-        visitDecl(*part.field, part.type, inherited);
-    }
-    return;
-  }
+  if (type->isStruct())
+    return visitMembers(type->structDecl, inherited);
   if (position == elements.size())
     addElement(type, inherited);
   SignatureElement &element = elements[position++];

@@ -178,8 +178,6 @@ ir::StructMember TypeLowering::memberFor(const ast::Decl &decl, const ast::Type 
 void TypeLowering::addFields(const ast::StructDecl *decl, Shape &shape, ir::StructInfo &info) {
   for (const ast::FieldDecl *field : decl->fields) {
     shape.partOfField.push_back(shape.parts.size());
-    if (field->annotations->packOffset)
-      client.error(field->annotations->packOffset->loc, "packoffset is only allowed in a constant buffer");
     if (!field->annotations->registers.empty())
       client.error(field->annotations->registers[0].loc, "a member of a struct cannot have a register");
     if (!field->bitWidth) {

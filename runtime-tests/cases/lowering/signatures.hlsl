@@ -42,3 +42,17 @@ void main(out vertices Vertex vertices[2], out indices uint3 lines[1]) {} //! er
 //! flags -T lib_6_3
 struct Payload { float4 color; };
 [shader("miss")] void miss(Payload payload) {} //! error must be 'inout'
+
+//! case patch_function_reads_what_the_hull_lacks
+//! flags -T hs_6_0
+struct Point { float4 position : POSITION; };
+struct Other { float2 uv : TEXCOORD; }; //! error has no 'TEXCOORD' of this type
+void factors(InputPatch<Other, 1> patch, out float edges[2] : SV_TessFactor) { edges[0] = edges[1] = patch[0].uv.x; }
+[domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(1)]
+[patchconstantfunc("factors")]
+Point main(InputPatch<Point, 1> patch) { return patch[0]; }
+
+//! case negative_location
+//! only spirv
+//! flags -T ps_6_0
+float4 main([[vk::location(-1)]] float4 color : COLOR) : SV_Target { return color; } //! error out of range
