@@ -2,17 +2,32 @@
 
 #include "driver/large_stack.h"
 
+#include <cstdint>
+#include <cstdlib>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 namespace hlslc::cli {
 
 void tuneHeap() {
-  constexpr int step = 32 << 20;
+  // Address space only. The threshold for separate mappings is the highest that glibc takes.
+  constexpr int step = 256 << 20;
+  constexpr int separateMapping = 32 << 20;
   mallopt(M_TOP_PAD, step);
-  mallopt(M_MMAP_THRESHOLD, step);
-  mallopt(M_TRIM_THRESHOLD, 4 * step);
+  mallopt(M_TRIM_THRESHOLD, 2 * step);
+  mallopt(M_MMAP_THRESHOLD, separateMapping);
+
+  // One large request makes the heap take its first step. Clearing a huge page costs more than a small
+  // compile saves by it, so they start only past what such a compile uses.
+  constexpr uintptr_t hugePage = 2 << 20;
+  char *before = static_cast<char *>(sbrk(0));
+  void *volatile block = std::malloc(hugePage);
+  std::free(block);
+  char *start = before + hugePage - reinterpret_cast<uintptr_t>(before) % hugePage + hugePage;
+  if (char *end = static_cast<char *>(sbrk(0)); end > start)
+    madvise(start, end - start, MADV_HUGEPAGE);
 }
 
 bool runOnLargeStackHere(llvm::function_ref<void()> work) {

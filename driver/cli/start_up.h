@@ -6,7 +6,7 @@
 
 namespace hlslc::cli {
 
-/// Makes the heap grow in few large steps, and keep what is freed.
+/// Makes the heap grow in few large steps, and in huge pages once a compile proves not to be small.
 void tuneHeap();
 
 /// Runs `work` on a large stack, without the cost of a new thread. Returns false if there is no memory for

@@ -13,6 +13,8 @@ struct Shape {
   const char *declaration;
   const char *closing;
   const char *statement;
+  /// Stands between the two halves of the declarations.
+  const char *middle = "";
 };
 
 // Each item feeds the output through `x`, so that none is dead code.
@@ -20,22 +22,24 @@ constexpr Shape shapes[] = {
     {"statements", "", "", "", "x = x * y + {0}.5; y = y - x;"},
     {"branches", "", "", "", "if (x > {0}) {{ output[{0}] = y; x -= y; }} else y += x;"},
     {"functions", "", "float f{0}(float a, float b) {{ return a * b + {0}; }}", "", "x = f{0}(x, y);"},
-    {"cbuffer members", "cbuffer C {", "float m{0};", "};", "x = x * y + m{0};"},
+    // One buffer holds at most 16,384 floats, so the members are shared between two.
+    {"cbuffer members", "cbuffer A {", "float m{0};", "};", "x = x * y + m{0};", "}; cbuffer B {"},
     {"table entries", "static const float table[] = {", "{0}.25,", "};\n#define LAST x += table[id];", ""},
 };
 
 std::string generate(const Shape &shape, unsigned count) {
-  auto repeated = [&](const char *pattern) {
+  auto repeated = [&](const char *pattern, const char *middle) {
     std::string text;
     for (unsigned index = 0; index < count && *pattern; ++index)
-      text += fmt::format(fmt::runtime(pattern), index) + "\n";
+      text += fmt::format(fmt::runtime(pattern), index) + (index == count / 2 ? middle : "") + "\n";
     return text;
   };
   return fmt::format("RWStructuredBuffer<float> output;\n{}\n{}{}\n"
                      "[numthreads(1, 1, 1)] void main(uint id : SV_DispatchThreadID) {{\n"
                      "float x = output[id], y = output[id + 1];\n{}"
                      "#ifdef LAST\nLAST\n#endif\noutput[id] = x + y;\n}}\n",
-                     shape.opening, repeated(shape.declaration), shape.closing, repeated(shape.statement));
+                     shape.opening, repeated(shape.declaration, shape.middle), shape.closing,
+                     repeated(shape.statement, ""));
 }
 
 } // namespace
