@@ -332,13 +332,11 @@ std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, 
       unit.diagnostics.error(element.loc, fault);
       continue;
     }
-    // Vulkan joins all distances into one array, for which their indices are only an order.
-    bool isDistance =
-        element.systemValue == SystemValue::ClipDistance || element.systemValue == SystemValue::CullDistance;
-    if (element.semantic.empty() || !element.vulkanBuiltin.empty() ||
-        (isDistance && unit.language.vulkan && element.semanticIndices.size() > 1))
+    if (element.semantic.empty() || !element.vulkanBuiltin.empty())
       continue;
-    for (uint32_t index : element.semanticIndices) {
+    // Vulkan matches stages by location, and DXC there compares only the index that the source spells.
+    llvm::ArrayRef<uint32_t> indices = element.semanticIndices;
+    for (uint32_t index : unit.language.vulkan ? indices.take_front() : indices) {
       std::string semantic = llvm::StringRef(element.semantic).upper() + std::to_string(index);
       for (llvm::StringRef output : unit.options.preciseOutputs)
         element.precise |= output.equals_insensitive(semantic) ||

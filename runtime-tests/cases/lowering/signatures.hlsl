@@ -10,7 +10,14 @@ float4 main(Input input) : SV_Target { return input.uv.x; }
 //! flags -T ps_6_0
 float4 main(uint id : SV_VertexID) : SV_Target { return id; } //! error invalid for a pixel shader's input
 
+//! case matrix_rows_take_no_indices_in_vulkan
+//! only spirv
+//! flags -T vs_6_0
+//! contains spirv Location 2
+float4 main(float2x2 m : DATA0, float last : DATA1) : SV_Position { return m._11 + last; }
+
 //! case overlapping_indices
+//! only dxil
 //! flags -T vs_6_0
 float4 main(float2x2 m : DATA0,
             float last : data1) : SV_Position { return last; } //! error used more than once at index 1
