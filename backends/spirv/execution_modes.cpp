@@ -100,17 +100,6 @@ void addOutputModes(EntryPoint &entry, spv::ExecutionMode lines, spv::ExecutionM
   addExecutionMode(entry, spv::ExecutionModeOutputVertices, {std::max(entry.maxVertices, 1u)});
 }
 
-void requireMeshShading(Context &context, const EntryPoint &entry) {
-  if (!context.features.usesNvMeshShading())
-    return context.features.require(spv::CapabilityMeshShadingEXT, entry.loc);
-  context.features.require(spv::CapabilityMeshShadingNV, entry.loc);
-  // NVIDIA's extension matches a payload's members by offset, and a payload has no layout.
-  if (entry.stage == Stage::Amplification ||
-      llvm::any_of(entry.interface, [](const Global *global) { return global->space() == Space::Payload; }))
-    context.diagnostics.error(entry.loc, "a mesh payload needs SPV_EXT_mesh_shader, and so "
-                                         "-fspv-target-env=vulkan1.1spirv1.4 or later");
-}
-
 void addStageModes(Context &context, EntryPoint &entry) {
   Features &features = context.features;
   if (hasThreadGroup(entry.stage) &&
@@ -120,7 +109,9 @@ void addStageModes(Context &context, EntryPoint &entry) {
     features.require(features.usesNvRayTracing() ? spv::CapabilityRayTracingNV : spv::CapabilityRayTracingKHR,
                      entry.loc);
   if (entry.stage == Stage::Mesh || entry.stage == Stage::Amplification)
-    requireMeshShading(context, entry);
+    features.require(features.usesNvMeshShading() ? spv::CapabilityMeshShadingNV
+                                                  : spv::CapabilityMeshShadingEXT,
+                     entry.loc);
 
   if (entry.stage == Stage::Pixel) {
     addPixelModes(context, entry);

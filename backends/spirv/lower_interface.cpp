@@ -40,9 +40,12 @@ public:
     std::vector<Global *> declared = std::exchange(entry.interface, {});
     mapVariables(declared, Space::Input);
     mapVariables(declared, Space::Output);
-    for (Global *global : declared)
+    for (Global *global : declared) {
       if (global->space() == Space::Payload)
         global->spirvStorageClass = payloadStorage(global->interface.role);
+      if (global->interface.role == InterfaceRole::MeshPayload && used.contains(global))
+        keep(global);
+    }
     for (Function *function : functions)
       rewrite(module, *function,
               [&](Builder &builder, Value *instruction) { return lower(builder, instruction); });
@@ -164,6 +167,13 @@ private:
   }
 
   void mapBuiltin(const StageVariable &source, const Builtin &builtin) {
+    // A pixel shader may share its input struct with the stage before, but Vulkan gives it no point size.
+    if (builtin.name == spv::BuiltInPointSize && entry.stage == Stage::Pixel) {
+      if (used.contains(source.global))
+        context.diagnostics.error(source.element().loc, "a pixel shader cannot read 'PointSize'");
+      mappings[source.global] = {};
+      return;
+    }
     bool neverCulled = builtin.name == spv::BuiltInCullPrimitiveEXT && source.isInput();
     // SV_SampleIndex makes the shader run for each sample, even if it is not read.
     if (neverCulled || !(isKept(source.global) || builtin.name == spv::BuiltInSampleId)) {

@@ -14,6 +14,9 @@ class BufferViews;
 /// the accesses. Afterwards the entry's interface lists exactly the variables to declare.
 void lowerInterface(Context &context, ir::EntryPoint &entry);
 
+/// Under SPV_NV_mesh_shader, lowers DispatchMesh and a mesh shader's reads of its payload.
+void lowerNvPayloads(Context &context, ir::EntryPoint &entry);
+
 /// Turns the entry's attributes into execution modes.
 void addExecutionModes(Context &context, ir::EntryPoint &entry);
 

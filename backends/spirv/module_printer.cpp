@@ -30,7 +30,8 @@ spv::ExecutionModel executionModel(Stage stage, const Features &features) {
   case Stage::Callable: return spv::ExecutionModelCallableKHR;
   case Stage::Mesh:
     return features.usesNvMeshShading() ? spv::ExecutionModelMeshNV : spv::ExecutionModelMeshEXT;
-  case Stage::Amplification: return spv::ExecutionModelTaskEXT;
+  case Stage::Amplification:
+    return features.usesNvMeshShading() ? spv::ExecutionModelTaskNV : spv::ExecutionModelTaskEXT;
   }
   return spv::ExecutionModelGLCompute;
 }

@@ -142,7 +142,6 @@ bool ignoresSignedness(uint32_t opcode) {
   case spv::OpISub:
   case spv::OpIMul:
   case spv::OpSDiv:
-
   case spv::OpSNegate:
   case spv::OpConvertSToF:
   case spv::OpConvertUToF:

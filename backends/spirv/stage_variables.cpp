@@ -16,7 +16,8 @@ std::optional<Builtin> findVulkanBuiltin(Context &context, const StageVariable &
   bool isVertexInput = isInput && stage == Stage::Vertex;
   bool feedsRasterizer = !isInput && stage != Stage::Pixel;
   bool isMeshStage = stage == Stage::Mesh || stage == Stage::Amplification;
-  if (name == "PointSize" && (feedsRasterizer || variable.global->interface.arrayed))
+  if (name == "PointSize" &&
+      (feedsRasterizer || (isInput && stage == Stage::Pixel) || variable.global->interface.arrayed))
     return Builtin{spv::BuiltInPointSize, module.floatType()};
   if (name == "HelperInvocation" && isInput && stage == Stage::Pixel)
     return Builtin{spv::BuiltInHelperInvocation, module.boolType()};

@@ -39,6 +39,7 @@ void lowerModule(Context &context, BufferViews &views) {
   for (EntryPoint &entry : module.entryPoints) {
     addExecutionModes(context, entry);
     lowerInterface(context, entry);
+    lowerNvPayloads(context, entry);
     for (const Function *function : {entry.function, entry.patchConstantFunction})
       if (function)
         owners[function->id] = &entry;

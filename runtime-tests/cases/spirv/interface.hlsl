@@ -174,3 +174,43 @@ float4 main() : SV_Target { return 1; }
 //! case a misspelt extension
 //! flags -T ps_6_0 -fspv-extension=SPV_EXT_demote_to_helper
 float4 main() : SV_Target { return 1; } //! error@* invalid value 'SPV_EXT_demote_to_helper'
+
+//! case a pixel shader's input struct may hold the point size
+//! flags -T ps_6_0
+struct Point { [[vk::builtin("PointSize")]] float size : PSIZE; float shade : SHADE; };
+float4 main(Point input) : SV_Target { return input.shade; }
+//! lacks spirv PointSize
+//! contains spirv OpDecorate %in_var_SHADE Location 0
+
+//! case but it cannot read it
+//! flags -T ps_6_0
+float4 main([[vk::builtin("PointSize")]] float size : PSIZE) : SV_Target { return size; } //! error cannot read 'PointSize'
+
+//! case an amplification shader before SPIR-V 1.4
+//! flags -T as_6_5 -fspv-target-env=vulkan1.1 -enable-16bit-types
+struct Item { bool isVisible; double distance; half2 scale; };
+struct Work { Item items[3]; float2x2 turn; };
+groupshared Work work;
+[numthreads(3, 1, 1)] void main(uint index : SV_GroupIndex) {
+  work.items[index].distance = index;
+  DispatchMesh(2, 3, 1, work); //! warning all groups in one row
+}
+//! contains spirv OpEntryPoint TaskNV
+//! contains spirv OpDecorate %payload PerTaskNV
+//! contains spirv %_ptr_Output__arr_uint_uint_19
+
+//! case a mesh payload before SPIR-V 1.4
+//! flags -T ms_6_5 -fspv-target-env=vulkan1.1 -enable-16bit-types
+struct Item { bool isVisible; double distance; half2 scale; };
+struct Work { Item items[3]; float2x2 turn; };
+struct Vertex { float4 position : SV_Position; };
+[numthreads(3, 1, 1)] [outputtopology("triangle")]
+void main(uint index : SV_GroupIndex, in payload Work work, out vertices Vertex corners[3],
+          out indices uint3 triangles[1]) {
+  SetMeshOutputCounts(3, 1);
+  Item item = work.items[index];
+  corners[index].position = float4(item.scale, (float)item.distance + item.isVisible, work.turn[1][0]);
+  triangles[0] = uint3(0, 1, 2);
+}
+//! contains spirv %_ptr_Input__arr_uint_uint_19
+//! contains spirv %payload %uint_17
