@@ -1,6 +1,11 @@
 // Runs case files on every target.
-#include <cstdlib>
-#include <variant>
+#include "driver/compile.h"
+#include "runtime-tests/fuzz/damage.h"
+#include "runtime-tests/harness/check.h"
+#include "runtime-tests/harness/command_line.h"
+#include "runtime-tests/harness/isolation.h"
+#include "runtime-tests/harness/runners.h"
+#include "runtime-tests/random/random_program.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -9,13 +14,8 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/xxhash.h>
 
-#include "driver/compile.h"
-#include "runtime-tests/fuzz/damage.h"
-#include "runtime-tests/harness/check.h"
-#include "runtime-tests/harness/command_line.h"
-#include "runtime-tests/harness/isolation.h"
-#include "runtime-tests/harness/runners.h"
-#include "runtime-tests/random/random_program.h"
+#include <cstdlib>
+#include <variant>
 
 using namespace hlslc;
 using namespace hlslc::runtime;
@@ -99,11 +99,7 @@ public:
 
   std::string reduce(uint64_t seed) {
     const auto isolated = [&](const std::string &text) {
-      std::string fault;
-      runIsolated(
-          1, [&](size_t) { return checkRandom(text); },
-          [&](size_t, const std::string &found) { fault = found; });
-      return fault;
+      return runIsolated([&] { return checkRandom(text); });
     };
     const std::string kind = kindOfFault(isolated(randomProgram(seed)));
     if (kind.empty())
@@ -207,10 +203,14 @@ int main(int argc, char **argv) {
   // The expected values assume lavapipe, with waves of eight whatever the processor's vector width.
   setenv("VK_DRIVER_FILES", HLSLC_VULKAN_DRIVER, /*overwrite=*/false);
   setenv("LP_NATIVE_VECTOR_WIDTH", "256", /*overwrite=*/false);
+  setenv("MESA_SHADER_CACHE_DISABLE", "true", /*overwrite=*/false);
 
   std::vector<std::string> targets = options.all("--target");
   if (targets.empty())
     targets.assign(runnerTargets().begin(), runnerTargets().end());
+  for (const std::string &target : targets)
+    if (const std::string problem = probeRunner(target); !problem.empty())
+      options.fail(problem);
   if (options.has("--reduce")) {
     fmt::print("{}", Checker(options, targets.front()).reduce(options.number("--reduce", 0)));
     return EXIT_SUCCESS;

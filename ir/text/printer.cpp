@@ -22,18 +22,29 @@ using llvm::StringRef;
 constexpr unsigned MaxIndent = 32;
 
 template <class T>
-bool isDefault(const T &value, const T &fallback) {
-  if constexpr (std::is_same_v<T, float>)
-    return llvm::bit_cast<uint32_t>(value) == llvm::bit_cast<uint32_t>(fallback);
-  else if constexpr (IsRecord<T> || std::is_same_v<T, decltype(RootParameter::contents)>)
-    return false;
-  else
-    return value == fallback;
+bool isDefault(const std::vector<T> &list, const std::vector<T> &) {
+  return list.empty();
+}
+
+/// The kind of a root parameter is always written.
+bool isDefault(const decltype(RootParameter::contents) &, const decltype(RootParameter::contents) &) {
+  return false;
+}
+
+bool isDefault(float value, float fallback) {
+  return llvm::bit_cast<uint32_t>(value) == llvm::bit_cast<uint32_t>(fallback);
 }
 
 template <class T>
-bool isDefault(const std::vector<T> &list, const std::vector<T> &) {
-  return list.empty();
+bool isDefault(const T &value, const T &fallback) {
+  if constexpr (IsRecord<T>) {
+    bool all = true;
+    Record<T>::fields(
+        [&](StringRef, auto member, auto...) { all &= isDefault(value.*member, fallback.*member); });
+    return all;
+  } else {
+    return value == fallback;
+  }
 }
 
 /// Types, layouts and aggregate constants are declared when first mentioned, ahead of the declaration that
@@ -231,16 +242,12 @@ private:
   template <class T>
   void printRecord(const T &record, const T &defaults) {
     out += '{';
-    const size_t start = out.size();
+    llvm::ListSeparator comma;
     Record<T>::fields([&](StringRef name, auto member, auto... names) {
       if (isDefault(record.*member, defaults.*member))
         return;
-      const size_t before = out.size();
-      out.append(before == start ? "" : ", ").append(name).append(" = ");
+      out.append(StringRef(comma)).append(name).append(" = ");
       print(record.*member, names...);
-      if (IsRecord<std::remove_cvref_t<decltype(record.*member)>> && StringRef(out).ends_with(" = {}") &&
-          out.size() - before <= name.size() + StringRef(",  = {}").size())
-        out.resize(before);
     });
     out += '}';
   }

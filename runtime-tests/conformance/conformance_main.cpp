@@ -1,17 +1,17 @@
 // The layout conformance suite.
-#include <cstdlib>
-
-#include <fmt/core.h>
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Process.h>
-#include <llvm/Support/raw_ostream.h>
-
 #include "runtime-tests/conformance/junit.h"
 #include "runtime-tests/conformance/layout_case.h"
 #include "runtime-tests/conformance/program_runner.h"
 #include "runtime-tests/harness/command_line.h"
 #include "runtime-tests/harness/isolation.h"
 #include "runtime-tests/harness/runners.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <cstdlib>
 
 using namespace hlslc::runtime;
 using namespace hlslc::runtime::conformance;
@@ -62,6 +62,8 @@ std::vector<Run> planRuns(const CommandLine &options, const std::vector<LayoutCa
        options.has("--target") ? options.all("--target") : std::vector<std::string>{"dxil", "spirv"}) {
     if (!options.has("--runner") && !llvm::is_contained(runnerTargets(), target))
       options.fail("the target '" + target + "' needs a --runner");
+    if (const std::string problem = options.has("--runner") ? "" : probeRunner(target); !problem.empty())
+      options.fail(problem);
     for (RuleSet rules : {Dx, Relaxed, Std, Scalar})
       for (const LayoutCase &test : cases)
         if (test.appliesTo(rules) &&

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <string>
-
 #include <llvm/ADT/ArrayRef.h>
+
+#include <string>
 
 namespace hlslc::runtime::conformance {
 

@@ -1,10 +1,10 @@
 #include "runtime-tests/conformance/layout_case.h"
 
-#include <cstring>
-
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
+
+#include <cstring>
 
 namespace hlslc::runtime::conformance {
 namespace {

@@ -1,12 +1,12 @@
 // A test of where a compiler reads the scalars of one buffer.
 #pragma once
 
+#include "runtime-tests/harness/check.h"
+
 #include <array>
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "runtime-tests/harness/check.h"
 
 namespace hlslc::runtime::conformance {
 

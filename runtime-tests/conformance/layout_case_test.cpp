@@ -1,8 +1,8 @@
 #include "runtime-tests/conformance/layout_case.h"
 
-#include <doctest/doctest.h>
-
 #include "runtime-tests/conformance/junit.h"
+
+#include <doctest/doctest.h>
 
 using namespace hlslc::runtime;
 using namespace hlslc::runtime::conformance;

@@ -1,6 +1,6 @@
-#include <llvm/ADT/StringExtras.h>
-
 #include "runtime-tests/conformance/layout_case.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace hlslc::runtime::conformance {
 namespace {

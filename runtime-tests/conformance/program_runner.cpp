@@ -1,11 +1,11 @@
 #include "runtime-tests/conformance/program_runner.h"
 
-#include <deque>
+#include "runtime-tests/harness/compiler.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "runtime-tests/harness/compiler.h"
+#include <deque>
 
 namespace hlslc::runtime::conformance {
 

@@ -1,10 +1,10 @@
 // Random buffers. They keep to types whose layout the Direct3D and Vulkan specifications settle.
-#include <random>
+#include "runtime-tests/conformance/layout_case.h"
 
 #include <fmt/core.h>
 #include <llvm/Support/MathExtras.h>
 
-#include "runtime-tests/conformance/layout_case.h"
+#include <random>
 
 namespace hlslc::runtime::conformance {
 namespace {

@@ -1,13 +1,13 @@
 #include "runtime-tests/fuzz/damage.h"
 
-#include <random>
-#include <vector>
+#include "ir/core/immediates.h"
+#include "ir/text/fields.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "ir/core/immediates.h"
-#include "ir/text/fields.h"
+#include <random>
+#include <vector>
 
 namespace hlslc::runtime {
 namespace {

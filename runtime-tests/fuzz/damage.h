@@ -1,9 +1,9 @@
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <cstdint>
 #include <string>
-
-#include <llvm/ADT/StringRef.h>
 
 namespace hlslc::runtime {
 

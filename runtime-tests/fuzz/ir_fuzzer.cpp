@@ -1,12 +1,12 @@
 // Reads any text as IR. What parses must print as text that reads back the same, and what verifies must not
 // harm the optimiser or either back end.
-#include <cstdlib>
-#include <cstring>
-
 #include "driver/compile.h"
 #include "ir/text/text.h"
 #include "ir/verify/verify.h"
 #include "runtime-tests/fuzz/damage.h"
+
+#include <cstdlib>
+#include <cstring>
 
 using namespace hlslc;
 

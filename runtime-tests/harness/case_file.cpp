@@ -1,6 +1,6 @@
 #include "runtime-tests/harness/case_file.h"
 
-#include <cstring>
+#include "runtime-tests/runner/runner.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -8,7 +8,7 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/MathExtras.h>
 
-#include "runtime-tests/runner/runner.h"
+#include <cstring>
 
 namespace hlslc::runtime {
 namespace {

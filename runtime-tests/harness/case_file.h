@@ -1,14 +1,14 @@
 // The runtime test format: HLSL with `//!` directives. docs/testing.md is its manual.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
+#include "runtime-tests/harness/values.h"
+#include "runtime-tests/runner/job.h"
 
 #include <llvm/Support/Error.h>
 
-#include "runtime-tests/harness/values.h"
-#include "runtime-tests/runner/job.h"
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace hlslc::runtime {
 

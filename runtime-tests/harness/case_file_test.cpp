@@ -1,8 +1,8 @@
 #include "runtime-tests/harness/case_file.h"
 
-#include <cstring>
-
 #include <doctest/doctest.h>
+
+#include <cstring>
 
 using namespace hlslc::runtime;
 

@@ -1,9 +1,9 @@
 #include "runtime-tests/harness/command_line.h"
 
-#include <cstdlib>
-
 #include <fmt/core.h>
 #include <llvm/Support/Path.h>
+
+#include <cstdlib>
 
 namespace hlslc::runtime {
 

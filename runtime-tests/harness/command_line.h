@@ -1,11 +1,11 @@
 // The options of the test programs.
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <map>
 #include <string>
 #include <vector>
-
-#include <llvm/ADT/StringRef.h>
 
 namespace hlslc::runtime {
 

@@ -1,11 +1,11 @@
 // The compiler under test, and the other programs that a test runs.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/SmallString.h>
+
+#include <string>
+#include <vector>
 
 namespace hlslc::runtime {
 

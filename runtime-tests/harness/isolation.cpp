@@ -1,12 +1,13 @@
 #include "runtime-tests/harness/isolation.h"
 
-#include <csignal>
-#include <cstdio>
-#include <cstring>
-
+#include <fcntl.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
 
 namespace hlslc::runtime {
 namespace {
@@ -47,7 +48,7 @@ void runIsolated(size_t count, llvm::function_ref<std::string(size_t)> test,
   for (size_t next = 0; next < count;) {
     std::fflush(nullptr);
     int ends[2];
-    const pid_t child = pipe(ends) == 0 ? fork() : -1;
+    const pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (child < 0)
       llvm::reportFatalUsageError("cannot start a process for the tests");
     close(ends[child == 0 ? 0 : 1]);
@@ -63,6 +64,12 @@ void runIsolated(size_t count, llvm::function_ref<std::string(size_t)> test,
     if (next < count)
       report(next++, describeDeath(status));
   }
+}
+
+std::string runIsolated(llvm::function_ref<std::string()> test) {
+  std::string result;
+  runIsolated(1, [&](size_t) { return test(); }, [&](size_t, const std::string &given) { result = given; });
+  return result;
 }
 
 } // namespace hlslc::runtime

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <string>
-
 #include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <string>
 
 namespace hlslc::runtime {
 
@@ -11,5 +11,8 @@ namespace hlslc::runtime {
 /// with the next. So that forking is safe, open drivers within `test` only.
 void runIsolated(size_t count, llvm::function_ref<std::string(size_t)> test,
                  llvm::function_ref<void(size_t, const std::string &)> report);
+
+/// The same, for one test.
+std::string runIsolated(llvm::function_ref<std::string()> test);
 
 } // namespace hlslc::runtime

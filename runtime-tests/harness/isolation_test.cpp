@@ -1,9 +1,9 @@
 #include "runtime-tests/harness/isolation.h"
 
+#include <doctest/doctest.h>
+
 #include <csignal>
 #include <vector>
-
-#include <doctest/doctest.h>
 
 TEST_CASE("a test that dies fails alone") {
   std::vector<std::string> results;

@@ -1,6 +1,7 @@
 #include "runtime-tests/harness/runners.h"
 
 #include "runtime-tests/harness/cpu_runner.h"
+#include "runtime-tests/harness/isolation.h"
 #include "runtime-tests/interpreter/interpreter.h"
 #include "runtime-tests/vulkan/vulkan_runner.h"
 
@@ -37,6 +38,10 @@ llvm::Expected<std::unique_ptr<Runner>> createRunner(llvm::StringRef target) {
   if (target == "llvm")
     return std::make_unique<LlvmCompileOnly>();
   return failure("there is no runner for the target '" + target + "'");
+}
+
+std::string probeRunner(llvm::StringRef target) {
+  return runIsolated([&] { return llvm::toString(createRunner(target).takeError()); });
 }
 
 } // namespace hlslc::runtime

@@ -1,11 +1,11 @@
 // The runners that the project has, by target.
 #pragma once
 
-#include <memory>
+#include "runtime-tests/runner/runner.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
-#include "runtime-tests/runner/runner.h"
+#include <memory>
 
 namespace hlslc::runtime {
 
@@ -14,5 +14,8 @@ llvm::ArrayRef<llvm::StringLiteral> runnerTargets();
 bool hasProfile(llvm::StringRef target, llvm::StringRef profile);
 
 llvm::Expected<std::unique_ptr<Runner>> createRunner(llvm::StringRef target);
+
+/// Why the target's runner cannot be opened, or nothing. It tries in a child, so this process can still fork.
+std::string probeRunner(llvm::StringRef target);
 
 } // namespace hlslc::runtime

@@ -1,13 +1,13 @@
 #include "runtime-tests/harness/values.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include <fmt/core.h>
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace hlslc::runtime {
 namespace {

@@ -1,11 +1,11 @@
 // The typed numbers of a test case: reading them from text, and comparing them with memory.
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
-
-#include <llvm/ADT/StringRef.h>
 
 namespace hlslc::runtime {
 

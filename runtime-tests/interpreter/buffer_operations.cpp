@@ -1,9 +1,9 @@
 // Handles, buffers and atomics.
-#include <cstring>
+#include "runtime-tests/interpreter/view.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "runtime-tests/interpreter/view.h"
+#include <cstring>
 
 namespace hlslc::runtime::interpreter {
 

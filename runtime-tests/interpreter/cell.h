@@ -1,11 +1,11 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
+#include "backends/dxil/binary/module.h"
 
 #include <llvm/Support/MathExtras.h>
 
-#include "backends/dxil/binary/module.h"
+#include <bit>
+#include <cstdint>
 
 namespace hlslc::runtime::interpreter {
 

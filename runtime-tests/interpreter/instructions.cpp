@@ -1,7 +1,7 @@
 // LLVM's arithmetic, casts and comparisons, as its language reference defines them.
-#include <cmath>
-
 #include "runtime-tests/interpreter/machine.h"
+
+#include <cmath>
 
 namespace hlslc::runtime::interpreter {
 

@@ -1,10 +1,10 @@
 #include "runtime-tests/interpreter/interpreter.h"
 
-#include <deque>
+#include "runtime-tests/interpreter/rasterizer.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "runtime-tests/interpreter/rasterizer.h"
+#include <deque>
 
 namespace hlslc::runtime {
 namespace {

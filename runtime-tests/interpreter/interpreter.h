@@ -1,9 +1,9 @@
 // Runs DXIL without a driver.
 #pragma once
 
-#include <memory>
-
 #include "runtime-tests/runner/runner.h"
+
+#include <memory>
 
 namespace hlslc::runtime {
 

@@ -1,9 +1,9 @@
 // The cases show that the interpreter runs right code. These show that it notices wrong code.
 #include "runtime-tests/interpreter/interpreter.h"
 
-#include <doctest/doctest.h>
-
 #include "runtime-tests/interpreter/machine.h"
+
+#include <doctest/doctest.h>
 
 using namespace hlslc;
 using namespace hlslc::dxil;

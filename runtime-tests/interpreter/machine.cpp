@@ -1,8 +1,8 @@
 #include "runtime-tests/interpreter/machine.h"
 
-#include <cstring>
-
 #include <llvm/ADT/STLExtras.h>
+
+#include <cstring>
 
 namespace hlslc::runtime::interpreter {
 

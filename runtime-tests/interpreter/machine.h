@@ -1,17 +1,17 @@
 // The state of a running shader: what all its threads share, one wave of them, and one call in one lane.
 #pragma once
 
-#include <array>
-#include <functional>
-#include <optional>
-
-#include <llvm/ADT/SmallVector.h>
-
 #include "backends/dxil/binary/operations.h"
 #include "backends/dxil/binary/program.h"
 #include "runtime-tests/interpreter/cell.h"
 #include "runtime-tests/interpreter/schedule.h"
 #include "runtime-tests/runner/runner.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <array>
+#include <functional>
+#include <optional>
 
 namespace hlslc::runtime::interpreter {
 

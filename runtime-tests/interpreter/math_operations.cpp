@@ -1,9 +1,9 @@
 // The dx.op operations that are functions of one lane's arguments.
-#include <cmath>
+#include "runtime-tests/interpreter/machine.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "runtime-tests/interpreter/machine.h"
+#include <cmath>
 
 namespace hlslc::runtime::interpreter {
 

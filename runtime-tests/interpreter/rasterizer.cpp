@@ -1,8 +1,8 @@
 #include "runtime-tests/interpreter/rasterizer.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 #include "runtime-tests/interpreter/view.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::runtime::interpreter {
 

@@ -1,9 +1,9 @@
 // The order in which lanes that have parted run their blocks, which decides where they meet again.
 #pragma once
 
-#include <vector>
-
 #include "backends/dxil/binary/module.h"
+
+#include <vector>
 
 namespace hlslc::runtime::interpreter {
 

@@ -1,7 +1,7 @@
 // Loading, storing, sampling and gathering texels, by Direct3D's rules. Filtering stays within one cube face.
-#include <cmath>
-
 #include "runtime-tests/interpreter/view.h"
+
+#include <cmath>
 
 namespace hlslc::runtime::interpreter {
 

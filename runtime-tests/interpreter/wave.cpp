@@ -1,7 +1,7 @@
 // Steps a wave's lanes through the code together.
-#include <llvm/ADT/STLExtras.h>
-
 #include "runtime-tests/interpreter/machine.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::runtime::interpreter {
 

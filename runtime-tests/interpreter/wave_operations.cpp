@@ -1,9 +1,9 @@
 // The operations that look across a wave or a quad.
-#include <cmath>
+#include "runtime-tests/interpreter/machine.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "runtime-tests/interpreter/machine.h"
+#include <cmath>
 
 namespace hlslc::runtime::interpreter {
 

@@ -1,12 +1,12 @@
 #include "runtime-tests/random/expressions.h"
 
-#include <bit>
-#include <numeric>
-
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
+
+#include <bit>
+#include <numeric>
 
 namespace hlslc::runtime::random {
 namespace {

@@ -1,9 +1,9 @@
 #include "runtime-tests/random/random_program.h"
 
+#include "runtime-tests/random/statements.h"
+
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
-
-#include "runtime-tests/random/statements.h"
 
 namespace hlslc::runtime {
 namespace {

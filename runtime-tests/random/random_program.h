@@ -1,10 +1,10 @@
 // Seeded compute shaders whose every step is defined, with the results that they must give.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <cstdint>
 #include <string>
-
-#include <llvm/ADT/STLFunctionalExtras.h>
 
 namespace hlslc::runtime {
 

@@ -1,8 +1,8 @@
 #include "runtime-tests/random/random_program.h"
 
-#include <doctest/doctest.h>
-
 #include "runtime-tests/harness/case_file.h"
+
+#include <doctest/doctest.h>
 
 using namespace hlslc::runtime;
 

@@ -1,8 +1,8 @@
 #include "runtime-tests/runner/job.h"
 
-#include <algorithm>
-
 #include <llvm/ADT/StringSwitch.h>
+
+#include <algorithm>
 
 namespace hlslc::runtime {
 namespace {

@@ -1,14 +1,14 @@
 // What a runner executes: compiled shaders, and the memory they are bound to.
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <array>
 #include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
-
-#include <llvm/ADT/StringRef.h>
 
 namespace hlslc::runtime {
 

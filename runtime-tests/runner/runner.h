@@ -1,13 +1,13 @@
 // Something that can execute the code of one target.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "runtime-tests/runner/job.h"
 
 #include <llvm/ADT/Twine.h>
 #include <llvm/Support/Error.h>
 
-#include "runtime-tests/runner/job.h"
+#include <string>
+#include <vector>
 
 namespace hlslc::runtime {
 

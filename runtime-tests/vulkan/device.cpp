@@ -1,9 +1,9 @@
 #include "runtime-tests/vulkan/device.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <chrono>
 #include <cstring>
-
-#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::runtime::vulkan {
 namespace {

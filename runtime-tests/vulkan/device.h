@@ -1,14 +1,14 @@
 // A Vulkan device with every shader feature that it has turned on, and the objects of one run on it.
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <vector>
+#include "runtime-tests/runner/runner.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <vulkan/vulkan_core.h>
 
-#include "runtime-tests/runner/runner.h"
+#include <functional>
+#include <memory>
+#include <vector>
 
 namespace hlslc::runtime::vulkan {
 

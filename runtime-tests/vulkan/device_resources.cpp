@@ -1,8 +1,8 @@
 #include "runtime-tests/vulkan/device_resources.h"
 
-#include <cstring>
-
 #include <llvm/ADT/STLExtras.h>
+
+#include <cstring>
 
 namespace hlslc::runtime::vulkan {
 namespace {

@@ -1,11 +1,11 @@
 // A job's resources on the device, and the descriptor sets that bind them.
 #pragma once
 
-#include <map>
-#include <vector>
-
 #include "runtime-tests/vulkan/device.h"
 #include "runtime-tests/vulkan/shader_interface.h"
+
+#include <map>
+#include <vector>
 
 namespace hlslc::runtime::vulkan {
 

@@ -1,14 +1,14 @@
 // The descriptors that a SPIR-V module declares, and the registers that they stand for.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
+#include "runtime-tests/runner/job.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <vulkan/vulkan_core.h>
 
-#include "runtime-tests/runner/job.h"
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace hlslc::runtime::vulkan {
 

@@ -1,10 +1,10 @@
 #include "runtime-tests/vulkan/vulkan_runner.h"
 
-#include <cstring>
+#include "runtime-tests/vulkan/draw.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "runtime-tests/vulkan/draw.h"
+#include <cstring>
 
 namespace hlslc::runtime {
 namespace {

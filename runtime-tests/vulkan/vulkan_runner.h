@@ -1,9 +1,9 @@
 // Runs SPIR-V on a Vulkan device.
 #pragma once
 
-#include <memory>
-
 #include "runtime-tests/runner/runner.h"
+
+#include <memory>
 
 namespace hlslc::runtime {
 
