@@ -204,6 +204,9 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
     if (values.size() < found.valueCount)
       return createStringError("the flag '" + word + "' needs " +
                                (found.driverFlag ? found.driverFlag->valueNames : "a value") + " after it");
+    // A script's unset variable must not turn an output off.
+    if (found.driverFlag && found.driverFlag->valueNames == "FILE" && values.front().empty())
+      return createStringError("the flag '" + word + "' is given an empty file name");
     if (llvm::any_of(llvm::ArrayRef(options.given).take_front(givenBefore),
                      [&](const GivenFlag &flag) { return flag.name == found.name; }))
       continue;

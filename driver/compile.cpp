@@ -6,6 +6,7 @@
 #include "driver/large_stack.h"
 
 #include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace hlslc::driver {
@@ -26,7 +27,10 @@ const lex::File *Job::read(llvm::StringRef path) {
   dependencies.push_back(path.str());
   if (file && file->readable())
     return file;
-  fail("cannot read '" + path + "': " + (file ? file->problem() : "no such file"));
+  fail("cannot read '" + path + "': " +
+       (file                                ? file->problem()
+        : llvm::sys::fs::is_directory(path) ? "it is a folder"
+                                            : "no such file"));
   return nullptr;
 }
 

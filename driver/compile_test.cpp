@@ -75,6 +75,8 @@ TEST_CASE_FIXTURE(Files, "a wrong command line is refused with its cause") {
   checkRefused("-T ps_6_0 a.hlsl -spirv -Frs x", "needs a DXIL container");
   checkRefused("-T ps_6_0 a.hlsl -Fh x -Vn \"a[1]; int b\"", "a C identifier");
   checkRefused("-T rootsig_1_1 a.hlsl -E NONE", "'NONE' is not defined");
+  checkRefused("-T ps_6_0 a.hlsl -Wx", "expected X, all");
+  checkRefused("-T ps_6_0 a.hlsl -Fo \"\"", "empty file name");
   add("loop.rsp", "@loop.rsp");
   checkRefused("@loop.rsp", "includes itself");
 }
@@ -103,8 +105,8 @@ TEST_CASE_FIXTURE(Files, "a .hir file cannot smuggle in other flags") {
 }
 
 TEST_CASE_FIXTURE(Files, "unoptimised IR compiles to the same object") {
-  add("a.hir", output("-T ps_6_0 a.hlsl -emit-unoptimized-ir"));
-  CHECK(output("a.hir -Fo x") == output("-T ps_6_0 a.hlsl -Fo x"));
+  add("any-name", output("-T ps_6_0 a.hlsl -emit-unoptimized-ir"));
+  CHECK(output("any-name -Fo x") == output("-T ps_6_0 a.hlsl -Fo x"));
 }
 
 TEST_CASE_FIXTURE(Files, "Vulkan's layout flags leave DXIL alone, and -layout does not") {
@@ -133,6 +135,13 @@ TEST_CASE_FIXTURE(Files, "a root signature is the same from each of its sources"
 
   add("bad.hlsl", "#define RS \"CBV(b0),\" \\\n  \" UAV(t0)\"");
   checkRefused("-T rootsig_1_1 -E RS bad.hlsl", "bad.hlsl:2:9: error:");
+}
+
+TEST_CASE_FIXTURE(Files, "reflection can be stripped from the object and kept apart") {
+  CHECK(output("-T ps_6_0 a.hlsl -Fo x -Qstrip_reflect -Fre y", OutputKind::Reflection) ==
+        output("-T ps_6_0 a.hlsl -Fre y", OutputKind::Reflection));
+  CHECK(output("-T ps_6_0 a.hlsl -Fo x -Qstrip_reflect -Fre y") ==
+        output("-T ps_6_0 a.hlsl -Fo x -Qstrip_reflect"));
 }
 
 TEST_CASE_FIXTURE(Files, "-MD gives the rule and the object in one run") {

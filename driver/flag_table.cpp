@@ -85,6 +85,14 @@ void setHelpFormat(Options &options, FlagValues &values) {
   options.helpFormat = llvm::StringRef(values.text()).lower();
 }
 
+/// Any of DXC's names is accepted, even for a warning that hlslc never gives. But none is as short as a slip
+/// for -WX.
+void addWarningFlag(Options &options, FlagValues &values) {
+  if (values.text().size() <= 3)
+    values.refuse(0, "X, all or a warning's name");
+  options.source.warnings.flags.push_back(values.text());
+}
+
 void declineDebugFile(Options &options, FlagValues &) {
   options.remarks.emplace_back("no debug information file is written yet");
 }
@@ -192,7 +200,7 @@ constexpr FlagInfo flags[] = {
 
   {"WX", Flag, "", Messages, "Treat warnings as errors", DO(o.source.warnings.asErrors = true)},
   {"Wall all-warnings", Flag, "", Messages, "Also give the warnings that DXC lacks", DO(o.source.warnings.flags.emplace_back("all"))},
-  {"W", Prefix, "NAME", Messages, "Turn a warning on; also -Wno-NAME, -Werror=NAME and -Wno-error=NAME", DO(o.source.warnings.flags.push_back(v.text()))},
+  {"W", Prefix, "NAME", Messages, "Turn a warning on; also -Wno-NAME, -Werror=NAME and -Wno-error=NAME", addWarningFlag},
   {"no-warnings w", Flag, "", Messages, "Give no warnings", DO(o.source.warnings.silent = true)},
   {"ferror-limit", Equals, "N", Messages, "Stop after N errors (default: 20; 0 for no limit)", DO(o.source.warnings.errorLimit = v.number())},
   {"fdiagnostics-show-option", Flag, "", Messages, "End a warning with its name (the default)", DO(o.source.warnings.showNames = true)},
@@ -208,13 +216,14 @@ constexpr FlagInfo flags[] = {
   {"batch", Separate, "FILE", Builds, "Run each line of FILE as a command line, in one process", DO(o.action = Action::Batch, o.batchFile = v.text())},
   {"j", Attached, "N", Builds, "Threads for -batch (default: one for each core)", DO(o.jobs = v.number())},
 
-  {"nologo Qunused-arguments fdiagnostics-color Cc Ni No Lx", Flag, "", Compatibility, "Change only how DXC prints", nullptr},
+  {"nologo verbose v Qunused-arguments fdiagnostics-color Cc Ni No Lx", Flag, "", Compatibility, "Change only how DXC prints", nullptr},
   {"Vd", Flag, "", Compatibility, "Skips DXC's validator; hlslc signs every container", nullptr},
   {"Qembed_debug Qsource_in_debug_module Zsb Zss", Flag, "", Compatibility, "Place DXIL debug information, which hlslc does not write yet", nullptr},
   {"Fd", Attached, "FILE", Compatibility, "Names the file for that information; hlslc notes that it writes none", declineDebugFile},
   {"ffinite-math-only fno-finite-math-only", Flag, "", Compatibility, "Math is fast unless it is precise, and isnan and isinf work either way", nullptr},
   {"enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes fnew-inlining-behavior fdisable-loc-tracking", Flag, "", Compatibility, "Tune DXC's optimiser, and change no result", nullptr},
   {"no-legacy-cbuf-layout not_use_legacy_cbuf_load", Flag, "", Compatibility, "DXC ignores these too", nullptr},
+  {"ftime-trace-granularity", Equals, "N", Compatibility, "The trace has every step, however short", nullptr},
   {"encoding", Separate, "utf8", Compatibility, "Text is always written as UTF-8", DO(v.choice({"utf8"}))},
 };
 // clang-format on
@@ -224,9 +233,10 @@ constexpr FlagInfo flags[] = {
 llvm::ArrayRef<FlagInfo> flagTable() { return flags; }
 
 llvm::StringRef unsupportedFlags() {
-  return "ast-dump binding-table-define external flegacy-macro-expansion ftime-report getprivate "
+  return "ast-dump binding-table-define external flegacy-macro-expansion fspv-print-all ftime-report "
+         "getprivate "
          "ignore-semdef "
-         "import-binding-table link metal Odump opt-disable opt-enable opt-select override-semdef Po "
+         "import-binding-table link metal Oconfig Odump opt-disable opt-enable opt-select override-semdef Po "
          "print-after print-after-all print-before print-before-all Qpdb_in_private recompile setprivate "
          "verify";
 }

@@ -74,7 +74,8 @@ private:
 
 bool Pipeline::run() {
   givenRequest = options.request;
-  bool isIr = llvm::StringRef(options.input).ends_with_insensitive(".hir");
+  bool isIr = llvm::StringRef(options.input).ends_with_insensitive(".hir") ||
+              job.input->text().starts_with("hlslc-ir ");
   bool succeeded = isIr ? compileIr() : compileSource();
   if (source) {
     job.result.messages.insert(0, diagnostics().text());
@@ -370,6 +371,10 @@ bool Pipeline::emitCode() {
                                ? "main"
                                : module.entryPoints.front().name;
   options.request.wantListing = wantsListing();
+  // Reflection that is wanted apart has to be built, and is stripped afterwards.
+  if (!options.paths.reflection.empty() || job.request.wantAllParts)
+    llvm::erase_if(options.request.options,
+                   [](const OptionValue &option) { return option.name == "Qstrip_reflect"; });
   TargetOutputs outputs = options.target->compile(module, options.request, pending);
   job.trace.finished("generate code");
   if (!forward(module))

@@ -1,5 +1,6 @@
 #include "frontend/lex/diagnostics.h"
 
+#include "frontend/lex/infinity.h"
 #include "frontend/lex/source.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -42,7 +43,8 @@ std::string excerpt(llvm::StringRef line, size_t caretByte) {
     if (at <= caretByte)
       caretWidth = width;
   }
-  return fmt::format("{}{}\n{}^\n", shown, end == line.size() ? "" : "...", std::string(caretWidth, ' '));
+  return fmt::format("{}{}\n{}^\n", showInfinities(shown), end == line.size() ? "" : "...",
+                     std::string(caretWidth, ' '));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "frontend/lex/preprocessor.h"
 
+#include "frontend/lex/infinity.h"
 #include "frontend/lex/limits.h"
 #include "frontend/lex/predefined_macros.h"
 
@@ -151,7 +152,13 @@ clang::FileEntryRef Preprocessor::entryFor(llvm::StringRef path, const File &fil
   clang::OptionalFileEntryRef &entry = entries[&file];
   if (!entry) {
     entry = fileManager.getVirtualFileRef(path, file.text().size(), 0);
-    sourceManager.overrideFileContents(*entry, llvm::MemoryBufferRef(file.text(), entry->getName()));
+    llvm::StringRef text = file.text();
+    // The standard library's search is much the faster here, since it looks for the rare `#` first.
+    if (std::string_view(text).find(infinityInHlsl.drop_front()) == std::string_view::npos)
+      sourceManager.overrideFileContents(*entry, llvm::MemoryBufferRef(text, entry->getName()));
+    else
+      sourceManager.overrideFileContents(*entry,
+                                         llvm::MemoryBuffer::getMemBufferCopy(hideInfinities(text), path));
     included.push_back({path.str(), file.text(), static_cast<unsigned>(includers.size()),
                         path.starts_with(StandardHeaders::folder)});
   }
@@ -165,7 +172,7 @@ clang::FileID Preprocessor::addFile(llvm::StringRef name, const File &file,
 
 void Preprocessor::enterMainFile(llvm::StringRef name, const File &file) {
   sourceManager.setMainFileID(addFile(name, file));
-  preprocessor.setPredefines(predefinedMacros(options));
+  preprocessor.setPredefines(hideInfinities(predefinedMacros(options)));
   preprocessor.EnterMainSourceFile();
 }
 

@@ -1,3 +1,4 @@
+#include "frontend/lex/infinity.h"
 #include "frontend/lex/limits.h"
 #include "frontend/lex/preprocessor.h"
 
@@ -89,7 +90,7 @@ std::string printPreprocessed(Preprocessor &preprocessor, const Source &source, 
   }
   preprocessor.onPragma = {};
   printer.endLine();
-  return std::move(printer.text);
+  return showInfinities(printer.text);
 }
 
 } // namespace hlslc::lex

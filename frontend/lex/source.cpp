@@ -1,5 +1,6 @@
 #include "frontend/lex/source.h"
 
+#include "frontend/lex/infinity.h"
 #include "frontend/lex/limits.h"
 #include "frontend/lex/preprocessor.h"
 
@@ -42,7 +43,6 @@ struct Source::State {
   void declareKeywords();
   Identifier *identifier(clang::IdentifierInfo &info);
   void setLiteral(Token &token, const clang::Token &from);
-  void joinInfinity(std::vector<Token> &tokens);
   llvm::ArrayRef<Token> readToEnd(std::vector<Token> &tokens);
 
   SourceOptions options;
@@ -80,23 +80,13 @@ void Source::State::setLiteral(Token &token, const clang::Token &from) {
   llvm::StringRef text = from.isLiteral() && from.getLiteralData() && !from.needsCleaning()
                              ? llvm::StringRef(from.getLiteralData(), from.getLength())
                              : llvm::StringSaver(arena).save(preprocessor.clang().getSpelling(from));
+  if (text.size() > infinityForClang.size() && text.contains(infinityForClang))
+    text = llvm::StringSaver(arena).save(showInfinities(text));
   if (text.size() > maxLiteralBytes)
     diagnostics.fatal(token.loc,
                       fmt::format("the literal is longer than the limit of {} bytes", maxLiteralBytes));
   token.literal = text.data();
   token.length = std::min<size_t>(text.size(), maxLiteralBytes);
-}
-
-/// Clang reads `1.#INF` as three tokens.
-void Source::State::joinInfinity(std::vector<Token> &tokens) {
-  Token &number = tokens.end()[-3];
-  const Token &word = tokens.back();
-  if (!number.is(Tok::Number) || !word.text().starts_with("INF"))
-    return;
-  llvm::StringRef text = llvm::StringSaver(arena).save(number.text() + "#" + word.text());
-  number.literal = text.data();
-  number.length = std::min<size_t>(text.size(), maxLiteralBytes);
-  tokens.resize(tokens.size() - 2);
 }
 
 llvm::ArrayRef<Token> Source::State::readToEnd(std::vector<Token> &tokens) {
@@ -109,8 +99,6 @@ llvm::ArrayRef<Token> Source::State::readToEnd(std::vector<Token> &tokens) {
     if (clang::IdentifierInfo *info = from.getIdentifierInfo()) {
       token.ident = identifier(*info);
       token.kind = token.ident->kind;
-      if (tokens.size() >= 3 && tokens.end()[-2].is(Tok::Hash))
-        joinInfinity(tokens);
     } else {
       token.kind = kindOfNonWord(from.getKind());
       if (token.isLiteral())

@@ -38,6 +38,10 @@ TEST_CASE("numbers end where DXC ends them") {
   CHECK(lexed("1.0.xxx 2.rr 1.#INF 1e+3f 0x1F") == "1.0 . xxx 2 . rr 1.#INF 1e+3f 0x1F");
 }
 
+TEST_CASE("infinity is one token in a macro too, and stays as it is in a string") {
+  CHECK(lexed("#define F(x) x * 1.#INFf\nF(\"1.#INF\")") == "\"1.#INF\" * 1.#INFf");
+}
+
 TEST_CASE("words know their kind, and tokens the matrix packing") {
   Source source({}, "a.hlsl", "sample goto\n#pragma pack_matrix(row_major)\nfloat4");
   llvm::ArrayRef<Token> tokens = source.tokenize();
