@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
 namespace {
@@ -64,6 +65,8 @@ void localize(Module &module, Function &function) {
 } // namespace
 
 void localizeStatics(Module &module) {
+  if (llvm::none_of(module.globals, isOrdinaryStatic))
+    return;
   markUnwrittenAsConstant(module);
   for (Function *function : module.functions)
     if (!function->isExternal)

@@ -6,6 +6,8 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include <bitset>
+
 namespace hlslc::ir {
 
 bool PassContext::spend(uint64_t count, SourceLoc loc) {
@@ -37,25 +39,48 @@ std::vector<Function *> rootsOf(const Module &module) {
   return roots;
 }
 
-/// Which of the optional passes a set of functions has any work for.
-struct Features {
-  bool precise = false;
-  bool interpolation = false;
-  bool loops = false;
-
-  explicit Features(const Module &module) : precise(module.options.ieeeStrict) {
-    for (const Global *global : module.globals)
-      for (const SignatureElement &element : global->interface.elements)
-        precise |= element.precise;
-    for (const Function *function : module.functions) {
-      forEachInstruction(function->body, [&](const Value *instruction) {
-        precise |= instruction->op == Op::Precise || instruction->has(FlagPrecise);
-        interpolation |= instruction->op == Op::Interpolate;
-        loops |= instruction->op == Op::Loop;
-      });
-    }
+/// What a module's code holds. A walk of a large function is mostly cache misses, so one walk is spent to
+/// save those of the passes that have nothing to do.
+class Census {
+public:
+  explicit Census(const Module &module) {
+    for (const Function *function : module.functions)
+      forEachInstruction(function->body, [&](Value *instruction) { count(*instruction); });
   }
+
+  bool has(Op op) const { return ops[static_cast<unsigned>(op)]; }
+  bool hasAny(std::initializer_list<Op> wanted) const {
+    return llvm::any_of(wanted, [&](Op op) { return has(op); });
+  }
+
+  bool hasPreciseFlags = false;
+  bool hasAggregates = false;
+  bool hasCarriedHandles = false; ///< Any but those straight from a Handle or HeapHandle op.
+
+private:
+  void count(const Value &instruction) {
+    ops.set(static_cast<unsigned>(instruction.op));
+    hasPreciseFlags |= instruction.has(FlagPrecise);
+    for (const Value *operand : instruction.operands) {
+      const Type *type = operand->type;
+      hasAggregates |= type->isAggregate() || (type->isMatrix() && !type->isProperMatrix());
+      hasCarriedHandles |= type->hasHandles && operand->op != Op::Handle && operand->op != Op::HeapHandle;
+    }
+    bool storesHandle = instruction.op == Op::Store && instruction.operand(1)->type->hasHandles;
+    hasCarriedHandles |= storesHandle;
+  }
+
+  std::bitset<OpCount> ops;
 };
+
+bool usesPrecise(const Module &module, const Census &census) {
+  auto isPrecise = [](const Global *global) {
+    return llvm::any_of(global->interface.elements,
+                        [](const SignatureElement &element) { return element.precise; });
+  };
+  return module.options.ieeeStrict || census.has(Op::Precise) || census.hasPreciseFlags ||
+         llvm::any_of(module.globals, isPrecise);
+}
 
 class Pipeline {
 public:
@@ -66,33 +91,39 @@ public:
     std::vector<Function *> roots = rootsOf(module);
     module.functions = orderFunctions(context, roots);
     eachFunction("promote", [&](Function &function) { promote(function); });
-    Features features(module);
+    Census source(module);
+    bool isPrecise = usesPrecise(module, source);
     bool allowsInexact = module.options.optimizationLevel > 0;
-    context.folding.inexact = allowsInexact && !features.precise;
+    context.folding.inexact = allowsInexact && !isPrecise;
 
     inlineInto(roots);
     step("localize-statics", [&] { localizeStatics(module); });
     eachFunction("promote", [&](Function &function) {
-      copyWholeOperands(module, function);
+      if (source.hasAny({Op::TraceRay, Op::CallShader, Op::ReportHit, Op::DispatchMesh}) ||
+          module.functions.size() > 1)
+        copyWholeOperands(module, function);
       promote(function);
     });
     simplifyAll();
-    eachFunction("split-aggregates", [&](Function &function) { splitAggregates(context, function); });
-    simplifyAll();
-    eachFunction("unroll", [&](Function &function) { unrollAndPromote(function, features.loops); });
+    if (context.diagnostics.hasErrors())
+      return false;
+
+    Census inlined(module);
+    if (inlined.hasAggregates) {
+      eachFunction("split-aggregates", [&](Function &function) { splitAggregates(context, function); });
+      simplifyAll();
+    }
+    if (inlined.hasAny({Op::Var, Op::Loop}))
+      eachFunction("unroll", [&](Function &function) { unrollAndPromote(function, inlined); });
     step("split-globals", [&] { splitGlobals(module); });
-    if (features.precise)
+    if (isPrecise)
       eachFunction("precise", [&](Function &function) { propagatePrecise(module, function); });
     context.folding.inexact = allowsInexact;
-    if (features.interpolation)
+    if (inlined.has(Op::Interpolate))
       eachFunction("interpolation", [&](Function &function) { resolveInterpolation(context, function); });
-    eachFunction("resolve-handles", [&](Function &function) { resolveHandles(context, function); });
-    eachFunction("simplify", [&](Function &function) {
-      makeTables(module, function);
-      propagateConstants(function);
-      dropDeadComponents(function);
-      simplify(module, function, context.folding);
-    });
+    if (inlined.hasCarriedHandles || inlined.hasAggregates || inlined.has(Op::NonUniform))
+      eachFunction("resolve-handles", [&](Function &function) { resolveHandles(context, function); });
+    eachFunction("simplify", [&](Function &function) { polish(function, inlined); });
     step("finish", [&] {
       checkStages(context);
       finishModule(context);
@@ -138,19 +169,30 @@ private:
   }
 
   /// Unrolling makes indices constant, which frees variables, which makes trip counts constant.
-  void unrollAndPromote(Function &function, bool hasLoops) {
-    splitVariables(module, function);
+  void unrollAndPromote(Function &function, const Census &census) {
+    if (census.has(Op::Var))
+      splitVariables(module, function);
     bool isFirstUnrolling = true;
     for (unsigned round = 0; round < MostRounds; ++round) {
-      bool changed = promoteVariables(module, function);
+      bool changed = census.has(Op::Var) && promoteVariables(module, function);
       if (changed)
         splitAggregates(context, function);
-      else if (hasLoops)
+      else if (census.has(Op::Loop))
         changed = unrollLoops(context, function, std::exchange(isFirstUnrolling, false));
       if (!changed || context.diagnostics.hasErrors())
         return;
       simplify(module, function, context.folding);
     }
+  }
+
+  void polish(Function &function, const Census &census) {
+    if (census.has(Op::Var))
+      makeTables(module, function);
+    if (census.hasAny({Op::If, Op::Switch, Op::Loop, Op::Block, Op::Select}))
+      propagateConstants(function);
+    if (census.has(Op::Construct))
+      dropDeadComponents(function);
+    simplify(module, function, context.folding);
   }
 
   Module &module;

@@ -140,11 +140,14 @@ bool splitVariables(Module &module, Function &function) {
 }
 
 void splitGlobals(Module &module) {
+  for (EntryPoint &entry : module.entryPoints)
+    if (entry.stage == Stage::Geometry)
+      numberStreams(module, *entry.function);
+  if (llvm::none_of(module.globals, [](const Global *global) { return holdsStructs(global->valueType()); }))
+    return;
   VariableSplitter splitter(module);
-  for (Function *function : module.functions) {
-    numberStreams(module, *function);
+  for (Function *function : module.functions)
     splitter.findPinned(*function);
-  }
   for (EntryPoint &entry : module.entryPoints) {
     for (Global *variable : std::exchange(entry.interface, {})) {
       bool isStage = variable->space() == Space::Input || variable->space() == Space::Output;
