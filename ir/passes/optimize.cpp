@@ -1,5 +1,6 @@
 #include "ir/passes/optimize.h"
 
+#include "ir/core/stage_rules.h"
 #include "ir/passes/passes.h"
 
 #include <fmt/core.h>
@@ -125,7 +126,7 @@ public:
       eachFunction("resolve-handles", [&](Function &function) { resolveHandles(context, function); });
     eachFunction("simplify", [&](Function &function) { polish(function, inlined); });
     step("finish", [&] {
-      checkStages(context);
+      checkStages(context.module, context.diagnostics);
       finishModule(context);
     });
     return !context.diagnostics.hasErrors();

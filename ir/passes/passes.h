@@ -80,9 +80,6 @@ void makeTables(Module &module, Function &function);
 /// Cuts vectors loose from the components that nothing reads, so that what computes those becomes dead.
 void dropDeadComponents(Function &function);
 
-/// Reports the ops that an entry point's stage does not have.
-void checkStages(PassContext &context);
-
 /// Puts Vars first, replaces undefined operands, marks used resources and drops unused globals.
 void finishModule(PassContext &context);
 

@@ -1,6 +1,7 @@
 // Walks a module: scopes, regions and terminators here, and the rest through checks.h.
 #include "ir/verify/verify.h"
 
+#include "ir/core/stage_rules.h"
 #include "ir/verify/checks.h"
 
 #include <fmt/core.h>
@@ -71,7 +72,7 @@ public:
                           return passes(checkSubobject(subobject, module), subobject.loc, "subobject",
                                         subobject.name);
                         }) &&
-           (!optimized || checkNoRecursion());
+           (!optimized || (checkNoRecursion() && checkStageLimits()));
   }
 
 private:
@@ -274,6 +275,12 @@ private:
         return "its function uses an input, output or payload that is not in its interface";
     }
     return nullptr;
+  }
+
+  bool checkStageLimits() {
+    const unsigned errors = diagnostics.errorCount();
+    checkStages(module, diagnostics);
+    return diagnostics.errorCount() == errors;
   }
 
   /// Takes away functions that nothing left calls; what remains is on a cycle, or below one.

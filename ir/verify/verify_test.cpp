@@ -110,6 +110,9 @@ TEST_CASE("a module that says it is optimised keeps the optimiser's guarantees")
                              {"return()", "call @main() return()", "only a library has calls"},
                              {"%h, u32(0)", "%h, u32x2(0, 0)", "does not suit the resource"},
                          });
+  std::string discarding = optimized;
+  CHECK(faultIn(discarding.insert(optimized.find("return()"), "discard(true) "))
+            .find("not available in compute shaders") != std::string::npos);
 }
 
 TEST_CASE("whatever survives random damage prints as text that reads back the same") {

@@ -1,4 +1,4 @@
-#include "ir/passes/passes.h"
+#include "ir/core/stage_rules.h"
 
 #include <fmt/core.h>
 
@@ -64,14 +64,14 @@ Restriction restrictionOn(const Value &instruction) {
 
 } // namespace
 
-void checkStages(PassContext &context) {
-  for (const EntryPoint &entry : context.module.entryPoints) {
+void checkStages(const Module &module, Diagnostics &diagnostics) {
+  for (const EntryPoint &entry : module.entryPoints) {
     auto check = [&](Value *instruction) {
       Restriction restriction = restrictionOn(*instruction);
       if ((restriction.stages & only(entry.stage)) == 0)
-        context.diagnostics.error(
-            instruction->loc, fmt::format("{} is not available in {} shaders, such as '{}'",
-                                          restriction.what.str(), enumName(entry.stage).lower(), entry.name));
+        diagnostics.error(instruction->loc,
+                          fmt::format("{} is not available in {} shaders, such as '{}'",
+                                      restriction.what.str(), enumName(entry.stage).lower(), entry.name));
     };
     for (Function *function : {entry.function, entry.patchConstantFunction})
       if (function)
