@@ -138,7 +138,7 @@ private:
                             : entry.outputPrimitive == ir::Primitive::Triangle
                                 ? PrimitiveTopology::TriangleStrip
                                 : PrimitiveTopology::PointList;
-    result.activeStreamMask = (1u << std::min(entry.streamCount, 4u)) - 1;
+    result.activeStreamMask = (1u << std::clamp(entry.streamCount, 1u, 4u)) - 1;
     result.instanceCount = entry.instances;
     checkRange("the instance count", entry.instances, 1, 32);
     checkRange("[maxvertexcount] times the output components",

@@ -313,6 +313,8 @@ private:
     ScalarKind kind = slot.source == Source::Fixed      ? slot.kind
                       : slot.source == Source::Gathered ? object->args[0].type->scalar
                                                         : generic.value_or(signature.generic.fallback);
+    if (row.lowering.op == ir::Op::Unpack8 && is16Bit(kind) && !context.options.native16BitTypes)
+      kind = kind == ScalarKind::Int16 ? ScalarKind::Min16Int : ScalarKind::Min16UInt;
     // A size that no argument gave is 0: they were all scalars.
     auto sizeOf = [&](uint8_t size) -> unsigned { return size < SizeR ? size : sizes[size - SizeR]; };
     unsigned rows = std::max(sizeOf(slot.rows), 1U), columns = std::max(sizeOf(slot.columns), 1U);
@@ -330,7 +332,8 @@ private:
 
   bool check16BitTypes() {
     auto needsFlag = [](const Slot &slot) { return slot.source == Source::Fixed && is16Bit(slot.kind); };
-    if (context.options.native16BitTypes ||
+    // Unpacked bytes fit in minimum precision too.
+    if (context.options.native16BitTypes || row.lowering.op == ir::Op::Unpack8 ||
         (!needsFlag(signature.result) && llvm::none_of(parameters.slots, needsFlag)))
       return true;
     return refuse(fmt::format("'{}' needs -enable-16bit-types", row.name.str()), std::nullopt);

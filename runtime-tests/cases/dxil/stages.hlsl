@@ -64,3 +64,9 @@ struct Payload { float4 color; int2x3 cells; };
 [shader("miss")] void miss(inout Payload payload) { payload.cells[0][1] = 5; }
 //! contains dxil %struct.Payload = type { <4 x float>, [6 x i32] }
 //! contains dxil i32 0, i32 1, i32 2
+
+//! case a geometry shader with no stream has an empty list of points
+//! flags -T gs_6_0
+RWStructuredBuffer<uint> Seen : register(u7);
+[maxvertexcount(1)] void main(point uint index[1] : INDEX) { Seen[index[0]] = 1; }
+//! contains dxil !{i32 1, i32 1, i32 1, i32 1, i32 1}

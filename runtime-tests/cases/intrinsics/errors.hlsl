@@ -23,7 +23,7 @@ void misuse(float3 v, float3x3 m, double d, const float fixed) {
   x = Cube[0].x;                            //! error subscript
   x = Bytes.Load<SamplerState>(0);          //! error a single numeric type
   x = AddUint64(uint3(v), uint3(v)).x;      //! error uint2 and uint4
-  x = unpack_u8u16(0).x;                    //! error -enable-16bit-types
+  x = asuint16(0);                          //! error -enable-16bit-types
   InterlockedAdd(Shared, 1);                //! error argument 1 is 'float'
   InterlockedAdd(ReadOnly[0], 1);           //! error a variable that can be written
   Barrier(16, 0);                           //! error invalid MemoryTypeFlags
