@@ -1,19 +1,5 @@
 // How the types of the arguments decide those of a call.
-RWByteAddressBuffer Out : register(u0);
-static uint cursor = 0;
-
-template <typename T> void put(T value) {
-  Out.Store<T>(cursor, value);
-  cursor += sizeof(T);
-}
-
-bool alwaysTrue();
-
-template <typename T> T opaque(T value) {
-  if (alwaysTrue())
-    return value;
-  return (T)0;
-}
+#include "results.hlsli"
 
 int kind(int value) { return 1; }
 int kind(uint value) { return 2; }

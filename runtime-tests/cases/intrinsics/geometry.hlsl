@@ -1,19 +1,5 @@
 // Functions of whole vectors and matrices.
-RWByteAddressBuffer Out : register(u0);
-static uint cursor = 0;
-
-template <typename T> void put(T value) {
-  Out.Store<T>(cursor, value);
-  cursor += sizeof(T);
-}
-
-bool alwaysTrue();
-
-template <typename T> T opaque(T value) {
-  if (alwaysTrue())
-    return value;
-  return (T)0;
-}
+#include "results.hlsli"
 
 template <typename T, int Rows, int Columns> void putRows(matrix<T, Rows, Columns> value) {
   for (int row = 0; row < Rows; ++row)

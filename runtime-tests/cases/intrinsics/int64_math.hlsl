@@ -1,19 +1,5 @@
 // Integer functions, in 64 bits.
-RWByteAddressBuffer Out : register(u0);
-static uint cursor = 0;
-
-template <typename T> void put(T value) {
-  Out.Store<T>(cursor, value);
-  cursor += sizeof(T);
-}
-
-bool alwaysTrue();
-
-template <typename T> T opaque(T value) {
-  if (alwaysTrue())
-    return value;
-  return (T)0;
-}
+#include "results.hlsli"
 
 [numthreads(1, 1, 1)]
 void main() {
