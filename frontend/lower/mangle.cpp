@@ -44,7 +44,9 @@ public:
     scopes(decl->parent);
     bool isStaticMethod = decl->parent && llvm::isa<ast::StructDecl>(decl->parent);
     text += decl->thisStruct ? "QAA" : isStaticMethod ? "SA" : "YA";
-    if (!decl->result->isVoid() && (!decl->result->isScalar() || decl->result->isEnum()))
+    if (decl->result->isArray())
+      text += "$$B";
+    else if (!decl->result->isVoid() && (!decl->result->isScalar() || decl->result->isEnum()))
       text += "?A";
     type(decl->result);
     for (const ast::VarDecl *param : decl->params)

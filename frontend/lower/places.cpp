@@ -151,7 +151,7 @@ Value *FunctionLowering::withResources(const ast::Type *type, Value *data,
   const ir::Type *lowered = lowerType(type);
   if (!lowered->hasHandles)
     return data ? builder.load(data) : module.undef(lowered);
-  if (type->isObject())
+  if (unit.isOneResource(type))
     return builder.load(resources.consume_front());
   if (!unit.types.lowerData(type))
     data = nullptr;

@@ -120,8 +120,8 @@ void ResourceDeclarer::bind(ir::Global *global, const ast::Decl &decl, Taken &ta
     info.vulkanBinding = *binding + taken.bindings;
   info.vulkanSet = attrNumber(decl, AttrKind::VkBinding, 1);
   info.vulkanCounterBinding = attrNumber(decl, AttrKind::VkCounterBinding);
-  ++inClass;
-  ++taken.bindings;
+  inClass += global->descriptorCount();
+  taken.bindings += global->descriptorCount();
 }
 
 void ResourceDeclarer::describe(ir::Global *global, const ast::Type *type, const ast::Decl &site) {
@@ -180,7 +180,7 @@ void ResourceDeclarer::declareEmbedded(const ast::VarDecl *var, const ast::Type 
   } else if (unit.uniforms[var].embedded.size() >= MaxEmbeddedResources) {
     unit.error(var->loc, fmt::format("'{}' passes the limit of {} resources within structs", var->name.str(),
                                      MaxEmbeddedResources));
-  } else if (intrinsics::isResource(type)) {
+  } else if (unit.isOneResource(type)) {
     ir::Global *global = module.createGlobal(name, lowered, ir::Space::Resource, unit.locate(var->loc));
     unit.uniforms[var].embedded.push_back(global);
     describe(global, type, site);
@@ -313,7 +313,7 @@ ir::Global *ResourceDeclarer::declareBlock(llvm::StringRef name, ast::Loc loc,
 void ResourceDeclarer::declareBuffer(const ast::BufferDecl *buffer) {
   llvm::SmallVector<const ast::VarDecl *, 16> variables;
   for (const ast::VarDecl *var : buffer->members) {
-    if (!unit.language.vulkan && intrinsics::isResource(var->type->innermost()))
+    if (!unit.language.vulkan && containsObject(var->type))
       postponed.push_back(var);
     else
       declareVariable(var);

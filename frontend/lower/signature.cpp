@@ -332,7 +332,9 @@ std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, 
       unit.diagnostics.error(element.loc, fault);
       continue;
     }
-    if (element.semantic.empty() || !element.vulkanBuiltin.empty())
+    // A thread's identifiers are in no signature, so they may be named twice.
+    bool isThreadId = point == Point::ComputeIn || point == Point::MeshIn || point == Point::AmplificationIn;
+    if (element.semantic.empty() || !element.vulkanBuiltin.empty() || isThreadId)
       continue;
     // Vulkan matches stages by location, and DXC there compares only the index that the source spells.
     llvm::ArrayRef<uint32_t> indices = element.semanticIndices;

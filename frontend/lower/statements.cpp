@@ -233,14 +233,14 @@ void FunctionLowering::lowerLoop(const ast::LoopStmt *stmt) {
   const ast::Attr *unroll = findAttr(stmt->attrs, AttrKind::Unroll);
   bool staysRolled = findAttr(stmt->attrs, AttrKind::Loop) || findAttr(stmt->attrs, AttrKind::FastOpt);
   at(stmt->loc);
+  // [unroll(n)] ends the loop after n turns.
+  int64_t mostTurns = unroll && !staysRolled && !unroll->args.empty() ? unroll->args[0].integer : 0;
+  if (!llvm::isUInt<31>(mostTurns))
+    error(unroll->loc, "attribute 'unroll' must have a count that is not negative");
+  Value *turns = mostTurns != 0 ? spill(module.uint32(0)) : nullptr;
   ir::Construct *loop = builder.createLoop({}, staysRolled ? ControlHint::DontUnroll
                                                : unroll    ? ControlHint::Unroll
                                                            : ControlHint::None);
-  if (unroll && !staysRolled && !unroll->args.empty()) {
-    if (!llvm::isUInt<31>(unroll->args[0].integer))
-      error(unroll->loc, "attribute 'unroll' must have a count that is not negative");
-    loop->unrollCount = unroll->args[0].integer;
-  }
   llvm::SaveAndRestore breaks(breakTarget, loop), continues(continueTarget, loop);
   fillRegion(loop, loop->body(), [&] {
     if (stmt->condition && !stmt->testsAfterBody)
@@ -252,8 +252,15 @@ void FunctionLowering::lowerLoop(const ast::LoopStmt *stmt) {
   fillRegion(loop, loop->latch(), [&] {
     if (stmt->step)
       discardValue(stmt->step);
-    if (stmt->condition && stmt->testsAfterBody)
-      builder.terminate(Op::NextIf, value(stmt->condition), loop);
+    Value *repeats = stmt->condition && stmt->testsAfterBody ? value(stmt->condition) : nullptr;
+    if (turns) {
+      Value *done = builder.add(builder.load(turns), module.uint32(1));
+      builder.store(turns, done);
+      Value *hasMore = builder.op(Op::Less, {done, module.uint32(mostTurns)});
+      repeats = repeats ? builder.op(Op::And, {repeats, hasMore}) : hasMore;
+    }
+    if (repeats)
+      builder.terminate(Op::NextIf, repeats, loop);
     else
       builder.terminate(Op::Next, {}, loop);
   });

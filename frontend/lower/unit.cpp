@@ -183,6 +183,10 @@ const ir::Type *Unit::typeOf(const ast::VarDecl *var) {
   return type;
 }
 
+bool Unit::isOneResource(const ast::Type *type) const {
+  return intrinsics::isResource(language.vulkan ? type->innermost() : type);
+}
+
 bool Unit::hasPreciseFields(const ast::StructDecl *decl) {
   if (auto known = preciseStructs.find(decl); known != preciseStructs.end())
     return known->second;

@@ -50,6 +50,8 @@ public:
   std::vector<ir::SpirvAnnotation> decorations(const ast::Decl &decl) override;
   /// The IR type of a variable, with any error about it reported at its declaration.
   const ir::Type *typeOf(const ast::VarDecl *var);
+  /// Whether this part of a struct is one global. As in DXC, an array of resources is one only in Vulkan.
+  bool isOneResource(const ast::Type *type) const;
   bool hasPreciseFields(const ast::StructDecl *decl);
 
   /// Declares the function. Its body is lowered by `lowerPendingFunctions`.

@@ -47,6 +47,11 @@ bool stopsAt(uint64_t limit, const std::string &text) {
          llvm::StringRef(messages).contains(fmt::format("exceeds the limit of {}\n", limit));
 }
 
+TEST_CASE("overloads") {
+  CHECK(accepts(series("void f(int a[{0}]) {{}}\n", limits::overloads)));
+  CHECK(stopsAt(limits::overloads, series("void f(int a[{0}]) {{}}\n", 20'000)));
+}
+
 TEST_CASE("nesting") {
   auto nest = [](const char *open, const char *middle, const char *close, unsigned depth) {
     return repeat(open, depth) + middle + repeat(close, depth);

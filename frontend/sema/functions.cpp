@@ -186,6 +186,13 @@ Function *Sema::declareFunction(const FunctionHeader &header) {
       return error(header.loc, "out-of-line definition of " + quote(header.name()) +
                                    " does not match any declaration in " +
                                    quote(qualifiedName(*header.qualifier)));
+    unsigned overloads = 1;
+    for (const Binding *binding = lookupHere(header.ident); binding; binding = binding->next)
+      ++overloads;
+    if (overloads > limits::overloads) {
+      limitExceeded(header.loc, "the number of overloads of this name", limits::overloads);
+      return nullptr;
+    }
     function = makeFunction(header);
     function->intrinsic = intrinsicNamed(header.ident);
     declare(header.ident, function);

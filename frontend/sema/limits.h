@@ -17,6 +17,8 @@ constexpr unsigned typeDepth = 256;
 constexpr uint64_t typeLeaves = uint64_t(1) << 24;
 /// The default arguments that one default argument uses, at every depth.
 constexpr unsigned nestedDefaults = 1024;
+/// The functions of one name in one scope. Each declaration and each call looks at them all.
+constexpr unsigned overloads = 1024;
 constexpr unsigned templateDepth = 256;
 /// How many times, in one unit, a part of a template is instantiated.
 constexpr unsigned templateInstantiations = 200'000;

@@ -1,5 +1,7 @@
 #include "ir/passes/assign_bindings.h"
 
+#include "ir/core/address.h"
+
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -175,14 +177,15 @@ public:
     }
     if (diagnostics.hasErrors())
       return;
-    // An append or consume buffer's counter follows it. Other counters come after every resource.
+    // An append or consume buffer's counter follows it. Other counters come after every resource, as the code
+    // first uses them.
     for (Global *resource : resources) {
       if (!resource->resource.binding)
         resource->resource.binding = allocate(resource, autoShiftOf(resource));
       if (resource->attributes().appendConsume && !resource->resource.counterBinding)
         resource->resource.counterBinding = allocate(resource, 0);
     }
-    for (Global *resource : resources)
+    for (Global *resource : inOrderOfCounterUse())
       if (hasCounter(resource) && !resource->resource.counterBinding)
         resource->resource.counterBinding = allocate(resource, 0);
     bindHeaps();
@@ -192,6 +195,21 @@ public:
 private:
   static bool hasCounter(const Global *resource) {
     return resource->resource.hasCounter || resource->attributes().appendConsume;
+  }
+
+  /// The buffer of each counter operation, and then every resource, for those whose operations were removed.
+  std::vector<Global *> inOrderOfCounterUse() const {
+    std::vector<Global *> order;
+    if (llvm::none_of(resources, hasCounter))
+      return order;
+    for (const Function *function : module.functions)
+      forEachInstruction(function->body, [&](Value *value) {
+        if (value->is(Op::CounterIncrement) || value->is(Op::CounterDecrement))
+          if (Global *buffer = resourceOf(value->operand(0)))
+            order.push_back(buffer);
+      });
+    llvm::append_range(order, resources);
+    return order;
   }
 
   uint32_t setOf(const Global *resource) const {

@@ -77,6 +77,17 @@ TEST_CASE("counters and heaps take Vulkan bindings of their own") {
             "-spirv") == "counted=0+5 queue=1+2 plain=3 named=4+9 heap=6");
 }
 
+TEST_CASE("counters are numbered as the code first uses them") {
+  CHECK(bindings("RWStructuredBuffer<uint> a, b;", "b.IncrementCounter() + a.DecrementCounter()", "-spirv") ==
+        "a=0+3 b=1+2");
+}
+
+TEST_CASE("an array within a struct is split for Direct3D alone") {
+  llvm::StringRef declarations = "struct Maps { Buffer list[2]; Buffer last; }; Maps maps;";
+  CHECK(bindings(declarations, "maps.list[1][0] + maps.last[0]") == "maps.list.1=0 maps.last=1");
+  CHECK(bindings(declarations, "maps.list[1][0] + maps.last[0]", "-spirv") == "maps.list=0 maps.last=2");
+}
+
 TEST_CASE("an automatic shift leaves counters where they are") {
   CHECK(bindings("ConsumeStructuredBuffer<uint> queue;", "0",
                  "-spirv -fvk-u-shift 8 0 -fvk-auto-shift-bindings") == "queue=8+0");

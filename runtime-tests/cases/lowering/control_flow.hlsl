@@ -78,3 +78,25 @@ int ticket() { static int next = In[7]; static int fixed = 1; return next++ + fi
   Out[0] = third; Out[1] = first;       //! expect u0 int 34 1
   Out[2] = ticket(); Out[3] = ticket(); //! expect u0 int 8 10
 }
+
+//! case unroll_count_ends_the_loop
+[numthreads(1, 1, 1)] void main() {
+  int cut = 0, shorter = 0, tested = 0;
+  [unroll(3)] for (int i = 0; i < In[9]; ++i) { if (i == 1) continue; cut += 10 + i; }
+  [unroll(8)] for (int j = 0; j < In[2]; ++j) ++shorter;
+  [unroll(2)] do ++tested; while (tested < In[5]);
+  Out[0] = cut; Out[1] = shorter; Out[2] = tested; //! expect u0 int 22 2 2
+}
+
+//! case thread_id_named_twice
+[numthreads(2, 1, 1)] void main(uint3 whole : SV_GroupThreadID, int x : SV_GroupThreadID) {
+  Out[x] = whole.x + 5; //! expect u0 int 5 6
+}
+
+//! case overloads_on_promoted_precision
+int pick(min16float x) { return 16; }
+int pick(min10float x) { return 10; } //! warning is promoted
+[numthreads(1, 1, 1)] void main() {
+  min10float least = In[1]; //! warning is promoted
+  Out[0] = pick(least); Out[1] = pick((min16float)In[1]); //! expect u0 int 10 16
+}
