@@ -35,8 +35,8 @@ void lowerIntrinsics(const Context &context, const Unit &unit);
 /// and replaces the payload globals in each entry's interface.
 void lowerMemory(const Context &context);
 
-/// Moves to the function's start the reads of inputs at constant places, and the handles of resources that are
-/// no arrays, so that `simplify` leaves one of each.
+/// Moves to the function's start the reads of inputs at constant places, and the handles of resources that
+/// are no arrays, so that `simplify` leaves one of each.
 void hoistInvariants(const Unit &unit);
 
 // `ir::simplify` runs here. What follows makes code that it would undo.

@@ -1,1 +1,1 @@
-hlslc_component(rootsig DEPENDS hlslc-ir-core TEST_DEPENDS hlslc-ir-text hlslc-dxil-binary)
+hlslc_component(rootsig DEPENDS hlslc-ir-core)

@@ -41,7 +41,8 @@ void replaceWithTable(Module &module, Value *variable, const Candidate &candidat
   for (auto [position, constant] : candidate.scalars)
     leaves[position] = constant;
   llvm::ArrayRef<Value *> rest = leaves;
-  Global *table = module.createGlobal(variable->text ? variable->text : "table", type, Space::Private, variable->loc);
+  Global *table =
+      module.createGlobal(variable->text ? variable->text : "table", type, Space::Private, variable->loc);
   table->isConstant = true;
   table->initializer = Builder(module).unflatten(type, rest);
   for (Value *store : candidate.stores)
