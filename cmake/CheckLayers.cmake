@@ -21,6 +21,7 @@ set(rules
     "backends/llvm>${target_sdk}"
     "driver>ir|layout|frontend|backends"
     "runtime-tests>ir|backends|driver"
+    "examples/builtin-plugins>${target_sdk}|backends/dxil|backends/spirv"
     "examples>${target_sdk}|driver")
 set(ours "(ir|layout|frontend|backends|driver|runtime-tests|examples|clang)/")
 

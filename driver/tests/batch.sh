@@ -10,12 +10,12 @@ for name in "${names[@]}"; do
     hlslc -T cs_6_0 -target $target "my shaders/$name.hlsl" -Fo "$name.$target.alone"
     echo "-target $target \"my shaders/$name.hlsl\" -Fo $name.$target"
   done
-done > jobs
-sed -i '2a absent.hlsl -Fo absent.out' jobs
+done > jobs.txt
+sed -i '2a absent.hlsl -Fo absent.out' jobs.txt
 
 for threads in 1 4; do
-  refused "cannot read 'absent.hlsl'" hlslc -batch jobs -j $threads -T cs_6_0
-  grep -q '^failed: jobs:3: absent.hlsl' messages
+  refused "cannot read 'absent.hlsl'" hlslc -batch jobs.txt -j $threads -T cs_6_0
+  grep -q '^failed: jobs.txt:3: absent.hlsl' messages
   grep -q '6 of 7 jobs succeeded' messages
   for alone in *.alone; do
     cmp "$alone" "${alone%.alone}"
@@ -25,8 +25,8 @@ done
 
 hlslc -T cs_6_0 good.hlsl -Fo good.dxil
 mkdir many
-seq -f '-T cs_6_0 good.hlsl -Fo many/%g' 100000 > jobs
-hlslc -batch jobs -j 2 2> messages &
+seq -f '-T cs_6_0 good.hlsl -Fo many/%g' 100000 > jobs.txt
+hlslc -batch jobs.txt -j 2 2> messages &
 batch=$!
 until [ -e many/10 ]; do
   kill -0 $batch

@@ -2,6 +2,7 @@
 
 #include "frontend/lex/infinity.h"
 #include "frontend/lex/limits.h"
+#include "frontend/lex/plain_tokens.h"
 #include "frontend/lex/preprocessor.h"
 
 #include <llvm/Support/StringSaver.h>
@@ -43,6 +44,7 @@ struct Source::State {
   void declareKeywords();
   Identifier *identifier(clang::IdentifierInfo &info);
   void setLiteral(Token &token, const clang::Token &from);
+  void readPlainTokens(clang::Lexer &lexer, std::vector<Token> &tokens);
   llvm::ArrayRef<Token> readToEnd(std::vector<Token> &tokens);
 
   SourceOptions options;
@@ -89,6 +91,32 @@ void Source::State::setLiteral(Token &token, const clang::Token &from) {
   token.length = std::min<size_t>(text.size(), maxLiteralBytes);
 }
 
+/// Takes the tokens ahead of `lexer` that need no preprocessing, and moves it past them. Clang has just read
+/// a token from this file, so it knows that the file has code here when it looks for an include guard.
+void Source::State::readPlainTokens(clang::Lexer &lexer, std::vector<Token> &tokens) {
+  const char *start = lexer.getBuffer().data();
+  const Loc startLoc = fromClang(lexer.getFileLoc());
+  clang::IdentifierTable &words = preprocessor.clang().getIdentifierTable();
+  PlainTokens plain(lexer.getBufferLocation());
+  for (Tok kind; (kind = plain.peek()) != Tok::Unknown && tokens.size() <= maxTokens; plain.take()) {
+    clang::IdentifierInfo *info = kind == Tok::Identifier ? &words.get(plain.text()) : nullptr;
+    if (info && info->isHandleIdentifierCase())
+      break;
+    Token &token = tokens.emplace_back();
+    token.kind = kind;
+    token.packMatrix = preprocessor.packMatrix();
+    token.loc = startLoc.offset(plain.position() - start);
+    if (info) {
+      token.ident = identifier(*info);
+      token.kind = token.ident->kind;
+    } else if (kind == Tok::Number) {
+      token.literal = plain.position();
+      token.length = plain.text().size();
+    }
+  }
+  lexer.seek(plain.position() - start, plain.isAtLineStart());
+}
+
 llvm::ArrayRef<Token> Source::State::readToEnd(std::vector<Token> &tokens) {
   clang::Preprocessor &lexer = preprocessor.clang();
   clang::Token from;
@@ -104,6 +132,11 @@ llvm::ArrayRef<Token> Source::State::readToEnd(std::vector<Token> &tokens) {
       if (token.isLiteral())
         setLiteral(token, from);
     }
+    // Only if the token came straight from a file, and Clang has not looked ahead of it for a macro's
+    // arguments.
+    if (auto *file = static_cast<clang::Lexer *>(lexer.getCurrentLexer());
+        file && file->getSourceLocation() == from.getEndLoc())
+      readPlainTokens(*file, tokens);
     if (tokens.size() > maxTokens)
       diagnostics.fatal(tokens.back().loc,
                         fmt::format("the source has more than the limit of {} tokens", maxTokens));

@@ -5,6 +5,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <random>
+
 using namespace hlslc::lex;
 
 namespace {
@@ -40,6 +42,39 @@ TEST_CASE("numbers end where DXC ends them") {
 
 TEST_CASE("infinity is one token in a macro too, and stays as it is in a string") {
   CHECK(lexed("#define F(x) x * 1.#INFf\nF(\"1.#INF\")") == "\"1.#INF\" * 1.#INFf");
+}
+
+TEST_CASE("the fast path gives the tokens that Clang gives") {
+  const llvm::StringRef pieces[] = {
+      "a",  "x",  "r",    "e",    "p",      "L",           "_",        "$",     "if",      "M", "0",
+      "1",  ".",  "+",    "-",    "*",      "/ ",          "%",        "^",     "&",       "|", "<",
+      ">",  "=",  "!",    ":",    "?",      "~",           ";",        ",",     "[",       "]", " ",
+      "\t", "\n", "\r\n", "\\\n", "// c\n", "// c\\\nd\r", " /* c */", "\"s\"", "\xC3\xA9"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 300; ++round) {
+    std::string text = "first ";
+    for (int i = 0; i < 200; ++i)
+      text += pieces[random() % std::size(pieces)];
+    // Clang alone reads a macro's arguments.
+    Source whole({}, "a.hlsl", "#define M m\n#define ALL(...) __VA_ARGS__\nALL(" + text + "\n)");
+    Source fast({}, "a.hlsl", "#define M m\n\n    " + text + "\n");
+    llvm::ArrayRef<Token> expected = whole.tokenize().drop_back();
+    llvm::ArrayRef<Token> found = fast.tokenize().drop_back();
+    CHECK_MESSAGE(llvm::equal(expected, found,
+                              [&](const Token &a, const Token &b) {
+                                return a.kind == b.kind && a.text() == b.text() &&
+                                       whole.position(a.loc).column == fast.position(b.loc).column;
+                              }),
+                  text);
+  }
+}
+
+TEST_CASE("code outside an include guard is read each time") {
+  MemoryFiles files;
+  files.add("dir/a.h", "#ifndef A\n#define A\nin side // c\n#endif\nafter wards\n");
+  files.add("dir/b.h", "be fore\n  #ifndef B\n#define B\n#endif\n");
+  CHECK(lexed("#include <a.h>\n#include <a.h>\n#include <b.h>\n#include <b.h>\nx # y", {.files = &files}) ==
+        "in side after wards after wards be fore be fore x # y");
 }
 
 TEST_CASE("words know their kind, and tokens the matrix packing") {
