@@ -20,7 +20,7 @@ set(rules
     "backends/spirv>${target_sdk}"
     "backends/llvm>${target_sdk}"
     "driver>ir|layout|frontend|backends"
-    "runtime-tests>ir|backends|driver"
+    "runtime-tests>ir|layout|frontend|backends|driver"
     "examples/builtin-plugins>${target_sdk}|backends/dxil|backends/spirv"
     "examples>${target_sdk}|driver")
 set(ours "(ir|layout|frontend|backends|driver|runtime-tests|examples|clang)/")

@@ -13,3 +13,8 @@ endforeach()
 
 add_test(NAME driver-flags-page
          COMMAND sh -c "'$<TARGET_FILE:hlslc>' -help-as markdown | diff '${PROJECT_SOURCE_DIR}/docs/flags.md' -")
+
+# The tests above build these against the installed tree. This target only gives the linter their compile commands.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.c ${PROJECT_SOURCE_DIR}/examples/*/*.cpp)
+add_library(example-objects OBJECT EXCLUDE_FROM_ALL echo_plugin.c ${examples})
+target_include_directories(example-objects PRIVATE ../library)

@@ -18,67 +18,141 @@ struct Loc {
 };
 
 // X(enumerator, spelling, Clang's token kind)
-#define HLSLC_PUNCTUATORS(X)                                                                                 \
-  X(LParen, "(", l_paren)                                                                                    \
-  X(RParen, ")", r_paren) X(LSquare, "[", l_square) X(RSquare, "]", r_square) X(LBrace, "{", l_brace)        \
-      X(RBrace, "}", r_brace) X(Period, ".", period) X(Ellipsis, "...", ellipsis) X(Comma, ",", comma)       \
-          X(Semi, ";", semi) X(Colon, ":", colon) X(ColonColon, "::", coloncolon) X(Question, "?", question) \
-              X(Arrow, "->", arrow) X(Hash, "#", hash) X(HashHash, "##", hashhash) X(Plus, "+", plus)        \
-                  X(Minus, "-", minus) X(Star, "*", star) X(Slash, "/", slash) X(Percent, "%", percent)      \
-                      X(PlusPlus, "++", plusplus) X(MinusMinus, "--", minusminus) X(Tilde, "~", tilde) X(    \
-                          Exclaim, "!", exclaim) X(Amp, "&", amp) X(Pipe, "|", pipe) X(Caret, "^", caret)    \
-                          X(AmpAmp, "&&", ampamp) X(PipePipe, "||", pipepipe) X(LessLess, "<<", lessless)    \
-                              X(GreaterGreater, ">>", greatergreater) X(Less, "<", less)                     \
-                                  X(Greater, ">", greater) X(LessEqual, "<=", lessequal)                     \
-                                      X(GreaterEqual, ">=", greaterequal) X(EqualEqual, "==", equalequal)    \
-                                          X(ExclaimEqual, "!=", exclaimequal) X(Equal, "=", equal) X(        \
-                                              PlusEqual, "+=", plusequal) X(MinusEqual, "-=", minusequal)    \
-                                              X(StarEqual, "*=", starequal) X(SlashEqual, "/=", slashequal)  \
-                                                  X(PercentEqual, "%=", percentequal)                        \
-                                                      X(AmpEqual, "&=", ampequal)                            \
-                                                          X(PipeEqual, "|=", pipeequal)                      \
-                                                              X(CaretEqual, "^=", caretequal)                \
-                                                                  X(LessLessEqual, "<<=", lesslessequal)     \
-                                                                      X(GreaterGreaterEqual,                 \
-                                                                        ">>=", greatergreaterequal)
+// clang-format off
+#define HLSLC_PUNCTUATORS(X) \
+  X(LParen, "(", l_paren) \
+  X(RParen, ")", r_paren) \
+  X(LSquare, "[", l_square) \
+  X(RSquare, "]", r_square) \
+  X(LBrace, "{", l_brace) \
+  X(RBrace, "}", r_brace) \
+  X(Period, ".", period) \
+  X(Ellipsis, "...", ellipsis) \
+  X(Comma, ",", comma) \
+  X(Semi, ";", semi) \
+  X(Colon, ":", colon) \
+  X(ColonColon, "::", coloncolon) \
+  X(Question, "?", question) \
+  X(Arrow, "->", arrow) \
+  X(Hash, "#", hash) \
+  X(HashHash, "##", hashhash) \
+  X(Plus, "+", plus) \
+  X(Minus, "-", minus) \
+  X(Star, "*", star) \
+  X(Slash, "/", slash) \
+  X(Percent, "%", percent) \
+  X(PlusPlus, "++", plusplus) \
+  X(MinusMinus, "--", minusminus) \
+  X(Tilde, "~", tilde) \
+  X(Exclaim, "!", exclaim) \
+  X(Amp, "&", amp) \
+  X(Pipe, "|", pipe) \
+  X(Caret, "^", caret) \
+  X(AmpAmp, "&&", ampamp) \
+  X(PipePipe, "||", pipepipe) \
+  X(LessLess, "<<", lessless) \
+  X(GreaterGreater, ">>", greatergreater) \
+  X(Less, "<", less) \
+  X(Greater, ">", greater) \
+  X(LessEqual, "<=", lessequal) \
+  X(GreaterEqual, ">=", greaterequal) \
+  X(EqualEqual, "==", equalequal) \
+  X(ExclaimEqual, "!=", exclaimequal) \
+  X(Equal, "=", equal) \
+  X(PlusEqual, "+=", plusequal) \
+  X(MinusEqual, "-=", minusequal) \
+  X(StarEqual, "*=", starequal) \
+  X(SlashEqual, "/=", slashequal) \
+  X(PercentEqual, "%=", percentequal) \
+  X(AmpEqual, "&=", ampequal) \
+  X(PipeEqual, "|=", pipeequal) \
+  X(CaretEqual, "^=", caretequal) \
+  X(LessLessEqual, "<<=", lesslessequal) \
+  X(GreaterGreaterEqual, ">>=", greatergreaterequal)
+// clang-format on
 
 // X(enumerator without "Kw", spelling). Words that may also name a variable (`sample`, `center`, `indices`,
 // `precise`, `payload`...) are here too: every keyword token carries its Identifier. Other type names
 // (`uint`, `half`, `float4`, `matrix`, `string`) are plain identifiers.
-#define HLSLC_KEYWORDS(X)                                                                                    \
-  X(Auto, "auto")                                                                                            \
-  X(Bool, "bool") X(Break, "break") X(Case, "case") X(CBuffer, "cbuffer") X(Center, "center")                \
-      X(Centroid, "centroid") X(Class, "class") X(ColumnMajor, "column_major") X(Const, "const") X(          \
-          Continue, "continue") X(Decltype, "__decltype") X(Default, "default") X(Discard, "discard")        \
-          X(Do, "do") X(Double, "double") X(Else, "else") X(Enum, "enum") X(Export, "export") X(             \
-              Extern, "extern") X(False, "false") X(Float, "float") X(For, "for")                            \
-              X(GloballyCoherent, "globallycoherent") X(GroupShared, "groupshared") X(If, "if") X(In, "in")  \
-                  X(Indices, "indices") X(Inline, "inline") X(InOut, "inout") X(Int, "int")                  \
-                      X(Interface, "interface") X(Line, "line") X(LineAdj, "lineadj") X(Linear, "linear")    \
-                          X(Namespace, "namespace") X(NoInterpolation, "nointerpolation")                    \
-                              X(NoPerspective, "noperspective") X(Operator, "operator") X(Out, "out") X(     \
-                                  PackOffset, "packoffset") X(Payload, "payload") X(Point, "point")          \
-                                  X(Precise, "precise") X(Primitives, "primitives") X(Register, "register")  \
-                                      X(ReorderCoherent, "reordercoherent") X(Return, "return")              \
-                                          X(RowMajor, "row_major") X(Sample, "sample") X(                    \
-                                              SamplerState,                                                  \
-                                              "sampler_state") X(Shared, "shared") X(Signed, "signed")       \
-                                              X(Sizeof,                                                      \
-                                                "sizeof") X(SNorm, "snorm") X(Static, "static")              \
-                                                  X(StaticAssert, "_Static_assert") X(Struct, "struct") X(   \
-                                                      Switch,                                                \
-                                                      "switch") X(TBuffer, "tbuffer")                        \
-                                                      X(Technique, "technique") X(Template, "template") X(   \
-                                                          This,                                              \
-                                                          "this") X(Triangle, "triangle")                    \
-                                                          X(TriangleAdj, "triangleadj") X(True, "true") X(   \
-                                                              Typedef, "typedef") X(Typename, "typename")    \
-                                                              X(Uniform, "uniform") X(UNorm, "unorm")        \
-                                                                  X(Unsigned, "unsigned") X(Using, "using")  \
-                                                                      X(Vertices, "vertices")                \
-                                                                          X(Void, "void")                    \
-                                                                              X(Volatile, "volatile")        \
-                                                                                  X(While, "while")
+// clang-format off
+#define HLSLC_KEYWORDS(X) \
+  X(Auto, "auto") \
+  X(Bool, "bool") \
+  X(Break, "break") \
+  X(Case, "case") \
+  X(CBuffer, "cbuffer") \
+  X(Center, "center") \
+  X(Centroid, "centroid") \
+  X(Class, "class") \
+  X(ColumnMajor, "column_major") \
+  X(Const, "const") \
+  X(Continue, "continue") \
+  X(Decltype, "__decltype") \
+  X(Default, "default") \
+  X(Discard, "discard") \
+  X(Do, "do") \
+  X(Double, "double") \
+  X(Else, "else") \
+  X(Enum, "enum") \
+  X(Export, "export") \
+  X(Extern, "extern") \
+  X(False, "false") \
+  X(Float, "float") \
+  X(For, "for") \
+  X(GloballyCoherent, "globallycoherent") \
+  X(GroupShared, "groupshared") \
+  X(If, "if") \
+  X(In, "in") \
+  X(Indices, "indices") \
+  X(Inline, "inline") \
+  X(InOut, "inout") \
+  X(Int, "int") \
+  X(Interface, "interface") \
+  X(Line, "line") \
+  X(LineAdj, "lineadj") \
+  X(Linear, "linear") \
+  X(Namespace, "namespace") \
+  X(NoInterpolation, "nointerpolation") \
+  X(NoPerspective, "noperspective") \
+  X(Operator, "operator") \
+  X(Out, "out") \
+  X(PackOffset, "packoffset") \
+  X(Payload, "payload") \
+  X(Point, "point") \
+  X(Precise, "precise") \
+  X(Primitives, "primitives") \
+  X(Register, "register") \
+  X(ReorderCoherent, "reordercoherent") \
+  X(Return, "return") \
+  X(RowMajor, "row_major") \
+  X(Sample, "sample") \
+  X(SamplerState, "sampler_state") \
+  X(Shared, "shared") \
+  X(Signed, "signed") \
+  X(Sizeof, "sizeof") \
+  X(SNorm, "snorm") \
+  X(Static, "static") \
+  X(StaticAssert, "_Static_assert") \
+  X(Struct, "struct") \
+  X(Switch, "switch") \
+  X(TBuffer, "tbuffer") \
+  X(Technique, "technique") \
+  X(Template, "template") \
+  X(This, "this") \
+  X(Triangle, "triangle") \
+  X(TriangleAdj, "triangleadj") \
+  X(True, "true") \
+  X(Typedef, "typedef") \
+  X(Typename, "typename") \
+  X(Uniform, "uniform") \
+  X(UNorm, "unorm") \
+  X(Unsigned, "unsigned") \
+  X(Using, "using") \
+  X(Vertices, "vertices") \
+  X(Void, "void") \
+  X(Volatile, "volatile") \
+  X(While, "while")
+// clang-format on
 
 enum class Tok : uint8_t {
   Eof,
