@@ -46,6 +46,8 @@ Restriction restrictionOn(const Value &instruction) {
   case Op::Discard: return {only(Pixel), "discard or clip"};
   case Op::Interpolate: return {only(Pixel), "attribute evaluation"};
   case Op::SystemQuery: return restrictionOn(instruction.immAs<Query>());
+  case Op::EmitVertex:
+  case Op::EndPrimitive: return {only(Geometry), "an output stream"};
   case Op::SetMeshOutputCounts: return {only(Mesh), "SetMeshOutputCounts"};
   case Op::DispatchMesh: return {only(Amplification), "DispatchMesh"};
   case Op::TraceRay: return {Tracing, "TraceRay"};

@@ -128,7 +128,7 @@ Access Expressions::step(const Type *type, unsigned depth) {
   if (type->isNumeric() && context.oneIn(2))
     return swizzle(type, 1 + context.below(std::min<size_t>(type->leaves.size(), 4)), false);
   // The row of such a matrix is a vector of one, which `&&`, `?:` and atomics refuse.
-  const char *close = type->form == Type::Matrix && type->columns == 1 && !isFloat(type->kind) ? "][0]" : "]";
+  const char *close = type->form == Type::Matrix && type->columns == 1 ? "][0]" : "]";
   if (type->form != Type::Struct && depth > 0 && context.oneIn(2)) {
     const Expression at = index(type->parts.size(), depth - 1);
     const Type *part = type->parts[0];
