@@ -129,17 +129,16 @@ void Sema::checkFunctionHeader(const FunctionHeader &header) {
 Function *Sema::makeFunction(const FunctionHeader &header) {
   auto *function = makeDecl<Function>(header.name(), header.loc);
   function->result = header.type;
-
   function->isConstMethod = header.isConstMethod;
   function->isInstantiation = state.instantiation != nullptr;
   function->thisStruct = header.modifiers.has(Modifier::Static) ? nullptr : currentRecord();
-  function->isInvalid =
-      !header.type || llvm::any_of(header.params, [](const VarDecl *param) { return !param->type; });
   redeclareFunction(*function, header);
   return function;
 }
 
 void Sema::redeclareFunction(Function &function, const FunctionHeader &header) {
+  function.isInvalid |=
+      !header.type || llvm::any_of(header.params, [](const VarDecl *param) { return !param->type; });
   function.modifiers.bits |= header.modifiers.bits;
   ArrayRef<Attr> attrs = attributesFor(header.attrs, Subject::Function);
   if (function.attrs.empty() || attrs.empty()) {

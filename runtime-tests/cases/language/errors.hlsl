@@ -114,3 +114,8 @@ template void forced(float2 x);
 template <typename T> void f(T x) {}  //! error before HLSL 2021
 struct S { uint bits : 3; };          //! error before HLSL 2021
 static uint16_t narrow;               //! error -enable-16bit-types
+
+//! case a redeclaration with an unknown result
+void twice(float x);
+Absent twice(float x); //! error unknown type name 'Absent'
+void caller() { twice(1); }
