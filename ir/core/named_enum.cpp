@@ -3,7 +3,7 @@
 namespace hlslc::ir {
 
 llvm::StringRef listItem(llvm::StringRef list, unsigned index) {
-  for (; index > 0; --index)
+  for (; index > 0 && !list.empty(); --index)
     list = list.split(',').second;
   return list.split(',').first.trim();
 }
