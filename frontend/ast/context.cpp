@@ -110,6 +110,12 @@ const Type *Context::withOrientation(const Type *type, Orientation orientation) 
   return requalify(*this, type, [=](Type &element) { element.orientation = orientation; });
 }
 
+const Type *Context::promotedLike(const Type *type, const Type *model) {
+  if (!model->promotedFrom || !type->isNumeric() || type->scalar != model->scalar)
+    return type;
+  return requalify(*this, type, [=](Type &element) { element.promotedFrom = model->promotedFrom; });
+}
+
 const Type *Context::withNorm(const Type *type, Norm norm) {
   return requalify(*this, type, [=](Type &element) { element.norm = norm; });
 }

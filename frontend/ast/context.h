@@ -49,6 +49,8 @@ public:
   // Qualifiers. Each reaches through arrays to their element.
   const Type *withConst(const Type *type, bool isConst = true);
   const Type *withOrientation(const Type *type, Orientation orientation);
+  /// `type` with the `promotedFrom` of `model`, if they have one scalar kind.
+  const Type *promotedLike(const Type *type, const Type *model);
   const Type *withNorm(const Type *type, Norm norm);
   const Type *withCoherence(const Type *type, bool isGloballyCoherent = true);
 

@@ -140,6 +140,7 @@ const Type *Parser::parseEnum(Specifiers &specifiers) {
     const Expr *init = nullptr;
     if (accept(Tok::Equal)) {
       Sema::SavedState saved(sema);
+      llvm::SaveAndRestore open(enumeration->isOpen, true);
       sema.enterScope(enumeration);
       init = parseAssignment();
     }

@@ -172,6 +172,7 @@ const Type *Parser::parseSimpleType() {
     return context.voidType();
   if (accept(Tok::KwDecltype)) {
     llvm::SaveAndRestore closes(mode.greaterCloses, false);
+    llvm::SaveAndRestore unevaluated(sema.state.isUnevaluated, true);
     expect(Tok::LParen);
     const Type *type = sema.typeOf(parseExpression());
     expect(Tok::RParen);

@@ -72,6 +72,11 @@ int swizzleLetter(char letter) {
   }
 }
 
+const Type *swizzleType(Context &context, const Type *whole, unsigned count) {
+  return context.promotedLike(
+      count == 1 ? context.scalarType(whole->scalar) : context.vectorType(whole->scalar, count), whole);
+}
+
 } // namespace
 
 const VarDecl *rootVariable(const Expr *expr) {
@@ -109,7 +114,10 @@ const Expr *Sema::makeNameRef(const Name &name) {
   if (const auto *constant = dyn_cast<EnumeratorDecl>(decl)) {
     if (!constant->type || constant->type->isDependent())
       return nullptr;
-    return makeInteger(constant->type, constant->value, name.loc);
+    // Between its enum's braces, an enumerator is a plain integer.
+    const auto *owner = static_cast<const Enum *>(constant->type->enumDecl);
+    return makeInteger(owner && owner->isOpen ? context.scalarType(constant->type->scalar) : constant->type,
+                       constant->value, name.loc);
   }
   if (const auto *field = dyn_cast<FieldDecl>(decl)) {
     if (state.isDryRun)
@@ -228,10 +236,7 @@ const Expr *Sema::makeVectorSwizzle(const Expr *base, StringRef text, Loc loc) {
     return error(loc, "more than four positions are referenced in " + quote(text));
   if (*llvm::max_element(indices) >= base->type->columns)
     return error(loc, "vector swizzle " + quote(text) + " is out of bounds");
-  ScalarKind kind = base->type->scalar;
-  const Type *type =
-      indices.size() == 1 ? context.scalarType(kind) : context.vectorType(kind, indices.size());
-  return makeSwizzle(base, indices, type, loc);
+  return makeSwizzle(base, indices, swizzleType(context, base->type, indices.size()), loc);
 }
 
 const Expr *Sema::makeMatrixSwizzle(const Expr *base, StringRef text, Loc loc) {
@@ -251,10 +256,7 @@ const Expr *Sema::makeMatrixSwizzle(const Expr *base, StringRef text, Loc loc) {
   }
   if (indices.size() > 4)
     return error(loc, "more than four positions are referenced in " + quote(text));
-  ScalarKind kind = base->type->scalar;
-  const Type *type =
-      indices.size() == 1 ? context.scalarType(kind) : context.vectorType(kind, indices.size());
-  return makeSwizzle(base, indices, type, loc);
+  return makeSwizzle(base, indices, swizzleType(context, base->type, indices.size()), loc);
 }
 
 const Expr *Sema::makeIndex(const Expr *base, const Expr *index, Loc loc) {
@@ -266,6 +268,9 @@ const Expr *Sema::makeIndex(const Expr *base, const Expr *index, Loc loc) {
     return makeObjectSubscript(base, "", index, loc);
   if (std::optional<const Expr *> call = tryOperator("[]", base, index, loc))
     return *call;
+  // Headers that print text compare with "a"[0], in templates that most shaders never use.
+  if (whole->isString() && state.isDryRun)
+    return nullptr;
   if (!whole->isArray() && !whole->isVector() && !whole->isMatrix())
     return error(loc, "subscripted value of type " + quote(whole) + " is not an array, matrix, or vector");
   if (!index->type->isNumeric() || (whole->isArray() && index->type->components() != 1))
@@ -289,7 +294,7 @@ const Expr *Sema::makeIndex(const Expr *base, const Expr *index, Loc loc) {
   const Type *type = whole->isArray()    ? whole->element
                      : whole->isMatrix() ? context.vectorType(whole->scalar, whole->columns)
                                          : context.scalarType(whole->scalar);
-  auto *element = makeExpr<IndexExpr>(type, loc);
+  auto *element = makeExpr<IndexExpr>(context.promotedLike(type, whole), loc);
   element->base = adopt(element, base);
   element->index = adopt(element, index);
   element->isLValue = base->isLValue;

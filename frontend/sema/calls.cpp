@@ -260,7 +260,11 @@ const Expr *Sema::passOutput(const Expr *arg, const Type *type, bool isCopiedIn)
   node->target = adopt(node, arg);
   if (isCopiedIn && !(node->copyIn = convert(makeExpr<OpaqueExpr>(arg->type, arg->loc), type)))
     return nullptr;
-  node->copyOut = convert(makeExpr<OpaqueExpr>(type, arg->loc), arg->type);
+  const Expr *result = makeExpr<OpaqueExpr>(type, arg->loc);
+  // As in DXC, narrowing on the way out draws no warning.
+  node->copyOut = inward == Conversion::Numeric && type->components() == arg->type->components()
+                      ? apply(inward, result, arg->type)
+                      : convert(result, arg->type);
   return node->copyOut ? node : nullptr;
 }
 
@@ -290,7 +294,7 @@ const Expr *Sema::callNode(Function &function, const CallSite &site) {
     args.push_back(adopt(call, arg));
   }
   call->args = context.copy<const Expr *>(args);
-  if (state.function)
+  if (state.function && !state.isUnevaluated)
     callees.push_back(&function);
   if (site.object && !function.thisStruct && !site.object->isLValue) {
     // A static method has no use for the object, but working it out may have effects.

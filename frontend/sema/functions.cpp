@@ -92,6 +92,10 @@ VarDecl *Sema::makeParameter(const Declaration &declaration, const Initializer &
   if (!param->type || param->type->isDependent())
     return param;
   checkParameter(*param);
+  // A template's default need not suit the instances that are given the argument.
+  if (state.instantiation && defaultValue.form == Initializer::Form::Value && defaultValue.values.front() &&
+      classify(defaultValue.values.front()->type, param->type, false) == Conversion::None)
+    return param;
   param->init = initialize(param->type, defaultValue);
   // A default argument is lowered anew at each use, so those that use others multiply.
   if (param->init && (defaultWeights[param->init] = state.defaultsUsed + 1) > limits::nestedDefaults)
@@ -153,7 +157,7 @@ void Sema::redeclareFunction(Function &function, const FunctionHeader &header) {
     earlier->init = param->init = param->init ? param->init : earlier->init;
   bool hasDefault = false;
   for (VarDecl *param : header.params) {
-    if (hasDefault && !param->init && param->type && !state.isDryRun)
+    if (hasDefault && !param->init && param->type && !state.isDryRun && !state.instantiation)
       error(param->loc, "missing default argument on parameter " + quote(param->name));
     hasDefault |= param->init != nullptr;
     param->parent = &function;
@@ -235,7 +239,7 @@ void Sema::beginFunctionBody(Function &function) {
     if (!param->ident)
       continue;
     declare(param->ident, param);
-    if (index < 64 && !param->has(Modifier::In) && param->type && param->type->isNumeric() &&
+    if (index < 64 && !param->has(Modifier::In) && param->type && param->type->isScalar() &&
         !param->attr(AttrKind::MaybeUnused))
       function.unsetOutputs |= param->outputBit = uint64_t(1) << index;
     function.hasMeshOutputs |= isMeshOutput(*param);

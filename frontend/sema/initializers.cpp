@@ -78,7 +78,6 @@ const Expr *Sema::fitToLeaves(const Expr *operand, LeafCursor &target) {
     target.advance(from->components());
     if (from->scalar == to->scalar)
       return operand;
-    warnOfLoss(operand, to, operand->loc);
     return convertKind(operand, to);
   }
   if (from->isObject()) {

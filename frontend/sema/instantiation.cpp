@@ -253,7 +253,8 @@ Function *Sema::instantiateSignature(Template &owner, Deduced &args, Loc loc) {
 }
 
 void Sema::requireBody(Function &function, Loc loc) {
-  if (!function.isInstantiation || function.neededAt || state.isMuted || state.isDryRun)
+  if (!function.isInstantiation || function.neededAt || state.isMuted || state.isDryRun ||
+      state.isUnevaluated)
     return;
   auto *step = context.make<Instantiation>();
   *step = {loc, &function, state.instantiation, state.instantiation ? state.instantiation->depth : 0};

@@ -93,7 +93,7 @@ const Expr *Sema::makeUnary(Tok op, const Expr *operand, Loc loc) {
     return nullptr;
   ScalarKind kind = operand->type->scalar;
   kind = op == Tok::Exclaim ? ScalarKind::Bool : kind == ScalarKind::Bool ? ScalarKind::Int : kind;
-  const Type *type = context.withScalar(operand->type, kind);
+  const Type *type = context.promotedLike(context.withScalar(operand->type, kind), operand->type);
   if (!(operand = convert(operand, type)))
     return nullptr;
   if (op == Tok::Plus)
@@ -220,8 +220,8 @@ const Expr *Sema::makeCompoundAssign(BinaryOp op, const Expr *target, const Expr
 const Expr *Sema::binaryNode(BinaryOp op, const Expr *lhs, const Expr *rhs, Loc loc) {
   if (!lhs || !rhs)
     return nullptr;
-  const Type *type =
-      isComparison(op) ? context.withScalar(lhs->type, ScalarKind::Bool) : lhs->type->canonical;
+  const Type *type = isComparison(op) ? context.withScalar(lhs->type, ScalarKind::Bool)
+                                      : context.promotedLike(lhs->type->canonical, lhs->type);
   const auto *left = dyn_cast<ConstantExpr>(lhs), *right = dyn_cast<ConstantExpr>(rhs);
   if (left && right)
     if (std::optional<ScalarValue> value = foldBinary(op, lhs->type->scalar, left->value, right->value))
@@ -250,10 +250,17 @@ const Expr *Sema::makeArithmetic(BinaryOp op, const Expr *lhs, const Expr *rhs, 
     const Expr *result = binaryNode(op, convertKind(lhs, type), convertKind(rhs, type), loc);
     return isComparison(op) ? result : convertKind(result, lhs->type->canonical);
   }
+  // A promoted type keeps its name for choosing overloads, unless it meets the type that it stands for.
+  const Type *named = lhs->type->scalar == *kind ? lhs->type : rhs->type;
+  if (!isShift(op) && rhs->type->scalar == *kind && !rhs->type->promotedFrom)
+    named = rhs->type;
   if (isShift(op))
     rhs = convertKind(rhs, context.withScalar(rhs->type, *kind));
   rhs = convert(rhs, type);
-  return binaryNode(op, rhs ? convert(lhs, type) : nullptr, rhs, loc);
+  lhs = rhs ? convert(lhs, type) : nullptr;
+  if (lhs && lhs->type->promotedFrom != named->promotedFrom)
+    lhs = castNode(CastKind::Convert, lhs, context.promotedLike(type, named));
+  return binaryNode(op, lhs, rhs, loc);
 }
 
 const Expr *Sema::makeLogical(BinaryOp op, const Expr *lhs, const Expr *rhs, Loc loc) {

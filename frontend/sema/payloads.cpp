@@ -53,7 +53,8 @@ void Sema::checkPayloadStruct(const Record &record) {
   for (const FieldDecl *field : record.fields) {
     if (isPayload && options.payloadQualifiers) {
       checkPayloadField(*field);
-    } else if (field->annotations->hasPayloadAccess && !options.payloadQualifiers) {
+    } else if (field->annotations->hasPayloadAccess && !options.payloadQualifiers &&
+               options.profile == lex::ProfileKind::Library) {
       warning(
           ignoredQualifiers, field->loc,
           "payload access qualifiers ignored; they need lib_6_7, or lib_6_6 with -enable-payload-qualifiers");
@@ -63,7 +64,9 @@ void Sema::checkPayloadStruct(const Record &record) {
 }
 
 void Sema::checkPayloadArgument(const Expr *payload) {
-  if (!payload->type->isStruct() || isPayloadStruct(payload->type))
+  // DXC looks only at the calls in a shader's own body, and engines rely on that.
+  if (!state.function || !state.function->attr(AttrKind::Shader) || !payload->type->isStruct() ||
+      isPayloadStruct(payload->type))
     return;
   const VarDecl *var = rootVariable(payload);
   error(var ? var->loc : payload->loc,

@@ -76,6 +76,8 @@ public:
     /// A template that is never used is being checked. Its parameters, and all that is made of them or of
     /// other templates, are null, so only mistakes that every instance would have are reported.
     bool isDryRun = false;
+    /// Within `decltype`, where a call needs no body.
+    bool isUnevaluated = false;
     Function *function = nullptr;
     BufferDecl *buffer = nullptr;
     const Instantiation *instantiation = nullptr;

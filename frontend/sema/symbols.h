@@ -87,6 +87,7 @@ struct Record : StructDecl {
 
 struct Enum : EnumDecl {
   bool isDefined = false;
+  bool isOpen = false; ///< An initialiser of one of its enumerators is being read.
   uint32_t enumeratorCount = 0;
 };
 
