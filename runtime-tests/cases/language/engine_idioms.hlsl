@@ -46,7 +46,9 @@ bool hit(float distance, out float3 position) {
   return true;
 }
 void tile(out uint2 id) { id = uint2(0x10001, 2); }
+#ifndef __spirv__
 cbuffer Settings : register(b0) { float Gamma = 1; }
+#endif
 [numthreads(1, 1, 1)] void main(uint index : SV_GroupIndex) {
   float3 position;
   hit(index + 1.5, position);
