@@ -120,7 +120,6 @@ struct Region {
 struct Construct : Value {
   llvm::MutableArrayRef<Region *> regions;
   llvm::MutableArrayRef<Value *> results;
-  uint32_t unrollCount = 0; ///< The n of [unroll(n)]: a hint, like [unroll] itself. 0 if absent.
 
   ControlHint hint() const { return immAs<ControlHint>(); }
   Region &thenRegion() const { return *regions[0]; }

@@ -84,7 +84,6 @@ bool Cloner::cloneConstruct(Construct &construct) {
                                                          MaxControlDepth));
   Construct *copy = module.createConstruct(construct.op, operands, construct.regions.size());
   copy->imm = construct.imm;
-  copy->unrollCount = construct.unrollCount;
   copy->loc = construct.loc;
   builder.place(copy);
   mappings[&construct] = {copy};

@@ -76,7 +76,6 @@ void ControlFlowTidier::noteTerminator(Value *terminator) {
 void ControlFlowTidier::becomeBlock(Construct &construct, Region &kept) {
   construct.op = Op::Block;
   construct.imm = 0;
-  construct.unrollCount = 0;
   construct.operands = {};
   construct.regions[0] = &kept;
   construct.regions = construct.regions.take_front();

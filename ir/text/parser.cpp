@@ -427,8 +427,6 @@ private:
         };
         if (flag != std::end(FlagNames))
           flags |= flag->flag;
-        else if (takes(Op::Loop, "unrollCount"))
-          parse(inst->asConstruct()->unrollCount);
         else if (takes(Op::Target, "effect"))
           parse(inst->targetEffect);
         else if (takes(Op::Target, "bits"))

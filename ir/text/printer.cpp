@@ -386,10 +386,6 @@ private:
     for (const FlagName &flag : FlagNames)
       if (value->has(flag.flag))
         add(flag.name);
-    if (const Construct *construct = value->asConstruct(); construct && construct->unrollCount) {
-      add("unrollCount = ");
-      print(construct->unrollCount);
-    }
     if (value->is(Op::Target)) {
       add("effect = ");
       print(value->targetEffect);
