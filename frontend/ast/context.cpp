@@ -10,9 +10,10 @@ namespace {
 /// The small fields of a type, side by side.
 uint64_t smallFields(const Type &type) {
   uint64_t bits = type.promotedFrom ? 1 + unsigned(*type.promotedFrom) : 0;
-  for (unsigned field : {unsigned(type.kind), unsigned(type.scalar), unsigned(type.rows),
-                         unsigned(type.columns), unsigned(type.orientation), unsigned(type.norm),
-                         unsigned(type.isConst), unsigned(type.isGloballyCoherent)})
+  for (unsigned field :
+       {unsigned(type.kind), unsigned(type.scalar), unsigned(type.rows), unsigned(type.columns),
+        unsigned(type.orientation), unsigned(type.norm), unsigned(type.isConst),
+        unsigned(type.isGloballyCoherent), unsigned(type.isReference)})
     bits = bits << 6 | field;
   return bits;
 }
@@ -71,7 +72,7 @@ const Type *Context::intern(const Type &prototype) {
   plain.orientation = Orientation::Default;
   plain.norm = Norm::None;
   plain.promotedFrom.reset();
-  plain.isConst = plain.isGloballyCoherent = false;
+  plain.isConst = plain.isGloballyCoherent = plain.isReference = false;
   type->depth = 0;
   if (type->element) {
     plain.element = type->element->canonical;

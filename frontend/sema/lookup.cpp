@@ -115,16 +115,23 @@ Binding *Sema::lookup(Identifier *ident) {
 }
 
 Binding *Sema::lookupTypeOrNamespace(Identifier *ident) {
+  // Declared after the template that is being instantiated, so it hides nothing.
+  Binding *tooLate = nullptr;
   uint32_t local = ident->tag > state.hiddenLocals ? ident->tag : 0;
   for (const Scope *scope = state.environment.scope;; scope = scope->parent) {
     for (; local > std::max(state.hiddenLocals, scope ? scope->localsBase : 0);
          local = locals[local - 1].hidden)
       if (Binding *found = skipValues(locals[local - 1].binding))
         return found;
-    if (!scope)
-      return skipValues(lookupInNamespace(nullptr, ident));
-    if (Binding *found =
-            skipValues(scope->owner ? lookupIn(scope->owner, ident) : members.lookup({scope, ident})))
+    if (!scope) {
+      Binding *found = skipValues(lookupInNamespace(nullptr, ident));
+      return tooLate && !withinHorizon(found) ? tooLate : found;
+    }
+    Binding *found =
+        skipValues(scope->owner ? lookupIn(scope->owner, ident) : members.lookup({scope, ident}));
+    if (found && llvm::isa_and_nonnull<NamespaceDecl>(scope->owner) && !withinHorizon(found))
+      tooLate = tooLate ? tooLate : found;
+    else if (found)
       return found;
   }
 }

@@ -250,7 +250,13 @@ const Type *Sema::withCoherence(const Type *type, Loc loc) {
   return type;
 }
 
-const Type *Sema::typeOf(const Expr *expr) { return expr ? settleLiteral(expr)->type : nullptr; }
+const Type *Sema::typeOf(const Expr *expr) {
+  if (!expr)
+    return nullptr;
+  Type type = *settleLiteral(expr)->type;
+  type.isReference = isa<IndexExpr>(expr) && expr->isLValue && !type.isArray();
+  return context.intern(type);
+}
 
 const Expr *Sema::makeSizeOf(const Type *type, Loc loc) {
   if (!type || type->isDependent() || !requireComplete(type, loc, "the operand of 'sizeof'"))

@@ -87,3 +87,22 @@ bool isShadowed(RayDesc ray) {
   return shadow.isHit;
 }
 [shader("raygeneration")] void shade() { Out[0] = isShadowed((RayDesc)1); }
+
+//! case a later namespace does not hide the one that a template named
+namespace traits { static const int size = 1; }
+namespace gpu {
+template <typename T> int measure(T x) { return traits::size; }
+namespace traits { static const int size = 2; }
+}
+[numthreads(1, 1, 1)] void main() { Out[0] = gpu::measure(0u); } //! expect u0 int 1
+
+//! case a trait may be specialised for references too
+//! flags -T cs_6_0 -HV 202x
+template <typename T> struct Reference {
+  static T storage[1];
+  using type = __decltype(storage[0]);
+};
+template <typename T> struct Alignment;
+template <> struct Alignment<int> { static const int value = 4; };
+template <> struct Alignment<Reference<int>::type> { static const int value = 8; };
+[numthreads(1, 1, 1)] void main() { Out[0] = Alignment<int>::value; } //! expect u0 int 4
