@@ -39,6 +39,11 @@ const Type *Parser::parseStruct(Specifiers &specifiers) {
   specifiers.definesTag = true;
   record->isInterface = keyword.is(Tok::KwInterface);
   record->attrs = sema.attributesFor(attrs, Subject::Struct);
+  std::optional<Sema::SavedState> outer;
+  if (name.qualifier) {
+    outer.emplace(sema);
+    sema.enterQualifier(name.qualifier);
+  }
   if (record->isDryRun && at(Tok::Colon))
     skipDeclaration();
   else

@@ -113,6 +113,8 @@ void Parser::parseStructTemplate(TemplateSource written, Sema::State outer) {
   if (name.dependentQualifier) {
     sema.declareOutOfLineMember(name, written);
   } else {
+    Sema::SavedState saved(sema);
+    sema.enterQualifier(name.qualifier);
     written.tokens = body;
     written.environment = sema.currentEnvironment();
     sema.declareTemplate(Template::Form::Struct, name, written, isDefinition);
@@ -202,6 +204,8 @@ void Parser::parseExplicitSpecialization(Output &output) {
     if (!record)
       return abandon();
     record->attrs = sema.attributesFor(attrs, Subject::Struct);
+    Sema::SavedState saved(sema);
+    sema.enterQualifier(name.qualifier);
     if (!at(Tok::Semi))
       parseStructBody(*record);
     expectSemicolon("the definition of a type");

@@ -106,3 +106,19 @@ template <typename T> struct Alignment;
 template <> struct Alignment<int> { static const int value = 4; };
 template <> struct Alignment<Reference<int>::type> { static const int value = 8; };
 [numthreads(1, 1, 1)] void main() { Out[0] = Alignment<int>::value; } //! expect u0 int 4
+
+//! case a struct defined outside its namespace sees the names in it
+namespace math {
+struct Base { static const int one = 1; };
+static const int ten = 10;
+struct Plain;
+template <typename T> struct Trait;
+}
+struct math::Plain : Base { static const int value = one + ten; };
+template <> struct math::Trait<int> : Base { static const int value = one + 2 * ten; };
+template <typename T> struct math::Trait<vector<T, 2> > : Base { static const int value = one + 3 * ten; };
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = math::Plain::value;       //! expect u0 int 11
+  Out[1] = math::Trait<int>::value;  //! expect u0 int 21
+  Out[2] = math::Trait<int2>::value; //! expect u0 int 31
+}
