@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* NOLINTBEGIN(modernize-use-nullptr): this is also C. */
+
 enum { HLSLC_CPU_VERSION = 1, HLSLC_CPU_MAX_WAVE_SIZE = 128, HLSLC_CPU_FINISHED = 0x7FFFFFFF };
 
 typedef struct hlslc_cpu_texel {
@@ -218,5 +220,7 @@ static inline const char *hlslc_cpu_dispatch(const hlslc_cpu_shader *shader, hls
   free(memory);
   return error;
 }
+
+/* NOLINTEND(modernize-use-nullptr) */
 
 #endif

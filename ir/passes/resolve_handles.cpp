@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
@@ -84,6 +85,8 @@ private:
 
   void collect(Value *instruction) {
     hasNonUniform |= instruction->op == Op::NonUniform;
+    if (instruction->op == Op::RayQueryCreate)
+      queries.insert({instruction, queries.size()});
     auto add = [&](llvm::ArrayRef<Value *> values) {
       llvm::copy_if(values, std::back_inserter(carriers), isCarrier);
     };
@@ -145,6 +148,8 @@ private:
   Value *indexOf(Value *handle) {
     if (handle->op == Op::Undef)
       return module.undef(module.uintType());
+    if (handle->op == Op::RayQueryCreate)
+      return module.uint32(queries.lookup(handle));
     return isHandleOp(handle) && !handle->operands.back()->isNone() ? handle->operands.back()
                                                                     : module.uint32(0);
   }
@@ -178,19 +183,46 @@ private:
     return builder.emit(handle);
   }
 
+  /// No target can index ray queries, so an op on one of several runs in a Switch over those of its type.
+  void switchOnQuery(Value *user, const Type *queryType) {
+    Values candidates;
+    llvm::copy_if(llvm::make_first_range(queries), std::back_inserter(candidates),
+                  [&](Value *query) { return query->type == queryType; });
+    builder.insertBefore(user);
+    builder.loc = user->loc;
+    Construct *choice = builder.createSwitch(user->operand(0), candidates.size());
+    Value *result = user->type->isVoid() ? module.none() : module.addResult(choice, user->type);
+    for (auto [query, arm] : llvm::zip_equal(candidates, choice->regions)) {
+      if (query != candidates.back())
+        module.setCases(*arm, {queries.lookup(query)});
+      builder.appendTo(*arm);
+      user->operands[0] = query;
+      Value *copy = builder.emit(Prototype::of(user, user->operands));
+      builder.exit(choice, result->isNone() ? Values() : Values{copy});
+    }
+    replace(user, result);
+  }
+
   void rewriteOperands(Value *instruction) {
+    forwardOperands(instruction);
     bool isLocalRef = instruction->op == Op::Element || instruction->op == Op::Store;
     isLocalRef = isLocalRef && origins.contains(rootOf(instruction->operand(0)));
     if (isLocalRef && instruction->op == Op::Element)
       return retype(instruction);
     bool passesOn = isLocalRef || origins.contains(instruction) || instruction->op == Op::Loop ||
                     (instruction->isTerminator() && instruction->target);
-    for (Value *&operand : instruction->operands) {
+    bool usesQuery = instruction->op >= Op::RayQueryTrace && instruction->op <= Op::RayQueryCommitted;
+    Value *chosenQuery = usesQuery ? origins.lookup(instruction->operand(0)).conflict : nullptr;
+    if (chosenQuery && chosenQuery->op != Op::RayQueryCreate)
+      chosenQuery = nullptr;
+    for (Value *&operand : instruction->operands.drop_front(chosenQuery != nullptr)) {
       if (passesOn && operand->type->hasHandles)
         operand = indexOf(operand);
       else if (!passesOn && origins.contains(operand) && operand->op != Op::Var)
         operand = handleAt(operand, instruction);
     }
+    if (chosenQuery)
+      switchOnQuery(instruction, chosenQuery->type);
   }
 
   PassContext &context;
@@ -199,6 +231,7 @@ private:
   Function &function;
   bool hasNonUniform = false;
   Values carriers;
+  llvm::MapVector<Value *, uint32_t> queries; ///< Each with the index that stands for it.
   llvm::DenseMap<Value *, Origin> origins;
   FlowIndex index;
 };

@@ -37,3 +37,18 @@ RWStructuredBuffer<uint> Out : register(u0);
 [numthreads(1, 1, 1)] void main() {
   Out[0] = InstanceID(); //! error not available in compute shaders
 }
+
+//! case a ray query is chosen at run time
+//! flags -T cs_6_5
+//! except cpu
+//! validates
+//! contains spirv OpSwitch
+RaytracingAccelerationStructure Scene : register(t3);
+[numthreads(1, 1, 1)] void main() {
+  RayQuery<RAY_FLAG_NONE> queries[2];
+  RayDesc ray = {float3(0, 0, 0), 0, float3(0, 0, 1), 9};
+  queries[In[0]].TraceRayInline(Scene, 0, 0xFF, ray);
+  while (queries[In[1]].Proceed())
+    queries[In[1]].CommitNonOpaqueTriangleHit();
+  Out[0] = queries[In[2]].CommittedStatus();
+}
