@@ -93,7 +93,7 @@ std::optional<double> floatResult(Op op, double a, double b) {
   case Op::IsInf: return std::isinf(a);
   case Op::IsFinite: return std::isfinite(a);
   case Op::Ddx:
-  case Op::Ddy: return a - a;
+  case Op::Ddy: return std::isfinite(a) ? 0 : NAN;
   default: return compare(op, a, b);
   }
 }

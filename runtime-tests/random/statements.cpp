@@ -37,8 +37,9 @@ Variable Statements::variable(const Type *type, const char *prefix) {
 }
 
 Statement *Statements::line(std::string text, std::function<Flow(State &)> run) {
-  return &all.emplace_back(
-      Statement{{{std::move(text), {}}}, run ? std::move(run) : [](State &) { return Flow::Onward; }});
+  if (!run)
+    run = [](State &) { return Flow::Onward; };
+  return &all.emplace_back(Statement{{{std::move(text), {}}}, std::move(run)});
 }
 
 Statement *Statements::define(const std::string &prefix, const Variable &variable, const Expression &value) {
