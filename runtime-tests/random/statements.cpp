@@ -39,7 +39,7 @@ Variable Statements::variable(const Type *type, const char *prefix) {
 Statement *Statements::line(std::string text, std::function<Flow(State &)> run) {
   if (!run)
     run = [](State &) { return Flow::Onward; };
-  return &all.emplace_back(Statement{{{std::move(text), {}}}, std::move(run)});
+  return &all.emplace_back(Statement{{{std::move(text), Block()}}, std::move(run)});
 }
 
 Statement *Statements::define(const std::string &prefix, const Variable &variable, const Expression &value) {

@@ -3,6 +3,8 @@
 
 #include "runtime-tests/random/expressions.h"
 
+#include <optional>
+
 namespace hlslc::runtime::random {
 
 class Statements {
