@@ -3,6 +3,7 @@
 #include "driver/dxcompiler/utils.h"
 #include "driver/library/hlslc.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <vector>
