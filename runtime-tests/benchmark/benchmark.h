@@ -23,6 +23,8 @@ struct Settings {
   /// A compiler that takes DXC's flags.
   std::string other;
   unsigned runs = 3;
+  /// How many times over each dispatch does its work, so that it can fill a GPU.
+  unsigned scale = 1;
   /// Print each compile's figures too.
   bool rows = false;
   std::vector<Compile> compiles;

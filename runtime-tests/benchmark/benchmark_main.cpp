@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
@@ -25,6 +26,7 @@ constexpr const char *usage = R"(Usage: hlslc-benchmark compile|growth|run [opti
   --sources DIR      Where a manifest's files are (default: beside it)
   --every N          Take each Nth line of a manifest
   --runs N           Keep the best of N runs (default: 3)
+  --scale N          For `run`: dispatch N times as many groups, to fill a GPU (default: 1)
   --rows             Print each compile's figures too
 )";
 
@@ -42,7 +44,12 @@ llvm::Error parse(llvm::ArrayRef<char *> words, Arguments &arguments) {
       arguments.settings.rows = true;
       continue;
     }
-    if (!llvm::is_contained({"--other", "--hlslc", "--manifest", "--sources", "--every", "--runs"}, flag))
+    unsigned *count = llvm::StringSwitch<unsigned *>(flag)
+                          .Case("--every", &arguments.every)
+                          .Case("--runs", &arguments.settings.runs)
+                          .Case("--scale", &arguments.settings.scale)
+                          .Default(nullptr);
+    if (!count && !llvm::is_contained({"--other", "--hlslc", "--manifest", "--sources"}, flag))
       return createStringError("unknown option '" + flag + "'");
     if (words.empty())
       return createStringError(flag + " needs a value");
@@ -55,8 +62,7 @@ llvm::Error parse(llvm::ArrayRef<char *> words, Arguments &arguments) {
       arguments.manifests.push_back(value);
     else if (flag == "--sources")
       arguments.sources = value;
-    else if (unsigned &count = flag == "--every" ? arguments.every : arguments.settings.runs;
-             !llvm::to_integer(value, count) || count == 0)
+    else if (!llvm::to_integer(value, *count) || *count == 0)
       return createStringError(flag + " needs a number from 1 up");
   }
   return llvm::Error::success();

@@ -14,11 +14,12 @@ namespace {
 constexpr uint32_t groupSize = 64;
 constexpr uint32_t elements = 1 << 14;
 
-runtime::Job makeJob(std::string code) {
+/// The shaders read only the x of a thread's id, so each further row of groups repeats the first.
+runtime::Job makeJob(std::string code, uint32_t rows) {
   std::vector<float> values(size_t(elements) * 4);
   for (size_t i = 0; i < values.size(); ++i)
     values[i] = static_cast<float>(i * 7919 % 1009) / 1009;
-  runtime::Job job{.shaders = {{.code = std::move(code)}}, .groups = {elements / groupSize, 1, 1}};
+  runtime::Job job{.shaders = {{.code = std::move(code)}}, .groups = {elements / groupSize, rows, 1}};
   for (runtime::SlotKind kind : {runtime::SlotKind::ShaderResource, runtime::SlotKind::Unordered}) {
     std::vector<uint8_t> &bytes = job.at({kind}).bytes;
     bytes.resize(values.size() * sizeof(float));
@@ -54,7 +55,7 @@ llvm::Expected<double> compareOne(Compile compile, const Settings &settings, run
   for (const std::string &compiler : {settings.hlslc, settings.other}) {
     if (!scratch.measure(compile.command(compiler, scratch.path("out")), compile.directory).succeeded)
       return llvm::createStringError(scratch.read("log"));
-    jobs.push_back(makeJob(scratch.read("out")));
+    jobs.push_back(makeJob(scratch.read("out"), settings.scale));
   }
   // The two take turns, so that both meet the same load on the machine. The first turn warms the driver.
   double best[] = {INFINITY, INFINITY};
@@ -67,7 +68,7 @@ llvm::Expected<double> compareOne(Compile compile, const Settings &settings, run
   }
   if (!resultsAgree(jobs[0], jobs[1]))
     return llvm::createStringError("the two compilers' code gives different results");
-  fmt::print("{:<24}{:>12.1f}{:>12.1f}{:>10.3f}\n", compile.file, best[0] * 1e3, best[1] * 1e3,
+  fmt::print("{:<24}{:>12.2f}{:>12.2f}{:>10.3f}\n", compile.file, best[0] * 1e3, best[1] * 1e3,
              best[0] / best[1]);
   return best[0] / best[1];
 }

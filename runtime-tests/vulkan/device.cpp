@@ -132,12 +132,14 @@ void Scope::fail(const llvm::Twine &message) {
 VkDeviceMemory Scope::allocate(const VkMemoryRequirements &requirements, VkMemoryPropertyFlags properties) {
   VkPhysicalDeviceMemoryProperties memory;
   vkGetPhysicalDeviceMemoryProperties(device.physical, &memory);
-  for (uint32_t type = 0; type < memory.memoryTypeCount; ++type)
-    if ((requirements.memoryTypeBits >> type & 1) &&
-        (memory.memoryTypes[type].propertyFlags & properties) == properties)
-      return create(
-          vkAllocateMemory, vkFreeMemory,
-          VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, type});
+  // The device's own memory comes first: otherwise a GPU's run time would be that of its bus.
+  for (VkMemoryPropertyFlags wanted : {properties | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, properties})
+    for (uint32_t type = 0; type < memory.memoryTypeCount; ++type)
+      if ((requirements.memoryTypeBits >> type & 1) &&
+          (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
+        return create(
+            vkAllocateMemory, vkFreeMemory,
+            VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, type});
   fail("the Vulkan device has no memory of a suitable type");
   return VK_NULL_HANDLE;
 }
