@@ -1,5 +1,6 @@
 #include "backends/dxil/dx_calls.h"
 #include "backends/dxil/lowerings.h"
+#include "ir/passes/value_map.h"
 
 namespace hlslc::dxil {
 namespace {
@@ -69,16 +70,16 @@ private:
         return false;
       negated = module.number(negated->type, -negated->floatValue());
     }
-    sum->op = ir::Op::Mad;
+    module.changeOp(sum, ir::Op::Mad);
     module.setOperands(sum, operands);
     product->parent->remove(product);
     return true;
   }
 
   ir::Module &module;
-  llvm::DenseMap<const ir::Value *, uint32_t> productUses;
+  ir::ValueMap<uint32_t> productUses;
   /// For each raw load, a bit for each component that is taken from it.
-  llvm::DenseMap<const ir::Value *, uint8_t> extracted;
+  ir::ValueMap<uint8_t> extracted;
 };
 
 } // namespace

@@ -103,7 +103,8 @@ private:
 } // namespace
 
 void guardBreaks(const Context &context, ir::Function &function, ir::Global *&condition) {
-  BreakGuard(context.module, function, condition).run();
+  if (context.module.mayHave({ir::Op::Loop}))
+    BreakGuard(context.module, function, condition).run();
 }
 
 } // namespace hlslc::dxil

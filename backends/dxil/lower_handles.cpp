@@ -14,10 +14,11 @@ public:
       : context(context), module(context.module), resources(resources), builder(module) {}
 
   void run(ir::Function &function) {
-    ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
-      if (isCallOf(instruction, Op::BufferUpdateCounter))
-        counted.insert(instruction->operand(0));
-    });
+    if (module.mayHave({ir::Op::HeapHandle}))
+      ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
+        if (isCallOf(instruction, Op::BufferUpdateCounter))
+          counted.insert(instruction->operand(0));
+      });
     ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
       ir::forwardOperands(instruction);
       if (!instruction->is(ir::Op::Handle) && !instruction->is(ir::Op::HeapHandle))

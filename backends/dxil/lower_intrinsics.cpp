@@ -86,7 +86,8 @@ class IntrinsicLowering {
 public:
   IntrinsicLowering(const Context &context, const Unit &unit)
       : context(context), module(context.module), unit(unit) {
-    if (unit.stage() == ir::Stage::Pixel && !context.hasShaderModel(6))
+    if (unit.stage() == ir::Stage::Pixel && !context.hasShaderModel(6) &&
+        module.mayHave({ir::Op::IsHelperLane}))
       trackHelperLanes();
   }
 
@@ -278,7 +279,9 @@ private:
 
 void lowerIntrinsics(const Context &context, const Unit &unit) {
   IntrinsicLowering lowering(context, unit);
-  ir::rewrite(context.module, unit.function, [&](ir::Builder &builder, ir::Value *instruction) {
+  constexpr ir::OpSet ops =
+      ir::OpSet{ir::Op::Barrier} | ir::OpSet::range(ir::Op::Ddx, ir::Op::RayQueryCommitted);
+  ir::rewrite(context.module, unit.function, ops, [&](ir::Builder &builder, ir::Value *instruction) {
     return lowering.lower(builder, instruction);
   });
 }

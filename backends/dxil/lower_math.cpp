@@ -135,9 +135,12 @@ ir::Value *lowerScalarMath(ir::Builder &builder, ir::Value *instruction) {
 } // namespace
 
 void lowerMath(const Context &context, ir::Function &function) {
-  ir::expandOps(context.module, function, isNative);
-  ir::scalarize(context.module, function);
-  ir::rewrite(context.module, function, lowerScalarMath);
+  using enum ir::Op;
+  constexpr ir::OpSet ops = ir::OpSet{Switch, Dot, Dot2Add, Dot4Add} |
+                            ir::OpSet::range(CountBits, FirstBitHigh) | ir::OpSet::range(IsNan, IsNormal) |
+                            ir::OpSet::range(Bitcast, Unpack8);
+  ir::scalarize(context.module, function, isNative);
+  ir::rewrite(context.module, function, ops, lowerScalarMath);
 }
 
 } // namespace hlslc::dxil

@@ -298,6 +298,10 @@ private:
 
 } // namespace
 
-void lowerMemory(const Context &context) { MemoryLowering(context).run(); }
+void lowerMemory(const Context &context) {
+  const ir::Module &module = context.module;
+  if (context.isLibrary() || module.mayHave({ir::Op::Var}) || llvm::any_of(module.globals, isMemory))
+    MemoryLowering(context).run();
+}
 
 } // namespace hlslc::dxil

@@ -251,7 +251,8 @@ private:
 } // namespace
 
 void lowerTextures(const Context &context, ir::Function &function, SparseReads &sparseReads) {
-  ir::rewrite(context.module, function, [&](ir::Builder &builder, ir::Value *instruction) {
+  constexpr auto ops = ir::OpSet::range(ir::Op::BufferSize, ir::Op::IsResident);
+  ir::rewrite(context.module, function, ops, [&](ir::Builder &builder, ir::Value *instruction) {
     return TextureLowering(context, builder, instruction, sparseReads).lower();
   });
 }

@@ -17,7 +17,6 @@ constexpr TargetOption targetOptions[] = {
     {"enable-payload-qualifiers", OptionForm::Flag, "", "Keep ray payload qualifiers in shader model 6.6"},
     {"disable-payload-qualifiers", OptionForm::Flag, "", "Drop ray payload qualifiers"},
     {"validator-version", OptionForm::Separate, "major.minor", "Write the container for this validator"},
-    {"Qkeep_reflect_in_dxil", OptionForm::Flag, "", "Keep reflection in the DXIL part too"},
     {"Qstrip_reflect", OptionForm::Flag, "", "Leave reflection out of the container"},
     {"Qkeep_reflect_in_dxil", OptionForm::Flag, "",
      "Keep resource names and annotations in the DXIL part too"},

@@ -169,9 +169,8 @@ void lowerArithmetic(Context &context, Unit unit) {
   if (context.options.version() >= Version::V1_4)
     return;
   // Before SPIR-V 1.4, a vector is selected by a vector of conditions.
-  rewrite(module, unit.function, [&](Builder &builder, Value *instruction) -> Value * {
-    if (instruction->is(Op::Select) && instruction->type->isVector() &&
-        instruction->operand(0)->type->isScalar())
+  rewrite(module, unit.function, {Op::Select}, [&](Builder &builder, Value *instruction) -> Value * {
+    if (instruction->type->isVector() && instruction->operand(0)->type->isScalar())
       instruction->operands[0] =
           builder.splat(module.withScalar(instruction->type, ScalarKind::Bool), instruction->operand(0));
     return nullptr;

@@ -313,6 +313,8 @@ void lowerBuffers(Context &context, BufferViews &views, Unit unit) {
 
 void retypeSharedFloats(Context &context) {
   Module &module = context.module;
+  if (!module.mayHave({Op::AtomicCompareExchange}))
+    return;
   llvm::SmallDenseMap<Value *, Value *> integers;
   for (Function *function : module.functions)
     forEachInstruction(function->body, [&](Value *instruction) {

@@ -79,8 +79,11 @@ public:
       : context(context), module(context.module), unit(unit), isNv(context.features.usesNvRayTracing()) {}
 
   void run() {
-    movePayloads();
-    rewrite(module, unit.function,
+    constexpr OpSet ops = OpSet{Op::IgnoreHit, Op::AcceptHitAndEndSearch, Op::SystemQuery} |
+                          OpSet::range(Op::DispatchMesh, Op::RayQueryCommitted);
+    if (module.mayHave(ops))
+      movePayloads();
+    rewrite(module, unit.function, ops,
             [&](Builder &builder, Value *instruction) { return lower(builder, instruction); });
     if (pendingGroups)
       dispatchAtReturns();
@@ -217,7 +220,7 @@ private:
     // NVIDIA's forms are ordinary instructions, which a return follows.
     if (isNv) {
       effectOp(builder, terminator->is(Op::IgnoreHit) ? spv::OpIgnoreIntersectionNV : spv::OpTerminateRayNV);
-      terminator->op = Op::Return;
+      module.changeOp(terminator, Op::Return);
       if (!unit.function.returnType->isVoid())
         module.setOperands(terminator, {module.undef(unit.function.returnType)});
     }

@@ -125,7 +125,10 @@ Value *lowerMeshOutputCounts(Context &context, Builder &builder, Value *instruct
 } // namespace
 
 void lowerStageOps(Context &context, Unit unit) {
-  rewrite(context.module, unit.function, [&](Builder &builder, Value *instruction) -> Value * {
+  constexpr OpSet ops = OpSet{Op::Barrier, Op::ReadClock, Op::Printf} |
+                        OpSet::range(Op::Discard, Op::Interpolate) |
+                        OpSet::range(Op::EmitVertex, Op::SetMeshOutputCounts);
+  rewrite(context.module, unit.function, ops, [&](Builder &builder, Value *instruction) -> Value * {
     switch (instruction->op) {
     case Op::Discard: return lowerDiscard(context, instruction);
     case Op::IsHelperLane: return lowerIsHelperLane(context, builder, unit.stage());

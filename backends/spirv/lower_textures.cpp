@@ -395,7 +395,9 @@ private:
 
 void lowerTextures(Context &context, Unit unit) {
   TextureLowering lowering(context, unit);
-  rewrite(context.module, unit.function,
+  constexpr OpSet ops =
+      OpSet{Op::BufferSize, Op::Ddx, Op::Ddy, Op::SystemQuery} | OpSet::range(Op::Sample, Op::IsResident);
+  rewrite(context.module, unit.function, ops,
           [&](Builder &builder, Value *instruction) { return lowering.lower(builder, instruction); });
 }
 

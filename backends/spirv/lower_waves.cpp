@@ -31,7 +31,7 @@ void convertToIfChain(Module &module, Construct *construct) {
     builder.appendTo(test->elseRegion());
     builder.exit(test);
   }
-  construct->op = Op::Block;
+  module.changeOp(construct, Op::Block);
   construct->imm = 0;
   construct->operands = {};
   construct->regions = construct->regions.take_back();
@@ -242,11 +242,11 @@ private:
 } // namespace
 
 void lowerWaves(Context &context, Unit unit) {
-  convertSwitches(context.module, unit.function.body);
-  rewrite(context.module, unit.function, [&](Builder &, Value *instruction) {
-    bool isCandidate = instruction->effect() == Effect::Wave || instruction->is(Op::SystemQuery);
-    return isCandidate ? WaveLowering(context, unit.stage(), instruction).run() : nullptr;
-  });
+  if (context.module.mayHave({Op::Switch}))
+    convertSwitches(context.module, unit.function.body);
+  rewrite(
+      context.module, unit.function, OpSet::range(Op::SystemQuery, Op::QuadAll),
+      [&](Builder &, Value *instruction) { return WaveLowering(context, unit.stage(), instruction).run(); });
 }
 
 } // namespace hlslc::spirv

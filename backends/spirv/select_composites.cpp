@@ -23,33 +23,34 @@ public:
       : module(module), function(function), builder(module), uses(module.valueCount()) {}
 
   void run() {
+    std::vector<Value *> constructs, extracts;
     forEachInstruction(function.body, [&](Value *instruction) {
       for (Value *operand : instruction->operands)
         ++uses[operand->id];
-    });
-    // Products first, while the splats that they look for are still Constructs.
-    forEachInstruction(function.body, [&](Value *instruction) {
+      // Products first, while the splats that they look for are still Constructs.
       if (instruction->is(Op::Mul) && instruction->type->isVector() && instruction->type->isFloat())
         selectProduct(instruction);
+      else if (instruction->is(Op::Construct))
+        constructs.push_back(instruction);
+      else if (instruction->is(Op::Extract))
+        extracts.push_back(instruction);
     });
-    forEachInstruction(function.body, [&](Value *instruction) {
-      builder.insertBefore(instruction);
-      builder.loc = instruction->loc;
-      if (instruction->is(Op::Construct) && instruction->type->isVector())
-        selectVector(instruction);
-      else if (instruction->is(Op::Construct) && instruction->type->isProperMatrix())
-        selectMatrix(instruction);
-    });
-    forEachInstruction(function.body, [&](Value *instruction) {
-      if (instruction->is(Op::Extract))
-        selectExtract(instruction);
-    });
+    for (Value *construct : constructs) {
+      builder.insertBefore(construct);
+      builder.loc = construct->loc;
+      if (construct->type->isVector())
+        selectVector(construct);
+      else if (construct->type->isProperMatrix())
+        selectMatrix(construct);
+    }
+    for (Value *extract : extracts)
+      selectExtract(extract);
   }
 
 private:
   void become(Value *instruction, uint32_t opcode, llvm::ArrayRef<Value *> operands, uint64_t literals = 0) {
     module.setOperands(instruction, operands);
-    instruction->op = Op::Target;
+    module.changeOp(instruction, Op::Target);
     instruction->imm = opcode;
     instruction->bits = literals;
     instruction->targetEffect = Effect::Pure;
@@ -172,6 +173,9 @@ private:
 
 } // namespace
 
-void selectComposites(Module &module, Function &function) { CompositeSelection(module, function).run(); }
+void selectComposites(Module &module, Function &function) {
+  if (module.mayHave({Op::Construct, Op::Extract}))
+    CompositeSelection(module, function).run();
+}
 
 } // namespace hlslc::spirv

@@ -161,9 +161,9 @@ void skipSignCast(Value *&operand) {
     operand = operand->operand(0);
 }
 
-void become(Value *instruction, uint32_t opcode) {
+void become(Module &module, Value *instruction, uint32_t opcode) {
   instruction->targetEffect = instruction->effect();
-  instruction->op = Op::Target;
+  module.changeOp(instruction, Op::Target);
   instruction->imm = opcode;
   instruction->bits = 0;
 }
@@ -180,38 +180,40 @@ void selectAtomic(Context &context, Value *atomic) {
   Value *relaxed = module.uint32(spv::MemorySemanticsMaskNone);
   if (atomic->is(Op::Atomic)) {
     module.setOperands(atomic, {ref, scope, relaxed, atomic->operand(1)});
-    return become(atomic, atomicOpcode(atomic));
+    return become(module, atomic, atomicOpcode(atomic));
   }
   if (atomic->type->isFloat())
     context.refuse(atomic,
                    "Vulkan can compare and exchange floats only in buffers and groupshared variables");
   module.setOperands(atomic, {ref, scope, relaxed, relaxed, atomic->operand(2), atomic->operand(1)});
-  become(atomic, spv::OpAtomicCompareExchange);
+  become(module, atomic, spv::OpAtomicCompareExchange);
 }
 
 /// An HLSL row is a SPIR-V column, so the operands change places.
-void selectMatMul(Value *product) {
+void selectMatMul(Module &module, Value *product) {
   std::swap(product->operands[0], product->operands[1]);
-  become(product, !product->operand(0)->type->isMatrix()   ? spv::OpVectorTimesMatrix
-                  : !product->operand(1)->type->isMatrix() ? spv::OpMatrixTimesVector
-                                                           : spv::OpMatrixTimesMatrix);
+  become(module, product,
+         !product->operand(0)->type->isMatrix()   ? spv::OpVectorTimesMatrix
+         : !product->operand(1)->type->isMatrix() ? spv::OpMatrixTimesVector
+                                                  : spv::OpMatrixTimesMatrix);
 }
 
 void select(Context &context, Value *instruction) {
+  Module &module = context.module;
   switch (instruction->op) {
   case Op::Atomic:
   case Op::AtomicCompareExchange: return selectAtomic(context, instruction);
-  case Op::MatMul: return selectMatMul(instruction);
+  case Op::MatMul: return selectMatMul(module, instruction);
   case Op::Convert:
-    return become(instruction, conversionOpcode(instruction->operand(0)->type, instruction->type));
+    return become(module, instruction, conversionOpcode(instruction->operand(0)->type, instruction->type));
   case Op::Construct: {
     bool isOneRow = instruction->type->isMatrix() && instruction->type->rows() == 1;
-    return become(instruction, isOneRow ? spv::OpCopyObject : spv::OpCompositeConstruct);
+    return become(module, instruction, isOneRow ? spv::OpCopyObject : spv::OpCompositeConstruct);
   }
   case Op::Insert:
-    context.module.setOperands(instruction, {instruction->operand(1), instruction->operand(0),
-                                             context.module.uint32(instruction->imm)});
-    become(instruction, spv::OpCompositeInsert);
+    module.setOperands(instruction,
+                       {instruction->operand(1), instruction->operand(0), module.uint32(instruction->imm)});
+    become(module, instruction, spv::OpCompositeInsert);
     instruction->bits = literalAt(2);
     return;
   case Op::Element:
@@ -229,7 +231,7 @@ void select(Context &context, Value *instruction) {
                     : type->isBool()   ? opcodes.boolean
                                        : opcodes.withoutSign;
   if (opcode)
-    become(instruction, opcode);
+    become(module, instruction, opcode);
 }
 
 } // namespace

@@ -168,7 +168,7 @@ private:
       if (needsFlag)
         operands.push_back(module.boolean(true));
       module.setOperands(jump, operands);
-      jump->op = Op::Exit;
+      module.changeOp(jump, Op::Exit);
       jump->target = construct;
       frame.exits.push_back(jump);
     }

@@ -52,6 +52,8 @@ private:
 } // namespace
 
 void widenLoads(Module &module, Function &function) {
+  if (!module.mayHave({Op::Element}))
+    return;
   LoadWidening widening;
   forEachInstruction(function.body, [&](Value *instruction) {
     if (isReadOnlyLoad(instruction))

@@ -299,7 +299,7 @@ Function *Module::createFunction(llvm::StringRef name, const Type *returnType,
 
 Value *Module::createValue(Op op, const Type *type, llvm::ArrayRef<Value *> operands) {
   auto *value = new (storage->arena.Allocate<Value>()) Value();
-  value->op = op;
+  changeOp(value, op);
   value->id = nextValueId++;
   value->type = type;
   value->operands = storage->copy(operands);
@@ -308,7 +308,7 @@ Value *Module::createValue(Op op, const Type *type, llvm::ArrayRef<Value *> oper
 
 Construct *Module::createConstruct(Op op, llvm::ArrayRef<Value *> operands, unsigned regionCount) {
   auto *construct = new (storage->arena.Allocate<Construct>()) Construct();
-  construct->op = op;
+  changeOp(construct, op);
   construct->id = nextValueId++;
   construct->type = theVoid;
   construct->operands = storage->copy(operands);

@@ -2,6 +2,7 @@
 
 #include "ir/core/entry_point.h"
 #include "ir/core/globals.h"
+#include "ir/core/op_set.h"
 
 #include <memory>
 
@@ -128,6 +129,17 @@ public:
   const SpirvInstruction *save(SpirvInstruction instruction);
   uint32_t valueCount() const { return nextValueId; }
 
+  // The ops in use. A walk of a large function is mostly cache misses, so passes ask before they look.
+  /// False only if no instruction has any of these ops.
+  bool mayHave(const OpSet &ops) const { return madeOps.overlaps(ops); }
+  /// The only way to give an instruction another op.
+  void changeOp(Value *instruction, Op op) {
+    instruction->op = op;
+    madeOps.add(op);
+  }
+  /// Says that the instructions made so far, unless they are gone, have no ops but these.
+  void narrowOps(const OpSet &ops) { madeOps = ops; }
+
 private:
   const Type *createVectorType(ScalarKind kind, unsigned width);
 
@@ -137,6 +149,7 @@ private:
   const Type *theVoid = nullptr;
   Value *theNone = nullptr;
   uint32_t nextValueId = 0;
+  OpSet madeOps;
 };
 
 } // namespace hlslc::ir

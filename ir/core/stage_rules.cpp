@@ -1,6 +1,7 @@
 #include "ir/core/stage_rules.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
 namespace {
@@ -37,15 +38,14 @@ Restriction restrictionOn(Query query) {
   return {query >= Query::ObjectRayOrigin ? WithHit : Everywhere, name};
 }
 
-Restriction restrictionOn(const Value &instruction) {
-  switch (instruction.op) {
+Restriction restrictionOn(Op op) {
+  switch (op) {
   case Op::Sample: return {WithQuads, "sampling with an implicit level of detail, which needs derivatives,"};
   case Op::LevelOfDetail: return {WithQuads, "CalculateLevelOfDetail, which needs derivatives,"};
   case Op::Ddx:
   case Op::Ddy: return {WithQuads, "a derivative"};
   case Op::Discard: return {only(Pixel), "discard or clip"};
   case Op::Interpolate: return {only(Pixel), "attribute evaluation"};
-  case Op::SystemQuery: return restrictionOn(instruction.immAs<Query>());
   case Op::EmitVertex:
   case Op::EndPrimitive: return {only(Geometry), "an output stream"};
   case Op::SetMeshOutputCounts: return {only(Mesh), "SetMeshOutputCounts"};
@@ -56,18 +56,37 @@ Restriction restrictionOn(const Value &instruction) {
   case Op::RayTCurrent: return {WithRay, "RayTCurrent"};
   case Op::IgnoreHit: return {only(AnyHit), "IgnoreHit"};
   case Op::AcceptHitAndEndSearch: return {only(AnyHit), "AcceptHitAndEndSearch"};
-  default: break;
+  default: return {};
   }
+}
+
+Restriction restrictionOn(const Value &instruction) {
+  if (instruction.op == Op::SystemQuery)
+    return restrictionOn(instruction.immAs<Query>());
+  if (Restriction restriction = restrictionOn(instruction.op); restriction.stages != Everywhere)
+    return restriction;
   for (const Value *operand : instruction.operands)
     if (operand->op == Op::Global && operand->type->space == Space::Workgroup)
       return {WithThreadGroup, "groupshared memory"};
   return {};
 }
 
+bool mayBreakRules(const Module &module, Stage stage) {
+  OpSet suspects{Op::SystemQuery};
+  for (unsigned op = 0; op < OpCount; ++op)
+    if ((restrictionOn(static_cast<Op>(op)).stages & only(stage)) == 0)
+      suspects.add(static_cast<Op>(op));
+  auto isShared = [](const Global *global) { return global->space() == Space::Workgroup; };
+  return module.mayHave(suspects) ||
+         ((WithThreadGroup & only(stage)) == 0 && llvm::any_of(module.globals, isShared));
+}
+
 } // namespace
 
 void checkStages(const Module &module, Diagnostics &diagnostics) {
   for (const EntryPoint &entry : module.entryPoints) {
+    if (!mayBreakRules(module, entry.stage))
+      continue;
     auto check = [&](Value *instruction) {
       Restriction restriction = restrictionOn(*instruction);
       if ((restriction.stages & only(entry.stage)) == 0)

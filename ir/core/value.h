@@ -36,7 +36,7 @@ struct SpirvInstruction {
 /// earlier construct in this or an enclosing region, or a parameter of one of those regions. A loop's latch
 /// does not see into its body. There are no use lists.
 struct Value {
-  Op op = Op::None;
+  Op op = Op::None; ///< Set it with Module::changeOp.
   uint8_t flags = 0;
   Effect targetEffect = Effect::Write; ///< Of Op::Target.
   uint32_t imm = 0;

@@ -302,14 +302,15 @@ private:
 
   void bindHeaps() {
     bool usesResources = false, usesSamplers = false, usesCounters = false;
-    for (const Function *function : module.functions)
-      forEachInstruction(function->body, [&](Value *value) {
-        if (value->is(Op::HeapHandle))
-          (value->type->resource->resourceClass == ResourceClass::Sampler ? usesSamplers : usesResources) =
-              true;
-        else if (value->is(Op::CounterIncrement) || value->is(Op::CounterDecrement))
-          usesCounters |= value->operand(0)->is(Op::HeapHandle);
-      });
+    if (module.mayHave({Op::HeapHandle}))
+      for (const Function *function : module.functions)
+        forEachInstruction(function->body, [&](Value *value) {
+          if (value->is(Op::HeapHandle))
+            (value->type->resource->resourceClass == ResourceClass::Sampler ? usesSamplers : usesResources) =
+                true;
+          else if (value->is(Op::CounterIncrement) || value->is(Op::CounterDecrement))
+            usesCounters |= value->operand(0)->is(Op::HeapHandle);
+        });
     auto bindHeap = [&](bool isUsed, std::optional<Binding> given) -> std::optional<Binding> {
       if (!isUsed || given)
         return isUsed ? given : std::nullopt;

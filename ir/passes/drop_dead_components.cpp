@@ -1,5 +1,6 @@
 #include "ir/passes/flow_index.h"
 #include "ir/passes/passes.h"
+#include "ir/passes/regions.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -45,16 +46,11 @@ private:
       return index.forEachIncoming(value, [&](Value *incoming) { demand(incoming, components); });
     if (value->op == Op::Extract)
       return demand(value->operand(0), value->operand(0)->type->isVector() ? 1 << value->imm : Everything);
-    if (value->op == Op::Loop || (value->isTerminator() && value->target)) {
-      if (value->op == Op::NextIf)
-        demand(value->operand(0), Everything);
-      return;
-    }
     // An unwanted component of an integer division must still not divide by zero.
     bool divides = (value->op == Op::Div || value->op == Op::Rem) && value->type->isInteger();
     bool isByComponent = value->op == Op::Select ||
                          (isComponentwise(value->op) && value->effect() <= Effect::Derivative && !divides);
-    for (unsigned position = 0; position < value->operands.size(); ++position) {
+    for (unsigned position = 0; position < usedOperands(value).size(); ++position) {
       if (value->op == Op::Construct && value->type->isVector())
         demand(value->operand(position), components >> position & 1);
       else

@@ -31,14 +31,16 @@ void checkDescriptorIndex(PassContext &context, const Value &handle) {
                                           index->bits, resource.name, resource.descriptorCount()));
 }
 
-void finishFunction(PassContext &context, Function &function, llvm::DenseSet<const Value *> &usedGlobals) {
+void finishFunction(PassContext &context, Function &function, llvm::DenseSet<const Value *> &usedGlobals,
+                    OpSet &ops) {
   Value *firstCode = nullptr;
   forEachInstruction(function.body, [&](Value *instruction) {
-    bool passesValues = instruction->op == Op::Loop || (instruction->isTerminator() && instruction->target);
+    ops.add(instruction->op);
+    const size_t usedCount = usedOperands(instruction).size();
     for (auto [position, operand] : llvm::enumerate(instruction->operands)) {
       if (operand->op == Op::Global)
         usedGlobals.insert(operand);
-      else if (!passesValues || operand->op != Op::Undef || (instruction->op == Op::NextIf && position == 0))
+      else if (position < usedCount || operand->op != Op::Undef)
         operand = defined(context.module, operand);
     }
     if (!firstCode && instruction->op != Op::Var)
@@ -58,8 +60,10 @@ void finishFunction(PassContext &context, Function &function, llvm::DenseSet<con
 void finishModule(PassContext &context) {
   Module &module = context.module;
   llvm::DenseSet<const Value *> usedGlobals;
+  OpSet ops;
   for (Function *function : module.functions)
-    finishFunction(context, *function, usedGlobals);
+    finishFunction(context, *function, usedGlobals, ops);
+  module.narrowOps(ops);
   llvm::erase_if(module.globals, [&](Global *global) {
     bool isUsed = usedGlobals.contains(global);
     if (global->space() == Space::Resource)

@@ -1,17 +1,13 @@
 #include "ir/passes/flow_index.h"
 
-#include "ir/core/address.h"
+#include "ir/passes/regions.h"
 
 namespace hlslc::ir {
 
 FlowIndex::FlowIndex(Function &function, Visitor visit) {
   forEachInstruction(function.body, [&](Value *instruction) {
     forwardOperands(instruction);
-    Value *written = instruction->isTerminator() ? instruction->target : nullptr;
-    if (instruction->op == Op::Store)
-      if (Value *root = rootOf(instruction->operand(0)); root->op == Op::Var)
-        written = root;
-    if (written) {
+    if (Value *written = writtenBy(instruction)) {
       uint32_t &last = entries[written].lastLink;
       links.push_back({instruction, last});
       last = links.size();

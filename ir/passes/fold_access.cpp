@@ -10,10 +10,7 @@ namespace hlslc::ir {
 namespace {
 
 /// A part of such a load can be loaded by itself, later, so the whole is never copied.
-bool isDeferrableLoad(const Value *value) {
-  return value->op == Op::Load && !value->has(FlagSparse) &&
-         FoldingBuilder::isInvariantRead(Prototype::of(value, value->operands));
-}
+bool isDeferrableLoad(const Value *value) { return isInvariantLoad(value) && !value->has(FlagSparse); }
 
 Value *foldConstruct(Builder &builder, const Prototype &instruction) {
   auto parts = instruction.operands;

@@ -54,6 +54,10 @@ private:
   size_t usedSlots = 0;
 };
 
+inline bool isInvariantLoad(const Value *value) {
+  return value->op == Op::Load && FoldingBuilder::isInvariantRead(Prototype::of(value, value->operands));
+}
+
 // The rules. Each gives what replaces the instruction, or null.
 Value *foldArithmetic(FoldingBuilder &builder, const Prototype &instruction);
 Value *foldLogic(FoldingBuilder &builder, const Prototype &instruction);

@@ -104,8 +104,7 @@ private:
 
   Value *sourceOf(const Copy &copy, Value &store) {
     Value *value = store.operand(1);
-    if (value->op == Op::Load && (FoldingBuilder::isInvariantRead(Prototype::of(value, value->operands)) ||
-                                  (copy.isIndexed && outlastsReads(*value, copy))))
+    if (isInvariantLoad(value) || (value->op == Op::Load && copy.isIndexed && outlastsReads(*value, copy)))
       return value->operand(0);
     if (!copy.isIndexed)
       return value;

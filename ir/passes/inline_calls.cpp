@@ -7,13 +7,15 @@ namespace {
 
 class CallGraphWalk {
 public:
-  explicit CallGraphWalk(PassContext &context) : context(context), states(context.module.functionCount()) {}
+  CallGraphWalk(PassContext &context, llvm::function_ref<void(Value *)> inspect)
+      : context(context), inspect(inspect), states(context.module.functionCount()) {}
 
   void visit(Function &function) {
     if (states[function.id] != State::Unseen)
       return;
     states[function.id] = State::Open;
     forEachInstruction(function.body, [&](Value *instruction) {
+      inspect(instruction);
       if (instruction->op != Op::Call)
         return;
       if (states[instruction->callee->id] == State::Open)
@@ -31,13 +33,15 @@ public:
 private:
   enum class State : uint8_t { Unseen, Open, Done };
   PassContext &context;
+  llvm::function_ref<void(Value *)> inspect;
   std::vector<State> states;
 };
 
 } // namespace
 
-std::vector<Function *> orderFunctions(PassContext &context, llvm::ArrayRef<Function *> roots) {
-  CallGraphWalk walk(context);
+std::vector<Function *> orderFunctions(PassContext &context, llvm::ArrayRef<Function *> roots,
+                                       llvm::function_ref<void(Value *)> inspect) {
+  CallGraphWalk walk(context, inspect);
   for (Function *root : roots)
     walk.visit(*root);
   return std::move(walk.order);

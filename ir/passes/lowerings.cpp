@@ -9,6 +9,12 @@ namespace {
 
 bool refuseAll(Op) { return false; }
 
+Value *expandUnlessNative(Builder &builder, const Prototype &prototype,
+                          llvm::function_ref<bool(const Prototype &)> isNative) {
+  constexpr OpSet expandable = OpSet::range(Op::Insert, Op::InsertDynamic) | OpSet::range(Op::Add, Op::Msad);
+  return expandable.contains(prototype.op) && !isNative(prototype) ? expand(builder, prototype) : nullptr;
+}
+
 /// Lowerings may move the builder anywhere, so it reuses values only just before the instruction being
 /// lowered.
 class LoweringBuilder : public FoldingBuilder {
@@ -42,11 +48,15 @@ public:
   }
 
   /// Offers `lowerNew` the existing instructions too, after folding them with their new operands.
-  void runToFixedPoint(Function &function) {
+  /// Constructs and terminators go to `lowerControl` instead.
+  void runToFixedPoint(Function &function, llvm::function_ref<void(Value *)> lowerControl = nullptr) {
     run(function, [&](Builder &, Value *instruction) -> Value * {
-      Prototype prototype = Prototype::of(instruction, instruction->operands);
-      if (instruction->effect() >= Effect::Structure)
+      if (instruction->effect() >= Effect::Structure) {
+        if (lowerControl)
+          lowerControl(instruction);
         return nullptr;
+      }
+      Prototype prototype = Prototype::of(instruction, instruction->operands);
       Value *folded = fold(prototype);
       return folded ? folded : lowerNew(*this, prototype);
     });
@@ -63,23 +73,31 @@ void rewrite(Module &module, Function &function, llvm::function_ref<Value *(Buil
   LoweringBuilder(module).run(function, lower);
 }
 
+void rewrite(Module &module, Function &function, const OpSet &ops,
+             llvm::function_ref<Value *(Builder &, Value *)> lower) {
+  if (module.mayHave(ops))
+    rewrite(module, function, [&](Builder &builder, Value *instruction) {
+      return ops.contains(instruction->op) ? lower(builder, instruction) : nullptr;
+    });
+}
+
 void expandOps(Module &module, Function &function, llvm::function_ref<bool(const Prototype &)> isNative) {
   auto lower = [&](Builder &builder, const Prototype &prototype) {
-    bool mayExpand = prototype.op >= Op::Add
-                         ? prototype.op <= Op::Msad
-                         : prototype.op >= Op::Insert && prototype.op <= Op::InsertDynamic;
-    return mayExpand && !isNative(prototype) ? expand(builder, prototype) : nullptr;
+    return expandUnlessNative(builder, prototype, isNative);
   };
   LoweringBuilder(module, lower).runToFixedPoint(function);
 }
 
-void scalarize(Module &module, Function &function) {
-  splitMerges(module, function, [](const Type *type) { return type->isVector() || type->isMatrix(); });
-  auto lower = [](Builder &builder, const Prototype &prototype) {
+void scalarize(Module &module, Function &function, llvm::function_ref<bool(const Prototype &)> isNative) {
+  auto lower = [&](Builder &builder, const Prototype &prototype) {
+    if (Value *expanded = isNative ? expandUnlessNative(builder, prototype, isNative) : nullptr)
+      return expanded;
     bool splits = prototype.op == Op::Select || isComponentwise(prototype.op);
     return splits && prototype.type->isComposite() ? splitByPart(builder, prototype) : nullptr;
   };
-  LoweringBuilder(module, lower).runToFixedPoint(function);
+  LoweringBuilder(module, lower).runToFixedPoint(function, [&](Value *instruction) {
+    splitMerges(module, instruction, [](const Type *type) { return type->isVector() || type->isMatrix(); });
+  });
 }
 
 } // namespace hlslc::ir

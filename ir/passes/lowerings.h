@@ -13,6 +13,10 @@ namespace hlslc::ir {
 /// visited.
 void rewrite(Module &module, Function &function, llvm::function_ref<Value *(Builder &, Value *)> lower);
 
+/// The same for a lowering of these ops alone. It costs nothing in a module that has none.
+void rewrite(Module &module, Function &function, const OpSet &ops,
+             llvm::function_ref<Value *(Builder &, Value *)> lower);
+
 /// Rewrites the ops that `isNative` refuses in terms of simpler ones, and those again if need be. It can
 /// expand: Neg, Not, Abs, Sign, Clamp, Saturate, Mad, float Rem, Exp, Log, Pow, Tan, Atan2, Lerp, Step,
 /// SmoothStep, IsFinite, IsNormal, Any, All, Dot, Length, Distance, Normalize, Cross, Reflect, Refract,
@@ -24,6 +28,8 @@ void expandOps(Module &module, Function &function, llvm::function_ref<bool(const
 /// Splits componentwise ops, Select, Insert, and the results and parameters of constructs into scalars.
 /// Vectors and matrices remain only where other ops need them: as operands, they are Constructs, constants or
 /// the results of such ops; as results, Extract takes them apart.
-void scalarize(Module &module, Function &function);
+/// With `isNative`, it does the work of `expandOps` in the same walk.
+void scalarize(Module &module, Function &function,
+               llvm::function_ref<bool(const Prototype &)> isNative = nullptr);
 
 } // namespace hlslc::ir

@@ -7,8 +7,6 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include <bitset>
-
 namespace hlslc::ir {
 
 bool PassContext::spend(uint64_t count, SourceLoc loc) {
@@ -40,48 +38,47 @@ std::vector<Function *> rootsOf(const Module &module) {
   return roots;
 }
 
-/// What a module's code holds. A walk of a large function is mostly cache misses, so one walk is spent to
-/// save those of the passes that have nothing to do.
-class Census {
-public:
+/// What the code holds before it is inlined. As with Module::mayHave, one walk saves those of the passes that
+/// have nothing to do.
+struct SourceCensus {
+  explicit SourceCensus(const Module &module)
+      : usesPrecise(module.options.ieeeStrict || llvm::any_of(module.globals, isPreciseOutput)) {}
+
+  static bool isPreciseOutput(const Global *global) {
+    return llvm::any_of(global->interface.elements,
+                        [](const SignatureElement &element) { return element.precise; });
+  }
+
+  void count(const Value &instruction) {
+    usesPrecise |= instruction.op == Op::Precise || instruction.has(FlagPrecise);
+    hasAggregateVariables |= instruction.op == Op::Var && instruction.type->element->isAggregate();
+  }
+
+  bool usesPrecise;
+  bool hasAggregateVariables = false;
+};
+
+/// What it holds afterwards.
+struct Census {
   explicit Census(const Module &module) {
     for (const Function *function : module.functions)
       forEachInstruction(function->body, [&](Value *instruction) { count(*instruction); });
   }
 
-  bool has(Op op) const { return ops[static_cast<unsigned>(op)]; }
-  bool hasAny(std::initializer_list<Op> wanted) const {
-    return llvm::any_of(wanted, [&](Op op) { return has(op); });
-  }
-
-  bool hasPreciseFlags = false;
-  bool hasAggregates = false;
-  bool hasCarriedHandles = false; ///< Any but those straight from a Handle or HeapHandle op.
-
-private:
   void count(const Value &instruction) {
-    ops.set(static_cast<unsigned>(instruction.op));
-    hasPreciseFlags |= instruction.has(FlagPrecise);
+    ops.add(instruction.op);
     for (const Value *operand : instruction.operands) {
       const Type *type = operand->type;
       hasAggregates |= type->isAggregate() || (type->isMatrix() && !type->isProperMatrix());
-      hasCarriedHandles |= type->hasHandles && operand->op != Op::Handle && operand->op != Op::HeapHandle;
+      hasCarriedHandles |= type->hasHandles && (instruction.op == Op::Store ||
+                                                (operand->op != Op::Handle && operand->op != Op::HeapHandle));
     }
-    bool storesHandle = instruction.op == Op::Store && instruction.operand(1)->type->hasHandles;
-    hasCarriedHandles |= storesHandle;
   }
 
-  std::bitset<OpCount> ops;
+  OpSet ops;
+  bool hasAggregates = false;
+  bool hasCarriedHandles = false; ///< Any that are stored, or not straight from a Handle or HeapHandle op.
 };
-
-bool usesPrecise(const Module &module, const Census &census) {
-  auto isPrecise = [](const Global *global) {
-    return llvm::any_of(global->interface.elements,
-                        [](const SignatureElement &element) { return element.precise; });
-  };
-  return module.options.ieeeStrict || census.has(Op::Precise) || census.hasPreciseFlags ||
-         llvm::any_of(module.globals, isPrecise);
-}
 
 class Pipeline {
 public:
@@ -90,20 +87,26 @@ public:
 
   bool run() {
     std::vector<Function *> roots = rootsOf(module);
-    module.functions = orderFunctions(context, roots);
-    eachFunction("promote", [&](Function &function) { promote(function); });
-    Census source(module);
-    bool isPrecise = usesPrecise(module, source);
+    SourceCensus source(module);
+    module.functions =
+        orderFunctions(context, roots, [&](Value *instruction) { source.count(*instruction); });
+    eachFunction("promote", [&](Function &function) {
+      if (source.hasAggregateVariables)
+        forwardCopies(context, function);
+      promoteVariables(module, function);
+    });
     bool allowsInexact = module.options.optimizationLevel > 0;
-    context.folding.inexact = allowsInexact && !isPrecise;
+    context.folding.inexact = allowsInexact && !source.usesPrecise;
 
     inlineInto(roots);
     step("localize-statics", [&] { localizeStatics(module); });
     eachFunction("promote", [&](Function &function) {
-      if (source.hasAny({Op::TraceRay, Op::CallShader, Op::ReportHit, Op::DispatchMesh}) ||
-          module.functions.size() > 1)
+      if (module.mayHave({Op::Call, Op::TraceRay, Op::CallShader, Op::ReportHit, Op::DispatchMesh}))
         copyWholeOperands(module, function);
-      promote(function);
+      if (module.mayHave({Op::Var})) {
+        forwardCopies(context, function);
+        promoteVariables(module, function);
+      }
     });
     simplifyAll();
     if (context.diagnostics.hasErrors())
@@ -114,15 +117,15 @@ public:
       eachFunction("split-aggregates", [&](Function &function) { splitAggregates(context, function); });
       simplifyAll();
     }
-    if (inlined.hasAny({Op::Var, Op::Loop}))
+    if (inlined.ops.overlaps({Op::Var, Op::Loop}))
       eachFunction("unroll", [&](Function &function) { unrollAndPromote(function, inlined); });
     step("split-globals", [&] { splitGlobals(module); });
-    if (isPrecise)
+    if (source.usesPrecise)
       eachFunction("precise", [&](Function &function) { propagatePrecise(module, function); });
     context.folding.inexact = allowsInexact;
-    if (inlined.has(Op::Interpolate))
+    if (inlined.ops.contains(Op::Interpolate))
       eachFunction("interpolation", [&](Function &function) { resolveInterpolation(context, function); });
-    if (inlined.hasCarriedHandles || inlined.hasAggregates || inlined.has(Op::NonUniform))
+    if (inlined.hasCarriedHandles || inlined.hasAggregates || inlined.ops.contains(Op::NonUniform))
       eachFunction("resolve-handles", [&](Function &function) { resolveHandles(context, function); });
     eachFunction("simplify", [&](Function &function) { polish(function, inlined); });
     step("finish", [&] {
@@ -153,16 +156,13 @@ private:
     eachFunction("simplify", [&](Function &function) { simplify(module, function, context.folding); });
   }
 
-  bool promote(Function &function) {
-    forwardCopies(context, function);
-    return promoteVariables(module, function);
-  }
-
   void inlineInto(llvm::ArrayRef<Function *> roots) {
     step("inline", [&] {
       llvm::DenseSet<Function *> isRoot(roots.begin(), roots.end());
       llvm::erase_if(module.functions,
                      [&](Function *function) { return !function->isExternal && !isRoot.contains(function); });
+      // Every instruction is about to be copied.
+      module.narrowOps({});
       for (Function *function : module.functions)
         if (!function->isExternal)
           inlineCalls(context, *function);
@@ -171,14 +171,14 @@ private:
 
   /// Unrolling makes indices constant, which frees variables, which makes trip counts constant.
   void unrollAndPromote(Function &function, const Census &census) {
-    if (census.has(Op::Var))
+    if (census.ops.contains(Op::Var))
       splitVariables(module, function);
     bool isFirstUnrolling = true;
     for (unsigned round = 0; round < MostRounds; ++round) {
-      bool changed = census.has(Op::Var) && promoteVariables(module, function);
+      bool changed = census.ops.contains(Op::Var) && promoteVariables(module, function);
       if (changed)
         splitAggregates(context, function);
-      else if (census.has(Op::Loop))
+      else if (census.ops.contains(Op::Loop))
         changed = unrollLoops(context, function, std::exchange(isFirstUnrolling, false));
       if (!changed || context.diagnostics.hasErrors())
         return;
@@ -187,11 +187,11 @@ private:
   }
 
   void polish(Function &function, const Census &census) {
-    if (census.has(Op::Var))
+    if (census.ops.contains(Op::Var))
       makeTables(module, function);
-    if (census.hasAny({Op::If, Op::Switch, Op::Loop, Op::Block, Op::Select}))
+    if (census.ops.overlaps({Op::If, Op::Switch, Op::Loop, Op::Block, Op::Select}))
       propagateConstants(function);
-    if (census.has(Op::Construct))
+    if (census.ops.contains(Op::Construct))
       dropDeadComponents(function);
     simplify(module, function, context.folding);
   }

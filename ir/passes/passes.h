@@ -25,8 +25,10 @@ struct PassContext {
   bool spend(uint64_t count, SourceLoc loc);
 };
 
-/// The functions that entry points and exports reach, callees first. Reports recursion.
-std::vector<Function *> orderFunctions(PassContext &context, llvm::ArrayRef<Function *> roots);
+/// The functions that entry points and exports reach, callees first. Reports recursion, and shows each of
+/// their instructions to `inspect`.
+std::vector<Function *> orderFunctions(PassContext &context, llvm::ArrayRef<Function *> roots,
+                                       llvm::function_ref<void(Value *)> inspect);
 
 /// Reads an aggregate variable that is only written whole, before it is read, from where its value came from:
 /// memory that does not change meanwhile, a constant table, or the value itself.

@@ -1,7 +1,6 @@
 #include "ir/passes/passes.h"
+#include "ir/passes/regions.h"
 #include "ir/passes/value_map.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
 namespace {
@@ -13,15 +12,9 @@ public:
   void run(Function &function) {
     forEachInstruction(function.body, [&](Value *instruction) {
       if (instruction->op == Op::Select)
-        connect(instruction->operands.drop_front(), {instruction, instruction});
-      if (instruction->op == Op::Loop)
-        connect(instruction->operands, instruction->asConstruct()->body().params);
-      if (instruction->op == Op::Continue)
-        connect(instruction->operands, instruction->target->latch().params);
-      if (instruction->op == Op::Next || instruction->op == Op::NextIf)
-        connect(nextValues(instruction), instruction->target->body().params);
-      if (instruction->op == Op::Exit || instruction->op == Op::NextIf)
-        connect(exitValues(instruction), instruction->target->results);
+        for (Value *choice : instruction->operands.drop_front())
+          connect(choice, instruction);
+      forEachPassedValue(instruction, [&](Value *passed, Value *receiver) { connect(passed, receiver); });
     });
     while (!changed.empty()) {
       Value *merge = changed.pop_back_val();
@@ -52,14 +45,12 @@ private:
            (value->op == Op::Param && value->parent->owner);
   }
 
-  void connect(llvm::ArrayRef<Value *> values, llvm::ArrayRef<Value *> targets) {
-    for (auto [value, merge] : llvm::zip_equal(values, targets)) {
-      if (isMerge(value)) {
-        links.push_back({merge, states[value].lastLink});
-        states[value].lastLink = links.size();
-      } else if (value->op != Op::Undef) {
-        receive(merge, value->isConstant() ? value : nullptr);
-      }
+  void connect(Value *value, Value *merge) {
+    if (isMerge(value)) {
+      links.push_back({merge, states[value].lastLink});
+      states[value].lastLink = links.size();
+    } else if (value->op != Op::Undef) {
+      receive(merge, value->isConstant() ? value : nullptr);
     }
   }
 

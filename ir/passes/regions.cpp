@@ -45,10 +45,8 @@ public:
       : module(module), builder(module), shouldSplit(shouldSplit) {}
 
   void visit(Value *instruction) {
-    forwardOperands(instruction);
     builder.loc = instruction->loc;
-    bool passesValues = instruction->op == Op::Loop || (instruction->isTerminator() && instruction->target);
-    if (passesValues && anyToSplit(instruction->operands)) {
+    if (passesValues(instruction) && anyToSplit(instruction->operands)) {
       builder.insertBefore(instruction);
       Values pieces;
       for (Value *operand : instruction->operands)
@@ -102,9 +100,9 @@ private:
 
 } // namespace
 
-void splitMerges(Module &module, Function &function, llvm::function_ref<bool(const Type *)> shouldSplit) {
-  MergeSplitter splitter(module, shouldSplit);
-  forEachInstruction(function.body, [&](Value *instruction) { splitter.visit(instruction); });
+void splitMerges(Module &module, Value *instruction, llvm::function_ref<bool(const Type *)> shouldSplit) {
+  if (instruction->effect() >= Effect::Structure)
+    MergeSplitter(module, shouldSplit).visit(instruction);
 }
 
 } // namespace hlslc::ir

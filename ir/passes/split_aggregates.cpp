@@ -15,10 +15,6 @@ bool isSplit(const Type *type) {
   return type->isAggregate() || (type->isMatrix() && !type->isProperMatrix());
 }
 
-bool isInvariantLoad(const Value *value) {
-  return value->op == Op::Load && FoldingBuilder::isInvariantRead(Prototype::of(value, value->operands));
-}
-
 bool isLargeArray(const Type *type) { return type->isArray() && type->leafCount > MostUnrolledLeaves; }
 
 /// The store that takes a large loaded value before anything else can be written, or null. Raw addresses are
@@ -149,8 +145,11 @@ bool isWholeOperand(const Value *user, const Value *ref) {
 } // namespace
 
 void splitAggregates(PassContext &context, Function &function) {
-  splitMerges(context.module, function,
-              [&](const Type *type) { return isSplit(type) && context.spend(type->count, function.loc); });
+  forEachInstruction(function.body, [&](Value *instruction) {
+    forwardOperands(instruction);
+    splitMerges(context.module, instruction,
+                [&](const Type *type) { return isSplit(type) && context.spend(type->count, function.loc); });
+  });
   AggregateSplitter splitter(context);
   forEachInstruction(function.body, [&](Value *instruction) { splitter.visit(instruction); });
 }

@@ -65,7 +65,7 @@ ControlFlowTidier::Edges &ControlFlowTidier::edgesOf(Construct &construct) {
 void ControlFlowTidier::noteTerminator(Value *terminator) {
   if (terminator->op == Op::NextIf && isNumber(terminator->operand(0), 1)) {
     terminator->operands = nextValues(terminator);
-    terminator->op = Op::Next;
+    module.changeOp(terminator, Op::Next);
   }
   if (terminator->op == Op::Continue)
     edgesOf(*terminator->target).continues.push_back(terminator);
@@ -74,7 +74,7 @@ void ControlFlowTidier::noteTerminator(Value *terminator) {
 }
 
 void ControlFlowTidier::becomeBlock(Construct &construct, Region &kept) {
-  construct.op = Op::Block;
+  module.changeOp(&construct, Op::Block);
   construct.imm = 0;
   construct.operands = {};
   construct.regions[0] = &kept;
@@ -128,7 +128,7 @@ bool ControlFlowTidier::leaveBody(Construct &loop) {
       for (auto [param, argument] : llvm::zip(latch.params, passing->operands))
         param->replacement = argument;
       module.setOperands(passing, exitValues(latch.last));
-      passing->op = Op::Exit;
+      module.changeOp(passing, Op::Exit);
       noteTerminator(passing);
     }
     for (auto [param, initial] : llvm::zip(loop.body().params, loop.operands))

@@ -18,16 +18,23 @@ public:
     return item ? *item : T();
   }
   /// The reference lasts until the next key is added.
-  T &operator[](Value *key) {
-    if (T *item = find(key))
-      return *item;
-    key->scratch = entries.size();
-    return entries.emplace_back(Entry{key, T()}).item;
+  T &operator[](Value *key) { return item(numberOf(key)); }
+
+  /// Keys are numbered from 0, as they are added. This adds one that is new.
+  uint32_t numberOf(Value *key) {
+    if (!find(key)) {
+      key->scratch = entries.size();
+      entries.push_back({key, T()});
+    }
+    return key->scratch;
   }
+  uint32_t size() const { return entries.size(); }
+  Value *key(uint32_t number) const { return entries[number].key; }
+  T &item(uint32_t number) { return entries[number].item; }
 
 private:
   struct Entry {
-    const Value *key;
+    Value *key;
     T item;
   };
   std::vector<Entry> entries;

@@ -180,6 +180,8 @@ private:
   Fault checkInstruction(const Value &inst) {
     if (!inst.isInstruction() || (inst.is(Op::Target) && mode != VerifyMode::Lowered))
       return "this op has no place in a region";
+    if (!module.mayHave({inst.op}))
+      return "its op was set without Module::changeOp";
     if (Fault fault = types.checkType(inst.type))
       return fault;
     for (const Value *operand : inst.operands)
