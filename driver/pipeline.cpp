@@ -153,6 +153,9 @@ bool Pipeline::compileSource() {
   if (diagnostics().hasErrors() || (!options.layoutDiff.empty() && !diffLayouts()) ||
       !lowerInto(module, options.module.ruleSet))
     return false;
+  // Memory that has been used costs less than new pages do.
+  context.reset();
+  source->releaseTokens();
 
   return (options.rootSignatureMacro.empty() || attachRootSignature()) && compileModule();
 }

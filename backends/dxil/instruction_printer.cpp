@@ -27,14 +27,13 @@ constexpr uint32_t statusField = 4;
 
 InstructionPrinter::InstructionPrinter(const Context &context, Symbols &symbols, const ir::Function &function)
     : context(context), symbols(symbols), output(symbols.output) {
-  unsigned count = 0;
-  ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
-    ++count;
-    for (const ir::Value *operand : instruction->operands)
-      if (isStep(operand) && !isStep(instruction))
-        usedPointers.insert(operand);
-  });
-  values.reserve(count);
+  symbols.locals.resize(context.module.valueCount());
+  if (context.module.mayHave({ir::Op::Member, ir::Op::Element}))
+    ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
+      for (const ir::Value *operand : instruction->operands)
+        if (isStep(operand) && !isStep(instruction))
+          usedPointers.insert(operand);
+    });
 }
 
 void InstructionPrinter::print(ir::Value *instruction) {
@@ -55,7 +54,7 @@ Value *InstructionPrinter::valueOf(const ir::Value *source) {
     return symbols.constant(source);
   if (const ir::Global *global = source->asGlobal())
     return symbols.global(global);
-  Value *printed = values.lookup(source);
+  Value *printed = symbols.locals[source->id];
   assert(printed && "an operand is printed before its users");
   return printed;
 }

@@ -22,7 +22,7 @@ public:
   Instruction *append(Opcode opcode, Type *type, llvm::ArrayRef<Value *> operands);
   Instruction *appendOperation(Op op, Type *overload, llvm::ArrayRef<Value *> arguments);
 
-  void define(const ir::Value *source, Value *printed) { values[source] = printed; }
+  void define(const ir::Value *source, Value *printed) { symbols.locals[source->id] = printed; }
   /// The value as it is, which only a phi may take.
   Value *valueOf(const ir::Value *source);
   /// The validator refuses to read undef, so it becomes zero.
@@ -53,7 +53,6 @@ private:
   const Context &context;
   Symbols &symbols;
   Module &output;
-  llvm::DenseMap<const ir::Value *, Value *> values;
   /// The Member and Element ops that end a chain. Each is printed as one getelementptr.
   llvm::DenseSet<const ir::Value *> usedPointers;
 };

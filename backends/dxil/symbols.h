@@ -16,6 +16,8 @@ public:
   Module &output;
   /// The access qualifiers of the ray payload types that have been made.
   std::vector<PayloadAnnotation> payloads;
+  /// By id, what each parameter, instruction and result has been printed as.
+  std::vector<Value *> locals;
 
   Type *scalarType(ir::ScalarKind kind) const;
   Type *type(const ir::Type *source);

@@ -68,12 +68,14 @@ Id InstructionPrinter::emit(uint32_t opcode, Id type, Words operands) {
 Id InstructionPrinter::emitOnce(uint32_t opcode, Id type, Words operands, uint32_t variant) {
   llvm::SmallVector<uint32_t, 16> key{opcode, type, variant};
   key.append(operands.begin(), operands.end());
-  auto found = numbered.find(key);
-  if (found != numbered.end() && isScopeOpen[found->second.scope])
-    return found->second.id;
-  Numbered &entry = found != numbered.end() ? found->second : numbered[Words(key).copy(keys)];
-  entry = {emit(opcode, type, operands), scopes.back()};
-  return entry.id;
+  Numbered *&entry =
+      numbered.find(reuseKeyOf(key), [&](const Numbered &old) { return old.key == Words(key); });
+  if (!entry)
+    entry = new (keys) Numbered{.key = Words(key).copy(keys)};
+  else if (isScopeOpen[entry->scope])
+    return entry->id;
+  entry->scope = scopes.back();
+  return entry->id = emit(opcode, type, operands);
 }
 
 void InstructionPrinter::markNonUniform(Id id) {

@@ -92,8 +92,9 @@ private:
   void requireFormat(const ir::Value *instruction);
 
   struct Numbered {
-    Id id;
-    uint32_t scope;
+    Words key;
+    Id id = 0;
+    uint32_t scope = 0;
   };
 
   ModuleTables &tables;
@@ -101,7 +102,7 @@ private:
   TypeTable &types;
   ir::SourceLoc lastLine;
   llvm::BumpPtrAllocator keys;
-  llvm::DenseMap<Words, Numbered> numbered;
+  ir::ReuseTable<Numbered> numbered;
   llvm::SmallVector<bool, 64> isScopeOpen = {true};
   llvm::SmallVector<uint32_t, 16> scopes = {0};
 };

@@ -1,5 +1,6 @@
 #include "backends/spirv/module_writer.h"
 
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -10,6 +11,16 @@ void appendText(llvm::SmallVectorImpl<uint32_t> &words, llvm::StringRef text) {
   words.resize(start + text.size() / 4 + 1, 0);
   if (!text.empty())
     std::memcpy(&words[start], text.data(), text.size());
+}
+
+ir::ReuseKey reuseKeyOf(Words words) {
+  uint32_t sum = 0;
+  uint64_t hash = 0;
+  for (uint32_t word : words) {
+    sum += word;
+    hash = (std::rotl(hash, 32) ^ word) * ir::ReuseKey::Mixer;
+  }
+  return {sum, static_cast<uint32_t>(hash >> 32)};
 }
 
 void Section::add(spv::Op op, Words operands, Words more) {
@@ -52,9 +63,11 @@ Id ModuleWriter::string(llvm::StringRef text) {
 Id &ModuleWriter::intern(Words head, Words operands) {
   llvm::SmallVector<uint32_t, 16> key(head);
   key.append(operands.begin(), operands.end());
-  if (auto found = interned.find(key); found != interned.end())
-    return found->second;
-  return interned[Words(key).copy(keys)];
+  Interned *&entry =
+      interned.find(reuseKeyOf(key), [&](const Interned &old) { return old.key == Words(key); });
+  if (!entry)
+    entry = new (keys) Interned{.key = Words(key).copy(keys)};
+  return entry->id;
 }
 
 Id ModuleWriter::type(spv::Op op, Words operands) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backends/spirv/words.h"
+#include "ir/core/reuse_table.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Allocator.h>
@@ -29,7 +29,10 @@ public:
 
 void appendText(llvm::SmallVectorImpl<uint32_t> &words, llvm::StringRef text);
 
-/// The sections of a module, with its types and constants interned. Knows nothing of the IR.
+/// Ids rise through a module, so the sum of an instruction's words is close to that of its neighbours.
+ir::ReuseKey reuseKeyOf(Words words);
+
+/// The sections of a module, with its types and constants interned. Knows nothing of the IR's code.
 class ModuleWriter {
 public:
   Id newId() { return nextId++; }
@@ -67,6 +70,11 @@ public:
   Section entryPoints, executionModes, sources, processes, annotations, globals, functions;
 
 private:
+  struct Interned {
+    Words key;
+    Id id = 0;
+  };
+
   /// The slot for an instruction with these words; 0 if it is new.
   Id &intern(Words head, Words operands);
 
@@ -74,7 +82,7 @@ private:
   Section imports, strings, names;
   llvm::StringMap<Id> instructionSets, stringIds;
   llvm::BumpPtrAllocator keys;
-  llvm::DenseMap<Words, Id> interned;
+  ir::ReuseTable<Interned> interned;
   Id smallUints[16] = {};
 };
 

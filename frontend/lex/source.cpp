@@ -204,6 +204,11 @@ llvm::ArrayRef<Token> Source::expandMacro(llvm::StringRef name) {
   return state->readToEnd(state->tokenArrays.emplace_back());
 }
 
+void Source::releaseTokens() {
+  if (!state->preprocessor.sources().hasLineTable())
+    state->tokenArrays.clear();
+}
+
 llvm::ArrayRef<IncludedFile> Source::files() const { return state->preprocessor.includedFiles(); }
 
 Identifier *Source::identifier(llvm::StringRef name) {

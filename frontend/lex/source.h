@@ -73,6 +73,8 @@ public:
   /// After `tokenize`: the full expansion of an object-like macro as it stands at the end of the unit, ending
   /// with Eof. Empty if there is no such macro.
   llvm::ArrayRef<Token> expandMacro(llvm::StringRef name);
+  /// Frees the tokens that `tokenize` gave, if no message can need them. It must not be called again.
+  void releaseTokens();
   /// The main file, then each file in the order in which it was first included.
   llvm::ArrayRef<IncludedFile> files() const;
 

@@ -41,7 +41,10 @@ bool isSameLayout(const Layout &a, const Layout &b) {
 } // namespace
 
 struct Module::Storage {
-  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 64 * 1024> arena;
+  using Arena = llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 64 * 1024>;
+  /// Instructions and their regions have an arena of their own, so that walks find them close together, and
+  /// so that `recreateCode` can free them.
+  Arena arena, code;
   llvm::SpecificBumpPtrAllocator<Global> globals;
   llvm::SpecificBumpPtrAllocator<Function> functions;
   llvm::SpecificBumpPtrAllocator<StructInfo> structs;
@@ -62,7 +65,7 @@ struct Module::Storage {
   }
 
   template <class T>
-  llvm::MutableArrayRef<T> copy(llvm::ArrayRef<T> head, llvm::ArrayRef<T> tail = {}) {
+  static llvm::MutableArrayRef<T> copy(Arena &arena, llvm::ArrayRef<T> head, llvm::ArrayRef<T> tail = {}) {
     size_t size = head.size() + tail.size();
     if (size == 0)
       return {};
@@ -73,7 +76,7 @@ struct Module::Storage {
   }
 
   /// Lists grow one value at a time, so they are allocated in powers of two. They may also shrink in place.
-  void push(llvm::MutableArrayRef<Value *> &list, Value *value) {
+  static void push(Arena &arena, llvm::MutableArrayRef<Value *> &list, Value *value) {
     Value **items = list.data();
     if (list.empty() || std::has_single_bit(list.size())) {
       items = arena.Allocate<Value *>(std::max<size_t>(1, 2 * list.size()));
@@ -97,7 +100,7 @@ struct Module::Storage {
     };
     return types.intern(hash, isEqual, [&] {
       Type *added = addType(type);
-      added->spirvOperands = copy(type.spirvOperands);
+      added->spirvOperands = copy(arena, type.spirvOperands);
       return added;
     });
   }
@@ -191,7 +194,7 @@ const Layout *Module::layout(const Layout &description) {
       [&] {
         Layout *added = storage->make(d);
         added->ruleSet = d.ruleSet.copy(storage->arena);
-        added->members = storage->copy(d.members);
+        added->members = Storage::copy(storage->arena, d.members);
         added->id = storage->layoutCount++;
         return added;
       });
@@ -298,23 +301,25 @@ Function *Module::createFunction(llvm::StringRef name, const Type *returnType,
 }
 
 Value *Module::createValue(Op op, const Type *type, llvm::ArrayRef<Value *> operands) {
-  auto *value = new (storage->arena.Allocate<Value>()) Value();
+  Storage::Arena &arena = op <= Op::Param ? storage->arena : storage->code;
+  auto *value = new (arena.Allocate<Value>()) Value();
   changeOp(value, op);
   value->id = nextValueId++;
   value->type = type;
-  value->operands = storage->copy(operands);
+  value->operands = Storage::copy(arena, operands);
   return value;
 }
 
 Construct *Module::createConstruct(Op op, llvm::ArrayRef<Value *> operands, unsigned regionCount) {
-  auto *construct = new (storage->arena.Allocate<Construct>()) Construct();
+  Storage::Arena &code = storage->code;
+  auto *construct = new (code.Allocate<Construct>()) Construct();
   changeOp(construct, op);
   construct->id = nextValueId++;
   construct->type = theVoid;
-  construct->operands = storage->copy(operands);
-  construct->regions = {storage->arena.Allocate<Region *>(regionCount), regionCount};
+  construct->operands = Storage::copy(code, operands);
+  construct->regions = {code.Allocate<Region *>(regionCount), regionCount};
   for (Region *&region : construct->regions)
-    region = storage->make(Region{.owner = construct});
+    region = new (code.Allocate<Region>()) Region{.owner = construct};
   return construct;
 }
 
@@ -323,7 +328,7 @@ Value *Module::addResult(Construct *construct, const Type *type) {
   result->target = construct;
   result->imm = construct->results.size();
   result->loc = construct->loc;
-  storage->push(construct->results, result);
+  Storage::push(storage->code, construct->results, result);
   return result;
 }
 
@@ -333,20 +338,28 @@ Value *Module::addParam(Region &region, const Type *type) {
   param->imm = region.params.size();
   if (region.owner)
     param->loc = region.owner->loc;
-  storage->push(region.params, param);
+  Storage::push(storage->arena, region.params, param);
   return param;
 }
 
 void Module::setOperands(Value *value, llvm::ArrayRef<Value *> operands) {
-  value->operands = storage->copy(operands);
+  value->operands = Storage::copy(storage->code, operands);
 }
 
 void Module::appendOperands(Value *value, llvm::ArrayRef<Value *> operands) {
   if (!operands.empty())
-    value->operands = storage->copy<Value *>(value->operands, operands);
+    value->operands = Storage::copy<Value *>(storage->code, value->operands, operands);
 }
 
-void Module::setCases(Region &arm, llvm::ArrayRef<uint64_t> cases) { arm.cases = storage->copy(cases); }
+void Module::setCases(Region &arm, llvm::ArrayRef<uint64_t> cases) {
+  arm.cases = Storage::copy(storage->arena, cases);
+}
+
+void Module::recreateCode(llvm::function_ref<void()> recreate) {
+  const Storage::Arena oldCode = std::exchange(storage->code, {});
+  madeOps = {};
+  recreate();
+}
 
 const char *Module::save(llvm::StringRef text) {
   char *saved = storage->arena.Allocate<char>(text.size() + 1);

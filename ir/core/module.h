@@ -42,7 +42,7 @@ struct ModuleOptions {
 };
 
 /// A whole program. It owns its types, layouts, values, regions, globals and functions, which live as long as
-/// it does.
+/// it does; but `optimize` frees the instructions that it was given.
 class Module {
 public:
   Module();
@@ -127,6 +127,8 @@ public:
   void setCases(Region &arm, llvm::ArrayRef<uint64_t> cases);
   const char *save(llvm::StringRef text);
   const SpirvInstruction *save(SpirvInstruction instruction);
+  /// Frees every instruction that there is, once `recreate` has given each listed function a new body.
+  void recreateCode(llvm::function_ref<void()> recreate);
   uint32_t valueCount() const { return nextValueId; }
 
   // The ops in use. A walk of a large function is mostly cache misses, so passes ask before they look.

@@ -25,26 +25,31 @@ void Cloner::bind(llvm::ArrayRef<Value *> originals, llvm::ArrayRef<Value *> cop
 }
 
 void Cloner::exitTo(Construct *block, llvm::ArrayRef<Value *> values) {
-  if (mappings[block].exitCount++ == 0 && block->results.empty())
-    for (Value *value : values)
-      builder.module.addResult(block, value->type);
-  builder.exit(block, values);
+  Value *exit = builder.exit(block, values);
+  Mapping &mapping = mappings[block];
+  mapping.isExitedTwice = mapping.firstExit != nullptr;
+  if (!mapping.firstExit)
+    mapping.firstExit = exit;
 }
 
 std::optional<Values> Cloner::emitInBlock(llvm::function_ref<void(Construct *)> emitBody) {
   Region &region = builder.region();
   Value *before = region.last;
-  Construct *block = builder.module.createConstruct(Op::Block, {}, 1);
+  Construct *block =
+      spareBlocks.empty() ? builder.module.createConstruct(Op::Block, {}, 1) : spareBlocks.pop_back_val();
   block->loc = builder.loc;
   emitBody(block);
 
-  unsigned exitCount = mappings[block].exitCount;
-  if (exitCount == 0)
+  const Mapping exits = std::exchange(mappings[block], {});
+  if (!exits.firstExit)
     return std::nullopt;
-  if (Value *last = region.last; exitCount == 1 && last->op == Op::Exit && last->target == block) {
-    region.remove(last);
-    return Values(last->operands);
+  if (!exits.isExitedTwice && exits.firstExit == region.last) {
+    region.remove(exits.firstExit);
+    spareBlocks.push_back(block);
+    return Values(exits.firstExit->operands);
   }
+  for (Value *value : exits.firstExit->operands)
+    builder.module.addResult(block, value->type);
   moveInstructions(before ? before->next : region.first, nullptr, block->body(), nullptr);
   builder.place(block);
   return Values(block->results);

@@ -23,7 +23,8 @@ private:
   struct Mapping {
     Value *copy = nullptr;
     Construct *continueBlock = nullptr; ///< Of a loop that is being unrolled: what Continue exits.
-    unsigned exitCount = 0;             ///< Of a new block.
+    Value *firstExit = nullptr;         ///< Of a new block.
+    bool isExitedTwice = false;
   };
 
   Value *mapped(Value *value);
@@ -41,7 +42,8 @@ private:
 
   PassContext &context;
   ValueMap<Mapping> mappings;
-  Construct *returnBlock = nullptr; ///< What Return exits, in an inlined function.
+  llvm::SmallVector<Construct *> spareBlocks; ///< Those that were not kept.
+  Construct *returnBlock = nullptr;           ///< What Return exits, in an inlined function.
   unsigned controlDepth = 0;
   unsigned callDepth = 0;
 };

@@ -15,15 +15,18 @@ Effect effectOf(const Prototype &prototype) {
   return prototype.op == Op::Target ? prototype.targetEffect : opInfo(prototype.op).effect;
 }
 
-uint32_t hashOf(const Prototype &prototype) {
-  constexpr uint64_t Mixer = 0x9E3779B97F4A7C15;
+ReuseKey keyOf(const Prototype &prototype) {
+  constexpr uint64_t Mixer = ReuseKey::Mixer;
+  uint32_t place = prototype.imm;
   uint64_t hash = 0;
   uint64_t weight = isCommutative(prototype.op) ? 1 : Mixer;
-  for (Value *operand : prototype.operands)
+  for (Value *operand : prototype.operands) {
+    place += operand->id;
     hash = hash * weight + (operand->id * Mixer >> 17);
+  }
   hash ^= uint64_t{prototype.imm} << 8 ^ static_cast<uint64_t>(prototype.op) ^
           uint64_t { prototype.type->id } << 20;
-  return hash * Mixer >> 32;
+  return {place, static_cast<uint32_t>(hash * Mixer >> 32)};
 }
 
 bool isSame(const Value *value, const Prototype &prototype) {
@@ -124,18 +127,6 @@ Value *FoldingBuilder::fold(const Prototype &prototype) {
   return result;
 }
 
-void FoldingBuilder::grow() {
-  std::vector<Slot> old = std::exchange(slots, std::vector<Slot>(std::max<size_t>(64, slots.size() * 4)));
-  for (const Slot &slot : old) {
-    if (!slot.value)
-      continue;
-    size_t index = slot.hash;
-    while (slots[index &= slots.size() - 1].value)
-      ++index;
-    slots[index] = slot;
-  }
-}
-
 /// The place of the latest equal instruction, or an empty one that the caller must fill; null if instructions
 /// of this kind are never reused.
 Value **FoldingBuilder::findSlot(const Prototype &prototype) {
@@ -145,19 +136,8 @@ Value **FoldingBuilder::findSlot(const Prototype &prototype) {
   if (prototype.op == Op::SystemQuery && static_cast<Query>(prototype.imm) == Query::WaveLaneIndex &&
       module.options.stage == Stage::Library)
     return nullptr;
-  if (usedSlots * 2 >= slots.size())
-    grow();
-  uint32_t hash = hashOf(prototype);
-  for (size_t index = hash;; ++index) {
-    Slot &slot = slots[index & (slots.size() - 1)];
-    if (!slot.value) {
-      slot.hash = hash;
-      ++usedSlots;
-      return &slot.value;
-    }
-    if (slot.hash == hash && isSame(slot.value, prototype))
-      return &slot.value;
-  }
+  return &earlierValues.find(keyOf(prototype),
+                             [&](const Value &earlier) { return isSame(&earlier, prototype); });
 }
 
 /// Whether the code from the start of a region up to and including `last` is known to run straight through.

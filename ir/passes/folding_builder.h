@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/core/builder.h"
+#include "ir/core/reuse_table.h"
 
 namespace hlslc::ir {
 
@@ -44,14 +45,8 @@ protected:
 private:
   Value **findSlot(const Prototype &prototype);
   bool makeVisible(Value *earlier);
-  void grow();
 
-  struct Slot {
-    Value *value = nullptr;
-    uint32_t hash = 0;
-  };
-  std::vector<Slot> slots;
-  size_t usedSlots = 0;
+  ReuseTable<Value> earlierValues;
 };
 
 inline bool isInvariantLoad(const Value *value) {

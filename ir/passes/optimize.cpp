@@ -161,11 +161,11 @@ private:
       llvm::DenseSet<Function *> isRoot(roots.begin(), roots.end());
       llvm::erase_if(module.functions,
                      [&](Function *function) { return !function->isExternal && !isRoot.contains(function); });
-      // Every instruction is about to be copied.
-      module.narrowOps({});
-      for (Function *function : module.functions)
-        if (!function->isExternal)
-          inlineCalls(context, *function);
+      module.recreateCode([&] {
+        for (Function *function : module.functions)
+          if (!function->isExternal)
+            inlineCalls(context, *function);
+      });
     });
   }
 

@@ -51,10 +51,11 @@ Numbering::Numbering(const Module &module, Bodies bodies)
       addBody(*function);
 
   // Each change of type costs a record, so the constants that have no parts are grouped by type.
-  auto rank = [&](const Constant *constant) {
-    return uint64_t(constant->operands.empty() ? constant->type->id : ~0U) << 32 | valueNumbers[constant->id];
-  };
-  llvm::sort(constants, [&](const Constant *a, const Constant *b) { return rank(a) < rank(b); });
+  std::vector<std::vector<const Constant *>> groups(module.typeCount() + 1);
+  for (const Constant *constant : std::exchange(constants, {}))
+    (constant->operands.empty() ? groups[constant->type->id] : groups.back()).push_back(constant);
+  for (const std::vector<const Constant *> &group : groups)
+    llvm::append_range(constants, group);
   for (const Constant *constant : constants)
     valueNumbers[constant->id] = ++moduleValueCount;
 }
@@ -79,7 +80,7 @@ void Numbering::addValue(const Value *value) {
     for (const Value *operand : constant.operands)
       addValue(operand);
   constants.push_back(&constant);
-  valueNumbers[value->id] = constants.size(); // Until they are sorted.
+  valueNumbers[value->id] = reached;
 }
 
 void Numbering::addMetadata(const Metadata *root) {
