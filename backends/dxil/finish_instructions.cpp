@@ -1,6 +1,6 @@
 #include "backends/dxil/dx_calls.h"
 #include "backends/dxil/lowerings.h"
-#include "ir/passes/value_map.h"
+#include "ir/core/value_map.h"
 
 namespace hlslc::dxil {
 namespace {

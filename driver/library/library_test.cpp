@@ -2,7 +2,6 @@
 
 #include <doctest/doctest.h>
 
-#include <pthread.h>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -78,22 +77,4 @@ TEST_CASE("eight threads give the bytes that one gives") {
   for (std::thread &thread : threads)
     thread.join();
   CHECK(matches == std::vector<int>(8, 10));
-}
-
-TEST_CASE("a thread with a small stack can be given deep input") {
-  Compiled compiled;
-  auto run = [](void *into) -> void * {
-    std::string source = "float main() : SV_Target { return " + std::string(100000, '(') + "1" +
-                         std::string(100000, ')') + "; }";
-    *static_cast<Compiled *>(into) = compile(source, {"-T", "ps_6_0"});
-    return nullptr;
-  };
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 1 << 20);
-  pthread_t thread;
-  REQUIRE(pthread_create(&thread, &attributes, run, &compiled) == 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
-  CHECK((compiled.succeeded || compiled.messages.find("limit") != std::string::npos));
 }

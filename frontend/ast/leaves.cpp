@@ -2,20 +2,32 @@
 
 namespace hlslc::ast {
 
-void LeafCursor::advance(unsigned leaves) {
-  remaining -= leaves;
-  if (remaining == 0)
-    enter(nextChild());
+void LeafCursor::advance(uint64_t leaves) {
+  if (leaves < remaining)
+    remaining -= leaves;
+  else
+    enter(nextChild(), leaves - remaining);
 }
 
-void LeafCursor::enter(const Type *type) {
-  while (type && (type->isArray() || type->isStruct())) {
-    if (leafCount(type->innermost()) != 0)
+void LeafCursor::enter(const Type *type, uint64_t skipped) {
+  for (; type; type = nextChild()) {
+    uint64_t size = skipped != 0 ? leafCount(type) : 0;
+    if (size != 0 && size <= skipped) {
+      // The elements that follow it in an array are passed over in one step.
+      Frame &outer = frames.back();
+      uint64_t more = outer.aggregate->isArray() ? skipped / size - 1 : 0;
+      if (outer.aggregate->isArray() && outer.aggregate->count != 0)
+        more = std::min(more, outer.aggregate->count - outer.next);
+      outer.next += more;
+      skipped -= size * (more + 1);
+    } else if (!type->isArray() && !type->isStruct()) {
+      break;
+    } else if (leafCount(type->innermost()) != 0) {
       frames.push_back({type, 0});
-    type = nextChild();
+    }
   }
   current = type;
-  remaining = type && type->isNumeric() ? type->components() : 1;
+  remaining = (type && type->isNumeric() ? type->components() : 1) - (type ? skipped : 0);
 }
 
 const Type *LeafCursor::nextChild() {

@@ -17,8 +17,7 @@ public:
   const Type *type() const { return current; }
   /// How many leaves of `type()` are left, this one included.
   unsigned run() const { return remaining; }
-  /// Moves on by at most `run()` leaves.
-  void advance(unsigned leaves = 1);
+  void advance(uint64_t leaves = 1);
 
 private:
   struct Frame {
@@ -26,7 +25,8 @@ private:
     uint64_t next;
   };
 
-  void enter(const Type *type);
+  /// Goes to the leaf that is `skipped` past the first of `type`.
+  void enter(const Type *type, uint64_t skipped = 0);
   const Type *nextChild();
 
   llvm::SmallVector<Frame, 4> frames;

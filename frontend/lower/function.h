@@ -51,6 +51,7 @@ private:
   void initialize(const ast::VarDecl *var, ir::Value *ref);
   void createRayQueries(ir::Value *ref);
   void lowerIf(const ast::IfStmt *stmt);
+  void lowerLongIfChain(const ast::IfStmt *first);
   void lowerLoop(const ast::LoopStmt *stmt);
   void lowerSwitch(const ast::SwitchStmt *stmt);
   void lowerFallThrough(ir::Value *selector, llvm::ArrayRef<ast::SwitchSection> sections);

@@ -68,7 +68,7 @@ Value *Reshaper::makeStruct(const ast::Type *type,
 Value *Reshaper::makeAggregate(const ast::Type *type,
                                llvm::function_ref<Value *(const ast::Type *)> makePart) {
   const ir::Type *lowered = unit.types.lower(type);
-  if (lowered->leafCount == 0)
+  if (lowered->leafCount == 0 || !unit.mayReshape(lowered))
     return unit.module.undef(lowered);
   if (type->isStruct())
     return makeStruct(type, [&](const types::Part &part) { return makePart(part.type); });
@@ -98,7 +98,8 @@ Value *Reshaper::fill(const ast::Type *type, Value *scalar) {
   const ir::Type *lowered = unit.types.lower(type);
   if (lowered->isNumeric())
     return builder.splat(lowered, convert(scalar, lowered->scalar));
-  if (type->isObject() || lowered->leafCount == 0 || lowered->leafCount > MaxVariableScalars)
+  if (type->isObject() || lowered->leafCount == 0 || lowered->leafCount > MaxVariableScalars ||
+      !unit.mayReshape(lowered))
     return unit.module.undef(lowered);
   if (type->isArray())
     return builder.construct(lowered, ir::Values(type->count, fill(type->element, scalar)));
@@ -107,7 +108,7 @@ Value *Reshaper::fill(const ast::Type *type, Value *scalar) {
 
 void Reshaper::split() {
   auto [value, type] = stack.pop_back_val();
-  if (value->type->leafCount == 0)
+  if (value->type->leafCount == 0 || !unit.mayReshape(value->type))
     return;
   size_t first = stack.size();
   if (type->isStruct()) {

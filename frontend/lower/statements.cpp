@@ -28,6 +28,15 @@ bool alwaysLeaves(const ast::Stmt *stmt) {
   return stmt->kind == StmtKind::Break || stmt->kind == StmtKind::Continue || stmt->kind == StmtKind::Return;
 }
 
+/// Nested branches give the best code, but targets limit their depth, and passes are slow in deep ones.
+bool isLongIfChain(const ast::IfStmt *stmt) {
+  constexpr unsigned MostNestedArms = 256;
+  for (unsigned arms = 0; stmt; stmt = llvm::dyn_cast_or_null<ast::IfStmt>(stmt->elseStmt))
+    if (++arms > MostNestedArms)
+      return true;
+  return false;
+}
+
 using Sections = llvm::ArrayRef<ast::SwitchSection>;
 
 bool hasDefault(Sections sections) {
@@ -221,7 +230,30 @@ ControlHint FunctionLowering::branchHint(llvm::ArrayRef<ast::Attr> attrs) const 
   return unit.options.defaultBranchHint;
 }
 
+/// The arms follow one another in a Block, which each exits, and so are not nested.
+void FunctionLowering::lowerLongIfChain(const ast::IfStmt *first) {
+  at(first->loc);
+  ir::Construct *chain = builder.createBlock();
+  fillRegion(chain, chain->body(), [&] {
+    const ast::Stmt *rest = first;
+    while (const auto *arm = llvm::dyn_cast_or_null<ast::IfStmt>(rest)) {
+      Value *condition = value(arm->condition);
+      at(arm->loc);
+      auto lowerArm = [&] {
+        lowerStatement(arm->thenStmt);
+        if (!builder.region().isTerminated())
+          builder.exit(chain);
+      };
+      emitIf(condition, lowerArm, nullptr, branchHint(arm->attrs));
+      rest = arm->elseStmt;
+    }
+    lowerStatement(rest);
+  });
+}
+
 void FunctionLowering::lowerIf(const ast::IfStmt *stmt) {
+  if (isLongIfChain(stmt))
+    return lowerLongIfChain(stmt);
   Value *condition = value(stmt->condition);
   at(stmt->loc);
   emitIf(

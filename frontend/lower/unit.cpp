@@ -183,6 +183,17 @@ const ir::Type *Unit::typeOf(const ast::VarDecl *var) {
   return type;
 }
 
+bool Unit::mayReshape(const ir::Type *type) {
+  if (!type->isAggregate())
+    return true;
+  bool wasWithin = reshapedElements <= MaxReshapedElements;
+  reshapedElements += type->count;
+  if (wasWithin && reshapedElements > MaxReshapedElements)
+    error(types.loc, fmt::format("casts and initialisers pass the limit of {} elements and members in all",
+                                 MaxReshapedElements));
+  return reshapedElements <= MaxReshapedElements;
+}
+
 bool Unit::isOneResource(const ast::Type *type) const {
   return intrinsics::isResource(language.vulkan ? type->innermost() : type);
 }
@@ -268,7 +279,7 @@ void Unit::lowerPendingFunctions() {
 ir::Value *Unit::constantValue(const ast::Expr *expr) {
   llvm::SmallVector<ast::ScalarValue, 16> leaves;
   if (containsObject(expr->type) || leafCount(expr->type) > MaxVariableScalars ||
-      !ast::evaluate(expr, leaves))
+      reshapedElements > MaxReshapedElements || !ast::evaluate(expr, leaves))
     return nullptr;
   ir::Builder builder(module);
   return Reshaper(*this, builder).constant(expr->type, leaves);

@@ -11,6 +11,8 @@ namespace hlslc::lower {
 
 /// The most scalars in one local or static variable.
 constexpr uint64_t MaxVariableScalars = 1 << 22;
+/// The most elements that casts and initialisers may take from aggregates or put in them, in one unit.
+constexpr uint64_t MaxReshapedElements = 10'000'000;
 
 /// Where the value of a variable of `Storage::Uniform` comes from.
 struct Uniform {
@@ -50,6 +52,8 @@ public:
   std::vector<ir::SpirvAnnotation> decorations(const ast::Decl &decl) override;
   /// The IR type of a variable, with any error about it reported at its declaration.
   const ir::Type *typeOf(const ast::VarDecl *var);
+  /// Counts the parts of one level of an aggregate towards MaxReshapedElements, and reports passing that.
+  bool mayReshape(const ir::Type *type);
   /// Whether this part of a struct is one global. As in DXC, an array of resources is one only in Vulkan.
   bool isOneResource(const ast::Type *type) const;
   bool hasPreciseFields(const ast::StructDecl *decl);
@@ -99,6 +103,7 @@ private:
   llvm::DenseMap<const ast::VarDecl *, ir::Function *> initializers;
   /// Functions, and statics with an initialiser function, whose code is not yet lowered.
   std::vector<std::pair<const ast::Decl *, ir::Function *>> pending;
+  uint64_t reshapedElements = 0;
   ir::Function *initializeAll = nullptr;
   ir::Function *initializeForExport = nullptr;
 };

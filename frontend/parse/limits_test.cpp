@@ -83,7 +83,7 @@ TEST_CASE("chains of operators") {
 TEST_CASE("else if") {
   auto chain = [](unsigned arms) { return inFunction(series("if (x == {0}) x = {1}; else ", arms) + ";"); };
   CHECK(accepts(chain(limits::elseIfArms)));
-  CHECK(stopsAt(limits::elseIfArms, chain(30'000)));
+  CHECK(stopsAt(limits::elseIfArms, chain(100'000)));
 }
 
 TEST_CASE("the size of types") {

@@ -59,9 +59,14 @@ const Expr *Sema::initializeFromList(const Type *&type, ArrayRef<const Expr *> v
                           quote(type) + " (expected " + Twine(needed) + ", have " + Twine(given) + ")");
 
   LeafCursor target(type);
-  for (const Expr *&operand : operands)
-    if (!(operand = fitToLeaves(operand, target)))
+  for (const Expr *&operand : operands) {
+    // Any number converts to any other, so a large aggregate's leaves need no look.
+    if (isAllNumeric && (operand->type->isArray() || operand->type->isStruct()) &&
+        !containsObject(operand->type))
+      target.advance(leafCount(operand->type));
+    else if (!(operand = fitToLeaves(operand, target)))
       return nullptr;
+  }
   if (operands.size() == 1 && sameType(operands.front()->type, type) && !operands.front()->isLValue)
     return operands.front();
   auto *node = makeExpr<ConstructExpr>(type, loc);

@@ -8,7 +8,7 @@ namespace hlslc::sema::limits {
 /// Brackets, blocks, operands, namespaces and structs inside one another.
 constexpr unsigned nesting = 1024;
 /// The arms of one `if` ... `else if`.
-constexpr unsigned elseIfArms = 4096;
+constexpr unsigned elseIfArms = 32768;
 /// The longest chain of operators in one expression.
 constexpr unsigned expressionHeight = 8192;
 /// Arrays, structs and template arguments inside one another.

@@ -99,6 +99,7 @@ bool Cloner::cloneConstruct(Construct &construct) {
   for (size_t index = 0; index < construct.regions.size(); ++index) {
     Region &from = *construct.regions[index], &to = *copy->regions[index];
     to.cases = from.cases;
+    context.spendMoves(from.cases.size(), construct.loc);
     for (Value *param : from.params)
       mappings[param].copy = module.addParam(to, param->type);
     builder.appendTo(to);
@@ -130,6 +131,11 @@ void Cloner::cloneInstructions(const Region &region) {
   for (Value *instruction : region) {
     builder.loc = instruction->loc;
     if (context.diagnostics.hasErrors() || !context.spend(1, instruction->loc))
+      return;
+    // An ordinary instruction's operands are paid for by its own cost.
+    constexpr size_t FreeOperands = 16;
+    if (size_t count = instruction->operands.size();
+        count > FreeOperands && !context.spendMoves(count, instruction->loc))
       return;
     if (instruction->isTerminator())
       return cloneTerminator(*instruction);

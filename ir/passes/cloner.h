@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ir/core/value_map.h"
 #include "ir/passes/passes.h"
-#include "ir/passes/value_map.h"
 
 namespace hlslc::ir {
 

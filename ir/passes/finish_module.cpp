@@ -1,4 +1,5 @@
 #include "ir/core/address.h"
+#include "ir/passes/check_size.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/regions.h"
 
@@ -31,15 +32,22 @@ void checkDescriptorIndex(PassContext &context, const Value &handle) {
                                           index->bits, resource.name, resource.descriptorCount()));
 }
 
-void finishFunction(PassContext &context, Function &function, llvm::DenseSet<const Value *> &usedGlobals,
-                    OpSet &ops) {
+/// What the finished functions hold.
+struct Contents {
+  SizeCheck size;
+  OpSet ops;
+  llvm::DenseSet<const Value *> globals;
+};
+
+void finishFunction(PassContext &context, Function &function, Contents &contents) {
   Value *firstCode = nullptr;
   forEachInstruction(function.body, [&](Value *instruction) {
-    ops.add(instruction->op);
+    contents.size.add(*instruction);
+    contents.ops.add(instruction->op);
     const size_t usedCount = usedOperands(instruction).size();
     for (auto [position, operand] : llvm::enumerate(instruction->operands)) {
       if (operand->op == Op::Global)
-        usedGlobals.insert(operand);
+        contents.globals.insert(operand);
       else if (position < usedCount || operand->op != Op::Undef)
         operand = defined(context.module, operand);
     }
@@ -59,13 +67,12 @@ void finishFunction(PassContext &context, Function &function, llvm::DenseSet<con
 
 void finishModule(PassContext &context) {
   Module &module = context.module;
-  llvm::DenseSet<const Value *> usedGlobals;
-  OpSet ops;
+  Contents contents{SizeCheck(context.diagnostics)};
   for (Function *function : module.functions)
-    finishFunction(context, *function, usedGlobals, ops);
-  module.narrowOps(ops);
+    finishFunction(context, *function, contents);
+  module.narrowOps(contents.ops);
   llvm::erase_if(module.globals, [&](Global *global) {
-    bool isUsed = usedGlobals.contains(global);
+    bool isUsed = contents.globals.contains(global);
     if (global->space() == Space::Resource)
       global->resource.used = isUsed;
     if (isUsed && global->initializer)

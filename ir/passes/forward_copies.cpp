@@ -1,7 +1,7 @@
 #include "ir/core/address.h"
+#include "ir/core/value_map.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/regions.h"
-#include "ir/passes/value_map.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>

@@ -22,6 +22,19 @@ bool PassContext::spend(uint64_t count, SourceLoc loc) {
   return false;
 }
 
+bool PassContext::spendMoves(uint64_t count, SourceLoc loc) {
+  if (count <= movesLeft) {
+    movesLeft -= count;
+    return true;
+  }
+  if (!diagnostics.hasErrors())
+    diagnostics.error(loc,
+                      fmt::format("the shader moves more than the limit of {} values, in copying aggregates "
+                                  "and in merging variables where branches meet",
+                                  MaxMovedValues));
+  return false;
+}
+
 namespace {
 
 /// Each round can unroll one more level of loops whose bounds depend on outer ones.
@@ -93,7 +106,7 @@ public:
     eachFunction("promote", [&](Function &function) {
       if (source.hasAggregateVariables)
         forwardCopies(context, function);
-      promoteVariables(module, function);
+      promoteVariables(context, function);
     });
     bool allowsInexact = module.options.optimizationLevel > 0;
     context.folding.inexact = allowsInexact && !source.usesPrecise;
@@ -105,7 +118,7 @@ public:
         copyWholeOperands(module, function);
       if (module.mayHave({Op::Var})) {
         forwardCopies(context, function);
-        promoteVariables(module, function);
+        promoteVariables(context, function);
       }
     });
     simplifyAll();
@@ -175,7 +188,7 @@ private:
       splitVariables(module, function);
     bool isFirstUnrolling = true;
     for (unsigned round = 0; round < MostRounds; ++round) {
-      bool changed = census.ops.contains(Op::Var) && promoteVariables(module, function);
+      bool changed = census.ops.contains(Op::Var) && promoteVariables(context, function);
       if (changed)
         splitAggregates(context, function);
       else if (census.ops.contains(Op::Loop))

@@ -9,6 +9,9 @@ namespace hlslc::ir {
 
 /// The most instructions that inlining, unrolling and the splitting of aggregates may make in one module.
 constexpr uint64_t MaxInstructions = 3'000'000;
+/// The most values that they may pass to merges, or copy as parts of aggregates. One instruction can hold
+/// any number: a switch whose arms each set another variable passes every variable from every arm.
+constexpr uint64_t MaxMovedValues = 10'000'000;
 /// The deepest nesting of control flow, and of calls, after inlining.
 constexpr unsigned MaxControlDepth = 4096;
 constexpr unsigned MaxCallDepth = 30'000;
@@ -20,9 +23,12 @@ struct PassContext {
   OptimizeOptions options;
   FoldOptions folding;
   uint64_t budget = MaxInstructions;
+  uint64_t movesLeft = MaxMovedValues;
 
   /// Takes `count` from the budget. Reports an error, and returns false, if it is not there.
   bool spend(uint64_t count, SourceLoc loc);
+  /// The same, from `movesLeft`.
+  bool spendMoves(uint64_t count, SourceLoc loc);
 };
 
 /// The functions that entry points and exports reach, callees first. Reports recursion, and shows each of
@@ -36,7 +42,7 @@ void forwardCopies(PassContext &context, Function &function);
 
 /// Turns each Var that is only loaded and stored, with constant array indices, into values. Returns whether
 /// there was one.
-bool promoteVariables(Module &module, Function &function);
+bool promoteVariables(PassContext &context, Function &function);
 
 /// Replaces every call to a function that has a body. Needs a module without recursion.
 void inlineCalls(PassContext &context, Function &function);
@@ -82,7 +88,8 @@ void makeTables(Module &module, Function &function);
 /// Cuts vectors loose from the components that nothing reads, so that what computes those becomes dead.
 void dropDeadComponents(Function &function);
 
-/// Puts Vars first, replaces undefined operands, marks used resources and drops unused globals.
+/// Puts Vars first, replaces undefined operands, marks used resources, drops unused globals and checks
+/// the size of the code.
 void finishModule(PassContext &context);
 
 /// `simplify`, with the caller's choice of rules.

@@ -1,9 +1,10 @@
+#include "ir/core/value_map.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/regions.h"
-#include "ir/passes/value_map.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 
 // A variable has a slot for each scalar, vector, matrix and handle in it. The walk keeps each slot's current
 // value, and a trail of changes: that tells each exit what differs from the start of its construct, and
@@ -40,7 +41,7 @@ private:
 
 class Promoter {
 public:
-  explicit Promoter(Module &module) : module(module), builder(module) {}
+  explicit Promoter(PassContext &context) : context(context), module(context.module), builder(module) {}
 
   bool run(Function &function) {
     forEachInstruction(function.body, [&](Value *instruction) { analyze(instruction); });
@@ -48,11 +49,11 @@ public:
     bool promotesAny = false;
     for (Variable &variable : variables) {
       variable.firstSlot = slotCount;
-      if (variable.isPromotable)
+      if (variable.isPromotable && canAffordCopy(variable.type, variable.loc))
         slotCount += slotCounter.count(variable.type);
       promotesAny |= variable.isPromotable;
     }
-    if (!promotesAny)
+    if (!promotesAny || context.diagnostics.hasErrors())
       return false;
     slots.resize(slotCount);
     visitInstructions(function.body);
@@ -62,6 +63,7 @@ public:
 private:
   struct Variable {
     const Type *type;
+    SourceLoc loc;
     bool isPromotable;
     uint32_t firstSlot = 0;
   };
@@ -96,7 +98,7 @@ private:
     if (instruction->op == Op::Var) {
       const Type *type = instruction->type->element;
       places[instruction] = {static_cast<uint32_t>(variables.size()), 0};
-      variables.push_back({type, type->leafCount <= MostLeaves});
+      variables.push_back({type, instruction->loc, type->leafCount <= MostLeaves});
       return;
     }
     for (Value *operand : instruction->operands) {
@@ -125,6 +127,10 @@ private:
     if (!place || !variables[place->variable].isPromotable)
       return std::nullopt;
     return variables[place->variable].firstSlot + place->offset;
+  }
+
+  bool canAffordCopy(const Type *type, SourceLoc loc) {
+    return !type->isAggregate() || context.spendMoves(slotCounter.count(type), loc);
   }
 
   static bool isWithinSlot(const Value *ref) {
@@ -184,6 +190,8 @@ private:
 
   void visitInstructions(Region &region) {
     for (Value *instruction : region) {
+      if (context.diagnostics.hasErrors())
+        return;
       forwardOperands(instruction);
       if (Construct *construct = instruction->asConstruct())
         visitConstruct(*construct);
@@ -197,7 +205,7 @@ private:
   void visitAccess(Value &instruction) {
     Value *ref = instruction.type->isRef() ? &instruction : instruction.operand(0);
     auto slot = slotOf(ref);
-    if (!slot)
+    if (!slot || (ref != &instruction && !canAffordCopy(ref->type->element, instruction.loc)))
       return;
     builder.insertBefore(&instruction);
     builder.loc = instruction.loc;
@@ -225,6 +233,8 @@ private:
       if (terminator.op == Op::Next)
         return;
     }
+    if (!context.spendMoves(trail.size() - frame.trailStart, terminator.target->loc))
+      return;
     Edge &edge =
         (terminator.op == Op::Continue ? frame.continues : frame.exits).emplace_back(Edge{&terminator});
     for (const Change &change : llvm::drop_begin(trail, frame.trailStart))
@@ -247,11 +257,15 @@ private:
   /// Sets each slot that some edge changed to what the edges agree on, or else to a new merged value.
   void merge(llvm::ArrayRef<Edge> edges, const Region *destination,
              llvm::function_ref<Value *(const Type *)> addMerged) {
+    if (context.diagnostics.hasErrors())
+      return;
     llvm::SmallVector<uint32_t> changed;
     llvm::SmallVector<Value *, 16> table;
     for (auto [row, edge] : llvm::enumerate(edges)) {
       for (auto [slot, value] : edge.values) {
         if (slots[slot].column == 0) {
+          if (!context.spendMoves(edges.size(), edge.terminator->target->loc))
+            return;
           changed.push_back(slot);
           slots[slot].column = changed.size();
           table.append(edges.size(), slots[slot].value);
@@ -281,9 +295,9 @@ private:
         auto first = instruction->op == Op::Store ? slotOf(instruction->operand(0)) : std::nullopt;
         if (!first || *first >= frame.outerSlots)
           return;
-        for (uint32_t slot = *first, end = slot + slotCounter.count(instruction->operand(1)->type);
-             slot < end; ++slot)
-          frame.loopSlots.push_back(slot);
+        uint32_t count = slotCounter.count(instruction->operand(1)->type);
+        if (context.spendMoves(count, loop.loc))
+          llvm::append_range(frame.loopSlots, llvm::seq(*first, *first + count));
       });
     }
     llvm::sort(frame.loopSlots);
@@ -318,6 +332,7 @@ private:
           [&](const Type *type) { return module.addResult(&construct, type); });
   }
 
+  PassContext &context;
   Module &module;
   Builder builder;
   SlotCounter slotCounter;
@@ -333,6 +348,6 @@ private:
 
 } // namespace
 
-bool promoteVariables(Module &module, Function &function) { return Promoter(module).run(function); }
+bool promoteVariables(PassContext &context, Function &function) { return Promoter(context).run(function); }
 
 } // namespace hlslc::ir

@@ -1,6 +1,6 @@
+#include "ir/core/value_map.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/regions.h"
-#include "ir/passes/value_map.h"
 
 namespace hlslc::ir {
 namespace {

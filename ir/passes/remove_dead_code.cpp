@@ -1,6 +1,6 @@
+#include "ir/core/value_map.h"
 #include "ir/passes/optimize.h"
 #include "ir/passes/regions.h"
-#include "ir/passes/value_map.h"
 
 // One walk notes what each value needs, in a graph that is a fraction of the code's size. Liveness is settled
 // in the graph, and only what turns out to be dead is visited again.

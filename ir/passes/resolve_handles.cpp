@@ -188,6 +188,8 @@ private:
     Values candidates;
     llvm::copy_if(llvm::make_first_range(queries), std::back_inserter(candidates),
                   [&](Value *query) { return query->type == queryType; });
+    if (!context.spend(candidates.size() * 2, user->loc))
+      return;
     builder.insertBefore(user);
     builder.loc = user->loc;
     Construct *choice = builder.createSwitch(user->operand(0), candidates.size());
@@ -209,8 +211,7 @@ private:
     isLocalRef = isLocalRef && origins.contains(rootOf(instruction->operand(0)));
     if (isLocalRef && instruction->op == Op::Element)
       return retype(instruction);
-    bool passesOn = isLocalRef || origins.contains(instruction) || instruction->op == Op::Loop ||
-                    (instruction->isTerminator() && instruction->target);
+    bool passesOn = isLocalRef || origins.contains(instruction) || passesValues(instruction);
     bool usesQuery = instruction->op >= Op::RayQueryTrace && instruction->op <= Op::RayQueryCommitted;
     Value *chosenQuery = usesQuery ? origins.lookup(instruction->operand(0)).conflict : nullptr;
     if (chosenQuery && chosenQuery->op != Op::RayQueryCreate)
@@ -221,7 +222,7 @@ private:
       else if (!passesOn && origins.contains(operand) && operand->op != Op::Var)
         operand = handleAt(operand, instruction);
     }
-    if (chosenQuery)
+    if (chosenQuery && !context.diagnostics.hasErrors())
       switchOnQuery(instruction, chosenQuery->type);
   }
 
@@ -259,7 +260,8 @@ void reportUnresolved(PassContext &context, Function &function) {
 void resolveHandles(PassContext &context, Function &function) {
   hoistRayQueries(function);
   HandleResolver(context, function).run();
-  reportUnresolved(context, function);
+  if (!context.diagnostics.hasErrors())
+    reportUnresolved(context, function);
 }
 
 } // namespace hlslc::ir

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ir/core/value_map.h"
 #include "ir/passes/folding_builder.h"
-#include "ir/passes/value_map.h"
 
 #include <deque>
 

@@ -67,3 +67,16 @@ struct Outer : Inner { int tail[2]; };
     Out[i] = flat[i]; //! expect u0 int 1 2 1 4 3
   Out[5] = ((Outer)In[7]).tail[In[1]] + ((Inner)outer).pair.y; //! expect u0 int 9
 }
+
+//! case an initialiser goes on at the right leaf after an aggregate
+struct Pair { int whole; float part; };
+struct Mixed { Pair pairs[3]; int2 last; };
+[numthreads(1, 1, 1)] void main() {
+  float three[3] = {1.5, 2.5, 3.5};
+  Pair two[1] = {4, 5.5};
+  Mixed mixed = {three, 6.5, two, 7.5, 8.5};
+  Out[0] = mixed.pairs[1].whole * 2; //! expect u0 int 6
+  Out[1] = mixed.pairs[1].part * 2;  //! expect u0 int 13
+  Out[2] = mixed.pairs[2].part * 2;  //! expect u0 int 11
+  Out[3] = mixed.last.x * 2;         //! expect u0 int 14
+}
