@@ -1,7 +1,6 @@
 #include "driver/command_line.h"
 
 #include "driver/flag_table.h"
-#include "frontend/lex/files.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -12,8 +11,6 @@ namespace {
 
 using llvm::createStringError;
 using llvm::StringRef;
-
-constexpr unsigned maxResponseFiles = 1000;
 
 /// Removes `name` from the front of `word`. DXC spells several flags both with `-` and with `_`.
 bool consumeName(StringRef &word, StringRef name) {
@@ -54,6 +51,37 @@ bool improve(Match &best, StringRef word, StringRef spelling, FlagForm form) {
   return true;
 }
 
+bool hasPrefix(StringRef word) { return word.starts_with("-") || word.starts_with("/"); }
+
+StringRef withoutPrefix(StringRef word) { return word.drop_front(word.starts_with("--") ? 2 : 1); }
+
+Match matchDriverFlag(StringRef word) {
+  Match best;
+  if (!hasPrefix(word))
+    return best;
+  word = withoutPrefix(word);
+  for (const FlagInfo &flag : flagTable()) {
+    for (StringRef spelling : llvm::split(flag.names, ' ')) {
+      if (improve(best, word, spelling, flag.form)) {
+        best.name = flag.name();
+        best.valueCount += flag.valueNames.count(' ');
+        best.driverFlag = &flag;
+      }
+    }
+  }
+  return best;
+}
+
+/// The flag's values, from its own word and then from `words`. There are too few if `words` runs out.
+llvm::SmallVector<std::string, 4> takeValues(const Match &found, llvm::ArrayRef<std::string> &words) {
+  llvm::SmallVector<std::string, 4> values;
+  if (found.joined)
+    values.emplace_back(*found.joined);
+  while (values.size() < found.valueCount && !words.empty())
+    values.push_back(words.consume_front());
+  return values;
+}
+
 FlagForm formOf(const TargetOption &option) {
   return option.form == OptionForm::Flag     ? FlagForm::Flag
          : option.form == OptionForm::Joined ? FlagForm::Equals
@@ -82,22 +110,11 @@ private:
   Options &options;
 };
 
-StringRef withoutPrefix(StringRef word) { return word.drop_front(word.starts_with("--") ? 2 : 1); }
-
 Match Parser::match(StringRef word) const {
-  Match best;
-  if (!word.starts_with("-") && !word.starts_with("/"))
-    return best;
+  if (!hasPrefix(word))
+    return {};
+  Match best = matchDriverFlag(word);
   word = withoutPrefix(word);
-  for (const FlagInfo &flag : flagTable()) {
-    for (StringRef spelling : llvm::split(flag.names, ' ')) {
-      if (improve(best, word, spelling, flag.form)) {
-        best.name = flag.name();
-        best.valueCount += flag.valueNames.count(' ');
-        best.driverFlag = &flag;
-      }
-    }
-  }
   for (const TargetOption &option : options.target->description().options)
     improve(best, word, option.name, formOf(option));
   // As in DXC, one command line may hold the flags of both built-in targets.
@@ -196,11 +213,7 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
     if (found.name.empty())
       return unknown(word);
 
-    llvm::SmallVector<std::string, 4> values;
-    if (found.joined)
-      values.emplace_back(*found.joined);
-    while (values.size() < found.valueCount && !words.empty())
-      values.push_back(words.consume_front());
+    llvm::SmallVector<std::string, 4> values = takeValues(found, words);
     if (values.size() < found.valueCount)
       return createStringError("the flag '" + word + "' needs " +
                                (found.driverFlag ? found.driverFlag->valueNames : "a value") + " after it");
@@ -223,20 +236,19 @@ llvm::Error chooseTarget(llvm::ArrayRef<std::string> words, TargetRegistry &targ
     return error;
   bool listing = false;
   while (!words.empty()) {
-    StringRef word = words.consume_front();
-    if (!word.starts_with("-") && !word.starts_with("/"))
-      continue;
-    auto [name, joined] = withoutPrefix(word).split('=');
-    auto value = [&] {
-      return word.contains('=') || words.empty() ? joined : StringRef(words.consume_front());
-    };
+    // Every flag's values are taken, so that the folder in "-I /spirv" does not pass for a flag.
+    Match found = matchDriverFlag(words.consume_front());
+    llvm::SmallVector<std::string, 4> values = takeValues(found, words);
+    if (values.size() < found.valueCount)
+      break;
+    StringRef name = found.name;
     if (name == "target" || name == "spirv") {
-      StringRef chosen = name == "spirv" ? name : value();
+      StringRef chosen = name == "spirv" ? name : StringRef(values.front());
       if (!options.targetName.empty() && options.targetName != chosen)
         return createStringError("two targets are named: '" + options.targetName + "' and '" + chosen + "'");
       options.targetName = chosen;
     } else if (name == "load-plugin") {
-      if (llvm::Error error = targets.load(value()))
+      if (llvm::Error error = targets.load(values.front()))
         return error;
     }
     listing |= name == "list-targets";
@@ -256,58 +268,6 @@ llvm::Error chooseTarget(llvm::ArrayRef<std::string> words, TargetRegistry &targ
 }
 
 } // namespace
-
-std::vector<std::string> splitCommandLine(StringRef line) {
-  std::vector<std::string> words;
-  if (line.ltrim().starts_with("#"))
-    return words;
-  for (line = line.ltrim(); !line.empty(); line = line.ltrim()) {
-    std::string &word = words.emplace_back();
-    // An apostrophe inside a word is a letter, as it is on Windows.
-    char quote = line.consume_front("'") ? '\'' : 0;
-    for (; !line.empty() && (quote || !llvm::isSpace(line.front())); line = line.drop_front()) {
-      if (quote != '\'' && line.starts_with("\\\"")) {
-        line = line.drop_front();
-        word += '"';
-      } else if (line.front() == (quote ? quote : '"')) {
-        quote = quote ? 0 : '"';
-      } else {
-        word += line.front();
-      }
-    }
-  }
-  return words;
-}
-
-llvm::Expected<std::vector<std::string>> expandResponseFiles(llvm::ArrayRef<std::string> words,
-                                                             lex::FileProvider &files,
-                                                             std::vector<std::string> &filesRead) {
-  std::vector<std::string> expanded;
-  std::vector<std::string> pending(words.rbegin(), words.rend());
-  while (!pending.empty()) {
-    std::string word = std::move(pending.back());
-    pending.pop_back();
-    if (!word.starts_with('@')) {
-      expanded.push_back(std::move(word));
-      continue;
-    }
-    StringRef path = StringRef(word).drop_front();
-    const lex::File *file = files.open(path);
-    if (!file || !file->problem().empty())
-      return createStringError("cannot read the response file '" + path +
-                               "': " + (file ? file->problem() : "no such file"));
-    filesRead.push_back(path.str());
-    if (filesRead.size() > maxResponseFiles)
-      return createStringError("the response file '" + path +
-                               "' includes itself, or there are more than the limit of " +
-                               llvm::Twine(maxResponseFiles));
-    std::vector<std::string> contents;
-    for (StringRef line : llvm::split(file->text(), '\n'))
-      llvm::append_range(contents, splitCommandLine(line));
-    llvm::append_range(pending, llvm::reverse(contents));
-  }
-  return expanded;
-}
 
 llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, TargetRegistry &targets,
                                          StringRef defaultTarget) {

@@ -6,15 +6,6 @@
 
 namespace hlslc::driver {
 
-/// Splits one line of a response or batch file. Quotes group words, a backslash is an ordinary character
-/// unless a double quote follows it, and a line that starts with `#` is a comment.
-std::vector<std::string> splitCommandLine(llvm::StringRef line);
-
-/// Replaces each `@file` with the file's words, and adds its path to `filesRead`.
-llvm::Expected<std::vector<std::string>> expandResponseFiles(llvm::ArrayRef<std::string> words,
-                                                             lex::FileProvider &files,
-                                                             std::vector<std::string> &filesRead);
-
 /// Reads the flags, chooses the target, and loads into `targets` the plugins that are needed.
 llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, TargetRegistry &targets,
                                          llvm::StringRef defaultTarget = "dxil");

@@ -1,12 +1,12 @@
 #include "driver/compile.h"
 
+#include "driver/command_files.h"
 #include "driver/command_line.h"
 #include "driver/help.h"
 #include "driver/job.h"
 #include "driver/large_stack.h"
 
 #include <llvm/ADT/SmallString.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace hlslc::driver {
@@ -22,16 +22,15 @@ void Job::addOutput(OutputKind kind, std::string path, std::string bytes) {
   result.outputs.push_back({kind, std::move(path), std::move(bytes)});
 }
 
-const lex::File *Job::read(llvm::StringRef path) {
-  const lex::File *file = files.open(path);
-  dependencies.push_back(path.str());
-  if (file && file->readable())
-    return file;
-  fail("cannot read '" + path + "': " +
-       (file                                ? file->problem()
-        : llvm::sys::fs::is_directory(path) ? "it is a folder"
-                                            : "no such file"));
-  return nullptr;
+void Job::addSource(const std::string &path) {
+  dependencies.push_back(path);
+  result.sources.push_back(path);
+}
+
+const lex::File *Job::open(llvm::StringRef path) {
+  const lex::File *file = nullptr;
+  check(openNamedFile(files, path).moveInto(file));
+  return file;
 }
 
 bool Job::namesCodeOutput() const {
@@ -63,21 +62,25 @@ bool handOverBatch(Job &job) {
   return job.fail("-batch can only be given to the hlslc program itself");
 }
 
-void addDependencyRule(Job &job) {
+bool addDependencyRule(Job &job) {
   const Options &options = job.options;
   const OutputPaths &paths = options.paths;
   bool onlyLists = options.action == Action::ListDependencies;
   if (!onlyLists && !options.writeDependencies && paths.dependencies.empty())
-    return;
+    return true;
   std::string target = options.dependencyTarget;
-  for (const std::string *path : {&paths.object, &paths.header, &paths.listing, &paths.preprocessed,
-                                  &paths.layoutHeader, &paths.reflectionJson, &options.input})
+  for (const std::string *path :
+       {&paths.object, &paths.header, &paths.listing, &paths.preprocessed, &paths.layoutHeader,
+        &paths.reflectionJson, &paths.reflection, &paths.rootSignature, &paths.hash, &options.input})
     if (target.empty() && *path != "-")
       target = *path;
+  if (target.empty())
+    return job.fail("no file is named that could be the rule's target; name one with -MT");
   std::string path = !paths.dependencies.empty() ? paths.dependencies
                      : onlyLists                 ? "-"
                                                  : withExtension(target, "d");
   job.addOutput(OutputKind::Dependencies, path, dependencyRule(target, job.dependencies));
+  return true;
 }
 
 bool runOnInput(Job &job) {
@@ -87,12 +90,13 @@ bool runOnInput(Job &job) {
     job.input = &inMemory.emplace(*job.request.source);
     if (options.input.empty())
       options.input = "hlsl.hlsl"; // DXC's name for it.
-    job.dependencies.push_back(options.input);
   } else if (options.input.empty()) {
     return job.fail("no input file; --help lists the flags");
   } else {
-    job.input = job.read(options.input == "-" ? "/dev/stdin" : options.input);
+    job.input = job.open(options.input == "-" ? "/dev/stdin" : options.input);
   }
+  if (options.input != "-")
+    job.addSource(options.input);
   job.result.input = options.input;
   if (!job.input)
     return false;
@@ -101,10 +105,7 @@ bool runOnInput(Job &job) {
       llvm::is_contained({Action::DumpBinary, Action::Restore, Action::Assemble}, options.action) ||
       (options.action == Action::Compile && options.profile.empty() && dxil::isContainer(job.input->bytes()));
   job.result.inputIsBinary = readsBinary;
-  if (!(readsBinary ? runContainerCommand(job) : runPipeline(job)))
-    return false;
-  addDependencyRule(job);
-  return true;
+  return (readsBinary ? runContainerCommand(job) : runPipeline(job)) && addDependencyRule(job);
 }
 
 bool run(Job &job) {
@@ -112,6 +113,7 @@ bool run(Job &job) {
   if (!words)
     return job.check(words.takeError());
   job.words = std::move(*words);
+  job.result.sources = job.dependencies;
   auto options = parseCommandLine(job.words, job.targets);
   if (!options)
     return job.check(options.takeError());
@@ -144,7 +146,8 @@ Result compileOnThisStack(const Request &request) {
     llvm::erase_if(result.outputs, [](const Output &output) { return output.kind != OutputKind::Report; });
   else if (!paths.timeTrace.empty())
     job.addOutput(OutputKind::TimeTrace, paths.timeTrace, job.trace.json());
-  if (!paths.messages.empty())
+  // With no input, the file after -Fe may well be the shader.
+  if (!paths.messages.empty() && !result.input.empty())
     job.addOutput(OutputKind::Messages, paths.messages, result.messages);
   return result;
 }

@@ -72,6 +72,8 @@ struct Result {
   /// The name of the input.
   std::string input;
   bool inputIsBinary = false;
+  /// The paths of the input, its includes and the response files.
+  std::vector<std::string> sources;
   /// If set, nothing was compiled, and the result is a failure for callers that run no batches.
   std::optional<BatchRequest> batch;
 

@@ -1,6 +1,6 @@
 #include "driver/compile.h"
 
-#include "driver/command_line.h"
+#include "driver/command_files.h"
 #include "driver/text_outputs.h"
 #include "frontend/lex/files.h"
 
@@ -26,7 +26,8 @@ struct Files : lex::MemoryFiles {
   }
 
   Result run(llvm::StringRef commandLine) {
-    return compile({.arguments = splitCommandLine(commandLine), .files = this});
+    return compile(
+        {.arguments = splitCommandLine(commandLine).value_or(std::vector<std::string>()), .files = this});
   }
 
   std::string output(llvm::StringRef commandLine, OutputKind kind = OutputKind::Object) {
@@ -49,10 +50,11 @@ struct Files : lex::MemoryFiles {
 TEST_CASE_FIXTURE(Files, "each of DXC's spellings gives the same object") {
   std::string expected = output("-T ps_6_0 -E main -D A=1 -HV 2018 -all-resources-bound a.hlsl -Fo x");
   add("flags.rsp", "# a comment\r\n-T \"ps_6_0\"\r\n@more.rsp");
-  add("more.rsp", "-HV 2018 -all_resources_bound");
+  add("more.rsp", "# old Mac line ends\r-HV 2018\r-all_resources_bound");
   CHECK(output("/Tps_6_0 /Emain /DA=1 /HV 2018 /all_resources_bound a.hlsl /Fox") == expected);
   CHECK(output("@flags.rsp --target=dxil a.hlsl -Fo x") == expected);
   CHECK(output("-T ps_6_0 a.hlsl -Fo x") != expected);
+  CHECK(output("@flags.rsp -I /spirv -I /target a.hlsl -Fo x") == expected);
 
   add("/Data/b.hlsl", "float main() : SV_Target { return 1; }");
   CHECK(run("/T ps_6_0 /Data/b.hlsl").succeeded);
@@ -79,6 +81,10 @@ TEST_CASE_FIXTURE(Files, "a wrong command line is refused with its cause") {
   checkRefused("-T ps_6_0 a.hlsl -Fo \"\"", "empty file name");
   add("loop.rsp", "@loop.rsp");
   checkRefused("@loop.rsp", "includes itself");
+  add("open.rsp", "-T ps_6_0\r\n-I \"inc\\\" a.hlsl");
+  checkRefused("@open.rsp", "open.rsp:2: a quote is not closed");
+  checkRefused("-T ps_6_0 .\\a.hlsl", "write '/' between folders");
+  checkRefused("-T ps_6_0 a.hlsl -load_plugin absent.so", "cannot load plugin");
 }
 
 TEST_CASE_FIXTURE(Files, "a .hir file remembers its target and that target's options") {
@@ -123,6 +129,14 @@ TEST_CASE_FIXTURE(Files, "the layout tools need no entry point, and a difference
   CHECK(moved.find(OutputKind::Report));
 }
 
+TEST_CASE_FIXTURE(Files, "a layout tool's output is made or refused, never dropped") {
+  CHECK(output("-T ps_6_0 a.hlsl -emit-unoptimized-ir -reflect-json y", OutputKind::ReflectionJson) ==
+        output("-T ps_6_0 a.hlsl -reflect-json y", OutputKind::ReflectionJson));
+  checkRefused("-T rootsig_1_1 -E RS a.hlsl -reflect-json y", "only a DXIL container");
+  add("a.dxil", output("-T ps_6_0 a.hlsl -Fo x"));
+  checkRefused("a.dxil -reflect-json y", "need HLSL source or IR");
+}
+
 TEST_CASE_FIXTURE(Files, "a root signature is the same from each of its sources") {
   std::string alone = output("-T rootsig_1_1 -E RS a.hlsl -Fo x");
   CHECK(output("-T ps_6_0 -rootsig-define RS a.hlsl -Frs x", OutputKind::RootSignature) == alone);
@@ -153,6 +167,8 @@ TEST_CASE_FIXTURE(Files, "-MD gives the rule and the object in one run") {
         "out/a.dxil: \\\n  flags.rsp \\\n  a.hlsl \\\n  gain.h\n");
   CHECK(!run("a.hlsl -M").find(OutputKind::Object));
   CHECK(dependencyRule("a b", {"c#d$e"}) == "a\\ b: \\\n  c\\#d$$e\n");
+  CHECK(dependencyRule("a", {"b;c|d\\"}) == "a: \\\n  b?c?d?\n");
+  CHECK(output("-T ps_6_0 a.hlsl -Fsh h -MD", OutputKind::Dependencies).starts_with("h:"));
 }
 
 TEST_CASE_FIXTURE(Files, "the header and the time trace are well formed") {
@@ -166,5 +182,5 @@ TEST_CASE("a line splits as a Windows or a Unix user would expect") {
   using Words = std::vector<std::string>;
   CHECK(splitCommandLine(R"(-I "My Shaders\inc" dir\a.hlsl -DS=\"x\" 'b c' it's "")") ==
         Words{"-I", R"(My Shaders\inc)", R"(dir\a.hlsl)", R"(-DS="x")", "b c", "it's", ""});
-  CHECK(splitCommandLine("  # a comment").empty());
+  CHECK(splitCommandLine("  # a comment") == Words{});
 }

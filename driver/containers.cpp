@@ -14,6 +14,11 @@ bool take(Job &job, llvm::Expected<std::string> step, std::string &into) {
   return true;
 }
 
+const lex::File *readContainer(Job &job, const std::string &path) {
+  job.dependencies.push_back(path);
+  return job.open(path);
+}
+
 bool addRootParameters(Job &job, std::string &container) {
   ir::RootSignature addition;
   for (const std::string &text : job.options.container.addedRootParameters) {
@@ -27,14 +32,14 @@ bool addRootParameters(Job &job, std::string &container) {
 bool editRootSignature(Job &job, std::string &container) {
   const ContainerEdits &edits = job.options.container;
   if (!edits.setRootSignature.empty()) {
-    const lex::File *file = job.read(edits.setRootSignature);
+    const lex::File *file = readContainer(job, edits.setRootSignature);
     if (!file || !take(job, dxil::setRootSignature(container, file->bytes()), container))
       return false;
   }
   if (!edits.addedRootParameters.empty() && !addRootParameters(job, container))
     return false;
   if (!edits.verifyRootSignature.empty()) {
-    const lex::File *file = job.read(edits.verifyRootSignature);
+    const lex::File *file = readContainer(job, edits.verifyRootSignature);
     if (!file)
       return false;
     if (llvm::Error error = dxil::verifyRootSignature(container, file->bytes()))
@@ -95,6 +100,8 @@ bool finishObject(Job &job, std::string object, llvm::StringRef entryPoint) {
 
 bool runContainerCommand(Job &job) {
   const Options &options = job.options;
+  if (options.usesLayoutTools())
+    return job.fail("the layout tools need HLSL source or IR, and '" + options.input + "' is compiled code");
   bool hasOutput = job.namesCodeOutput() || job.request.alwaysWantObject;
   for (llvm::StringRef flag :
        {"restore", "assemble", "setrootsignature", "extractrootsignature", "add-root-parameter",
@@ -111,8 +118,8 @@ bool runContainerCommand(Job &job) {
     return false;
 
   bool onlyVerifies = !options.container.verifyRootSignature.empty();
-  if (options.paths.listing.empty() &&
-      (job.namesCodeOutput() || onlyVerifies || options.action > Action::DumpBinary))
+  bool converts = options.action == Action::Restore || options.action == Action::Assemble;
+  if (options.paths.listing.empty() && (job.namesCodeOutput() || onlyVerifies || converts))
     return true;
   std::string listing;
   if (!take(job, dxil::dumpContainer(job.result.find(OutputKind::Object)->bytes), listing))

@@ -234,11 +234,9 @@ llvm::ArrayRef<FlagInfo> flagTable() { return flags; }
 
 llvm::StringRef unsupportedFlags() {
   return "ast-dump binding-table-define external flegacy-macro-expansion fspv-print-all ftime-report "
-         "getprivate "
-         "ignore-semdef "
-         "import-binding-table link metal Oconfig Odump opt-disable opt-enable opt-select override-semdef Po "
-         "print-after print-after-all print-before print-before-all Qpdb_in_private recompile setprivate "
-         "verify";
+         "getprivate ignore-semdef import-binding-table link metal Oconfig Odump opt-disable opt-enable "
+         "opt-select override-semdef Po print-after print-after-all print-before print-before-all "
+         "Qpdb_in_private recompile setprivate verify";
 }
 
 llvm::StringRef sectionTitle(FlagSection section) {

@@ -21,12 +21,11 @@ struct Section {
 };
 
 constexpr const char *summary = "compile HLSL to DXIL, SPIR-V and plugin targets";
-constexpr const char *syntax = "Flags are spelt as DXC spells them, and may start with -, -- or /. The word "
-                               "@FILE stands for the words in FILE. "
-                               "The input is HLSL, a .hir file, a container, or - for standard input. A "
-                               "built-in target ignores the flags of "
-                               "the other, as in DXC. The exit status is 0 on success and 1 on any failure, "
-                               "which leaves every output file as it was.";
+constexpr const char *syntax =
+    "Flags are spelt as DXC spells them, and may start with -, -- or /. The word @FILE stands for the words "
+    "in FILE. The input is HLSL, a .hir file, a container, or - for standard input. A built-in target "
+    "ignores the flags of the other, as in DXC. The exit status is 0 on success and 1 on any failure, which "
+    "leaves every output file as it was.";
 constexpr const char *environment = "Plugins, and folders of plugins, to load; separated by colons";
 
 Section targetSection(const Target &target) {

@@ -27,8 +27,10 @@ struct Job {
   /// Returns whether there was no error.
   bool check(llvm::Error error);
   void addOutput(OutputKind kind, std::string path, std::string bytes);
+  /// Records a file of text that was read: a dependency, which no output may replace.
+  void addSource(const std::string &path);
   /// Null after an error.
-  const lex::File *read(llvm::StringRef path);
+  const lex::File *open(llvm::StringRef path);
   /// Whether some flag names a file for the object, or for a form or part of it.
   bool namesCodeOutput() const;
 };

@@ -31,9 +31,12 @@ static std::string escapedForMake(llvm::StringRef path) {
     else if (c == '$')
       text += '$';
     backslashes = c == '\\' ? backslashes + 1 : 0;
-    // A rule has no way to spell a line break; a wildcard matches one.
-    text += c == '\n' || c == '\r' ? '?' : c;
+    // Make takes what follows ';' for a command. A rule has no safe spelling of these; a wildcard matches
+    // them.
+    text += llvm::StringRef("\n\r;|").contains(c) ? '?' : c;
   }
+  // A last backslash would escape what follows the path.
+  text.replace(text.size() - backslashes, backslashes, backslashes, '?');
   return text;
 }
 

@@ -2,11 +2,12 @@
 
 #include "driver/cli/interrupts.h"
 #include "driver/cli/output_files.h"
-#include "driver/command_line.h"
+#include "driver/command_files.h"
 #include "driver/large_stack.h"
-#include "frontend/lex/files.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Threading.h>
 
 #include <fmt/core.h>
@@ -31,6 +32,7 @@ struct BatchJob {
   std::string input;
   std::string messages;
   std::string printed;
+  std::vector<std::string> outputFiles;
 };
 
 class Batch {
@@ -43,6 +45,7 @@ private:
   bool readJobs();
   void work();
   void finish(BatchJob &job);
+  void warnOfSharedOutputs(BatchJob &job);
   void showProgress();
   void clearProgress();
   void stopOnInterrupt(const sigset_t &signals);
@@ -64,24 +67,24 @@ private:
   size_t nextToReport = 0;
   size_t finished = 0;
   size_t failed = 0;
+  bool canPrint = true;
+  /// The line of the first job that names each output file.
+  llvm::StringMap<unsigned> firstWriters;
   Clock::time_point lastProgress;
 };
 
 bool Batch::readJobs() {
-  const lex::File *file = files.open(request.file == "-" ? "/dev/stdin" : request.file);
-  if (!file || !file->problem().empty()) {
-    writeAll(STDERR_FILENO, fmt::format("hlslc: error: cannot read the batch file '{}': {}\n", request.file,
-                                        file ? file->problem() : "no such file"));
+  auto lines =
+      driver::readCommandFile(files, request.file == "-" ? "/dev/stdin" : request.file, "the batch file ");
+  if (!lines) {
+    writeAll(STDERR_FILENO, "hlslc: error: " + llvm::toString(lines.takeError()) + "\n");
     return false;
   }
-  unsigned line = 0;
-  for (llvm::StringRef text : llvm::split(file->text(), '\n')) {
-    ++line;
-    std::vector<std::string> words = driver::splitCommandLine(text);
-    if (words.empty())
-      continue;
-    jobs.push_back({line, request.commonArguments});
-    llvm::append_range(jobs.back().arguments, words);
+  if (lines->empty())
+    writeAll(STDERR_FILENO, fmt::format("hlslc: note: the batch file '{}' has no jobs\n", request.file));
+  for (const driver::CommandFileLine &line : *lines) {
+    jobs.push_back({line.number, request.commonArguments});
+    llvm::append_range(jobs.back().arguments, line.words);
   }
   return true;
 }
@@ -91,12 +94,16 @@ void Batch::work() {
     BatchJob &job = jobs[index];
     driver::Result result =
         driver::compileOnThisStack({.arguments = std::move(job.arguments), .files = &files});
+    result.sources.push_back(request.file);
     {
       std::shared_lock lock(writing);
       if (interrupted)
         return;
       job.printed = writeOutputFiles(result);
     }
+    for (const driver::Output &output : result.outputs)
+      if (!output.path.empty() && output.path != "-" && !output.path.starts_with("/dev/"))
+        job.outputFiles.emplace_back(llvm::sys::path::remove_leading_dotslash(output.path));
     job.succeeded = result.succeeded;
     job.input = std::move(result.input);
     job.messages = std::move(result.messages);
@@ -112,14 +119,22 @@ void Batch::finish(BatchJob &job) {
   failed += !job.succeeded;
   for (; nextToReport < jobs.size() && jobs[nextToReport].finished; ++nextToReport) {
     BatchJob &ready = jobs[nextToReport];
+    warnOfSharedOutputs(ready);
     if (!ready.messages.empty() || !ready.printed.empty())
       clearProgress();
     if (!ready.messages.empty())
       writeAll(STDERR_FILENO,
                fmt::format("In the job at {}:{}:\n{}", request.file, ready.line, ready.messages));
-    writeAll(STDOUT_FILENO, std::exchange(ready.printed, {}));
+    canPrint = canPrint && writeStandardOutput(std::exchange(ready.printed, {}));
   }
   showProgress();
+}
+
+void Batch::warnOfSharedOutputs(BatchJob &job) {
+  for (const std::string &path : job.outputFiles)
+    if (unsigned first = firstWriters.try_emplace(path, job.line).first->second; first != job.line)
+      job.messages += fmt::format(
+          "hlslc: warning: the job at line {} writes '{}' too, and either may be last\n", first, path);
 }
 
 void Batch::showProgress() {
@@ -164,7 +179,7 @@ bool Batch::summarize() {
   bool succeeded = failed == 0 && finished == jobs.size();
   if (onTerminal || !succeeded)
     writeAll(STDERR_FILENO, text);
-  return succeeded;
+  return succeeded && canPrint;
 }
 
 bool Batch::run() {
@@ -173,7 +188,8 @@ bool Batch::run() {
   HeldInterrupts held;
   std::thread([this, signals = held.signals()] { stopOnInterrupt(signals); }).detach();
   size_t threads = request.jobs ? request.jobs : llvm::hardware_concurrency().compute_thread_count();
-  driver::runOnLargeStacks(std::min(threads, jobs.size()), [this] { work(); });
+  if (!jobs.empty() && !driver::runOnLargeStacks(std::min(threads, jobs.size()), [this] { work(); }))
+    writeAll(STDERR_FILENO, driver::noStackMessage);
   // After an interrupt this waits for the end of the process.
   std::shared_lock lock(writing);
   return summarize();

@@ -2,8 +2,6 @@
 #include "driver/cli/output_files.h"
 #include "driver/cli/start_up.h"
 
-#include <llvm/Support/Errno.h>
-
 #include <cstdlib>
 #include <unistd.h>
 
@@ -20,12 +18,7 @@ static bool run(int argc, char **argv) {
 
   std::string printed = cli::writeOutputFiles(result);
   cli::writeAll(STDERR_FILENO, result.messages);
-  if (int error = cli::writeAll(STDOUT_FILENO, printed)) {
-    cli::writeAll(STDERR_FILENO,
-                  "hlslc: error: cannot write to standard output: " + llvm::sys::StrError(error) + "\n");
-    return false;
-  }
-  return result.succeeded;
+  return cli::writeStandardOutput(printed) && result.succeeded;
 }
 
 int main(int argc, char **argv) {

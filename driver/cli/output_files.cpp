@@ -64,6 +64,28 @@ std::string replaceAtomically(std::vector<StagedFile> &files) {
   return problem;
 }
 
+/// The source of the run that `output`, whose file exists, would destroy; null if there is none.
+const std::string *sourceAt(const driver::Output &output, const struct stat &file,
+                            const driver::Result &result) {
+  // A container is often edited in place.
+  bool editsInput = result.inputIsBinary && output.kind == driver::OutputKind::Object;
+  for (const std::string &source : result.sources)
+    if (struct stat other; !(editsInput && source == result.input) && stat(source.c_str(), &other) == 0 &&
+                           other.st_dev == file.st_dev && other.st_ino == file.st_ino)
+      return &source;
+  return nullptr;
+}
+
+/// Whether two paths name one file, which need not exist yet.
+bool isSamePlace(llvm::StringRef first, llvm::StringRef second) {
+  namespace path = llvm::sys::path;
+  auto folder = [](llvm::StringRef file) {
+    return path::has_parent_path(file) ? path::parent_path(file) : ".";
+  };
+  return path::filename(first) == path::filename(second) &&
+         llvm::sys::fs::equivalent(folder(first), folder(second));
+}
+
 /// Adds a file to `files`, or writes to a device or a pipe, which cannot be replaced.
 std::string place(const driver::Output &output, const driver::Result &result,
                   std::vector<StagedFile> &files) {
@@ -75,16 +97,15 @@ std::string place(const driver::Output &output, const driver::Result &result,
     }
     if (access(output.path.c_str(), W_OK) != 0)
       return cannotWrite(output, errno);
-    // A container is often edited in place, but source is never what the user means to overwrite.
-    if (!result.inputIsBinary && llvm::sys::fs::equivalent(output.path, result.input))
-      return fmt::format("the output '{}' is the input file", output.path);
+    if (const std::string *source = sourceAt(output, status, result))
+      return fmt::format("the output '{}' is the input file '{}'", output.path, *source);
     // A link stays, and the file that it names is replaced.
     if (llvm::sys::fs::is_symlink_file(output.path))
       if (std::error_code error = llvm::sys::fs::real_path(output.path, destination))
         return cannotWrite(output, error.value());
   }
-  llvm::sys::path::remove_dots(destination);
-  if (llvm::any_of(files, [&](const StagedFile &other) { return other.destination == destination; }))
+  if (llvm::any_of(files,
+                   [&](const StagedFile &other) { return isSamePlace(other.destination, destination); }))
     return fmt::format("two outputs are both named '{}'", output.path);
   files.push_back({&output, std::string(destination)});
   return "";
@@ -100,6 +121,14 @@ int writeAll(int descriptor, llvm::StringRef bytes) {
     bytes = bytes.drop_front(written);
   }
   return 0;
+}
+
+bool writeStandardOutput(llvm::StringRef bytes) {
+  int error = writeAll(STDOUT_FILENO, bytes);
+  if (error)
+    writeAll(STDERR_FILENO,
+             "hlslc: error: cannot write to standard output: " + llvm::sys::StrError(error) + "\n");
+  return error == 0;
 }
 
 std::string writeOutputFiles(driver::Result &result) {

@@ -9,6 +9,9 @@ namespace hlslc::cli {
 /// `result` as failed and adds the reason to its messages. Returns what is meant for standard output.
 std::string writeOutputFiles(driver::Result &result);
 
+/// Returns false after it has printed an error.
+bool writeStandardOutput(llvm::StringRef bytes);
+
 /// Writes all of `bytes`. Returns errno's value, or 0.
 int writeAll(int descriptor, llvm::StringRef bytes);
 

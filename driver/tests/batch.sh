@@ -24,6 +24,13 @@ for threads in 1 4; do
 done
 
 hlslc -T cs_6_0 good.hlsl -Fo good.dxil
+printf '# Old Mac line ends\rgood.hlsl -Fo twice\rgood.hlsl -Fo ./twice\r' > jobs.txt
+hlslc -batch jobs.txt -T cs_6_0 2> messages
+cmp twice good.dxil
+grep -q "warning: the job at line 2 writes 'twice' too" messages
+echo good.hlsl > jobs.txt
+refused 'cannot write to standard output' hlslc -batch jobs.txt -T cs_6_0 > /dev/full
+
 mkdir many
 seq -f '-T cs_6_0 good.hlsl -Fo many/%g' 100000 > jobs.txt
 hlslc -batch jobs.txt -j 2 2> messages &

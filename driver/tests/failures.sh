@@ -23,6 +23,13 @@ refused "cannot write 'folder'" hlslc -T cs_6_0 good.hlsl -Fc kept -Fo folder
 refused "cannot write '/dev/full'" hlslc -T cs_6_0 good.hlsl -Fc kept -Fo /dev/full
 refused 'both named' hlslc -T cs_6_0 good.hlsl -Fc kept -Fo kept
 refused 'is the input' hlslc -T cs_6_0 good.hlsl -Fo ./good.hlsl
+refused 'both named' hlslc -T cs_6_0 good.hlsl -Fc new -Fo "$PWD/new"
+echo '#include "good.hlsl"' > outer.hlsl
+echo '-T cs_6_0 outer.hlsl' > flags.rsp
+refused 'is the input' hlslc @flags.rsp -Fh good.hlsl
+refused 'is the input' hlslc @flags.rsp -Fo flags.rsp
+refused 'is the input' hlslc -dumpbin good.dxil -Fc good.dxil
+refused 'no input file' hlslc -T cs_6_0 -Fe kept
 
 [ "$(cat kept)" = precious ]
 [ -z "$(find . -name '*.tmp')" ]
@@ -33,3 +40,8 @@ hlslc -T cs_6_0 - -Fo link < good.hlsl
 [ -L link ]
 cmp kept good.dxil
 hlslc -T cs_6_0 good.hlsl -Fo - | cmp - good.dxil
+[ "$(hlslc -M -MT out - < outer.hlsl)" = $'out: \\\n  good.hlsl' ]
+
+# A container can be edited in place.
+hlslc good.dxil -Qstrip_reflect -Fo good.dxil
+[ "$(wc -c < good.dxil)" -lt "$(wc -c < kept)" ]

@@ -1,5 +1,6 @@
 #include "runtime-tests/harness/case_file.h"
 
+#include "runtime-tests/harness/runners.h"
 #include "runtime-tests/runner/runner.h"
 
 #include <fmt/core.h>
@@ -62,6 +63,19 @@ private:
     return true;
   }
 
+  bool targets(std::vector<std::string> &list) {
+    do {
+      if (!target(list.emplace_back()))
+        return false;
+    } while (!rest.empty());
+    return true;
+  }
+
+  bool target(std::string &name) {
+    name = word();
+    return llvm::is_contained(runnerTargets(), name);
+  }
+
   std::string remainder() { return std::exchange(rest, StringRef()).str(); }
 
   bool readDirective() {
@@ -73,9 +87,9 @@ private:
     if (name == "flags")
       return words(test.flags);
     if (name == "only")
-      return words(test.targets);
+      return targets(test.targets);
     if (name == "except")
-      return words(test.excludedTargets);
+      return targets(test.excludedTargets);
     if (name == "groups")
       return readExtent(test.job.groups);
     if (name == "draw")
@@ -91,7 +105,10 @@ private:
       return !test.stages.back().name.empty();
     }
     if (name == "contains" || name == "lacks") {
-      test.texts.push_back({word().str(), remainder(), name == "contains"});
+      std::string on;
+      if (!target(on))
+        return false;
+      test.texts.push_back({on, remainder(), name == "contains"});
       return !test.texts.back().text.empty();
     }
     auto [severity, place] = name.split('@');

@@ -58,5 +58,7 @@ TEST_CASE("a mistake in a directive is an error, so that no check is silently lo
   CHECK(errorIn("\n//! expetc u0 int 1") == "2: cannot read the directive at 'expetc'");
   CHECK(errorIn("//! expect u0 1") == "1: cannot read the directive at '1'");
   CHECK(errorIn("//! expect u0 byte 256") == "1: cannot read the directive at '256'");
+  CHECK(errorIn("//! only spriv") == "1: cannot read the directive at 'spriv'");
+  CHECK(errorIn("//! lacks dxli fast") == "1: cannot read the directive at 'dxli'");
   CHECK(errorIn("//! u0 int 1") == "1: the case expects nothing");
 }

@@ -36,8 +36,7 @@ void annotateHandle(Call &call) {
   const Cell handle = call.results[0] = call.arguments[0];
   if (!handle.isDefined())
     return;
-  const dxil::Resource &declaration =
-      call.machine.program.info.resources[handle.bits >> 56][handle.bits >> 32 & 0xffffff];
+  const dxil::Resource &declaration = declarationOf(call.machine, handle.bits);
   const auto kind = static_cast<ResourceKind>(call.u32(1) & 0xff);
   if (kind == ResourceKind::StructuredBuffer &&
       (declaration.kind != kind || call.u32(2) != declaration.stride))

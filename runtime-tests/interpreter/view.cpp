@@ -24,8 +24,7 @@ std::optional<View> View::of(const Call &call, unsigned index) {
   const uint64_t handle = call.bits(index);
   if (call.machine.trapped())
     return std::nullopt;
-  const dxil::Resource &declaration =
-      call.machine.program.info.resources[handle >> 56][handle >> 32 & 0xffffff];
+  const dxil::Resource &declaration = declarationOf(call.machine, handle);
   const Slot slot{slotKinds[handle >> 56], static_cast<uint32_t>(handle), declaration.space};
   if (Resource *resource = call.machine.job.find(slot))
     return View{declaration, *resource};

@@ -42,6 +42,9 @@ struct View {
 inline Cell makeHandle(uint64_t resourceClass, uint64_t id, uint32_t index) {
   return {resourceClass << 56 | id << 32 | index};
 }
+inline const dxil::Resource &declarationOf(const Machine &machine, uint64_t handle) {
+  return machine.program.info.resources[handle >> 56][handle >> 32 & 0xffffff];
+}
 
 /// The status of a read whose memory is all mapped, as all is here.
 constexpr Cell residentStatus{1};
