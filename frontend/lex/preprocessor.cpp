@@ -336,14 +336,15 @@ void Preprocessor::pragma(clang::SourceLocation loc) {
 }
 
 void Preprocessor::pragmaPackMatrix(llvm::ArrayRef<clang::Token> line) {
-  bool wellFormed = line.size() == 4 && line[1].is(tok::l_paren) && line[3].is(tok::r_paren);
-  if (wellFormed && isWord(line[2], "row_major"))
-    orientation = PackMatrix::RowMajor;
-  else if (wellFormed && isWord(line[2], "column_major"))
-    orientation = PackMatrix::ColumnMajor;
-  else
+  if (line.size() < 4 || line[1].isNot(tok::l_paren) || line[3].isNot(tok::r_paren) ||
+      !(isWord(line[2], "row_major") || isWord(line[2], "column_major")))
     diagnostics.error(fromClang(line[0].getLocation()),
                       "expected pack_matrix(row_major) or pack_matrix(column_major)");
+  else if (line.size() > 4)
+    diagnostics.warning({"ignored-pragmas"}, fromClang(line[4].getLocation()),
+                        "extra tokens after pack_matrix(...); the pragma is ignored");
+  else
+    orientation = isWord(line[2], "row_major") ? PackMatrix::RowMajor : PackMatrix::ColumnMajor;
 }
 
 void Preprocessor::pragmaMessage(Loc loc, llvm::ArrayRef<clang::Token> line) {

@@ -19,8 +19,7 @@ namespace {
 
 constexpr llvm::StringLiteral reservedWords =
     "asm catch char const_cast delete dynamic_cast explicit friend goto long mutable new private protected "
-    "public "
-    "reinterpret_cast short static_cast throw try typeid union virtual";
+    "public reinterpret_cast short static_cast throw try typeid union virtual";
 
 Tok kindOfNonWord(tok::TokenKind kind) {
   switch (kind) {

@@ -199,8 +199,11 @@ VarDecl *Parser::parseParameter() {
   specifiers.annotations = parseAnnotations();
   Initializer defaultValue;
   sema.state.defaultsUsed = 0;
-  if (accept(Tok::Equal))
+  if (accept(Tok::Equal)) {
+    // It is evaluated by each caller, so the function around a declaration lends it no locals.
+    llvm::SaveAndRestore<Function *> outside(sema.state.function, nullptr);
     parseInitializerValue(defaultValue);
+  }
   return sema.makeParameter(specifiers, defaultValue);
 }
 

@@ -159,8 +159,7 @@ const Expr *Parser::parseNamedPrimary() {
   parseArguments(args);
   if (name.isType)
     return sema.makeConstructor(name.type, args, name.loc);
-  name.isUnknowable |=
-      llvm::any_of(name.args, [](const TemplateArg &arg) { return arg.type && arg.type->isDependent(); });
+  name.isUnknowable |= anyDependent(name.args);
   return sema.makeCall(name, args);
 }
 

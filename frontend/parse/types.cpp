@@ -64,10 +64,18 @@ bool Parser::atTypeSpecifier() {
     return false;
   if (scalarOf(token().kind) || at(Tok::KwVoid))
     return !next().is(Tok::LParen);
+  if (at(Tok::KwTypename)) {
+    llvm::SaveAndRestore start(cursor);
+    take();
+    if (!atName())
+      return true;
+    peekName();
+    return !peeked.end.token->is(Tok::LParen);
+  }
   return modifierOf(token().kind) ||
          token().isAny(Tok::KwConst, Tok::KwStruct, Tok::KwClass, Tok::KwInterface, Tok::KwEnum,
-                       Tok::KwTypedef, Tok::KwTypename, Tok::KwUnsigned, Tok::KwSigned, Tok::KwRowMajor,
-                       Tok::KwColumnMajor, Tok::KwSNorm, Tok::KwUNorm, Tok::KwAuto, Tok::KwDecltype);
+                       Tok::KwTypedef, Tok::KwUnsigned, Tok::KwSigned, Tok::KwRowMajor, Tok::KwColumnMajor,
+                       Tok::KwSNorm, Tok::KwUNorm, Tok::KwAuto, Tok::KwDecltype);
 }
 
 bool Parser::parseModifier(Specifiers &specifiers, Qualifiers &qualifiers) {
@@ -116,6 +124,8 @@ void Parser::parseSpecifiers(Specifiers &specifiers) {
   }
   Loc loc = token().loc;
   parseBaseType(specifiers, qualifiers);
+  // DXC looks one token past the type, and by then has obeyed a pragma that stands between them.
+  lex::PackMatrix packMatrix = token().packMatrix;
   while (!isName(token())) {
     const Token &late = token();
     if (!parseModifier(specifiers, qualifiers))
@@ -133,9 +143,8 @@ void Parser::parseSpecifiers(Specifiers &specifiers) {
     type = sema.withNorm(type, qualifiers.norm, loc);
   if (qualifiers.isCoherent)
     type = sema.withCoherence(type, loc);
-  // As in DXC, the pragma that counts is the one in force at the last token of the type.
-  if (!failed() && cursor.token[-1].packMatrix != lex::PackMatrix::Unset)
-    type = sema.withPackMatrix(type, cursor.token[-1].packMatrix);
+  if (packMatrix != lex::PackMatrix::Unset)
+    type = sema.withPackMatrix(type, packMatrix);
   if (type && specifiers.isConst)
     type = context.withConst(type);
 }

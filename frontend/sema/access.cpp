@@ -19,6 +19,8 @@ const Expr *wholeOf(const Expr *expr) {
     return index->base;
   if (const auto *swizzle = dyn_cast<SwizzleExpr>(expr))
     return swizzle->base;
+  if (const auto *comma = dyn_cast<CommaExpr>(expr))
+    return comma->isLValue ? comma->rhs : nullptr;
   const auto *base = dyn_cast<CastExpr>(expr);
   return base && base->castKind == CastKind::ToBase ? base->operand : nullptr;
 }
@@ -33,7 +35,8 @@ bool hasDuplicates(ArrayRef<uint8_t> indices) {
   return false;
 }
 
-/// DXC lets any of four rows be named, and a member array of one element stand for more.
+/// DXC misses a bad row under a swizzle, as in `m[3].x`, so any of four may be named. It also lets a member
+/// array of one element stand for more.
 bool isOutOfBounds(const Expr *base, uint64_t index) {
   const Type *type = base->type;
   if (!type->isArray())
@@ -55,6 +58,28 @@ bool namesAssignedTarget(const Expr *expr) {
       return false;
   const auto *compound = dyn_cast<CompoundAssignExpr>(expr);
   return isa<AssignExpr>(expr) || (compound && !compound->yieldsOldValue);
+}
+
+/// Another value that the name could mean. Locals are different: a later one replaces a loop's variable.
+const Decl *rivalOf(const Binding &found) {
+  const Decl *next = found.next ? found.next->decl : nullptr;
+  bool isValue = llvm::isa_and_nonnull<VarDecl, EnumeratorDecl>(next);
+  return isValue && !llvm::isa_and_nonnull<FunctionDecl>(next->parent) ? next : nullptr;
+}
+
+/// It errs towards true.
+bool mayHaveEffects(const Expr *expr) {
+  if (const auto *index = dyn_cast<IndexExpr>(expr))
+    return mayHaveEffects(index->base) || mayHaveEffects(index->index);
+  if (const auto *binary = dyn_cast<BinaryExpr>(expr))
+    return mayHaveEffects(binary->lhs) || mayHaveEffects(binary->rhs);
+  if (const auto *conversion = dyn_cast<CastExpr>(expr))
+    return mayHaveEffects(conversion->operand);
+  if (const auto *element = dyn_cast<BuiltinCallExpr>(expr); element && element->isLValue && element->object)
+    return mayHaveEffects(element->object) || llvm::any_of(element->args, mayHaveEffects);
+  if (const Expr *whole = wholeOf(expr); whole && !isa<CommaExpr>(expr))
+    return mayHaveEffects(whole);
+  return !isa<ConstantExpr, VarRefExpr, ThisExpr>(expr);
 }
 
 /// 0 to 3 for xyzw, 4 to 7 for rgba, and otherwise -1.
@@ -109,6 +134,13 @@ const Expr *Sema::makeNameRef(const Name &name) {
   if (!name.found || name.isUnknowable)
     return reportUndeclared(name, "identifier");
   const Decl *decl = name.found->decl;
+  // A template is read at the end of the unit, under `using namespace`s that may have come after it.
+  if (const Decl *rival = rivalOf(*name.found); rival && !state.instantiation && !state.isDryRun) {
+    error(name.loc, "reference to " + quote(decl->name) + " is ambiguous");
+    for (const Decl *candidate : {decl, rival})
+      note(candidate->loc, "it may be " + quote(qualifiedName(*candidate)));
+    return nullptr;
+  }
   if (const auto *var = dyn_cast<VarDecl>(decl))
     return makeVarRef(var, name.loc);
   if (const auto *constant = dyn_cast<EnumeratorDecl>(decl)) {
@@ -177,7 +209,17 @@ const Expr *Sema::makeStructMember(const Expr *base, const Name &member) {
     return error(member.loc, "no member named " + quote(member.ident->name) + " in " + quote(record->type));
   if (const auto *field = dyn_cast<FieldDecl>(decl))
     return makeField(base, field, member.loc);
-  return makeNameRef(found);
+  return afterEffectsOf(base, makeNameRef(found));
+}
+
+const Expr *Sema::afterEffectsOf(const Expr *object, const Expr *member) {
+  if (!member || !mayHaveEffects(object))
+    return member;
+  auto *comma = makeExpr<CommaExpr>(member->type, member->loc);
+  comma->lhs = adopt(comma, object);
+  comma->rhs = adopt(comma, member);
+  comma->isLValue = member->isLValue;
+  return comma;
 }
 
 const Expr *Sema::makeMember(const Expr *base, const Name &member) {

@@ -8,7 +8,6 @@ namespace {
 
 constexpr lex::Warning unknownAttribute{"unknown-attributes"};
 constexpr lex::Warning statementAttribute{"attribute-statement"};
-
 constexpr lex::Warning attributeType{"attribute-type"};
 
 struct AttrInfo {

@@ -17,11 +17,6 @@ std::optional<uint32_t> intrinsicOf(const Decl *decl) {
   return isa<FunctionDecl>(decl) ? static_cast<const Function *>(decl)->intrinsic : std::nullopt;
 }
 
-bool isCallable(const Decl *decl) {
-  const auto *pattern = dyn_cast<Template>(decl);
-  return isa<FunctionDecl>(decl) || (pattern && pattern->form == Template::Form::Function);
-}
-
 bool isMember(const Decl *decl) { return llvm::isa_and_nonnull<StructDecl>(decl->parent); }
 
 size_t requiredArguments(const Function &function) {
@@ -37,7 +32,7 @@ const Expr *Sema::makeCall(const Name &name, ArrayRef<const Expr *> args) {
   bool isValid = !name.isUnknowable && !llvm::is_contained(args, nullptr);
   const Decl *decl = name.found ? name.found->decl : nullptr;
   std::optional<uint32_t> intrinsic = decl ? intrinsicOf(decl) : std::nullopt;
-  if (decl && !intrinsic && !isCallable(decl))
+  if (decl && !intrinsic && !isOverloadable(decl))
     return isa<Builtin>(decl) ? reportUndeclared(name, "function")
                               : makeValueCall(makeNameRef(name), args, name.loc);
   if (!isValid)
@@ -51,7 +46,7 @@ const Expr *Sema::makeCall(const Name &name, ArrayRef<const Expr *> args) {
   CallSite site{name, nullptr, args};
   intrinsics::Failure failure;
   // As in DXC, a built-in that accepts the arguments wins over the user's function of the same name.
-  if (intrinsic && (isa<Builtin>(decl) || !name.qualifier || decl->parent->loc == Loc())) {
+  if (intrinsic && (!name.qualifier || !decl->parent || !decl->parent->loc.valid())) {
     if (auto call = intrinsics::resolveFunction(context, *intrinsic, {args, name.args}, failure))
       return builtinCallNode(*call, site);
   }
@@ -76,7 +71,7 @@ Binding *Sema::addAssociatedFunctions(const Name &name, ArrayRef<const Expr *> a
     while (owner && !isa<NamespaceDecl>(owner))
       owner = owner->parent;
     if (Binding *found = ownMembers(owner, name.ident);
-        found && found != overloads && isCallable(found->decl))
+        found && found != overloads && isOverloadable(found->decl))
       overloads = merge(overloads, found);
   }
   return overloads;
@@ -105,7 +100,7 @@ const Expr *Sema::makeMethodCall(const Expr *object, const Name &name, ArrayRef<
   }
   if (object->type->isStruct()) {
     Binding *overloads = name.isQualified ? name.found : lookupIn(object->type->structDecl, name.ident);
-    if (overloads && isCallable(overloads->decl))
+    if (overloads && isOverloadable(overloads->decl) && isMember(overloads->decl))
       return callOverloads(overloads, site);
   }
   return makeValueCall(makeMember(object, name), args, name.loc);
@@ -169,7 +164,7 @@ const Expr *Sema::callOverloads(Binding *overloads, const CallSite &site) {
     Function *function = nullptr;
     if (isa<FunctionDecl>(binding->decl) && !site.name.hasArgs) {
       function = static_cast<Function *>(binding->decl);
-    } else if (isa<Template>(binding->decl) && isCallable(binding->decl)) {
+    } else if (isa<Template>(binding->decl) && isOverloadable(binding->decl)) {
       SmallVector<const Type *, 8> types;
       for (const Expr *arg : site.args)
         types.push_back(arg->type);
@@ -243,7 +238,7 @@ void Sema::reportNoMatch(const Binding *overloads, const CallSite &site) {
     if (isa<FunctionDecl>(decl))
       note(decl->loc,
            "candidate function not viable: " + whyNotViable(static_cast<const Function &>(*decl), site.args));
-    else if (isCallable(decl))
+    else if (isOverloadable(decl))
       note(decl->loc, "candidate template ignored: it has no instance that takes these arguments");
   }
 }
@@ -296,20 +291,18 @@ const Expr *Sema::callNode(Function &function, const CallSite &site) {
   call->args = context.copy<const Expr *>(args);
   if (state.function && !state.isUnevaluated)
     callees.push_back(&function);
-  if (site.object && !function.thisStruct && !site.object->isLValue) {
-    // A static method has no use for the object, but working it out may have effects.
-    auto *comma = makeExpr<CommaExpr>(call->type, loc);
-    comma->lhs = adopt(comma, site.object);
-    comma->rhs = adopt(comma, call);
-    return comma;
-  }
-  return call;
+  return site.object && !function.thisStruct ? afterEffectsOf(site.object, call) : call;
 }
 
 const Expr *Sema::builtinCallNode(const intrinsics::Call &call, const CallSite &site) {
   if (call.folded)
     return makeConstant(call.result, *call.folded, site.name.loc);
-  auto *node = makeExpr<BuiltinCallExpr>(call.result, site.name.loc);
+  const Type *result = call.result;
+  if (!site.object)
+    result = promotedLikeOperands(result, site.args);
+  else if (!site.object->type->args.empty())
+    result = context.promotedLike(result, site.object->type->args.front().type);
+  auto *node = makeExpr<BuiltinCallExpr>(result, site.name.loc);
   node->intrinsic = call.intrinsic;
   node->isLValue = call.isLValue;
   node->object = site.object ? adopt(node, site.object) : nullptr;

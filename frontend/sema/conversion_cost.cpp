@@ -65,15 +65,16 @@ uint64_t leafCost(const Type *from, const Type *to) {
 } // namespace
 
 uint64_t conversionCost(const Type *from, const Type *to) {
-  if (sameType(from, to) && from->promotedFrom == to->promotedFrom)
-    return 0;
+  if (sameType(from, to)) {
+    const Type *fromElement = from->innermost(), *toElement = to->innermost();
+    return fromElement->promotedFrom == toElement->promotedFrom ? 0 : leafCost(fromElement, toElement);
+  }
   uint64_t fromLeaves = leafCount(from), toLeaves = leafCount(to);
   uint64_t cost = fromLeaves < toLeaves ? weight(Splat) : fromLeaves > toLeaves ? weight(Truncation) : 0;
-  // Structs and arrays convert implicitly only between equal leaves; the very struct is preferred to its
-  // base.
   if (from->isNumeric() || from->isObject())
     return cost | leafCost(from, to);
-  return from->isStruct() ? cost | weight(Splat) : cost;
+  // Structs and arrays convert implicitly only between equal leaves, but the very type is preferred.
+  return cost | weight(Splat);
 }
 
 } // namespace hlslc::sema

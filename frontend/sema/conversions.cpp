@@ -158,6 +158,27 @@ const Expr *Sema::convertKind(const Expr *expr, const Type *to) {
   return sameType(expr->type, to) ? expr : castNode(CastKind::Convert, expr, to);
 }
 
+const Type *Sema::promotedLikeOperands(const Type *result, ArrayRef<const Expr *> operands) {
+  const Type *model = nullptr;
+  for (const Expr *operand : operands) {
+    if (!operand->type->isNumeric() || operand->type->scalar != result->scalar)
+      continue;
+    if (!operand->type->promotedFrom)
+      return result;
+    model = model ? model : operand->type;
+  }
+  return model ? context.promotedLike(result, model) : result;
+}
+
+const Expr *Sema::withPromotionOf(const Expr *expr, const Type *model) {
+  if (!expr || expr->type->promotedFrom == model->promotedFrom)
+    return expr;
+  const Type *type = context.promotedLike(expr->type->canonical, model);
+  if (const auto *constant = dyn_cast<ConstantExpr>(expr))
+    return makeConstant(type, constant->value, expr->loc);
+  return castNode(CastKind::Convert, expr, type);
+}
+
 const Expr *Sema::apply(Conversion conversion, const Expr *expr, const Type *to) {
   switch (conversion) {
   case Conversion::None:
@@ -260,7 +281,7 @@ const Expr *Sema::makeCast(const Type *type, const Expr *operand, Loc loc) {
   Conversion conversion = classify(operand->type, type, true);
   if (conversion == Conversion::None)
     return error(loc, "cannot convert from " + quote(operand->type) + " to " + quote(type));
-  return apply(conversion, operand, type);
+  return withPromotionOf(apply(conversion, operand, type), type);
 }
 
 const Type *Sema::commonShape(const Type *a, const Type *b) {

@@ -26,7 +26,8 @@ bool isPatch(const Type *type) {
 
 /// As in DXC, functions overload on `in`, `out` and `inout`.
 bool sameParameter(const VarDecl *a, const VarDecl *b) {
-  return a->type && b->type && sameType(a->type, b->type) && a->type->promotedFrom == b->type->promotedFrom &&
+  return a->type && b->type && sameType(a->type, b->type) &&
+         a->type->innermost()->promotedFrom == b->type->innermost()->promotedFrom &&
          a->has(Modifier::In) == b->has(Modifier::In) && a->has(Modifier::Out) == b->has(Modifier::Out) &&
          a->has(Modifier::GroupShared) == b->has(Modifier::GroupShared);
 }

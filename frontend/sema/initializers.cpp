@@ -113,8 +113,8 @@ const Expr *Sema::makeConstructor(const Type *type, ArrayRef<const Expr *> args,
     return error(loc, "constructors are only defined for numeric types, and " + quote(type) + " is not one");
   if (!requireComplete(type, loc, "the constructed value"))
     return nullptr;
-  type = type->canonical;
-  return initializeFromList(type, args, loc);
+  const Type *plain = type->canonical;
+  return withPromotionOf(initializeFromList(plain, args, loc), type);
 }
 
 } // namespace hlslc::sema

@@ -43,8 +43,6 @@ bool Sema::completeArgument(const Template &owner, const TemplateParam &param, T
   if (arg.isValue != (param.typeTokens != nullptr))
     return bool(error(loc, "a template argument of " + quote(owner.name) + " must be " +
                                (arg.isValue ? "a type" : "an integer constant")));
-  if (!arg.type)
-    return false;
   if (const auto *record = static_cast<const Record *>(arg.type->structDecl);
       !arg.type->isDependent() && param.isTemplate != (record && record->named))
     return bool(error(loc, "a template argument of " + quote(owner.name) + " must be " +
@@ -98,7 +96,7 @@ const Type *Sema::instantiateType(Template &owner, const Name &name) {
   if (owner.form == Template::Form::Alias)
     return replayer.replayType(owner.definition.tokens);
   const Type *key = makePattern(Pattern::Instance, owner.index, args);
-  if (llvm::any_of(args, [](const TemplateArg &arg) { return arg.type->isDependent(); }))
+  if (anyDependent(args))
     return key;
   Decl *instance = instances.lookup(key);
   if (!instance) {
@@ -201,9 +199,7 @@ const VarDecl *Sema::instantiateVariable(Template &owner, const Name &name) {
   if (!name.hasArgs)
     return error(name.loc, "use of template " + quote(owner.name) + " requires template arguments");
   Deduced args(name.args), bound;
-  if (SavedState saved(*this);
-      !completeArguments(owner, args, name.loc) ||
-      llvm::any_of(args, [](const TemplateArg &arg) { return arg.type->isDependent(); }))
+  if (SavedState saved(*this); !completeArguments(owner, args, name.loc) || anyDependent(args))
     return nullptr;
   const Type *key = makePattern(Pattern::Instance, owner.index, args);
   if (auto known = instances.find(key); known != instances.end())

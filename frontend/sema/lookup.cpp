@@ -1,19 +1,12 @@
 // Scopes, and finding names in them.
 #include "frontend/sema/sema.h"
 
-#include <llvm/ADT/SmallPtrSet.h>
-
 namespace hlslc::sema {
 namespace {
 
 constexpr lex::Warning forRedefinition{"for-redefinition"};
 
 bool isTag(const Decl *decl) { return isa<StructDecl, EnumDecl>(decl); }
-
-bool isOverloadable(const Decl *decl) {
-  const auto *pattern = dyn_cast<Template>(decl);
-  return isa<FunctionDecl>(decl) || (pattern && pattern->form == Template::Form::Function);
-}
 
 /// Built-in names have no location, and give way to a user's declaration.
 bool isPredeclared(const Decl *decl) { return !decl->loc.valid(); }
@@ -39,6 +32,13 @@ const void *keyOf(const Scope *scope) {
 }
 
 Binding *&fileScopeSlot(Identifier *ident) { return reinterpret_cast<Binding *&>(ident->binding); }
+
+/// A null `outer` is the file scope.
+bool encloses(const Decl *outer, const Decl *inner) {
+  while (inner && inner != outer)
+    inner = inner->parent;
+  return inner == outer;
+}
 
 const Decl *namespaceOf(const Name &name) {
   for (const Binding *binding = name.found; binding; binding = binding->next)
@@ -96,9 +96,10 @@ Binding *Sema::prepend(Decl *decl, Binding *next) {
 
 Binding *Sema::lookup(Identifier *ident) {
   uint32_t local = ident->tag > state.hiddenLocals ? ident->tag : 0;
+  std::optional<NamespaceSet> used;
   for (const Scope *scope = state.environment.scope; scope && local <= scope->localsBase;
        scope = scope->parent) {
-    Binding *found = !scope->owner ? members.lookup({scope, ident}) : lookupIn(scope->owner, ident);
+    Binding *found = lookupInScope(scope, ident, used);
     if (found && scope->owner && isa<NamespaceDecl>(scope->owner))
       found = withinHorizon(found);
     if (found)
@@ -106,7 +107,7 @@ Binding *Sema::lookup(Identifier *ident) {
   }
   if (local)
     return locals[local - 1].binding;
-  Binding *found = lookupInNamespace(nullptr, ident);
+  Binding *found = lookupInScope(nullptr, ident, used);
   if (state.environment.horizon == UINT32_MAX)
     return found;
   // As in DXC, a template may use a name that is declared after it if it would otherwise find none.
@@ -117,6 +118,7 @@ Binding *Sema::lookup(Identifier *ident) {
 Binding *Sema::lookupTypeOrNamespace(Identifier *ident) {
   // Declared after the template that is being instantiated, so it hides nothing.
   Binding *tooLate = nullptr;
+  std::optional<NamespaceSet> used;
   uint32_t local = ident->tag > state.hiddenLocals ? ident->tag : 0;
   for (const Scope *scope = state.environment.scope;; scope = scope->parent) {
     for (; local > std::max(state.hiddenLocals, scope ? scope->localsBase : 0);
@@ -124,11 +126,10 @@ Binding *Sema::lookupTypeOrNamespace(Identifier *ident) {
       if (Binding *found = skipValues(locals[local - 1].binding))
         return found;
     if (!scope) {
-      Binding *found = skipValues(lookupInNamespace(nullptr, ident));
+      Binding *found = skipValues(lookupInScope(nullptr, ident, used));
       return tooLate && !withinHorizon(found) ? tooLate : found;
     }
-    Binding *found =
-        skipValues(scope->owner ? lookupIn(scope->owner, ident) : members.lookup({scope, ident}));
+    Binding *found = skipValues(lookupInScope(scope, ident, used));
     if (found && llvm::isa_and_nonnull<NamespaceDecl>(scope->owner) && !withinHorizon(found))
       tooLate = tooLate ? tooLate : found;
     else if (found)
@@ -165,21 +166,48 @@ Binding *Sema::ownMembers(const Decl *owner, Identifier *ident) {
   return !space || space->builtins ? declareBuiltin(space, ident) : nullptr;
 }
 
+void Sema::addNamespacesUsedBy(const Decl *user, NamespaceSet &used) const {
+  if (auto spaces = usedNamespaces.find(user); spaces != usedNamespaces.end())
+    used.insert_range(spaces->second);
+}
+
 Binding *Sema::lookupInNamespace(const Decl *owner, Identifier *ident) {
-  Binding *found = ownMembers(owner, ident);
-  if (usedNamespaces.empty() || (found && !isPredeclared(found->decl) && !isOverloadable(found->decl)))
-    return found;
-  SmallVector<const Decl *, 8> reached{owner};
-  llvm::SmallPtrSet<const Decl *, 8> seen{owner};
+  Binding *found = nullptr;
+  NamespaceSet reached;
+  reached.insert(owner);
   for (size_t i = 0; i < reached.size(); ++i) {
-    if (i != 0)
-      found = merge(found, ownMembers(reached[i], ident));
-    if (auto used = usedNamespaces.find(reached[i]); used != usedNamespaces.end())
-      for (const Decl *space : used->second)
-        if (seen.insert(space).second)
-          reached.push_back(space);
+    Binding *own = ownMembers(reached[i], ident);
+    found = merge(found, own);
+    // A namespace that declares the name hides those that it uses.
+    if (!own || isPredeclared(own->decl))
+      addNamespacesUsedBy(reached[i], reached);
   }
   return found;
+}
+
+Binding *Sema::lookupInScope(const Scope *scope, Identifier *ident, std::optional<NamespaceSet> &used) {
+  if (scope && !llvm::isa_and_nonnull<NamespaceDecl>(scope->owner))
+    return scope->owner ? lookupIn(scope->owner, ident) : members.lookup({scope, ident});
+  const Decl *space = scope ? scope->owner : nullptr;
+  Binding *own = ownMembers(space, ident);
+  if (usedNamespaces.empty())
+    return own;
+
+  if (!used)
+    used.emplace();
+  size_t known = used->size();
+  for (addNamespacesUsedBy(space, *used); known < used->size(); ++known)
+    addNamespacesUsedBy((*used)[known], *used);
+  // As in C++, the names of a used namespace join the nearest one that encloses both it and its user.
+  Binding *found = withinHorizon(own), *tooLate = own;
+  for (const Decl *other : *used) {
+    Binding *theirs = encloses(space, other) ? ownMembers(other, ident) : nullptr;
+    if (Binding *earlier = withinHorizon(theirs))
+      found = merge(found, earlier);
+    else
+      tooLate = merge(tooLate, theirs);
+  }
+  return found ? found : tooLate;
 }
 
 Binding *Sema::merge(Binding *first, Binding *second) {
@@ -187,6 +215,9 @@ Binding *Sema::merge(Binding *first, Binding *second) {
     return first ? first : second;
   if (isPredeclared(first->decl))
     return second;
+  if (isa<VarDecl, EnumeratorDecl>(first->decl) && isa<VarDecl, EnumeratorDecl>(second->decl) &&
+      first->decl != second->decl && !isPredeclared(second->decl))
+    return prepend(first->decl, prepend(second->decl, first->next));
   if (!isOverloadable(first->decl))
     return first;
   Binding *merged = first;
@@ -285,16 +316,12 @@ void Sema::useNamespace(const Name &name) {
   }
   const Decl *user = currentOwner();
   if (state.inBlock) {
-    // The rest of the block is looked up through a nameless namespace, which sees the enclosing one too.
-    auto *view = context.makeDecl<Namespace>("", name.loc);
-    const Decl *enclosing = state.function->parent;
-    bool isMethod = enclosing && !isa<NamespaceDecl>(enclosing);
-    enterScope(view);
-    const_cast<Scope *>(state.environment.scope)->localsBase = state.hiddenLocals;
-    state.inBlock = true;
-    user = view;
-    if (!isMethod)
-      usedNamespaces[view].push_back(enclosing);
+    // It belongs to an empty namespace, which surrounds the rest of the block and hides no local.
+    user = context.makeDecl<Namespace>("", name.loc);
+    const Scope *outer = state.environment.scope;
+    Scope *scope = context.make<Scope>();
+    *scope = {user, outer, outer ? outer->localsBase : 0};
+    state.environment.scope = scope;
   }
   if (!llvm::is_contained(usedNamespaces[user], space))
     usedNamespaces[user].push_back(space);

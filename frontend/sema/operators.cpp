@@ -114,7 +114,8 @@ const Expr *Sema::makeIncrement(Tok op, const Expr *operand, bool isPostfix, Loc
     return nullptr;
   if (operand->type->isEnum() || operand->type->scalar == ScalarKind::Bool)
     return error(loc, "cannot increment or decrement a value of type " + quote(operand->type));
-  auto *node = makeExpr<CompoundAssignExpr>(operand->type->canonical, loc);
+  auto *node =
+      makeExpr<CompoundAssignExpr>(context.promotedLike(operand->type->canonical, operand->type), loc);
   node->op = op == Tok::PlusPlus ? BinaryOp::Add : BinaryOp::Sub;
   node->yieldsOldValue = isPostfix;
   node->target = adopt(node, operand);
@@ -210,7 +211,7 @@ const Expr *Sema::makeCompoundAssign(BinaryOp op, const Expr *target, const Expr
     return nullptr;
   if (*kind != target->type->scalar)
     warnOfLoss(value, target->type, loc);
-  auto *node = makeExpr<CompoundAssignExpr>(target->type->canonical, loc);
+  auto *node = makeExpr<CompoundAssignExpr>(context.promotedLike(target->type->canonical, target->type), loc);
   node->op = op;
   node->target = adopt(node, target);
   node->value = adopt(node, value);
@@ -250,17 +251,12 @@ const Expr *Sema::makeArithmetic(BinaryOp op, const Expr *lhs, const Expr *rhs, 
     const Expr *result = binaryNode(op, convertKind(lhs, type), convertKind(rhs, type), loc);
     return isComparison(op) ? result : convertKind(result, lhs->type->canonical);
   }
-  // A promoted type keeps its name for choosing overloads, unless it meets the type that it stands for.
-  const Type *named = lhs->type->scalar == *kind ? lhs->type : rhs->type;
-  if (!isShift(op) && rhs->type->scalar == *kind && !rhs->type->promotedFrom)
-    named = rhs->type;
+  type = isShift(op) ? promotedLikeOperands(type, {lhs}) : promotedLikeOperands(type, {lhs, rhs});
   if (isShift(op))
     rhs = convertKind(rhs, context.withScalar(rhs->type, *kind));
   rhs = convert(rhs, type);
   lhs = rhs ? convert(lhs, type) : nullptr;
-  if (lhs && lhs->type->promotedFrom != named->promotedFrom)
-    lhs = castNode(CastKind::Convert, lhs, context.promotedLike(type, named));
-  return binaryNode(op, lhs, rhs, loc);
+  return binaryNode(op, withPromotionOf(lhs, type), rhs, loc);
 }
 
 const Expr *Sema::makeLogical(BinaryOp op, const Expr *lhs, const Expr *rhs, Loc loc) {
@@ -324,6 +320,7 @@ const Expr *Sema::conditionalNode(const Expr *condition, const Expr *whenTrue, c
   const Type *type = conditionalType(condition->type, whenTrue->type, whenFalse->type, loc);
   if (!type)
     return nullptr;
+  type = promotedLikeOperands(type, {whenTrue, whenFalse});
   const Type *truth = context.scalarType(ScalarKind::Bool);
   condition = convert(condition,
                       condition->type->components() == 1 ? truth : context.withScalar(type, truth->scalar));
@@ -333,7 +330,7 @@ const Expr *Sema::conditionalNode(const Expr *condition, const Expr *whenTrue, c
     return nullptr;
   if (const auto *known = dyn_cast<ConstantExpr>(condition);
       known && isa<ConstantExpr>(whenTrue) && isa<ConstantExpr>(whenFalse))
-    return known->value.integer ? whenTrue : whenFalse;
+    return withPromotionOf(known->value.integer ? whenTrue : whenFalse, type);
   auto *node = makeExpr<ConditionalExpr>(type, loc);
   node->shortCircuits = shortCircuits;
   node->condition = adopt(node, condition);

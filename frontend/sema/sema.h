@@ -11,6 +11,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace hlslc::sema {
 
@@ -293,6 +294,7 @@ private:
   };
   /// The arguments of a template while they are worked out. A null type is not known yet.
   using Deduced = SmallVector<TemplateArg, 4>;
+  using NamespaceSet = llvm::SmallSetVector<const Decl *, 8>;
 
   template <typename Node>
   Node *makeExpr(const Type *type, Loc loc) {
@@ -320,7 +322,11 @@ private:
   void reportRedefinition(StringRef name, Loc loc, const Decl *previous);
   Binding *prepend(Decl *decl, Binding *next);
   Binding *lookupInRecord(const Record *record, Identifier *ident);
+  /// For `owner::ident`.
   Binding *lookupInNamespace(const Decl *owner, Identifier *ident);
+  /// One step of an unqualified lookup, on its way out. `used` gathers the `using namespace`s passed so far.
+  Binding *lookupInScope(const Scope *scope, Identifier *ident, std::optional<NamespaceSet> &used);
+  void addNamespacesUsedBy(const Decl *user, NamespaceSet &used) const;
   Binding *ownMembers(const Decl *owner, Identifier *ident);
   Binding *withinHorizon(Binding *found);
   Binding *merge(Binding *first, Binding *second);
@@ -329,7 +335,6 @@ private:
   Binding *declareBuiltin(const Namespace *owner, Identifier *ident);
   Decl *makeLanguageBuiltin(Identifier *ident);
   Decl *makeIntrinsicBuiltin(const intrinsics::Name &entry, Identifier *ident);
-
   std::optional<uint32_t> intrinsicNamed(Identifier *ident);
 
   // types.cpp
@@ -431,6 +436,11 @@ private:
   void checkRead(const Expr *expr);
   void warnOfLoss(const Expr *expr, const Type *to, Loc loc);
   const Expr *convertKind(const Expr *expr, const Type *to);
+  /// A type promoted from minimum precision keeps that name for choosing overloads. This gives it to the
+  /// result of an operation, unless an operand has the very type that it was promoted to.
+  const Type *promotedLikeOperands(const Type *result, ArrayRef<const Expr *> operands);
+  /// `expr`, with the `promotedFrom` of `model`.
+  const Expr *withPromotionOf(const Expr *expr, const Type *model);
   const Expr *reshape(const Expr *expr, const Type *shape);
   const Expr *castNode(CastKind kind, const Expr *operand, const Type *type);
   const Expr *toBase(const Expr *expr, const StructDecl *base);
@@ -454,6 +464,8 @@ private:
   const Expr *makeVectorSwizzle(const Expr *base, StringRef text, Loc loc);
   const Expr *makeMatrixSwizzle(const Expr *base, StringRef text, Loc loc);
   const Expr *makeStructMember(const Expr *base, const Name &member);
+  /// A static member has no use for its object, but working that out may have effects.
+  const Expr *afterEffectsOf(const Expr *object, const Expr *member);
   /// Why the expression cannot be assigned to; empty if it can.
   std::string whyNotModifiable(const Expr *expr) const;
   bool requireModifiable(const Expr *expr, Loc loc);

@@ -13,6 +13,7 @@ using lex::Token;
 struct Template;
 
 /// The declarations of one name in one scope: overloads, or a variable or function before a struct or enum.
+/// Where `using namespace` makes the name of a value ambiguous, lookup gives two values.
 struct Binding {
   Decl *decl;
   Binding *next;
@@ -157,6 +158,12 @@ struct Template : DeclOf<DeclKind::Template> {
   Record *instances = nullptr;
 };
 
+/// A function or a function template.
+inline bool isOverloadable(const Decl *decl) {
+  const auto *pattern = llvm::dyn_cast<Template>(decl);
+  return llvm::isa<FunctionDecl>(decl) || (pattern && pattern->form == Template::Form::Function);
+}
+
 /// The forms of a `TypeKind::Dependent`, kept in `Type::rows`.
 enum class Pattern : uint8_t {
   Opaque,    ///< Nothing is deduced from it.
@@ -168,6 +175,9 @@ enum class Pattern : uint8_t {
   Instance,  ///< Of template `count`, with `args`.
 };
 inline Pattern patternOf(const Type *type) { return Pattern(type->rows); }
+inline bool anyDependent(llvm::ArrayRef<TemplateArg> args) {
+  return llvm::any_of(args, [](const TemplateArg &arg) { return arg.type && arg.type->isDependent(); });
+}
 
 /// A name as the parser read it: `a`, `n::a` or `n::t<int>::a<3>`.
 struct Name {

@@ -8,8 +8,12 @@
 namespace hlslc::sema {
 namespace {
 
-bool anyDependent(ArrayRef<TemplateArg> args) {
-  return llvm::any_of(args, [](const TemplateArg &arg) { return arg.type->isDependent(); });
+ScalarKind unsignedKind(ScalarKind kind) {
+  if (isMinPrecision(kind))
+    return ScalarKind::Min16UInt;
+  return bitWidth(kind) == 64   ? ScalarKind::UInt64
+         : bitWidth(kind) == 32 ? ScalarKind::UInt
+                                : ScalarKind::UInt16;
 }
 
 bool namesType(const Builtin &builtin) {
@@ -205,11 +209,10 @@ const Type *Sema::withSignedness(const Type *type, bool makeUnsigned, Loc loc) {
     return error(loc, quote(type) + " cannot be signed or unsigned");
   if (!makeUnsigned || isUnsigned(type->scalar))
     return type;
-  unsigned width = bitWidth(type->scalar);
-  return context.withScalar(type, width == 64                    ? ScalarKind::UInt64
-                                  : width == 32                  ? ScalarKind::UInt
-                                  : isMinPrecision(type->scalar) ? ScalarKind::Min16UInt
-                                                                 : ScalarKind::UInt16);
+  Type result = *context.withScalar(type, unsignedKind(type->scalar));
+  if (type->promotedFrom && result.scalar != ScalarKind::Min16UInt)
+    result.promotedFrom = ScalarKind::Min16UInt;
+  return context.intern(result);
 }
 
 const Type *Sema::withOrientation(const Type *type, Orientation orientation, Loc loc) {

@@ -112,3 +112,19 @@ StructuredBuffer<Both> Matrices : register(t1);
   Out[1] = Matrices[0].columns._12; //! expect u0 int 3
   Out[2] = Matrices[0].forced._12;  //! expect u0 int 2
 }
+
+//! case pack_matrix acts up to the token after the type
+#pragma pack_matrix(column_major)
+typedef matrix<int, 2, 2>
+#pragma pack_matrix(row_major)
+    Rows
+#pragma pack_matrix(column_major)
+    ;
+#pragma pack_matrix(row_major); //! warning the pragma is ignored
+struct Both { Rows rows; int2x2 columns; };
+StructuredBuffer<Both> Matrices : register(t1);
+//! t1 int 1 2 3 4 1 2 3 4
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = Matrices[0].rows._12;    //! expect u0 int 2
+  Out[1] = Matrices[0].columns._12; //! expect u0 int 3
+}

@@ -119,3 +119,15 @@ static uint16_t narrow;               //! error -enable-16bit-types
 void twice(float x);
 Absent twice(float x); //! error unknown type name 'Absent'
 void caller() { twice(1); }
+
+//! case names that mean two things, or are out of reach
+namespace a { static int x; int loose() { return 1; } }
+namespace b { static int x; }
+using namespace a;
+using namespace b;
+struct Plain { int value; };
+int f(Plain plain) {
+  int local = x;             //! error reference to 'x' is ambiguous
+  int later(int n = local);  //! error local variable 'local' of an enclosing function
+  return plain.a::loose();   //! error no member named 'loose'
+}

@@ -115,3 +115,23 @@ int pick(int x) {
   for (int i = 0; i < 3; ++i)
     Out[i] = pick(i); //! expect u0 int 11 10 -1
 }
+
+//! case the object of a static member is evaluated
+struct Counter {
+  static int total;
+  static int one() { return 1; }
+  int value;
+};
+int Counter::total = 5;
+static int calls = 0;
+Counter make() { ++calls; return (Counter)0; }
+[numthreads(1, 1, 1)] void main() {
+  Counter list[2] = {1, 2};
+  int i = 0;
+  Out[0] = list[i++].one(); //! expect u0 int 1
+  Out[1] = list[i++].total; //! expect u0 int 5
+  Out[2] = i;               //! expect u0 int 2
+  make().total += 2;
+  Out[3] = make().total;    //! expect u0 int 7
+  Out[4] = calls;           //! expect u0 int 2
+}

@@ -129,3 +129,8 @@ static int direct = Scaled<2>::value;
 [numthreads(1, 1, 1)] void main() {
   Out[0] = direct;   //! expect u0 int 9
 }
+
+//! case a constructor call after typename is no cast
+struct Whole { using type = int; };
+template <typename T> int next() { return (typename T::type(2.5f) + 1); }
+[numthreads(1, 1, 1)] void main() { Out[0] = next<Whole>(); } //! expect u0 int 3
