@@ -130,7 +130,19 @@ struct ArithmeticRules : Rules {
     Value *earlier = count && x->op == op ? splatConstant(x->operand(1)) : nullptr;
     if (earlier && earlier->bits + count->bits < bitWidth(type->scalar))
       return make(op, x->operand(0), b.add(x->operand(1), y));
-    return nullptr;
+    return count && op == Op::Shl && hasConstant(x, Op::And) ? moveField(count->bits) : nullptr;
+  }
+
+  /// `((a >> from) & mask) << to` needs one shift at most.
+  Value *moveField(uint64_t to) const {
+    Value *shifted = x->operand(0);
+    Value *from = shifted->op == Op::Shr ? splatConstant(shifted->operand(1)) : nullptr;
+    if (!from || isMinPrecision(type->scalar) || std::max(from->bits, to) >= bitWidth(type->scalar))
+      return nullptr;
+    Value *moved = from->bits > to
+                       ? make(Op::Shr, shifted->operand(0), module.constant(type, from->bits - to))
+                       : make(Op::Shl, shifted->operand(0), module.constant(type, to - from->bits));
+    return make(Op::And, moved, make(Op::Shl, x->operand(1), y));
   }
 
   static bool isNonNegative(Value *value) {

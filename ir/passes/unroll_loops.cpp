@@ -3,6 +3,7 @@
 #include "ir/passes/regions.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
@@ -141,19 +142,69 @@ private:
   llvm::SmallDenseMap<Value *, Value *, 16> known;
 };
 
+bool isDynamicLocalIndex(const Value *instruction) {
+  return instruction->op == Op::Element && instruction->type->space == Space::Function &&
+         !instruction->operand(1)->isConstant();
+}
+
+/// Finds the Vars that stay in memory whatever is unrolled, as one of their indices is not made constant.
+class StuckVariables {
+public:
+  StuckVariables(Module &module, const Function &function, const SizeLimits &limits)
+      : module(module), limits(limits) {
+    forEachInstruction(function.body, [&](Value *instruction) {
+      if (isDynamicLocalIndex(instruction) && instruction->operand(0)->type->element->isArray() &&
+          !mayBecomeConstant(instruction->operand(1)))
+        stuck.insert(rootOf(instruction));
+    });
+  }
+
+  bool contains(const Value *variable) const { return stuck.contains(variable); }
+
+private:
+  bool mayBecomeConstant(Value *index, unsigned depth = 0) {
+    constexpr unsigned Patience = 4;
+    if (index->op == Op::Param)
+      return index->parent->owner && mayBeUnrolled(*index->parent->owner);
+    if (index->op == Op::Load)
+      return index->operand(0)->type->space == Space::Function ||
+             index->operand(0)->type->space == Space::Private;
+    if (depth == Patience || !index->isInstruction())
+      return true;
+    return index->effect() == Effect::Pure && llvm::all_of(index->operands, [&](Value *operand) {
+             return mayBecomeConstant(operand, depth + 1);
+           });
+  }
+
+  bool mayBeUnrolled(Construct &loop) {
+    if (loop.hint() == ControlHint::DontUnroll)
+      return false;
+    auto [known, isNew] = loops.try_emplace(&loop, true);
+    if (isNew && loop.hint() != ControlHint::Unroll) {
+      TripCounter counter(module, loop);
+      known->second = counter.count(limits.withLocalArray / counter.workPerTurn() + 1).has_value();
+    }
+    return known->second;
+  }
+
+  Module &module;
+  const SizeLimits &limits;
+  llvm::DenseSet<const Value *> stuck;
+  llvm::DenseMap<const Construct *, bool> loops;
+};
+
 /// What a loop holds that bears on unrolling it.
 struct LoopContents {
   uint64_t size = 0;
-  bool indexesLocalArray = false;
+  llvm::SmallVector<Value *, 2> indexedVariables; ///< The Vars that it indexes dynamically.
   bool hasLoops = false;
   bool needsConstants = false; ///< It has an operand that targets need to be constant.
 
   void add(const Value *instruction) {
     ++size;
     hasLoops |= instruction->op == Op::Loop;
-    if (instruction->op == Op::Element && instruction->type->space == Space::Function &&
-        !instruction->operand(1)->isConstant()) {
-      indexesLocalArray = true;
+    if (isDynamicLocalIndex(instruction)) {
+      indexedVariables.push_back(rootOf(instruction->operand(0)));
       needsConstants |= instruction->type->element->hasHandles;
     }
     bool samples = instruction->op >= Op::Sample && instruction->op <= Op::SampleGrad;
@@ -164,8 +215,12 @@ struct LoopContents {
 
 class Unroller {
 public:
-  Unroller(PassContext &context, bool isFirstTime)
-      : context(context), cloner(context), isFirstTime(isFirstTime) {}
+  Unroller(PassContext &context, const Function &function, bool isFirstTime)
+      : context(context), limits(context.options.keepsUnrollHints ? LimitsIfDriverUnrolls : UsualLimits),
+        cloner(context) {
+    if (isFirstTime && context.module.mayHave({Op::Var}))
+      stuck.emplace(context.module, function, limits);
+  }
 
   /// Inner loops go first, so that they are copied already unrolled.
   void visit(Region &region) {
@@ -185,12 +240,13 @@ public:
 
 private:
   uint64_t allowedSize(const Construct &loop, const LoopContents &contents) const {
-    const SizeLimits &limits = context.options.keepsUnrollHints ? LimitsIfDriverUnrolls : UsualLimits;
     if (contents.needsConstants || loop.hint() == ControlHint::Unroll)
       return std::min(contents.needsConstants ? MostUnrolled : limits.marked, context.budget / 4);
     if (context.module.options.optimizationLevel == 0 || contents.hasLoops)
       return 0;
-    return contents.indexesLocalArray && isFirstTime ? limits.withLocalArray : limits.plain;
+    bool mayFreeArray = stuck && llvm::any_of(contents.indexedVariables,
+                                              [&](Value *variable) { return !stuck->contains(variable); });
+    return mayFreeArray ? limits.withLocalArray : limits.plain;
   }
 
   void consider(Construct &loop) {
@@ -213,14 +269,15 @@ private:
   }
 
   PassContext &context;
+  const SizeLimits &limits;
   Cloner cloner;
-  bool isFirstTime;
+  std::optional<StuckVariables> stuck; ///< Absent if arrays do not count.
 };
 
 } // namespace
 
 bool unrollLoops(PassContext &context, Function &function, bool isFirstTime) {
-  Unroller unroller(context, isFirstTime);
+  Unroller unroller(context, function, isFirstTime);
   unroller.visit(function.body);
   return unroller.unrolledAny;
 }
