@@ -138,14 +138,16 @@ private:
   }
 
   /// Each texel comes from a gather of its own.
+  /// As in DXC, the status is that of the first gather.
   ir::Value *gatherOffsets() {
-    ir::Value *call = nullptr;
+    ir::Value *first = nullptr;
     ir::Value *texels = buildComponents(builder, instruction->type, [&](unsigned, unsigned i) {
-      call = gather(operand(4 + i), operand(3));
+      ir::Value *call = gather(operand(4 + i), operand(3));
+      first = first ? first : call;
       return builder.extract(call, i);
     });
     if (instruction->has(ir::FlagSparse))
-      sparseReads[texels] = call;
+      sparseReads[texels] = first;
     return texels;
   }
 

@@ -41,9 +41,8 @@ constexpr llvm::StringLiteral ReservedWords =
     " decltype default delete do double dynamic_cast else enum explicit export extern false float for friend"
     " goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private"
     " protected public register reinterpret_cast requires return short signed sizeof static static_assert"
-    " static_cast struct switch template this thread_local throw true try typedef typeid typename typeof "
-    "union"
-    " unsigned using virtual void volatile wchar_t while xor xor_eq"
+    " static_cast struct switch template this thread_local throw true try typedef typeid typename typeof"
+    " union unsigned using virtual void volatile wchar_t while xor xor_eq"
     " NULL EOF errno far i386 linux near offsetof stderr stdin stdout unix std buffers ";
 
 /// Hands out identifiers, no two alike.

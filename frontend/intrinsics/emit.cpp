@@ -51,6 +51,14 @@ Direction directionOf(const ast::BuiltinCallExpr &call, unsigned index) {
   return index < parameters.slots.size() ? parameters.slots[index].direction : Direction::In;
 }
 
+bool isPure(const ast::BuiltinCallExpr &call) {
+  Parameters parameters = parametersOf(call);
+  return !call.type->isVoid() && opInfo(intrinsic(call.intrinsic).lowering.op).effect < ir::Effect::Write &&
+         llvm::all_of(
+             llvm::ArrayRef(parameters.slots).take_front(call.args.size()),
+             [](const Slot &slot) { return slot.direction == Direction::In; });
+}
+
 ir::Value *emitCall(Host &host, ir::Builder &builder, const ast::BuiltinCallExpr &call, ir::Value *object,
                     llvm::ArrayRef<ir::Value *> args) {
   const Lowering &lowering = intrinsic(call.intrinsic).lowering;

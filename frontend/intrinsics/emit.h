@@ -33,6 +33,9 @@ protected:
 /// How argument `index` is passed. `In` is a value (`none` for a string), and any other is a ref.
 Direction directionOf(const ast::BuiltinCallExpr &call, unsigned index);
 
+/// Whether the call has no effect but its result.
+bool isPure(const ast::BuiltinCallExpr &call);
+
 /// Emits any call that is not `isTexel`, and leaves the builder in an unterminated region.
 ///
 /// `object` is null for a function, the handle of a resource or a ray query, the uint64 of a buffer pointer,

@@ -19,8 +19,6 @@ constexpr Name unsupported(llvm::StringLiteral why) { return {Kind::Unsupported,
 constexpr Name WorkGraphs = unsupported("belongs to work graphs, which are not supported");
 constexpr Name Model69 = unsupported("needs shader model 6.9, which is not supported");
 constexpr Name Model610 = unsupported("needs shader model 6.10, which is not supported");
-constexpr Name Direct3D9 =
-    unsupported("belongs to Direct3D 9, and is not supported: call a method of a texture object");
 
 constexpr Predeclared Rows[] = {
     {"RAY_FLAG_NONE", constant(0)},
@@ -107,26 +105,6 @@ constexpr Predeclared Rows[] = {
     {"CLUSTER_ID_INVALID", Model610},
     {"TriangleObjectPositions", Model610},
     {"BuiltInTrianglePositions", Model610},
-    {"tex1D", Direct3D9},
-    {"tex1Dbias", Direct3D9},
-    {"tex1Dgrad", Direct3D9},
-    {"tex1Dlod", Direct3D9},
-    {"tex1Dproj", Direct3D9},
-    {"tex2D", Direct3D9},
-    {"tex2Dbias", Direct3D9},
-    {"tex2Dgrad", Direct3D9},
-    {"tex2Dlod", Direct3D9},
-    {"tex2Dproj", Direct3D9},
-    {"tex3D", Direct3D9},
-    {"tex3Dbias", Direct3D9},
-    {"tex3Dgrad", Direct3D9},
-    {"tex3Dlod", Direct3D9},
-    {"tex3Dproj", Direct3D9},
-    {"texCUBE", Direct3D9},
-    {"texCUBEbias", Direct3D9},
-    {"texCUBEgrad", Direct3D9},
-    {"texCUBElod", Direct3D9},
-    {"texCUBEproj", Direct3D9},
 };
 constexpr NamedRows<Predeclared> OtherNames = Rows;
 

@@ -1,6 +1,9 @@
 // Functions of their arguments alone: arithmetic, geometry, bits and conversions.
+#include "frontend/ast/constant.h"
 #include "frontend/intrinsics/table.h"
 
+#include <bit>
+#include <cmath>
 #include <numbers>
 
 namespace hlslc::intrinsics {
@@ -64,14 +67,47 @@ Value *emitFrexp(const Site &site) {
   return builder.select(nonZero, builder.bitcast(mantissa, ScalarKind::F32), site[0]);
 }
 
+/// Before HLSL 2017, a constant whole exponent is multiplied out if that costs no more than `log2` and `exp2`
+/// do. That gives a negative base a result, which shaders written for FXC rely on.
+std::optional<int32_t> multipliedExponent(const Site &site, const ast::Expr *exponent) {
+  llvm::SmallVector<ast::ScalarValue, 16> values;
+  if (site.host.language().version > 2016 || !ast::evaluate(exponent, values))
+    return std::nullopt;
+  double number = values[0].real;
+  if (!(std::fabs(number) <= INT32_MAX) || number != std::trunc(number) ||
+      llvm::any_of(values, [&](ast::ScalarValue value) { return value.real != number; }))
+    return std::nullopt;
+  auto magnitude = uint32_t(std::fabs(number));
+  int multiplications = int(std::bit_width(magnitude)) + std::popcount(magnitude) - 2;
+  int most = (number < 0 ? 1 : 2) * int(values.size()) + 1;
+  return multiplications <= most ? std::optional(int32_t(number)) : std::nullopt;
+}
+
+/// Argument `first` to the power of the next.
+Value *power(const Site &site, unsigned first) {
+  ir::Builder &builder = site.builder;
+  std::optional<int32_t> exponent = multipliedExponent(site, site.call.args[first + 1]);
+  if (!exponent)
+    return builder.op(Op::Pow, {site[first], site[first + 1]});
+  Value *square = site[first], *product = nullptr, *one = site.constant(square, 1);
+  for (uint32_t bits = std::abs(*exponent); bits != 0; bits >>= 1) {
+    if (bits & 1)
+      product = product ? builder.mul(product, square) : square;
+    if (bits > 1)
+      square = builder.mul(square, square);
+  }
+  return !product ? one : *exponent < 0 ? builder.div(one, product) : product;
+}
+
+Value *emitPow(const Site &site) { return power(site, 0); }
+
 Value *emitLit(const Site &site) {
   ir::Builder &builder = site.builder;
   Value *zero = site.constant(site[0], 0), *one = site.constant(site[0], 1);
   Value *unlit = builder.op(Op::Less, {site[0], zero});
   Value *noHighlight = builder.op(Op::Or, {unlit, builder.op(Op::Less, {site[1], zero})});
   Value *diffuse = builder.select(unlit, zero, site[0]);
-  return builder.vector(
-      {one, diffuse, builder.select(noHighlight, zero, builder.op(Op::Pow, {site[1], site[2]})), one});
+  return builder.vector({one, diffuse, builder.select(noHighlight, zero, power(site, 1)), one});
 }
 
 Value *emitDst(const Site &site) {
@@ -178,7 +214,7 @@ constexpr Intrinsic Rows[] = {
     {"log", FloatUnary, Op::Log},
     {"log2", FloatUnary, Op::Log2},
     {"log10", FloatUnary, emitLog10},
-    {"pow", FloatBinary, Op::Pow},
+    {"pow", FloatBinary, emitPow},
     {"sin", FloatUnary, Op::Sin},
     {"cos", FloatUnary, Op::Cos},
     {"sincos", {Floats, "void(T<*>, out T<*>, out T<*>)"}, emitSinCos},

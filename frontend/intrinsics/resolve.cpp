@@ -108,7 +108,6 @@ public:
     if (!call.folded)
       call.result = typeOf(signature.result, nullptr);
     call.isLValue = signature.result.direction == Direction::Ref;
-    call.isPure = isPure();
     if (!check16BitTypes() ||
         (row.check && !row.check({context, row.name, object, {args, templateArgs}, call, failure})))
       return std::nullopt;
@@ -337,12 +336,6 @@ private:
         (!needsFlag(signature.result) && llvm::none_of(parameters.slots, needsFlag)))
       return true;
     return refuse(fmt::format("'{}' needs -enable-16bit-types", row.name.str()), std::nullopt);
-  }
-
-  bool isPure() const {
-    return !call.result->isVoid() && opInfo(row.lowering.op).effect <= ir::Effect::Read &&
-           llvm::all_of(call.parameters,
-                        [](const Parameter &parameter) { return parameter.direction == Direction::In; });
   }
 
   ast::Context &context;

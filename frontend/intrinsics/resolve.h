@@ -26,8 +26,6 @@ struct Call {
   /// Const for an element of a buffer that cannot be written. A literal type only with `folded`.
   const ast::Type *result = nullptr;
   bool isLValue = false;
-  /// It has no effect but its result.
-  bool isPure = false;
   /// One for each argument. None has a literal type.
   llvm::SmallVector<Parameter, 8> parameters;
   /// `sqrt(2.0)` or `max(1, 2)`: every argument is a literal constant, and the call is this constant.

@@ -134,11 +134,6 @@ Value *emitLoadWithLevel(const Site &site) {
   return emitLoadAt(site, site.builder.vector(coordinates), level);
 }
 
-/// `Texel` is the lvalue; a call that is merely read comes here.
-Value *emitTexelValue(const Site &site) {
-  return Texel(site.builder, site.object, site.args).load(site.builder);
-}
-
 Value *emitTextureDimensions(const Site &site) {
   ir::Builder &builder = site.builder;
   const ObjectInfo &object = *site.call.object->type->object;
@@ -166,6 +161,12 @@ Value *emitWriteFeedback(const Site &site) {
                             site.arg(Level), site.arg(Gradients), site.arg(Gradients, 1), site.arg(Clamp)});
 }
 
+Value *refuseDirect3D9(const Site &site) {
+  return site.fail(
+      fmt::format("'{}' belongs to Direct3D 9, and is not supported: call a method of a texture object",
+                  intrinsic(site.call.intrinsic).name.str()));
+}
+
 constexpr Lowering Sampling{emitSample, Op::Sample};
 constexpr Lowering LevelSampling{emitSampleLevel, Op::SampleLevel};
 constexpr Lowering GradientSampling{emitSampleGrad, Op::SampleGrad};
@@ -176,6 +177,11 @@ constexpr Signature Gather = "gathered(sampler, coords | offset, status)";
 constexpr Signature GatherEach = "gathered(sampler, coords, offsets | status)";
 constexpr Signature GatherCmp = "gathered(cmpsampler, coords, compare | offset, status)";
 constexpr Signature GatherCmpEach = "gathered(cmpsampler, coords, compare, offsets | status)";
+
+constexpr Signature Direct3D9Grad1{kinds::Floats, "T<4>(sampler, T, asT, asT)"};
+constexpr Signature Direct3D9Grad2{kinds::Floats, "T<4>(sampler, T<2>, asT<2>, asT<2>)"};
+constexpr Signature Direct3D9Grad3{kinds::Floats, "T<4>(sampler, T<3>, asT<3>, asT<3>)"};
+constexpr Signature Direct3D9Packed{kinds::Floats, "T<4>(sampler, T<4>)"};
 
 constexpr Intrinsic Rows[] = {
     {"Sample", "element(sampler, coords | offset, clamp, status)", Sampling, isSampled, checkSampled},
@@ -230,10 +236,10 @@ constexpr Intrinsic Rows[] = {
     {"SubpassLoad", "element()", Loading, isSubpass},
     {"SubpassLoad", "element(sample)", Loading, isSubpassMultisampled},
     {"[]", "element(index)", Loading, isReadOnlyIndexed},
-    {"[]", "ref element(index)", {emitTexelValue, Op::TexelRef}, isWritable},
+    {"[]", "ref element(index)", Op::TexelRef, isWritable},
     {"mips[][]", "element(level, index)", Loading, hasIndexedLevels},
     {"sample[][]", "element(sample, index)", Loading, isReadOnlyMultisampled},
-    {"sample[][]", "ref element(sample, index)", {emitTexelValue, Op::TexelRef}, isWritableMultisampled},
+    {"sample[][]", "ref element(sample, index)", Op::TexelRef, isWritableMultisampled},
 
     {"GetDimensions", {kinds::UnsignedOnly, "void(out T)"}, emitBufferDimensions, isTypedBuffer},
     {"GetDimensions", {Dimensions, "void(sizes)"}, emitTextureDimensions, isTexture},
@@ -248,6 +254,32 @@ constexpr Intrinsic Rows[] = {
     {"WriteSamplerFeedbackLevel", "void(texture, sampler, coords, lod)", emitWriteFeedback, isFeedback},
 
     {"CheckAccessFullyMapped", {Kinds{kinds::UInt}.only(), "bool(T)"}, Op::IsResident},
+
+    // As in DXC, code that is never reached may call these.
+    {"tex1D", {kinds::Floats, "T<4>(sampler, T)"}, refuseDirect3D9},
+    {"tex1D", Direct3D9Grad1, refuseDirect3D9},
+    {"tex1Dgrad", Direct3D9Grad1, refuseDirect3D9},
+    {"tex1Dbias", Direct3D9Packed, refuseDirect3D9},
+    {"tex1Dlod", Direct3D9Packed, refuseDirect3D9},
+    {"tex1Dproj", Direct3D9Packed, refuseDirect3D9},
+    {"tex2D", {kinds::Floats, "T<4>(sampler, T<2>)"}, refuseDirect3D9},
+    {"tex2D", Direct3D9Grad2, refuseDirect3D9},
+    {"tex2Dgrad", Direct3D9Grad2, refuseDirect3D9},
+    {"tex2Dbias", Direct3D9Packed, refuseDirect3D9},
+    {"tex2Dlod", Direct3D9Packed, refuseDirect3D9},
+    {"tex2Dproj", Direct3D9Packed, refuseDirect3D9},
+    {"tex3D", {kinds::Floats, "T<4>(sampler, T<3>)"}, refuseDirect3D9},
+    {"tex3D", Direct3D9Grad3, refuseDirect3D9},
+    {"tex3Dgrad", Direct3D9Grad3, refuseDirect3D9},
+    {"tex3Dbias", Direct3D9Packed, refuseDirect3D9},
+    {"tex3Dlod", Direct3D9Packed, refuseDirect3D9},
+    {"tex3Dproj", Direct3D9Packed, refuseDirect3D9},
+    {"texCUBE", {kinds::Floats, "T<4>(sampler, T<3>)"}, refuseDirect3D9},
+    {"texCUBE", Direct3D9Grad3, refuseDirect3D9},
+    {"texCUBEgrad", Direct3D9Grad3, refuseDirect3D9},
+    {"texCUBEbias", Direct3D9Packed, refuseDirect3D9},
+    {"texCUBElod", Direct3D9Packed, refuseDirect3D9},
+    {"texCUBEproj", Direct3D9Packed, refuseDirect3D9},
 };
 
 } // namespace

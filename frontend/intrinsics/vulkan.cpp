@@ -2,6 +2,7 @@
 #include "frontend/intrinsics/table.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 #include <bit>
 
@@ -112,8 +113,9 @@ Value *emitPrintf(const Site &site) {
   if (!site.host.language().vulkan)
     return site.fail("'printf' is supported only when compiling for Vulkan");
   const ast::Expr *format = site.call.args[0];
+  llvm::SmallPtrSet<const ast::VarDecl *, 2> followed;
   while (const auto *reference = llvm::dyn_cast_if_present<ast::VarRefExpr>(format))
-    format = reference->var->init;
+    format = followed.insert(reference->var).second ? reference->var->init : nullptr;
   const auto *text = llvm::dyn_cast_if_present<ast::StringExpr>(format);
   if (!text)
     return site.fail("the format of 'printf' must be a constant string");

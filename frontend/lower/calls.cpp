@@ -31,7 +31,7 @@ Value *FunctionLowering::convertOpaque(const ast::Expr *conversion, Value *opera
 void FunctionLowering::passOut(const ast::Expr *argument, bool copiesIn, Arguments &arguments) {
   const auto *converted = llvm::dyn_cast<ast::OutArgExpr>(argument);
   Place target = place(converted ? converted->target : argument);
-  if (!converted && !arguments.needsCopies && target.isRef() && !target.isPrecise) {
+  if (!converted && !arguments.needsCopies && target.isRef() && !target.isPrecise && !target.isAssembled) {
     Value *root = rootOf(target.base);
     if (isUnaliased(root) && !llvm::is_contained(arguments.shared, root)) {
       noteWrite(root);
@@ -205,10 +205,12 @@ const ir::Layout *FunctionLowering::bufferLayout(const ast::Type *type, types::M
 }
 
 ir::TessPartitioning FunctionLowering::partitioning() {
+  unit.codeDependsOnEntry = true;
   return unit.entry ? unit.entry->partitioning : ir::TessPartitioning::None;
 }
 
 void FunctionLowering::addExecutionMode(ir::SpirvAnnotation mode) {
+  unit.codeDependsOnEntry = true;
   if (unit.entry)
     unit.entry->spirvExecutionModes.push_back(std::move(mode));
 }

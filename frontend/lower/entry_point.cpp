@@ -286,8 +286,6 @@ Value *EntryLowering::bindPatch(const ast::VarDecl *param) {
   if (inputPatch)
     return refuse(param, "is a second patch, and a shader can have only one");
   entry.inputControlPoints = param->type->args[1].value;
-  if (entry.inputControlPoints > 32)
-    return refuse(param, "has more than 32 control points");
   Point point = entry.stage == Stage::Hull ? Point::HullPointIn
                 : isInput                  ? Point::GeometryVertexIn
                                            : Point::DomainPointIn;
@@ -414,6 +412,10 @@ void EntryLowering::addClipPlanes(const ast::Attr &attr, ir::Function *wrapper) 
     forEachLeaf(builder, output.temporary, elements, [&](Value *ref, const ir::SignatureElement &element) {
       if (element.systemValue == SystemValue::Position && ref->type->element->isVector())
         position = builder.convert(builder.load(ref), ir::ScalarKind::F32);
+      if (element.systemValue == SystemValue::ClipDistance && element.semanticIndices[0] < attr.args.size() &&
+          !unit.language.vulkan)
+        unit.diagnostics.error(element.loc, fmt::format("SV_ClipDistance{} is taken by a clip plane",
+                                                        element.semanticIndices[0]));
     });
   }
   for (auto [index, argument] : llvm::enumerate(attr.args)) {
@@ -514,9 +516,9 @@ void EntryLowering::addPatchConstantFunction(const ast::FunctionDecl *function) 
   entry.patchConstantFunction =
       wrap(function, {Point::PatchFunctionIn, Point::PatchConstantOut}, function->name);
   entry.patchConstantFunction->mangledName = mangle(function, function->name);
+  ir::Function *controlPoints = unit.function(decl), *constants = unit.function(function);
   unit.lowerPendingFunctions();
-  if (reaches(unit.function(decl), unit.function(function)) ||
-      reaches(unit.function(function), unit.function(decl)))
+  if (reaches(controlPoints, constants) || reaches(constants, controlPoints))
     unit.error(decl->loc,
                fmt::format("hull shader '{}' and its patch constant function '{}' must not call each other",
                            decl->name.str(), function->name.str()));

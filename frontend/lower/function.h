@@ -23,6 +23,8 @@ struct Place {
   const ir::Type *selected = nullptr;
   const types::Part *bitField = nullptr;
   bool isPrecise = false;
+  /// It is within a global struct that holds resources, which is put together anew wherever it is named.
+  bool isAssembled = false;
 
   bool isMemory() const { return base && base->type->isRef(); }
   /// Whether `base` is a ref to all of it, and to no more.
@@ -65,6 +67,7 @@ private:
   // Places.
   Place place(const ast::Expr *expr);
   Place variablePlace(const ast::VarDecl *var);
+  Place aliasPlace(const ast::VarDecl *var);
   ir::Value *localRef(const ast::VarDecl *var);
   Place uniformPlace(const ast::VarDecl *var);
   Place contentsPlace(const ast::CastExpr *expr);
@@ -157,6 +160,8 @@ private:
   /// What an OpaqueExpr stands for.
   ir::Value *opaque = nullptr;
   llvm::DenseMap<const ast::VarDecl *, ir::Value *> locals;
+  /// The aliases whose initialisers are being lowered.
+  llvm::SmallPtrSet<const ast::VarDecl *, 2> openAliases;
   /// The Stores that copy an `in` parameter that came by reference, while nothing else has written the copy.
   llvm::SmallVector<ir::Value *, 2> unwrittenCopies;
   ir::Construct *breakTarget = nullptr;

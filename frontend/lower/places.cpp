@@ -88,7 +88,7 @@ Place FunctionLowering::variablePlace(const ast::VarDecl *var) {
   if (var->type->innermost()->isString())
     return Place::of(module.none());
   if (isAlias(var))
-    return place(var->init);
+    return aliasPlace(var);
   if (Value *constant = unit.constantValue(var))
     return Place::of(constant->type->isAggregate() ? unit.table(constant, var->name) : constant);
   bool isPrecise = var->has(Modifier::Precise);
@@ -100,6 +100,16 @@ Place FunctionLowering::variablePlace(const ast::VarDecl *var) {
   case ast::Storage::Uniform: break;
   }
   return unit.hasWritableCopy(var) ? Place::of(unit.global(var)) : uniformPlace(var);
+}
+
+Place FunctionLowering::aliasPlace(const ast::VarDecl *var) {
+  if (!openAliases.insert(var).second) {
+    error(var->loc, "an unbounded array of resources cannot be initialised with itself");
+    return Place::of(builder.variable(unit.typeOf(var)));
+  }
+  Place result = place(var->init);
+  openAliases.erase(var);
+  return result;
 }
 
 /// A variable may be named outside the region that declares it, as in a later section of a switch. It then
@@ -126,7 +136,9 @@ Place FunctionLowering::uniformPlace(const ast::VarDecl *var) {
   if (data && uniform.kind == Uniform::Kind::BlockMember)
     data = builder.member(data, uniform.member);
   llvm::ArrayRef<ir::Global *> resources = uniform.embedded;
-  return Place::of(resources.empty() && data ? data : withResources(var->type, data, resources));
+  if (resources.empty() && data)
+    return Place::of(data);
+  return {.base = withResources(var->type, data, resources), .isAssembled = true};
 }
 
 Place FunctionLowering::contentsPlace(const ast::CastExpr *expr) {
@@ -176,6 +188,7 @@ Place FunctionLowering::memberPlace(const Place &whole, const types::Part &part)
   Value *member =
       whole.isMemory() ? builder.member(whole.base, part.member) : builder.extract(whole.base, part.member);
   Place result = Place::of(member, whole.isPrecise || (part.field && part.field->has(Modifier::Precise)));
+  result.isAssembled = whole.isAssembled;
   if (part.bitWidth != 0)
     result.bitField = &part;
   return result;
@@ -269,6 +282,8 @@ Value *FunctionLowering::loadComponents(const Place &place) {
 }
 
 void FunctionLowering::store(const Place &place, Value *value) {
+  if (place.isAssembled && !value->type->hasHandles)
+    return unit.diagnostics.error(builder.loc, "a global struct that holds resources cannot be written to");
   if (!place.texel && !place.isMemory())
     return;
   const ir::Type *variable = place.isMemory() ? rootOf(place.base)->type->element : nullptr;

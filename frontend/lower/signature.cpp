@@ -246,8 +246,11 @@ void Flattener::addElement(const ast::Type *type, const Inherited &inherited) {
     element.location = *inherited.location;
   if (type->isMatrix() && unit.context.isRowMajor(type))
     element.orientation = ir::Orientation::RowMajor;
-  if (const ast::Attr *index = decl.attr(AttrKind::VkIndex))
+  if (const ast::Attr *index = decl.attr(AttrKind::VkIndex)) {
+    if (!llvm::isUInt<1>(index->args[0].integer))
+      unit.error(index->loc, "vk::index must be 0 or 1");
     element.blendIndex = index->args[0].integer;
+  }
   if (const ast::Attr *builtin = decl.attr(AttrKind::VkBuiltIn))
     element.vulkanBuiltin = builtin->args[0].string;
 }

@@ -2,6 +2,7 @@
 
 #include "frontend/ast/constant.h"
 #include "frontend/lex/source.h"
+#include "frontend/lower/effects.h"
 #include "frontend/lower/function.h"
 
 #include <fmt/core.h>
@@ -25,38 +26,6 @@ bool isBulky(const ir::Type *type) {
     return type->isArray();
   return type->leafCount > 256 ||
          llvm::any_of(type->members(), [](const ir::StructMember &member) { return member.type->isArray(); });
-}
-
-/// Whether evaluating `expr` may do more than give a value.
-bool mayHaveEffects(const ast::Expr *expr) {
-  using enum ast::ExprKind;
-  switch (expr->kind) {
-  case Constant:
-  case String:
-  case VarRef:
-  case This:
-  case Opaque: return false;
-  case Member: return mayHaveEffects(cast<ast::MemberExpr>(expr)->base);
-  case Swizzle: return mayHaveEffects(cast<ast::SwizzleExpr>(expr)->base);
-  case Cast: return mayHaveEffects(cast<ast::CastExpr>(expr)->operand);
-  case Unary: return mayHaveEffects(cast<ast::UnaryExpr>(expr)->operand);
-  case Construct: return llvm::any_of(cast<ast::ConstructExpr>(expr)->operands, mayHaveEffects);
-  case Index:
-    return mayHaveEffects(cast<ast::IndexExpr>(expr)->base) ||
-           mayHaveEffects(cast<ast::IndexExpr>(expr)->index);
-  case Binary:
-    return mayHaveEffects(cast<ast::BinaryExpr>(expr)->lhs) ||
-           mayHaveEffects(cast<ast::BinaryExpr>(expr)->rhs);
-  case Logical:
-  case Conditional:
-  case Comma:
-  case Assign:
-  case CompoundAssign:
-  case Call:
-  case BuiltinCall:
-  case OutArg: break;
-  }
-  return true;
 }
 
 const ast::FunctionDecl *findEntryFunction(Unit &unit) {
@@ -273,6 +242,9 @@ void Unit::lowerPendingFunctions() {
     else
       lowering.lowerBody(cast<ast::FunctionDecl>(decl));
   }
+  if (std::exchange(codeDependsOnEntry, false))
+    for (auto [decl, function] : pending)
+      functions.erase(dyn_cast<ast::FunctionDecl>(decl));
   pending.clear();
 }
 
@@ -391,10 +363,10 @@ ir::Function *Unit::staticInitializer() {
     return initializeAll;
   initializeAll = module.createFunction("init.statics", module.voidType(), {});
   // A static is made when code first names it. One that nothing names may still have an effect.
+  EffectFinder effects;
   for (const ast::Decl *decl : context.unit.globals) {
     const auto *var = dyn_cast<ast::VarDecl>(decl);
-    if (var && var->storage == ast::Storage::Static && var->init && !var->type->isConst &&
-        mayHaveEffects(var->init))
+    if (var && var->storage == ast::Storage::Static && var->init && effects.mayHaveEffects(var->init))
       global(var);
   }
   return initializeAll;
@@ -409,7 +381,7 @@ ir::Function *Unit::exportInitializer() {
 
 void Unit::finishStatics() {
   ir::Builder builder(module);
-  auto cinitializeAll = [&](bool ofObjectsAlone) {
+  auto callInitializers = [&](bool ofObjectsAlone) {
     for (const ast::Decl *decl : context.unit.globals) {
       const auto *var = dyn_cast<ast::VarDecl>(decl);
       ir::Function *initializer = initializers.lookup(var);
@@ -422,7 +394,7 @@ void Unit::finishStatics() {
   };
   if (initializeAll) {
     builder.appendTo(initializeAll->body);
-    cinitializeAll(false);
+    callInitializers(false);
   }
   if (!initializeForExport)
     return;
@@ -430,7 +402,7 @@ void Unit::finishStatics() {
   if (!initializers.empty())
     emitOnce(builder, "statics", [&] { builder.call(initializeAll, {}); });
   // No memory can hold a handle from one call to the next.
-  cinitializeAll(true);
+  callInitializers(true);
 }
 
 bool lowerTranslationUnit(ast::Context &context, const lex::Source &source, const Options &options,

@@ -44,6 +44,8 @@ public:
   llvm::DenseMap<const ast::VarDecl *, Uniform> uniforms;
   /// The entry point whose code is being lowered, if there is one.
   ir::EntryPoint *entry = nullptr;
+  /// Set by code that reads or changes `entry`. The pending functions are then lowered anew for the next one.
+  bool codeDependsOnEntry = false;
 
   bool isLibrary() const { return language.profile == lex::ProfileKind::Library; }
   ir::SourceLoc locate(ast::Loc loc);

@@ -288,7 +288,7 @@ const ir::Layout *TypeLowering::structLayout(const ast::StructDecl *decl, Memory
     member = {part.field ? static_cast<const ast::Decl *>(part.field) : decl,
               part.bitWidth ? nullptr : part.type};
     if (const ast::Attr *offset = part.field ? part.field->attr(ast::AttrKind::VkOffset) : nullptr)
-      member.offset = offset->args[0].integer;
+      member.offset = std::min<uint64_t>(offset->args[0].integer, layout::MaxSize + 1);
   }
   for (size_t i = 1; i < members.size(); ++i)
     if (const Declared &before = members[i - 1]; before.type && !lowerData(before.type))

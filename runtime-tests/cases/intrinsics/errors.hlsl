@@ -75,3 +75,10 @@ void main(uint flags : SV_GroupIndex) {
   Barrier(NODE_INPUT_MEMORY, GROUP_SYNC);     //! error work graphs
   Barrier(GROUP_SHARED_MEMORY, DEVICE_SCOPE); //! error DEVICE_SCOPE needs
 }
+
+//! case a format that names itself
+//! only spirv
+string Format = Format;
+
+[numthreads(1, 1, 1)]
+void main() { printf(Format); } //! error must be a constant string

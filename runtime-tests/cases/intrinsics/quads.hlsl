@@ -1,11 +1,7 @@
 // Quad operations and derivatives in a compute shader, where four lanes in a row make a quad.
 //! flags -T cs_6_7
-RWStructuredBuffer<int> Out : register(u0);
-static uint lane, row = 0;
-
-void put(int value) { Out[8 * row++ + lane] = value; }
-
-StructuredBuffer<int> In : register(t0); //! t0 int 3 -1 4 3 -5 2 3 6
+//! t0 int 3 -1 4 3 -5 2 3 6
+#include "lanes.hlsli"
 
 [numthreads(8, 1, 1)]
 void main(uint thread : SV_GroupIndex) {

@@ -23,3 +23,8 @@ StructuredBuffer<Record> Records;
 
 //! case size_overflow
 cbuffer Data { float4x4 huge[100000000]; }; //! error limit
+
+//! case a member's offset that needs more than 32 bits
+//! only spirv
+struct Far { [[vk::offset(4294967300)]] int value; }; //! error past the limit
+RWStructuredBuffer<Far> Records;
