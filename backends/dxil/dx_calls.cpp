@@ -1,5 +1,7 @@
 #include "backends/dxil/dx_calls.h"
 
+#include "ir/core/address.h"
+
 #include <llvm/Support/ErrorHandling.h>
 
 namespace hlslc::dxil {
@@ -145,6 +147,11 @@ std::array<ir::Value *, 2> splitWords(ir::Builder &builder, ir::Value *value) {
 
 ir::Effect readEffect(const ir::Value *handle) {
   return handle->type->resource->isWritable() ? ir::Effect::Volatile : ir::Effect::Address;
+}
+
+bool isCoherent(ir::Value *handle) {
+  const ir::Global *resource = ir::resourceOf(handle);
+  return resource ? resource->resource.coherent : handle->has(ir::FlagCoherent);
 }
 
 } // namespace hlslc::dxil

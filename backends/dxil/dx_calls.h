@@ -59,4 +59,7 @@ std::array<ir::Value *, 2> splitWords(ir::Builder &builder, ir::Value *value);
 /// A read of what `handle` names may be merged with an equal one only if the resource is read-only.
 ir::Effect readEffect(const ir::Value *handle);
 
+/// Whether the resource is globallycoherent.
+bool isCoherent(ir::Value *handle);
+
 } // namespace hlslc::dxil

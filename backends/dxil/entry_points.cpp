@@ -183,6 +183,8 @@ private:
   void describeMesh() {
     result.maxVertexCount = entry.maxVertices;
     result.maxPrimitiveCount = entry.maxPrimitives;
+    if (entry.outputPrimitive == ir::Primitive::Point)
+      context.error(entry.loc, "a Direct3D mesh shader cannot output points");
     result.meshTopology =
         entry.outputPrimitive == ir::Primitive::Line ? MeshTopology::Line : MeshTopology::Triangle;
     checkRange("the vertex count", entry.maxVertices, 0, 256);

@@ -208,11 +208,6 @@ private:
     return base;
   }
 
-  static bool isCoherent(ir::Value *handle) {
-    ir::Global *resource = ir::resourceOf(handle);
-    return resource ? resource->resource.coherent : handle->has(ir::FlagCoherent);
-  }
-
   /// The handle and the two coordinates of byte `offset` from the base of `address`.
   ir::Values locate(ir::Address address, uint32_t offset) {
     address.constant = offset;

@@ -45,18 +45,15 @@ private:
   ir::Value *lower(ir::Value *handle) {
     const ir::Global *global = ir::resourceOf(handle);
     const ir::ResourceAttributes &attributes = global ? global->attributes() : *handle->type->resource;
-    ir::Value *created = global
-                             ? fromBinding(handle, *global)
-                             : call(Op::CreateHandleFromHeap, handle,
-                                    {handle->operand(0),
-                                     module.boolean(attributes.resourceClass == ir::ResourceClass::Sampler),
-                                     module.boolean(handle->has(ir::FlagNonUniform))});
+    ir::Value *created = global ? fromBinding(handle, *global)
+                                : call(Op::CreateHandleFromHeap, handle,
+                                       {handle->operand(0), module.boolean(ir::indexesSamplerHeap(handle)),
+                                        module.boolean(handle->has(ir::FlagNonUniform))});
     if (!context.hasShaderModel(6))
       return created;
-    bool isCoherent = global ? global->resource.coherent : handle->has(ir::FlagCoherent);
     bool hasCounter = global ? global->resource.hasCounter : counted.contains(handle);
     return call(Op::AnnotateHandle, handle,
-                {created, constants(resourceProperties(attributes, isCoherent, hasCounter))});
+                {created, constants(resourceProperties(attributes, isCoherent(handle), hasCounter))});
   }
 
   ir::Value *fromBinding(ir::Value *handle, const ir::Global &global) {

@@ -141,7 +141,10 @@ private:
     const InterfaceSlot &slot = signatures.slots.find(place.global)->second;
     if (place.element().systemValue == ir::SystemValue::CullPrimitive && unit.stage() == ir::Stage::Pixel)
       return module.boolean(false);
-    if (slot.systemRead && !instruction->is(ir::Op::Interpolate)) {
+    if (slot.systemRead) {
+      if (instruction->is(ir::Op::Interpolate))
+        context.error(instruction->loc,
+                      place.element().semantic + " cannot be evaluated or read at a vertex");
       bool hasComponents = llvm::StringRef(opInfo(*slot.systemRead).signature).size() > 2;
       return emitCall(*builder, *slot.systemRead, llvm::ArrayRef(&place.column, hasComponents),
                       ir::Effect::Address);

@@ -197,6 +197,9 @@ private:
   ir::Value *barrier() {
     uint32_t flags = instruction->imm, mode = 0;
     bool hasGroup = !unit.entry || ir::hasThreadGroup(unit.stage());
+    if (!hasGroup && (flags & ir::BarrierSyncGroup))
+      context.error(instruction->loc,
+                    "a " + ir::enumName(unit.stage()).lower() + " shader has no thread group to wait for");
     if (flags & ir::BarrierDeviceMemory)
       mode |= FenceDevice;
     else if (flags & ir::BarrierDeviceMemoryInGroup)
@@ -204,7 +207,7 @@ private:
     if (hasGroup && (flags & ir::BarrierWorkgroupMemory))
       mode |= FenceGroupShared;
     // DXIL has no wait without a fence.
-    if (hasGroup && (flags & ir::BarrierSyncGroup))
+    if (flags & ir::BarrierSyncGroup)
       mode |= mode ? SyncGroup : SyncGroup | FenceGroupShared;
     if (mode)
       emitCall(*builder, Op::Barrier, module.uint32(mode));

@@ -170,10 +170,6 @@ private:
     return global;
   }
 
-  static ir::Value *constantPart(ir::Module &module, ir::Value *constant, unsigned index) {
-    return ir::Builder(module).extract(constant, index);
-  }
-
   ir::Value *storedConstant(ir::Value *constant, Form form, uint32_t component) {
     ir::Values units;
     appendUnits(constant, form, component, units);
@@ -183,7 +179,7 @@ private:
 
   void appendUnits(ir::Value *constant, Form form, uint32_t component, ir::Values &units) {
     const ir::Type *type = constant->type;
-    auto part = [&](ir::Value *whole, unsigned index) { return constantPart(module, whole, index); };
+    auto part = [&](ir::Value *whole, unsigned index) { return ir::Builder(module).extract(whole, index); };
     if (type->isScalar()) {
       units.push_back(module.constant(module.scalarType(storedKind(type->scalar)), constant->bits));
     } else if (type->isArray()) {

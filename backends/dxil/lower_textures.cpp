@@ -68,13 +68,16 @@ private:
     return emitCall(builder, op, op == Op::TextureGatherRaw ? kind : texelKind(kind), operands, effect);
   }
 
+  ir::Value *refuseWideTexel() {
+    context.error(instruction->loc, "a texture operation gives at most two 64-bit components");
+    return module.undef(instruction->type);
+  }
+
   ir::Value *texelOf(ir::Value *call) {
     ScalarKind kind = instruction->type->scalar;
     bool inWords = ir::bitWidth(kind) > ir::bitWidth(overloadOf(call));
-    if (inWords && instruction->type->width() > 2) {
-      context.error(instruction->loc, "a texel holds at most two 64-bit components");
-      return module.undef(instruction->type);
-    }
+    if (inWords && instruction->type->width() > 2)
+      return refuseWideTexel();
     ir::Value *texel = !inWords ? componentsOf(call)
                                 : buildComponents(builder, instruction->type, [&](unsigned, unsigned i) {
                                     ir::Value *low = builder.extract(call, 2 * i);
@@ -140,6 +143,8 @@ private:
   /// Each texel comes from a gather of its own.
   /// As in DXC, the status is that of the first gather.
   ir::Value *gatherOffsets() {
+    if (ir::bitWidth(instruction->type->scalar) == 64)
+      return refuseWideTexel();
     ir::Value *first = nullptr;
     ir::Value *texels = buildComponents(builder, instruction->type, [&](unsigned, unsigned i) {
       ir::Value *call = gather(operand(4 + i), operand(3));

@@ -13,6 +13,10 @@ struct Signatures;
 /// Libraries: structs, arrays and matrices cross function boundaries by pointer. Takes the whole module.
 void lowerCalls(const Context &context);
 
+/// Variables and globals become one-dimensional arrays of scalars, without bools. Takes the whole module,
+/// and replaces the payload globals in each entry's interface.
+void lowerMemory(const Context &context);
+
 /// Expands the math that DXIL lacks, and leaves only scalar arithmetic.
 void lowerMath(const Context &context, ir::Function &function);
 
@@ -31,10 +35,6 @@ void lowerTextures(const Context &context, ir::Function &function, SparseReads &
 /// Waves, derivatives, barriers, ray tracing and the ops of single stages.
 void lowerIntrinsics(const Context &context, const Unit &unit);
 
-/// Variables and globals become one-dimensional arrays of scalars, without bools. Takes the whole module,
-/// and replaces the payload globals in each entry's interface.
-void lowerMemory(const Context &context);
-
 /// Moves to the function's start the reads of inputs at constant places, and the handles of resources that
 /// are no arrays, so that `simplify` leaves one of each.
 void hoistInvariants(const Unit &unit);
@@ -45,14 +45,14 @@ void hoistInvariants(const Unit &unit);
 /// operands that the validator refuses.
 void finishInstructions(const Context &context, ir::Function &function);
 
+/// A ray shader's payloads become its parameters, and a mesh shader's the result of an operation.
+void lowerPayloads(const Context &context, const ir::EntryPoint &entry);
+
 /// Keeps the wave ops before a `break` within their loop. `condition` is the module's opaque flag, which is
 /// made on first use.
 void guardBreaks(const Context &context, ir::Function &function, ir::Global *&condition);
 
 /// Handles become the operations that this shader model creates them with.
 void lowerHandles(const Context &context, ir::Function &function, const ResourceTable &resources);
-
-/// A ray shader's payloads become its parameters, and a mesh shader's the result of an operation.
-void lowerPayloads(const Context &context, const ir::EntryPoint &entry);
 
 } // namespace hlslc::dxil

@@ -11,8 +11,7 @@ namespace {
 constexpr llvm::StringLiteral kindNames =
     "Invalid, Texture1D, Texture2D, Texture2DMS, Texture3D, TextureCube, Texture1DArray, Texture2DArray, "
     "Texture2DMSArray, TextureCubeArray, Buffer, ByteAddressBuffer, StructuredBuffer, ConstantBuffer, "
-    "SamplerState, "
-    "TextureBuffer, RaytracingAccelerationStructure, FeedbackTexture2D, FeedbackTexture2DArray";
+    "SamplerState, TextureBuffer, RaytracingAccelerationStructure, FeedbackTexture2D, FeedbackTexture2DArray";
 
 /// A template's argument list as Clang prints it.
 std::string templateArguments(const std::string &arguments) {

@@ -174,8 +174,8 @@ private:
       context.requireShaderModel(1, source.loc, element.name);
     if (source.systemValue == SystemValue::ShadingRate)
       context.requireShaderModel(4, source.loc, element.name);
-    bool mustInterpolate = source.systemValue == SystemValue::Barycentrics;
-    if (mustInterpolate && element.interpolation == InterpolationMode::Constant)
+    if (source.systemValue == SystemValue::Barycentrics &&
+        element.interpolation == InterpolationMode::Constant)
       context.error(source.loc, element.name + " cannot be 'nointerpolation'");
     if (source.readAtVertices && element.interpolation != InterpolationMode::Constant)
       context.error(source.loc, "'" + source.name + "' must be 'nointerpolation' to be read at a vertex");

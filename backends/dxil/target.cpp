@@ -45,7 +45,7 @@ void checkRequest(const Context &context, const TargetRequest &request) {
   if (context.isLibrary())
     context.requireShaderModel(3, {}, "a library");
   if (context.module.options.debugInfo)
-    context.diagnostics.remark({}, "no debug information is written for DXIL yet");
+    context.diagnostics.remark({}, "no debug information is written for DXIL");
 }
 
 Version validatorVersionOf(const Context &context, const TargetRequest &request) {

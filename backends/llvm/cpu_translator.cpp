@@ -2,6 +2,7 @@
 #include "backends/llvm/cpu_translator.h"
 
 #include "backends/llvm/cpu.h"
+#include "ir/core/address.h"
 
 #include <fmt/core.h>
 
@@ -171,7 +172,10 @@ Scalars CpuTranslator::emitMachineOp(const ir::Value &value) {
     return {findResource(registerLetter(global.attributes()),
                          global.resource.binding.value_or(ir::Binding()).space, registerOf(value))};
   }
-  case Op::HeapHandle: return {findResource('h', 0, scalar(value.operand(0)))};
+  case Op::HeapHandle:
+    if (ir::indexesSamplerHeap(&value))
+      return unsupported(value, "SamplerDescriptorHeap");
+    return {findResource('h', 0, scalar(value.operand(0)))};
   case Op::TexelRef:
   case Op::TexelLoad:
   case Op::TexelStore:

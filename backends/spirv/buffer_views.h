@@ -16,8 +16,8 @@ struct StoredForm {
   // As Vulkan's "Offset and Stride Assignment" measures it.
   uint64_t size = 0;
   uint32_t alignment = 1;
-  uint16_t straddlingStarts =
-      0; ///< Bit n: at an offset of n modulo 16, a vector within straddles improperly.
+  /// Bit n: at an offset of n modulo 16, a vector within straddles improperly.
+  uint16_t straddlingStarts = 0;
 };
 
 /// Decides how each buffer is declared. It assigns no offsets: it only asks whether Vulkan accepts the ones

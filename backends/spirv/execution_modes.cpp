@@ -106,8 +106,7 @@ void addStageModes(Context &context, EntryPoint &entry) {
       !findAnnotation(entry.spirvExecutionModes, spv::ExecutionModeLocalSizeId))
     addExecutionMode(entry, spv::ExecutionModeLocalSize, entry.threadGroupSize);
   if (isRayStage(entry.stage))
-    features.require(features.usesNvRayTracing() ? spv::CapabilityRayTracingNV : spv::CapabilityRayTracingKHR,
-                     entry.loc);
+    features.require(features.rayTracingCapability(), entry.loc);
   if (entry.stage == Stage::Mesh || entry.stage == Stage::Amplification)
     features.require(features.usesNvMeshShading() ? spv::CapabilityMeshShadingNV
                                                   : spv::CapabilityMeshShadingEXT,

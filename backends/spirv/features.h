@@ -22,14 +22,17 @@ public:
   bool has(spv::Capability capability) const;
   /// Whether -fspv-extension names it.
   bool isNamed(llvm::StringRef extension) const;
-  /// Whether the module has a ray-tracing stage.
+  /// Whether the module has a ray-tracing stage, or a function for one to call.
   bool tracesRays() const { return has(spv::CapabilityRayTracingKHR) || has(spv::CapabilityRayTracingNV); }
   bool usesVulkanMemoryModel() const { return has(spv::CapabilityVulkanMemoryModel); }
   /// Whether `discard` can leave a helper lane; otherwise it ends the lane.
   bool canDemote() const;
   /// Whether ray tracing uses NVIDIA's extension, which came before Khronos's.
   bool usesNvRayTracing() const { return isNamed("SPV_NV_ray_tracing"); }
-  /// The same for mesh shaders, where it is also the only choice before SPIR-V 1.4.
+  spv::Capability rayTracingCapability() const {
+    return usesNvRayTracing() ? spv::CapabilityRayTracingNV : spv::CapabilityRayTracingKHR;
+  }
+  /// Whether mesh shaders use NVIDIA's extension, which is the only choice before SPIR-V 1.4.
   bool usesNvMeshShading() const;
 
   Words capabilities() const { return capabilityList; }

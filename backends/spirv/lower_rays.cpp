@@ -48,6 +48,13 @@ spv::BuiltIn builtinFor(Query query) {
   return spv::BuiltInMax;
 }
 
+bool needsRayStage(const Value *instruction) {
+  constexpr OpSet ops = {Op::TraceRay,    Op::CallShader, Op::ReportHit,
+                         Op::RayTCurrent, Op::IgnoreHit,  Op::AcceptHitAndEndSearch};
+  return instruction->is(Op::SystemQuery) ? builtinFor(instruction->immAs<Query>()) != spv::BuiltInMax
+                                          : ops.contains(instruction->op);
+}
+
 spv::Op opcodeFor(RayProperty property) {
   switch (property) {
   case RayProperty::Status: return spv::OpRayQueryGetIntersectionTypeKHR;
@@ -99,6 +106,17 @@ private:
     return global;
   }
 
+  /// Whether another function of a library uses the global.
+  bool isUsedElsewhere(const Global *global) const {
+    bool isUsed = false;
+    for (const Function *function : module.functions)
+      if (function != &unit.function)
+        forEachInstruction(function->body, [&](Value *instruction) {
+          isUsed |= llvm::is_contained(instruction->operands, global);
+        });
+    return isUsed;
+  }
+
   /// Gives a variable the storage class of the one kind of op that it is passed to, which saves copying it.
   void movePayloads() {
     llvm::SmallMapVector<Value *, spv::StorageClass, 4> wanted;
@@ -112,7 +130,8 @@ private:
     for (auto [ref, storage] : wanted) {
       Global *global = ref->asGlobal();
       bool isTask = storage == spv::StorageClassTaskPayloadWorkgroupEXT;
-      if (isTask && wanted.size() == 1 && global && global->space() == Space::Workgroup)
+      if (isTask && wanted.size() == 1 && global && global->space() == Space::Workgroup &&
+          !isUsedElsewhere(global))
         global->spirvStorageClass = storage;
       else if (!isTask && storage != spv::StorageClassHitAttributeKHR && ref->is(Op::Var) &&
                !llvm::is_contained(passedToCalls, ref)) {
@@ -136,6 +155,9 @@ private:
       uniquePayload = copy;
     if (copy->valueType() != ref->type->element)
       context.refuse(instruction, "in Vulkan, one shader must always pass the same type here");
+    // Every thread copies the whole, so the others' writes must be complete.
+    if (ref->type->space == Space::Workgroup)
+      waitForGroup(builder);
     effectOp(builder, spv::OpCopyMemory, {copy, ref});
     return copy;
   }
@@ -184,17 +206,23 @@ private:
     return effectOp(builder, spv::OpRayQueryInitializeKHR, operands);
   }
 
-  Value *emitTasks(Builder &builder, llvm::ArrayRef<Value *> groups) {
+  void waitForGroup(Builder &builder) {
     Value *workgroup = module.uint32(spv::ScopeWorkgroup);
     effectOp(
         builder, spv::OpControlBarrier,
         {workgroup, workgroup,
          module.uint32(spv::MemorySemanticsWorkgroupMemoryMask | spv::MemorySemanticsAcquireReleaseMask)});
+  }
+
+  Value *emitTasks(Builder &builder, llvm::ArrayRef<Value *> groups) {
+    waitForGroup(builder);
     return effectOp(builder, spv::OpEmitMeshTasksEXT, {groups[0], groups[1], groups[2], taskPayload});
   }
 
   /// Vulkan's instruction ends the shader and HLSL's does not, so one that is not last waits for the return.
   Value *lowerDispatchMesh(Builder &builder, Value *instruction) {
+    if (!unit.entry)
+      return context.refuse(instruction, "an exported function cannot call DispatchMesh");
     taskPayload = passPayload(builder, instruction);
     llvm::ArrayRef<Value *> groups = instruction->operands.take_front(3);
     if (instruction->next->is(Op::Return))
@@ -228,6 +256,9 @@ private:
   }
 
   Value *lower(Builder &builder, Value *instruction) {
+    // An exported function has no stage to bring the capability.
+    if (needsRayStage(instruction))
+      context.features.require(context.features.rayTracingCapability(), builder.loc);
     llvm::ArrayRef<Value *> operands = instruction->operands;
     switch (instruction->op) {
     case Op::TraceRay:

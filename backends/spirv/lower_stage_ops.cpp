@@ -49,7 +49,8 @@ Value *lowerDiscard(Context &context, Value *instruction) {
 
 Value *lowerIsHelperLane(Context &context, Builder &builder, Stage stage) {
   Module &module = context.module;
-  if (stage != Stage::Pixel)
+  // A pixel shader may call an exported function.
+  if (stage != Stage::Pixel && stage != Stage::Library)
     return module.boolean(false);
   if (!context.features.canDemote() || context.options.version() >= Version::V1_6)
     return context.loadBuiltin(builder, spv::BuiltInHelperInvocation, module.boolType(), stage);
@@ -57,10 +58,15 @@ Value *lowerIsHelperLane(Context &context, Builder &builder, Stage stage) {
   return pinnedOp(builder, spv::OpIsHelperInvocationEXT, module.boolType(), {});
 }
 
-Value *lowerBarrier(Context &context, Builder &builder, uint32_t flags, Stage stage) {
+Value *lowerBarrier(Context &context, Builder &builder, Value *barrier, Stage stage) {
   Module &module = context.module;
-  uint32_t semantics = 0;
-  if ((flags & BarrierWorkgroupMemory) && hasThreadGroup(stage))
+  uint32_t flags = barrier->imm, semantics = 0;
+  bool mayHaveGroup = hasThreadGroup(stage) || stage == Stage::Library;
+  // In Vulkan, the invocations of one patch can wait for each other too.
+  if ((flags & BarrierSyncGroup) && !mayHaveGroup && stage != Stage::Hull)
+    return context.refuse(barrier,
+                          "a " + enumName(stage).lower() + " shader has no thread group to wait for");
+  if ((flags & BarrierWorkgroupMemory) && mayHaveGroup)
     semantics |= spv::MemorySemanticsWorkgroupMemoryMask;
   if (flags & (BarrierDeviceMemory | BarrierDeviceMemoryInGroup))
     semantics |= spv::MemorySemanticsUniformMemoryMask | spv::MemorySemanticsImageMemoryMask;
@@ -68,7 +74,7 @@ Value *lowerBarrier(Context &context, Builder &builder, uint32_t flags, Stage st
     semantics |= spv::MemorySemanticsAcquireReleaseMask;
   if (semantics && context.features.usesVulkanMemoryModel())
     semantics |= spv::MemorySemanticsMakeAvailableMask | spv::MemorySemanticsMakeVisibleMask;
-  bool isDeviceWide = (flags & BarrierDeviceMemory) || !hasThreadGroup(stage);
+  bool isDeviceWide = (flags & BarrierDeviceMemory) || !mayHaveGroup;
   Value *scope = module.uint32(isDeviceWide ? context.deviceScope() : spv::ScopeWorkgroup);
   if (flags & BarrierSyncGroup)
     return effectOp(builder, spv::OpControlBarrier,
@@ -109,14 +115,16 @@ Value *lowerStreamOp(Context &context, Builder &builder, Value *instruction, con
                   instruction->operands);
 }
 
-Value *lowerMeshOutputCounts(Context &context, Builder &builder, Value *instruction, EntryPoint &entry) {
+Value *lowerMeshOutputCounts(Context &context, Builder &builder, Value *instruction, EntryPoint *entry) {
+  if (!entry)
+    return context.refuse(instruction, "an exported function cannot call SetMeshOutputCounts");
   if (!context.features.usesNvMeshShading())
     return effectOp(builder, spv::OpSetMeshOutputsEXT, instruction->operands);
-  Global *count = findBuiltinVariable(entry, spv::BuiltInPrimitiveCountNV);
+  Global *count = findBuiltinVariable(*entry, spv::BuiltInPrimitiveCountNV);
   if (!count) {
     count = context.module.createGlobal("", context.module.uintType(), Space::Output);
     decorate(*count, spv::DecorationBuiltIn, {spv::BuiltInPrimitiveCountNV});
-    entry.interface.push_back(count);
+    entry->interface.push_back(count);
   }
   builder.store(count, instruction->operand(1));
   return context.module.none();
@@ -132,11 +140,11 @@ void lowerStageOps(Context &context, Unit unit) {
     switch (instruction->op) {
     case Op::Discard: return lowerDiscard(context, instruction);
     case Op::IsHelperLane: return lowerIsHelperLane(context, builder, unit.stage());
-    case Op::Barrier: return lowerBarrier(context, builder, instruction->imm, unit.stage());
+    case Op::Barrier: return lowerBarrier(context, builder, instruction, unit.stage());
     case Op::Interpolate: return lowerInterpolate(context, builder, instruction);
     case Op::EmitVertex:
     case Op::EndPrimitive: return lowerStreamOp(context, builder, instruction, unit.entry);
-    case Op::SetMeshOutputCounts: return lowerMeshOutputCounts(context, builder, instruction, *unit.entry);
+    case Op::SetMeshOutputCounts: return lowerMeshOutputCounts(context, builder, instruction, unit.entry);
     case Op::ReadClock:
       context.features.require(spv::CapabilityShaderClockKHR, builder.loc);
       if (instruction->imm != spv::ScopeDevice && instruction->imm != spv::ScopeSubgroup)

@@ -262,6 +262,9 @@ private:
 
   Value *gather(Value *compare, Value *offset) {
     bool compares = !compare->isNone();
+    if (holdsPairs())
+      context.refuse(instruction,
+                     "a 64-bit component of this texture takes two channels, and a gather reads one");
     if (compares && instruction->imm != 0)
       context.refuse(instruction, "Vulkan can gather comparisons only of the red channel");
     ImageOperands operands{sampledImage(), operand(2), compares ? compare : module.uint32(instruction->imm)};

@@ -10,18 +10,15 @@ namespace hlslc::spirv {
 
 class BufferViews;
 
+/// Turns the entry's attributes into execution modes.
+void addExecutionModes(Context &context, ir::EntryPoint &entry);
+
 /// Makes each stage input and output the variable that Vulkan wants, with its decorations, and converts at
 /// the accesses. Afterwards the entry's interface lists exactly the variables to declare.
 void lowerInterface(Context &context, ir::EntryPoint &entry);
 
 /// Under SPV_NV_mesh_shader, lowers DispatchMesh and a mesh shader's reads of its payload.
 void lowerNvPayloads(Context &context, ir::EntryPoint &entry);
-
-/// Turns the entry's attributes into execution modes.
-void addExecutionModes(Context &context, ir::EntryPoint &entry);
-
-/// Gives a hull shader one function, which runs the patch constant function once after all control points.
-void joinHullPhases(Context &context, ir::EntryPoint &entry);
 
 /// Makes groupshared floats that are compared and exchanged into integers, which alone SPIR-V can do that to.
 void retypeSharedFloats(Context &context);
@@ -64,5 +61,8 @@ void selectComposites(ir::Module &module, ir::Function &function);
 
 /// Turns the remaining arithmetic and atomics into Target ops.
 void selectInstructions(Context &context, ir::Function &function);
+
+/// Gives a hull shader one function, which runs the patch constant function once after all control points.
+void joinHullPhases(Context &context, ir::EntryPoint &entry);
 
 } // namespace hlslc::spirv

@@ -36,6 +36,14 @@ spv::ExecutionModel executionModel(Stage stage, const Features &features) {
   return spv::ExecutionModelGLCompute;
 }
 
+bool holdsRayQuery(const Type *type) {
+  type = (type->isRef() ? type->element : type)->withoutArrays();
+  if (type->isStruct() && type->hasHandles)
+    return llvm::any_of(type->members(),
+                        [](const StructMember &member) { return holdsRayQuery(member.type); });
+  return type->kind == TypeKind::RayQuery;
+}
+
 class ModulePrinter {
 public:
   ModulePrinter(Context &context, BufferViews &views)
@@ -109,6 +117,11 @@ private:
                                 fmt::format("Vulkan cannot link '{}' with another module; that needs "
                                             "-fspv-target-env=universal1.5",
                                             function.name));
+    if (holdsRayQuery(function.returnType) ||
+        llvm::any_of(function.body.params, [](const Value *param) { return holdsRayQuery(param->type); }))
+      context.diagnostics.error(
+          function.loc,
+          fmt::format("'{}' is not inlined, so it cannot take or return a ray query", function.name));
     context.features.require(spv::CapabilityLinkage, function.loc);
     WordList operands;
     appendText(operands, function.name);

@@ -28,42 +28,66 @@ Value *specialize(Builder &builder, Value *value, Value *handle, uint32_t elemen
   return builder.emit(Prototype::of(value, operands));
 }
 
-/// Replaces an access with a switch that makes it to each element in turn. Returns the switch.
-Construct *expand(Module &module, Value *access, Value *handle) {
-  auto count = static_cast<uint32_t>(resourceOf(handle)->descriptorCount());
-  Builder builder(module);
-  builder.loc = access->loc;
-  builder.insertBefore(access);
-  Construct *choice = builder.createSwitch(handle->operand(1), count);
-  bool hasResult = !access->type->isVoid();
-  if (hasResult)
-    access->replacement = module.addResult(choice, access->type);
-  for (uint32_t element = 0; element < count; ++element) {
-    if (element + 1 < count)
-      module.setCases(*choice->regions[element], {element});
-    builder.appendTo(*choice->regions[element]);
-    Value *copy = specialize(builder, access, handle, element);
-    builder.exit(choice, hasResult ? llvm::ArrayRef(copy) : llvm::ArrayRef<Value *>());
-  }
-  access->parent->remove(access);
-  return choice;
-}
+class IndexSwitching {
+public:
+  explicit IndexSwitching(Module &module) : module(module) {}
 
-void visit(Module &module, const Region &region) {
-  for (Value *instruction : region) {
-    forwardOperands(instruction);
-    Construct *construct = instruction->asConstruct();
-    auto *dynamic = llvm::find_if(instruction->operands, dynamicHandleOf);
-    if (!instruction->type->isRef() && dynamic != instruction->operands.end())
-      construct = expand(module, instruction, dynamicHandleOf(*dynamic));
-    if (construct)
-      for (Region *inner : construct->regions)
-        visit(module, *inner);
+  void visit(const Region &region) {
+    for (Value *instruction : region) {
+      forwardOperands(instruction);
+      if (Value *status = instruction->is(Op::Status) ? statuses.lookup(instruction->operand(0)) : nullptr) {
+        instruction->replacement = status;
+        instruction->parent->remove(instruction);
+        continue;
+      }
+      Construct *construct = instruction->asConstruct();
+      auto *dynamic = llvm::find_if(instruction->operands, dynamicHandleOf);
+      if (!instruction->type->isRef() && dynamic != instruction->operands.end())
+        construct = expand(instruction, dynamicHandleOf(*dynamic));
+      if (construct)
+        for (Region *inner : construct->regions)
+          visit(*inner);
+    }
   }
-}
+
+private:
+  /// Replaces an access with a switch that makes it to each element in turn. Returns the switch.
+  Construct *expand(Value *access, Value *handle) {
+    auto count = static_cast<uint32_t>(resourceOf(handle)->descriptorCount());
+    Builder builder(module);
+    builder.loc = access->loc;
+    builder.insertBefore(access);
+    Construct *choice = builder.createSwitch(handle->operand(1), count);
+    bool hasResult = !access->type->isVoid(), hasStatus = access->has(FlagSparse);
+    if (hasResult)
+      access->replacement = module.addResult(choice, access->type);
+    if (hasStatus)
+      statuses[access->replacement] = module.addResult(choice, module.uintType());
+    for (uint32_t element = 0; element < count; ++element) {
+      if (element + 1 < count)
+        module.setCases(*choice->regions[element], {element});
+      builder.appendTo(*choice->regions[element]);
+      Value *copy = specialize(builder, access, handle, element);
+      Values results;
+      if (hasResult)
+        results.push_back(copy);
+      if (hasStatus)
+        results.push_back(builder.op(Op::Status, {copy}));
+      builder.exit(choice, results);
+    }
+    access->parent->remove(access);
+    return choice;
+  }
+
+  Module &module;
+  /// For the result that stands for a sparse read, the one that gives its residency code.
+  llvm::SmallDenseMap<const Value *, Value *> statuses;
+};
 
 } // namespace
 
-void switchOnResourceIndices(Module &module, Function &function) { visit(module, function.body); }
+void switchOnResourceIndices(Module &module, Function &function) {
+  IndexSwitching(module).visit(function.body);
+}
 
 } // namespace hlslc::spirv

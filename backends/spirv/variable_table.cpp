@@ -89,10 +89,14 @@ bool VariableTable::isFlattened(const Global *global) const {
 }
 
 Variable VariableTable::descriptor(Value *handle, const Value *view) {
+  Stage stage = context.module.options.stage;
+  if (handle->type->resource->rasterizerOrdered && stage != Stage::Pixel && stage != Stage::Library)
+    context.diagnostics.error(types.loc, "only a pixel shader can use a rasterizer-ordered resource");
   const Global *global = resourceOf(handle);
   Request request{.global = global,
                   .handleType = global ? global->valueType()->withoutArrays() : handle->type,
                   .view = view ? view->type : nullptr,
+                  .isSamplerHeap = !global && indexesSamplerHeap(handle),
                   .isCounter = view && isTargetOp(view, OpCounterView),
                   .isCoherent = isCoherent(handle),
                   .hasAtomics = atomicImages.contains(global ? global : handle)};
@@ -176,10 +180,10 @@ void VariableTable::bind(const Request &request, Id variable) {
   std::optional<Binding> binding;
   if (global)
     binding = request.isCounter ? global->resource.counterBinding : global->resource.binding;
-  else if (request.handleType->resource->resourceClass == ResourceClass::Sampler)
-    binding = module.samplerHeapBinding;
+  else if (request.isCounter)
+    binding = module.counterHeapBinding;
   else
-    binding = request.isCounter ? module.counterHeapBinding : module.resourceHeapBinding;
+    binding = request.isSamplerHeap ? module.samplerHeapBinding : module.resourceHeapBinding;
   if (!binding)
     return;
   writer.decorate(variable, spv::DecorationDescriptorSet, {binding->space});
@@ -220,7 +224,8 @@ Variable VariableTable::declare(const Request &request) {
     describeOpaque(request, variable);
   variable.isDescriptorArray = !global || (global->valueType()->isArray() && !isFlattened(global));
   bool isCoherent = request.isCoherent && !request.isCounter && !context.features.usesVulkanMemoryModel();
-  Id &id = descriptors[{global, variable.type, request.element, request.isCounter * 2 + isCoherent}];
+  uint32_t variant = request.isSamplerHeap << 2 | request.isCounter << 1 | isCoherent;
+  Id &id = descriptors[{global, variable.type, request.element, variant}];
   if ((variable.id = id))
     return variable;
 
@@ -232,8 +237,9 @@ Variable VariableTable::declare(const Request &request) {
     pointee = writer.arrayType(pointee, count);
   }
   variable.id = id = writer.variable(variable.storage, pointee);
-  bool isSampler = request.handleType->resource->resourceClass == ResourceClass::Sampler;
-  std::string name = global ? global->name : isSampler ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
+  std::string name = global                  ? global->name
+                     : request.isSamplerHeap ? "SamplerDescriptorHeap"
+                                             : "ResourceDescriptorHeap";
   if (isFlattened(global))
     name += fmt::format("[{}]", request.element);
   writer.name(id, request.isCounter ? "counter.var." + name : name);
@@ -244,6 +250,7 @@ Variable VariableTable::declare(const Request &request) {
     return variable;
   resources[global].push_back(id);
   types.decorate(id, global->decorations);
+  bool isSampler = global->attributes().resourceClass == ResourceClass::Sampler;
   if (context.options.reflect && global->resource.binding && !isSampler)
     reflect(request, id, counter);
   return variable;

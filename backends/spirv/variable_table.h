@@ -37,6 +37,7 @@ private:
     const ir::Global *global; ///< Null for a heap.
     const ir::Type *handleType;
     const ir::Type *view = nullptr;
+    bool isSamplerHeap = false;
     bool isCounter = false;
     bool isCoherent = false;
     bool hasAtomics = false;

@@ -120,9 +120,13 @@ constexpr Lowering rawAtomic(AtomicOp op) { return {emitRawAtomic, Op::Atomic, o
 constexpr Lowering Compare{emitAtomic, Op::AtomicCompareExchange};
 constexpr Lowering RawCompare{emitRawAtomic, Op::AtomicCompareExchange};
 
+/// The row's immediate is 1 for the sampler heap.
 Value *emitHeapHandle(const Site &site) {
+  bool isSampler =
+      site.type->isResource() && site.type->resource->resourceClass == ir::ResourceClass::Sampler;
+  bool isInOtherHeap = isSampler != (site.imm == 1);
   uint8_t flags = site.call.type->isGloballyCoherent ? ir::FlagCoherent : 0;
-  return site.builder.emit({Op::HeapHandle, site.type, {site[0]}, 0, flags});
+  return site.builder.emit({Op::HeapHandle, site.type, {site[0]}, isInOtherHeap, flags});
 }
 
 bool typeHeapElement(const Candidate &candidate) {
@@ -204,7 +208,7 @@ constexpr Intrinsic Rows[] = {
     {"InterlockedCompareExchangeFloatBitwise", {AtomicFloat, "void(ref T, asT, asT, out asT)"}, Compare},
 
     {"ResourceDescriptorHeap", "void(uint)", {emitHeapHandle, Op::HeapHandle}, nullptr, typeHeapElement},
-    {"SamplerDescriptorHeap", "void(uint)", {emitHeapHandle, Op::HeapHandle}, nullptr, typeHeapElement},
+    {"SamplerDescriptorHeap", "void(uint)", {emitHeapHandle, Op::HeapHandle, 1}, nullptr, typeHeapElement},
     {"NonUniformResourceIndex", {NumbersAndBool, "T<*>(T<*>)"}, Op::NonUniform},
 };
 

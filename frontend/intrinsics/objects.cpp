@@ -228,10 +228,6 @@ std::optional<Failure> checkArguments(const ObjectInfo &object, llvm::ArrayRef<T
   return std::nullopt;
 }
 
-bool isSampler(const Type *type) {
-  return isObject(type, Kind::Sampler) || isObject(type, Kind::ComparisonSampler);
-}
-
 } // namespace
 
 constexpr NamedRows<ObjectInfo> ObjectTypes = Objects;
@@ -309,9 +305,8 @@ std::optional<uint32_t> constantMember(const Type *object, llvm::StringRef name)
 }
 
 ObjectConversion objectConversion(const Type *from, const Type *to) {
-  if (isObject(from, Kind::HeapSampler) && isSampler(to))
-    return ObjectConversion::Retype;
-  if (isObject(from, Kind::HeapResource) && isResource(to) && !isSampler(to))
+  // As in DXC, either heap can give any kind of descriptor.
+  if ((isObject(from, Kind::HeapResource) || isObject(from, Kind::HeapSampler)) && isResource(to))
     return ObjectConversion::Retype;
   if (isObject(to, Kind::BufferPointer) && from->isScalar() && ast::isInteger(from->scalar))
     return ObjectConversion::Explicit;

@@ -17,6 +17,11 @@ Values accessPath(Value *ref);
 /// The Global behind a Handle op, or null for any other handle.
 Global *resourceOf(Value *handle);
 
+/// Whether a HeapHandle op indexes SamplerDescriptorHeap, and not ResourceDescriptorHeap.
+inline bool indexesSamplerHeap(const Value *handle) {
+  return (handle->type->resource->resourceClass == ResourceClass::Sampler) != (handle->imm != 0);
+}
+
 /// The byte that a ref with a layout points at: `constant + sum(index * stride)` from the start of its root.
 struct Address {
   struct Term {

@@ -148,8 +148,7 @@ private:
     if (instruction->is(Op::Handle))
       bytesRead.try_emplace(resourceOf(instruction), 0);
     if (instruction->is(Op::HeapHandle)) {
-      bool isSampler = instruction->type->resource->resourceClass == ResourceClass::Sampler;
-      const Value *&first = isSampler ? samplerHeap : resourceHeap;
+      const Value *&first = indexesSamplerHeap(instruction) ? samplerHeap : resourceHeap;
       first = first ? first : instruction;
     }
     for (Value *operand : instruction->operands)

@@ -306,8 +306,7 @@ private:
       for (const Function *function : module.functions)
         forEachInstruction(function->body, [&](Value *value) {
           if (value->is(Op::HeapHandle))
-            (value->type->resource->resourceClass == ResourceClass::Sampler ? usesSamplers : usesResources) =
-                true;
+            (indexesSamplerHeap(value) ? usesSamplers : usesResources) = true;
           else if (value->is(Op::CounterIncrement) || value->is(Op::CounterDecrement))
             usesCounters |= value->operand(0)->is(Op::HeapHandle);
         });

@@ -101,7 +101,7 @@ private:
   static bool isAlike(const Value *a, const Value *b) {
     if (a->op == Op::Handle && b->op == Op::Handle)
       return a->operand(0) == b->operand(0);
-    return a == b || (a->op == Op::HeapHandle && b->op == Op::HeapHandle);
+    return a == b || (a->op == Op::HeapHandle && b->op == Op::HeapHandle && a->imm == b->imm);
   }
 
   void forEachSource(Value *carrier, FlowIndex::Visitor visit) {
@@ -157,7 +157,9 @@ private:
   static std::string nameOf(Value *handle) {
     if (const Global *resource = resourceOf(handle))
       return fmt::format("'{}'", resource->name);
-    return handle->op == Op::HeapHandle ? "a descriptor heap" : "another object";
+    if (handle->op == Op::HeapHandle)
+      return indexesSamplerHeap(handle) ? "the sampler descriptor heap" : "the resource descriptor heap";
+    return "another object";
   }
 
   Value *handleAt(Value *carrier, Value *user) {

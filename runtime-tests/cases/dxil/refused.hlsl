@@ -74,3 +74,19 @@ struct Payload { uint value; };
   if (Out[0])
     DispatchMesh(1, 1, 1, payload);
 }
+
+//! case coverage at a vertex
+//! flags -T ps_6_1
+float4 main(nointerpolation uint coverage : SV_Coverage, float4 colour : COLOR) : SV_Target {
+  return GetAttributeAtVertex(coverage, 1) + colour; //! error cannot be evaluated or read at a vertex
+}
+
+//! case four offsets in a texture of 64-bit texels
+Texture2D<uint64_t> Wide : register(t1);
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = (uint)Wide.GatherRed(Sampler, 0, 0, 1, 2, 3).y; //! error at most two 64-bit components
+}
+
+//! case mesh points
+//! flags -T ms_6_5
+[outputtopology("point")] [numthreads(1, 1, 1)] void main() {} //! error cannot output points

@@ -214,3 +214,20 @@ void main(uint index : SV_GroupIndex, in payload Work work, out vertices Vertex 
 }
 //! contains spirv %_ptr_Input__arr_uint_uint_19
 //! contains spirv %payload %uint_17
+
+//! case residency through flattened arrays
+//! flags -T ps_6_0 -fspv-flatten-resource-arrays
+Texture2D Layers[2] : register(t4);
+SamplerState Samplers[2] : register(s0);
+float4 main(uint2 pick : PICK) : SV_Target {
+  uint status;
+  float4 colour = Layers[pick.x].SampleLevel(Samplers[pick.y], 0.5, 0, 0, status);
+  return CheckAccessFullyMapped(status) ? colour : 0;
+}
+//! contains spirv OpImageSparseTexelsResident
+
+//! case a gather of doubles
+Texture2D<double> Wide : register(t0);
+SamplerState Sampler : register(s0);
+RWStructuredBuffer<double4> Out : register(u0);
+[numthreads(1, 1, 1)] void main() { Out[0] = Wide.GatherRed(Sampler, 0); } //! error a gather reads one
