@@ -2,43 +2,63 @@
 #include "ir/passes/passes.h"
 #include "ir/passes/regions.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 namespace hlslc::ir {
 namespace {
 
-/// Rebuilds `value` with each read of an input replaced by an interpolation of it. Null if it is computed.
-Value *interpolate(Builder &builder, const Value &request, Value *value) {
-  if (value->op < Op::Param)
-    return value;
-  if (value->op == Op::Load && value->operand(0)->type->space == Space::Input) {
-    Value *ref = value->operand(0);
-    if (value->type->isMatrix()) {
+class Interpolator {
+public:
+  Interpolator(Builder &builder, const Value &request) : builder(builder), request(request) {}
+
+  /// Rebuilds `value` with each read of an input replaced by an interpolation of it. Null if it is computed.
+  Value *interpolate(Value *value) {
+    if (value->op < Op::Param)
+      return value;
+    if (Value *known = rebuilt.lookup(value))
+      return known;
+    bool readsInput = value->op == Op::Load && value->operand(0)->type->space == Space::Input;
+    Value *result = readsInput ? interpolateInput(value->operand(0)) : rebuild(value);
+    return rebuilt[value] = result;
+  }
+
+private:
+  Value *interpolateInput(Value *ref) {
+    const Type *type = ref->type->element;
+    if (type->isMatrix()) {
       Values rows;
-      for (unsigned row = 0; row < value->type->rows(); ++row)
-        rows.push_back(interpolate(builder, request, builder.load(builder.partRef(ref, row))));
-      return builder.construct(value->type, rows);
+      for (unsigned row = 0; row < type->rows(); ++row)
+        rows.push_back(interpolateInput(builder.partRef(ref, row)));
+      return builder.construct(type, rows);
     }
     if (request.immAs<InterpolateAt>() == InterpolateAt::Vertex)
       for (SignatureElement &element : rootOf(ref)->asGlobal()->interface.elements)
         element.readAtVertices = true;
-    return builder.emit(Op::Interpolate, value->type, {ref, request.operand(1)}, request.imm);
+    return builder.emit(Op::Interpolate, type, {ref, request.operand(1)}, request.imm);
   }
 
-  Values operands(value->operands);
-  llvm::MutableArrayRef<Value *> traced = operands;
-  if (value->op == Op::ExtractDynamic)
-    traced = traced.take_front();
-  else if (value->op == Op::Select)
-    traced = traced.drop_front();
-  else if (value->op != Op::Extract && value->op != Op::Construct && value->op != Op::Convert &&
-           value->op != Op::Bitcast)
-    return nullptr;
-  for (Value *&operand : traced) {
-    operand = interpolate(builder, request, operand);
-    if (!operand)
+  Value *rebuild(Value *value) {
+    Values operands(value->operands);
+    llvm::MutableArrayRef<Value *> traced = operands;
+    if (value->op == Op::ExtractDynamic)
+      traced = traced.take_front();
+    else if (value->op == Op::Select)
+      traced = traced.drop_front();
+    else if (value->op != Op::Extract && value->op != Op::Construct && value->op != Op::Convert &&
+             value->op != Op::Bitcast)
       return nullptr;
+    for (Value *&operand : traced) {
+      operand = interpolate(operand);
+      if (!operand)
+        return nullptr;
+    }
+    return builder.emit(Prototype::of(value, operands));
   }
-  return builder.emit(Prototype::of(value, operands));
-}
+
+  Builder &builder;
+  const Value &request;
+  llvm::SmallDenseMap<Value *, Value *> rebuilt;
+};
 
 } // namespace
 
@@ -50,7 +70,7 @@ void resolveInterpolation(PassContext &context, Function &function) {
       return;
     builder.insertBefore(instruction);
     builder.loc = instruction->loc;
-    if (Value *result = interpolate(builder, *instruction, instruction->operand(0)))
+    if (Value *result = Interpolator(builder, *instruction).interpolate(instruction->operand(0)))
       replace(instruction, result);
     else
       context.diagnostics.error(instruction->loc,

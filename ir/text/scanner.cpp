@@ -18,7 +18,7 @@ StringRef Scanner::take(size_t length) {
   const StringRef token = rest.take_front(length);
   const char *next = token.end(), *end = rest.end();
   while (next != end && (llvm::isSpace(*next) || *next == ';'))
-    next = *next == ';' ? std::find(next, end, '\n') : next + 1;
+    next = *next == ';' ? std::find_if(next, end, [](char c) { return c == '\n' || c == '\r'; }) : next + 1;
   rest = StringRef(next, end - next);
   return token;
 }
@@ -122,8 +122,9 @@ void Scanner::fail(StringRef token, const llvm::Twine &message) {
   if (failed())
     return;
   const StringRef before = text.take_front(token.data() - text.data());
-  const size_t lineStart = before.rfind('\n') + 1;
-  error = ParseError{static_cast<uint32_t>(before.count('\n') + 1),
+  const size_t lineStart = before.find_last_of("\r\n") + 1;
+  const size_t lineEnds = before.count('\n') + before.count('\r') - before.count("\r\n");
+  error = ParseError{static_cast<uint32_t>(lineEnds + 1),
                      static_cast<uint32_t>(before.size() - lineStart + 1), message.str()};
   rest = rest.take_back(0);
 }

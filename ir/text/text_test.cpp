@@ -37,10 +37,12 @@ TEST_CASE("a global that is declared early keeps its place") {
 }
 
 TEST_CASE("comments, line ends and a byte order mark change nothing") {
-  std::string saved = "\xef\xbb\xbf; a note\n";
-  for (char c : sample())
-    saved += c == '\n' ? std::string("\r\n") : std::string(1, c);
-  CHECK(reprint(saved) == sample());
+  for (const std::string lineEnd : {"\r\n", "\r"}) {
+    std::string saved = "\xef\xbb\xbf; a note" + lineEnd;
+    for (char c : sample())
+      saved += c == '\n' ? lineEnd : std::string(1, c);
+    CHECK(reprint(saved) == sample());
+  }
 }
 
 TEST_CASE("every bit pattern of every scalar kind survives") {

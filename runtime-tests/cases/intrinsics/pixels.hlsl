@@ -42,3 +42,15 @@ float4 pixelMain(Varyings varyings) : SV_Target {
                 EvaluateAttributeSnapped(varyings.place, int2(4, 0)).x, 1);
 }
 //! expect rt0 float ~1e-3 0.5 0.5 0.75 1  1.5 1.5 1.75 1  0.5 0.5 0.75 1  1.5 1.5 1.75 1
+
+//! case interpolation through choices that reach one input in 2^40 ways
+//! only spirv
+//! stage ps_6_0 pixelMain
+float4 pixelMain(Varyings varyings) : SV_Target {
+  float2 place = varyings.place;
+#define SWAP(n) place = select(varyings.position.x > 100 + n, place.yx, place);
+#define FOUR(n) SWAP(n) SWAP(n + 1) SWAP(n + 2) SWAP(n + 3)
+  FOUR(0) FOUR(4) FOUR(8) FOUR(12) FOUR(16) FOUR(20) FOUR(24) FOUR(28) FOUR(32) FOUR(36)
+  return float4(EvaluateAttributeCentroid(place).x, 0, 0, 1);
+}
+//! expect rt0 float ~1e-3 0.5 0 0 1  1.5 0 0 1  0.5 0 0 1  1.5 0 0 1
