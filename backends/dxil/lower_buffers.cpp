@@ -239,12 +239,11 @@ private:
     });
     llvm::SmallVector<Piece *, 16> ascending(llvm::make_pointer_range(pieces));
     llvm::sort(ascending, [](const Piece *a, const Piece *b) { return a->offset < b->offset; });
-    ir::Value *firstCall = nullptr;
+    llvm::SmallVector<ir::Value *, 1> calls;
     for (llvm::ArrayRef<Piece *> rest = ascending; !rest.empty();) {
       llvm::ArrayRef<Piece *> run =
           rest.take_while([&](const Piece *piece) { return covers(*rest[0], *piece); });
-      ir::Value *call = loadRun(address, run, load->has(ir::FlagSparse));
-      firstCall = firstCall ? firstCall : call;
+      calls.push_back(loadRun(address, run, load->has(ir::FlagSparse)));
       rest = rest.drop_front(run.size());
     }
 
@@ -259,7 +258,7 @@ private:
     llvm::ArrayRef<ir::Value *> rest = scalars;
     ir::Value *result = builder->unflatten(load->type, rest);
     if (load->has(ir::FlagSparse))
-      sparseReads[result] = firstCall;
+      sparseReads[result] = calls;
     return result;
   }
 

@@ -84,7 +84,7 @@ private:
                                     return joinWords(builder, kind, low, builder.extract(call, 2 * i + 1));
                                   });
     if (instruction->has(ir::FlagSparse))
-      sparseReads[texel] = call;
+      sparseReads[texel] = {call};
     return texel;
   }
 
@@ -141,18 +141,15 @@ private:
   }
 
   /// Each texel comes from a gather of its own.
-  /// As in DXC, the status is that of the first gather.
   ir::Value *gatherOffsets() {
     if (ir::bitWidth(instruction->type->scalar) == 64)
       return refuseWideTexel();
-    ir::Value *first = nullptr;
+    llvm::SmallVector<ir::Value *, 1> calls;
     ir::Value *texels = buildComponents(builder, instruction->type, [&](unsigned, unsigned i) {
-      ir::Value *call = gather(operand(4 + i), operand(3));
-      first = first ? first : call;
-      return builder.extract(call, i);
+      return builder.extract(calls.emplace_back(gather(operand(4 + i), operand(3))), i);
     });
     if (instruction->has(ir::FlagSparse))
-      sparseReads[texels] = first;
+      sparseReads[texels] = calls;
     return texels;
   }
 
@@ -241,11 +238,12 @@ private:
 
   /// DXIL's status may only be tested at once, so the shader's own copy is the result of that test.
   ir::Value *status() {
-    ir::Value *call = sparseReads.lookup(operand(0));
-    if (!call)
-      return module.uint32(1);
-    ir::Value *code = builder.emit(ir::Op::Status, module.uintType(), call);
-    return builder.convert(emitCall(builder, Op::CheckAccessFullyMapped, code), ScalarKind::U32);
+    ir::Value *isMapped = module.boolean(true);
+    for (ir::Value *call : sparseReads.lookup(operand(0))) {
+      ir::Value *code = builder.emit(ir::Op::Status, module.uintType(), call);
+      isMapped = builder.op(ir::Op::And, {emitCall(builder, Op::CheckAccessFullyMapped, code), isMapped});
+    }
+    return builder.convert(isMapped, ScalarKind::U32);
   }
 
   const Context &context;

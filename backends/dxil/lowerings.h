@@ -23,8 +23,8 @@ void lowerMath(const Context &context, ir::Function &function);
 /// Stage inputs and outputs become signature operations and system value reads.
 void lowerInterface(const Context &context, const Unit &unit, const Signatures &signatures);
 
-/// For the result of a read that has the Sparse flag, the call that gives its status.
-using SparseReads = llvm::DenseMap<ir::Value *, ir::Value *>;
+/// For the result of a read that has the Sparse flag, the calls that it was made from.
+using SparseReads = llvm::DenseMap<ir::Value *, llvm::SmallVector<ir::Value *, 1>>;
 
 /// Refs into constant, structured and raw buffers become accesses by address.
 void lowerBuffers(const Context &context, ir::Function &function, SparseReads &sparseReads);

@@ -296,7 +296,11 @@ void InstructionPrinter::printInlineSpirv(Value *instruction) {
   auto opcode = spelled.extendedSet.empty() ? spv::Op(spelled.opcode & spv::OpCodeMask) : spv::OpExtInst;
   if (instruction->type->isVoid() && opcode != spv::OpExtInst)
     return code.add(opcode, operands);
-  Id id = emit(opcode, types.value(instruction->type), operands);
+  Id type = types.value(instruction->type);
+  bool declaresConstant = opcode >= spv::OpConstantTrue && opcode <= spv::OpSpecConstantOp;
+  Id id = declaresConstant ? writer.newId() : emit(opcode, type, operands);
+  if (declaresConstant)
+    writer.globals.add(opcode, {type, id}, operands);
   types.decorate(id, spelled.decorations);
   define(instruction, id);
 }

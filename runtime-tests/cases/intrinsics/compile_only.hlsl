@@ -188,3 +188,15 @@ void main(point Vertex input[1], inout LineStream<Vertex> lines) {
 //! case debugging
 [numthreads(1, 1, 1)]
 void main() { source_mark(); } //! error is not supported
+
+//! case the status of a gather with four offsets asks about the last texel too
+//! flags -T ps_6_0
+Texture2D<float4> Colour : register(t0);
+SamplerState Filter : register(s0);
+
+float main() : SV_Target {
+  uint status;
+  Colour.GatherGreen(Filter, 0.5, int2(0, 0), int2(1, 0), int2(0, 1), int2(5, 6), status);
+  return CheckAccessFullyMapped(status);
+}
+//! contains dxil i32 5, i32 6
