@@ -69,6 +69,17 @@ double foldReal(BinaryOp op, double a, double b) {
                                : std::fmod(a, b);
 }
 
+/// What the leaf holds once `value` is stored in it.
+ScalarValue storedIn(const LeafCursor &leaf, ScalarValue value, ScalarKind from) {
+  value = convertScalar(value, from, leaf.type()->scalar);
+  const FieldDecl *field = leaf.bitField();
+  if (!field)
+    return value;
+  uint64_t bits = uint64_t(value.integer) & llvm::maskTrailingOnes<uint64_t>(*field->bitWidth);
+  return wrap(isSignedBitField(field->type) ? llvm::SignExtend64(bits, *field->bitWidth) : bits,
+              field->type->scalar);
+}
+
 class Evaluator {
 public:
   explicit Evaluator(ConstantCache *cache) : variables(cache ? *cache : ownCache) {}
@@ -150,14 +161,7 @@ private:
     uint64_t first = record->base ? record->base->leafCount : 0;
     for (const FieldDecl *field : record->fields.take_front(expr->field->index))
       first += field->name.empty() ? 0 : leafCount(field->type);
-    if (!slice(expr->base, first, expr->type, out))
-      return false;
-    if (unsigned width = expr->field->bitWidth.value_or(0); width != 0) {
-      uint64_t bits = uint64_t(out[0].integer) & llvm::maskTrailingOnes<uint64_t>(width);
-      ScalarKind kind = expr->type->scalar;
-      out[0].integer = isUnsigned(kind) || kind == ScalarKind::Bool ? bits : llvm::SignExtend64(bits, width);
-    }
-    return true;
+    return slice(expr->base, first, expr->type, out);
   }
 
   bool element(const IndexExpr *expr, Leaves &out) {
@@ -185,13 +189,19 @@ private:
     if (expr->castKind != CastKind::Convert && expr->castKind != CastKind::Flat)
       return false;
     const Type *from = expr->operand->type;
+    // Casts that see the integer which bitfields share are left to lowering.
+    if (leafCount(expr->type) == 1 && LeafCursor(from).bitField())
+      return false;
     if (!from->isNumeric() || from->components() != 1)
       return flatten(expr->operand, expr->type, out);
     Leaves value;
     if (!evaluate(expr->operand, value))
       return false;
-    for (LeafCursor to(expr->type); !to.atEnd(); to.advance())
+    for (LeafCursor to(expr->type); !to.atEnd(); to.advance()) {
+      if (to.bitField() && value[0].integer != 0)
+        return false;
       out.push_back(convertScalar(value[0], from->scalar, to.type()->scalar));
+    }
     return true;
   }
 
@@ -203,7 +213,7 @@ private:
         return false;
       LeafCursor from(operand->type);
       for (size_t i = 0; i < values.size() && !to.atEnd(); ++i, from.advance(), to.advance())
-        out.push_back(convertScalar(values[i], from.type()->scalar, to.type()->scalar));
+        out.push_back(storedIn(to, values[i], from.type()->scalar));
     }
     return true;
   }

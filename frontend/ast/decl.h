@@ -191,7 +191,18 @@ struct StructDecl : DeclOf<DeclKind::Struct> {
 struct EnumDecl : DeclOf<DeclKind::Enum> {
   const Type *type = nullptr;
   bool isScoped = false;
+  /// Unless it is scoped or names its integer type, that type is the first of `int`, `uint` and `int64_t`
+  /// that holds its enumerators.
+  bool isFixed = false;
+  int64_t least = 0, greatest = 0;
 };
+
+/// An enum that was not given a type has a sign bit only if an enumerator needs one.
+inline bool isSignedBitField(const Type *type) {
+  if (type->isEnum() && !type->enumDecl->isFixed)
+    return type->enumDecl->least < 0;
+  return !isUnsigned(type->scalar) && type->scalar != ScalarKind::Bool;
+}
 
 /// An enumerator, or the value bound to a template parameter. Uses of it become `ConstantExpr`.
 struct EnumeratorDecl : DeclOf<DeclKind::Enumerator> {

@@ -2,6 +2,14 @@
 
 namespace hlslc::ast {
 
+const FieldDecl *LeafCursor::bitField() const {
+  if (frames.empty() || !frames.back().aggregate->isStruct())
+    return nullptr;
+  // `next` counts the base, and is one past the field.
+  const FieldDecl *field = frames.back().aggregate->structDecl->fields[frames.back().next - 2];
+  return field->bitWidth ? field : nullptr;
+}
+
 void LeafCursor::advance(uint64_t leaves) {
   if (leaves < remaining)
     remaining -= leaves;

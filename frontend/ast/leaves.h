@@ -17,6 +17,8 @@ public:
   const Type *type() const { return current; }
   /// How many leaves of `type()` are left, this one included.
   unsigned run() const { return remaining; }
+  /// The field that the leaf is, if it is a bitfield.
+  const FieldDecl *bitField() const;
   void advance(uint64_t leaves = 1);
 
 private:

@@ -93,7 +93,6 @@ std::optional<uint32_t> constantMember(const ast::Type *object, llvm::StringRef 
 enum class ObjectConversion : uint8_t {
   None,
   Retype,   ///< Implicit: give the `BuiltinCallExpr` of a descriptor heap the target type.
-  Implicit, ///< `CastKind::Object`.
   Explicit, ///< `CastKind::Object`, in a cast or a constructor. A numeric operand is first made `uint64_t`.
 };
 /// For two different types, of which at least one is an object.

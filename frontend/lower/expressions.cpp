@@ -1,4 +1,5 @@
 // Operators, conversions and assignments.
+#include "frontend/ast/leaves.h"
 #include "frontend/lower/function.h"
 
 namespace hlslc::lower {
@@ -118,6 +119,8 @@ Value *FunctionLowering::lowerCast(const ast::CastExpr *expr) {
   }
   if (from->isNumeric() && from->components() == 1)
     return reshaper().fill(expr->type, builder.extract(operand, 0));
+  if (leafCount(expr->type) == 1 && ast::LeafCursor(from).bitField())
+    return reshaper().fill(expr->type, reshaper().firstStorage({operand, from}));
   return reshaper().assemble(expr->type, Reshaper::Piece{operand, from});
 }
 

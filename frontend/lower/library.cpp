@@ -44,19 +44,27 @@ bool takesStageMemory(const ast::FunctionDecl *decl) {
       decl->params, [](const ast::VarDecl *param) { return isPatch(param->type) || isStream(param->type); });
 }
 
+/// What a parameter or result holds that cannot pass between modules, or null.
+const char *unexportablePart(const Unit &unit, const ir::Type *type) {
+  if (type->isRef())
+    type = type->element;
+  if (holdsRayQuery(type))
+    return "a ray query";
+  return type->hasHandles && !unit.language.vulkan ? "a resource" : nullptr;
+}
+
 /// The export calls the function, so that the library's own calls of it are inlined like any others.
 void exportFunction(Unit &unit, const ast::FunctionDecl *decl, llvm::StringRef name) {
   ir::Function *callee = unit.function(decl);
-  auto hasHandles = [](const ir::Value *param) {
-    return (param->type->isRef() ? param->type->element : param->type)->hasHandles;
-  };
-  if (!unit.language.vulkan &&
-      (callee->returnType->hasHandles || llvm::any_of(callee->body.params, hasHandles)))
-    return unit.error(decl->loc,
-                      fmt::format("exported function '{}' cannot take or return a resource", name.str()));
   llvm::SmallVector<const ir::Type *, 8> params;
-  for (const ir::Value *param : callee->body.params)
+  const char *refused = unexportablePart(unit, callee->returnType);
+  for (const ir::Value *param : callee->body.params) {
     params.push_back(param->type);
+    refused = refused ? refused : unexportablePart(unit, param->type);
+  }
+  if (refused)
+    return unit.error(decl->loc,
+                      fmt::format("exported function '{}' cannot take or return {}", name.str(), refused));
   ir::Function *exported = unit.module.createFunction(name, callee->returnType, params, callee->loc);
   exported->isExported = true;
   exported->mangledName = mangle(decl, name);

@@ -28,7 +28,7 @@ Value *Reshaper::readBitField(Value *storage, const types::Part &part) {
   auto apply = [&](Op op, uint64_t operand) {
     storage = builder.op(op, {storage, unit.module.constant(storage->type, operand)});
   };
-  if (isSigned(kind)) {
+  if (isSignedBitField(part.type)) {
     storage = builder.bitcast(storage, isMinPrecision(kind) ? ir::ScalarKind::I32 : kind);
     apply(Op::Shl, bits - part.bitOffset - part.bitWidth);
     apply(Op::Shr, bits - part.bitWidth);
@@ -103,7 +103,26 @@ Value *Reshaper::fill(const ast::Type *type, Value *scalar) {
     return unit.module.undef(lowered);
   if (type->isArray())
     return builder.construct(lowered, ir::Values(type->count, fill(type->element, scalar)));
-  return makeStruct(type, [&](const types::Part &part) { return fill(part.type, scalar); });
+  ir::Values members;
+  for (const ir::StructMember &member : lowered->members())
+    members.push_back(member.bitFields.empty() ? nullptr : convert(scalar, member.type->scalar));
+  for (const types::Part &part : unit.types.parts(type->structDecl))
+    if (!part.bitWidth)
+      members[part.member] = fill(part.type, scalar);
+  return builder.construct(lowered, members);
+}
+
+Value *Reshaper::firstStorage(Piece whole) {
+  auto [value, type] = whole;
+  while (type->isArray() || type->isStruct()) {
+    types::Part first{.type = type->element};
+    if (type->isStruct())
+      first = *llvm::find_if(unit.types.parts(type->structDecl),
+                             [](const types::Part &part) { return leafCount(part.type) != 0; });
+    value = builder.extract(value, first.member);
+    type = first.type;
+  }
+  return value;
 }
 
 void Reshaper::split() {

@@ -16,8 +16,10 @@ public:
 
   /// A `type` made of the first leaves of `pieces`, each converted.
   ir::Value *assemble(const ast::Type *type, llvm::ArrayRef<Piece> pieces);
-  /// A `type` with `scalar` converted into each of its leaves.
+  /// A `type` with `scalar` converted into each of its leaves, and each integer that bitfields share.
   ir::Value *fill(const ast::Type *type, ir::Value *scalar);
+  /// The integer that holds the first leaf of `whole`, which is a bitfield.
+  ir::Value *firstStorage(Piece whole);
   /// A constant with these leaves. It emits nothing.
   ir::Value *constant(const ast::Type *type, llvm::ArrayRef<ast::ScalarValue> leaves);
   /// A scalar, vector or matrix with `scalar` in every component.

@@ -72,10 +72,20 @@ bool Parser::atTypeSpecifier() {
     peekName();
     return !peeked.end.token->is(Tok::LParen);
   }
+  if (at(Tok::KwDecltype)) {
+    Cursor start = cursor;
+    take();
+    if (at(Tok::LParen))
+      skipBalanced();
+    bool isConstructor = at(Tok::LParen);
+    if (!failed())
+      cursor = start;
+    return !isConstructor;
+  }
   return modifierOf(token().kind) ||
          token().isAny(Tok::KwConst, Tok::KwStruct, Tok::KwClass, Tok::KwInterface, Tok::KwEnum,
                        Tok::KwTypedef, Tok::KwUnsigned, Tok::KwSigned, Tok::KwRowMajor, Tok::KwColumnMajor,
-                       Tok::KwSNorm, Tok::KwUNorm, Tok::KwAuto, Tok::KwDecltype);
+                       Tok::KwSNorm, Tok::KwUNorm, Tok::KwAuto);
 }
 
 bool Parser::parseModifier(Specifiers &specifiers, Qualifiers &qualifiers) {

@@ -60,13 +60,6 @@ bool namesAssignedTarget(const Expr *expr) {
   return isa<AssignExpr>(expr) || (compound && !compound->yieldsOldValue);
 }
 
-/// Another value that the name could mean. Locals are different: a later one replaces a loop's variable.
-const Decl *rivalOf(const Binding &found) {
-  const Decl *next = found.next ? found.next->decl : nullptr;
-  bool isValue = llvm::isa_and_nonnull<VarDecl, EnumeratorDecl>(next);
-  return isValue && !llvm::isa_and_nonnull<FunctionDecl>(next->parent) ? next : nullptr;
-}
-
 /// It errs towards true.
 bool mayHaveEffects(const Expr *expr) {
   if (const auto *index = dyn_cast<IndexExpr>(expr))
@@ -133,23 +126,21 @@ const Expr *Sema::makeVarRef(const VarDecl *var, Loc loc) {
 const Expr *Sema::makeNameRef(const Name &name) {
   if (!name.found || name.isUnknowable)
     return reportUndeclared(name, "identifier");
-  const Decl *decl = name.found->decl;
-  // A template is read at the end of the unit, under `using namespace`s that may have come after it.
-  if (const Decl *rival = rivalOf(*name.found); rival && !state.instantiation && !state.isDryRun) {
-    error(name.loc, "reference to " + quote(decl->name) + " is ambiguous");
-    for (const Decl *candidate : {decl, rival})
-      note(candidate->loc, "it may be " + quote(qualifiedName(*candidate)));
+  if (reportAmbiguity(name))
     return nullptr;
-  }
+  const Decl *decl = name.found->decl;
   if (const auto *var = dyn_cast<VarDecl>(decl))
     return makeVarRef(var, name.loc);
   if (const auto *constant = dyn_cast<EnumeratorDecl>(decl)) {
     if (!constant->type || constant->type->isDependent())
       return nullptr;
-    // Between its enum's braces, an enumerator is a plain integer.
     const auto *owner = static_cast<const Enum *>(constant->type->enumDecl);
-    return makeInteger(owner && owner->isOpen ? context.scalarType(constant->type->scalar) : constant->type,
-                       constant->value, name.loc);
+    const Type *type = owner ? owner->type : constant->type;
+    // Between its enum's braces, an enumerator is a plain integer, and a literal while the type may widen.
+    if (owner && owner->isOpen)
+      type = context.scalarType(owner->isFixed || options.version >= lex::hlsl202x ? type->scalar
+                                                                                   : ScalarKind::LiteralInt);
+    return makeInteger(type, constant->value, name.loc);
   }
   if (const auto *field = dyn_cast<FieldDecl>(decl)) {
     if (state.isDryRun)

@@ -50,9 +50,7 @@ constexpr llvm::StringLiteral subobjectTypes[] = {
 constexpr llvm::StringLiteral effectTypes[] = {
     "BlendState",     "ComputeShader", "DepthStencilState", "DepthStencilView", "DomainShader",
     "GeometryShader", "HullShader",    "PixelShader",       "RasterizerState",  "RenderTargetView",
-    "Texture",        "VertexShader",  "pixelfragment",     "pixelshader",      "sampler1D",
-    "sampler2D",      "sampler3D",     "samplerCUBE",       "stateblock",       "stateblock_state",
-    "texture",        "texture1D",     "texture2D",         "texture3D",        "textureCUBE",
+    "Texture",        "VertexShader",  "pixelfragment",     "pixelshader",      "texture",
     "vertexfragment", "vertexshader",
 };
 

@@ -41,6 +41,15 @@ bool fitsIn(ScalarValue value, ScalarKind from, ScalarKind to) {
   return number >= -std::ldexp(1.0, width - 1) && number < std::ldexp(1.0, width - 1);
 }
 
+bool holdsDouble(const Type *type) {
+  type = type->innermost();
+  if (!type->isStruct())
+    return type->scalar == ScalarKind::Double;
+  const StructDecl *record = type->structDecl;
+  return (record->base && holdsDouble(record->base->type)) ||
+         llvm::any_of(record->fields, [](const FieldDecl *field) { return holdsDouble(field->type); });
+}
+
 /// Whether each leaf of `to` can be made from the leaf of `from` at its position.
 bool leavesConvert(const Type *from, const Type *to, bool mustBeEqual) {
   const Type *fromElement = from->innermost(), *toElement = to->innermost();
@@ -88,7 +97,6 @@ Sema::Conversion Sema::classify(const Type *from, const Type *to, bool isExplici
   switch (intrinsics::objectConversion(from, to)) {
   case intrinsics::ObjectConversion::None: break;
   case intrinsics::ObjectConversion::Retype: return Conversion::Retype;
-  case intrinsics::ObjectConversion::Implicit: return Conversion::Object;
   case intrinsics::ObjectConversion::Explicit: return isExplicit ? Conversion::Object : Conversion::None;
   }
   return Conversion::None;
@@ -192,7 +200,7 @@ const Expr *Sema::apply(Conversion conversion, const Expr *expr, const Type *to)
     return convertKind(reshape(expr, to), to->canonical);
   case Conversion::ToBase: return toBase(expr, to->structDecl);
   case Conversion::Flat:
-    if (expr->type->scalar == ScalarKind::LiteralFloat && to->innermost()->scalar == ScalarKind::Double)
+    if (expr->type->scalar == ScalarKind::LiteralFloat && holdsDouble(to))
       expr = retypeLiteral(expr, ScalarKind::Double);
     return castNode(CastKind::Flat, settleLiteral(expr), to);
   case Conversion::BufferContents: return openBuffer(expr);

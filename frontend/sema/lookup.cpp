@@ -21,6 +21,20 @@ bool canCoexist(const Decl *a, const Decl *b) {
          (isTag(b) && canShareWithTag(a));
 }
 
+const Type *typeNamedBy(const Decl *decl) {
+  if (const auto *alias = dyn_cast<TypedefDecl>(decl))
+    return alias->type;
+  if (const auto *record = dyn_cast<StructDecl>(decl))
+    return record->type;
+  const auto *enumeration = dyn_cast<EnumDecl>(decl);
+  return enumeration ? enumeration->type : nullptr;
+}
+
+bool meanTheSame(const Decl *a, const Decl *b) {
+  const Type *first = typeNamedBy(a), *second = typeNamedBy(b);
+  return a == b || (first && second && sameType(first, second));
+}
+
 Binding *skipValues(Binding *found) {
   while (found && canShareWithTag(found->decl))
     found = found->next;
@@ -108,6 +122,8 @@ Binding *Sema::lookup(Identifier *ident) {
   if (local)
     return locals[local - 1].binding;
   Binding *found = lookupInScope(nullptr, ident, used);
+  if (!found)
+    return nestedBufferMembers.lookup(ident);
   if (state.environment.horizon == UINT32_MAX)
     return found;
   // As in DXC, a template may use a name that is declared after it if it would otherwise find none.
@@ -182,7 +198,7 @@ Binding *Sema::lookupInNamespace(const Decl *owner, Identifier *ident) {
     if (!own || isPredeclared(own->decl))
       addNamespacesUsedBy(reached[i], reached);
   }
-  return found;
+  return found || owner ? found : nestedBufferMembers.lookup(ident);
 }
 
 Binding *Sema::lookupInScope(const Scope *scope, Identifier *ident, std::optional<NamespaceSet> &used) {
@@ -215,9 +231,12 @@ Binding *Sema::merge(Binding *first, Binding *second) {
     return first ? first : second;
   if (isPredeclared(first->decl))
     return second;
-  if (isa<VarDecl, EnumeratorDecl>(first->decl) && isa<VarDecl, EnumeratorDecl>(second->decl) &&
-      first->decl != second->decl && !isPredeclared(second->decl))
-    return prepend(first->decl, prepend(second->decl, first->next));
+  if (!(isOverloadable(first->decl) && isOverloadable(second->decl)) && !isPredeclared(second->decl) &&
+      !meanTheSame(first->decl, second->decl)) {
+    Binding *ambiguous = prepend(first->decl, first->next);
+    ambiguous->rival = second->decl;
+    return ambiguous;
+  }
   if (!isOverloadable(first->decl))
     return first;
   Binding *merged = first;
@@ -229,6 +248,20 @@ Binding *Sema::merge(Binding *first, Binding *second) {
       merged = prepend(second->decl, merged);
   }
   return merged;
+}
+
+bool Sema::reportAmbiguity(const Name &name) {
+  const Decl *decl = name.found->decl, *rival = name.found->rival;
+  // A template is read at the end of the unit, under `using namespace`s that may have come after it.
+  if (!rival || name.isUnknowable || state.instantiation || state.isDryRun)
+    return false;
+  // Inside a struct, its name means itself.
+  if (isa<StructDecl>(decl) && encloses(decl, currentOwner()))
+    return false;
+  error(name.loc, "reference to " + quote(name.ident->name) + " is ambiguous");
+  for (const Decl *candidate : {decl, rival})
+    note(candidate->loc, "it may be " + quote(qualifiedName(*candidate)));
+  return true;
 }
 
 Binding *&Sema::slotHere(Identifier *ident) {

@@ -34,6 +34,18 @@ void packBitfields(ArrayRef<FieldDecl *> fields) {
   }
 }
 
+void setUnderlyingKind(Context &context, Enum &enumeration, ScalarKind kind) {
+  enumeration.type = context.intern({.kind = TypeKind::Scalar, .scalar = kind, .enumDecl = &enumeration});
+}
+
+void widenToHold(Context &context, Enum &enumeration, int64_t value) {
+  int64_t least = enumeration.least = std::min(enumeration.least, value);
+  int64_t greatest = enumeration.greatest = std::max(enumeration.greatest, value);
+  if (least < INT32_MIN || greatest > INT32_MAX)
+    setUnderlyingKind(context, enumeration,
+                      least >= 0 && greatest <= UINT32_MAX ? ScalarKind::UInt : ScalarKind::Int64);
+}
+
 } // namespace
 
 Record *Sema::makeRecord(StringRef name, Loc loc) {
@@ -165,9 +177,8 @@ Enum *Sema::declareEnum(const Name &name, TagUse use, bool isScoped, const Type 
       return name.isUnknowable ? nullptr : error(name.loc, "an enum must be defined before it is named");
     enumeration = makeDecl<Enum>(name.ident ? name.ident->name : "", name.ident ? name.loc : loc);
     enumeration->isScoped = isScoped;
-    enumeration->type = context.intern({.kind = TypeKind::Scalar,
-                                        .scalar = underlying ? underlying->scalar : ScalarKind::Int,
-                                        .enumDecl = enumeration});
+    enumeration->isFixed = isScoped || underlying;
+    setUnderlyingKind(context, *enumeration, underlying ? underlying->scalar : ScalarKind::Int);
     if (name.ident)
       declare(name.ident, enumeration);
   }
@@ -181,6 +192,8 @@ void Sema::declareEnumerator(Enum &owner, Identifier *ident, Loc loc, const Expr
     value = *given;
   else if (init)
     error(init->loc, "the value of an enumerator must be an integer constant");
+  if (!owner.isFixed)
+    widenToHold(context, owner, value);
   auto *enumerator = makeDecl<EnumeratorDecl>(ident->name, loc);
   enumerator->type = state.isDryRun ? nullptr : owner.type;
   enumerator->value = convertScalar({.integer = value}, ScalarKind::Int64, owner.type->scalar).integer;

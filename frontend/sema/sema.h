@@ -330,6 +330,8 @@ private:
   Binding *ownMembers(const Decl *owner, Identifier *ident);
   Binding *withinHorizon(Binding *found);
   Binding *merge(Binding *first, Binding *second);
+  /// Whether the name has two meanings, which is then reported.
+  bool reportAmbiguity(const Name &name);
 
   // builtin_names.cpp
   Binding *declareBuiltin(const Namespace *owner, Identifier *ident);
@@ -509,6 +511,9 @@ private:
   llvm::DenseMap<std::pair<const void *, const Identifier *>, Binding *> members;
   /// The namespaces that `using namespace` names in a namespace, or at file scope (null).
   llvm::DenseMap<const Decl *, SmallVector<const Decl *, 2>> usedNamespaces;
+  /// The members of constant buffers in namespaces. DXC puts them in the file scope, so they are found from
+  /// there too, if nothing else has the name.
+  llvm::DenseMap<const Identifier *, Binding *> nestedBufferMembers;
 
   std::vector<Template *> templates;
   /// By the `Pattern::Instance` of their arguments. Null where substitution fails.

@@ -13,10 +13,11 @@ using lex::Token;
 struct Template;
 
 /// The declarations of one name in one scope: overloads, or a variable or function before a struct or enum.
-/// Where `using namespace` makes the name of a value ambiguous, lookup gives two values.
 struct Binding {
   Decl *decl;
   Binding *next;
+  /// Something else that `using namespace` lets the name mean.
+  const Decl *rival = nullptr;
 };
 
 /// A namespace, struct, enum or list of template parameters. The file scope is null, and block scopes are not

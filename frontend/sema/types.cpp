@@ -39,6 +39,7 @@ bool Sema::takesTemplateArgs(const Binding *found) const {
 void Sema::resolveType(Name &name) {
   if (!name.found)
     return;
+  name.isUnknowable |= reportAmbiguity(name);
   Decl *decl = name.found->decl;
   Template *pattern = name.hasArgs || isa<Template>(decl) ? templateOf(name.found) : nullptr;
   if (pattern) {
@@ -72,8 +73,10 @@ const Decl *Sema::resolveQualifier(Name &name) {
   // Only types and namespaces are considered before `::`.
   while (name.found && name.found->next && isa<VarDecl, FieldDecl, FunctionDecl>(name.found->decl))
     name.found = name.found->next;
+  if (name.found && llvm::isa_and_nonnull<VarDecl, EnumeratorDecl, FunctionDecl>(name.found->rival))
+    name.found = prepend(name.found->decl, name.found->next);
   if (name.found && isa<NamespaceDecl>(name.found->decl))
-    return name.found->decl;
+    return reportAmbiguity(name) ? nullptr : name.found->decl;
   resolveType(name);
   if (!name.isType)
     return reportUndeclared(name, name.found ? "struct, enum or namespace" : "identifier");

@@ -153,6 +153,11 @@ VarDecl *Sema::declareVariable(const Declaration &declaration) {
   }
   VarDecl *var = makeVariable(declaration);
   declare(declaration.ident, var);
+  if (state.buffer && llvm::isa_and_nonnull<NamespaceDecl>(var->parent) &&
+      var->parent == state.buffer->parent) {
+    Binding *&known = nestedBufferMembers[declaration.ident];
+    known = merge(known, prepend(var, nullptr));
+  }
   return var;
 }
 

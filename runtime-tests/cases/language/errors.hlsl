@@ -131,3 +131,18 @@ int f(Plain plain) {
   int later(int n = local);  //! error local variable 'local' of an enclosing function
   return plain.a::loose();   //! error no member named 'loose'
 }
+
+//! case types and namespaces that mean two things
+namespace a { struct T { int x; }; template <int N> struct Box {}; namespace n { static int y; } int g(); }
+namespace b { struct T { int x; }; template <int N> struct Box {}; namespace n { static int y; } static int g; }
+using namespace a;
+using namespace b;
+int f() {
+  T t;         //! error reference to 'T' is ambiguous
+  Box<1> box;  //! error reference to 'Box' is ambiguous
+  g();         //! error reference to 'g' is ambiguous
+  return n::y; //! error reference to 'n' is ambiguous
+}
+
+//! case the samplers of Direct3D 9
+sampler2D old; //! error unknown type name 'sampler2D'

@@ -25,3 +25,8 @@ TriangleHitGroup group = {"", "absent"};                       //! error names t
 RaytracingShaderConfig config = {16};                          //! error 2 value(s)
 LocalRootSignature broken = {"CBV(b0),"
                              "SRV(b1)"};                       //! error expected
+
+//! case a ray query cannot pass between modules
+struct Tracer { RayQuery<0> query; };
+export bool step(RayQuery<0> query) { return query.Proceed(); }       //! error cannot take or return a ray query
+export bool trace(inout Tracer tracer) { return tracer.query.Proceed(); } //! error cannot take or return a ray query

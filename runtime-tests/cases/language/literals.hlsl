@@ -56,3 +56,11 @@ _Static_assert(std::is_same<__decltype(1.0f64), double>::value, "");
   Out[0] = asuint(16777217.0 - 16777216.0); //! expect u0 float 0
   Out[1] = 0x80000000 >> 31;                //! expect u0 int 1
 }
+
+//! case a literal that fills a struct keeps the precision of a double member
+struct Sum { float rough; double exact; };
+[numthreads(1, 1, 1)] void main() {
+  Sum sum = (Sum)0.1;
+  Out[0] = sum.exact == 0.1L;  //! expect u0 int 1
+  Out[1] = sum.rough == 0.1f;  //! expect u0 int 1
+}

@@ -135,3 +135,63 @@ Counter make() { ++calls; return (Counter)0; }
   Out[3] = make().total;    //! expect u0 int 7
   Out[4] = calls;           //! expect u0 int 2
 }
+
+//! case a cast to or from a scalar sees the integer that bitfields share
+struct Color { uint r : 8; uint g : 8; uint rest : 16; };
+struct Tinted : Color { float weight; int low : 4; int high : 4; };
+static const Color Known = (Color)0x0201;
+static const Color Listed = {0x101, 2, 0};
+[numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {
+  Color color = (Color)(0x04030201 + zero);
+  Out[0] = color.g;                //! expect u0 int 2
+  color.r = 0xFF;
+  Out[1] = (uint)color;            //! expect u0 int 0x040302FF
+  Tinted pair[2] = (Tinted[2])0x1E3;
+  Out[2] = pair[1].g;              //! expect u0 int 1
+  Out[3] = pair[1].weight;         //! expect u0 int 483
+  Out[4] = pair[1].high;           //! expect u0 int -2
+  Out[5] = (int)pair;              //! expect u0 int 483
+  Out[6] = Known.g;                //! expect u0 int 2
+  static const uint Whole = (uint)Listed;
+  Out[7] = Whole;                  //! expect u0 int 0x0201
+  static const uint3 Fields = (uint3)Listed;
+  Out[8] = Fields.x;               //! expect u0 int 1
+}
+
+//! case an enum's sign comes from its enumerators
+enum Side { Left, Right, Top, Bottom };
+enum Step { Back = -1, Skip = -2 };
+enum Mask { Low = 1, High = Low << 31, Half = High >> 1 };
+struct Edge { Side side : 2; Step step : 2; };
+static const Edge Known = {Bottom, Skip};
+[numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {
+  Edge edge = {(Side)(3 + zero), Back};
+  Out[0] = edge.side == Bottom;    //! expect u0 int 1
+  Out[1] = edge.step;              //! expect u0 int -1
+  int sized[Known.side - Known.step];
+  Out[2] = sizeof(sized);          //! expect u0 int 20
+  Mask mask = Low;
+  Out[3] = High > mask;            //! expect u0 int 1
+  Out[4] = Half;                   //! expect u0 int 0x40000000
+}
+
+//! case one type may be named through several namespaces
+namespace a { struct Light { int power; }; typedef int Index; struct Node { int other; }; }
+namespace b { typedef a::Light Light; typedef int Index; }
+using namespace a;
+using namespace b;
+struct Node { int value; Node next() { Node copy = {value + 1}; return copy; } };
+[numthreads(1, 1, 1)] void main() {
+  Light light = {3};
+  Index i = 0;
+  ::Node node = {5};
+  Out[i] = light.power + node.next().value; //! expect u0 int 9
+}
+
+//! case the members of a constant buffer are found outside its namespace
+namespace scene { cbuffer View : register(b0) { int width; int height; } } //! b0 int 3 4
+static int height = 9;
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = width + ::width + scene::width; //! expect u0 int 9
+  Out[1] = height - scene::height;         //! expect u0 int 5
+}

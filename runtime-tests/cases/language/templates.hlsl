@@ -134,3 +134,11 @@ static int direct = Scaled<2>::value;
 struct Whole { using type = int; };
 template <typename T> int next() { return (typename T::type(2.5f) + 1); }
 [numthreads(1, 1, 1)] void main() { Out[0] = next<Whole>(); } //! expect u0 int 3
+
+//! case a constructor of a decltype
+[numthreads(1, 1, 1)] void main() {
+  int2 v = 0;
+  Out[0] = (__decltype(v.x)(1.5f) + 1);  //! expect u0 int 2
+  Out[1] = sizeof(__decltype(v)(1, 2));  //! expect u0 int 8
+  Out[2] = (__decltype(v.x))2.5f * 2;    //! expect u0 int 4
+}

@@ -52,8 +52,8 @@ RWStructuredBuffer<Bits> Stored : register(u1); //! u1 uint 0 0
   Out[3] = bits.middle = 16;               //! expect u0 int -16
   Stored[0] = bits;
   Stored[0].low = In[5]; //! expect u1 uint 0xABCDE085 1
-  Bits ones = (Bits)In[3];
-  Out[4] = ones.low + ones.high + ones.next; //! expect u0 int 7
+  Bits filled = (Bits)In[3];
+  Out[4] = filled.low + filled.high + filled.next; //! expect u0 int 4
 }
 
 //! case flattening
