@@ -12,10 +12,10 @@
 namespace {
 
 /// Empty if the shader compiles.
-std::string errorsOf(const std::string &source, const char *target) {
+std::string errorsOf(const std::string &source, const char *target, const char *profile = "cs_6_5") {
   std::string errors;
   llvm::thread(std::optional<unsigned>(1 << 20), [&] {
-    const char *arguments[] = {"-T", "cs_6_5", "-target", target, "-fspv-target-env=vulkan1.3", "large.hlsl"};
+    const char *arguments[] = {"-T", profile, "-target", target, "-fspv-target-env=vulkan1.3", "large.hlsl"};
     hlslc_request request{arguments, std::size(arguments), {source.data(), source.size()}, nullptr, nullptr};
     hlslc_result *result = hlslc_compile(&request);
     if (!hlslc_result_succeeded(result))
@@ -87,6 +87,51 @@ TEST_CASE("large types") {
   checkRefused(shader("struct S { Texture2D t; }; S all[70000];", "x = all[0].t[id.xx].x;"),
                "limit of 65536 resources");
   checkRefused(shader("cbuffer C { float far : packoffset(c200000000); };", "x = far;"), "2147483647 bytes");
+}
+
+TEST_CASE("structs that double, and are used many times") {
+  auto doubling = [](const std::string &leaf, unsigned levels) {
+    return "struct S0 {" + leaf + "};" + series("struct S{0} {{ S{1} a, b; }};", levels);
+  };
+  checkCompiles(shader(doubling("Texture2D t;", 22), series("{{ S22 s; }}", 1000)));
+  checkRefused(shader(doubling("Texture2D t;", 10) + series("S10 s{0};", 100), ""),
+               "limit of 65536 resources");
+  checkRefused(shader(doubling("RayQuery<0> q;", 15), series("{{ S15 s; }}", 1000)),
+               "limit of 3000000 instructions");
+  checkRefused(shader(doubling("precise float f;", 21), "S21 s, t;" + series("s = t;", 100)),
+               "limit of 3000000 instructions");
+}
+
+TEST_CASE("a long default argument that is used many times") {
+  checkRefused(shader("float f(float a = 0" + series("+ data[{0}]", 4000) + ") { return a; }",
+                      series("x += f();", 20'000)),
+               "limit of 3000000 instructions");
+}
+
+TEST_CASE("constants that name one another") {
+  checkCompiles(shader("static const float2 c0 = 1;" + series("static const float2 c{0} = c{1} + 1;", 20'000),
+                       "x = c20000.x;"));
+  checkCompiles(shader("static const int table[] = {" + series("{0},", 20'000) + "};",
+                       series("x = x * max(table[{1}], 3);", 20'000)));
+}
+
+TEST_CASE("long names") {
+  checkRefused(shader("", "float " + std::string(5000, 'n') + ";"), "limit of 4096 bytes");
+  checkRefused(shader("struct S { Texture2D " + std::string(2000, 'n') + "; }; S s;", ""),
+               "limit of 1024 bytes");
+  checkRefused(shader("#define TEXT(a) #a\n#define QUOTE(a) TEXT(a)",
+                      "printf(" + series("QUOTE(", 40) + "q" + std::string(40, ')') + ");"),
+               "limit of 65535 bytes");
+}
+
+TEST_CASE("mangled names that double") {
+  auto exported = [](const char *step) {
+    return "template <class A, class B> struct P { float v; }; typedef float T0;" + series(step, 40) +
+           "export float f(T40 t) { return t.v; }";
+  };
+  CHECK(errorsOf(exported("typedef P<T{1}, T{1}> T{0};"), "dxil", "lib_6_5") == "");
+  CHECK(errorsOf(exported("typedef P<T{1}, P<T{1}, int> > T{0};"), "dxil", "lib_6_5")
+            .find("limit of 4096 bytes") != std::string::npos);
 }
 
 TEST_CASE("aggregates that are cast or copied many times") {

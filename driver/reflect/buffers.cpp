@@ -16,19 +16,19 @@ llvm::StringRef kindOf(const ir::Global &resource) {
   return resource.attributes().resourceClass == ir::ResourceClass::CBV ? "constant buffer" : "texture buffer";
 }
 
-void addMembersWithin(Member whole, std::vector<Member> &members) {
+void addMembersWithin(Member whole, size_t most, std::vector<Member> &members) {
   for (; whole.type->isArray(); whole.type = whole.type->element, whole.layout = whole.layout->element)
     whole.path += "[0]";
   if (!whole.type->isStruct() || whole.type->leafCount == 0)
     return;
   for (auto [declaration, placed] : llvm::zip(whole.type->members(), whole.layout->members)) {
-    if (members.size() == MaxMembers)
+    if (members.size() == most)
       return;
     Member member{memberPath(whole.path, declaration), declaration.type, placed.layout,
                   whole.offset + placed.offset, &declaration};
     if (!declaration.isBase)
       members.push_back(member);
-    addMembersWithin(member, members);
+    addMembersWithin(member, most, members);
   }
 }
 
@@ -49,19 +49,20 @@ std::vector<Buffer> buffersOf(const ir::Module &module) {
   return buffers;
 }
 
-std::vector<Member> membersOf(const Buffer &buffer) {
+std::vector<Member> membersOf(const Buffer &buffer, size_t most) {
   std::vector<Member> members;
   Member whole{buffer.type->isStruct() ? "" : "(record)", buffer.type, buffer.layout};
-  if (!buffer.type->isStruct())
+  if (!buffer.type->isStruct() && most != 0)
     members.push_back(whole);
-  addMembersWithin(whole, members);
+  addMembersWithin(whole, most, members);
   return members;
 }
 
 std::string memberPath(const std::string &path, const ir::StructMember &member) {
   if (member.isBase)
     return path;
-  return path.empty() ? member.name : path + "." + member.name;
+  std::string whole = path.empty() ? member.name : path + "." + member.name;
+  return whole.size() > MaxPathBytes ? "~" + whole.substr(whole.size() - MaxPathBytes + 1) : whole;
 }
 
 std::string describeStrides(const ir::Type *type, const ir::Layout *layout) {

@@ -27,11 +27,13 @@ struct Member {
   const ir::StructMember *declaration = nullptr;
 };
 
-/// Structs that double at each level have more members than can be listed.
-constexpr size_t MaxMembers = 100000;
+/// Structs that double at each level have more members than can be listed. This is for all buffers together.
+constexpr size_t MaxMembers = 250'000;
+/// A longer path is listed by its end.
+constexpr size_t MaxPathBytes = 256;
 
-/// The buffer's members, depth first, with each struct before its own. It stops at `MaxMembers`.
-std::vector<Member> membersOf(const Buffer &buffer);
+/// The buffer's members, depth first, with each struct before its own. It stops at `most`.
+std::vector<Member> membersOf(const Buffer &buffer, size_t most);
 
 /// The path of a member of the struct at `path`. That of a base class is the struct's own.
 std::string memberPath(const std::string &path, const ir::StructMember &member);

@@ -109,18 +109,20 @@ std::string placeOf(const Member &member) {
 
 std::string layoutReport(const ir::Module &module) {
   std::string text;
+  size_t left = MaxMembers;
   for (const Buffer &buffer : buffersOf(module)) {
     text += fmt::format("{}{} {}: {} bytes{}, {} rules\n", text.empty() ? "" : "\n", buffer.kind.str(),
                         buffer.name, buffer.size, buffer.hasRecords ? " for each record" : "",
                         module.options.ruleSet);
     std::vector<Row> rows = {{"offset", "size", "type", "member", ""}};
-    for (const Member &member : membersOf(buffer))
+    for (const Member &member : membersOf(buffer, left))
       rows.push_back({std::to_string(member.offset), std::to_string(member.layout->size),
                       describe(member.type), member.path, notesOn(member)});
     text += table(rows, 0b11);
-    if (rows.size() > MaxMembers)
-      text += fmt::format("  only the first {} members are listed\n", MaxMembers);
     text += "\n" + Picture(buffer).draw();
+    left -= rows.size() - 1;
+    if (left == 0)
+      return text + fmt::format("\nthe report ends at the limit of {} members\n", MaxMembers);
   }
   return text.empty() ? "no buffer has a layout\n" : text;
 }
@@ -128,15 +130,19 @@ std::string layoutReport(const ir::Module &module) {
 LayoutDiff layoutDiff(const ir::Module &first, const ir::Module &second) {
   const std::string &firstRules = first.options.ruleSet, &secondRules = second.options.ruleSet;
   LayoutDiff diff;
+  size_t left = MaxMembers;
   for (auto [before, after] : llvm::zip(buffersOf(first), buffersOf(second))) {
+    if (left == 0)
+      break;
     std::vector<Row> rows = {{"member", firstRules, secondRules}};
-    std::vector<Member> members = membersOf(before);
-    for (auto [from, to] : llvm::zip(members, membersOf(after)))
+    std::vector<Member> members = membersOf(before, left);
+    for (auto [from, to] : llvm::zip(members, membersOf(after, left)))
       if (from.type->leafCount != 0 && placeOf(from) != placeOf(to))
         rows.push_back({from.path, placeOf(from), placeOf(to)});
     if (before.hasRecords && before.size != after.size)
       rows.push_back({"(next record)", std::to_string(before.size), std::to_string(after.size)});
-    if (members.size() == MaxMembers)
+    left -= members.size();
+    if (left == 0)
       rows.push_back({fmt::format("(past the limit of {} members)", MaxMembers), "?", "?"});
     if (rows.size() == 1)
       continue;

@@ -5,6 +5,7 @@
 #include <llvm/ADT/APFloat.h>
 
 #include <llvm/Support/MathExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
 #include <cmath>
@@ -82,14 +83,12 @@ ScalarValue storedIn(const LeafCursor &leaf, ScalarValue value, ScalarKind from)
 
 class Evaluator {
 public:
-  explicit Evaluator(ConstantCache *cache) : variables(cache ? *cache : ownCache) {}
-
   /// Sets `out`, which is empty, to the leaves of `expr`.
   bool evaluate(const Expr *expr, Leaves &out) {
     uint64_t cost = leafCount(expr->type);
-    if (cost >= budget || depth == deepest || containsObject(expr->type))
+    if (cost >= *budget || depth == deepest || containsObject(expr->type))
       return false;
-    budget -= cost + 1;
+    *budget -= cost + 1;
     ++depth;
     bool isConstant = dispatch(expr, out);
     --depth;
@@ -129,7 +128,7 @@ private:
 
   /// Valid until the next evaluation.
   std::optional<llvm::ArrayRef<ScalarValue>> leavesOf(const VarDecl *var) {
-    if (!var->init || !var->type || !var->type->isConst ||
+    if (!var->init || !var->constants || !var->type || !var->type->isConst ||
         (var->storage != Storage::Local && var->storage != Storage::Static))
       return std::nullopt;
     // Sema has already folded the initialiser of a const scalar, if it can be folded.
@@ -137,6 +136,8 @@ private:
       const auto *constant = dyn_cast<ConstantExpr>(var->init);
       return constant ? std::optional(llvm::ArrayRef(constant->value)) : std::nullopt;
     }
+    auto &variables = var->constants->leaves;
+    llvm::SaveAndRestore charged(budget, &var->constants->budget);
     // An initialiser that uses its own variable finds the empty entry.
     if (Leaves values; variables.try_emplace(var).second && evaluate(var->init, values))
       variables[var].emplace(values.begin(), values.end());
@@ -157,11 +158,7 @@ private:
   }
 
   bool member(const MemberExpr *expr, Leaves &out) {
-    const StructDecl *record = expr->base->type->structDecl;
-    uint64_t first = record->base ? record->base->leafCount : 0;
-    for (const FieldDecl *field : record->fields.take_front(expr->field->index))
-      first += field->name.empty() ? 0 : leafCount(field->type);
-    return slice(expr->base, first, expr->type, out);
+    return slice(expr->base, expr->field->firstLeaf, expr->type, out);
   }
 
   bool element(const IndexExpr *expr, Leaves &out) {
@@ -262,10 +259,10 @@ private:
     return true;
   }
 
-  ConstantCache ownCache;
-  ConstantCache &variables;
   /// In leaves. What costs more is left to run time.
-  uint64_t budget = 1 << 23;
+  uint64_t ownBudget = 1 << 23;
+  /// That of the unit, within the initialiser of a variable.
+  uint64_t *budget = &ownBudget;
   unsigned depth = 0;
 };
 
@@ -329,9 +326,9 @@ std::optional<ScalarValue> foldBinary(BinaryOp op, ScalarKind kind, ScalarValue 
   return isUnsigned(kind) ? compare(op, a, b) : compare(op, lhs.integer, rhs.integer);
 }
 
-bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves, ConstantCache *cache) {
+bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves) {
   Leaves values;
-  if (!Evaluator(cache).evaluate(expr, values))
+  if (!Evaluator().evaluate(expr, values))
     return false;
   leaves.append(values);
   return true;
@@ -339,7 +336,7 @@ bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves, Cons
 
 std::optional<int64_t> evaluateInteger(const Expr *expr) {
   Leaves values;
-  if (!expr->type->isNumeric() || expr->type->components() != 1 || !Evaluator(nullptr).evaluate(expr, values))
+  if (!expr->type->isNumeric() || expr->type->components() != 1 || !Evaluator().evaluate(expr, values))
     return std::nullopt;
   return convertScalar(values[0], expr->type->scalar, ScalarKind::Int64).integer;
 }

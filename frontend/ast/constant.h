@@ -14,12 +14,17 @@ ScalarValue foldUnary(UnaryOp op, ScalarKind kind, ScalarValue operand);
 /// `kind` is that of the operands. Nothing for an integer division by zero.
 std::optional<ScalarValue> foldBinary(BinaryOp op, ScalarKind kind, ScalarValue lhs, ScalarValue rhs);
 
-/// The leaves of the const variables that evaluation has met; nothing for one that is not constant.
-using ConstantCache = llvm::DenseMap<const VarDecl *, std::optional<std::vector<ScalarValue>>>;
+/// The const variables that evaluation has met, so that each is evaluated once in a unit.
+struct ConstantCache {
+  /// Nothing for one that is not constant.
+  llvm::DenseMap<const VarDecl *, std::optional<std::vector<ScalarValue>>> leaves;
+  /// In leaves, for all of them together. It bounds their memory too.
+  uint64_t budget = 1 << 25;
+};
 
 /// Appends the leaves of `expr` in flattened order, and returns whether it is constant. It sees through const
 /// locals and statics, and through operators, casts and lists, but not through calls.
-bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves, ConstantCache *cache = nullptr);
+bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves);
 /// The value of a constant with one component, converted to an integer.
 std::optional<int64_t> evaluateInteger(const Expr *expr);
 

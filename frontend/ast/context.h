@@ -1,6 +1,7 @@
 // Owns the nodes and types of one translation unit.
 #pragma once
 
+#include "frontend/ast/constant.h"
 #include "frontend/ast/stmt.h"
 #include "frontend/lex/language_options.h"
 
@@ -20,6 +21,7 @@ public:
 
   const lex::LanguageOptions options;
   TranslationUnit unit;
+  ConstantCache constants;
 
   const Type *voidType() const { return void_; }
   const Type *stringType() const { return string_; }

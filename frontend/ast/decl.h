@@ -135,6 +135,8 @@ enum class Storage : uint8_t {
            ///< constant.
 };
 
+struct ConstantCache;
+
 struct VarDecl : DeclOf<DeclKind::Var> {
   Storage storage = Storage::Local;
   /// Whether any expression names it, reachable or not.
@@ -144,12 +146,16 @@ struct VarDecl : DeclOf<DeclKind::Var> {
   const Expr *init = nullptr;
   /// The cbuffer or tbuffer that it is declared in.
   const BufferDecl *buffer = nullptr;
+  /// Where evaluation keeps its value: that of its `Context`. Null for a parameter.
+  ConstantCache *constants = nullptr;
 };
 
 struct FieldDecl : DeclOf<DeclKind::Field> {
   const Type *type = nullptr;
   /// In `StructDecl::fields`.
   uint32_t index = 0;
+  /// Among the leaves of its struct.
+  uint64_t firstLeaf = 0;
   /// Set for a bitfield. An unnamed one has an empty name, may be 0 wide, and is no leaf.
   std::optional<uint32_t> bitWidth;
   /// Of a bitfield, in the integer that it shares with those before it. At 0 it starts a new one, of its

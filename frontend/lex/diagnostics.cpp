@@ -124,12 +124,8 @@ void Diagnostics::printAt(llvm::StringRef label, Loc loc, const llvm::Twine &mes
 
 Severity Diagnostics::severityOf(const Warning &warning, Loc loc) const {
   Severity severity = severityFromFlags(warning);
-  for (int index = overridesAt(loc); index >= 0; index = overrides[index].previous) {
-    if (overrides[index].name == warning.name || overrides[index].name == "everything") {
-      severity = overrides[index].severity;
-      break;
-    }
-  }
+  if (int index = findOverride(warning.name, overridesAt(loc)); index >= 0)
+    severity = overrides[index].severity;
   return options.silent && severity == Severity::Warning ? Severity::Ignored : severity;
 }
 
@@ -164,6 +160,20 @@ int Diagnostics::overridesAt(Loc loc) const {
   auto after = llvm::partition_point(
       pragmaStates, [&](const PragmaState &state) { return source.isBefore(state.loc, loc); });
   return after == pragmaStates.begin() ? -1 : std::prev(after)->newest;
+}
+
+int Diagnostics::findOverride(llvm::StringRef name, int newest) const {
+  if (newest < 0)
+    return -1;
+  auto &[start, found] = lastSearches.try_emplace(name, -1, -1).first->second;
+  int index = newest;
+  while (index >= 0 && index != start && overrides[index].name != name &&
+         overrides[index].name != "everything")
+    index = overrides[index].previous;
+  if (index != start)
+    found = index;
+  start = newest;
+  return found;
 }
 
 void Diagnostics::pragmaPush() {

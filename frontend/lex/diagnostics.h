@@ -3,6 +3,7 @@
 
 #include "frontend/lex/token.h"
 
+#include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/Twine.h>
 
 #include <string>
@@ -83,6 +84,7 @@ private:
   Severity severityOf(const Warning &warning, Loc loc) const;
   Severity severityFromFlags(const Warning &warning) const;
   int overridesAt(Loc loc) const;
+  int findOverride(llvm::StringRef name, int newest) const;
   void report(Severity severity, Loc loc, const llvm::Twine &message);
   void print(llvm::StringRef label, Loc loc, const llvm::Twine &message);
   void printAt(llvm::StringRef label, Loc loc, const llvm::Twine &message);
@@ -92,6 +94,8 @@ private:
   std::vector<Override> overrides;
   std::vector<PragmaState> pragmaStates;
   std::vector<int> pragmaStack;
+  /// For each warning, the override at which the last search began, and the one that it found.
+  mutable llvm::StringMap<std::pair<int, int>> lastSearches;
   std::string output;
   /// The include location of the file in which the last message was, so that its chain is printed once.
   Loc lastInclude;

@@ -18,5 +18,6 @@ constexpr unsigned maxTokens = 16'000'000;
 /// Tokens in one `#if`, which Clang evaluates by recursion.
 constexpr unsigned maxConditionTokens = 50'000;
 constexpr unsigned maxLiteralBytes = UINT16_MAX;
+constexpr unsigned maxIdentifierBytes = 4096;
 
 } // namespace hlslc::lex

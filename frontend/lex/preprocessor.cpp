@@ -259,8 +259,16 @@ uint64_t Preprocessor::substitutedSize(const clang::MacroInfo &macro, clang::Mac
     if (parameter < 0)
       continue;
     const clang::Token *argument = arguments.getUnexpArgument(parameter);
-    for (const clang::Token *token = argument; token->isNot(tok::eof); ++token)
+    uint64_t bytes = 0;
+    for (const clang::Token *token = argument; token->isNot(tok::eof); ++token) {
       size += 1 + token->getLength() / bytesPerToken;
+      bytes += token->getLength();
+    }
+    // Clang takes quadratic time to escape it.
+    if (i != 0 && body[i - 1].is(tok::hash) && bytes > maxLiteralBytes)
+      diagnostics.fatal(
+          fromClang(sourceManager.getExpansionLoc(argument->getLocation())),
+          fmt::format("'#' makes a literal longer than the limit of {} bytes", maxLiteralBytes));
     bool isOperand = (i != 0 && body[i - 1].isOneOf(tok::hash, tok::hashhash)) ||
                      (i + 1 != body.size() && body[i + 1].is(tok::hashhash));
     if (macroTokens + size > maxMacroTokens)

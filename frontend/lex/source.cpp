@@ -42,6 +42,7 @@ struct Source::State {
 
   void declareKeywords();
   Identifier *identifier(clang::IdentifierInfo &info);
+  void setWord(Token &token, clang::IdentifierInfo &info);
   void setLiteral(Token &token, const clang::Token &from);
   void readPlainTokens(clang::Lexer &lexer, std::vector<Token> &tokens);
   llvm::ArrayRef<Token> readToEnd(std::vector<Token> &tokens);
@@ -77,6 +78,14 @@ Identifier *Source::State::identifier(clang::IdentifierInfo &info) {
   return static_cast<Identifier *>(info.getFETokenInfo());
 }
 
+inline void Source::State::setWord(Token &token, clang::IdentifierInfo &info) {
+  if (!info.getFETokenInfo() && info.getLength() > maxIdentifierBytes)
+    diagnostics.fatal(token.loc,
+                      "the name is longer than the limit of " + llvm::Twine(maxIdentifierBytes) + " bytes");
+  token.ident = identifier(info);
+  token.kind = token.ident->kind;
+}
+
 void Source::State::setLiteral(Token &token, const clang::Token &from) {
   llvm::StringRef text = from.isLiteral() && from.getLiteralData() && !from.needsCleaning()
                              ? llvm::StringRef(from.getLiteralData(), from.getLength())
@@ -106,8 +115,7 @@ void Source::State::readPlainTokens(clang::Lexer &lexer, std::vector<Token> &tok
     token.packMatrix = preprocessor.packMatrix();
     token.loc = startLoc.offset(plain.position() - start);
     if (info) {
-      token.ident = identifier(*info);
-      token.kind = token.ident->kind;
+      setWord(token, *info);
     } else if (kind == Tok::Number) {
       token.literal = plain.position();
       token.length = plain.text().size();
@@ -124,8 +132,7 @@ llvm::ArrayRef<Token> Source::State::readToEnd(std::vector<Token> &tokens) {
     token.loc = fromClang(from.getLocation());
     token.packMatrix = preprocessor.packMatrix();
     if (clang::IdentifierInfo *info = from.getIdentifierInfo()) {
-      token.ident = identifier(*info);
-      token.kind = token.ident->kind;
+      setWord(token, *info);
     } else {
       token.kind = kindOfNonWord(from.getKind());
       if (token.isLiteral())

@@ -100,6 +100,12 @@ Value *FunctionLowering::lowerCall(const ast::CallExpr *call) {
     error(call->loc, fmt::format("function '{}' is called but never defined", qualifiedName(*callee)));
 
   Arguments arguments{.needsCopies = !callee->body};
+  auto passIn = [&](const ast::VarDecl *param, const ast::Expr *argument) {
+    if (unit.isPassedByRef(param))
+      passInByRef(argument, arguments);
+    else
+      arguments.values.push_back(value(argument));
+  };
   if (callee->thisStruct)
     passObject(call, arguments);
   for (auto [param, argument] : llvm::zip(callee->params, call->args)) {
@@ -107,11 +113,14 @@ Value *FunctionLowering::lowerCall(const ast::CallExpr *call) {
       arguments.values.push_back(passAddress(argument));
     else if (param->has(Modifier::Out))
       passOut(argument, param->has(Modifier::In), arguments);
-    else if (unit.isPassedByRef(param))
-      passInByRef(argument, arguments);
+    else if (argument == param->init)
+      unit.emitRepeated(unit.locate(call->loc), [&] { passIn(param, argument); });
     else
-      arguments.values.push_back(value(argument));
+      passIn(param, argument);
   }
+  // Past the limit, default arguments are left out.
+  if (arguments.values.size() < call->args.size() + (callee->thisStruct != nullptr))
+    return call->type->isVoid() ? module.none() : module.undef(lowerType(call->type));
   ir::Function *target = unit.function(callee);
   at(call->loc);
   Value *result = builder.call(target, arguments.values);

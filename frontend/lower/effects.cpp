@@ -123,10 +123,11 @@ bool EffectFinder::mayHaveEffects(const ast::Expr *expr) {
   expressions = {expr};
   statements.clear();
   while (!expressions.empty() || !statements.empty()) {
-    if (expressions.empty() ? visitLast(statements) : visitLast(expressions)) {
+    if (budget == 0 || (expressions.empty() ? visitLast(statements) : visitLast(expressions))) {
       seen.clear();
       return true;
     }
+    --budget;
   }
   return false;
 }

@@ -26,6 +26,8 @@ private:
   llvm::SmallVector<const ast::Stmt *, 16> statements;
   /// The functions that have no effect, or whose bodies are listed.
   llvm::DenseSet<const ast::FunctionDecl *> seen;
+  /// Each effect that is found makes the search forget `seen`. After this many nodes, it assumes an effect.
+  uint64_t budget = 1 << 25;
 };
 
 } // namespace hlslc::lower

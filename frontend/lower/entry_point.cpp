@@ -515,7 +515,7 @@ void EntryLowering::addPatchConstantFunction(const ast::FunctionDecl *function) 
   isInPatchFunction = true;
   entry.patchConstantFunction =
       wrap(function, {Point::PatchFunctionIn, Point::PatchConstantOut}, function->name);
-  entry.patchConstantFunction->mangledName = mangle(function, function->name);
+  entry.patchConstantFunction->mangledName = mangle(unit, function, function->name);
   ir::Function *controlPoints = unit.function(decl), *constants = unit.function(function);
   unit.lowerPendingFunctions();
   if (reaches(controlPoints, constants) || reaches(constants, controlPoints))
@@ -539,7 +539,7 @@ void EntryLowering::run(const ast::FunctionDecl *patchConstantFunction) {
 void lowerEntryPoint(Unit &unit, const ast::FunctionDecl *decl, Stage stage, llvm::StringRef name) {
   ir::EntryPoint entry{.name = name.str(), .stage = stage, .loc = unit.locate(decl->loc)};
   if (unit.isLibrary())
-    entry.mangledName = mangle(decl, name);
+    entry.mangledName = mangle(unit, decl, name);
   else if (auto declared = declaredStage(unit, decl); declared && isRayStage(*declared))
     unit.error(decl->loc, "a ray-tracing shader needs a library profile, such as lib_6_3");
   unsigned errors = unit.diagnostics.errorCount();

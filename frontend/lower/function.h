@@ -71,6 +71,7 @@ private:
   ir::Value *localRef(const ast::VarDecl *var);
   Place uniformPlace(const ast::VarDecl *var);
   Place contentsPlace(const ast::CastExpr *expr);
+  ir::Value *assembleUniform(const ast::VarDecl *var, const ast::Type *type, ir::Value *data);
   ir::Value *withResources(const ast::Type *type, ir::Value *data, llvm::ArrayRef<ir::Global *> &resources);
   Place memberPlace(const Place &whole, const types::Part &part);
   Place indexPlace(const ast::IndexExpr *expr);

@@ -45,10 +45,10 @@ bool takesStageMemory(const ast::FunctionDecl *decl) {
 }
 
 /// What a parameter or result holds that cannot pass between modules, or null.
-const char *unexportablePart(const Unit &unit, const ir::Type *type) {
+const char *unexportablePart(Unit &unit, const ir::Type *type) {
   if (type->isRef())
     type = type->element;
-  if (holdsRayQuery(type))
+  if (unit.holdsRayQuery(type))
     return "a ray query";
   return type->hasHandles && !unit.language.vulkan ? "a resource" : nullptr;
 }
@@ -67,7 +67,7 @@ void exportFunction(Unit &unit, const ast::FunctionDecl *decl, llvm::StringRef n
                       fmt::format("exported function '{}' cannot take or return {}", name.str(), refused));
   ir::Function *exported = unit.module.createFunction(name, callee->returnType, params, callee->loc);
   exported->isExported = true;
-  exported->mangledName = mangle(decl, name);
+  exported->mangledName = mangle(unit, decl, name);
   ir::Builder builder(unit.module);
   builder.appendTo(exported->body);
   builder.loc = callee->loc;
@@ -124,7 +124,8 @@ void lowerLibrary(Unit &unit) {
       names.push_back(decl->name);
     for (Export &item : exports)
       if (item.function == decl->name ||
-          (item.function.contains('?') && item.function.ends_with(mangle(decl, decl->name).substr(1)))) {
+          (item.function.contains('?') &&
+           item.function.ends_with(mangle(unit, decl, decl->name).substr(1)))) {
         item.isFound = true;
         names.push_back(item.name == item.function ? decl->name : item.name);
       }

@@ -1,11 +1,23 @@
 // Names in a DXIL library follow Microsoft's C++ mangling, so that libraries from DXC can call ours.
 #include "frontend/lower/unit.h"
 
+#include <fmt/core.h>
+
 namespace hlslc::lower {
 namespace {
 
 /// The first ten names, and the first ten parameter types, are later written as their position.
 constexpr size_t MaxBackReferences = 10;
+/// The longest spelling of a template's instance. Arguments that are instances can double it at each level.
+constexpr size_t MaxInstanceBytes = 4096;
+
+/// What the manglers of one name share.
+struct Instances {
+  /// By their name and arguments, which the AST interns.
+  llvm::DenseMap<std::pair<const char *, const ast::TemplateArg *>, std::string> spellings;
+  size_t depth = 0;
+  bool isTooLong = false;
+};
 
 llvm::StringRef scalarCode(ast::ScalarKind kind) {
   using enum ast::ScalarKind;
@@ -36,6 +48,8 @@ llvm::StringRef scalarCode(ast::ScalarKind kind) {
 
 class Mangler {
 public:
+  explicit Mangler(Instances &instances) : instances(instances) {}
+
   std::string text;
 
   void function(const ast::FunctionDecl *decl, llvm::StringRef ownName) {
@@ -70,22 +84,35 @@ private:
     text += '@';
   }
 
-  void name(llvm::StringRef identifier, llvm::ArrayRef<ast::TemplateArg> args = {}) {
-    std::string spelling = identifier.str();
-    if (!args.empty()) {
-      Mangler inner;
-      inner.text = "?$";
-      inner.name(identifier);
-      for (const ast::TemplateArg &arg : args) {
-        if (arg.isValue) {
-          inner.text += "$0";
-          inner.number(arg.value);
-        } else {
-          inner.type(arg.type);
-        }
+  std::string spell(llvm::StringRef identifier, llvm::ArrayRef<ast::TemplateArg> args) {
+    Mangler inner(instances);
+    inner.text = "?$";
+    inner.name(identifier);
+    // Each level takes at least a byte.
+    instances.isTooLong |= ++instances.depth > MaxInstanceBytes;
+    for (const ast::TemplateArg &arg : args) {
+      if (arg.isValue) {
+        inner.text += "$0";
+        inner.number(arg.value);
+      } else if (!instances.isTooLong) {
+        inner.type(arg.type);
       }
-      spelling = inner.text;
     }
+    --instances.depth;
+    instances.isTooLong |= inner.text.size() > MaxInstanceBytes;
+    return instances.isTooLong ? "" : inner.text;
+  }
+
+  void name(llvm::StringRef identifier, llvm::ArrayRef<ast::TemplateArg> args = {}) {
+    if (args.empty())
+      return spelled(identifier.str());
+    std::pair key(identifier.data(), args.data());
+    if (!instances.spellings.contains(key))
+      instances.spellings.try_emplace(key, spell(identifier, args));
+    spelled(instances.spellings[key]);
+  }
+
+  void spelled(const std::string &spelling) {
     if (auto known = llvm::find(names, spelling); known != names.end()) {
       text += char('0' + (known - names.begin()));
       return;
@@ -114,7 +141,9 @@ private:
     if (shape->isMatrix())
       args.push_back(ast::TemplateArg::ofValue(nullptr, shape->rows));
     args.push_back(ast::TemplateArg::ofValue(nullptr, shape->columns));
-    record("V", shape->isMatrix() ? "matrix" : "vector", args);
+    text += 'V';
+    spelled(spell(shape->isMatrix() ? "matrix" : "vector", args));
+    scopes(nullptr);
   }
 
   void array(const ast::Type *outermost, bool isOutput = false) {
@@ -166,15 +195,22 @@ private:
       parameters.push_back(key);
   }
 
+  Instances &instances;
   llvm::SmallVector<std::string, 4> names;
   llvm::SmallVector<std::pair<const ast::Type *, bool>, 4> parameters;
 };
 
 } // namespace
 
-std::string mangle(const ast::FunctionDecl *decl, llvm::StringRef name) {
-  Mangler mangler;
+std::string mangle(Unit &unit, const ast::FunctionDecl *decl, llvm::StringRef name) {
+  Instances instances;
+  Mangler mangler(instances);
   mangler.function(decl, name);
+  if (instances.isTooLong)
+    unit.error(decl->loc,
+               fmt::format("the mangled name of a template in the signature of '{}' is longer than the "
+                           "limit of {} bytes",
+                           name.str(), MaxInstanceBytes));
   return mangler.text;
 }
 

@@ -135,10 +135,9 @@ Place FunctionLowering::uniformPlace(const ast::VarDecl *var) {
   Value *data = uniform.global ? builder.blockRef(builder.load(uniform.global)) : nullptr;
   if (data && uniform.kind == Uniform::Kind::BlockMember)
     data = builder.member(data, uniform.member);
-  llvm::ArrayRef<ir::Global *> resources = uniform.embedded;
-  if (resources.empty() && data)
+  if (uniform.embedded.empty() && data)
     return Place::of(data);
-  return {.base = withResources(var->type, data, resources), .isAssembled = true};
+  return {.base = assembleUniform(var, var->type, data), .isAssembled = true};
 }
 
 Place FunctionLowering::contentsPlace(const ast::CastExpr *expr) {
@@ -153,8 +152,14 @@ Place FunctionLowering::contentsPlace(const ast::CastExpr *expr) {
     error(expr->loc, "a constant buffer that holds resources can be read only through its global variable");
     return Place::of(builder.variable(type));
   }
-  llvm::ArrayRef<ir::Global *> resources = unit.uniforms[named->var].embedded;
-  return Place::of(withResources(expr->type, data, resources));
+  return Place::of(assembleUniform(named->var, expr->type, data));
+}
+
+Value *FunctionLowering::assembleUniform(const ast::VarDecl *var, const ast::Type *type, Value *data) {
+  llvm::ArrayRef<ir::Global *> resources = unit.uniforms[var].embedded;
+  Value *whole = nullptr;
+  unit.emitRepeated(builder.loc, [&] { whole = withResources(type, data, resources); });
+  return whole ? whole : module.undef(lowerType(type));
 }
 
 /// The value of a uniform whose numbers are at `data`, and whose resources are the first of `resources`.
@@ -347,14 +352,16 @@ Value *FunctionLowering::markPrecise(Value *value) {
 Value *FunctionLowering::markPreciseFields(Value *value, const ast::Type *type) {
   if (!type->isStruct() || value->isConstant() || !unit.hasPreciseFields(type->structDecl))
     return value;
-  for (const types::Part &part : unit.types.parts(type->structDecl)) {
-    bool isPrecise = part.field && part.field->has(Modifier::Precise);
-    if (!isPrecise && !part.type->isStruct())
-      continue;
-    Value *member = builder.extract(value, part.member);
-    value = builder.insert(value, isPrecise ? markPrecise(member) : markPreciseFields(member, part.type),
-                           part.member);
-  }
+  unit.emitRepeated(builder.loc, [&] {
+    for (const types::Part &part : unit.types.parts(type->structDecl)) {
+      bool isPrecise = part.field && part.field->has(Modifier::Precise);
+      if (!isPrecise && !part.type->isStruct())
+        continue;
+      Value *member = builder.extract(value, part.member);
+      value = builder.insert(value, isPrecise ? markPrecise(member) : markPreciseFields(member, part.type),
+                             part.member);
+    }
+  });
   return value;
 }
 

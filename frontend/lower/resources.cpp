@@ -14,8 +14,10 @@ using ir::ResourceClass;
 using llvm::dyn_cast;
 using types::Memory;
 
-/// The most resources that the structs of one variable may hold.
+/// The most resources that the structs of all variables may hold.
 constexpr uint64_t MaxEmbeddedResources = 1 << 16;
+/// The longest name of one, which is its path.
+constexpr size_t MaxEmbeddedNameBytes = 1024;
 
 char registerLetter(ResourceClass resourceClass) { return "tubs"[static_cast<unsigned>(resourceClass)]; }
 
@@ -75,6 +77,7 @@ private:
   Unit &unit;
   ir::Module &module;
   std::vector<const ast::VarDecl *> postponed;
+  uint64_t embeddedCount = 0;
   bool hasGlobals = false;
   bool hasPushConstants = false;
 };
@@ -177,10 +180,15 @@ void ResourceDeclarer::declareEmbedded(const ast::VarDecl *var, const ast::Type 
   if (type->isUnsizedArray()) {
     unit.error(var->loc,
                fmt::format("'{}' holds resources within structs, so its arrays need sizes", var->name.str()));
-  } else if (unit.uniforms[var].embedded.size() >= MaxEmbeddedResources) {
+  } else if (embeddedCount >= MaxEmbeddedResources) {
     unit.error(var->loc, fmt::format("'{}' passes the limit of {} resources within structs", var->name.str(),
                                      MaxEmbeddedResources));
+  } else if (name.size() > MaxEmbeddedNameBytes) {
+    unit.error(var->loc,
+               fmt::format("the path of a resource within '{}' is longer than the limit of {} bytes",
+                           var->name.str(), MaxEmbeddedNameBytes));
   } else if (unit.isOneResource(type)) {
+    ++embeddedCount;
     ir::Global *global = module.createGlobal(name, lowered, ir::Space::Resource, unit.locate(var->loc));
     unit.uniforms[var].embedded.push_back(global);
     describe(global, type, site);

@@ -321,8 +321,10 @@ std::string interpolationFault(const SignatureElement &element, const ast::Type 
 
 std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, const ast::Type *type,
                                                          Point point, uint32_t stream) {
-  if (leafCount(type) > MaxSignatureScalars || type->isUnsizedArray()) {
-    unit.error(decl.loc, fmt::format("'{}' is too large to pass between stages", decl.name.str()));
+  if ((scalars[unsigned(point)] += leafCount(type)) > MaxSignatureScalars || type->isUnsizedArray()) {
+    unit.error(decl.loc,
+               fmt::format("'{}' is too large to pass between stages: the limit is {} scalars in all",
+                           decl.name.str(), MaxSignatureScalars));
     return {};
   }
   Flattener flattener(unit);

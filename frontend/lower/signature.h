@@ -41,6 +41,8 @@ public:
 
 private:
   Unit &unit;
+  /// How many each point has so far.
+  llvm::SmallDenseMap<unsigned, uint64_t> scalars;
   /// Each semantic and index that is taken, behind its point and stream.
   llvm::StringMap<ir::SourceLoc> taken;
 };

@@ -188,14 +188,17 @@ void FunctionLowering::createRayQueries(Value *ref) {
   const ir::Type *type = ref->type->element;
   if (type->kind == ir::TypeKind::RayQuery)
     return builder.store(ref, builder.emit(Op::RayQueryCreate, type, {}));
-  if (holdsRayQuery(type) && type->leafCount > MaxRayQueryScalars)
+  if (!unit.holdsRayQuery(type))
+    return;
+  if (type->leafCount > MaxRayQueryScalars)
     return unit.diagnostics.error(builder.loc, "a variable that holds ray queries passes its limit of " +
                                                    std::to_string(MaxRayQueryScalars) +
                                                    " scalars and objects");
-  if (holdsRayQuery(type))
+  unit.emitRepeated(builder.loc, [&] {
     for (unsigned i = 0; i < type->count; ++i)
       if (type->part(i)->hasHandles)
         createRayQueries(builder.partRef(ref, i));
+  });
 }
 
 void FunctionLowering::fillRegion(ir::Construct *construct, ir::Region &region,

@@ -54,12 +54,15 @@ const ast::FunctionDecl *findEntryFunction(Unit &unit) {
 
 } // namespace
 
-bool holdsRayQuery(const ir::Type *type) {
+bool Unit::holdsRayQuery(const ir::Type *type) {
   type = type->withoutArrays();
   if (!type->isStruct() || !type->hasHandles)
     return type->kind == ir::TypeKind::RayQuery;
-  return llvm::any_of(type->members(),
-                      [](const ir::StructMember &member) { return holdsRayQuery(member.type); });
+  if (auto known = rayQueryStructs.find(type); known != rayQueryStructs.end())
+    return known->second;
+  bool result = llvm::any_of(type->members(),
+                             [&](const ir::StructMember &member) { return holdsRayQuery(member.type); });
+  return rayQueryStructs[type] = result;
 }
 
 bool isAlias(const ast::VarDecl *var) {
@@ -163,6 +166,22 @@ bool Unit::mayReshape(const ir::Type *type) {
   return reshapedElements <= MaxReshapedElements;
 }
 
+void Unit::emitRepeated(ir::SourceLoc loc, llvm::function_ref<void()> emit) {
+  if (repeatedInstructions > MaxRepeatedInstructions)
+    return;
+  // `emit` may come here again, and what it makes there counts once.
+  uint64_t before = repeatedInstructions, firstValue = module.valueCount();
+  emit();
+  if (repeatedInstructions > MaxRepeatedInstructions)
+    return;
+  repeatedInstructions = before + (module.valueCount() - firstValue);
+  if (repeatedInstructions > MaxRepeatedInstructions)
+    diagnostics.error(
+        loc, fmt::format("uses of default arguments, and of aggregates of objects or precise members, pass "
+                         "the limit of {} instructions",
+                         MaxRepeatedInstructions));
+}
+
 bool Unit::isOneResource(const ast::Type *type) const {
   return intrinsics::isResource(language.vulkan ? type->innermost() : type);
 }
@@ -225,7 +244,7 @@ ir::Function *Unit::function(const ast::FunctionDecl *decl) {
   function->noInline = decl->attr(AttrKind::NoInline) != nullptr;
   function->isExternal = !decl->body;
   if (function->isExternal)
-    function->mangledName = mangle(decl, decl->name);
+    function->mangledName = mangle(*this, decl, decl->name);
   decorations(*decl);
   if (decl->body)
     pending.emplace_back(decl, function);

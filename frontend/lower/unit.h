@@ -13,6 +13,8 @@ namespace hlslc::lower {
 constexpr uint64_t MaxVariableScalars = 1 << 22;
 /// The most elements that casts and initialisers may take from aggregates or put in them, in one unit.
 constexpr uint64_t MaxReshapedElements = 10'000'000;
+/// The most instructions in code that is made anew at each use, and so is not bounded by the source's length.
+constexpr uint64_t MaxRepeatedInstructions = 3'000'000;
 
 /// Where the value of a variable of `Storage::Uniform` comes from.
 struct Uniform {
@@ -56,8 +58,11 @@ public:
   const ir::Type *typeOf(const ast::VarDecl *var);
   /// Counts the parts of one level of an aggregate towards MaxReshapedElements, and reports passing that.
   bool mayReshape(const ir::Type *type);
+  /// Runs `emit` and counts its code towards MaxRepeatedInstructions. Past that, it reports an error instead.
+  void emitRepeated(ir::SourceLoc loc, llvm::function_ref<void()> emit);
   /// Whether this part of a struct is one global. As in DXC, an array of resources is one only in Vulkan.
   bool isOneResource(const ast::Type *type) const;
+  bool holdsRayQuery(const ir::Type *type);
   bool hasPreciseFields(const ast::StructDecl *decl);
 
   /// Declares the function. Its body is lowered by `lowerPendingFunctions`.
@@ -101,11 +106,13 @@ private:
   llvm::DenseMap<const ast::VarDecl *, ir::Value *> constants;
   llvm::DenseMap<ir::Value *, ir::Global *> tables;
   llvm::DenseMap<const ast::StructDecl *, bool> preciseStructs;
+  llvm::DenseMap<const ir::Type *, bool> rayQueryStructs;
   /// For each static that needs one, a function that sets it.
   llvm::DenseMap<const ast::VarDecl *, ir::Function *> initializers;
   /// Functions, and statics with an initialiser function, whose code is not yet lowered.
   std::vector<std::pair<const ast::Decl *, ir::Function *>> pending;
   uint64_t reshapedElements = 0;
+  uint64_t repeatedInstructions = 0;
   ir::Function *initializeAll = nullptr;
   ir::Function *initializeForExport = nullptr;
 };
@@ -113,7 +120,6 @@ private:
 /// Whether it is a geometry shader's output stream.
 bool isStream(const ast::Type *type);
 bool isPatch(const ast::Type *type);
-bool holdsRayQuery(const ir::Type *type);
 /// Whether the variable is another name for its initialiser, an unbounded array of resources.
 bool isAlias(const ast::VarDecl *var);
 /// Whether the parameter is always another name for its argument.
@@ -138,6 +144,6 @@ std::optional<ir::Stage> declaredStage(Unit &unit, const ast::FunctionDecl *decl
 void lowerLibrary(Unit &unit);
 
 /// The name that DXC gives the function in a library, were it called `name`.
-std::string mangle(const ast::FunctionDecl *decl, llvm::StringRef name);
+std::string mangle(Unit &unit, const ast::FunctionDecl *decl, llvm::StringRef name);
 
 } // namespace hlslc::lower

@@ -91,7 +91,7 @@ TEST_CASE("the size of types") {
   CHECK(stopsAt(limits::typeLeaves, "static float table[1000000000];"));
   CHECK(stopsAt(limits::typeLeaves, "static float table[65536][65536];"));
   CHECK(stopsAt(limits::typeLeaves, "struct S0 { int a; };" + series("struct S{0} {{ S{1} a, b; }};", 40)));
-  CHECK(stopsAt(limits::typeLeaves, "struct S0 {};" + series("struct S{0} {{ S{1} a, b; }};", 40)));
+  CHECK(stopsAt(limits::emptyMembers, "struct S0 {};" + series("struct S{0} {{ S{1} a, b; }};", 40)));
   CHECK(stopsAt(limits::typeDepth, "struct S0 {};" + series("struct S{0} : S{1} {{}};", 1000)));
   CHECK(stopsAt(limits::typeDepth, "typedef int T0;" + series("typedef T{1} T{0}[1];", 1000)));
 }
@@ -105,6 +105,28 @@ TEST_CASE("templates") {
                 "template <int N> int f() { return f<N + 1>(); } int g() { return f<0>(); }"));
   CHECK(stopsAt(limits::templateInstantiations,
                 "template <int64_t N> void f() { f<N * 2>(); f<N * 2 + 1>(); } void g() { f<1>(); }"));
+}
+
+TEST_CASE("much text in many instances") {
+  CHECK(stopsAt(limits::instantiatedTokens, "template <int N> struct S { void f() {" +
+                                                repeat("{}", 1'000'000) + "} };" +
+                                                series("static S<{0}> s{0};", 10)));
+}
+
+TEST_CASE("what each search looks through") {
+  const char *partial = "template <class T> struct S<{0}, T> {{}};";
+  std::string primary = "template <int N, class T> struct S;";
+  CHECK(accepts(primary + series(partial, limits::partialSpecializations)));
+  CHECK(stopsAt(limits::partialSpecializations, primary + series(partial, 2000)));
+  const char *used = "namespace n{0} {{}} using namespace n{0};";
+  CHECK(accepts(series(used, limits::usedNamespaces)));
+  CHECK(stopsAt(limits::usedNamespaces, series(used, 2000)));
+  CHECK(accepts("namespace n { static int y; }" + inFunction(repeat("using namespace n; x = y;", 20'000))));
+}
+
+TEST_CASE("long names") {
+  CHECK(stopsAt(limits::namespaceNameBytes,
+                repeat("namespace " + repeat("n", 100) + "{", 50) + repeat("}", 50)));
 }
 
 TEST_CASE("default arguments that double") {

@@ -56,11 +56,14 @@ void Parser::parseTranslationUnit() {
 }
 
 Parser::Excursion::Excursion(Parser &parser, const Token *tokens)
-    : parser(parser), cursor(std::exchange(parser.cursor, {tokens})), mode(std::exchange(parser.mode, {})) {
+    : parser(parser), start(tokens), cursor(std::exchange(parser.cursor, {tokens})),
+      mode(std::exchange(parser.mode, {})) {
   parser.peeked.start = nullptr;
 }
 
 Parser::Excursion::~Excursion() {
+  if (parser.sema.state.instantiation && !parser.failed())
+    parser.sema.instantiatedTokens += parser.cursor.token - start;
   parser.cursor = cursor;
   parser.mode = mode;
   parser.peeked.start = nullptr;

@@ -61,6 +61,7 @@ private:
 
   private:
     Parser &parser;
+    const Token *start;
     Cursor cursor;
     Mode mode;
   };

@@ -247,7 +247,7 @@ void Sema::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
       !diagnostics.enabled(warnings::conversion, loc))
     return;
   SmallVector<ScalarValue, 4> values;
-  if (!evaluate(expr, values, &constants) ||
+  if (!evaluate(expr, values) ||
       !llvm::all_of(values, [&](ScalarValue value) { return fitsIn(value, from->scalar, to->scalar); }))
     warning(warnings::conversion, loc,
             "conversion from larger type " + quote(from) + " to smaller type " + quote(to) +

@@ -11,6 +11,8 @@ bool Sema::enterTemplate(const TemplateSource &written, const Decl *subject, Loc
     limitExceeded(loc, "the depth of template instantiation", limits::templateDepth);
   else if (++instantiationCount > limits::templateInstantiations)
     limitExceeded(loc, "the number of template instantiations", limits::templateInstantiations);
+  else if (instantiatedTokens > limits::instantiatedTokens)
+    limitExceeded(loc, "the number of tokens in instances of templates", limits::instantiatedTokens);
   if (stopped())
     return false;
   auto *step = context.make<Instantiation>();

@@ -37,8 +37,11 @@ std::optional<double> parseReal(StringRef digits) {
   return slow.convertToDouble();
 }
 
+using KnownRanges = llvm::DenseMap<const Expr *, std::pair<int64_t, int64_t>>;
+
 /// The range of the constants in an expression of literal integer type.
 struct LiteralRange {
+  KnownRanges &known;
   int64_t lowest = 0, highest = 0;
 
   void add(const Expr *expr) {
@@ -51,8 +54,7 @@ struct LiteralRange {
       add(choice->whenTrue);
       add(choice->whenFalse);
     } else if (const auto *binary = dyn_cast<BinaryExpr>(expr)) {
-      add(binary->lhs);
-      add(binary->rhs);
+      addOperands(binary);
     } else if (const auto *unary = dyn_cast<UnaryExpr>(expr)) {
       add(unary->operand);
     } else if (const auto *swizzle = dyn_cast<SwizzleExpr>(expr)) {
@@ -61,13 +63,26 @@ struct LiteralRange {
       add(comma->rhs);
     }
   }
+
+  /// Each operator of a chain asks for the range of all that is below it.
+  void addOperands(const BinaryExpr *binary) {
+    if (!known.contains(binary)) {
+      LiteralRange operands{known};
+      operands.add(binary->lhs);
+      operands.add(binary->rhs);
+      known[binary] = {operands.lowest, operands.highest};
+    }
+    auto [low, high] = known[binary];
+    lowest = std::min(lowest, low);
+    highest = std::max(highest, high);
+  }
 };
 
 /// The narrowest ordinary kind that holds every constant of `expr`.
-ScalarKind naturalKind(const Expr *expr) {
+ScalarKind naturalKind(const Expr *expr, KnownRanges &known) {
   if (isFloat(expr->type->scalar))
     return ScalarKind::Float;
-  LiteralRange range;
+  LiteralRange range{known};
   range.add(expr);
   if (range.lowest >= INT32_MIN && range.highest <= INT32_MAX)
     return ScalarKind::Int;
@@ -75,10 +90,10 @@ ScalarKind naturalKind(const Expr *expr) {
 }
 
 /// The kind that an operator on literals computes in, when its result is wanted as `wanted`.
-ScalarKind operatorKind(const Expr *expr, ScalarKind wanted) {
+ScalarKind operatorKind(const Expr *expr, ScalarKind wanted, KnownRanges &known) {
   if (isFloat(expr->type->scalar))
     return isFloat(wanted) ? wanted : ScalarKind::Float;
-  return isInteger(wanted) && bitWidth(wanted) == 64 ? ScalarKind::Int64 : naturalKind(expr);
+  return isInteger(wanted) && bitWidth(wanted) == 64 ? ScalarKind::Int64 : naturalKind(expr, known);
 }
 
 } // namespace
@@ -168,7 +183,7 @@ const Expr *Sema::makeString(ArrayRef<Token> pieces) {
 }
 
 const Expr *Sema::settleLiteral(const Expr *expr) {
-  return expr->type->isLiteral() ? retypeLiteral(expr, naturalKind(expr)) : expr;
+  return expr->type->isLiteral() ? retypeLiteral(expr, naturalKind(expr, literalRanges)) : expr;
 }
 
 const Expr *Sema::retypeLiteral(const Expr *expr, ScalarKind kind) {
@@ -197,7 +212,7 @@ const Expr *Sema::retypeLiteral(const Expr *expr, ScalarKind kind) {
     copy->rhs = retypeLiteral(comma->rhs, kind);
     return copy;
   }
-  ScalarKind computed = operatorKind(expr, kind);
+  ScalarKind computed = operatorKind(expr, kind, literalRanges);
   const Type *computedType = context.withScalar(expr->type, computed);
   const Expr *result = nullptr;
   if (const auto *binary = dyn_cast<BinaryExpr>(expr)) {

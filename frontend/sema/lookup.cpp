@@ -1,4 +1,5 @@
 // Scopes, and finding names in them.
+#include "frontend/sema/limits.h"
 #include "frontend/sema/sema.h"
 
 namespace hlslc::sema {
@@ -325,6 +326,8 @@ const Namespace *Sema::declareNamespace(Identifier *ident, Loc loc) {
   if (previous && isa<NamespaceDecl>(previous->decl))
     return static_cast<Namespace *>(previous->decl);
   auto *space = makeDecl<Namespace>(ident ? ident->name : "", loc);
+  if (qualifiedName(*space).size() > limits::namespaceNameBytes)
+    limitExceeded(loc, "the length of this namespace's qualified name", limits::namespaceNameBytes);
   declare(key, space);
   if (!ident)
     usedNamespaces[currentOwner()].push_back(space);
@@ -347,8 +350,18 @@ void Sema::useNamespace(const Name &name) {
     reportUndeclared(name, "namespace");
     return;
   }
+  everUsedNamespaces.insert(space);
+  if (everUsedNamespaces.size() > limits::usedNamespaces)
+    limitExceeded(name.loc, "the number of namespaces in using directives", limits::usedNamespaces);
   const Decl *user = currentOwner();
   if (state.inBlock) {
+    auto isOfBlock = [](const Scope *scope) {
+      return scope && llvm::isa_and_nonnull<NamespaceDecl>(scope->owner) && scope->owner->name.empty() &&
+             !scope->owner->parent;
+    };
+    for (const Scope *earlier = state.environment.scope; isOfBlock(earlier); earlier = earlier->parent)
+      if (llvm::is_contained(usedNamespaces[earlier->owner], space))
+        return;
     // It belongs to an empty namespace, which surrounds the rest of the block and hides no local.
     user = context.makeDecl<Namespace>("", name.loc);
     const Scope *outer = state.environment.scope;

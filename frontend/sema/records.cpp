@@ -141,18 +141,24 @@ void Sema::finishRecord(Record &record, ArrayRef<FieldDecl *> fields) {
   }
   for (auto [index, field] : llvm::enumerate(fields)) {
     field->index = index;
+    field->firstLeaf = record.leafCount;
     record.leafCount += field->name.empty() ? 0 : leafCount(field->type);
     record.depth = std::max(record.depth, nestingOf(field->type) + 1);
     record.containsObject |= containsObject(field->type);
-    // Empty structs have no leaves, and yet cost time to walk.
     const auto *inner = static_cast<const Record *>(field->type->innermost()->structDecl);
     record.memberCount += 1 + (inner ? inner->memberCount : 0);
+    record.emptyCount += inner ? inner->emptyCount + (inner->leafCount == 0) : 0;
   }
-  record.memberCount += record.base ? static_cast<const Record *>(record.base)->memberCount : 0;
+  if (const auto *base = static_cast<const Record *>(record.base)) {
+    record.memberCount += base->memberCount;
+    record.emptyCount += base->emptyCount;
+  }
   record.fields = context.copy(fields);
   record.isComplete = true;
   if (record.leafCount > limits::typeLeaves || record.memberCount > limits::typeLeaves)
     limitExceeded(record.loc, "the number of scalars and objects in this struct", limits::typeLeaves);
+  else if (record.emptyCount > limits::emptyMembers)
+    limitExceeded(record.loc, "the number of empty structs in this struct", limits::emptyMembers);
   else if (record.depth > limits::typeDepth)
     limitExceeded(record.loc, "the nesting of this type", limits::typeDepth);
   checkPayloadStruct(record);

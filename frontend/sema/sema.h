@@ -13,6 +13,10 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SetVector.h>
 
+namespace hlslc::types {
+class Sizer;
+} // namespace hlslc::types
+
 namespace hlslc::sema {
 
 using llvm::ArrayRef;
@@ -88,6 +92,8 @@ public:
     /// `callees.size()` and `errorCount` when the body of `function` began.
     unsigned firstCallee = 0, errorsBeforeBody = 0;
   } state;
+  /// The tokens that instances of templates have been parsed from.
+  uint64_t instantiatedTokens = 0;
 
   /// Restores the state, and drops the locals declared since, when it ends.
   class SavedState {
@@ -511,6 +517,7 @@ private:
   llvm::DenseMap<std::pair<const void *, const Identifier *>, Binding *> members;
   /// The namespaces that `using namespace` names in a namespace, or at file scope (null).
   llvm::DenseMap<const Decl *, SmallVector<const Decl *, 2>> usedNamespaces;
+  llvm::DenseSet<const Decl *> everUsedNamespaces;
   /// The members of constant buffers in namespaces. DXC puts them in the file scope, so they are found from
   /// there too, if nothing else has the name.
   llvm::DenseMap<const Identifier *, Binding *> nestedBufferMembers;
@@ -522,7 +529,9 @@ private:
   unsigned instantiationCount = 0;
 
   llvm::DenseMap<const Type *, std::optional<uint32_t>> sizes;
-  ConstantCache constants;
+  std::shared_ptr<types::Sizer> sizer;
+  /// The lowest and highest constant below each operator on literal integers.
+  llvm::DenseMap<const Expr *, std::pair<int64_t, int64_t>> literalRanges;
   /// `State::defaultsUsed` for each default argument, itself included.
   llvm::DenseMap<const Expr *, uint64_t> defaultWeights;
   /// The calls so far of the functions being checked.

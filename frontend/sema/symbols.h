@@ -83,6 +83,8 @@ struct Record : StructDecl {
   bool isEffectObject = false;
   /// Its fields and theirs, at every depth.
   uint64_t memberCount = 0;
+  /// Those of them that are empty structs, or arrays of such.
+  uint64_t emptyCount = 0;
   /// The next instance of `origin`.
   Record *nextInstance = nullptr;
 };

@@ -1,5 +1,6 @@
 // Declares templates and their specialisations.
 #include "frontend/ast/constant.h"
+#include "frontend/sema/limits.h"
 #include "frontend/sema/sema.h"
 
 namespace hlslc::sema {
@@ -150,6 +151,11 @@ void Sema::declarePartial(Template::Form form, const Name &name, const TemplateS
   partial->definition = written;
   partial->pattern = context.copy<TemplateArg>(args);
   partial->next = std::exchange(primary->partials, partial);
+  unsigned count = 0;
+  for (; partial; partial = partial->next)
+    ++count;
+  if (count > limits::partialSpecializations)
+    limitExceeded(name.loc, "the number of partial specialisations", limits::partialSpecializations);
 }
 
 void Sema::declareTemplate(Template::Form form, const Name &name, const TemplateSource &written,

@@ -268,8 +268,13 @@ const Expr *Sema::makeSizeOf(const Type *type, Loc loc) {
   if (!type || type->isDependent() || !requireComplete(type, loc, "the operand of 'sizeof'"))
     return nullptr;
   auto [size, isNew] = sizes.try_emplace(type->canonical);
-  if (isNew && !type->isLiteral() && !type->isString() && !type->isUnsizedArray())
-    size->second = types::sizeOf(context, type);
+  if (isNew && !type->isLiteral() && !type->isString() && !type->isUnsizedArray()) {
+    if (!sizer)
+      sizer = std::make_shared<types::Sizer>(context);
+    size->second = sizer->sizeOf(type);
+    if (!size->second)
+      sizer.reset();
+  }
   if (!size->second)
     return error(loc, "invalid application of 'sizeof' to type " + quote(type));
   return makeInteger(context.scalarType(ScalarKind::UInt), *size->second, loc);

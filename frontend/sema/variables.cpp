@@ -107,6 +107,7 @@ Storage Sema::storageOf(const Declaration &declaration) const {
 
 VarDecl *Sema::makeVariable(const Declaration &declaration) {
   auto *var = makeDecl<VarDecl>(declaration.name(), declaration.loc);
+  var->constants = &context.constants;
   var->modifiers = declaration.modifiers;
   var->attrs = attributesFor(declaration.attrs, Subject::Variable);
   var->annotations = declaration.annotations;
@@ -230,7 +231,7 @@ void Sema::initializeVariable(VarDecl *var, const Declaration &declaration, cons
             "the initializer of " + quote(var->name) + " is ignored, as the global is not static");
   if (!var->type->isConst || !var->type->isScalar() || isa<ConstantExpr>(var->init))
     return;
-  if (SmallVector<ScalarValue, 1> value; evaluate(var->init, value, &constants))
+  if (SmallVector<ScalarValue, 1> value; evaluate(var->init, value))
     var->init = makeConstant(var->init->type, value.front(), var->init->loc);
 }
 

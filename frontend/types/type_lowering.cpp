@@ -62,18 +62,12 @@ ir::ScalarKind scalarKind(ast::ScalarKind kind) {
   return ir::ScalarKind::F32;
 }
 
-std::optional<uint32_t> sizeOf(ast::Context &context, const ast::Type *type) {
-  struct : TypeLowering::Client {
-    bool failed = false;
-    void error(ast::Loc, const std::string &) override { failed = true; }
-  } client;
-  ir::Module scratch;
-  TypeLowering types(context, scratch, layout::RuleSet::Dx, client);
+std::optional<uint32_t> Sizer::sizeOf(const ast::Type *type) {
   const ir::Type *lowered = types.lower(type);
   if (lowered->hasHandles || lowered->isVoid())
     return std::nullopt;
   uint32_t size = types.layoutOf(type, Memory::Raw)->size;
-  return client.failed ? std::nullopt : std::optional(size);
+  return failed ? std::nullopt : std::optional(size);
 }
 
 const ir::Type *TypeLowering::lower(const ast::Type *type) {

@@ -12,9 +12,6 @@ namespace hlslc::types {
 
 ir::ScalarKind scalarKind(ast::ScalarKind kind);
 
-/// `sizeof`: the bytes that `Load<T>` reads. Nothing if the type holds a resource, or is too large.
-std::optional<uint32_t> sizeOf(ast::Context &context, const ast::Type *type);
-
 /// The kinds of memory that have layouts of their own.
 enum class Memory : uint8_t {
   Constants, ///< Constant buffers.
@@ -105,6 +102,23 @@ private:
   llvm::DenseMap<const ast::StructDecl *, Shape *> shapeByDecl;
   std::deque<Shape> shapes;
   llvm::DenseMap<int64_t, const ir::Type *> spirvTypes;
+};
+
+/// Answers `sizeof`, before there is a module. It lays each struct out once.
+class Sizer final : TypeLowering::Client {
+public:
+  explicit Sizer(ast::Context &context) : types(context, scratch, layout::RuleSet::Dx, *this) {}
+
+  /// The bytes that `Load<T>` reads. Nothing if the type holds a resource, or is too large; a fault is found
+  /// only once, so the Sizer is then of no more use.
+  std::optional<uint32_t> sizeOf(const ast::Type *type);
+
+private:
+  void error(ast::Loc, const std::string &) override { failed = true; }
+
+  ir::Module scratch;
+  TypeLowering types;
+  bool failed = false;
 };
 
 } // namespace hlslc::types
