@@ -214,6 +214,9 @@ inline bool isSignedBitField(const Type *type) {
 struct EnumeratorDecl : DeclOf<DeclKind::Enumerator> {
   const Type *type = nullptr;
   int64_t value = 0;
+  /// Between the braces of an enum whose type is not yet known: that of its initialiser, or of the one
+  /// before.
+  ScalarKind ownKind = ScalarKind::Int;
 };
 
 struct TypedefDecl : DeclOf<DeclKind::Typedef> {
@@ -255,6 +258,8 @@ struct TranslationUnit {
   /// Methods and instantiations included.
   std::vector<const FunctionDecl *> functions;
   std::vector<const SubobjectDecl *> subobjects;
+  /// Each mention of an alias that has attributes. A type does not know the name that it was given by.
+  std::vector<const TypedefDecl *> attributedAliases;
 };
 
 } // namespace hlslc::ast

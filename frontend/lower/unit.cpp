@@ -436,6 +436,9 @@ bool lowerTranslationUnit(ast::Context &context, const lex::Source &source, cons
   else if (const ast::FunctionDecl *entry = findEntryFunction(unit))
     lowerEntryPoint(unit, entry, module.options.stage, entry->name);
   unit.finishStatics();
+  for (const ast::TypedefDecl *alias : context.unit.attributedAliases)
+    if (!alias->type->isObject() || unit.types.hasLoweredObject(alias->type))
+      unit.decorations(*alias);
   return !diagnostics.hasErrors();
 }
 

@@ -136,10 +136,9 @@ const Expr *Sema::makeNameRef(const Name &name) {
       return nullptr;
     const auto *owner = static_cast<const Enum *>(constant->type->enumDecl);
     const Type *type = owner ? owner->type : constant->type;
-    // Between its enum's braces, an enumerator is a plain integer, and a literal while the type may widen.
+    // Between its enum's braces, an enumerator is a plain integer.
     if (owner && owner->isOpen)
-      type = context.scalarType(owner->isFixed || options.version >= lex::hlsl202x ? type->scalar
-                                                                                   : ScalarKind::LiteralInt);
+      type = context.scalarType(owner->isFixed ? type->scalar : constant->ownKind);
     return makeInteger(type, constant->value, name.loc);
   }
   if (const auto *field = dyn_cast<FieldDecl>(decl)) {

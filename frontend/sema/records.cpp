@@ -203,6 +203,13 @@ void Sema::declareEnumerator(Enum &owner, Identifier *ident, Loc loc, const Expr
   auto *enumerator = makeDecl<EnumeratorDecl>(ident->name, loc);
   enumerator->type = state.isDryRun ? nullptr : owner.type;
   enumerator->value = convertScalar({.integer = value}, ScalarKind::Int64, owner.type->scalar).integer;
+  ScalarKind kind = init                   ? init->type->scalar
+                    : owner.lastEnumerator ? owner.lastEnumerator->ownKind
+                                           : ScalarKind::Int;
+  bool holdsValue = !isFloat(kind) && kind != ScalarKind::Bool &&
+                    convertScalar({.integer = value}, ScalarKind::Int64, kind).integer == value;
+  enumerator->ownKind = holdsValue ? kind : owner.type->scalar;
+  owner.lastEnumerator = enumerator;
   value = int64_t(uint64_t(value) + 1);
   ++owner.enumeratorCount;
   Binding *&slot = members[{&owner, ident}];

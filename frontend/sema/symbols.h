@@ -90,6 +90,7 @@ struct Record : StructDecl {
 };
 
 struct Enum : EnumDecl {
+  const EnumeratorDecl *lastEnumerator = nullptr;
   bool isDefined = false;
   bool isOpen = false; ///< An initialiser of one of its enumerators is being read.
   uint32_t enumeratorCount = 0;

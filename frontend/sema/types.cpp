@@ -52,6 +52,8 @@ void Sema::resolveType(Name &name) {
   } else if (const auto *alias = dyn_cast<TypedefDecl>(decl)) {
     name.isType = true;
     name.type = alias->type;
+    if (alias->type && !alias->attrs.empty())
+      context.unit.attributedAliases.push_back(alias);
     if (!alias->loc.valid() && name.type->promotedFrom)
       warning(warnings::conversion, name.loc,
               quote(spelling(*name.type->promotedFrom)) + " is promoted to " +

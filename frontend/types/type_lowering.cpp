@@ -91,6 +91,7 @@ const ir::Type *TypeLowering::lower(const ast::Type *type) {
 }
 
 const ir::Type *TypeLowering::lowerObject(const ast::Type *type) {
+  loweredObjects.insert(type->canonical);
   if (intrinsics::isResource(type))
     return lowerResource(type);
   switch (intrinsics::objectKind(type)) {

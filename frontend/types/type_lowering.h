@@ -5,6 +5,7 @@
 #include "layout/rules.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 #include <deque>
 
@@ -55,6 +56,7 @@ public:
   ast::Loc loc;
 
   const ir::Type *lower(const ast::Type *type);
+  bool hasLoweredObject(const ast::Type *type) const { return loweredObjects.contains(type->canonical); }
   /// What a buffer holds of `type`: all but its resources. Null if that is nothing.
   const ir::Type *lowerData(const ast::Type *type);
   /// The annotation of `lowerData(type)`. After an error it has the right shape, and meaningless offsets.
@@ -99,6 +101,7 @@ private:
   layout::RuleSet ruleSet;
   Client &client;
   llvm::DenseMap<const ast::Type *, const ir::Type *> lowered;
+  llvm::SmallPtrSet<const ast::Type *, 16> loweredObjects;
   llvm::DenseMap<const ast::StructDecl *, Shape *> shapeByDecl;
   std::deque<Shape> shapes;
   llvm::DenseMap<int64_t, const ir::Type *> spirvTypes;

@@ -175,6 +175,14 @@ static const Edge Known = {Bottom, Skip};
   Out[4] = Half;                   //! expect u0 int 0x40000000
 }
 
+//! case between the braces an enumerator has its initialiser's type
+enum Bits { One = 1u, Two, NotOne = ~One, NotTwo = ~Two, All = ~0u };
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = sizeof(Bits);  //! expect u0 int 4
+  Out[1] = (uint)NotOne >> 1;  //! expect u0 int 0x7FFFFFFF
+  Out[2] = (uint)NotTwo >> 1;  //! expect u0 int 0x7FFFFFFE
+}
+
 //! case one type may be named through several namespaces
 namespace a { struct Light { int power; }; typedef int Index; struct Node { int other; }; }
 namespace b { typedef a::Light Light; typedef int Index; }
