@@ -1,5 +1,6 @@
 #include "ir/passes/evaluate.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <bit>
@@ -170,6 +171,17 @@ Value *evaluate(Module &module, const Prototype &instruction) {
     parts.push_back(part);
   }
   return module.constantComposite(instruction.type, parts);
+}
+
+Value *withoutUndef(Module &module, Value *value) {
+  if (value->op == Op::Undef)
+    return module.zero(value->type);
+  if (value->op != Op::ConstantComposite)
+    return value;
+  Values parts;
+  for (Value *part : value->operands)
+    parts.push_back(withoutUndef(module, part));
+  return llvm::equal(parts, value->operands) ? value : module.constantComposite(value->type, parts);
 }
 
 } // namespace hlslc::ir

@@ -1,5 +1,6 @@
 #include "ir/core/address.h"
 #include "ir/passes/check_size.h"
+#include "ir/passes/evaluate.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/regions.h"
 
@@ -9,18 +10,6 @@
 
 namespace hlslc::ir {
 namespace {
-
-/// Validators refuse undefined operands, and both targets should give one result for them.
-Value *defined(Module &module, Value *value) {
-  if (value->op == Op::Undef)
-    return module.zero(value->type);
-  if (value->op != Op::ConstantComposite)
-    return value;
-  Values parts;
-  for (Value *part : value->operands)
-    parts.push_back(defined(module, part));
-  return llvm::equal(parts, value->operands) ? value : module.constantComposite(value->type, parts);
-}
 
 void checkDescriptorIndex(PassContext &context, const Value &handle) {
   const Global &resource = *handle.operand(0)->asGlobal();
@@ -49,7 +38,7 @@ void finishFunction(PassContext &context, Function &function, Contents &contents
       if (operand->op == Op::Global)
         contents.globals.insert(operand);
       else if (position < usedCount || operand->op != Op::Undef)
-        operand = defined(context.module, operand);
+        operand = withoutUndef(context.module, operand);
     }
     if (!firstCode && instruction->op != Op::Var)
       firstCode = instruction;
@@ -76,7 +65,7 @@ void finishModule(PassContext &context) {
     if (global->space() == Space::Resource)
       global->resource.used = isUsed;
     if (isUsed && global->initializer)
-      global->initializer = defined(module, global->initializer);
+      global->initializer = withoutUndef(module, global->initializer);
     bool isDroppable = global->space() == Space::Private || global->space() == Space::Workgroup;
     return isDroppable && !isUsed && !global->spirvStorageClass;
   });

@@ -128,7 +128,9 @@ struct ArithmeticRules : Rules {
     if (count && op == Op::Shl && hasConstant(x, Op::Mul))
       return b.mul(x->operand(0), make(Op::Shl, x->operand(1), y));
     Value *earlier = count && x->op == op ? splatConstant(x->operand(1)) : nullptr;
-    if (earlier && earlier->bits + count->bits < bitWidth(type->scalar))
+    // A target may keep only 16 bits of a min-precision value, and then cannot shift it further at once.
+    unsigned width = isMinPrecision(type->scalar) ? 16 : bitWidth(type->scalar);
+    if (earlier && earlier->bits + count->bits < width)
       return make(op, x->operand(0), b.add(x->operand(1), y));
     return count && op == Op::Shl && hasConstant(x, Op::And) ? moveField(count->bits) : nullptr;
   }

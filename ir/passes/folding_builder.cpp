@@ -38,16 +38,19 @@ bool isSame(const Value *value, const Prototype &prototype) {
           value->operand(1) == prototype.operands[0]);
 }
 
-/// Arithmetic on an uninitialised value is given zero, so that both targets agree and validators see no
-/// undef.
+bool holdsUndef(const Value *value) {
+  return value->op == Op::Undef ||
+         (value->op == Op::ConstantComposite && llvm::any_of(value->operands, holdsUndef));
+}
+
+/// Arithmetic on an uninitialised value or component is given zero. The rules rely on it: they would go round
+/// in circles on a constant that cannot be evaluated.
 Value *replaceUndef(Builder &builder, const Prototype &prototype) {
-  auto isUndef = [](Value *operand) { return operand->op == Op::Undef; };
-  if (llvm::none_of(prototype.operands, isUndef))
+  if (llvm::none_of(prototype.operands, holdsUndef))
     return nullptr;
   Values operands(prototype.operands);
   for (Value *&operand : operands)
-    if (isUndef(operand))
-      operand = builder.module.zero(operand->type);
+    operand = withoutUndef(builder.module, operand);
   Prototype defined = prototype;
   defined.operands = operands;
   return builder.emit(defined);
@@ -75,10 +78,7 @@ Value *foldComputation(FoldingBuilder &builder, const Prototype &prototype) {
     if (llvm::all_of(prototype.operands, [](Value *operand) { return operand->isConstant(); })) {
       if (Value *result = evaluate(builder.module, prototype))
         return result;
-      bool isWhollyDefined = llvm::all_of(prototype.operands, [](Value *operand) {
-        return llvm::all_of(operand->operands, [](Value *part) { return part->isConstant(); });
-      });
-      if (Value *result = isWhollyDefined ? expand(builder, prototype) : nullptr)
+      if (Value *result = expand(builder, prototype))
         return result;
     }
     if (isComponentwise(op) && !prototype.type->isScalar()) {

@@ -22,9 +22,10 @@ bool noteStore(Module &module, Candidate &candidate, Value *store) {
     return false;
   uint64_t position = 0;
   for (Value *step : accessPath(store->operand(0))) {
-    if (step->operand(1)->op != Op::Constant)
+    const Value *index = step->operand(1);
+    if (index->op != Op::Constant || index->bits >= step->operand(0)->type->element->count)
       return false;
-    position += step->operand(1)->bits * step->type->element->leafCount;
+    position += index->bits * step->type->element->leafCount;
   }
   Values leaves;
   Builder(module).flatten(store->operand(1), leaves);

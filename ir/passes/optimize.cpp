@@ -103,6 +103,8 @@ public:
     SourceCensus source(module);
     module.functions =
         orderFunctions(context, roots, [&](Value *instruction) { source.count(*instruction); });
+    if (module.mayHave(ShaderEndingOps))
+      step("empty-latches", [&] { emptyLatches(module); });
     eachFunction("promote", [&](Function &function) {
       if (source.hasAggregateVariables)
         forwardCopies(context, function);

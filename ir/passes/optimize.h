@@ -33,9 +33,8 @@ struct OptimizeOptions {
 ///   Vars come first in their function, and their names are kept.
 /// - Indexed Vars and Private and Workgroup globals hold no structs: each is a scalar, vector or matrix, or
 ///   arrays of one. What is passed whole (a payload, a call's argument) keeps its type.
-/// - Outside libraries, Private globals are constant tables or inline SPIR-V. Unused globals are gone, but
-/// for
-///   resources, interface globals and specialisation constants.
+/// - Outside libraries, Private globals are constant tables or inline SPIR-V. Unused globals are gone,
+///   but for resources, interface globals and specialisation constants.
 /// - A constant index is within its vector, matrix or array, unless that is an array in a buffer.
 /// - There is no Insert, and Undef is an operand only of terminators and loops.
 /// - Each op is allowed in the stages that reach it. Whether the shader model has it is for targets to say.

@@ -36,6 +36,12 @@ struct PassContext {
 std::vector<Function *> orderFunctions(PassContext &context, llvm::ArrayRef<Function *> roots,
                                        llvm::function_ref<void(Value *)> inspect);
 
+constexpr OpSet ShaderEndingOps = {Op::IgnoreHit, Op::AcceptHitAndEndSearch};
+
+/// Moves the code of each latch that may end the shader into its loop's body, as a latch is left only through
+/// its terminator. Needs callees listed first.
+void emptyLatches(Module &module);
+
 /// Reads an aggregate variable that is only written whole, before it is read, from where its value came from:
 /// memory that does not change meanwhile, a constant table, or the value itself.
 void forwardCopies(PassContext &context, Function &function);
@@ -58,8 +64,8 @@ void copyWholeOperands(Module &module, Function &function);
 void splitAggregates(PassContext &context, Function &function);
 
 /// Turns a variable that holds structs into one for each member, within the same arrays. They need aggregates
-/// split. The first returns whether there was one.
-bool splitVariables(Module &module, Function &function);
+/// split.
+void splitVariables(Module &module, Function &function);
 void splitGlobals(Module &module);
 
 /// Unrolls loops whose trip count is constant, if they are marked [unroll], must be unrolled to be legal, or

@@ -52,8 +52,7 @@ public:
     });
   }
 
-  bool split(Function &function, Op rootOp) {
-    bool splitAny = false;
+  void split(Function &function, Op rootOp) {
     forEachInstruction(function.body, [&](Value *instruction) {
       forwardOperands(instruction);
       Value *root = instruction->op == Op::Member ? rootOf(instruction) : nullptr;
@@ -65,9 +64,7 @@ public:
       for (Value *step : accessPath(instruction->operand(0)))
         ref = builder.element(ref, step->operand(1));
       replace(instruction, ref);
-      splitAny = true;
     });
-    return splitAny;
   }
 
   /// Appends the leaves of an interface variable, used or not, and hands its elements out to them.
@@ -133,10 +130,10 @@ void numberStreams(Module &module, Function &function) {
 
 } // namespace
 
-bool splitVariables(Module &module, Function &function) {
+void splitVariables(Module &module, Function &function) {
   VariableSplitter splitter(module);
   splitter.findPinned(function);
-  return splitter.split(function, Op::Var);
+  splitter.split(function, Op::Var);
 }
 
 void splitGlobals(Module &module) {

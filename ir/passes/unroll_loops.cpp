@@ -128,6 +128,8 @@ private:
       return operands[operands[0]->bits ? 1 : 2];
     if (llvm::is_contained(operands, nullptr))
       return nullptr;
+    if (value->op == Op::Precise)
+      return operands[0];
     if (value->op == Op::Extract)
       return operands[0]->operand(value->imm);
     if (value->op == Op::Construct)

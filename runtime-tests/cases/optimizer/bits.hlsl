@@ -15,3 +15,12 @@ RWStructuredBuffer<uint> Out : register(u0);
   Out[6] = both.x;                             //! expect u0 uint 0x800
   Out[7] = both.y;                             //! expect u0 uint 0x6000
 }
+
+//! case two shifts of a min-precision value may add up to its 16 bits
+[numthreads(1, 1, 1)] void main() {
+  min16uint positive = (min16uint)(In[0] & 0x7FFF);
+  min16int negative = (min16int)(In[0] >> 20);
+  Out[0] = (positive >> 8) >> 8; //! expect u0 uint 0
+  Out[1] = (negative >> 8) >> 8; //! expect u0 int -1
+  Out[2] = positive / 256 / 256; //! expect u0 uint 0
+}

@@ -36,3 +36,24 @@ float raise(float x, float power) { return pow(x, power); }
 [numthreads(1, 1, 1)] void main() {
   Out[0] = raise(In[4], 2); //! expect u0 float 4
 }
+
+//! case arithmetic with a vector that is only partly initialised
+[numthreads(1, 1, 1)] void main() {
+  float2 both = float2(In[3], In[4]), partial;
+  bool2 flags;
+  partial.x = 2;
+  flags.x = true;
+  Out[0] = (both - partial).x;      //! expect u0 float 1
+  Out[1] = (both / partial).x;      //! expect u0 float 1.5
+  Out[2] = ((both > 0) == flags).x; //! expect u0 float 1
+  Out[3] = (both - partial).y;      //! expect u0 float -2
+}
+
+//! case a loop with a precise counter is unrolled
+Texture2D<float> Row : register(t1); //! t1 r32f size 2x1 float 3 4
+[numthreads(1, 1, 1)] void main() {
+  float sum = 0;
+  [unroll] for (precise int i = 0; i < 2; ++i)
+    sum += Row.Load(int3(0, 0, 0), int2(i, 0));
+  Out[0] = sum; //! expect u0 float 7
+}
