@@ -50,6 +50,9 @@ bool stopsAt(uint64_t limit, const std::string &text) {
 TEST_CASE("overloads") {
   CHECK(accepts(series("void f(int a[{0}]) {{}}\n", limits::overloads)));
   CHECK(stopsAt(limits::overloads, series("void f(int a[{0}]) {{}}\n", 20'000)));
+  const char *used = "namespace n{0} {{ void f(int a[{0}]); }} using n{0}::f;\n";
+  CHECK(accepts(series(used, limits::overloads)));
+  CHECK(stopsAt(limits::overloads, series(used, 2000)));
 }
 
 TEST_CASE("nesting") {

@@ -383,8 +383,13 @@ void Sema::useDeclaration(const Name &name) {
     decls.push_back(binding->decl);
   for (Decl *decl : llvm::reverse(decls)) {
     const Binding *same = lookupHere(name.ident);
-    while (same && same->decl != decl)
-      same = same->next;
+    unsigned overloads = 1;
+    for (; same && same->decl != decl; same = same->next)
+      ++overloads;
+    if (overloads > limits::overloads) {
+      limitExceeded(name.loc, "the number of overloads of this name", limits::overloads);
+      return;
+    }
     if (!same)
       declare(name.ident, decl);
   }
