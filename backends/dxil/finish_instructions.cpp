@@ -40,10 +40,26 @@ private:
       // What Direct3D's division gives.
       instruction->replacement = module.constant(instruction->type, UINT64_MAX);
       instruction->parent->remove(instruction);
+    } else if ((instruction->is(ir::Op::Shl) || instruction->is(ir::Op::Shr)) &&
+               ir::isMinPrecision(instruction->type->scalar)) {
+      narrowShiftCount(instruction);
     } else if (instruction->is(ir::Op::Element) && operands[1]->isConstant() &&
                operands[1]->bits >= operands[0]->type->element->count) {
       operands[1] = module.uint32(0);
     }
+  }
+
+  /// A minimum-precision value has 16 bits here, and a longer shift is undefined.
+  void narrowShiftCount(ir::Value *shift) {
+    constexpr uint64_t mask = 15;
+    ir::Value *&count = shift->operands[1];
+    if (count->isConstant()) {
+      count = module.constant(count->type, count->bits & mask);
+      return;
+    }
+    ir::Builder builder(module);
+    builder.insertBefore(shift);
+    count = builder.op(ir::Op::And, {count, module.constant(count->type, mask)});
   }
 
   static bool isZeroOrUndef(const ir::Value *value) {

@@ -41,8 +41,8 @@ void hoistInvariants(const Unit &unit);
 
 // `ir::simplify` runs here. What follows makes code that it would undo.
 
-/// Fuses multiplies with adds, narrows loads to the components that are used, and removes the constant
-/// operands that the validator refuses.
+/// Fuses multiplies with adds, narrows loads to the components that are used, and removes the operands
+/// that the validator refuses or that DXIL leaves undefined.
 void finishInstructions(const Context &context, ir::Function &function);
 
 /// A ray shader's payloads become its parameters, and a mesh shader's the result of an operation.

@@ -179,6 +179,11 @@ private:
     else
       printSwitch(frame);
     --depth;
+    // Every path through a continue construct must reach its back edge.
+    if (latchDepth != 0 && construct->is(Op::Loop) && frame.end.predecessors.empty())
+      tables.context.diagnostics.error(
+          construct->loc,
+          "in SPIR-V, a loop that never ends cannot run in another loop's increment or closing test");
     beginJoin(frame.end, construct->results);
   }
 
@@ -273,7 +278,9 @@ private:
     }
     beginJoin(frame.latch, loop->latch().params);
     printer.openScope();
+    ++latchDepth;
     printInstructions(loop->latch());
+    --latchDepth;
     printer.closeScope();
   }
 
@@ -326,6 +333,7 @@ private:
   Frame *undeclaredLoop = nullptr;
   Id block = 0; ///< The one being written; 0 where nothing can run.
   unsigned depth = 0;
+  unsigned latchDepth = 0;
 };
 
 } // namespace

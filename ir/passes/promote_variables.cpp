@@ -166,10 +166,15 @@ private:
 
   void write(Value *value, uint32_t &slot) {
     if (!value->type->isAggregate())
-      set(slot++, value);
-    else if (value->type->leafCount > 0)
-      for (uint32_t part = 0; part < value->type->count; ++part)
-        write(builder.extract(value, part), slot);
+      return set(slot++, value);
+    // The parts of any other value take an instruction each, which is far larger than an operand.
+    constexpr uint64_t MovesPerExtract = 4;
+    bool listsParts = value->op == Op::Construct || value->op < Op::Param;
+    if (value->type->leafCount == 0 ||
+        (!listsParts && !context.spendMoves(MovesPerExtract * value->type->count, builder.loc)))
+      return;
+    for (uint32_t part = 0; part < value->type->count; ++part)
+      write(builder.extract(value, part), slot);
   }
 
   Value *load(Value *ref, uint32_t slot) {

@@ -234,6 +234,8 @@ private:
     const Construct *owner = inst.parent->owner;
     const bool endsLatch = owner && owner->is(Op::Loop) && inst.parent == &owner->latch();
     constexpr Fault LeavesLatch = "a latch is left only through its own terminator";
+    if (endsLatch && !inst.is(Op::Next) && !inst.is(Op::NextIf))
+      return LeavesLatch;
     if (inst.is(Op::Return)) {
       if (latchDepth != 0)
         return LeavesLatch;
@@ -243,7 +245,7 @@ private:
                     "it does not give the function's result");
     }
     if (inst.is(Op::IgnoreHit) || inst.is(Op::AcceptHitAndEndSearch))
-      return nullptr;
+      return unless(latchDepth == 0 || !optimized, LeavesLatch);
 
     const Construct *target = inst.target;
     const auto enclosing = latchDepths.find(target);
@@ -257,7 +259,7 @@ private:
         llvm::append_range(wanted, target->results);
       return checkValues(inst.operands.drop_front(inst.is(Op::NextIf)), wanted);
     }
-    if (enclosing->second != latchDepth && !(inst.is(Op::Exit) && endsLatch && target == owner))
+    if (enclosing->second != latchDepth)
       return LeavesLatch;
     if (inst.is(Op::Exit))
       return checkValues(inst.operands, target->results);

@@ -48,6 +48,8 @@ TEST_CASE("scopes and terminators") {
                             {"continue ^0(%3)", "continue ^1()", "no loop"},
                             {"continue ^0(%3)", "next ^0(%3)", "its own loop's latch"},
                             {"next_if ^0(true, %6, %6)", "return()", "a latch is left only"},
+                            {"next_if ^0(true, %6, %6)", "exit ^0(%6)", "a latch is left only"},
+                            {"next_if ^0(true, %6, %6)", "ignore_hit()", "a latch is left only"},
                             {"return(%2)", "return(%3)", "function's result"},
                             {"case [1, 2]", "case [1, 1]", "repeated"},
                         });

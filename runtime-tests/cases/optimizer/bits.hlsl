@@ -24,3 +24,11 @@ RWStructuredBuffer<uint> Out : register(u0);
   Out[1] = (negative >> 8) >> 8; //! expect u0 int -1
   Out[2] = positive / 256 / 256; //! expect u0 uint 0
 }
+
+//! case in DXIL, the count of a min-precision shift has four bits
+//! only dxil
+[numthreads(1, 1, 1)] void main() {
+  min16uint value = (min16uint)(In[0] & 0xFF);
+  Out[0] = value >> (min16uint)(In[0] >> 28 & 0x13); //! expect u0 uint 0x21
+  Out[1] = value >> 17;                              //! expect u0 uint 0x43
+}

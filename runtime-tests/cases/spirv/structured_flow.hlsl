@@ -117,3 +117,22 @@ uint firstAtLeast(uint bound) {
   Out[lane] = result;
 }
 //! expect u0 uint 0 8192 16384 1
+
+//! case a loop that never ends, in another's increment
+//! only spirv
+uint spin(uint i) {
+  while (true) //! error never ends
+    Out[i] = 1;
+  return i;
+}
+[numthreads(1, 1, 1)] void main() {
+  for (uint i = 0; i < In[1]; i = spin(i)) {
+    if (In[2]) {
+      Out[1] = 1;
+      if (In[3])
+        continue;
+      Out[2] = 1;
+    }
+    Out[3] = 1;
+  }
+}
