@@ -43,20 +43,31 @@ StringRef randomWord(StringRef text, std::minstd_rand &random) {
   return rest.drop_until(isWordCharacter).take_while(isWordCharacter);
 }
 
+/// What lies between a random semicolon or brace and the next semicolon.
+StringRef randomStatement(StringRef text, std::minstd_rand &random) {
+  auto isBoundary = [](char c) { return c == ';' || c == '{' || c == '}'; };
+  StringRef rest = text.drop_front(random() % text.size()).drop_until(isBoundary).substr(1);
+  return rest.take_until([](char c) { return c == ';'; });
+}
+
 } // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer names these.
 extern "C" size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
 
-/// Changes of bytes seldom get past the parser, so most mutations put one word in the place of another.
+/// Changes of bytes seldom get past the parser, so most mutations put a word or a statement in the place of
+/// another, or remove a statement.
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
   std::minstd_rand random(seed);
-  if (size == 0 || random() % 3 == 0)
+  const unsigned kind = random() % 6;
+  if (size == 0 || kind == 0)
     return LLVMFuzzerMutate(data, size, capacity);
   StringRef text(reinterpret_cast<const char *>(data), size);
-  StringRef old = randomWord(text, random);
+  auto *pick = kind <= 2 ? randomStatement : randomWord;
+  StringRef old = pick(text, random);
+  StringRef replacement = kind == 1 ? "" : pick(text, random);
   std::string changed = text.str();
-  changed.replace(old.begin() - text.begin(), old.size(), randomWord(text, random).str());
+  changed.replace(old.begin() - text.begin(), old.size(), replacement.str());
   changed.resize(std::min(changed.size(), capacity));
   std::memcpy(data, changed.data(), changed.size());
   return changed.size();
