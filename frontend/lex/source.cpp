@@ -21,6 +21,11 @@ constexpr llvm::StringLiteral reservedWords =
     "asm catch char const_cast delete dynamic_cast explicit friend goto long mutable new private protected "
     "public reinterpret_cast short static_cast throw try typeid union virtual";
 
+/// A small unit's tokens keep its heap compact. A larger unit gets room for many at once, as growing would
+/// copy.
+constexpr size_t smallUnitTokens = 1 << 12;
+constexpr size_t largeUnitTokens = 1 << 17;
+
 Tok kindOfNonWord(tok::TokenKind kind) {
   switch (kind) {
 #define HLSLC_PUNCTUATOR_CASE(name, text, clangKind)                                                         \
@@ -143,6 +148,8 @@ llvm::ArrayRef<Token> Source::State::readToEnd(std::vector<Token> &tokens) {
     if (auto *file = static_cast<clang::Lexer *>(lexer.getCurrentLexer());
         file && file->getSourceLocation() == from.getEndLoc())
       readPlainTokens(*file, tokens);
+    if (tokens.size() > smallUnitTokens)
+      tokens.reserve(largeUnitTokens);
     if (tokens.size() > maxTokens)
       diagnostics.fatal(tokens.back().loc,
                         fmt::format("the source has more than the limit of {} tokens", maxTokens));
@@ -181,9 +188,7 @@ llvm::ArrayRef<Token> Source::tokenize() {
   if (!state->tokenArrays.empty())
     return state->tokenArrays.front();
   enterMainFile();
-  // Pages that are never written cost nothing, and growing would copy.
-  constexpr size_t typicalUpperBound = 1 << 17;
-  state->tokenArrays.emplace_back().reserve(typicalUpperBound);
+  state->tokenArrays.emplace_back().reserve(smallUnitTokens * 2);
   return state->readToEnd(state->tokenArrays.back());
 }
 
