@@ -66,16 +66,10 @@ Id InstructionPrinter::emit(uint32_t opcode, Id type, Words operands) {
 }
 
 Id InstructionPrinter::emitOnce(uint32_t opcode, Id type, Words operands, uint32_t variant) {
-  llvm::SmallVector<uint32_t, 16> key{opcode, type, variant};
-  key.append(operands.begin(), operands.end());
-  Numbered *&entry =
-      numbered.find(reuseKeyOf(key), [&](const Numbered &old) { return old.key == Words(key); });
-  if (!entry)
-    entry = new (keys) Numbered{.key = Words(key).copy(keys)};
-  else if (isScopeOpen[entry->scope])
-    return entry->id;
-  entry->scope = scopes.back();
-  return entry->id = emit(opcode, type, operands);
+  Numbered &entry = numbered.at({opcode, type, variant}, operands);
+  if (!entry.id || !isScopeOpen[entry.scope])
+    entry = {emit(opcode, type, operands), scopes.back()};
+  return entry.id;
 }
 
 void InstructionPrinter::markNonUniform(Id id) {

@@ -92,7 +92,6 @@ private:
   void requireFormat(const ir::Value *instruction);
 
   struct Numbered {
-    Words key;
     Id id = 0;
     uint32_t scope = 0;
   };
@@ -101,8 +100,7 @@ private:
   ModuleWriter &writer;
   TypeTable &types;
   ir::SourceLoc lastLine;
-  llvm::BumpPtrAllocator keys;
-  ir::ReuseTable<Numbered> numbered;
+  InstructionTable<Numbered> numbered;
   llvm::SmallVector<bool, 64> isScopeOpen = {true};
   llvm::SmallVector<uint32_t, 16> scopes = {0};
 };

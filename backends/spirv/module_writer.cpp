@@ -1,6 +1,5 @@
 #include "backends/spirv/module_writer.h"
 
-#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -11,16 +10,6 @@ void appendText(llvm::SmallVectorImpl<uint32_t> &words, llvm::StringRef text) {
   words.resize(start + text.size() / 4 + 1, 0);
   if (!text.empty())
     std::memcpy(&words[start], text.data(), text.size());
-}
-
-ir::ReuseKey reuseKeyOf(Words words) {
-  uint32_t sum = 0;
-  uint64_t hash = 0;
-  for (uint32_t word : words) {
-    sum += word;
-    hash = (std::rotl(hash, 32) ^ word) * ir::ReuseKey::Mixer;
-  }
-  return {sum, static_cast<uint32_t>(hash >> 32)};
 }
 
 void Section::add(spv::Op op, Words operands, Words more) {
@@ -60,18 +49,8 @@ Id ModuleWriter::string(llvm::StringRef text) {
   return id;
 }
 
-Id &ModuleWriter::intern(Words head, Words operands) {
-  llvm::SmallVector<uint32_t, 16> key(head);
-  key.append(operands.begin(), operands.end());
-  Interned *&entry =
-      interned.find(reuseKeyOf(key), [&](const Interned &old) { return old.key == Words(key); });
-  if (!entry)
-    entry = new (keys) Interned{.key = Words(key).copy(keys)};
-  return entry->id;
-}
-
 Id ModuleWriter::type(spv::Op op, Words operands) {
-  Id &id = intern({op}, operands);
+  Id &id = interned.at({op}, operands);
   if (!id) {
     id = newId();
     globals.add(op, {id}, operands);
@@ -83,9 +62,9 @@ Id ModuleWriter::arrayType(Id element, uint32_t length, uint32_t stride) {
   Id lengthId = length ? uintConstant(length) : 0;
   if (!stride)
     return length ? type(spv::OpTypeArray, {element, lengthId}) : type(spv::OpTypeRuntimeArray, {element});
-  if (Id known = intern({spv::OpTypeArray, element, lengthId, stride}, {}))
+  if (Id known = interned.at({spv::OpTypeArray, element, lengthId, stride}, {}))
     return known;
-  Id id = intern({spv::OpTypeArray, element, lengthId, stride}, {}) = newId();
+  Id id = interned.at({spv::OpTypeArray, element, lengthId, stride}, {}) = newId();
   if (length)
     globals.add(spv::OpTypeArray, {id, element, lengthId});
   else
@@ -101,7 +80,7 @@ Id ModuleWriter::structType(Words members) {
 }
 
 Id ModuleWriter::constant(spv::Op op, Id type, Words operands) {
-  Id &id = intern({op, type}, operands);
+  Id &id = interned.at({op, type}, operands);
   if (!id) {
     id = newId();
     globals.add(op, {type, id}, operands);
@@ -125,7 +104,7 @@ Id ModuleWriter::variable(spv::StorageClass storage, Id pointee, Id initializer)
 }
 
 void ModuleWriter::decorate(Id target, spv::Decoration decoration, Words operands) {
-  if (!std::exchange(intern({spv::OpDecorate, target, decoration}, operands), 1))
+  if (!std::exchange(interned.at({spv::OpDecorate, target, decoration}, operands), 1))
     annotations.add(spv::OpDecorate, {target, decoration}, operands);
 }
 

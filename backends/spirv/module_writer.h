@@ -1,11 +1,9 @@
 #pragma once
 
-#include "backends/spirv/words.h"
-#include "ir/core/reuse_table.h"
+#include "backends/spirv/instruction_table.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/Allocator.h>
 
 #include <string>
 #include <vector>
@@ -28,9 +26,6 @@ public:
 };
 
 void appendText(llvm::SmallVectorImpl<uint32_t> &words, llvm::StringRef text);
-
-/// Ids rise through a module, so the sum of an instruction's words is close to that of its neighbours.
-ir::ReuseKey reuseKeyOf(Words words);
 
 /// The sections of a module, with its types and constants interned. Knows nothing of the IR's code.
 class ModuleWriter {
@@ -70,19 +65,10 @@ public:
   Section entryPoints, executionModes, sources, processes, annotations, globals, functions;
 
 private:
-  struct Interned {
-    Words key;
-    Id id = 0;
-  };
-
-  /// The slot for an instruction with these words; 0 if it is new.
-  Id &intern(Words head, Words operands);
-
   Id nextId = 1;
   Section imports, strings, names;
   llvm::StringMap<Id> instructionSets, stringIds;
-  llvm::BumpPtrAllocator keys;
-  ir::ReuseTable<Interned> interned;
+  InstructionTable<Id> interned; ///< 0 for an instruction that is new.
   Id smallUints[16] = {};
 };
 
