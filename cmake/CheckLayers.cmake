@@ -4,18 +4,21 @@ cmake_minimum_required(VERSION 3.25)
 
 # Each rule is "FOLDER>ALLOWED|ALLOWED...". A file follows the first rule that covers it, and may always include
 # from that rule's own folder. Tests may also read and verify IR text.
+set(core "ir/support|ir/core|ir/rootsig")
 set(target_sdk "ir|backends/api")
 set(rules
-    "ir/core>"
-    "ir/text>ir/core"
-    "ir/verify>ir/core"
-    "ir/passes>ir/core"
-    "layout>ir/core"
-    "frontend/lex>ir/core|clang"
-    "frontend/rootsig>ir/core"
-    "frontend>ir/core|layout"
+    "ir/support>"
+    "ir/core>ir/support"
+    "ir/rootsig>${core}"
+    "ir/text>${core}"
+    "ir/verify>${core}"
+    "ir/passes>${core}"
+    "layout>${core}"
+    "frontend/lex>${core}|clang"
+    "frontend/rootsig>${core}"
+    "frontend>${core}|layout"
     "backends/api>ir"
-    "backends/dxil/binary>ir/core"
+    "backends/dxil/binary>${core}"
     "backends/dxil>${target_sdk}"
     "backends/spirv>${target_sdk}"
     "backends/llvm>${target_sdk}"

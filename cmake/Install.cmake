@@ -20,7 +20,8 @@ install(TARGETS hlslc-target-api hlslc-ir-core hlslc-ir-passes hlslc-ir-text hls
         ARCHIVE DESTINATION lib/hlslc/sdk INCLUDES DESTINATION include/hlslc)
 install(FILES backends/api/plugin.h backends/api/plugin_sdk.h backends/api/target.h
         DESTINATION include/hlslc/backends/api)
-install(DIRECTORY ir/core DESTINATION include/hlslc/ir FILES_MATCHING PATTERN "*.h" PATTERN "*.def")
+install(DIRECTORY ir/core ir/rootsig ir/support DESTINATION include/hlslc/ir
+        FILES_MATCHING PATTERN "*.h" PATTERN "*.def")
 install(FILES ir/passes/assign_bindings.h ir/passes/lowerings.h ir/passes/optimize.h
         DESTINATION include/hlslc/ir/passes)
 install(FILES ir/text/text.h DESTINATION include/hlslc/ir/text)

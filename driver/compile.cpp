@@ -1,10 +1,10 @@
 #include "driver/compile.h"
 
-#include "driver/command_files.h"
-#include "driver/command_line.h"
-#include "driver/help.h"
-#include "driver/job.h"
-#include "driver/large_stack.h"
+#include "driver/options/command_files.h"
+#include "driver/options/command_line.h"
+#include "driver/options/help.h"
+#include "driver/os/large_stack.h"
+#include "driver/pipeline/job.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>

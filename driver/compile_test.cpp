@@ -1,7 +1,7 @@
 #include "driver/compile.h"
 
-#include "driver/command_files.h"
-#include "driver/text_outputs.h"
+#include "driver/options/command_files.h"
+#include "driver/pipeline/text_outputs.h"
 #include "frontend/lex/files.h"
 
 #include <llvm/Support/JSON.h>

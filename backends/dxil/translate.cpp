@@ -1,10 +1,10 @@
 #include "backends/dxil/translate.h"
 
-#include "backends/dxil/check_code.h"
-#include "backends/dxil/entry_points.h"
-#include "backends/dxil/function_printer.h"
-#include "backends/dxil/lowerings.h"
-#include "backends/dxil/resources.h"
+#include "backends/dxil/interface/entry_points.h"
+#include "backends/dxil/interface/resources.h"
+#include "backends/dxil/lower/check_code.h"
+#include "backends/dxil/lower/lowerings.h"
+#include "backends/dxil/write/function_printer.h"
 #include "ir/passes/optimize.h"
 
 namespace hlslc::dxil {

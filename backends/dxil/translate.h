@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/dxil/binary/shader_info.h"
+#include "backends/dxil/binary/model/shader_info.h"
 #include "backends/dxil/context.h"
 
 namespace hlslc::dxil {

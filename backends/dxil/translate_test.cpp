@@ -1,7 +1,7 @@
 #include "backends/dxil/translate.h"
 
-#include "backends/dxil/binary/operations.h"
-#include "backends/dxil/resources.h"
+#include "backends/dxil/binary/model/operations.h"
+#include "backends/dxil/interface/resources.h"
 #include "ir/core/builder.h"
 
 #include <doctest/doctest.h>

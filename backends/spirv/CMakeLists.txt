@@ -2,5 +2,5 @@
 find_library(HLSLC_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
 find_path(HLSLC_SPIRV_HEADERS spirv/unified1/spirv.hpp REQUIRED)
 
-hlslc_component(spirv DEPENDS hlslc-target-api ${HLSLC_SPIRV_TOOLS})
+hlslc_component(spirv ROOMS lower write DEPENDS hlslc-target-api ${HLSLC_SPIRV_TOOLS})
 target_include_directories(hlslc-spirv SYSTEM PUBLIC ${HLSLC_SPIRV_HEADERS})

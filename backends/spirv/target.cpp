@@ -1,10 +1,10 @@
 #include "backends/spirv/target.h"
 
-#include "backends/spirv/buffer_views.h"
-#include "backends/spirv/inline_spirv.h"
-#include "backends/spirv/lowerings.h"
-#include "backends/spirv/module_printer.h"
+#include "backends/spirv/lower/buffer_views.h"
+#include "backends/spirv/lower/inline_spirv.h"
+#include "backends/spirv/lower/lowerings.h"
 #include "backends/spirv/tools.h"
+#include "backends/spirv/write/module_printer.h"
 #include "ir/passes/optimize.h"
 
 #include <fmt/core.h>

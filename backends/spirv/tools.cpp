@@ -1,6 +1,6 @@
 #include "backends/spirv/tools.h"
 
-#include "backends/spirv/module_writer.h"
+#include "backends/spirv/write/module_writer.h"
 
 #include <fmt/core.h>
 #include <spirv-tools/libspirv.hpp>

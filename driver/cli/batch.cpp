@@ -2,8 +2,8 @@
 
 #include "driver/cli/interrupts.h"
 #include "driver/cli/output_files.h"
-#include "driver/command_files.h"
-#include "driver/large_stack.h"
+#include "driver/options/command_files.h"
+#include "driver/os/large_stack.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>

@@ -1,6 +1,6 @@
 #include "driver/cli/start_up.h"
 
-#include "driver/large_stack.h"
+#include "driver/os/large_stack.h"
 
 #include <cstdint>
 #include <cstdlib>

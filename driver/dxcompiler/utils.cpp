@@ -1,6 +1,6 @@
 #include "driver/dxcompiler/utils.h"
 
-#include "backends/dxil/binary/container.h"
+#include "backends/dxil/binary/container/container.h"
 #include "driver/dxcompiler/blobs.h"
 
 #include <llvm/Support/MemoryBuffer.h>

@@ -1,7 +1,7 @@
 #include "driver/library/hlslc.h"
 
 #include "driver/compile.h"
-#include "driver/large_stack.h"
+#include "driver/os/large_stack.h"
 #include "frontend/lex/files.h"
 
 #include <llvm/ADT/ArrayRef.h>

@@ -1,8 +1,8 @@
 #include "ir/passes/lowerings.h"
 
-#include "ir/passes/expand.h"
-#include "ir/passes/folding_builder.h"
-#include "ir/passes/regions.h"
+#include "ir/passes/analysis/regions.h"
+#include "ir/passes/rewrite/expand.h"
+#include "ir/passes/rewrite/folding_builder.h"
 
 namespace hlslc::ir {
 namespace {

@@ -1,6 +1,6 @@
 #include "ir/passes/optimize.h"
 
-#include "ir/core/stage_rules.h"
+#include "ir/passes/legalize/stage_rules.h"
 #include "ir/passes/passes.h"
 
 #include <fmt/core.h>

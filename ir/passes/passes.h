@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ir/passes/folding_builder.h"
 #include "ir/passes/optimize.h"
+#include "ir/passes/rewrite/folding_builder.h"
 
 // The steps of `optimize`, in the order in which it first runs them. Each has a file of its own name.
 

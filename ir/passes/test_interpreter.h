@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ir/core/address.h"
-#include "ir/passes/evaluate.h"
-#include "ir/passes/regions.h"
+#include "ir/passes/analysis/regions.h"
+#include "ir/passes/rewrite/evaluate.h"
 
 #include <llvm/ADT/DenseMap.h>
 

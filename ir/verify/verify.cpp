@@ -1,7 +1,7 @@
 // Walks a module: scopes, regions and terminators here, and the rest through checks.h.
 #include "ir/verify/verify.h"
 
-#include "ir/core/stage_rules.h"
+#include "ir/passes/legalize/stage_rules.h"
 #include "ir/verify/checks.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 // What a container says about its code: feature bits, dependencies on inputs, and what is used.
+#include "backends/dxil/binary/facts/shader_flags.h"
+#include "backends/dxil/binary/facts/view_id.h"
 #include "backends/dxil/binary/program.h"
-#include "backends/dxil/binary/shader_flags.h"
-#include "backends/dxil/binary/view_id.h"
 #include "runtime-tests/containers/helpers.h"
 
 #include <llvm/Support/Endian.h>

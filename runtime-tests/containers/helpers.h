@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backends/dxil/binary/container.h"
-#include "backends/dxil/binary/container_tools.h"
+#include "backends/dxil/binary/container/container.h"
+#include "backends/dxil/binary/container/container_tools.h"
 #include "driver/compile.h"
 
 #include <doctest/doctest.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/dxil/binary/module.h"
+#include "backends/dxil/binary/model/module.h"
 
 #include <llvm/Support/MathExtras.h>
 

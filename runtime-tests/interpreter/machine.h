@@ -1,7 +1,7 @@
 // The state of a running shader: what all its threads share, one wave of them, and one call in one lane.
 #pragma once
 
-#include "backends/dxil/binary/operations.h"
+#include "backends/dxil/binary/model/operations.h"
 #include "backends/dxil/binary/program.h"
 #include "runtime-tests/interpreter/cell.h"
 #include "runtime-tests/interpreter/schedule.h"

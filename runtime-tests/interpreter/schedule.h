@@ -1,7 +1,7 @@
 // The order in which lanes that have parted run their blocks, which decides where they meet again.
 #pragma once
 
-#include "backends/dxil/binary/module.h"
+#include "backends/dxil/binary/model/module.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 // From a module to a container and back: all that a compiler or an interpreter needs.
 #pragma once
 
-#include "backends/dxil/binary/shader_info.h"
+#include "backends/dxil/binary/model/shader_info.h"
 
 #include <llvm/Support/Error.h>
 

@@ -1,0 +1,314 @@
+#include "backends/dxil/binary/container/bytes.h"
+#include "backends/dxil/binary/container/parts.h"
+#include "backends/dxil/binary/facts/handles.h"
+#include "backends/dxil/binary/facts/metadata.h"
+#include "backends/dxil/binary/facts/shader_flags.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+
+#include <set>
+
+namespace hlslc::dxil {
+
+namespace {
+
+constexpr uint32_t formatVersion = 0x10, nullReference = ~0U;
+constexpr uint32_t subobjectSize = 24;
+
+enum TableType : uint32_t { Strings = 1, IndexArrays, Resources, Functions, RawBytes, Subobjects };
+
+/// Holds each distinct run of bytes once.
+struct Pool {
+  ByteWriter out;
+  llvm::StringMap<uint32_t> offsets;
+
+  uint32_t add(llvm::StringRef bytes) {
+    auto [entry, isNew] = offsets.insert({bytes, out.size()});
+    if (isNew)
+      out.text(bytes);
+    return entry->second;
+  }
+};
+
+struct Table {
+  ByteWriter rows;
+  uint32_t count = 0;
+
+  void add(llvm::ArrayRef<uint32_t> row) {
+    rows.words(row);
+    ++count;
+  }
+
+  std::string bytes() const {
+    ByteWriter out;
+    if (count)
+      out.words({count, rows.size() / count});
+    return out.bytes + rows.bytes;
+  }
+};
+
+class RuntimeDataWriter {
+public:
+  RuntimeDataWriter(const Module &module, const ShaderInfo &info)
+      : module(module), info(info), validator(effectiveValidator(info)) {}
+
+  std::string write() {
+    string("");
+    addResources();
+    addFunctions();
+    if (validator >= Version{1, 4})
+      for (const Subobject &subobject : info.subobjects)
+        addSubobject(subobject);
+
+    std::vector<std::pair<uint32_t, std::string>> tables{
+        {Strings, strings.out.bytes},    {Resources, resources.bytes()}, {Functions, functions.bytes()},
+        {IndexArrays, arrays.out.bytes}, {RawBytes, rawBytes.out.bytes}, {Subobjects, subobjects.bytes()}};
+    llvm::erase_if(tables, [](const auto &table) { return table.second.empty(); });
+    ByteWriter out;
+    out.words({formatVersion, uint32_t(tables.size())});
+    out.words(std::vector<uint32_t>(tables.size()));
+    for (auto [index, table] : llvm::enumerate(tables)) {
+      out.patch(8 + 4 * index, out.size());
+      out.words({table.first, uint32_t(table.second.size() + 3) & ~3U});
+      out.text(table.second);
+      out.alignToWord();
+    }
+    return std::move(out.bytes);
+  }
+
+private:
+  uint32_t string(llvm::StringRef text) { return strings.add(text.str() + '\0'); }
+
+  uint32_t array(llvm::ArrayRef<uint32_t> items) {
+    ByteWriter out;
+    out.word(items.size());
+    out.words(items);
+    return arrays.add(out.bytes) / 4;
+  }
+
+  uint32_t arrayOrNull(llvm::ArrayRef<uint32_t> items) {
+    return items.empty() ? nullReference : array(items);
+  }
+
+  void addResources() {
+    for (ResourceClass resourceClass : partOrder)
+      for (auto [id, resource] : llvm::enumerate(info.resourcesOf(resourceClass))) {
+        resourceRows[rootOfPointer(resource.symbol)] = resources.count;
+        uint32_t flags = resource.isGloballyCoherent | resource.hasCounter << 1 |
+                         resource.isRasterizerOrdered << 2 | resource.hasAtomic64Use << 4;
+        resources.add({uint32_t(resourceClass), uint32_t(resource.kind), uint32_t(id), resource.space,
+                       resource.lowerBound, upperBound(resource), string(resource.name),
+                       resourceClass == ResourceClass::Uav ? flags : 0});
+      }
+  }
+
+  std::vector<uint32_t> resourcesUsedBy(const Function &function) {
+    std::set<uint32_t> rows;
+    for (const Block *block : function.blocks)
+      for (const Instruction *instruction : block->instructions)
+        for (const Value *operand : instruction->operands)
+          if (const Value *root = operand->kind == ValueKind::Expression ? rootOfPointer(operand) : operand;
+              root->as<GlobalVariable>())
+            if (auto found = resourceRows.find(root); found != resourceRows.end())
+              rows.insert(found->second);
+    return {rows.begin(), rows.end()};
+  }
+
+  /// For each definition, the names of the functions that it leaves to the linker.
+  llvm::DenseMap<const Function *, std::vector<uint32_t>> unresolvedCalls() {
+    llvm::DenseMap<const Function *, std::vector<const Function *>> callers;
+    for (const Function *function : module.functions)
+      for (const Block *block : function->blocks)
+        for (const Instruction *instruction : block->instructions)
+          if (const Function *callee = instruction->callee;
+              callee && callee->isDeclaration() && !callee->isOperation && !callee->name.starts_with("llvm."))
+            if (auto &known = callers[callee]; known.empty() || known.back() != function)
+              known.push_back(function);
+    llvm::DenseMap<const Function *, std::vector<uint32_t>> names;
+    for (const Function *callee : module.functions)
+      for (const Function *caller : callers.lookup(callee))
+        names[caller].push_back(string(callee->name));
+    return names;
+  }
+
+  void addFunctions() {
+    auto dependencies = unresolvedCalls();
+    FunctionRequirements requirements = functionRequirements(module, info);
+    llvm::DenseMap<const Function *, const EntryPoint *> entries;
+    for (const EntryPoint &entry : info.entryPoints)
+      entries[entry.function] = &entry;
+    const EntryPoint plainFunction{.kind = ShaderKind::Library};
+
+    for (const Function *function : module.functions) {
+      if (function->isDeclaration())
+        continue;
+      const EntryPoint &entry = *entries.lookup_or(function, &plainFunction);
+      const Requirements &needs = requirements[function];
+      uint64_t features = featureBits(needs.flags);
+      bool hasPayload = entry.kind >= ShaderKind::AnyHit && entry.kind <= ShaderKind::Callable;
+      bool isHit = entry.kind == ShaderKind::AnyHit || entry.kind == ShaderKind::ClosestHit;
+      std::vector<uint32_t> row{string(function->name),
+                                string(unmangledName(function->name)),
+                                arrayOrNull(resourcesUsedBy(*function)),
+                                arrayOrNull(dependencies[function]),
+                                uint32_t(entry.kind),
+                                hasPayload ? entry.payloadSize : 0,
+                                isHit ? entry.attributeSize : 0,
+                                uint32_t(features),
+                                uint32_t(features >> 32),
+                                needs.stages,
+                                encodeTarget(entry.kind, {6, needs.minorShaderModel})};
+      if (validator >= Version{1, 8})
+        row.insert(row.end(), {entry.waveSize.min | std::max(entry.waveSize.min, entry.waveSize.max) << 8,
+                               nullReference});
+      functions.add(row);
+    }
+  }
+
+  std::vector<uint32_t> subobjectFields(const Subobject &subobject) {
+    switch (subobject.kind) {
+    case SubobjectKind::StateObjectConfig: return {subobject.flags};
+    case SubobjectKind::GlobalRootSignature:
+    case SubobjectKind::LocalRootSignature:
+      return {rawBytes.add(llvm::toStringRef(subobject.rootSignature)),
+              uint32_t(subobject.rootSignature.size())};
+    case SubobjectKind::Association: {
+      uint32_t associated = string(subobject.associated);
+      std::vector<uint32_t> exports;
+      for (llvm::StringRef name : subobject.exports)
+        exports.push_back(string(name));
+      return {associated, array(exports)};
+    }
+    case SubobjectKind::ShaderConfig: return {subobject.maxPayloadSize, subobject.maxAttributeSize};
+    case SubobjectKind::PipelineConfig: return {subobject.maxRecursionDepth};
+    case SubobjectKind::PipelineConfig1: return {subobject.maxRecursionDepth, subobject.flags};
+    case SubobjectKind::HitGroup:
+      return {subobject.isProcedural, string(subobject.anyHit), string(subobject.closestHit),
+              string(subobject.intersection)};
+    }
+    return {};
+  }
+
+  void addSubobject(const Subobject &subobject) {
+    std::vector<uint32_t> row{uint32_t(subobject.kind), string(subobject.name)};
+    llvm::append_range(row, subobjectFields(subobject));
+    row.resize(subobjectSize / 4);
+    subobjects.add(row);
+  }
+
+  const Module &module;
+  const ShaderInfo &info;
+  Version validator;
+  Pool strings, arrays, rawBytes;
+  Table resources, functions, subobjects;
+  llvm::DenseMap<const Value *, uint32_t> resourceRows;
+};
+
+class SubobjectReader {
+public:
+  explicit SubobjectReader(llvm::StringRef part) : part(part), budget(part.size() * 64) {}
+
+  llvm::Expected<std::vector<Subobject>> read() {
+    ByteReader header(part), contents(part);
+    isDamaged = header.word() != formatVersion;
+    for (uint32_t count = header.word(); count && !header.overran(); --count) {
+      contents.seek(header.word());
+      uint32_t type = contents.word();
+      llvm::StringRef bytes = contents.text(contents.word());
+      if (type < std::size(tables))
+        tables[type] = bytes;
+    }
+    std::vector<Subobject> result;
+    ByteReader table(tables[Subobjects]);
+    if (!tables[Subobjects].empty()) {
+      uint64_t count = table.word(), stride = table.word();
+      isDamaged |= stride < subobjectSize || !table.has(count * stride);
+      while (!isDamaged && count--)
+        result.push_back(subobject(ByteReader(table.text(stride))));
+    }
+    if (isDamaged || header.overran() || contents.overran())
+      return llvm::createStringError(
+          "the RDAT part is damaged: a table, or a reference into one, is out of bounds");
+    return result;
+  }
+
+private:
+  /// Rows may share strings and arrays, so their total is bounded apart from the part's size.
+  bool afford(uint64_t size) {
+    isDamaged |= size > budget;
+    budget -= isDamaged ? 0 : size;
+    return !isDamaged;
+  }
+
+  llvm::StringRef string(uint32_t offset) {
+    size_t end = tables[Strings].find('\0', offset);
+    isDamaged |= end == llvm::StringRef::npos;
+    return afford(end - offset) ? tables[Strings].slice(offset, end) : "";
+  }
+
+  std::vector<llvm::StringRef> stringArray(uint32_t index) {
+    std::vector<llvm::StringRef> result;
+    if (index == nullReference)
+      return result;
+    ByteReader reader(tables[IndexArrays]);
+    reader.seek(uint64_t(index) * 4);
+    for (uint32_t count = reader.word(); count && !reader.overran() && afford(4); --count)
+      result.push_back(string(reader.word()));
+    isDamaged |= reader.overran();
+    return result;
+  }
+
+  Subobject subobject(ByteReader row) {
+    uint32_t kind = row.word();
+    Subobject result{SubobjectKind(kind), string(row.word())};
+    std::array<uint32_t, 4> fields{row.word(), row.word(), row.word(), row.word()};
+    isDamaged |= kind > uint32_t(SubobjectKind::PipelineConfig1);
+    switch (result.kind) {
+    case SubobjectKind::StateObjectConfig: result.flags = fields[0]; return result;
+    case SubobjectKind::GlobalRootSignature:
+    case SubobjectKind::LocalRootSignature: {
+      llvm::StringRef bytes = tables[RawBytes].substr(fields[0], fields[1]);
+      isDamaged |= bytes.size() != fields[1];
+      if (afford(bytes.size()))
+        result.rootSignature = llvm::arrayRefFromStringRef(bytes);
+      return result;
+    }
+    case SubobjectKind::Association:
+      result.associated = string(fields[0]);
+      result.exports = stringArray(fields[1]);
+      return result;
+    case SubobjectKind::ShaderConfig:
+      result.maxPayloadSize = fields[0];
+      result.maxAttributeSize = fields[1];
+      return result;
+    case SubobjectKind::PipelineConfig1: result.flags = fields[1]; [[fallthrough]];
+    case SubobjectKind::PipelineConfig: result.maxRecursionDepth = fields[0]; return result;
+    case SubobjectKind::HitGroup:
+      result.isProcedural = fields[0];
+      result.anyHit = string(fields[1]);
+      result.closestHit = string(fields[2]);
+      result.intersection = string(fields[3]);
+      return result;
+    }
+    isDamaged = true;
+    return result;
+  }
+
+  llvm::StringRef part, tables[Subobjects + 1];
+  uint64_t budget;
+  bool isDamaged = false;
+};
+
+} // namespace
+
+std::string runtimeDataPart(const Module &module, const ShaderInfo &info) {
+  return RuntimeDataWriter(module, info).write();
+}
+
+llvm::Expected<std::vector<Subobject>> readSubobjects(llvm::StringRef runtimeData) {
+  return SubobjectReader(runtimeData).read();
+}
+
+} // namespace hlslc::dxil

@@ -1,0 +1,156 @@
+#include "backends/dxil/interface/reflection_types.h"
+
+#include "backends/dxil/interface/resources.h"
+#include "backends/dxil/interface/signatures.h"
+#include "backends/dxil/lower/dx_calls.h"
+
+namespace hlslc::dxil {
+namespace {
+
+/// In the order of ResourceKind.
+constexpr llvm::StringLiteral kindNames =
+    "Invalid, Texture1D, Texture2D, Texture2DMS, Texture3D, TextureCube, Texture1DArray, Texture2DArray, "
+    "Texture2DMSArray, TextureCubeArray, Buffer, ByteAddressBuffer, StructuredBuffer, ConstantBuffer, "
+    "SamplerState, TextureBuffer, RaytracingAccelerationStructure, FeedbackTexture2D, FeedbackTexture2DArray";
+
+/// A template's argument list as Clang prints it.
+std::string templateArguments(const std::string &arguments) {
+  return "<" + arguments + (arguments.ends_with('>') ? " >" : ">");
+}
+
+std::string spelling(const ir::Type *type) {
+  if (type->isVector())
+    return "vector" + templateArguments(spelling(type->element) + ", " + std::to_string(type->count));
+  if (type->isScalar() && type->scalar == ir::ScalarKind::U32)
+    return "unsigned int";
+  return type->isStruct() ? type->structure->name : ir::describe(type);
+}
+
+std::string objectName(const ir::ResourceAttributes &attributes) {
+  if (attributes.comparison)
+    return "struct.SamplerComparisonState";
+  bool isFeedback = attributes.feedback != ir::Feedback::None;
+  std::string name = attributes.contained || isFeedback ? "class." : "struct.";
+  name += attributes.rasterizerOrdered             ? "RasterizerOrdered"
+          : attributes.isWritable() && !isFeedback ? "RW"
+                                                   : "";
+  name += ir::listItem(kindNames, unsigned(resourceKindOf(attributes)));
+  if (isFeedback)
+    return name + (attributes.feedback == ir::Feedback::MinMip ? "<0>" : "<1>");
+  if (!attributes.contained)
+    return name;
+  std::string samples = attributes.multisampled ? ", " + std::to_string(attributes.sampleCount) : "";
+  return name + templateArguments(spelling(attributes.contained) + samples);
+}
+
+FieldAnnotation annotationOf(llvm::StringRef name, const ir::Type *type, const ir::Layout *layout,
+                             uint32_t offset) {
+  FieldAnnotation field;
+  field.name = name;
+  field.offset = offset;
+  for (; type->isArray(); type = type->element)
+    layout = layout->element;
+  if (type->isNumeric())
+    field.componentType = componentTypeOf(type->scalar);
+  if (type->isVector())
+    field.vectorSize = type->count;
+  if (type->isMatrix()) {
+    field.matrixRows = type->rows();
+    field.matrixColumns = type->columns();
+    field.orientation = layout->orientation == ir::Orientation::RowMajor ? MatrixOrientation::RowMajor
+                                                                         : MatrixOrientation::ColumnMajor;
+  }
+  return field;
+}
+
+FieldAnnotation annotationOf(const ir::StructMember &member, const ir::MemberLayout &layout) {
+  FieldAnnotation field = annotationOf(member.name, member.type, layout.layout, layout.offset);
+  field.semantic = member.semantic;
+  if (!member.bitFields.empty())
+    field.name = {};
+  if (member.normalization != ir::Normalization::None)
+    field.componentType = componentTypeOf(member.type->withoutArrays()->scalar, member.normalization);
+  for (const ir::BitField &bits : member.bitFields) {
+    FieldAnnotation &part = field.bitFields.emplace_back();
+    part.name = bits.name;
+    part.offset = bits.offset;
+    part.componentType = componentTypeOf(bits.kind);
+    part.bitFieldWidth = bits.width;
+  }
+  return field;
+}
+
+} // namespace
+
+Type *ReflectionTypes::resourceType(const ir::Global &global) {
+  const ir::ResourceAttributes &attributes = global.attributes();
+  if (attributes.dimension == ir::Dimension::Block)
+    return blockType(global);
+  if (Type *known = objects.lookup(&attributes))
+    return known;
+  return objects[&attributes] = objectType(attributes);
+}
+
+Type *ReflectionTypes::blockType(const ir::Global &global) {
+  const ir::ResourceAttributes &attributes = global.attributes();
+  if (global.resource.blockKind == ir::BlockKind::Members ||
+      global.resource.blockKind == ir::BlockKind::Globals)
+    return structType(attributes.layout, global.name);
+  return wrapperType(global.name, global.name, attributes.contained, attributes.layout);
+}
+
+Type *ReflectionTypes::objectType(const ir::ResourceAttributes &attributes) {
+  std::string name = objectName(attributes);
+  if (attributes.dimension == ir::Dimension::Structured)
+    return wrapperType(name, "h", attributes.contained, attributes.layout->element);
+  Type *member = output.i32;
+  if (const ir::Type *texel = attributes.contained) {
+    member = symbols.scalarType(storedKind(texel->scalar));
+    if (texel->isVector())
+      member = output.vectorType(member, texel->count);
+  }
+  Type *known = output.findStructType(name);
+  return known ? known : output.createStructType(name, member);
+}
+
+Type *ReflectionTypes::wrapperType(const llvm::Twine &name, llvm::StringRef member, const ir::Type *type,
+                                   const ir::Layout *layout) {
+  Type *wrapper = output.createStructType(name.str(), contentType(type, layout));
+  annotations.push_back({wrapper, layout->size, {annotationOf(member, type, layout, 0)}});
+  return wrapper;
+}
+
+Type *ReflectionTypes::contentType(const ir::Type *type, const ir::Layout *layout) {
+  if (type->isArray())
+    return output.arrayType(contentType(type->element, layout->element), type->count);
+  if (type->isStruct()) {
+    if (Type *known = structs.lookup(layout))
+      return known;
+    Type *created = structType(layout, "struct." + type->structure->name);
+    return structs[layout] = created;
+  }
+  if (type->isScalar())
+    return symbols.scalarType(layout->size == 2 ? type->scalar : fullPrecision(storedKind(type->scalar)));
+  if (type->isVector())
+    return output.vectorType(contentType(type->element, layout->element), type->count);
+  // A matrix is an array of its rows or columns.
+  bool byRows = layout->orientation == ir::Orientation::RowMajor;
+  const ir::Type *scalar = type->element->isVector() ? type->element->element : type->element;
+  Type *line =
+      output.vectorType(contentType(scalar, layout->element), byRows ? type->columns() : type->rows());
+  unsigned lines = byRows ? type->rows() : type->columns();
+  return lines == 1 ? line : output.arrayType(line, lines);
+}
+
+Type *ReflectionTypes::structType(const ir::Layout *layout, const llvm::Twine &name) {
+  llvm::SmallVector<Type *> members;
+  StructAnnotation annotation{nullptr, layout->size};
+  for (auto [member, place] : llvm::zip(layout->structType->members(), layout->members)) {
+    members.push_back(contentType(member.type, place.layout));
+    annotation.fields.push_back(annotationOf(member, place));
+  }
+  annotation.type = output.createStructType(name.str(), members);
+  return annotations.emplace_back(std::move(annotation)).type;
+}
+
+} // namespace hlslc::dxil

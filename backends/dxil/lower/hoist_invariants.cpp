@@ -1,0 +1,34 @@
+#include "backends/dxil/lower/lowerings.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::dxil {
+namespace {
+
+/// None of these reads memory that might not be bound.
+bool isInvariant(const ir::Value *instruction, bool movesReads) {
+  bool isCandidate = instruction->is(ir::Op::Handle) ? instruction->operand(1)->isNone()
+                                                     : movesReads && instruction->is(ir::Op::Target) &&
+                                                           instruction->effect() == ir::Effect::Address;
+  return isCandidate && llvm::all_of(instruction->operands,
+                                     [](const ir::Value *operand) { return operand->op <= ir::Op::Global; });
+}
+
+} // namespace
+
+void hoistInvariants(const Unit &unit) {
+  // A ray shader would have to save what it had read across each TraceRay.
+  bool movesReads = unit.entry && !ir::isRayStage(unit.stage());
+  ir::Function &function = unit.function;
+  ir::Value *firstCode = nullptr;
+  ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
+    if (!isInvariant(instruction, movesReads)) {
+      firstCode = firstCode ? firstCode : instruction;
+    } else if (firstCode) {
+      instruction->parent->remove(instruction);
+      function.body.insert(instruction, firstCode);
+    }
+  });
+}
+
+} // namespace hlslc::dxil

@@ -1,0 +1,146 @@
+#include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/lower/lowerings.h"
+#include "ir/passes/lowerings.h"
+
+namespace hlslc::dxil {
+
+using ir::ScalarKind;
+
+namespace {
+
+bool isNative(const ir::Prototype &prototype) {
+  const ir::Type *type = prototype.operands.empty() ? prototype.type : prototype.operands[0]->type;
+  switch (prototype.op) {
+  case ir::Op::Abs: return type->isFloat();
+  case ir::Op::Dot: return type->isFloat() && type->isVector() && type->scalar != ScalarKind::F64;
+  case ir::Op::IsNormal: return fullPrecision(type->scalar) == ScalarKind::F32;
+  case ir::Op::Rem: return type->scalar != ScalarKind::F64;
+  case ir::Op::Neg:
+  case ir::Op::Not:
+  case ir::Op::Saturate:
+  case ir::Op::Mad:
+  case ir::Op::Tan:
+  case ir::Op::IsFinite:
+  case ir::Op::Dot4Add:
+  case ir::Op::Dot2Add:
+  case ir::Op::Msad:
+  case ir::Op::Pack8:
+  case ir::Op::Unpack8:
+  case ir::Op::CountBits:
+  case ir::Op::ReverseBits:
+  case ir::Op::FirstBitLow:
+  case ir::Op::FirstBitHigh: return true;
+  default: return false;
+  }
+}
+
+/// Runs an op on its operand converted to `kind`, where it has no overload for the operand's own.
+ir::Value *widened(ir::Builder &builder, ir::Value *instruction, ScalarKind kind) {
+  ir::Value *operand = instruction->operand(0);
+  if (operand->type->scalar == kind)
+    return nullptr;
+  const ir::Type *type = builder.module.scalarType(fullPrecision(instruction->type->scalar));
+  return builder.convert(builder.emit(instruction->op, type, builder.convert(operand, kind)),
+                         instruction->type->scalar);
+}
+
+/// DXIL classifies only floats. A double is told by its bits, which fast math leaves alone.
+ir::Value *classifyDouble(ir::Builder &builder, ir::Op op, ir::Value *value) {
+  ir::Module &module = builder.module;
+  auto [low, high] = splitWords(builder, value);
+  ir::Value *infinity = module.uint32(0x7ff00000);
+  ir::Value *anyLow = builder.op(ir::Op::Min, {low, module.uint32(1)});
+  ir::Value *magnitude =
+      builder.op(ir::Op::Or, {builder.op(ir::Op::And, {high, module.uint32(INT32_MAX)}), anyLow});
+  ir::Op comparison = op == ir::Op::IsNan   ? ir::Op::Greater
+                      : op == ir::Op::IsInf ? ir::Op::Equal
+                                            : ir::Op::Less;
+  return builder.op(comparison, {magnitude, infinity});
+}
+
+/// DXIL counts from the highest bit.
+ir::Value *lowerFirstBitHigh(ir::Builder &builder, ir::Value *value) {
+  ir::Module &module = builder.module;
+  ScalarKind kind = fullPrecision(value->type->scalar);
+  ir::Value *fromTop = emitCall(builder, ir::isSigned(kind) ? Op::FirstbitSHi : Op::FirstbitHi, kind,
+                                {builder.convert(value, kind)}, ir::Effect::Pure);
+  // The flip keeps "no bit" negative, and the maximum makes it all ones again.
+  ir::Value *flipped = builder.op(ir::Op::Xor, {fromTop, module.uint32(ir::bitWidth(kind) - 1)});
+  return builder.bitcast(
+      builder.op(ir::Op::Max, {builder.bitcast(flipped, ScalarKind::I32), module.int32(-1)}),
+      ScalarKind::U32);
+}
+
+/// Minimum-precision values have no bits of their own: they are reinterpreted at 32 bits.
+ir::Value *lowerBitcast(ir::Builder &builder, ir::Value *instruction) {
+  ir::Value *value = instruction->operand(0);
+  ScalarKind from = value->type->scalar, to = instruction->type->scalar;
+  if ((ir::isInteger(from) && ir::isInteger(to)) || (!ir::isMinPrecision(from) && !ir::isMinPrecision(to)))
+    return nullptr;
+  return builder.convert(builder.bitcast(builder.convert(value, fullPrecision(from)), fullPrecision(to)), to);
+}
+
+ir::Values componentsOf(ir::Builder &builder, llvm::ArrayRef<ir::Value *> values) {
+  ir::Values components;
+  for (ir::Value *value : values)
+    builder.flatten(value, components);
+  return components;
+}
+
+ir::Value *lowerScalarMath(ir::Builder &builder, ir::Value *instruction) {
+  ir::Module &module = builder.module;
+  llvm::ArrayRef<ir::Value *> operands = instruction->operands;
+  const ir::Type *type = instruction->type;
+  auto pure = [&](Op op, ScalarKind kind, llvm::ArrayRef<ir::Value *> arguments) {
+    return emitCall(builder, op, kind, componentsOf(builder, arguments), ir::Effect::Pure);
+  };
+  switch (instruction->op) {
+  case ir::Op::Switch:
+    // Its cases have 32 bits.
+    instruction->operands[0] = builder.convert(operands[0], fullPrecision(operands[0]->type->scalar));
+    return nullptr;
+  case ir::Op::Bitcast: return lowerBitcast(builder, instruction);
+  case ir::Op::IsNan:
+  case ir::Op::IsInf:
+  case ir::Op::IsFinite:
+    if (operands[0]->type->scalar == ScalarKind::F64)
+      return classifyDouble(builder, instruction->op, operands[0]);
+    [[fallthrough]];
+  case ir::Op::IsNormal:
+  case ir::Op::FloatToHalf: return widened(builder, instruction, ScalarKind::F32);
+  case ir::Op::CountBits:
+  case ir::Op::ReverseBits:
+  case ir::Op::FirstBitLow: return widened(builder, instruction, fullPrecision(operands[0]->type->scalar));
+  case ir::Op::FirstBitHigh: return lowerFirstBitHigh(builder, operands[0]);
+  case ir::Op::MakeDouble: return pure(Op::MakeDouble, ScalarKind::F64, operands);
+  case ir::Op::SplitDouble: return builder.vector(splitWords(builder, operands[0]));
+  case ir::Op::Dot: {
+    constexpr Op byWidth[] = {Op::Dot2, Op::Dot3, Op::Dot4};
+    return pure(byWidth[operands[0]->type->width() - 2], type->scalar, operands);
+  }
+  case ir::Op::Dot2Add: return pure(Op::Dot2AddHalf, type->scalar, {operands[2], operands[0], operands[1]});
+  case ir::Op::Dot4Add:
+    return pure(type->isSigned() ? Op::Dot4AddI8Packed : Op::Dot4AddU8Packed, type->scalar,
+                {operands[2], operands[0], operands[1]});
+  case ir::Op::Pack8:
+    return pure(Op::Pack4x8, operands[0]->type->scalar, {module.uint32(instruction->imm), operands[0]});
+  case ir::Op::Unpack8: {
+    ir::Value *bytes = pure(Op::Unpack4x8, type->scalar, {module.uint32(type->isSigned()), operands[0]});
+    return builder.vector(builder.parts(bytes));
+  }
+  default: return nullptr;
+  }
+}
+
+} // namespace
+
+void lowerMath(const Context &context, ir::Function &function) {
+  using enum ir::Op;
+  constexpr ir::OpSet ops = ir::OpSet{Switch, Dot, Dot2Add, Dot4Add} |
+                            ir::OpSet::range(CountBits, FirstBitHigh) | ir::OpSet::range(IsNan, IsNormal) |
+                            ir::OpSet::range(Bitcast, Unpack8);
+  ir::scalarize(context.module, function, isNative);
+  ir::rewrite(context.module, function, ops, lowerScalarMath);
+}
+
+} // namespace hlslc::dxil

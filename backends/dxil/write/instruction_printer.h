@@ -1,0 +1,60 @@
+#pragma once
+
+#include "backends/dxil/binary/model/operations.h"
+#include "backends/dxil/context.h"
+#include "backends/dxil/write/symbols.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace hlslc::dxil {
+
+/// Prints the instructions of one lowered function, other than constructs and terminators, one for one.
+class InstructionPrinter {
+public:
+  InstructionPrinter(const Context &context, Symbols &symbols, const ir::Function &function);
+
+  /// Where instructions go; null while the code is unreachable.
+  Block *block = nullptr;
+  /// These belong at the start of the function.
+  std::vector<Instruction *> allocas;
+
+  void print(ir::Value *instruction);
+  Instruction *append(Opcode opcode, Type *type, llvm::ArrayRef<Value *> operands);
+  Instruction *appendOperation(Op op, Type *overload, llvm::ArrayRef<Value *> arguments);
+
+  void define(const ir::Value *source, Value *printed) { symbols.locals[source->id] = printed; }
+  /// The value as it is, which only a phi may take.
+  Value *valueOf(const ir::Value *source);
+  /// The validator refuses to read undef, so it becomes zero.
+  Value *operandOf(const ir::Value *source);
+
+private:
+  Value *translate(ir::Value *instruction);
+  Value *binary(const ir::Value *instruction, Opcode forFloat, Opcode forSigned, Opcode forUnsigned);
+  Value *unary(const ir::Value *instruction);
+  Value *compare(const ir::Value *instruction, Predicate forFloat, Predicate forSigned,
+                 Predicate forUnsigned);
+  Value *convert(const ir::Value *instruction);
+  Value *cast(Opcode opcode, Value *value, Type *type);
+  Value *extract(Value *aggregate, uint32_t index);
+  Value *buildVector(const ir::Value *instruction);
+  Value *variable(const ir::Value *instruction);
+  Value *pointer(ir::Value *ref);
+  Value *access(const ir::Value *instruction);
+  Value *atomic(const ir::Value *instruction);
+  Value *operation(const ir::Value *instruction, Op op, Type *overload);
+  Value *targetOperation(const ir::Value *instruction);
+  Value *argument(const ir::Value *source, Type *parameter);
+  Value *call(const ir::Value *instruction);
+  Instruction *withMathFlags(Instruction *printed, const ir::Value *source);
+  bool isPrecise(const ir::Value *instruction) const;
+  void mark(Instruction *printed, llvm::StringRef kind);
+
+  const Context &context;
+  Symbols &symbols;
+  Module &output;
+  /// The Member and Element ops that end a chain. Each is printed as one getelementptr.
+  llvm::DenseSet<const ir::Value *> usedPointers;
+};
+
+} // namespace hlslc::dxil

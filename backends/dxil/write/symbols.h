@@ -1,0 +1,48 @@
+#pragma once
+
+#include "backends/dxil/binary/model/shader_info.h"
+#include "ir/core/module.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace hlslc::dxil {
+
+/// What the IR's types, constants, globals and functions are in the DXIL module. Each is made on first use,
+/// so the module declares nothing that its code lacks.
+class Symbols {
+public:
+  explicit Symbols(Module &output) : output(output) {}
+
+  Module &output;
+  /// The access qualifiers of the ray payload types that have been made.
+  std::vector<PayloadAnnotation> payloads;
+  /// By id, what each parameter, instruction and result has been printed as.
+  std::vector<Value *> locals;
+
+  Type *scalarType(ir::ScalarKind kind) const;
+  Type *type(const ir::Type *source);
+  uint64_t sizeOf(const ir::Type *source) { return allocationSize(type(source), output.native16Bit); }
+
+  /// Of a Constant, a ConstantComposite or an Undef.
+  Value *constant(const ir::Value *source);
+
+  Value *global(const ir::Global *source);
+  /// A library's resource has a variable of the type that its description chose.
+  GlobalVariable *declareResource(const ir::Global *source, Type *valueType);
+
+  Function *function(const ir::Function *source);
+  /// Declares a function under `name`, before any use of it.
+  Function *declareFunction(const ir::Function *source, llvm::StringRef name);
+
+private:
+  Type *structType(const ir::Type *source);
+  std::string uniqueName(llvm::StringRef name);
+
+  llvm::DenseMap<const ir::Type *, Type *> structs;
+  llvm::DenseMap<const ir::Global *, Value *> globals;
+  llvm::DenseMap<const ir::Function *, Function *> functions;
+  /// Each name, with the number of symbols that have asked for it.
+  llvm::StringMap<unsigned> names;
+};
+
+} // namespace hlslc::dxil

@@ -1,0 +1,315 @@
+#include "backends/spirv/lower/lowerings.h"
+#include "backends/spirv/target_ops.h"
+#include "ir/core/address.h"
+#include "ir/passes/lowerings.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::spirv {
+namespace {
+
+using namespace ir;
+
+/// The storage class that an op wants its last operand in.
+std::optional<spv::StorageClass> payloadStorage(const Value *instruction) {
+  if (instruction->is(Op::TraceRay))
+    return spv::StorageClassRayPayloadKHR;
+  if (instruction->is(Op::CallShader))
+    return spv::StorageClassCallableDataKHR;
+  if (instruction->is(Op::ReportHit))
+    return spv::StorageClassHitAttributeKHR;
+  if (instruction->is(Op::DispatchMesh))
+    return spv::StorageClassTaskPayloadWorkgroupEXT;
+  return std::nullopt;
+}
+
+spv::BuiltIn builtinFor(Query query) {
+  switch (query) {
+  case Query::DispatchRaysIndex: return spv::BuiltInLaunchIdKHR;
+  case Query::DispatchRaysDimensions: return spv::BuiltInLaunchSizeKHR;
+  case Query::WorldRayOrigin: return spv::BuiltInWorldRayOriginKHR;
+  case Query::WorldRayDirection: return spv::BuiltInWorldRayDirectionKHR;
+  case Query::ObjectRayOrigin: return spv::BuiltInObjectRayOriginKHR;
+  case Query::ObjectRayDirection: return spv::BuiltInObjectRayDirectionKHR;
+  case Query::RayTMin: return spv::BuiltInRayTminKHR;
+  case Query::RayFlags: return spv::BuiltInIncomingRayFlagsKHR;
+  case Query::InstanceIndex: return spv::BuiltInInstanceId;
+  case Query::InstanceID: return spv::BuiltInInstanceCustomIndexKHR;
+  case Query::GeometryIndex: return spv::BuiltInRayGeometryIndexKHR;
+  case Query::PrimitiveIndex: return spv::BuiltInPrimitiveId;
+  case Query::HitKind: return spv::BuiltInHitKindKHR;
+  case Query::ObjectToWorld: return spv::BuiltInObjectToWorldKHR;
+  case Query::WorldToObject: return spv::BuiltInWorldToObjectKHR;
+  case Query::WaveLaneIndex:
+  case Query::WaveLaneCount:
+  case Query::RenderTargetSampleCount: break;
+  }
+  return spv::BuiltInMax;
+}
+
+bool needsRayStage(const Value *instruction) {
+  constexpr OpSet ops = {Op::TraceRay,    Op::CallShader, Op::ReportHit,
+                         Op::RayTCurrent, Op::IgnoreHit,  Op::AcceptHitAndEndSearch};
+  return instruction->is(Op::SystemQuery) ? builtinFor(instruction->immAs<Query>()) != spv::BuiltInMax
+                                          : ops.contains(instruction->op);
+}
+
+spv::Op opcodeFor(RayProperty property) {
+  switch (property) {
+  case RayProperty::Status: return spv::OpRayQueryGetIntersectionTypeKHR;
+  case RayProperty::RayT: return spv::OpRayQueryGetIntersectionTKHR;
+  case RayProperty::InstanceIndex: return spv::OpRayQueryGetIntersectionInstanceIdKHR;
+  case RayProperty::InstanceID: return spv::OpRayQueryGetIntersectionInstanceCustomIndexKHR;
+  case RayProperty::HitGroupOffset:
+    return spv::OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR;
+  case RayProperty::GeometryIndex: return spv::OpRayQueryGetIntersectionGeometryIndexKHR;
+  case RayProperty::PrimitiveIndex: return spv::OpRayQueryGetIntersectionPrimitiveIndexKHR;
+  case RayProperty::ObjectRayOrigin: return spv::OpRayQueryGetIntersectionObjectRayOriginKHR;
+  case RayProperty::ObjectRayDirection: return spv::OpRayQueryGetIntersectionObjectRayDirectionKHR;
+  case RayProperty::ObjectToWorld: return spv::OpRayQueryGetIntersectionObjectToWorldKHR;
+  case RayProperty::WorldToObject: return spv::OpRayQueryGetIntersectionWorldToObjectKHR;
+  case RayProperty::Barycentrics: return spv::OpRayQueryGetIntersectionBarycentricsKHR;
+  case RayProperty::FrontFace: return spv::OpRayQueryGetIntersectionFrontFaceKHR;
+  case RayProperty::ProceduralNonOpaque: return spv::OpRayQueryGetIntersectionCandidateAABBOpaqueKHR;
+  case RayProperty::RayFlags: return spv::OpRayQueryGetRayFlagsKHR;
+  case RayProperty::RayTMin: return spv::OpRayQueryGetRayTMinKHR;
+  case RayProperty::WorldRayOrigin: return spv::OpRayQueryGetWorldRayOriginKHR;
+  case RayProperty::WorldRayDirection: return spv::OpRayQueryGetWorldRayDirectionKHR;
+  }
+  return spv::OpNop;
+}
+
+class RayLowering {
+public:
+  RayLowering(Context &context, Unit unit)
+      : context(context), module(context.module), unit(unit), isNv(context.features.usesNvRayTracing()) {}
+
+  void run() {
+    constexpr OpSet ops = OpSet{Op::IgnoreHit, Op::AcceptHitAndEndSearch, Op::SystemQuery} |
+                          OpSet::range(Op::DispatchMesh, Op::RayQueryCommitted);
+    if (module.mayHave(ops))
+      movePayloads();
+    rewrite(module, unit.function, ops,
+            [&](Builder &builder, Value *instruction) { return lower(builder, instruction); });
+    if (pendingGroups)
+      dispatchAtReturns();
+  }
+
+private:
+  Global *createPayload(const Value *like, llvm::StringRef name, spv::StorageClass storage) {
+    Global *global = module.createGlobal(name, like->type->element, Space::Private, like->loc);
+    global->spirvStorageClass = storage;
+    // NVIDIA's instructions name a payload by its location.
+    if (isNv && storage != spv::StorageClassHitAttributeKHR)
+      decorate(*global, spv::DecorationLocation, {static_cast<uint32_t>(module.globals.size())});
+    return global;
+  }
+
+  /// Whether another function of a library uses the global.
+  bool isUsedElsewhere(const Global *global) const {
+    bool isUsed = false;
+    for (const Function *function : module.functions)
+      if (function != &unit.function)
+        forEachInstruction(function->body, [&](Value *instruction) {
+          isUsed |= llvm::is_contained(instruction->operands, global);
+        });
+    return isUsed;
+  }
+
+  /// Gives a variable the storage class of the one kind of op that it is passed to, which saves copying it.
+  void movePayloads() {
+    llvm::SmallMapVector<Value *, spv::StorageClass, 4> wanted;
+    llvm::SmallVector<Value *, 4> passedToCalls;
+    forEachInstruction(unit.function.body, [&](Value *instruction) {
+      if (instruction->is(Op::Call))
+        llvm::append_range(passedToCalls, instruction->operands);
+      if (auto storage = payloadStorage(instruction))
+        wanted.try_emplace(instruction->operands.back(), *storage);
+    });
+    for (auto [ref, storage] : wanted) {
+      Global *global = ref->asGlobal();
+      bool isTask = storage == spv::StorageClassTaskPayloadWorkgroupEXT;
+      if (isTask && wanted.size() == 1 && global && global->space() == Space::Workgroup &&
+          !isUsedElsewhere(global))
+        global->spirvStorageClass = storage;
+      else if (!isTask && storage != spv::StorageClassHitAttributeKHR && ref->is(Op::Var) &&
+               !llvm::is_contained(passedToCalls, ref)) {
+        ref->replacement = createPayload(ref, ref->text ? ref->text : "", storage);
+        ref->parent->remove(ref);
+      }
+    }
+  }
+
+  /// The variable to pass for an op's payload, holding the payload's value.
+  Global *passPayload(Builder &builder, Value *instruction) {
+    spv::StorageClass storage = *payloadStorage(instruction);
+    Value *ref = instruction->operands.back();
+    if (Global *global = ref->asGlobal(); global && global->spirvStorageClass == storage)
+      return global;
+    // An entry point may have only one variable of these classes.
+    bool isUnique =
+        storage == spv::StorageClassHitAttributeKHR || storage == spv::StorageClassTaskPayloadWorkgroupEXT;
+    Global *copy = isUnique && uniquePayload ? uniquePayload : createPayload(ref, "", storage);
+    if (isUnique)
+      uniquePayload = copy;
+    if (copy->valueType() != ref->type->element)
+      context.refuse(instruction, "in Vulkan, one shader must always pass the same type here");
+    // Every thread copies the whole, so the others' writes must be complete.
+    if (ref->type->space == Space::Workgroup)
+      waitForGroup(builder);
+    effectOp(builder, spv::OpCopyMemory, {copy, ref});
+    return copy;
+  }
+
+  Value *lowerCall(Builder &builder, Value *instruction, spv::Op opcode) {
+    Global *payload = passPayload(builder, instruction);
+    Values operands(instruction->operands);
+    const SpirvAnnotation *location = findAnnotation(payload->decorations, spv::DecorationLocation);
+    operands.back() = isNv && location ? module.uint32(location->literals[0]) : payload;
+    effectOp(builder, opcode, operands);
+    if (payload != instruction->operands.back())
+      effectOp(builder, spv::OpCopyMemory, {instruction->operands.back(), payload});
+    return module.none();
+  }
+
+  void requireRayFlags(const Value *flags, SourceLoc loc) {
+    uint32_t culling = spv::RayFlagsSkipTrianglesKHRMask | spv::RayFlagsSkipAABBsKHRMask;
+    if (flags->is(Op::Constant) && (flags->bits & culling))
+      context.features.require(spv::CapabilityRayTraversalPrimitiveCullingKHR, loc);
+  }
+
+  /// Vulkan's transforms are the transposes of HLSL's.
+  const Type *nativeType(const Type *type) {
+    return type->isMatrix() ? module.matrixType(type->scalar, type->columns(), type->rows()) : type;
+  }
+  static Value *fromNative(Builder &builder, Value *value) {
+    return value->type->isMatrix() ? builder.transpose(value) : value;
+  }
+
+  Value *lowerProperty(Builder &builder, Value *instruction) {
+    auto property = instruction->immAs<RayProperty>();
+    Values operands{instruction->operand(0)};
+    if (property < RayProperty::ProceduralNonOpaque)
+      operands.push_back(module.uint32(instruction->is(Op::RayQueryCommitted)));
+    Value *value = pinnedOp(builder, opcodeFor(property), nativeType(instruction->type), operands);
+    return property == RayProperty::ProceduralNonOpaque ? builder.op(Op::Not, {value})
+                                                        : fromNative(builder, value);
+  }
+
+  Value *lowerQueryTrace(Builder &builder, Value *instruction) {
+    Values operands(instruction->operands);
+    Value *fixedFlags = module.uint32(operands[0]->type->count);
+    operands[2] = builder.op(Op::Or, {operands[2], fixedFlags});
+    requireRayFlags(fixedFlags, builder.loc);
+    requireRayFlags(operands[2], builder.loc);
+    return effectOp(builder, spv::OpRayQueryInitializeKHR, operands);
+  }
+
+  void waitForGroup(Builder &builder) {
+    Value *workgroup = module.uint32(spv::ScopeWorkgroup);
+    effectOp(
+        builder, spv::OpControlBarrier,
+        {workgroup, workgroup,
+         module.uint32(spv::MemorySemanticsWorkgroupMemoryMask | spv::MemorySemanticsAcquireReleaseMask)});
+  }
+
+  Value *emitTasks(Builder &builder, llvm::ArrayRef<Value *> groups) {
+    waitForGroup(builder);
+    return effectOp(builder, spv::OpEmitMeshTasksEXT, {groups[0], groups[1], groups[2], taskPayload});
+  }
+
+  /// Vulkan's instruction ends the shader and HLSL's does not, so one that is not last waits for the return.
+  Value *lowerDispatchMesh(Builder &builder, Value *instruction) {
+    if (!unit.entry)
+      return context.refuse(instruction, "an exported function cannot call DispatchMesh");
+    taskPayload = passPayload(builder, instruction);
+    llvm::ArrayRef<Value *> groups = instruction->operands.take_front(3);
+    if (instruction->next->is(Op::Return))
+      return emitTasks(builder, groups);
+    if (!pendingGroups) {
+      const Type *uint3 = module.vectorType(ScalarKind::U32, 3);
+      pendingGroups = module.createGlobal("groupCounts", uint3, Space::Private);
+      pendingGroups->initializer = module.zero(uint3);
+    }
+    builder.store(pendingGroups, builder.vector(groups));
+    return module.none();
+  }
+
+  void dispatchAtReturns() {
+    rewrite(module, unit.function, [&](Builder &builder, Value *instruction) -> Value * {
+      if (instruction->is(Op::Return) && !(instruction->previous && endsInvocation(instruction->previous)))
+        emitTasks(builder, builder.parts(builder.load(pendingGroups)));
+      return nullptr;
+    });
+  }
+
+  Value *lowerEnd(Builder &builder, Value *terminator) {
+    // NVIDIA's forms are ordinary instructions, which a return follows.
+    if (isNv) {
+      effectOp(builder, terminator->is(Op::IgnoreHit) ? spv::OpIgnoreIntersectionNV : spv::OpTerminateRayNV);
+      module.changeOp(terminator, Op::Return);
+      if (!unit.function.returnType->isVoid())
+        module.setOperands(terminator, {module.undef(unit.function.returnType)});
+    }
+    return nullptr;
+  }
+
+  Value *lower(Builder &builder, Value *instruction) {
+    // An exported function has no stage to bring the capability.
+    if (needsRayStage(instruction))
+      context.features.require(context.features.rayTracingCapability(), builder.loc);
+    llvm::ArrayRef<Value *> operands = instruction->operands;
+    switch (instruction->op) {
+    case Op::TraceRay:
+      requireRayFlags(operands[1], builder.loc);
+      return lowerCall(builder, instruction, isNv ? spv::OpTraceNV : spv::OpTraceRayKHR);
+    case Op::CallShader:
+      return lowerCall(builder, instruction, isNv ? spv::OpExecuteCallableNV : spv::OpExecuteCallableKHR);
+    case Op::ReportHit:
+      passPayload(builder, instruction);
+      return builder.targetOp(spv::OpReportIntersectionKHR, Effect::Write, instruction->type,
+                              operands.drop_back());
+    case Op::IgnoreHit:
+    case Op::AcceptHitAndEndSearch: return lowerEnd(builder, instruction);
+    case Op::RayTCurrent:
+      return context.loadBuiltin(builder, spv::BuiltInRayTmaxKHR, instruction->type, unit.stage());
+    case Op::SystemQuery: {
+      spv::BuiltIn builtin = builtinFor(instruction->immAs<Query>());
+      if (builtin == spv::BuiltInMax)
+        return nullptr;
+      if (isNv && builtin == spv::BuiltInRayGeometryIndexKHR)
+        return context.refuse(instruction,
+                              "GeometryIndex needs SPV_KHR_ray_tracing instead of SPV_NV_ray_tracing");
+      return fromNative(builder,
+                        context.loadBuiltin(builder, builtin, nativeType(instruction->type), unit.stage()));
+    }
+    case Op::RayQueryTrace: return lowerQueryTrace(builder, instruction);
+    case Op::RayQueryProceed:
+      return builder.targetOp(spv::OpRayQueryProceedKHR, Effect::Write, instruction->type, operands);
+    case Op::RayQueryAbort: return effectOp(builder, spv::OpRayQueryTerminateKHR, operands);
+    case Op::RayQueryCommitTriangle:
+      return effectOp(builder, spv::OpRayQueryConfirmIntersectionKHR, operands);
+    case Op::RayQueryCommitProcedural:
+      return effectOp(builder, spv::OpRayQueryGenerateIntersectionKHR, operands);
+    case Op::RayQueryCandidate:
+    case Op::RayQueryCommitted: return lowerProperty(builder, instruction);
+    case Op::DispatchMesh: return lowerDispatchMesh(builder, instruction);
+    default: return nullptr;
+    }
+  }
+
+  Context &context;
+  Module &module;
+  Unit unit;
+  bool isNv;
+  Global *uniquePayload = nullptr;
+  Global *taskPayload = nullptr;
+  Global *pendingGroups = nullptr;
+};
+
+} // namespace
+
+void lowerRaysAndTasks(Context &context, Unit unit) { RayLowering(context, unit).run(); }
+
+} // namespace hlslc::spirv

@@ -1,0 +1,288 @@
+#include "driver/options/command_line.h"
+
+#include "driver/options/flag_table.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+namespace hlslc::driver {
+
+namespace {
+
+using llvm::createStringError;
+using llvm::StringRef;
+
+/// Removes `name` from the front of `word`. DXC spells several flags both with `-` and with `_`.
+bool consumeName(StringRef &word, StringRef name) {
+  auto same = [](char a, char b) { return (a == '_' ? '-' : a) == (b == '_' ? '-' : b); };
+  if (word.size() < name.size() || !std::equal(name.begin(), name.end(), word.begin(), same))
+    return false;
+  word = word.drop_front(name.size());
+  return true;
+}
+
+/// A flag of the driver or of a target, as one word spells it.
+struct Match {
+  StringRef name;
+  FlagForm form = FlagForm::Flag;
+  unsigned valueCount = 0;
+  /// The value that is part of the word.
+  std::optional<StringRef> joined;
+  size_t nameLength = 0;
+  const FlagInfo *driverFlag = nullptr;
+};
+
+/// Replaces `best` if `word` is the flag `spelling`, and that is longer than the flag that it holds.
+bool improve(Match &best, StringRef word, StringRef spelling, FlagForm form) {
+  if (spelling.size() <= best.nameLength || !consumeName(word, spelling))
+    return false;
+  std::optional<StringRef> joined;
+  if (word.empty()) {
+    if (form == FlagForm::Prefix || form == FlagForm::Equals)
+      return false;
+  } else if (form == FlagForm::Prefix || form == FlagForm::Attached) {
+    joined = word;
+  } else if (form != FlagForm::Flag && word.consume_front("=")) {
+    joined = word;
+  } else {
+    return false;
+  }
+  best = {spelling, form, form != FlagForm::Flag, joined, spelling.size()};
+  return true;
+}
+
+bool hasPrefix(StringRef word) { return word.starts_with("-") || word.starts_with("/"); }
+
+StringRef withoutPrefix(StringRef word) { return word.drop_front(word.starts_with("--") ? 2 : 1); }
+
+Match matchDriverFlag(StringRef word) {
+  Match best;
+  if (!hasPrefix(word))
+    return best;
+  word = withoutPrefix(word);
+  for (const FlagInfo &flag : flagTable()) {
+    for (StringRef spelling : llvm::split(flag.names, ' ')) {
+      if (improve(best, word, spelling, flag.form)) {
+        best.name = flag.name();
+        best.valueCount += flag.valueNames.count(' ');
+        best.driverFlag = &flag;
+      }
+    }
+  }
+  return best;
+}
+
+/// The flag's values, from its own word and then from `words`. There are too few if `words` runs out.
+llvm::SmallVector<std::string, 4> takeValues(const Match &found, llvm::ArrayRef<std::string> &words) {
+  llvm::SmallVector<std::string, 4> values;
+  if (found.joined)
+    values.emplace_back(*found.joined);
+  while (values.size() < found.valueCount && !words.empty())
+    values.push_back(words.consume_front());
+  return values;
+}
+
+FlagForm formOf(const TargetOption &option) {
+  return option.form == OptionForm::Flag     ? FlagForm::Flag
+         : option.form == OptionForm::Joined ? FlagForm::Equals
+                                             : FlagForm::Separate;
+}
+
+class Parser {
+public:
+  Parser(const TargetRegistry &targets, Options &options) : targets(targets), options(options) {}
+
+  /// With `backEndOnly`, any other word is an error, and flags that were given before are skipped.
+  llvm::Error parse(llvm::ArrayRef<std::string> words, bool backEndOnly);
+
+private:
+  Match match(StringRef word) const;
+  const TargetOption *targetOption(StringRef name) const;
+  bool isInput(StringRef word, const Match &found) const;
+  llvm::Error unknown(StringRef word) const;
+  llvm::Error apply(const Match &found, llvm::ArrayRef<std::string> values);
+  bool isForBackEnd(const Match &found) const {
+    return !found.driverFlag || found.driverFlag->section == FlagSection::Bindings ||
+           targetOption(found.name);
+  }
+
+  const TargetRegistry &targets;
+  Options &options;
+};
+
+Match Parser::match(StringRef word) const {
+  if (!hasPrefix(word))
+    return {};
+  Match best = matchDriverFlag(word);
+  word = withoutPrefix(word);
+  for (const TargetOption &option : options.target->description().options)
+    improve(best, word, option.name, formOf(option));
+  // As in DXC, one command line may hold the flags of both built-in targets.
+  for (const TargetRegistry::Entry &entry : targets.entries())
+    if (entry.pluginPath.empty())
+      for (const TargetOption &option : entry.target->description().options)
+        improve(best, word, option.name, formOf(option));
+  return best;
+}
+
+const TargetOption *Parser::targetOption(StringRef name) const {
+  for (const TargetOption &option : options.target->description().options)
+    if (StringRef rest = name; consumeName(rest, option.name) && rest.empty())
+      return &option;
+  return nullptr;
+}
+
+bool Parser::isInput(StringRef word, const Match &found) const {
+  if (!word.starts_with("/"))
+    return word == "-" || !word.starts_with("-");
+  if (found.name.empty())
+    return true;
+  // "/Data/a.hlsl" is a path, although it starts as /D does.
+  if (!found.joined || !found.joined->split('=').first.contains('/'))
+    return false;
+  bool takesPath = found.driverFlag && llvm::is_contained({"FILE", "DIR"}, found.driverFlag->valueNames);
+  return !takesPath || llvm::sys::fs::is_regular_file(word);
+}
+
+llvm::Error Parser::unknown(StringRef word) const {
+  StringRef name = withoutPrefix(word).split('=').first;
+  if (llvm::is_contained(llvm::split(unsupportedFlags(), ' '), name))
+    return createStringError("DXC's flag '-" + name + "' is not supported");
+
+  std::string nearest;
+  unsigned nearestDistance = std::max<size_t>(2, name.size() / 3) + 1;
+  auto consider = [&](StringRef spelling, FlagForm form, StringRef valueName) {
+    if (unsigned distance = name.edit_distance_insensitive(spelling); distance < nearestDistance) {
+      nearestDistance = distance;
+      nearest = form == FlagForm::Equals ? (spelling + "=" + valueName).str() : spelling.str();
+    }
+  };
+  for (const FlagInfo &flag : flagTable())
+    for (StringRef spelling : llvm::split(flag.names, ' '))
+      consider(spelling, flag.form, flag.valueNames);
+  for (const TargetRegistry::Entry &entry : targets.entries()) {
+    for (const TargetOption &option : entry.target->description().options) {
+      if (option.name == name && entry.target != options.target && !entry.pluginPath.empty())
+        return createStringError("the flag '" + word + "' needs -target " + entry.target->description().name);
+      consider(option.name, formOf(option), option.valueName);
+    }
+  }
+  return createStringError("unknown flag '" + word + "'; " +
+                           (nearest.empty() ? "--help lists the flags" : "did you mean '-" + nearest + "'?"));
+}
+
+llvm::Error Parser::apply(const Match &found, llvm::ArrayRef<std::string> values) {
+  GivenFlag given{found.name, {"-" + found.name.str()}, isForBackEnd(found)};
+  if (found.form == FlagForm::Equals)
+    given.words.front() += "=" + values.front();
+  else
+    llvm::append_range(given.words, values);
+
+  if (const TargetOption *option = targetOption(found.name))
+    options.request.options.push_back({option->name.str(), values.empty() ? "" : values.front()});
+  if (const FlagInfo *flag = found.driverFlag) {
+    given.isForFrontEnd = flag->section == FlagSection::Source || flag->section == FlagSection::Code;
+    FlagValues flagValues(values);
+    if (flag->apply)
+      flag->apply(options, flagValues);
+    if (!flagValues.problem.empty())
+      return createStringError("invalid value for -" + found.name + ": " + flagValues.problem);
+  }
+  options.given.push_back(std::move(given));
+  return llvm::Error::success();
+}
+
+llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
+  const size_t givenBefore = options.given.size();
+  while (!words.empty()) {
+    StringRef word = words.consume_front();
+    Match found = match(word);
+    if (backEndOnly && (found.name.empty() || !isForBackEnd(found)))
+      return createStringError("'" + word + "' is not an option of a target or of its bindings");
+    if (isInput(word, found)) {
+      // DXC takes the last input and drops the others, so stray words survive in people's build scripts.
+      if (!options.input.empty() && !StringRef(options.input).contains('.'))
+        options.remarks.push_back("ignoring the word '" + options.input +
+                                  "', as a later one names the input");
+      else if (!options.input.empty())
+        return createStringError("there is more than one input file: '" + options.input + "' and '" + word +
+                                 "'");
+      options.input = word;
+      continue;
+    }
+    if (found.name.empty())
+      return unknown(word);
+
+    llvm::SmallVector<std::string, 4> values = takeValues(found, words);
+    if (values.size() < found.valueCount)
+      return createStringError("the flag '" + word + "' needs " +
+                               (found.driverFlag ? found.driverFlag->valueNames : "a value") + " after it");
+    // A script's unset variable must not turn an output off.
+    if (found.driverFlag && found.driverFlag->valueNames == "FILE" && values.front().empty())
+      return createStringError("the flag '" + word + "' is given an empty file name");
+    if (llvm::any_of(llvm::ArrayRef(options.given).take_front(givenBefore),
+                     [&](const GivenFlag &flag) { return flag.name == found.name; }))
+      continue;
+    if (llvm::Error error = apply(found, values))
+      return error;
+  }
+  return llvm::Error::success();
+}
+
+/// Acts on the flags that decide which other flags exist.
+llvm::Error chooseTarget(llvm::ArrayRef<std::string> words, TargetRegistry &targets, StringRef defaultTarget,
+                         Options &options) {
+  if (llvm::Error error = targets.loadFromEnvironment())
+    return error;
+  bool listing = false;
+  while (!words.empty()) {
+    // Every flag's values are taken, so that the folder in "-I /spirv" does not pass for a flag.
+    Match found = matchDriverFlag(words.consume_front());
+    llvm::SmallVector<std::string, 4> values = takeValues(found, words);
+    if (values.size() < found.valueCount)
+      break;
+    StringRef name = found.name;
+    if (name == "target" || name == "spirv") {
+      StringRef chosen = name == "spirv" ? name : StringRef(values.front());
+      if (!options.targetName.empty() && options.targetName != chosen)
+        return createStringError("two targets are named: '" + options.targetName + "' and '" + chosen + "'");
+      options.targetName = chosen;
+    } else if (name == "load-plugin") {
+      if (llvm::Error error = targets.load(values.front()))
+        return error;
+    }
+    listing |= name == "list-targets";
+  }
+
+  StringRef name = options.targetName.empty() ? defaultTarget : options.targetName;
+  if (listing || !targets.find(name))
+    if (llvm::Error error = targets.loadInstalled())
+      return error;
+  options.target = targets.find(name);
+  if (options.target)
+    return llvm::Error::success();
+  std::vector<StringRef> names;
+  for (const TargetRegistry::Entry &entry : targets.entries())
+    names.push_back(entry.target->description().name);
+  return createStringError("unknown target '" + name + "'; the targets are " + llvm::join(names, ", "));
+}
+
+} // namespace
+
+llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, TargetRegistry &targets,
+                                         StringRef defaultTarget) {
+  Options options;
+  if (llvm::Error error = chooseTarget(words, targets, defaultTarget, options))
+    return error;
+  if (llvm::Error error = Parser(targets, options).parse(words, /*backEndOnly=*/false))
+    return error;
+  options.bindings.policy = options.target->description().bindingPolicy;
+  return options;
+}
+
+llvm::Error applyRecordedFlags(llvm::ArrayRef<std::string> words, const TargetRegistry &targets,
+                               Options &options) {
+  return Parser(targets, options).parse(words, /*backEndOnly=*/true);
+}
+
+} // namespace hlslc::driver

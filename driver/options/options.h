@@ -1,0 +1,109 @@
+// What a command line asks for.
+#pragma once
+
+#include "backends/api/target.h"
+#include "backends/dxil/binary/container/container_tools.h"
+#include "frontend/lex/source.h"
+#include "frontend/lower/lower.h"
+
+namespace hlslc::driver {
+
+enum class Action : uint8_t {
+  Compile,
+  Preprocess,
+  ListDependencies,
+  EmitIr,
+  EmitUnoptimizedIr,
+  // These read a container or a DXIL module.
+  DumpBinary,
+  Restore,
+  Assemble,
+  // These have no input.
+  Help,
+  Version,
+  ListTargets,
+  Batch,
+};
+
+/// A file that a run writes. An empty path means that it was not asked for, and "-" standard output.
+struct OutputPaths {
+  std::string object;
+  std::string listing;
+  std::string header;
+  std::string preprocessed;
+  std::string dependencies;
+  std::string reflection;
+  std::string reflectionJson;
+  std::string rootSignature;
+  std::string layoutHeader;
+  std::string hash;
+  std::string timeTrace;
+  std::string messages;
+};
+
+/// Changes to a container, whether it was just compiled or is the input.
+struct ContainerEdits {
+  dxil::StripOptions strip;
+  std::string setRootSignature;
+  std::string verifyRootSignature;
+  std::vector<std::string> addedRootParameters;
+  bool extractRootSignature = false;
+};
+
+/// One flag as it was given, in its canonical spelling.
+struct GivenFlag {
+  llvm::StringRef name;
+  std::vector<std::string> words;
+  /// Acts after the IR is optimised, so a `.hir` file records it.
+  bool isForBackEnd = false;
+  /// Acts on source, so it cannot change a `.hir` file.
+  bool isForFrontEnd = false;
+};
+
+struct Options {
+  Action action = Action::Compile;
+  std::string input;
+  std::vector<GivenFlag> given;
+
+  std::string targetName;
+  const Target *target = nullptr;
+  TargetRequest request;
+
+  std::string profile;
+  lex::SourceOptions source;
+  lower::Options lowering;
+  ir::ModuleOptions module;
+  ir::BindingOptions bindings;
+  /// From `-layout`, and from `-fvk-use-*-layout`.
+  std::string ruleSet, vulkanRuleSet;
+  std::optional<bool> payloadQualifiers;
+  std::string rootSignatureMacro;
+
+  OutputPaths paths;
+  std::string headerVariable;
+  std::string dependencyTarget;
+  bool writeDependencies = false;
+  bool verifyEachPass = false;
+  bool showIncludes = false;
+  bool layoutReport = false;
+  /// Empty, or the two rule sets to compare.
+  std::vector<std::string> layoutDiff;
+  ContainerEdits container;
+
+  std::string helpFormat;
+  std::string batchFile;
+  unsigned jobs = 0;
+
+  /// What the command line earns a note for.
+  std::vector<std::string> remarks;
+
+  bool has(llvm::StringRef flag) const {
+    return llvm::any_of(given, [&](const GivenFlag &one) { return one.name == flag; });
+  }
+  bool usesLayoutTools() const {
+    return layoutReport || !layoutDiff.empty() || !paths.layoutHeader.empty() ||
+           !paths.reflectionJson.empty();
+  }
+};
+
+} // namespace hlslc::driver

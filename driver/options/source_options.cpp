@@ -1,0 +1,148 @@
+// The rules between flags, and what they mean together for the front end.
+#include "driver/options/command_line.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace hlslc::driver {
+
+namespace {
+
+using lex::ProfileKind;
+using llvm::createStringError;
+
+constexpr unsigned newestModelMinor = 8;
+
+struct Profile {
+  llvm::StringRef prefix;
+  ProfileKind kind;
+  ir::Stage stage;
+  unsigned oldestMinor;
+};
+
+constexpr Profile profiles[] = {
+    {"vs", ProfileKind::Vertex, ir::Stage::Vertex, 0},
+    {"hs", ProfileKind::Hull, ir::Stage::Hull, 0},
+    {"ds", ProfileKind::Domain, ir::Stage::Domain, 0},
+    {"gs", ProfileKind::Geometry, ir::Stage::Geometry, 0},
+    {"ps", ProfileKind::Pixel, ir::Stage::Pixel, 0},
+    {"cs", ProfileKind::Compute, ir::Stage::Compute, 0},
+    {"as", ProfileKind::Amplification, ir::Stage::Amplification, 5},
+    {"ms", ProfileKind::Mesh, ir::Stage::Mesh, 5},
+    {"lib", ProfileKind::Library, ir::Stage::Library, 1},
+};
+
+llvm::Error readProfile(Options &options) {
+  lex::LanguageOptions &language = options.source.language;
+  llvm::StringRef name = options.profile;
+  if (name == "rootsig_1_0" || name == "rootsig_1_1") {
+    language.profile = ProfileKind::RootSignature;
+    language.rootSignatureMinor = name.back() - '0';
+    return llvm::Error::success();
+  }
+  if (name == "lib_6_x")
+    return createStringError(
+        "the profile 'lib_6_x' is for linking, which is not supported; use lib_6_3 to lib_6_8");
+
+  auto [prefix, model] = name.split('_');
+  auto [majorText, minorText] = model.split('_');
+  const Profile *profile =
+      llvm::find_if(profiles, [&](const Profile &known) { return known.prefix == prefix; });
+  unsigned major = 0;
+  unsigned minor = 0;
+  if (profile == std::end(profiles) || !llvm::to_integer(majorText, major, 10) ||
+      !llvm::to_integer(minorText, minor, 10) || major < 4 || major > 6 || (major < 6 && minor > 1))
+    return createStringError("invalid profile '" + name +
+                             "'; expected vs, hs, ds, gs, ps, cs, as, ms or lib and a "
+                             "shader model from 6.0 to 6.8, as in ps_6_0");
+  if (major < 6) {
+    options.remarks.push_back("promoting the profile '" + name.str() + "' to shader model 6.0");
+    minor = 0;
+  }
+  if (minor > newestModelMinor)
+    return createStringError("shader model 6.%u is not supported; the newest is 6.%u", minor,
+                             newestModelMinor);
+  if (minor < profile->oldestMinor)
+    return createStringError("invalid profile '" + name + "'; the oldest is " + prefix + "_6_" +
+                             llvm::Twine(profile->oldestMinor));
+
+  language.profile = profile->kind;
+  language.modelMinor = options.module.shaderModelMinor = minor;
+  options.module.stage = profile->stage;
+  return llvm::Error::success();
+}
+
+llvm::Error checkCombinations(const Options &options) {
+  constexpr std::pair<llvm::StringRef, llvm::StringRef> exclusive[] = {
+      {"Zpr", "Zpc"},
+      {"Gfa", "Gfp"},
+      {"fvk-use-dx-layout", "fvk-use-gl-layout"},
+      {"fvk-use-dx-layout", "fvk-use-scalar-layout"},
+      {"fvk-use-gl-layout", "fvk-use-scalar-layout"},
+  };
+  for (auto [first, second] : exclusive)
+    if (options.has(first) && options.has(second))
+      return createStringError("-" + first + " and -" + second + " cannot be used together");
+
+  const lex::LanguageOptions &language = options.source.language;
+  if (language.vulkan && !options.ruleSet.empty() && !options.vulkanRuleSet.empty() &&
+      options.ruleSet != options.vulkanRuleSet)
+    return createStringError("-layout=" + options.ruleSet + " contradicts the -fvk-use-*-layout flag");
+  if (language.backwardCompatible && language.version > 2016)
+    return createStringError("-Gec needs -HV 2016");
+  if (language.native16BitTypes && (!language.modelAtLeast(6, 2) || language.version < 2018))
+    return createStringError("-enable-16bit-types needs shader model 6.2 and -HV 2018, or later ones");
+  if (options.has("denorm") && !language.modelAtLeast(6, 2))
+    return createStringError("-denorm needs shader model 6.2 or later");
+  if (options.payloadQualifiers.value_or(false) && !language.modelAtLeast(6, 6))
+    return createStringError("-enable-payload-qualifiers needs lib_6_6 or later");
+  for (llvm::StringRef flag : {"exports", "default-linkage"})
+    if (options.has(flag) && language.profile != ProfileKind::Library)
+      return createStringError("-" + flag + " needs a library profile");
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::StringRef requestedRuleSet(const Options &options) {
+  return options.ruleSet.empty() && options.target->description().vulkanFeatures ? options.vulkanRuleSet
+                                                                                 : options.ruleSet;
+}
+
+llvm::Error completeForSource(Options &options) {
+  const TargetDescription &target = options.target->description();
+  lex::LanguageOptions &language = options.source.language;
+  if (!options.profile.empty()) {
+    if (llvm::Error error = readProfile(options))
+      return error;
+    if (language.profile == ProfileKind::Library)
+      language.entryPoint.clear();
+    else if (language.entryPoint.empty())
+      language.entryPoint = "main";
+  } else if (options.action == Action::Preprocess || options.action == Action::ListDependencies ||
+             (options.lowering.entryIsOptional && !options.has("E"))) {
+    language.profile = ProfileKind::Compute;
+    language.modelMinor = options.module.shaderModelMinor = newestModelMinor;
+  } else {
+    return createStringError("no profile is given; name one with -T, as in -T ps_6_0");
+  }
+
+  if (language.backwardCompatible && !options.has("HV"))
+    language.version = 2016;
+  language.vulkan = target.vulkanFeatures;
+  language.payloadQualifiers = options.payloadQualifiers.value_or(language.modelAtLeast(6, 7));
+  options.lowering.rowMajorRawMatrices &= target.vulkanFeatures;
+  std::vector<std::string> macros = options.target->macros(options.request);
+  options.source.defines.insert(options.source.defines.begin(), macros.begin(), macros.end());
+
+  ir::ModuleOptions &module = options.module;
+  module.native16BitTypes = language.native16BitTypes;
+  module.debugInfo |= options.request.has("fspv-debug");
+  module.target = target.name;
+  module.ruleSet = requestedRuleSet(options).empty() ? target.defaultRuleSet : requestedRuleSet(options);
+  for (const GivenFlag &flag : options.given)
+    if (flag.isForBackEnd)
+      llvm::append_range(module.targetOptions, flag.words);
+  return checkCombinations(options);
+}
+
+} // namespace hlslc::driver

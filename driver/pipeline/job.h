@@ -1,0 +1,49 @@
+// What the parts of one run share.
+#pragma once
+
+#include "driver/compile.h"
+#include "driver/options/options.h"
+#include "driver/pipeline/text_outputs.h"
+#include "driver/targets/target_registry.h"
+#include "frontend/lex/files.h"
+
+namespace hlslc::driver {
+
+struct Job {
+  const Request &request;
+  lex::FileProvider &files;
+  Result &result;
+  /// The command line, with response files expanded.
+  std::vector<std::string> words;
+  TargetRegistry targets;
+  Options options;
+  const lex::File *input = nullptr;
+  /// The paths of the files that were read.
+  std::vector<std::string> dependencies;
+  TimeTrace trace;
+
+  /// Reports an error that has no place in a file. Returns false, for the caller to return.
+  bool fail(const llvm::Twine &message);
+  /// Returns whether there was no error.
+  bool check(llvm::Error error);
+  void addOutput(OutputKind kind, std::string path, std::string bytes);
+  /// Records a file of text that was read: a dependency, which no output may replace.
+  void addSource(const std::string &path);
+  /// Null after an error.
+  const lex::File *open(llvm::StringRef path);
+  /// Whether some flag names a file for the object, or for a form or part of it.
+  bool namesCodeOutput() const;
+};
+
+std::string withExtension(llvm::StringRef path, llvm::StringRef extension);
+
+/// Compiles HLSL or a `.hir` file. Like the functions below, it returns false after an error.
+bool runPipeline(Job &job);
+
+/// Runs a command whose input is a container or a DXIL module.
+bool runContainerCommand(Job &job);
+
+/// Applies the flags that edit a container or take parts from it, then adds `object` in each form asked for.
+bool finishObject(Job &job, std::string object, llvm::StringRef entryPoint);
+
+} // namespace hlslc::driver

@@ -1,0 +1,158 @@
+#include "driver/pipeline/pipeline.h"
+
+#include "driver/reflect/reflect.h"
+#include "ir/passes/optimize.h"
+#include "ir/rootsig/root_signature_bindings.h"
+#include "ir/text/text.h"
+#include "ir/verify/verify.h"
+
+#include <llvm/Support/BuryPointer.h>
+
+namespace hlslc::driver {
+
+#ifdef NDEBUG
+constexpr bool alwaysVerify = false;
+#else
+constexpr bool alwaysVerify = true;
+#endif
+
+bool Pipeline::run() {
+  givenRequest = options.request;
+  bool isIr = llvm::StringRef(options.input).ends_with_insensitive(".hir") ||
+              job.input->text().starts_with("hlslc-ir ");
+  bool succeeded = isIr ? compileIr() : compileSource();
+  if (source) {
+    job.result.messages.insert(0, diagnostics().text());
+    succeeded &= !diagnostics().hasErrors();
+    for (const lex::IncludedFile &file : source->files())
+      if (file.depth != 0 && !file.isBuiltIn)
+        job.addSource(file.path);
+    if (options.showIncludes)
+      job.addOutput(OutputKind::Report, "-", includeTree(source->files()));
+  }
+  return succeeded;
+}
+
+void Pipeline::openSource() {
+  options.source.files = &job.files;
+  source.emplace(options.source, options.input, *job.input);
+  for (const std::string &remark : options.remarks)
+    diagnostics().remark({}, remark);
+}
+
+bool Pipeline::forward(const ir::Module &about) {
+  const ir::Diagnostics messages = std::exchange(pending, {});
+  for (const ir::Diagnostic &message : messages.all()) {
+    const std::string &file =
+        message.loc.file < about.files.size() ? about.files[message.loc.file].name : options.input;
+    lex::Loc loc = source->locationAt({file, message.loc.line, message.loc.column});
+    switch (message.severity) {
+    case ir::Severity::Error: diagnostics().error(loc, message.message); break;
+    case ir::Severity::Warning: diagnostics().warning({message.group}, loc, message.message); break;
+    case ir::Severity::ExtraWarning:
+      diagnostics().warning({message.group, lex::Severity::Ignored}, loc, message.message);
+      break;
+    case ir::Severity::Remark: diagnostics().remark(loc, message.message); break;
+    case ir::Severity::Note: diagnostics().note(loc, message.message); break;
+    }
+  }
+  return !diagnostics().hasErrors();
+}
+
+void Pipeline::verify(llvm::StringRef after, ir::Module &checked) {
+  // Declarations with no entry point are not a whole module, and never reach a target.
+  if (pending.hasErrors() || (options.lowering.entryIsOptional && checked.entryPoints.empty()))
+    return;
+  if (!ir::verifyModule(checked, pending))
+    pending.note({}, "the IR is invalid after '" + after.str() + "', which is a fault in hlslc");
+  job.trace.finished("verify");
+}
+
+bool Pipeline::finishStage(llvm::StringRef stage, ir::Module &of) {
+  job.trace.finished(stage);
+  if (alwaysVerify || options.request.validate || options.verifyEachPass)
+    verify(stage, of);
+  return forward(of);
+}
+
+bool Pipeline::compileModule() {
+  if (options.action == Action::EmitUnoptimizedIr) {
+    if (!emitIr())
+      return false;
+    if (!options.usesLayoutTools())
+      return true;
+  }
+  if (!module.isOptimized) {
+    auto afterPass = [&](llvm::StringRef pass, ir::Module &) {
+      job.trace.finished(pass);
+      if (options.verifyEachPass)
+        verify(pass, module);
+    };
+    ir::optimize(module, pending, afterPass,
+                 {.keepsUnrollHints = options.target->description().keepsUnrollHints});
+    if (!finishStage("optimize", module))
+      return false;
+  }
+  if (options.action == Action::EmitIr) {
+    if (!emitIr())
+      return false;
+    if (!options.usesLayoutTools())
+      return true;
+  }
+
+  ir::assignBindings(module, options.bindings, pending);
+  if (!pending.hasErrors() && options.bindings.policy == ir::BindingPolicy::Registers)
+    ir::checkRootBindings(module, pending);
+  if (!finishStage("assign bindings", module))
+    return false;
+  addReflection();
+  return options.action != Action::Compile || !wantsCode() || emitCode();
+}
+
+bool Pipeline::emitIr() {
+  std::string text = ir::printModule(module);
+  if (wantsListing())
+    job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing), text);
+  return finishObject(job, std::move(text), "ir");
+}
+
+void Pipeline::addReflection() {
+  if (options.layoutReport)
+    job.addOutput(OutputKind::Report, "-", reflect::layoutReport(module));
+  if (!options.paths.layoutHeader.empty())
+    job.addOutput(OutputKind::LayoutHeader, options.paths.layoutHeader, reflect::layoutHeader(module));
+  if (!options.paths.reflectionJson.empty())
+    job.addOutput(OutputKind::ReflectionJson, options.paths.reflectionJson, reflect::reflectionJson(module));
+}
+
+bool Pipeline::emitCode() {
+  std::string entryPoint = module.options.stage == ir::Stage::Library || module.entryPoints.empty()
+                               ? "main"
+                               : module.entryPoints.front().name;
+  options.request.wantListing = wantsListing();
+  // Reflection that is wanted apart has to be built, and is stripped afterwards.
+  if (!options.paths.reflection.empty() || job.request.wantAllParts)
+    llvm::erase_if(options.request.options,
+                   [](const OptionValue &option) { return option.name == "Qstrip_reflect"; });
+  TargetOutputs outputs = options.target->compile(module, options.request, pending);
+  job.trace.finished("generate code");
+  if (!forward(module))
+    return false;
+
+  if (options.request.wantListing)
+    job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing), std::move(outputs.listing));
+  for (ExtraOutput &extra : outputs.extras)
+    if (std::optional<llvm::StringRef> path = givenRequest.last(extra.option))
+      job.addOutput(OutputKind::TargetExtra, path->str(), std::move(extra.bytes));
+  return finishObject(job, std::move(outputs.binary), entryPoint);
+}
+
+bool runPipeline(Job &job) {
+  auto pipeline = std::make_unique<Pipeline>(job);
+  bool succeeded = pipeline->run();
+  if (job.request.skipCleanup)
+    llvm::BuryPointer(std::move(pipeline));
+  return succeeded;
+}
+
+} // namespace hlslc::driver

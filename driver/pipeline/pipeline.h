@@ -1,0 +1,66 @@
+// From HLSL or IR text to a module, and from that to a target's bytes.
+#pragma once
+
+#include "driver/pipeline/job.h"
+#include "frontend/parse/parse.h"
+#include "frontend/rootsig/parser.h"
+
+namespace hlslc::driver {
+
+/// Each step returns whether the compile may go on.
+class Pipeline {
+public:
+  explicit Pipeline(Job &job) : job(job), options(job.options) {}
+
+  bool run();
+
+private:
+  // pipeline_source.cpp
+  bool compileSource();
+  bool preprocess();
+  bool compileRootSignature();
+  bool lowerInto(ir::Module &into, llvm::StringRef ruleSet);
+  bool diffLayouts();
+  std::optional<ir::RootSignature> parseRootSignature(llvm::ArrayRef<lex::Token> tokens,
+                                                      rootsig::Scope scope);
+  bool attachRootSignature();
+
+  // pipeline_ir.cpp
+  bool compileIr();
+  bool adoptRecordedOptions();
+  bool checkFlagsAgainstIr();
+
+  // pipeline.cpp
+  bool compileModule();
+  bool emitIr();
+  bool emitCode();
+  void addReflection();
+
+  void openSource();
+  bool finishStage(llvm::StringRef stage, ir::Module &of);
+  void verify(llvm::StringRef after, ir::Module &checked);
+  bool forward(const ir::Module &about);
+  lex::Diagnostics &diagnostics() { return source->diagnostics(); }
+  /// The layout tools alone need no entry point and no target code.
+  bool wantsCode() const {
+    return job.namesCodeOutput() || !options.usesLayoutTools() || options.action != Action::Compile ||
+           (job.request.alwaysWantObject && !options.profile.empty());
+  }
+  bool wantsListing() const {
+    return !options.paths.listing.empty() || (!job.namesCodeOutput() && !job.request.alwaysWantObject);
+  }
+  /// Where text goes that is the run's main product.
+  static std::string orStandardOutput(const std::string &path) { return path.empty() ? "-" : path; }
+
+  Job &job;
+  Options &options;
+  std::optional<lex::Source> source;
+  std::optional<ast::Context> context;
+  ir::Module module;
+  /// Messages about a module that `forward` has not printed yet.
+  ir::Diagnostics pending;
+  /// The target's options that the user gave, apart from those that a `.hir` file recorded.
+  TargetRequest givenRequest;
+};
+
+} // namespace hlslc::driver

@@ -1,0 +1,128 @@
+// From HLSL to a module, to preprocessed text, or to a root signature that stands alone.
+#include "driver/options/command_line.h"
+#include "driver/pipeline/pipeline.h"
+#include "driver/reflect/reflect.h"
+#include "ir/rootsig/root_signature_bindings.h"
+
+namespace hlslc::driver {
+
+bool Pipeline::compileSource() {
+  options.lowering.entryIsOptional = !wantsCode();
+  if (!job.check(completeForSource(options)))
+    return false;
+  openSource();
+  job.trace.finished("start");
+  if (options.action == Action::Preprocess)
+    return preprocess();
+
+  (void)source->tokenize();
+  job.trace.finished("preprocess");
+  if (diagnostics().stopped() || options.action == Action::ListDependencies)
+    return !diagnostics().hasErrors();
+  if (source->language().profile == lex::ProfileKind::RootSignature)
+    return compileRootSignature();
+
+  parse::parseTranslationUnit(*source, context.emplace(source->language()));
+  job.trace.finished("parse and check");
+  if (diagnostics().hasErrors() || (!options.layoutDiff.empty() && !diffLayouts()) ||
+      !lowerInto(module, options.module.ruleSet))
+    return false;
+  // Memory that has been used costs less than new pages do.
+  context.reset();
+  source->releaseTokens();
+
+  return (options.rootSignatureMacro.empty() || attachRootSignature()) && compileModule();
+}
+
+bool Pipeline::attachRootSignature() {
+  llvm::ArrayRef<lex::Token> tokens = source->expandMacro(options.rootSignatureMacro);
+  // As in DXC this is no error: an engine gives every shader the flag, and some undefine the macro.
+  if (tokens.empty()) {
+    if (module.rootSignatures.empty())
+      diagnostics().remark({}, "there is no root signature, as the macro '" + options.rootSignatureMacro +
+                                   "' is not defined");
+    return true;
+  }
+  std::optional<ir::RootSignature> signature = parseRootSignature(tokens, rootsig::Scope::Global);
+  if (!signature)
+    return false;
+  for (ir::EntryPoint &entry : module.entryPoints)
+    entry.rootSignature = module.rootSignatures.size();
+  module.rootSignatures.push_back(std::move(*signature));
+  return true;
+}
+
+bool Pipeline::preprocess() {
+  std::string path = options.paths.preprocessed.empty() ? options.paths.object : options.paths.preprocessed;
+  if (path.empty())
+    path = options.input == "-" ? "-" : withExtension(options.input, "i");
+  job.addOutput(OutputKind::Preprocessed, path, source->preprocessedText());
+  return true;
+}
+
+bool Pipeline::lowerInto(ir::Module &into, llvm::StringRef ruleSet) {
+  into.options = options.module;
+  into.options.ruleSet = ruleSet;
+  lower::lowerTranslationUnit(*context, *source, options.lowering, into, pending);
+  return finishStage("lower", into);
+}
+
+bool Pipeline::diffLayouts() {
+  ir::Module first;
+  ir::Module second;
+  if (!lowerInto(first, options.layoutDiff[0]) || !lowerInto(second, options.layoutDiff[1]))
+    return false;
+  reflect::LayoutDiff diff = reflect::layoutDiff(first, second);
+  job.addOutput(OutputKind::Report, "-", std::move(diff.text));
+  return !diff.differs;
+}
+
+std::optional<ir::RootSignature> Pipeline::parseRootSignature(llvm::ArrayRef<lex::Token> tokens,
+                                                              rootsig::Scope scope) {
+  // DXC also takes words that stand outside quotes.
+  std::string text;
+  std::vector<size_t> starts;
+  for (const lex::Token &token : tokens) {
+    starts.push_back(text.size());
+    if (token.is(lex::Tok::String))
+      text += lex::decodeString(token);
+    else if (!token.is(lex::Tok::Eof))
+      text += token.text();
+  }
+
+  std::vector<rootsig::Error> errors;
+  auto version = source->language().rootSignatureMinor == 0 ? ir::RootSignatureVersion::V1_0
+                                                            : ir::RootSignatureVersion::V1_1;
+  std::optional<ir::RootSignature> signature = rootsig::parse(text, version, scope, errors);
+  for (const rootsig::Error &error : errors) {
+    size_t index = llvm::upper_bound(starts, error.offset) - starts.begin() - 1;
+    const lex::Token &token = tokens[index];
+    diagnostics().error(token.is(lex::Tok::String)
+                            ? source->locationInString(token, error.offset - starts[index])
+                            : token.loc,
+                        error.message);
+  }
+  return signature;
+}
+
+bool Pipeline::compileRootSignature() {
+  const std::string &macro = source->language().entryPoint;
+  if (options.action != Action::Compile || options.target->description().name != "dxil" ||
+      options.usesLayoutTools())
+    return job.fail("a rootsig profile gives only a DXIL container");
+  llvm::ArrayRef<lex::Token> tokens = source->expandMacro(macro);
+  if (tokens.empty())
+    return job.fail("the root signature's macro '" + macro + "' is not defined; -E names it");
+  std::optional<ir::RootSignature> signature = parseRootSignature(tokens, rootsig::Scope::Standalone);
+  if (!signature)
+    return false;
+  ir::checkRootSignatureCost(*signature, {}, pending);
+  if (!forward(module))
+    return false;
+  if (wantsListing())
+    job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing),
+                  ir::printRootSignature(*signature, ",\n") + "\n");
+  return finishObject(job, dxil::rootSignatureContainer(*signature), macro);
+}
+
+} // namespace hlslc::driver

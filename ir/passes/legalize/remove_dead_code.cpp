@@ -1,0 +1,152 @@
+#include "ir/core/value_map.h"
+#include "ir/passes/analysis/regions.h"
+#include "ir/passes/optimize.h"
+
+// One walk notes what each value needs, in a graph that is a fraction of the code's size. Liveness is settled
+// in the graph, and only what turns out to be dead is visited again.
+
+namespace hlslc::ir {
+namespace {
+
+class DeadCodeRemover {
+public:
+  void run(Function &function) {
+    // The function's own node owns its body, and is always live.
+    uint32_t whole = nodes.numberOf(&functionKey);
+    keep(whole);
+    addRegion(function.body, whole);
+    while (!pending.empty()) {
+      const Node &node = nodes.item(pending.pop_back_val());
+      keep(node.owner);
+      for (uint32_t edge = node.lastEdge; edge != 0; edge = edges[edge - 1].previous)
+        keep(edges[edge - 1].needed);
+    }
+    sweep();
+  }
+
+private:
+  struct Node {
+    uint32_t lastEdge : 31 = 0; ///< From 1.
+    uint32_t isLive : 1 = 0;
+    uint32_t owner = 0; ///< The construct that holds it, or whose result it is.
+  };
+  struct Edge {
+    uint32_t needed;
+    uint32_t previous;
+  };
+
+  uint32_t addNode(Value *value, uint32_t owner) {
+    uint32_t number = nodes.numberOf(value);
+    nodes.item(number).owner = owner;
+    return number;
+  }
+
+  void addEdge(uint32_t user, Value *needed) {
+    if (needed->op < Op::Param)
+      return;
+    uint32_t number = nodes.numberOf(needed);
+    edges.push_back({number, nodes.item(user).lastEdge});
+    nodes.item(user).lastEdge = edges.size();
+  }
+
+  void addRegion(const Region &region, uint32_t owner) {
+    for (Value *instruction : region) {
+      forwardOperands(instruction);
+      uint32_t number = addNode(instruction, owner);
+      addDependencies(instruction, number);
+      Construct *construct = instruction->asConstruct();
+      if (!construct)
+        continue;
+      for (Value *result : construct->results)
+        addNode(result, number);
+      for (const Region *inner : construct->regions) {
+        for (Value *param : inner->params)
+          addNode(param, number);
+        addRegion(*inner, number);
+      }
+    }
+  }
+
+  /// A store into a Var matters only once something reads the Var, and a passed value only if what receives
+  /// it does. A loop with no effect is taken to end.
+  void addDependencies(Value *instruction, uint32_t number) {
+    for (Value *operand : usedOperands(instruction))
+      addEdge(number, operand);
+    forEachPassedValue(instruction,
+                       [&](Value *passed, Value *receiver) { addEdge(nodes.numberOf(receiver), passed); });
+    if (Value *written = writtenBy(instruction))
+      addEdge(nodes.numberOf(written), instruction);
+    else if (instruction->effect() == Effect::Write || instruction->isTerminator())
+      keep(number);
+  }
+
+  void keep(uint32_t number) {
+    if (Node &node = nodes.item(number); !node.isLive) {
+      node.isLive = true;
+      pending.push_back(number);
+    }
+  }
+
+  bool isLive(const Value *value) { return nodes.find(value)->isLive; }
+
+  void sweep() {
+    std::vector<uint32_t> withDeadMerges;
+    for (uint32_t number = 0; number < nodes.size(); ++number) {
+      const Node &node = nodes.item(number);
+      if (node.isLive || !nodes.item(node.owner).isLive)
+        continue;
+      Value *dead = nodes.key(number);
+      if (!dead->isInstruction())
+        withDeadMerges.push_back(node.owner);
+      else if (dead->parent)
+        dead->parent->remove(dead);
+    }
+    llvm::sort(withDeadMerges);
+    withDeadMerges.erase(llvm::unique(withDeadMerges), withDeadMerges.end());
+    for (uint32_t number : withDeadMerges)
+      if (Construct *construct = nodes.key(number)->asConstruct())
+        dropDeadMerges(*construct, nodes.item(number));
+  }
+
+  void dropDeadMerges(Construct &construct, const Node &node) {
+    if (construct.op == Op::Loop)
+      dropDeadArguments(&construct);
+    for (uint32_t edge = node.lastEdge; edge != 0; edge = edges[edge - 1].previous)
+      if (Value *needed = nodes.key(edges[edge - 1].needed); needed->isTerminator())
+        dropDeadArguments(needed);
+    for (Region *region : construct.regions)
+      dropDead(region->params);
+    dropDead(construct.results);
+  }
+
+  void dropDeadArguments(Value *instruction) {
+    Value **kept = usedOperands(instruction).end();
+    forEachPassedValue(instruction, [&](Value *passed, Value *receiver) {
+      if (isLive(receiver))
+        *kept++ = passed;
+    });
+    instruction->operands = {instruction->operands.data(), kept};
+  }
+
+  void dropDead(llvm::MutableArrayRef<Value *> &merged) {
+    uint32_t kept = 0;
+    for (Value *value : merged) {
+      if (isLive(value)) {
+        value->imm = kept;
+        merged[kept++] = value;
+      }
+    }
+    merged = merged.take_front(kept);
+  }
+
+  Value functionKey;
+  ValueMap<Node> nodes;
+  std::vector<Edge> edges;
+  llvm::SmallVector<uint32_t> pending;
+};
+
+} // namespace
+
+void removeDeadCode(Module &, Function &function) { DeadCodeRemover().run(function); }
+
+} // namespace hlslc::ir

@@ -1,0 +1,168 @@
+#include "ir/core/address.h"
+#include "ir/passes/analysis/regions.h"
+#include "ir/passes/optimize.h"
+#include "ir/passes/passes.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::ir {
+namespace {
+
+bool holdsStructs(const Type *type) { return type->withoutArrays()->isStruct(); }
+
+/// `inner`, within the arrays of `outer`.
+const Type *withinArrays(Module &module, const Type *outer, const Type *inner) {
+  return outer->isArray() ? module.arrayType(withinArrays(module, outer->element, inner), outer->count)
+                          : inner;
+}
+
+const Type *memberWithinArrays(Module &module, const Type *type, unsigned member) {
+  return withinArrays(module, type, type->withoutArrays()->part(member));
+}
+
+Value *projectMember(Module &module, Value *constant, unsigned member) {
+  const Type *type = memberWithinArrays(module, constant->type, member);
+  if (constant->op == Op::Undef)
+    return module.undef(type);
+  if (constant->type->isStruct())
+    return constant->operand(member);
+  Values elements;
+  for (Value *element : constant->operands)
+    elements.push_back(projectMember(module, element, member));
+  return module.constantComposite(type, elements);
+}
+
+/// Splits one level of struct at a time: a Member of a variable's elements becomes those elements of the
+/// member's own variable, which may be split in its turn.
+class VariableSplitter {
+public:
+  explicit VariableSplitter(Module &module) : module(module), builder(module) {}
+
+  /// Notes the variables that an op takes as they are.
+  void findPinned(Function &function) {
+    forEachInstruction(function.body, [&](Value *instruction) {
+      forwardOperands(instruction);
+      if (instruction->op >= Op::Member && instruction->op <= Op::AtomicCompareExchange)
+        return;
+      for (Value *operand : instruction->operands)
+        if (operand->type->isRef())
+          pinned.insert(rootOf(operand));
+    });
+  }
+
+  void split(Function &function, Op rootOp) {
+    forEachInstruction(function.body, [&](Value *instruction) {
+      forwardOperands(instruction);
+      Value *root = instruction->op == Op::Member ? rootOf(instruction) : nullptr;
+      if (!root || root->op != rootOp || !canSplit(root))
+        return;
+      Value *ref = piece(root, instruction->imm);
+      builder.insertBefore(instruction);
+      builder.loc = instruction->loc;
+      for (Value *step : accessPath(instruction->operand(0)))
+        ref = builder.element(ref, step->operand(1));
+      replace(instruction, ref);
+    });
+  }
+
+  /// Appends the leaves of an interface variable, used or not, and hands its elements out to them.
+  void splitInterface(Global *variable, llvm::ArrayRef<SignatureElement> &elements,
+                      std::vector<Global *> &leaves) {
+    if (!holdsStructs(variable->valueType())) {
+      variable->interface.elements = {elements.consume_front()};
+      leaves.push_back(variable);
+      return;
+    }
+    replaced.insert(variable);
+    for (unsigned member = 0; member < variable->valueType()->withoutArrays()->count; ++member)
+      splitInterface(piece(variable, member)->asGlobal(), elements, leaves);
+  }
+
+  bool canSplit(const Value *root) const {
+    const Global *global = root->asGlobal();
+    if (!global)
+      return !pinned.contains(root);
+    if (global->space() == Space::Input || global->space() == Space::Output)
+      return replaced.contains(global);
+    return (global->space() == Space::Private || global->space() == Space::Workgroup) &&
+           !pinned.contains(root) && !global->spirvStorageClass && global->decorations.empty() &&
+           !global->isExternal;
+  }
+
+  llvm::DenseSet<const Value *> replaced;
+
+private:
+  Value *piece(Value *root, unsigned member) {
+    Value *&known = pieces[{root, member}];
+    if (known)
+      return known;
+    const Type *whole = root->type->element, *type = memberWithinArrays(module, whole, member);
+    const std::string &memberName = whole->withoutArrays()->members()[member].name;
+    Global *global = root->asGlobal();
+    if (!global) {
+      builder.insertBefore(root);
+      builder.loc = root->loc;
+      return known = builder.variable(type, root->text ? root->text + ("." + memberName) : memberName);
+    }
+    Global *part = module.createGlobal(global->name + "." + memberName, type, global->space(), global->loc);
+    part->isConstant = global->isConstant;
+    part->initializer = global->initializer ? projectMember(module, global->initializer, member) : nullptr;
+    part->interface = {global->interface.role, global->interface.arrayed, global->interface.stream};
+    return known = part;
+  }
+
+  Module &module;
+  Builder builder;
+  llvm::DenseSet<const Value *> pinned;
+  llvm::DenseMap<std::pair<Value *, unsigned>, Value *> pieces;
+};
+
+void numberStreams(Module &module, Function &function) {
+  forEachInstruction(function.body, [&](Value *instruction) {
+    if (instruction->op != Op::EmitVertex && instruction->op != Op::EndPrimitive)
+      return;
+    if (const Global *output = rootOf(resolved(instruction->operand(0)))->asGlobal())
+      instruction->operands[0] = module.uint32(output->interface.stream);
+  });
+}
+
+} // namespace
+
+void splitVariables(Module &module, Function &function) {
+  VariableSplitter splitter(module);
+  splitter.findPinned(function);
+  splitter.split(function, Op::Var);
+}
+
+void splitGlobals(Module &module) {
+  for (EntryPoint &entry : module.entryPoints)
+    if (entry.stage == Stage::Geometry)
+      numberStreams(module, *entry.function);
+  if (llvm::none_of(module.globals, [](const Global *global) { return holdsStructs(global->valueType()); }))
+    return;
+  VariableSplitter splitter(module);
+  for (Function *function : module.functions)
+    splitter.findPinned(*function);
+  for (EntryPoint &entry : module.entryPoints) {
+    for (Global *variable : std::exchange(entry.interface, {})) {
+      bool isStage = variable->space() == Space::Input || variable->space() == Space::Output;
+      if (!isStage || !holdsStructs(variable->valueType())) {
+        entry.interface.push_back(variable);
+        continue;
+      }
+      llvm::ArrayRef<SignatureElement> elements = variable->interface.elements;
+      splitter.splitInterface(variable, elements, entry.interface);
+    }
+  }
+  for (Function *function : module.functions)
+    splitter.split(*function, Op::Global);
+  llvm::erase_if(module.globals, [&](Global *global) { return splitter.replaced.contains(global); });
+  // The refs that led to the old globals are still there.
+  for (Function *function : module.functions)
+    if (!function->isExternal)
+      removeDeadCode(module, *function);
+}
+
+} // namespace hlslc::ir

@@ -1,0 +1,287 @@
+#include "ir/passes/analysis/regions.h"
+#include "ir/passes/rewrite/cloner.h"
+#include "ir/passes/rewrite/evaluate.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::ir {
+namespace {
+
+/// The most instructions that a loop may become. A longer one is left as it is, which means the same.
+struct SizeLimits {
+  uint64_t plain;
+  uint64_t withLocalArray; ///< Unrolling it may free the array from memory.
+  uint64_t marked;
+};
+constexpr uint64_t MostUnrolled = 400'000;
+constexpr SizeLimits UsualLimits = {24, 96, MostUnrolled};
+constexpr SizeLimits LimitsIfDriverUnrolls = {12, 24, 40};
+
+/// Runs a loop on constants alone, to find a turn in which it is sure to end.
+class TripCounter {
+public:
+  TripCounter(Module &module, Construct &loop) : module(module), loop(loop) {
+    forEachInstruction(loop.body(), [&](Value *instruction) {
+      if (instruction->op == Op::Continue && instruction->target == &loop)
+        continues.push_back(instruction);
+      // A test counts only if no Continue can skip it.
+      if (instruction->op == Op::If && instruction->parent == &loop.body() && continues.empty())
+        tests.push_back(instruction->asConstruct());
+    });
+  }
+
+  /// The instructions that a copy of the first turn would keep.
+  uint64_t workPerTurn() {
+    startTurn(initialState());
+    uint64_t work = 0;
+    for (Region *region : loop.regions) {
+      forEachInstruction(*region, [&](Value *instruction) {
+        bool isFree = instruction->effect() >= Effect::Structure || instruction->type->isRef() ||
+                      valueOf(instruction->op == Op::Select ? instruction->operand(0) : instruction);
+        work += !isFree;
+      });
+    }
+    return std::max<uint64_t>(work, 1);
+  }
+
+  /// The turns that it starts, if there are no more than `most`.
+  std::optional<uint64_t> count(uint64_t most) {
+    Values state = initialState();
+    for (uint64_t turns = 1; turns <= most; ++turns) {
+      startTurn(state);
+      if (llvm::any_of(tests, [&](Construct *test) { return leaves(*test); }))
+        return turns;
+      Value *next = loop.latch().last;
+      if (Value *repeats = next->op == Op::NextIf ? valueOf(next->operand(0)) : nullptr;
+          repeats && !repeats->bits)
+        return turns;
+      Values following;
+      for (Value *value : nextValues(next))
+        following.push_back(valueOf(value));
+      if (following == state)
+        break;
+      state = following;
+    }
+    return std::nullopt;
+  }
+
+private:
+  Values initialState() const {
+    Values state;
+    for (Value *initial : loop.operands)
+      state.push_back(resolved(initial)->isConstant() ? resolved(initial) : nullptr);
+    return state;
+  }
+
+  void startTurn(llvm::ArrayRef<Value *> state) {
+    known.clear();
+    for (auto [param, value] : llvm::zip(loop.body().params, state))
+      known[param] = value;
+  }
+
+  bool leaves(Construct &test) {
+    auto isLeaving = [&](Region *arm) {
+      return arm->last->target != &test && (arm->last->op != Op::Continue || arm->last->target != &loop) &&
+             !holdsConstructs(*arm);
+    };
+    if (llvm::none_of(test.regions, isLeaving))
+      return false;
+    Value *condition = valueOf(test.operand(0));
+    return condition && isLeaving(chosenArm(test, condition));
+  }
+
+  /// The constant that `value` is in this turn, or null.
+  Value *valueOf(Value *value) {
+    value = resolved(value);
+    if (value->op < Op::Param)
+      return value->isConstant() ? value : nullptr;
+    if (auto found = known.find(value); found != known.end())
+      return found->second;
+    Value *result = compute(value);
+    return known[value] = result && result->isConstant() ? result : nullptr;
+  }
+
+  Value *compute(Value *value) {
+    if (value->op == Op::Param && value->parent == &loop.latch() && !continues.empty()) {
+      Value *first = valueOf(continues[0]->operand(value->imm));
+      auto agrees = [&](Value *other) { return valueOf(other->operand(value->imm)) == first; };
+      return llvm::all_of(continues, agrees) ? first : nullptr;
+    }
+    if (value->op == Op::Result && value->target->op == Op::If) {
+      Value *condition = valueOf(value->target->operand(0));
+      Region *arm = condition ? chosenArm(*value->target, condition) : nullptr;
+      bool isBare = arm && arm->first == arm->last && arm->last->target == value->target;
+      return isBare ? valueOf(arm->last->operand(value->imm)) : nullptr;
+    }
+    if (!value->isInstruction() || value->effect() != Effect::Pure || value->type->isRef() ||
+        isVisibleIn(value, loop.parent))
+      return nullptr;
+    Values operands;
+    for (Value *operand : value->operands)
+      operands.push_back(valueOf(operand));
+    if (value->type == module.boolType() && (value->op == Op::And || value->op == Op::Or))
+      if (Value *decisive = module.boolean(value->op == Op::Or); llvm::is_contained(operands, decisive))
+        return decisive;
+    if (value->op == Op::Select && operands[0] && operands[0]->op == Op::Constant)
+      return operands[operands[0]->bits ? 1 : 2];
+    if (llvm::is_contained(operands, nullptr))
+      return nullptr;
+    if (value->op == Op::Precise)
+      return operands[0];
+    if (value->op == Op::Extract)
+      return operands[0]->operand(value->imm);
+    if (value->op == Op::Construct)
+      return module.constantComposite(value->type, operands);
+    return evaluate(module, Prototype::of(value, operands));
+  }
+
+  Module &module;
+  Construct &loop;
+  Values continues;
+  llvm::SmallVector<Construct *> tests;
+  llvm::SmallDenseMap<Value *, Value *, 16> known;
+};
+
+bool isDynamicLocalIndex(const Value *instruction) {
+  return instruction->op == Op::Element && instruction->type->space == Space::Function &&
+         !instruction->operand(1)->isConstant();
+}
+
+/// Finds the Vars that stay in memory whatever is unrolled, as one of their indices is not made constant.
+class StuckVariables {
+public:
+  StuckVariables(Module &module, const Function &function, const SizeLimits &limits)
+      : module(module), limits(limits) {
+    forEachInstruction(function.body, [&](Value *instruction) {
+      if (isDynamicLocalIndex(instruction) && instruction->operand(0)->type->element->isArray() &&
+          !mayBecomeConstant(instruction->operand(1)))
+        stuck.insert(rootOf(instruction));
+    });
+  }
+
+  bool contains(const Value *variable) const { return stuck.contains(variable); }
+
+private:
+  bool mayBecomeConstant(Value *index, unsigned depth = 0) {
+    constexpr unsigned Patience = 4;
+    if (index->op == Op::Param)
+      return index->parent->owner && mayBeUnrolled(*index->parent->owner);
+    if (index->op == Op::Load)
+      return index->operand(0)->type->space == Space::Function ||
+             index->operand(0)->type->space == Space::Private;
+    if (depth == Patience || !index->isInstruction())
+      return true;
+    return index->effect() == Effect::Pure && llvm::all_of(index->operands, [&](Value *operand) {
+             return mayBecomeConstant(operand, depth + 1);
+           });
+  }
+
+  bool mayBeUnrolled(Construct &loop) {
+    if (loop.hint() == ControlHint::DontUnroll)
+      return false;
+    auto [known, isNew] = loops.try_emplace(&loop, true);
+    if (isNew && loop.hint() != ControlHint::Unroll) {
+      TripCounter counter(module, loop);
+      known->second = counter.count(limits.withLocalArray / counter.workPerTurn() + 1).has_value();
+    }
+    return known->second;
+  }
+
+  Module &module;
+  const SizeLimits &limits;
+  llvm::DenseSet<const Value *> stuck;
+  llvm::DenseMap<const Construct *, bool> loops;
+};
+
+/// What a loop holds that bears on unrolling it.
+struct LoopContents {
+  uint64_t size = 0;
+  llvm::SmallVector<Value *, 2> indexedVariables; ///< The Vars that it indexes dynamically.
+  bool hasLoops = false;
+  bool needsConstants = false; ///< It has an operand that targets need to be constant.
+
+  void add(const Value *instruction) {
+    ++size;
+    hasLoops |= instruction->op == Op::Loop;
+    if (isDynamicLocalIndex(instruction)) {
+      indexedVariables.push_back(rootOf(instruction->operand(0)));
+      needsConstants |= instruction->type->element->hasHandles;
+    }
+    bool samples = instruction->op >= Op::Sample && instruction->op <= Op::SampleGrad;
+    if (samples || instruction->op == Op::TexelLoad)
+      needsConstants |= instruction->operand(samples ? 3 : 2)->op >= Op::Param;
+  }
+};
+
+class Unroller {
+public:
+  Unroller(PassContext &context, const Function &function, bool isFirstTime)
+      : context(context), limits(context.options.keepsUnrollHints ? LimitsIfDriverUnrolls : UsualLimits),
+        cloner(context) {
+    if (isFirstTime && context.module.mayHave({Op::Var}))
+      stuck.emplace(context.module, function, limits);
+  }
+
+  /// Inner loops go first, so that they are copied already unrolled.
+  void visit(Region &region) {
+    for (Value *instruction : region) {
+      forwardOperands(instruction);
+      Construct *construct = instruction->asConstruct();
+      if (!construct || context.diagnostics.hasErrors())
+        continue;
+      for (Region *inner : construct->regions)
+        visit(*inner);
+      if (construct->op == Op::Loop && construct->hint() != ControlHint::DontUnroll)
+        consider(*construct);
+    }
+  }
+
+  bool unrolledAny = false;
+
+private:
+  uint64_t allowedSize(const Construct &loop, const LoopContents &contents) const {
+    if (contents.needsConstants || loop.hint() == ControlHint::Unroll)
+      return std::min(contents.needsConstants ? MostUnrolled : limits.marked, context.budget / 4);
+    if (context.module.options.optimizationLevel == 0 || contents.hasLoops)
+      return 0;
+    bool mayFreeArray = stuck && llvm::any_of(contents.indexedVariables,
+                                              [&](Value *variable) { return !stuck->contains(variable); });
+    return mayFreeArray ? limits.withLocalArray : limits.plain;
+  }
+
+  void consider(Construct &loop) {
+    LoopContents contents;
+    for (Region *region : loop.regions)
+      forEachInstruction(*region, [&](Value *instruction) { contents.add(instruction); });
+    uint64_t allowed = allowedSize(loop, contents);
+    if (allowed == 0)
+      return;
+    // The last turn of a loop that tests first does no work.
+    TripCounter counter(context.module, loop);
+    auto turns = counter.count(allowed / counter.workPerTurn() + 1);
+    if (!turns || *turns * contents.size > context.budget / 2)
+      return;
+    Construct *whole = cloner.unroll(loop, *turns);
+    for (auto [result, replacement] : llvm::zip(loop.results, whole->results))
+      result->replacement = replacement;
+    loop.parent->remove(&loop);
+    unrolledAny = true;
+  }
+
+  PassContext &context;
+  const SizeLimits &limits;
+  Cloner cloner;
+  std::optional<StuckVariables> stuck; ///< Absent if arrays do not count.
+};
+
+} // namespace
+
+bool unrollLoops(PassContext &context, Function &function, bool isFirstTime) {
+  Unroller unroller(context, function, isFirstTime);
+  unroller.visit(function.body);
+  return unroller.unrolledAny;
+}
+
+} // namespace hlslc::ir

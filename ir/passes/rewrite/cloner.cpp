@@ -1,0 +1,209 @@
+#include "ir/passes/rewrite/cloner.h"
+
+#include "ir/passes/analysis/regions.h"
+
+#include <fmt/core.h>
+
+namespace hlslc::ir {
+
+Value *Cloner::mapped(Value *value) {
+  value = resolved(value);
+  Mapping *mapping = value->op >= Op::Param ? mappings.find(value) : nullptr;
+  return mapping && mapping->copy ? mapping->copy : value;
+}
+
+Values Cloner::mapped(llvm::ArrayRef<Value *> values) {
+  Values copies;
+  for (Value *value : values)
+    copies.push_back(mapped(value));
+  return copies;
+}
+
+void Cloner::bind(llvm::ArrayRef<Value *> originals, llvm::ArrayRef<Value *> copies) {
+  for (size_t index = 0; index < originals.size(); ++index)
+    mappings[originals[index]].copy = copies[index];
+}
+
+void Cloner::exitTo(Construct *block, llvm::ArrayRef<Value *> values) {
+  Value *exit = builder.exit(block, values);
+  Mapping &mapping = mappings[block];
+  mapping.isExitedTwice = mapping.firstExit != nullptr;
+  if (!mapping.firstExit)
+    mapping.firstExit = exit;
+}
+
+std::optional<Values> Cloner::emitInBlock(llvm::function_ref<void(Construct *)> emitBody) {
+  Region &region = builder.region();
+  Value *before = region.last;
+  Construct *block =
+      spareBlocks.empty() ? builder.module.createConstruct(Op::Block, {}, 1) : spareBlocks.pop_back_val();
+  block->loc = builder.loc;
+  emitBody(block);
+
+  const Mapping exits = std::exchange(mappings[block], {});
+  if (!exits.firstExit)
+    return std::nullopt;
+  if (!exits.isExitedTwice && exits.firstExit == region.last) {
+    region.remove(exits.firstExit);
+    spareBlocks.push_back(block);
+    return Values(exits.firstExit->operands);
+  }
+  for (Value *value : exits.firstExit->operands)
+    builder.module.addResult(block, value->type);
+  moveInstructions(before ? before->next : region.first, nullptr, block->body(), nullptr);
+  builder.place(block);
+  return Values(block->results);
+}
+
+void Cloner::cloneTerminator(Value &terminator) {
+  Values operands = mapped(terminator.operands);
+  Mapping target = terminator.target ? mappings.lookup(terminator.target) : Mapping();
+  Construct *copy = target.copy ? target.copy->asConstruct() : terminator.target;
+  if (terminator.op == Op::Return && returnBlock)
+    exitTo(returnBlock, operands);
+  else if (terminator.op == Op::Continue && target.continueBlock)
+    exitTo(target.continueBlock, operands);
+  else if (terminator.op == Op::Exit && target.copy)
+    exitTo(copy, operands);
+  else
+    builder.terminate(terminator.op, operands, copy);
+}
+
+bool Cloner::cloneConstruct(Construct &construct) {
+  Module &module = builder.module;
+  Values operands = mapped(construct.operands);
+  bool isDecided = construct.op != Op::Loop && (operands.empty() || operands[0]->op == Op::Constant);
+  if (isDecided) {
+    auto results = emitInBlock([&](Construct *block) {
+      mappings[&construct] = {block};
+      cloneInstructions(operands.empty() ? construct.body() : *chosenArm(construct, operands[0]));
+    });
+    if (results)
+      bind(construct.results, *results);
+    return results.has_value();
+  }
+
+  if (controlDepth == MaxControlDepth)
+    context.diagnostics.error(construct.loc, fmt::format("control flow is nested deeper than the limit of {} "
+                                                         "levels, once calls are inlined",
+                                                         MaxControlDepth));
+  Construct *copy = module.createConstruct(construct.op, operands, construct.regions.size());
+  copy->imm = construct.imm;
+  copy->loc = construct.loc;
+  builder.place(copy);
+  mappings[&construct] = {copy};
+  for (Value *result : construct.results)
+    mappings[result].copy = module.addResult(copy, result->type);
+  Builder::Position after = builder.position();
+  ++controlDepth;
+  for (size_t index = 0; index < construct.regions.size(); ++index) {
+    Region &from = *construct.regions[index], &to = *copy->regions[index];
+    to.cases = from.cases;
+    context.spendMoves(from.cases.size(), construct.loc);
+    for (Value *param : from.params)
+      mappings[param].copy = module.addParam(to, param->type);
+    builder.appendTo(to);
+    cloneInstructions(from);
+  }
+  --controlDepth;
+  builder.moveTo(after);
+  return true;
+}
+
+bool Cloner::cloneCall(Value &call) {
+  if (callDepth == MaxCallDepth)
+    context.diagnostics.error(call.loc,
+                              fmt::format("calls are nested deeper than the limit of {}", MaxCallDepth));
+  bind(call.callee->body.params, mapped(call.operands));
+  ++callDepth;
+  auto results = emitInBlock([&](Construct *block) {
+    Construct *outer = std::exchange(returnBlock, block);
+    cloneInstructions(call.callee->body);
+    returnBlock = outer;
+  });
+  --callDepth;
+  if (results && !results->empty())
+    mappings[&call].copy = results->front();
+  return results.has_value();
+}
+
+void Cloner::cloneInstructions(const Region &region) {
+  for (Value *instruction : region) {
+    builder.loc = instruction->loc;
+    if (context.diagnostics.hasErrors() || !context.spend(1, instruction->loc))
+      return;
+    // An ordinary instruction's operands are paid for by its own cost.
+    constexpr size_t FreeOperands = 16;
+    if (size_t count = instruction->operands.size();
+        count > FreeOperands && !context.spendMoves(count, instruction->loc))
+      return;
+    if (instruction->isTerminator())
+      return cloneTerminator(*instruction);
+    if (Construct *construct = instruction->asConstruct()) {
+      if (!cloneConstruct(*construct))
+        return;
+    } else if (instruction->op == Op::Call && !instruction->callee->isExternal) {
+      if (!cloneCall(*instruction))
+        return;
+    } else {
+      Value *copy = builder.emit(Prototype::of(instruction, mapped(instruction->operands)));
+      mappings[instruction].copy = copy;
+    }
+  }
+}
+
+bool Cloner::cloneLatch(Construct &loop, Construct *whole, Values &arguments) {
+  Region &latch = loop.latch();
+  Value *next = latch.last;
+  latch.remove(next);
+  cloneInstructions(latch);
+  latch.insert(next, nullptr);
+  if (builder.region().isTerminated() || context.diagnostics.hasErrors())
+    return false;
+  arguments = mapped(nextValues(next));
+  if (next->op == Op::Next)
+    return true;
+
+  Value *repeats = mapped(next->operand(0));
+  if (repeats->op != Op::Constant) {
+    Construct *test = builder.createIf(repeats);
+    builder.appendTo(test->thenRegion());
+    builder.exit(test);
+    builder.appendTo(test->elseRegion());
+    exitTo(whole, mapped(exitValues(next)));
+    builder.appendTo(*test->parent);
+    return true;
+  }
+  if (!repeats->bits)
+    exitTo(whole, mapped(exitValues(next)));
+  return repeats->bits != 0;
+}
+
+Construct *Cloner::unroll(Construct &loop, uint64_t iterations) {
+  Module &module = builder.module;
+  builder.insertBefore(&loop);
+  builder.loc = loop.loc;
+  Construct *whole = builder.createBlock();
+  Values unreached;
+  for (Value *result : loop.results)
+    unreached.push_back(module.undef(module.addResult(whole, result->type)->type));
+  builder.appendTo(whole->body());
+
+  Values arguments = mapped(loop.operands);
+  for (uint64_t turn = 0; turn < iterations; ++turn) {
+    bind(loop.body().params, arguments);
+    auto continued = emitInBlock([&](Construct *block) {
+      mappings[&loop] = {whole, block};
+      cloneInstructions(loop.body());
+    });
+    if (!continued)
+      return whole;
+    bind(loop.latch().params, *continued);
+    if (!cloneLatch(loop, whole, arguments))
+      return whole;
+  }
+  builder.exit(whole, unreached);
+  return whole;
+}
+
+} // namespace hlslc::ir
