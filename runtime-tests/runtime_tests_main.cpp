@@ -29,6 +29,7 @@ Runs the cases in the files, or all of the project's. docs/testing.md describes 
   --filter TEXT      only the cases whose FILE:NAME holds the text
   --compiler PROGRAM test a program that takes DXC's flags, in place of the built-in library
   --dxv PROGRAM      also judge DXIL with Microsoft's validator
+  --may-skip         list, and do not fail, the cases that need more than the driver or the validator has
   --random COUNT     run this many random programs
   --damage COUNT     instead of running each case, compile this many edited copies of its IR: none may crash
   --seed NUMBER      the seed of the first program or edit; 0 by default
@@ -88,7 +89,7 @@ public:
       : target(std::move(target)), validators{HLSLC_TEST_PREFIX "/bin/spirv-val", options.text("--dxv")},
         damageCount(options.number("--damage", 0)), firstSeed(options.number("--seed", 0)) {
     if (options.has("--compiler"))
-      compiler = std::make_unique<OutsideCompiler>(options.text("--compiler"));
+      outside = std::make_unique<OutsideCompiler>(options.text("--compiler"));
   }
 
   std::string check(const Item &item) {
@@ -116,7 +117,8 @@ private:
   std::string check(const Case &test, llvm::StringRef path) {
     if (llvm::Error error = runner ? llvm::Error::success() : createRunner(target).moveInto(runner))
       return llvm::toString(std::move(error));
-    return damageCount ? compileDamaged(test, path) : checkCase(test, path, *compiler, *runner, validators);
+    return damageCount ? compileDamaged(test, path)
+                       : checkCase(test, path, {*compiler, outside.get()}, *runner, validators);
   }
 
   /// The only way to fail is to crash or hang, which leaves the text at fault in the temporary folder.
@@ -140,6 +142,7 @@ private:
   const Validators validators;
   const uint32_t damageCount, firstSeed;
   std::unique_ptr<Compiler> compiler = std::make_unique<BuiltInCompiler>();
+  std::unique_ptr<Compiler> outside;
   std::unique_ptr<Runner> runner;
 };
 
@@ -179,21 +182,23 @@ public:
   }
 
   int finish() const {
-    fmt::print("{} passed, {} failed\n", passed, failed);
+    fmt::print("{} passed, {} failed{}\n", passed, failed,
+               skipped ? fmt::format(", {} skipped", skipped) : "");
     return failed == 0 && passed != 0 ? EXIT_SUCCESS : EXIT_FAILURE;
   }
 
 private:
   void report(const std::string &name, llvm::StringRef fault) {
-    ++(fault.empty() ? passed : failed);
+    const bool isSkipped = options.has("--may-skip") && fault.consume_front(SkipPrefix);
+    ++(fault.empty() ? passed : isSkipped ? skipped : failed);
     if (!fault.empty())
-      fmt::print("FAIL {}: {}\n", name, fault.rtrim().str());
+      fmt::print("{} {}: {}\n", isSkipped ? "SKIP" : "FAIL", name, fault.rtrim().str());
     std::fflush(stdout);
   }
 
   const CommandLine &options;
   std::vector<Item> items;
-  unsigned passed = 0, failed = 0;
+  unsigned passed = 0, failed = 0, skipped = 0;
 };
 
 } // namespace

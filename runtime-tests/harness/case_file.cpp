@@ -90,7 +90,13 @@ private:
       return targets(test.targets);
     if (name == "except")
       return targets(test.excludedTargets);
-    if (name == "groups")
+    if (name == "outside")
+      return words(test.outsideStages);
+    if (name == "scene")
+      return readScene();
+    if (name == "raygen" || name == "miss" || name == "hitgroup" || name == "callable")
+      return readRecord(name);
+    if (name == "groups" || name == "rays")
       return readExtent(test.job.groups);
     if (name == "draw")
       return readDraw(test.job.draw);
@@ -149,6 +155,85 @@ private:
     return ok;
   }
 
+  bool rayShader(std::string &name, Stage stage) {
+    name = word();
+    if (llvm::none_of(test.stages, [&](const EntryPoint &entry) { return entry.name == name; }))
+      test.stages.push_back({"lib_6_5", name, stage});
+    return !name.empty();
+  }
+
+  bool readRecord(StringRef table) {
+    ShaderTables &tables = test.job.tables;
+    const auto [records, stage] = table == "raygen"     ? std::pair(&tables.generation, Stage::RayGeneration)
+                                  : table == "miss"     ? std::pair(&tables.misses, Stage::Miss)
+                                  : table == "callable" ? std::pair(&tables.callables, Stage::Callable)
+                                                        : std::pair(&tables.hitGroups, Stage::ClosestHit);
+    ShaderRecord &record = records->emplace_back();
+    const bool isGroup = stage == Stage::ClosestHit;
+    bool ok = isGroup || rayShader(record.shader, stage);
+    while (ok && !rest.empty()) {
+      const StringRef name = word();
+      if (name == "record") {
+        Resource constants;
+        ok = readResource(constants);
+        record.constants = std::move(constants.bytes);
+      } else if (name == "closest") {
+        ok = isGroup && rayShader(record.shader, stage);
+      } else if (name == "any") {
+        ok = isGroup && rayShader(record.anyHit, Stage::AnyHit);
+      } else {
+        ok = isGroup && name == "intersection" && rayShader(record.intersection, Stage::Intersection);
+      }
+    }
+    return ok;
+  }
+
+  bool real(float &value) {
+    double wide = 0;
+    const bool ok = !word().getAsDouble(wide);
+    value = static_cast<float>(wide);
+    return ok;
+  }
+
+  bool readInstance(Instance &instance) {
+    bool ok = true;
+    while (ok && !rest.empty()) {
+      const StringRef name = word();
+      uint32_t *field = llvm::StringSwitch<uint32_t *>(name)
+                            .Case("id", &instance.id)
+                            .Case("mask", &instance.mask)
+                            .Case("hitgroup", &instance.firstHitGroup)
+                            .Case("flags", &instance.flags)
+                            .Default(nullptr);
+      ok = field ? number(*field)
+                 : name == "transform" &&
+                       llvm::all_of(instance.transform, [&](float &value) { return real(value); });
+    }
+    return ok;
+  }
+
+  bool readScene() {
+    const std::optional<Slot> slot = Slot::parse(word());
+    if (!slot)
+      return false;
+    std::vector<Instance> &scene = test.job.at(*slot).scene;
+    const StringRef name = word();
+    if (name == "instance")
+      return readInstance(scene.emplace_back());
+    Instance &instance = scene.empty() ? scene.emplace_back() : scene.back();
+    const bool isBoxes = name == "boxes";
+    if ((!isBoxes && name != "triangles") || (!instance.geometries.empty() && instance.holdsBoxes != isBoxes))
+      return false;
+    instance.holdsBoxes = isBoxes;
+    Geometry &geometry = instance.geometries.emplace_back();
+    geometry.isOpaque = rest.consume_front("opaque");
+    do {
+      if (!real(geometry.coordinates.emplace_back()))
+        return false;
+    } while (!rest.empty());
+    return geometry.coordinates.size() % (isBoxes ? 6 : 9) == 0;
+  }
+
   static std::optional<Run> parseRun(StringRef text, std::optional<NumberType> type) {
     auto [value, count] = text.split('*');
     Run run;
@@ -168,6 +253,8 @@ private:
       return number(resource.layers);
     else if (name == "mips")
       return number(resource.mips) && resource.mips < 16;
+    else if (name == "samples")
+      return number(resource.samples) && (resource.samples == 1 || resource.samples == 4);
     else if (name == "counter")
       return number(resource.counter);
     else if (name == "linear")
@@ -262,6 +349,10 @@ llvm::Expected<Case> readCase(llvm::ArrayRef<Line> shared, llvm::ArrayRef<Line> 
   }
   if (test.results.empty() && test.diagnostics.empty() && test.texts.empty() && !reader.validatesOnly)
     return failure(fmt::format("{}: the case expects nothing", own.empty() ? 1 : own.front().number));
+  for (const std::string &name : test.outsideStages)
+    if (llvm::none_of(test.stages, [&](const EntryPoint &entry) { return entry.name == name; }))
+      return failure(
+          fmt::format("{}: '{}' is no stage of the case", own.empty() ? 1 : own.front().number, name));
   sizeResources(test);
   return test;
 }

@@ -37,6 +37,8 @@ struct ExpectedText {
 struct EntryPoint {
   std::string profile;
   std::string name;
+  /// Of a shader in a library; any other's profile tells its stage.
+  std::optional<Stage> rayStage;
 };
 
 struct Case {
@@ -45,8 +47,10 @@ struct Case {
   /// The file with the other cases' lines left blank, so that line numbers stay true.
   std::string source;
   std::vector<std::string> flags;
-  /// One compile each. Empty if `flags` choose the one entry point.
+  /// The shaders of a draw or of the shader tables. Empty if `flags` choose the one entry point.
   std::vector<EntryPoint> stages;
+  /// The entry points that an outside compiler builds, if there is one; empty for all.
+  std::vector<std::string> outsideStages;
   /// Empty for every target.
   std::vector<std::string> targets;
   std::vector<std::string> excludedTargets;

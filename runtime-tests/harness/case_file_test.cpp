@@ -46,6 +46,25 @@ TEST_CASE("values are packed in order, and outputs start with a marker") {
   CHECK(test.job.at({SlotKind::Unordered}).bytes == std::vector<uint8_t>(4, 0xcd));
 }
 
+TEST_CASE("shader tables name the stages, each once, and geometry joins the last instance") {
+  Case test =
+      parse("//! raygen go record int 7 //! hitgroup any look closest shade //! hitgroup closest shade\n"
+            "//! scene t0 triangles opaque 0 0 0  1 0 0  0 1 0\n"
+            "//! scene t0 instance id 5 //! scene t0 boxes 0 0 0 1 1 1.5 //! expect u0 int 1")
+          .front();
+  REQUIRE(test.stages.size() == 3);
+  CHECK(test.stages[1].rayStage == Stage::AnyHit);
+  CHECK(test.job.tables.generation[0].constants == std::vector<uint8_t>{7, 0, 0, 0});
+  CHECK(test.job.tables.hitGroups[1].shader == "shade");
+  const std::vector<Instance> &scene = test.job.at({SlotKind::ShaderResource}).scene;
+  REQUIRE(scene.size() == 2);
+  CHECK(scene[0].geometries[0].isOpaque);
+  CHECK(scene[1].id == 5);
+  CHECK(scene[1].geometries[0].coordinates.back() == 1.5f);
+  CHECK(errorIn("//! scene t0 boxes 0 0 0 1 1") == "1: cannot read the directive at '1'");
+  CHECK(errorIn("//! outside ps //! expect u0 int 1") == "1: 'ps' is no stage of the case");
+}
+
 TEST_CASE("floats are exact unless a tolerance is given") {
   CHECK(differences("//! expect u0 float 1 nan _ 0", {1, NAN, 5, -0.0f}) == 0);
   CHECK(differences("//! expect u0 float 1 nan inf 2", {1.0000001f, 0, 1e38f, NAN}) == 4);

@@ -5,6 +5,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 
+#include <map>
+
 namespace hlslc::runtime {
 namespace {
 
@@ -69,9 +71,9 @@ std::string checkListing(const Case &test, StringRef target, StringRef listing) 
 /// One case at one optimisation level.
 class Attempt {
 public:
-  Attempt(const Case &test, StringRef path, Compiler &compiler, Runner &runner, const Validators &validators,
+  Attempt(const Case &test, StringRef path, Compilers compilers, Runner &runner, const Validators &validators,
           Flags level)
-      : test(test), path(path), compiler(compiler), runner(runner), validators(validators),
+      : test(test), path(path), compilers(compilers), runner(runner), validators(validators),
         level(std::move(level)), job(test.job) {}
 
   std::string run(bool checksText) {
@@ -80,17 +82,33 @@ public:
         return fault;
     if (test.expectsError() && !refused)
       return "it compiled, but should have been refused";
-    if (checksText && compiler.hasExtras())
+    if (checksText && hasAllExtras)
       for (const std::string &fault :
            {checkMessages(test, messages), checkListing(test, runner.target(), listing)})
         if (!fault.empty())
           return fault;
-    return test.results.empty() || !isRunnable ? "" : execute();
+    return test.results.empty() || refused || !runner.executes() ? "" : execute();
   }
 
 private:
   std::string compile(const EntryPoint &entry) {
+    const bool isOutside = compilers.outside &&
+                           (test.outsideStages.empty() || llvm::is_contained(test.outsideStages, entry.name));
+    Compiler &compiler = isOutside ? *compilers.outside : compilers.own;
     const Flags flags = flagsFor(test, entry, runner) + level;
+    // The shaders of one library share a compile.
+    auto [found, isNew] = outputs.try_emplace({isOutside, flags});
+    if (std::string fault = isNew ? compile(compiler, flags, found->second) : ""; !fault.empty())
+      return fault;
+    const std::optional<Stage> stage = entry.rayStage ? entry.rayStage : stageOf(entry.profile);
+    if (!stage && !test.results.empty())
+      return "the case expects values, but no directive says which of the library's shaders to run";
+    job.shaders.push_back({stage.value_or(Stage::Compute), entry.name, found->second});
+    return "";
+  }
+
+  std::string compile(Compiler &compiler, const Flags &flags, std::string &code) {
+    hasAllExtras &= compiler.hasExtras();
     const bool wantsListing = compiler.hasExtras() && !test.texts.empty();
     Compiled compiled = compiler.compile(path, test.source, wantsListing ? flags + Flags{"-Fc", "-"} : flags);
     messages += compiled.messages;
@@ -102,15 +120,11 @@ private:
     if (std::string complaint = validate(validators, runner.target(), compiled.code, flags);
         !complaint.empty())
       return complaint;
-    if (std::string fault = compiler.hasExtras() ? checkThroughIr(flags, compiled.code) : ""; !fault.empty())
-      return fault;
-    const std::optional<Stage> stage = stageOf(entry.profile);
-    isRunnable &= stage && runner.canRun(*stage);
-    job.shaders.push_back({stage.value_or(Stage::Compute), entry.name, std::move(compiled.code)});
-    return "";
+    code = std::move(compiled.code);
+    return compiler.hasExtras() ? checkThroughIr(compiler, flags, code) : "";
   }
 
-  std::string checkThroughIr(const Flags &flags, const std::string &code) {
+  std::string checkThroughIr(Compiler &compiler, const Flags &flags, const std::string &code) {
     Compiled result = compiler.compile(path, test.source, flags + Flags{"-emit-ir"});
     if (result.succeeded)
       result = compiler.compile("case.hir", result.code, {"-target", runner.target().str()});
@@ -120,6 +134,8 @@ private:
   }
 
   std::string execute() {
+    if (const std::string missing = runner.lacks(job); !missing.empty())
+      return runner.target() == "dxil" ? "" : (SkipPrefix + "the driver lacks " + missing).str();
     if (llvm::Error error = runner.run(job))
       return llvm::toString(std::move(error));
     std::vector<std::string> differences = compareResults(test, job);
@@ -132,15 +148,17 @@ private:
 
   const Case &test;
   const StringRef path;
-  Compiler &compiler;
+  const Compilers compilers;
   Runner &runner;
   const Validators &validators;
   const Flags level;
 
   Job job;
+  /// By whether the outside compiler made it, and by its flags.
+  std::map<std::pair<bool, Flags>, std::string> outputs;
   std::string messages, listing;
   bool refused = false;
-  bool isRunnable = true;
+  bool hasAllExtras = true;
 };
 
 } // namespace
@@ -154,7 +172,7 @@ std::vector<EntryPoint> entryPointsOf(const Case &test) {
 
 Flags flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner) {
   Flags flags = runner.compilerFlags() + test.flags;
-  if (!test.stages.empty())
+  if (!test.stages.empty() && !entry.rayStage)
     flags = flags + Flags{"-E", entry.name};
   if (!flagValue(flags, "-T"))
     flags = flags + Flags{"-T", entry.profile};
@@ -189,14 +207,14 @@ std::string validate(const Validators &validators, StringRef target, StringRef c
   return result.succeeded ? "" : "the output is not valid:\n" + result.output;
 }
 
-std::string checkCase(const Case &test, StringRef path, Compiler &compiler, Runner &runner,
+std::string checkCase(const Case &test, StringRef path, Compilers compilers, Runner &runner,
                       const Validators &validators) {
   if (flagValue(test.flags, "-O") || test.expectsError())
-    return Attempt(test, path, compiler, runner, validators, {}).run(true);
+    return Attempt(test, path, compilers, runner, validators, {}).run(true);
   for (const std::string level : {"-O3", "-Od"})
-    if (std::string fault = Attempt(test, path, compiler, runner, validators, {level}).run(level == "-O3");
+    if (std::string fault = Attempt(test, path, compilers, runner, validators, {level}).run(level == "-O3");
         !fault.empty())
-      return "at " + level + ": " + fault;
+      return fault.starts_with(SkipPrefix) ? fault : "at " + level + ": " + fault;
   return "";
 }
 

@@ -13,8 +13,17 @@ struct Validators {
   std::string dxil;
 };
 
+struct Compilers {
+  Compiler &own;
+  /// If there is one, it builds the case's `outsideStages`.
+  Compiler *outside = nullptr;
+};
+
+/// Starts the result of a case that needs more than this machine's driver or validator has.
+constexpr llvm::StringLiteral SkipPrefix = "cannot be checked here: ";
+
 /// Compiles at -Od and at -O3, validates, runs and compares. Gives what went wrong, or nothing.
-std::string checkCase(const Case &test, llvm::StringRef path, Compiler &compiler, Runner &runner,
+std::string checkCase(const Case &test, llvm::StringRef path, Compilers compilers, Runner &runner,
                       const Validators &validators);
 
 /// The flags of one of a case's compiles, with the defaults that it does not override.

@@ -13,7 +13,7 @@ class LlvmCompileOnly : public Runner {
 public:
   llvm::StringRef target() const override { return "llvm"; }
   std::vector<std::string> compilerFlags() const override { return {"-target", "llvm"}; }
-  bool canRun(Stage) const override { return false; }
+  bool executes() const override { return false; }
   llvm::Error run(Job &) override { return failure("nothing runs the llvm target's output"); }
 };
 

@@ -58,8 +58,11 @@ class Interpreter : public Runner {
 public:
   llvm::StringRef target() const override { return "dxil"; }
   std::vector<std::string> compilerFlags() const override { return {}; }
-  bool canRun(Stage stage) const override {
-    return stage == Stage::Compute || stage == Stage::Vertex || stage == Stage::Pixel;
+  std::string lacks(const Job &job) const override {
+    const bool isBasic = llvm::all_of(job.shaders, [](const Shader &shader) {
+      return shader.stage == Stage::Compute || shader.stage == Stage::Vertex || shader.stage == Stage::Pixel;
+    });
+    return isBasic ? "" : "stages other than compute, vertex and pixel";
   }
 
   llvm::Error run(Job &job) override {

@@ -8,7 +8,8 @@ namespace hlslc::runtime {
 namespace {
 
 /// Indexed by SlotKind.
-constexpr llvm::StringLiteral slotPrefixes[] = {"b", "t", "u", "s", "push", "v", "rt", "depth"};
+constexpr llvm::StringLiteral slotPrefixes[] = {"b", "t",  "u",     "s",    "push",
+                                                "v", "rt", "depth", "heap", "samplers"};
 
 } // namespace
 
@@ -72,7 +73,7 @@ size_t Resource::mipOffset(uint32_t mip) const {
     auto [width, height, depth] = mipSize(level);
     texels += size_t{width} * height * depth * layers;
   }
-  return texels * format.texelBytes();
+  return texels * samples * format.texelBytes();
 }
 
 Resource *Job::find(Slot slot) {

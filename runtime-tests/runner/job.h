@@ -1,6 +1,8 @@
 // What a runner executes: compiled shaders, and the memory they are bound to.
 #pragma once
 
+#include "runtime-tests/runner/rays.h"
+
 #include <llvm/ADT/StringRef.h>
 
 #include <array>
@@ -21,6 +23,8 @@ enum class SlotKind : uint8_t {
   VertexInput,    ///< `v0`: the vertex attribute at that location
   RenderTarget,   ///< `rt0`
   DepthTarget,    ///< `depth0`
+  ResourceHeap,   ///< `heap0`: that element of ResourceDescriptorHeap
+  SamplerHeap,    ///< `samplers0`: that element of SamplerDescriptorHeap
 };
 
 /// Where a resource is bound. Shader resources are named by their Direct3D register on every target.
@@ -62,27 +66,46 @@ using Extent = std::array<uint32_t, 3>;
 /// The contents of one slot. Whether it is a buffer or a texture, and of which shape, is the shader's to say.
 struct Resource {
   Slot slot;
-  /// Texels are packed: mip by mip, then layer by layer, then row by row.
+  /// Texels are packed: mip by mip, then layer by layer, then row by row. A texel's samples stand together.
   std::vector<uint8_t> bytes;
   Format format;
   Extent size{1, 1, 1};
   /// Array layers, counting each face of a cube.
   uint32_t layers = 1;
   uint32_t mips = 1;
+  uint32_t samples = 1;
   /// The hidden counter of a structured buffer.
   uint32_t counter = 0;
   SamplerState sampler;
+  /// The contents of an acceleration structure.
+  std::vector<Instance> scene;
 
   Extent mipSize(uint32_t mip) const;
   /// Where a mip level starts in `bytes`; `mipOffset(mips)` is the size of the whole texture.
   size_t mipOffset(uint32_t mip) const;
 };
 
-enum class Stage : uint8_t { Compute, Vertex, Hull, Domain, Geometry, Pixel, Amplification, Mesh };
+enum class Stage : uint8_t {
+  Compute,
+  Vertex,
+  Hull,
+  Domain,
+  Geometry,
+  Pixel,
+  Amplification,
+  Mesh,
+  RayGeneration,
+  Miss,
+  ClosestHit,
+  AnyHit,
+  Intersection,
+  Callable
+};
 
 struct Shader {
   Stage stage = Stage::Compute;
   std::string entry = "main";
+  /// For the stages of rays, a library that holds `entry`.
   std::string code;
 };
 
@@ -95,17 +118,19 @@ struct Draw {
   uint32_t patchSize = 3;
 };
 
-/// One dispatch or one draw. A runner leaves what the shaders wrote in `resources`.
+/// One dispatch, of threads or of rays, or one draw. A runner leaves what the shaders wrote in `resources`.
 struct Job {
   std::vector<Shader> shaders;
   std::vector<Resource> resources;
-  /// Thread groups of a compute, amplification or mesh shader.
+  /// Thread groups of a compute, amplification or mesh shader; or the rays to generate.
   Extent groups{1, 1, 1};
   Draw draw;
+  ShaderTables tables;
   /// Set by runners that measure it: the time of the execution alone, without compiling or copying.
   double seconds = 0;
 
   bool isCompute() const { return shaders.size() == 1 && shaders[0].stage == Stage::Compute; }
+  bool tracesRays() const { return !tables.generation.empty(); }
   Resource *find(Slot slot);
   /// The resource in a slot, added empty if there is none.
   Resource &at(Slot slot);

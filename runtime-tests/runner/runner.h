@@ -22,7 +22,10 @@ public:
   virtual llvm::StringRef target() const = 0;
   /// The compiler flags that select the target, and put each register where `run` binds it.
   virtual std::vector<std::string> compilerFlags() const = 0;
-  virtual bool canRun(Stage stage) const { return stage == Stage::Compute; }
+  /// False if the target's output is only compiled and validated.
+  virtual bool executes() const { return true; }
+  /// What the job needs and this machine's driver does not have, or nothing.
+  virtual std::string lacks(const Job &job) const { return ""; }
   virtual llvm::Error run(Job &job) = 0;
 };
 

@@ -20,6 +20,12 @@ VkShaderStageFlagBits vulkanStage(Stage stage) {
   case Stage::Pixel: return VK_SHADER_STAGE_FRAGMENT_BIT;
   case Stage::Amplification: return VK_SHADER_STAGE_TASK_BIT_EXT;
   case Stage::Mesh: return VK_SHADER_STAGE_MESH_BIT_EXT;
+  case Stage::RayGeneration: return VK_SHADER_STAGE_RAYGEN_BIT_KHR;
+  case Stage::Miss: return VK_SHADER_STAGE_MISS_BIT_KHR;
+  case Stage::ClosestHit: return VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR;
+  case Stage::AnyHit: return VK_SHADER_STAGE_ANY_HIT_BIT_KHR;
+  case Stage::Intersection: return VK_SHADER_STAGE_INTERSECTION_BIT_KHR;
+  case Stage::Callable: return VK_SHADER_STAGE_CALLABLE_BIT_KHR;
   case Stage::Compute: break;
   }
   return VK_SHADER_STAGE_COMPUTE_BIT;
@@ -57,7 +63,6 @@ public:
   explicit VulkanRunner(std::unique_ptr<Device> device) : device(std::move(device)) {}
 
   llvm::StringRef target() const override { return "spirv"; }
-  bool canRun(Stage) const override { return true; }
 
   std::vector<std::string> compilerFlags() const override {
     std::vector<std::string> flags = bindingFlags();
