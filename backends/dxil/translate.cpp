@@ -102,9 +102,8 @@ bool translate(const Context &context, Module &output, ShaderInfo &info) {
   if (diagnostics.hasErrors())
     return false;
 
-  ir::Global *breakCondition = nullptr;
+  guardBreaks(context);
   for (const Unit &unit : units) {
-    guardBreaks(context, unit.function, breakCondition);
     lowerHandles(context, unit.function, resources);
     printFunction(context, symbols, unit.function);
   }

@@ -64,7 +64,7 @@ uint64_t constantOperand(const dxil::Instruction *call, unsigned index) {
 
 } // namespace
 
-TEST_CASE("neighbouring words move in one operation, whose mask names those in use") {
+TEST_CASE("neighbouring words move in one operation, whose mask reaches the last one in use") {
   Shader shader;
   ir::Value *first = shader.builder.load(shader.word(16)), *third = shader.builder.load(shader.word(24));
   shader.builder.store(shader.word(0), third);
@@ -73,7 +73,7 @@ TEST_CASE("neighbouring words move in one operation, whose mask names those in u
   auto loads = shader.callsOf(dxil::Op::RawBufferLoad), stores = shader.callsOf(dxil::Op::RawBufferStore);
   REQUIRE(loads.size() == 1);
   CHECK(constantOperand(loads[0], 2) == 16);
-  CHECK(constantOperand(loads[0], 4) == 0b101);
+  CHECK(constantOperand(loads[0], 4) == 0b111);
   REQUIRE(stores.size() == 1);
   CHECK(constantOperand(stores[0], 8) == 0b11);
 }

@@ -181,9 +181,21 @@ private:
 
 void checkHeap(const RootSignature &signature, const Value *access, uint32_t flag, Diagnostics &diagnostics) {
   if (access && !(signature.flags & flag))
-    diagnostics.extraWarning(access->loc, "root-signature-heap",
-                             fmt::format("the descriptor heap is indexed, but the root signature lacks {}",
-                                         nameOf(rootFlagNames(), flag)));
+    diagnostics.warning(access->loc, "root-signature-heap",
+                        fmt::format("the descriptor heap is indexed, but the root signature lacks {}",
+                                    nameOf(rootFlagNames(), flag)));
+}
+
+/// A library's shader may yet be linked, and drawn, with another signature than the one that it names.
+void warnOfRootBindings(const RootSignature &signature, Stage stage, llvm::ArrayRef<ResourceUse> uses,
+                        Diagnostics &diagnostics) {
+  Diagnostics faults;
+  checkRootBindings(signature, stage, uses, faults);
+  for (const Diagnostic &fault : faults.all())
+    if (fault.severity == Severity::Error)
+      diagnostics.warning(fault.loc, "root-signature-mismatch", fault.message);
+    else
+      diagnostics.report(fault);
 }
 
 } // namespace
@@ -220,7 +232,10 @@ void checkRootBindings(const Module &module, Diagnostics &diagnostics) {
       continue;
     const RootSignature &signature = module.rootSignatures[*entry.rootSignature];
     UseFinder finder(entry);
-    checkRootBindings(signature, entry.stage, finder.uses(), diagnostics);
+    if (module.options.stage == Stage::Library)
+      warnOfRootBindings(signature, entry.stage, finder.uses(), diagnostics);
+    else
+      checkRootBindings(signature, entry.stage, finder.uses(), diagnostics);
     checkHeap(signature, finder.resourceHeap, RootFlags::CbvSrvUavHeapDirectlyIndexed, diagnostics);
     checkHeap(signature, finder.samplerHeap, RootFlags::SamplerHeapDirectlyIndexed, diagnostics);
     checkRootSignatureCost(signature, entry.loc, diagnostics);

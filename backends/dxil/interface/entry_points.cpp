@@ -153,7 +153,7 @@ private:
     result.partitioning = TessellatorPartitioning(entry.partitioning);
     result.tessellatorOutput = TessellatorOutput(entry.tessOutput);
     result.maxTessFactor = entry.maxTessFactor;
-    checkRange("the output control point count", entry.outputControlPoints, 0, 32);
+    checkRange("the output control point count", entry.outputControlPoints, 1, 32);
     checkRange("the number of components in all output control points",
                entry.outputControlPoints * scalarCount(result.outputs), 0, 3968);
     if (!(entry.maxTessFactor >= 1 && entry.maxTessFactor <= 64))
@@ -165,7 +165,8 @@ private:
 
   void describeTessellation() {
     result.domain = TessellatorDomain(entry.domain);
-    result.inputControlPoints = entry.inputControlPoints;
+    // Direct3D draws a hull shader that takes no patch with patches of one point.
+    result.inputControlPoints = std::max<uint32_t>(entry.inputControlPoints, entry.stage == Stage::Hull);
     checkRange("the input control point count", entry.inputControlPoints, 0, 32);
     // An isoline has 2 edge factors, a triangle 3 and a quad 4; each has two fewer inside.
     uint32_t edges = uint32_t(entry.domain) + 1;

@@ -114,6 +114,12 @@ private:
     return entry.stage == Stage::Pixel && &signature == &result.outputs;
   }
 
+  /// A geometry shader's input that belongs to no vertex.
+  bool isPrimitiveInput(const ir::Global &global) const {
+    return entry.stage == Stage::Geometry && global.space() == ir::Space::Input &&
+           global.interface.elements.front().systemValue == SystemValue::PrimitiveID;
+  }
+
   void add(const ir::Global &global) {
     const ir::SignatureElement &source = global.interface.elements.front();
     Signature &signature = signatureOf(global);
@@ -159,7 +165,8 @@ private:
     element.stream = global.interface.stream;
     if (global.interface.role == ir::InterfaceRole::Primitive)
       element.interpolation = InterpolationMode::Constant;
-    else if (&signature != &result.patchConstants && !isVertexInput(signature) && !isPixelOutput(signature))
+    else if (&signature != &result.patchConstants && !isVertexInput(signature) && !isPixelOutput(signature) &&
+             !isPrimitiveInput(global))
       element.interpolation = interpolationOf(source, leaf->scalar);
     return element;
   }

@@ -2,6 +2,8 @@
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/core/value_map.h"
 
+#include <bit>
+
 namespace hlslc::dxil {
 namespace {
 
@@ -29,7 +31,7 @@ private:
     ir::forwardOperands(instruction);
     llvm::MutableArrayRef<ir::Value *> operands = instruction->operands;
     if (isCallOf(instruction, Op::RawBufferLoad)) {
-      operands[loadMaskOperand] = module.uint32(std::max<uint8_t>(extracted.lookup(instruction), 1));
+      operands[loadMaskOperand] = module.uint32(std::bit_ceil(extracted.lookup(instruction) + 1u) - 1 | 1);
     } else if (isCallOf(instruction, Op::SampleBias) || isCallOf(instruction, Op::SampleCmpBias)) {
       if (ir::Value *&bias = operands[operands.size() - biasFromEnd]; bias->isConstant())
         bias = module.number(bias->type, std::clamp(bias->floatValue(), leastBias, mostBias));
@@ -72,12 +74,11 @@ private:
            !module.options.ieeeStrict;
   }
 
-  /// Turns a sum into a Mad if operand `side` is a product that nothing else needs. A difference also needs
-  /// a constant to take the sign.
+  /// Turns a sum into a Mad if operand `side` is a product, whatever else uses that. A difference also
+  /// needs a constant to take the sign.
   bool fuse(ir::Value *sum, unsigned side) {
     ir::Value *product = sum->operand(side);
-    if (!product->is(ir::Op::Mul) || !mayFuse(product) || productUses.lookup(product) != 1 ||
-        product->parent != sum->parent)
+    if (!product->is(ir::Op::Mul) || !mayFuse(product))
       return false;
     ir::Value *operands[] = {product->operand(0), product->operand(1), sum->operand(1 - side)};
     if (sum->is(ir::Op::Sub)) {
@@ -88,7 +89,8 @@ private:
     }
     module.changeOp(sum, ir::Op::Mad);
     module.setOperands(sum, operands);
-    product->parent->remove(product);
+    if (--productUses[product] == 0)
+      product->parent->remove(product);
     return true;
   }
 

@@ -1,110 +1,200 @@
 // In a control-flow graph, a block that can only leave a loop is not part of it, so a driver may run it after
-// the loop with the lanes of every iteration. DXC's remedy, which drivers know, is a branch on a constant
-// that they cannot see through: its other edge, never taken, leads back into the loop.
+// the loop, with the lanes of every turn together. DXC's remedy, which drivers know, is a branch on a
+// constant that they cannot see through. Its other edge, never taken, leads back into the loop:
+//
+//   loop { if (first == mine) { work; exit ^loop } continue }
+//   loop { if (first == mine) { work; if (opaque) { exit ^loop } continue } continue }
+//
+// A way out gets the branch only if the work before it could tell the difference.
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/core/builder.h"
+#include "ir/passes/analysis/regions.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
 
 namespace hlslc::dxil {
 namespace {
 
-class BreakGuard {
+/// Another library's function may hold anything.
+bool dependsOnActiveLanes(const ir::Value *instruction) {
+  return instruction->effect() == ir::Effect::Wave || instruction->is(ir::Op::Call);
+}
+
+/// Whether it reaches memory that other lanes may write.
+bool touchesSharedMemory(const ir::Value *instruction) {
+  if (instruction->operands.empty() || instruction->effect() == ir::Effect::Pure ||
+      instruction->effect() == ir::Effect::Address)
+    return false;
+  const ir::Type *first = instruction->operand(0)->type;
+  return first->isRef() ? first->space == ir::Space::Workgroup
+                        : first->isResource() && first->resource->isWritable();
+}
+
+/// Whether `value` is a handle that is the same in all lanes only within one turn of `loop`.
+bool isHandleOfOneTurn(const ir::Value *value, const ir::Construct &loop) {
+  if ((!value->is(ir::Op::Handle) && !value->is(ir::Op::HeapHandle)) || value->has(ir::FlagNonUniform))
+    return false;
+  const ir::Region *region = ir::definingRegion(value->operands.back());
+  return region && ir::encloses(&loop.body(), region);
+}
+
+void forEachInstructionOf(const ir::Construct &construct, llvm::function_ref<void(ir::Value *)> visit) {
+  for (const ir::Region *region : construct.regions)
+    ir::forEachInstruction(*region, visit);
+}
+
+/// The condition that is true, though no driver knows it.
+class OpaqueCondition {
 public:
-  BreakGuard(ir::Module &module, ir::Function &function, ir::Global *&flag)
-      : module(module), function(function), flag(flag) {}
+  explicit OpaqueCondition(ir::Module &module) : module(module) {}
 
-  void run() { visit(function.body, nullptr, false); }
-
-private:
-  /// Returns whether the region holds a wave op. `afterWaveOp` says that one has run in a part of `loop` that
-  /// may lie outside it in the graph.
-  bool visit(ir::Region &region, ir::Construct *loop, bool afterWaveOp) {
-    bool isAlwaysInLoop = loop && &region == &loop->body() && region.last->is(ir::Op::Continue);
-    bool hasWaveOp = false;
-    for (ir::Value *instruction : region) {
-      bool isExposed = afterWaveOp || (hasWaveOp && !isAlwaysInLoop);
-      if (instruction->is(ir::Op::Loop))
-        hasWaveOp |= visitLoop(*instruction->asConstruct());
-      else if (ir::Construct *construct = instruction->asConstruct())
-        hasWaveOp |= visitBranches(*construct, loop, isExposed);
-      else if (loop && isExposed && leavesLoop(instruction, loop))
-        guard(instruction, *loop);
-      else
-        hasWaveOp |= instruction->effect() == ir::Effect::Wave;
-    }
-    return hasWaveOp;
-  }
-
-  bool visitLoop(ir::Construct &loop) {
-    llvm::SmallPtrSet<const ir::Construct *, 8> outer = std::exchange(withinLoop, {});
-    bool hasWaveOp = visit(loop.body(), &loop, false);
-    hasWaveOp |= visit(loop.latch(), nullptr, false);
-    withinLoop = std::move(outer);
-    return hasWaveOp;
-  }
-
-  bool visitBranches(ir::Construct &construct, ir::Construct *loop, bool afterWaveOp) {
-    withinLoop.insert(&construct);
-    bool hasWaveOp = false;
-    for (ir::Region *region : construct.regions)
-      hasWaveOp |= visit(*region, loop, afterWaveOp);
-    withinLoop.erase(&construct);
-    return hasWaveOp;
-  }
-
-  bool leavesLoop(const ir::Value *instruction, const ir::Construct *loop) const {
-    if (instruction->is(ir::Op::Continue))
-      return instruction->target != loop;
-    return instruction->is(ir::Op::Return) ||
-           (instruction->is(ir::Op::Exit) && !withinLoop.contains(instruction->target));
-  }
-
-  ir::Value *opaqueTrue() {
-    if (condition)
+  ir::Value *in(ir::Function &function) {
+    if (std::exchange(owner, &function) == &function)
       return condition;
-    if (!flag) {
+    if (!table) {
       const ir::Type *type = module.arrayType(module.uintType(), 1);
-      flag = module.createGlobal("dx.break.cond", type, ir::Space::Private);
-      flag->isConstant = true;
-      flag->initializer = module.zero(type);
+      table = module.createGlobal("dx.break.cond", type, ir::Space::Private);
+      table->isConstant = true;
+      table->initializer = module.zero(type);
     }
     ir::Builder prologue(module);
     prologue.insertBefore(function.body.first);
     ir::Value *zero = module.uint32(0);
-    return condition = prologue.op(ir::Op::Equal, {prologue.load(prologue.element(flag, zero)), zero});
+    return condition = prologue.op(ir::Op::Equal, {prologue.load(prologue.element(table, zero)), zero});
   }
 
-  void guard(ir::Value *terminator, ir::Construct &loop) {
-    ir::Value *taken = opaqueTrue();
-    ir::Region &region = *terminator->parent;
-    region.remove(terminator);
-    ir::Builder builder(module);
-    builder.loc = terminator->loc;
-    builder.appendTo(region);
-    ir::Construct *branch = builder.createIf(taken);
-    ir::Values anything;
-    for (const ir::Value *param : loop.latch().params)
-      anything.push_back(module.undef(param->type));
-    builder.continueLoop(&loop, anything);
-    branch->thenRegion().insert(terminator, nullptr);
-    builder.appendTo(branch->elseRegion());
-    builder.exit(branch);
-  }
-
+private:
   ir::Module &module;
-  ir::Function &function;
-  ir::Global *&flag;
+  ir::Global *table = nullptr;
+  ir::Function *owner = nullptr;
   ir::Value *condition = nullptr;
-  /// The open constructs inside the innermost loop.
-  llvm::SmallPtrSet<const ir::Construct *, 8> withinLoop;
 };
+
+/// Finds the ways out of one loop that need a guard, by walking its body backwards. The state of the walk is
+/// null where the latch can still be reached, and elsewhere a terminator by which the code leaves the loop.
+class ExposedExits {
+public:
+  /// Lanes take turns at memory under a lock, or by a rank that a wave op gave them before the loop.
+  ExposedExits(const ir::Construct &loop, bool functionHasWaveOps)
+      : loop(loop), mayTakeTurns(functionHasWaveOps) {
+    bool repeats = false, hasHandleOfOneTurn = false;
+    forEachInstructionOf(loop, [&](const ir::Value *instruction) {
+      repeats |= instruction->is(ir::Op::Continue) && instruction->target == &loop;
+      hasWaveOps |= dependsOnActiveLanes(instruction);
+      mayTakeTurns |= touchesSharedMemory(instruction) && !instruction->type->isVoid();
+      hasHandleOfOneTurn |= isHandleOfOneTurn(instruction, loop);
+    });
+    statesAtLatches[&loop] = nullptr;
+    if (repeats && (hasWaveOps || mayTakeTurns || hasHandleOfOneTurn))
+      visit(loop.body());
+  }
+
+  llvm::SmallSetVector<ir::Value *, 4> found;
+
+private:
+  bool needsItsTurn(const ir::Value *instruction) const {
+    return hasWaveOps || (mayTakeTurns && touchesSharedMemory(instruction)) ||
+           llvm::any_of(instruction->operands,
+                        [&](const ir::Value *operand) { return isHandleOfOneTurn(operand, loop); });
+  }
+
+  /// Code that can reach several places is in the loop if any of them is.
+  ir::Value *merged(llvm::ArrayRef<ir::Value *> states) const {
+    bool reachesLatch =
+        llvm::any_of(states, [&](ir::Value *state) { return !state || found.contains(state); });
+    return reachesLatch || states.empty() ? nullptr : states.front();
+  }
+
+  ir::Value *stateAt(ir::Value *terminator) const {
+    const auto &states = terminator->is(ir::Op::Exit) ? statesAtEnds : statesAtLatches;
+    auto known = states.find(terminator->target);
+    return merged(known == states.end() ? terminator : known->second);
+  }
+
+  /// Gives the state at the region's start.
+  ir::Value *visit(const ir::Region &region) {
+    ir::Value *state = stateAt(region.last);
+    for (ir::Value *instruction = region.last->previous; instruction; instruction = instruction->previous) {
+      if (const ir::Construct *construct = instruction->asConstruct())
+        state = visitConstruct(*construct, state);
+      else if (state && needsItsTurn(instruction))
+        found.insert(std::exchange(state, nullptr));
+    }
+    return state;
+  }
+
+  ir::Value *visitConstruct(const ir::Construct &construct, ir::Value *stateAtEnd) {
+    statesAtEnds[&construct] = stateAtEnd;
+    if (construct.is(ir::Op::Loop)) {
+      ir::Value *state = stateOfAllWaysOut(construct);
+      statesAtLatches[&construct] = state;
+    }
+    ir::Values states;
+    for (const ir::Region *region : construct.regions)
+      states.push_back(visit(*region));
+    return merged(states);
+  }
+
+  ir::Value *stateOfAllWaysOut(const ir::Construct &inner) const {
+    llvm::SmallPtrSet<const ir::Value *, 8> within;
+    ir::Values states;
+    forEachInstructionOf(inner, [&](ir::Value *instruction) {
+      if (instruction->isConstruct())
+        within.insert(instruction);
+      else if (!instruction->isTerminator() || within.contains(instruction->target))
+        return;
+      else if (instruction->target != &inner)
+        states.push_back(stateAt(instruction));
+      else if (instruction->is(ir::Op::Exit) || instruction->is(ir::Op::NextIf))
+        states.push_back(statesAtEnds.lookup(&inner));
+    });
+    return merged(states);
+  }
+
+  const ir::Construct &loop;
+  bool hasWaveOps = false, mayTakeTurns;
+  llvm::SmallDenseMap<const ir::Construct *, ir::Value *, 8> statesAtEnds, statesAtLatches;
+};
+
+void guard(ir::Module &module, ir::Value *terminator, ir::Construct &loop, ir::Value *opaqueTrue) {
+  ir::Region &region = *terminator->parent;
+  region.remove(terminator);
+  ir::Builder builder(module);
+  builder.loc = terminator->loc;
+  builder.appendTo(region);
+  ir::Construct *branch = builder.createIf(opaqueTrue);
+  ir::Values anything;
+  for (const ir::Value *param : loop.latch().params)
+    anything.push_back(module.undef(param->type));
+  builder.continueLoop(&loop, anything);
+  branch->thenRegion().insert(terminator, nullptr);
+  builder.appendTo(branch->elseRegion());
+  builder.exit(branch);
+}
 
 } // namespace
 
-void guardBreaks(const Context &context, ir::Function &function, ir::Global *&condition) {
-  if (context.module.mayHave({ir::Op::Loop}))
-    BreakGuard(context.module, function, condition).run();
+void guardBreaks(const Context &context) {
+  ir::Module &module = context.module;
+  if (!module.mayHave({ir::Op::Loop}))
+    return;
+  OpaqueCondition condition(module);
+  for (ir::Function *function : module.functions) {
+    llvm::SmallVector<ir::Construct *> loops;
+    bool hasWaveOps = false;
+    ir::forEachInstruction(function->body, [&](ir::Value *instruction) {
+      hasWaveOps |= dependsOnActiveLanes(instruction);
+      if (instruction->is(ir::Op::Loop))
+        loops.push_back(instruction->asConstruct());
+    });
+    // Inner loops go first, as a way back into one is often a way back into those around it.
+    for (ir::Construct *loop : llvm::reverse(loops)) {
+      ExposedExits exits(*loop, hasWaveOps);
+      for (ir::Value *terminator : exits.found)
+        guard(module, terminator, *loop, condition.in(*function));
+    }
+  }
 }
 
 } // namespace hlslc::dxil

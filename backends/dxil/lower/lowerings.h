@@ -48,9 +48,8 @@ void finishInstructions(const Context &context, ir::Function &function);
 /// A ray shader's payloads become its parameters, and a mesh shader's the result of an operation.
 void lowerPayloads(const Context &context, const ir::EntryPoint &entry);
 
-/// Keeps the wave ops before a `break` within their loop. `condition` is the module's opaque flag, which is
-/// made on first use.
-void guardBreaks(const Context &context, ir::Function &function, ir::Global *&condition);
+/// Keeps the work before a `break` in the turn of the loop that reaches it. Takes the whole module.
+void guardBreaks(const Context &context);
 
 /// Handles become the operations that this shader model creates them with.
 void lowerHandles(const Context &context, ir::Function &function, const ResourceTable &resources);

@@ -90,3 +90,11 @@ Texture2D<uint64_t> Wide : register(t1);
 //! case mesh points
 //! flags -T ms_6_5
 [outputtopology("point")] [numthreads(1, 1, 1)] void main() {} //! error cannot output points
+
+//! case a hull shader with no output control points
+//! flags -T hs_6_0
+struct LineFactors { float edges[2] : SV_TessFactor; };
+LineFactors lineFactors() { return (LineFactors)2; }
+[domain("isoline")] [partitioning("integer")] [outputtopology("line")]
+[outputcontrolpoints(0)] [patchconstantfunc("lineFactors")]
+void main() {} //! error output control point count

@@ -62,13 +62,19 @@ void main(uint i : SV_GroupID) { Out[0] = rows[i].x; }
 void main() {} //! error costs 65 DWORDs
 
 //! case heap with no flag
-//! flags -T cs_6_6 -Wall -WX
+//! flags -T cs_6_6
 [RootSignature("RootFlags(SAMPLER_HEAP_DIRECTLY_INDEXED)")]
 [numthreads(1, 1, 1)]
 void main() {
-  RWByteAddressBuffer bytes = ResourceDescriptorHeap[0]; //! error lacks CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED
+  RWByteAddressBuffer bytes = ResourceDescriptorHeap[0]; //! warning lacks CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED
   bytes.Store(0, 1);
 }
+
+//! case a library's shader is only warned
+//! flags -T lib_6_3
+RWByteAddressBuffer Unbound : register(u7); //! warning 'Unbound' (u7, space 0) is not bound
+[shader("compute")] [RootSignature("UAV(u6)")] [numthreads(1, 1, 1)]
+void fill() { Unbound.Store(4, 2); }
 
 //! case an error points into the literal
 [RootSignature("CBV(b0),"
