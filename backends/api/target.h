@@ -1,35 +1,10 @@
 #pragma once
 
 #include "ir/core/module.h"
+#include "ir/core/target_description.h"
 #include "ir/passes/assign_bindings.h"
 
 namespace hlslc {
-
-enum class OptionForm : uint8_t {
-  Flag,     ///< -name
-  Joined,   ///< -name=value
-  Separate, ///< -name value, or -name=value
-};
-
-struct TargetOption {
-  llvm::StringRef name; ///< Without the dash.
-  OptionForm form = OptionForm::Flag;
-  llvm::StringRef valueName;
-  llvm::StringRef help;
-};
-
-struct TargetDescription {
-  llvm::StringRef name;
-  llvm::StringRef summary;
-  llvm::StringRef defaultRuleSet; ///< "dx", "relaxed", "std" or "scalar".
-  ir::BindingPolicy bindingPolicy = ir::BindingPolicy::Registers;
-  /// The front end honours vk:: attributes and declares the vk namespace; otherwise it warns and ignores
-  /// them.
-  bool vulkanFeatures = false;
-  llvm::ArrayRef<TargetOption> options;
-  /// The output can hand [unroll] on to a driver, so the optimiser may leave a large marked loop rolled.
-  bool keepsUnrollHints = false;
-};
 
 /// One of the target's options, as the user gave it.
 struct OptionValue {

@@ -23,7 +23,15 @@ constexpr TargetOption targetOptions[] = {
 };
 
 constexpr TargetDescription targetDescription = {
-    .name = "dxil", .summary = "DXIL for Direct3D 12", .defaultRuleSet = "dx", .options = targetOptions};
+    .name = "dxil",
+    .summary = "DXIL for Direct3D 12",
+    .defaultRuleSet = "dx",
+    .options = targetOptions,
+    .capabilities = {.computeGroup = {.maxThreads = 1024, .maxDepth = 64, .maxSharedBytes = 32768},
+                     .amplificationGroup = {.maxThreads = 128, .maxSharedBytes = 32768},
+                     .meshGroup = {.maxThreads = 128, .maxSharedBytes = 28672},
+                     .maxMeshOutputs = 256,
+                     .maxGeometryInstances = 32}};
 
 Options optionsOf(const ir::Module &module, const TargetRequest &request) {
   Options options;

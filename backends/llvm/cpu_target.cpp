@@ -98,19 +98,17 @@ class CpuTarget final : public Target {
 public:
   const TargetDescription &description() const override {
     static constexpr TargetDescription description{
-        "cpu", "A compute shader as an object file for this machine",
-        "dx",  ir::BindingPolicy::Registers,
-        false, options};
+        .name = "cpu",
+        .summary = "A compute shader as an object file for this machine",
+        .defaultRuleSet = "dx",
+        .options = options,
+        // The runtime holds the state of a whole group's threads at once.
+        .capabilities = {.stages = {ir::Stage::Compute}, .computeGroup = {.maxThreads = 1 << 16}}};
     return description;
   }
 
   TargetOutputs compile(ir::Module &module, const TargetRequest &request,
                         ir::Diagnostics &diagnostics) const override {
-    if (module.options.stage != ir::Stage::Compute || module.entryPoints.size() != 1) {
-      diagnostics.error(module.entryPoints.empty() ? ir::SourceLoc() : module.entryPoints[0].loc,
-                        "the cpu target runs compute shaders only; use a cs_6_x profile");
-      return {};
-    }
     if (module.options.denormals == ir::DenormalMode::Flush)
       diagnostics.error({}, "the cpu target does not support flushing denormals");
     uint32_t waveSize = chooseWaveSize(module.entryPoints[0], request, diagnostics);

@@ -94,13 +94,20 @@ public:
   }
 
 private:
-  TargetDescription self{.name = "spirv",
-                         .summary = "SPIR-V for Vulkan 1.0 to 1.3",
-                         .defaultRuleSet = "relaxed",
-                         .bindingPolicy = BindingPolicy::DescriptorSets,
-                         .vulkanFeatures = true,
-                         .options = optionTable(),
-                         .keepsUnrollHints = true};
+  TargetDescription self{
+      .name = "spirv",
+      .summary = "SPIR-V for Vulkan 1.0 to 1.3",
+      .defaultRuleSet = "relaxed",
+      .bindingPolicy = BindingPolicy::DescriptorSets,
+      .vulkanFeatures = true,
+      .options = optionTable(),
+      .keepsUnrollHints = true,
+      // Vulkan's limits are the device's, so none is known here.
+      .capabilities = {.features = {Feature::Printf, Feature::MeshPoints, Feature::PartialMeshIndices,
+                                    Feature::BarePayloads, Feature::ResourcesInExports, Feature::NoLinker,
+                                    Feature::NoShaderModel, Feature::ForeignAttributes,
+                                    Feature::SharedTessellationSettings, Feature::MatchingByLocation,
+                                    Feature::NeedsGeometryInput, Feature::BufferInitializerWarning}}};
 };
 
 } // namespace

@@ -84,7 +84,7 @@ llvm::Error checkCombinations(const Options &options) {
       return createStringError("-" + first + " and -" + second + " cannot be used together");
 
   const lex::LanguageOptions &language = options.source.language;
-  if (language.vulkan && !options.ruleSet.empty() && !options.vulkanRuleSet.empty() &&
+  if (language.target->hasDescriptorSets() && !options.ruleSet.empty() && !options.vulkanRuleSet.empty() &&
       options.ruleSet != options.vulkanRuleSet)
     return createStringError("-layout=" + options.ruleSet + " contradicts the -fvk-use-*-layout flag");
   if (language.backwardCompatible && language.version > 2016)
@@ -104,8 +104,8 @@ llvm::Error checkCombinations(const Options &options) {
 } // namespace
 
 llvm::StringRef requestedRuleSet(const Options &options) {
-  return options.ruleSet.empty() && options.target->description().vulkanFeatures ? options.vulkanRuleSet
-                                                                                 : options.ruleSet;
+  return options.ruleSet.empty() && options.target->description().hasDescriptorSets() ? options.vulkanRuleSet
+                                                                                      : options.ruleSet;
 }
 
 llvm::Error completeForSource(Options &options) {
@@ -128,9 +128,9 @@ llvm::Error completeForSource(Options &options) {
 
   if (language.backwardCompatible && !options.has("HV"))
     language.version = 2016;
-  language.vulkan = target.vulkanFeatures;
+  language.target = &target;
   language.payloadQualifiers = options.payloadQualifiers.value_or(language.modelAtLeast(6, 7));
-  options.lowering.rowMajorRawMatrices &= target.vulkanFeatures;
+  options.lowering.rowMajorRawMatrices &= target.hasDescriptorSets();
   std::vector<std::string> macros = options.target->macros(options.request);
   options.source.defines.insert(options.source.defines.begin(), macros.begin(), macros.end());
 

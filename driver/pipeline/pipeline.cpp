@@ -1,5 +1,6 @@
 #include "driver/pipeline/pipeline.h"
 
+#include "backends/api/check_capabilities.h"
 #include "driver/reflect/reflect.h"
 #include "ir/passes/optimize.h"
 #include "ir/rootsig/root_signature_bindings.h"
@@ -134,6 +135,9 @@ bool Pipeline::emitCode() {
   if (!options.paths.reflection.empty() || job.request.wantAllParts)
     llvm::erase_if(options.request.options,
                    [](const OptionValue &option) { return option.name == "Qstrip_reflect"; });
+  checkCapabilities(module, options.target->description(), pending);
+  if (!forward(module))
+    return false;
   TargetOutputs outputs = options.target->compile(module, options.request, pending);
   job.trace.finished("generate code");
   if (!forward(module))

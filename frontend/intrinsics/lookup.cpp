@@ -121,15 +121,16 @@ std::optional<uint32_t> findIntrinsic(HashedName name, const ObjectInfo *object)
 }
 
 Name lookup(Namespace scope, llvm::StringRef name, const lex::LanguageOptions &options) {
-  if (scope == Namespace::Vk && !options.vulkan)
+  if (scope == Namespace::Vk && !options.target->vulkanFeatures)
     return {};
   llvm::SmallString<64> qualified(scope == Namespace::Vk ? "vk::" : scope == Namespace::Dx ? "dx::" : "");
   qualified += name == "sampler" ? "SamplerState" : name;
   HashedName key(qualified.str());
 
   if (const ObjectInfo *object = ObjectTypes.find(key))
-    return object->kind == ObjectKind::SubpassInput && !options.vulkan ? Name{}
-                                                                       : Name{Kind::Object, 0, object};
+    return object->kind == ObjectKind::SubpassInput && !options.target->vulkanFeatures
+               ? Name{}
+               : Name{Kind::Object, 0, object};
   if (std::optional<uint32_t> function = findIntrinsic(key, nullptr))
     return {intrinsic(*function).lowering.op == ir::Op::HeapHandle ? Kind::Heap : Kind::Function, *function};
   const Predeclared *other = OtherNames.find(key);

@@ -9,7 +9,8 @@ using enum ast::ScalarKind;
 namespace {
 
 struct Fixture {
-  ast::Context context{lex::LanguageOptions{.vulkan = true}};
+  static constexpr TargetDescription WithVulkan{.vulkanFeatures = true};
+  ast::Context context{lex::LanguageOptions{.target = &WithVulkan}};
   Failure failure;
 
   const ast::Expr *variable(const ast::Type *type) {
@@ -100,7 +101,8 @@ TEST_CASE_FIXTURE(Fixture, "the texture decides the parameters of a method") {
 TEST_CASE("Vulkan's names exist only for Vulkan") {
   lex::LanguageOptions options;
   for (bool vulkan : {false, true}) {
-    options.vulkan = vulkan;
+    const TargetDescription target{.vulkanFeatures = vulkan};
+    options.target = &target;
     CHECK((lookup(Namespace::Vk, "RawBufferLoad", options).kind == Name::Kind::Function) == vulkan);
     CHECK((lookup(Namespace::Global, "SubpassInput", options).kind == Name::Kind::Object) == vulkan);
     CHECK(lookup(Namespace::Global, "RawBufferLoad", options).kind == Name::Kind::None);

@@ -110,8 +110,8 @@ Value *emitExecutionModeId(const Site &site) {
 }
 
 Value *emitPrintf(const Site &site) {
-  if (!site.host.language().vulkan)
-    return site.fail("'printf' is supported only when compiling for Vulkan");
+  if (const TargetDescription &target = *site.host.language().target; !target.has(Feature::Printf))
+    return site.fail(target.fault("has no 'printf'"));
   const ast::Expr *format = site.call.args[0];
   llvm::SmallPtrSet<const ast::VarDecl *, 2> followed;
   while (const auto *reference = llvm::dyn_cast_if_present<ast::VarRefExpr>(format))

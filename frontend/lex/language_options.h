@@ -1,6 +1,8 @@
 // What the command line tells the front end about the language to accept.
 #pragma once
 
+#include "ir/core/target_description.h"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -38,8 +40,8 @@ struct LanguageOptions {
   bool native16BitTypes = false;
   /// `-Zpr`
   bool rowMajorByDefault = false;
-  /// The target has Vulkan's extensions to the language: `vk::`, subpass inputs, inline SPIR-V.
-  bool vulkan = false;
+  /// Never null.
+  const TargetDescription *target = &PlainTarget;
   /// On from shader model 6.7, or by `-enable-payload-qualifiers`.
   bool payloadQualifiers = false;
   /// `-Gec`: writable globals and Direct3D 9 semantics.

@@ -96,7 +96,7 @@ Value *FunctionLowering::lowerCall(const ast::CallExpr *call) {
     defineSpirvType(call, *definition);
     return module.none();
   }
-  if (!callee->body && (!unit.isLibrary() || unit.language.vulkan))
+  if (!callee->body && (!unit.isLibrary() || unit.target.has(Feature::NoLinker)))
     error(call->loc, fmt::format("function '{}' is called but never defined", qualifiedName(*callee)));
 
   Arguments arguments{.needsCopies = !callee->body};

@@ -82,6 +82,10 @@ private:
   /// or after an error.
   unsigned choice(AttrKind kind, llvm::StringRef what, llvm::StringRef choices);
   bool has(AttrKind kind) const { return decl->attr(kind) != nullptr; }
+  void report(const ast::Attr &attr, const std::string &fault) {
+    if (!fault.empty())
+      unit.error(attr.loc, fault);
+  }
 
   Unit &unit;
   const ast::FunctionDecl *decl;
@@ -113,11 +117,10 @@ bool AttributeReader::checkPresence() {
   std::string stage = stageName(entry.stage).str();
   for (const AttributeRule &rule : AttributeRules) {
     const ast::Attr *attr = decl->attr(rule.kind);
-    if (attr && !(rule.allowedIn & stageBit(entry.stage)) && !unit.language.vulkan)
+    if (attr && !(rule.allowedIn & stageBit(entry.stage)) && !unit.target.has(Feature::ForeignAttributes))
       unit.error(attr->loc,
                  fmt::format("attribute '{}' is not valid for a {} shader", rule.name.data(), stage));
-    // Vulkan takes these two from either tessellation stage.
-    bool isOptional = unit.language.vulkan && entry.stage == Stage::Hull &&
+    bool isOptional = unit.target.has(Feature::SharedTessellationSettings) && entry.stage == Stage::Hull &&
                       (rule.kind == AttrKind::Domain || rule.kind == AttrKind::Partitioning);
     bool isEmptyGroup = attr && rule.kind == AttrKind::NumThreads &&
                         llvm::any_of(attr->args, [](const ast::AttrArg &size) { return size.integer == 0; });
@@ -131,17 +134,11 @@ bool AttributeReader::checkPresence() {
 }
 
 void AttributeReader::readThreadGroup(const ast::Attr &attr) {
-  // Vulkan's limits are the device's.
-  bool isCompute = entry.stage == Stage::Compute;
-  uint32_t limit = unit.language.vulkan ? INT32_MAX : isCompute ? 1024 : 128;
-  uint32_t zLimit = isCompute && !unit.language.vulkan ? 64 : limit;
   auto &size = entry.threadGroupSize;
-  size = {number(attr, 0, "the thread group's X size", 1, limit),
-          number(attr, 1, "the thread group's Y size", 1, limit),
-          number(attr, 2, "the thread group's Z size", 1, zLimit)};
-  if (double threads = 1.0 * size[0] * size[1] * size[2]; threads > limit)
-    unit.error(attr.loc,
-               fmt::format("the thread group has {} threads, and can have at most {}", threads, limit));
+  size = {number(attr, 0, "the thread group's X size", 1, INT32_MAX),
+          number(attr, 1, "the thread group's Y size", 1, INT32_MAX),
+          number(attr, 2, "the thread group's Z size", 1, INT32_MAX)};
+  report(attr, unit.target.groupSizeFault(entry.stage, size));
 
   if (llvm::all_of(attr.args,
                    [&](const ast::AttrArg &arg) { return !arg.expr || unit.constantValue(arg.expr); }))
@@ -162,7 +159,7 @@ void AttributeReader::readWaveSize(const ast::Attr &attr) {
       return unit.error(attr.loc, "WaveSize arguments must be powers of two from 4 to 128");
   }
   unsigned needed = attr.args.size() > 1 ? 8 : 6;
-  if (!unit.language.vulkan && unit.language.modelMinor < needed)
+  if (!unit.target.has(Feature::NoShaderModel) && unit.language.modelMinor < needed)
     unit.error(attr.loc, fmt::format("this WaveSize attribute needs shader model 6.{}", needed));
   if (sizes[1] != 0 && sizes[1] < sizes[0])
     unit.error(attr.loc, "the minimum WaveSize must not be greater than the maximum");
@@ -188,7 +185,7 @@ void AttributeReader::readTessellation() {
   bool makesTriangles = entry.tessOutput >= ir::TessOutput::TriangleCW;
   bool fitsDomain =
       entry.domain == ir::TessDomain::Isoline ? !makesTriangles : entry.tessOutput != ir::TessOutput::Line;
-  if (!fitsDomain && !unit.language.vulkan)
+  if (!fitsDomain && !unit.target.has(Feature::SharedTessellationSettings))
     unit.error(decl->attr(AttrKind::OutputTopology)->loc,
                "this output topology cannot come from this domain");
   if (const ast::Attr *factor = decl->attr(AttrKind::MaxTessFactor)) {
@@ -232,15 +229,18 @@ void AttributeReader::run() {
     readTessellation();
   if (entry.stage == Stage::Geometry) {
     entry.maxVertices = number(*decl->attr(AttrKind::MaxVertexCount), 0, "maxvertexcount", 0, 1024);
-    if (const ast::Attr *instances = decl->attr(AttrKind::Instance))
-      entry.instances =
-          number(*instances, 0, "the number of instances", 1, unit.language.vulkan ? INT32_MAX : 32);
+    if (const ast::Attr *instances = decl->attr(AttrKind::Instance)) {
+      entry.instances = number(*instances, 0, "the number of instances", 1, INT32_MAX);
+      report(*instances, unit.target.countFault("geometry shader instances", entry.instances,
+                                                unit.target.capabilities.maxGeometryInstances));
+    }
   }
   if (entry.stage == Stage::Mesh) {
     entry.outputPrimitive = static_cast<ir::Primitive>(
         choice(AttrKind::OutputTopology, "outputtopology", "point, line, triangle"));
-    if (entry.outputPrimitive == ir::Primitive::Point && !unit.language.vulkan)
-      unit.error(decl->attr(AttrKind::OutputTopology)->loc, "a Direct3D mesh shader cannot output points");
+    if (entry.outputPrimitive == ir::Primitive::Point && !unit.target.has(Feature::MeshPoints))
+      unit.error(decl->attr(AttrKind::OutputTopology)->loc,
+                 unit.target.fault("cannot output points from a mesh shader"));
   }
   entry.waveOpsIncludeHelperLanes = has(AttrKind::WaveOpsIncludeHelperLanes);
   for (const ast::Attr &attr : decl->attrs)

@@ -335,8 +335,12 @@ Value *EntryLowering::bindMeshOutput(const ast::VarDecl *param) {
     return refuse(param, "is an output that only a mesh shader can have");
   if (std::exchange(meshParameters, meshParameters | kind.bits) & kind.bits)
     return refuse(param, "repeats an output that the mesh shader already has");
-  if (!type->isArray() || type->count == 0 || (type->count > 256 && !unit.language.vulkan))
-    return refuse(param, "must be an array of 1 to 256 elements");
+  if (!type->isArray() || type->count == 0)
+    return refuse(param, "must be an array with a size");
+  if (std::string fault = unit.target.countFault(isVertices ? "mesh vertices" : "mesh primitives",
+                                                 type->count, unit.target.capabilities.maxMeshOutputs);
+      !fault.empty())
+    return refuse(param, "is too long: " + fault);
   if (!isVertices && entry.maxPrimitives != 0 && entry.maxPrimitives != type->count)
     return refuse(param, "must be as long as the other array of primitives or indices");
   (isVertices ? entry.maxVertices : entry.maxPrimitives) = type->count;
@@ -360,8 +364,10 @@ Value *EntryLowering::bindPayload(const ast::VarDecl *param, InterfaceRole role)
   const ir::Type *type = unit.typeOf(param);
   if (!param->has(Modifier::In) || param->has(Modifier::Out) != isWritten)
     return refuse(param, isWritten ? "must be 'inout'" : "must be 'in'");
-  if (type->hasHandles || (!type->isStruct() && !unit.language.vulkan))
+  if (type->hasHandles)
     return refuse(param, "must be a struct of numbers");
+  if (!type->isStruct() && !unit.target.has(Feature::BarePayloads))
+    return refuse(param, "must be a struct of numbers, as " + unit.target.fault("has no other payloads"));
   if (llvm::any_of(entry.interface, [&](const ir::Global *global) { return global->interface.role == role; }))
     return refuse(param, "is a second payload");
   return createVariable(*param, type, Space::Payload, {.role = role});
@@ -413,7 +419,7 @@ void EntryLowering::addClipPlanes(const ast::Attr &attr, ir::Function *wrapper) 
       if (element.systemValue == SystemValue::Position && ref->type->element->isVector())
         position = builder.convert(builder.load(ref), ir::ScalarKind::F32);
       if (element.systemValue == SystemValue::ClipDistance && element.semanticIndices[0] < attr.args.size() &&
-          !unit.language.vulkan)
+          !unit.target.has(Feature::MatchingByLocation))
         unit.diagnostics.error(element.loc, fmt::format("SV_ClipDistance{} is taken by a clip plane",
                                                         element.semanticIndices[0]));
     });
@@ -489,7 +495,7 @@ void EntryLowering::checkTessFactors() {
 }
 
 void EntryLowering::checkInterface() {
-  auto require = [&](bool holds, const char *message) {
+  auto require = [&](bool holds, const std::string &message) {
     if (!holds)
       unit.error(decl->loc, message);
   };
@@ -502,11 +508,12 @@ void EntryLowering::checkInterface() {
          {SystemValue::Depth, SystemValue::DepthLessEqual, SystemValue::DepthGreaterEqual})
       depths += countRows(depth, Space::Output);
     require(depths <= 1, "a pixel shader can have only one depth output");
-  } else if (entry.stage == Stage::Geometry && unit.language.vulkan) {
-    require(
-        entry.inputPrimitive != Primitive::None,
-        "a geometry shader needs an input that is 'point', 'line', 'triangle', 'lineadj' or 'triangleadj'");
-  } else if ((entry.stage == Stage::Hull || entry.stage == Stage::Domain) && !unit.language.vulkan) {
+  } else if (entry.stage == Stage::Geometry && unit.target.has(Feature::NeedsGeometryInput)) {
+    require(entry.inputPrimitive != Primitive::None,
+            unit.target.fault("needs a geometry shader to have an input that is 'point', 'line', 'triangle', "
+                              "'lineadj' or 'triangleadj'"));
+  } else if ((entry.stage == Stage::Hull || entry.stage == Stage::Domain) &&
+             !unit.target.has(Feature::SharedTessellationSettings)) {
     checkTessFactors();
   }
 }

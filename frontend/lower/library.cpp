@@ -32,7 +32,7 @@ bool isExportedByDefault(Unit &unit, const ast::FunctionDecl *decl) {
   if (decl->has(Modifier::Export))
     return true;
   if (decl->has(Modifier::Static) || decl->has(Modifier::Inline) || decl->isInstantiation ||
-      unit.language.vulkan || (decl->parent && llvm::isa<ast::StructDecl>(decl->parent)))
+      unit.target.has(Feature::NoLinker) || (decl->parent && llvm::isa<ast::StructDecl>(decl->parent)))
     return false;
   if (unit.options.defaultLinkage != Linkage::Default)
     return unit.options.defaultLinkage == Linkage::External;
@@ -50,7 +50,7 @@ const char *unexportablePart(Unit &unit, const ir::Type *type) {
     type = type->element;
   if (unit.holdsRayQuery(type))
     return "a ray query";
-  return type->hasHandles && !unit.language.vulkan ? "a resource" : nullptr;
+  return type->hasHandles && !unit.target.has(Feature::ResourcesInExports) ? "a resource" : nullptr;
 }
 
 /// The export calls the function, so that the library's own calls of it are inlined like any others.

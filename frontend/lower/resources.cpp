@@ -111,7 +111,7 @@ void ResourceDeclarer::bind(ir::Global *global, const ast::Decl &decl, Taken &ta
   uint32_t &inClass = taken.registers[static_cast<unsigned>(resourceClass)];
   // Vulkan numbers all the resources of a variable in one run from its register, if it has only one.
   llvm::ArrayRef<ast::Register> registers = decl.annotations->registers;
-  bool isOneRun = unit.language.vulkan && registers.size() == 1 && registers[0].letter != 0;
+  bool isOneRun = unit.target.hasDescriptorSets() && registers.size() == 1 && registers[0].letter != 0;
   // A texture may have an 's' register and a sampler a 't' register, as in Direct3D 9.
   if (isOneRun || (!given && !isEmbedded && !registers.empty() && registers[0].letter != 0))
     given = &registers[0];
@@ -321,7 +321,7 @@ ir::Global *ResourceDeclarer::declareBlock(llvm::StringRef name, ast::Loc loc,
 void ResourceDeclarer::declareBuffer(const ast::BufferDecl *buffer) {
   llvm::SmallVector<const ast::VarDecl *, 16> variables;
   for (const ast::VarDecl *var : buffer->members) {
-    if (!unit.language.vulkan && containsObject(var->type))
+    if (!unit.target.hasDescriptorSets() && containsObject(var->type))
       postponed.push_back(var);
     else
       declareVariable(var);

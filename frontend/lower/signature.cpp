@@ -294,7 +294,7 @@ std::string classify(const lex::LanguageOptions &language, SignatureElement &ele
   if (use != 'S')
     return {};
   element.systemValue = *systemValue;
-  if (!language.vulkan && language.modelMinor < rule.shaderModelMinor)
+  if (!language.target->has(Feature::NoShaderModel) && language.modelMinor < rule.shaderModelMinor)
     return fmt::format("semantic '{}' needs shader model 6.{}", element.semantic, rule.shaderModelMinor);
   if (element.semanticIndices.back() > rule.maxIndex)
     return fmt::format("the index of semantic '{}' is {}, and can be at most {}", element.semantic,
@@ -341,9 +341,9 @@ std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, 
     bool isThreadId = point == Point::ComputeIn || point == Point::MeshIn || point == Point::AmplificationIn;
     if (element.semantic.empty() || !element.vulkanBuiltin.empty() || isThreadId)
       continue;
-    // Vulkan matches stages by location, and DXC there compares only the index that the source spells.
+    // Where stages match by location, DXC compares only the index that the source spells.
     llvm::ArrayRef<uint32_t> indices = element.semanticIndices;
-    for (uint32_t index : unit.language.vulkan ? indices.take_front() : indices) {
+    for (uint32_t index : unit.target.has(Feature::MatchingByLocation) ? indices.take_front() : indices) {
       std::string semantic = llvm::StringRef(element.semantic).upper() + std::to_string(index);
       for (llvm::StringRef output : unit.options.preciseOutputs)
         element.precise |= output.equals_insensitive(semantic) ||

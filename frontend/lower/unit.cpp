@@ -183,7 +183,7 @@ void Unit::emitRepeated(ir::SourceLoc loc, llvm::function_ref<void()> emit) {
 }
 
 bool Unit::isOneResource(const ast::Type *type) const {
-  return intrinsics::isResource(language.vulkan ? type->innermost() : type);
+  return intrinsics::isResource(target.hasDescriptorSets() ? type->innermost() : type);
 }
 
 bool Unit::hasPreciseFields(const ast::StructDecl *decl) {

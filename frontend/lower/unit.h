@@ -38,6 +38,7 @@ public:
 
   ast::Context &context;
   const lex::LanguageOptions &language;
+  const TargetDescription &target = *language.target;
   const Options &options;
   ir::Module &module;
   ir::Diagnostics &diagnostics;
@@ -60,7 +61,8 @@ public:
   bool mayReshape(const ir::Type *type);
   /// Runs `emit` and counts its code towards MaxRepeatedInstructions. Past that, it reports an error instead.
   void emitRepeated(ir::SourceLoc loc, llvm::function_ref<void()> emit);
-  /// Whether this part of a struct is one global. As in DXC, an array of resources is one only in Vulkan.
+  /// Whether this part of a struct is one global. As in DXC, an array of resources is one only in a
+  /// descriptor set.
   bool isOneResource(const ast::Type *type) const;
   bool holdsRayQuery(const ir::Type *type);
   bool hasPreciseFields(const ast::StructDecl *decl);

@@ -222,8 +222,9 @@ const Expr *Sema::makeMember(const Expr *base, const Name &member) {
     return makeStructMember(base, member);
   if (type->isMatrix())
     return makeMatrixSwizzle(base, name, member.loc);
-  if (type->isVector() && !options.vulkan && isPartOfIndices(base))
-    return error(member.loc, "a vector in out indices array must be accessed as a whole");
+  if (type->isVector() && !options.target->has(Feature::PartialMeshIndices) && isPartOfIndices(base))
+    return error(member.loc,
+                 options.target->fault("takes a primitive's indices all at once; assign the whole vector"));
   if (type->isNumeric())
     return makeVectorSwizzle(base, name, member.loc);
   const Type *lengthType = context.scalarType(ScalarKind::UInt);
@@ -321,8 +322,9 @@ const Expr *Sema::makeIndex(const Expr *base, const Expr *index, Loc loc) {
     warning(options.version == 2016 && whole->isArray() ? legacyArrayBounds : arrayBounds, index->loc,
             what + " index " + Twine(constant->value.integer) + " is out of bounds");
   }
-  if (whole->isVector() && !options.vulkan && isPartOfIndices(base))
-    return error(loc, "a vector in out indices array must be accessed as a whole");
+  if (whole->isVector() && !options.target->has(Feature::PartialMeshIndices) && isPartOfIndices(base))
+    return error(loc,
+                 options.target->fault("takes a primitive's indices all at once; assign the whole vector"));
   const Type *type = whole->isArray()    ? whole->element
                      : whole->isMatrix() ? context.vectorType(whole->scalar, whole->columns)
                                          : context.scalarType(whole->scalar);

@@ -81,7 +81,7 @@ bool Sema::evaluateAttributeArgument(char kind, StringRef name, AttrArg &arg) {
 }
 
 bool Sema::readsAttribute(StringRef name) const {
-  return findAttribute(name) && (options.vulkan || !name.starts_with("vk::"));
+  return findAttribute(name) && (options.target->vulkanFeatures || !name.starts_with("vk::"));
 }
 
 std::optional<Attr> Sema::makeAttribute(StringRef name, Loc loc, ArrayRef<const Expr *> args) {
@@ -93,7 +93,7 @@ std::optional<Attr> Sema::makeAttribute(StringRef name, Loc loc, ArrayRef<const 
       warning(unknownAttribute, loc, "unknown attribute " + quote(name) + " ignored");
     return std::nullopt;
   }
-  if (info->spelling.starts_with("vk::") && !options.vulkan) {
+  if (info->spelling.starts_with("vk::") && !options.target->vulkanFeatures) {
     warning(warnings::ignoredAttributes, loc, quote(name.drop_front(4)) + " attribute ignored");
     return std::nullopt;
   }

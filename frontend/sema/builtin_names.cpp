@@ -114,7 +114,7 @@ Decl *Sema::makeLanguageBuiltin(Identifier *ident) {
     return makeBuiltin(context, ident, name == "vector" ? Builtin::Form::Vector : Builtin::Form::Matrix);
   if (name == "string")
     return makeAlias(context, ident, context.stringType());
-  if ((name == "vk" && options.vulkan) || name == "dx") {
+  if ((name == "vk" && options.target->vulkanFeatures) || name == "dx") {
     auto *space = context.makeDecl<Namespace>(name, {});
     space->builtins = name == "vk" ? intrinsics::Namespace::Vk : intrinsics::Namespace::Dx;
     return space;

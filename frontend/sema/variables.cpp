@@ -226,7 +226,8 @@ void Sema::initializeVariable(VarDecl *var, const Declaration &declaration, cons
     return;
   }
   if (var->storage == Storage::Uniform && var->attrs.empty() && !containsObject(var->type) &&
-      !options.backwardCompatible && (options.vulkan || !state.buffer))
+      !options.backwardCompatible &&
+      (options.target->has(Feature::BufferInitializerWarning) || !state.buffer))
     warning(ignoredInitializer, var->loc,
             "the initializer of " + quote(var->name) + " is ignored, as the global is not static");
   if (!var->type->isConst || !var->type->isScalar() || isa<ConstantExpr>(var->init))

@@ -1,12 +1,9 @@
 #pragma once
 
 #include "ir/core/module.h"
+#include "ir/core/target_description.h"
 
 namespace hlslc::ir {
-
-HLSLC_NAMED_ENUM(BindingPolicy,
-                 Registers,      // Direct3D: four register classes, and a register for each descriptor
-                 DescriptorSets) // Vulkan: one range of bindings in each set, and one binding for an array
 
 /// -fvk-{b,t,s,u}-shift
 struct BindingShift {

@@ -89,8 +89,8 @@ bool stageHasRole(Stage stage, const Global &global) {
 Fault checkStageFields(const EntryPoint &entry) {
   if (hasThreadGroup(entry.stage) && llvm::is_contained(entry.threadGroupSize, 0))
     return "its thread group is empty";
-  if (entry.stage == Stage::Geometry && entry.streamCount > 4)
-    return "a geometry shader has at most four streams";
+  if (entry.stage == Stage::Geometry && (entry.streamCount > 4 || entry.instances == 0))
+    return "a geometry shader has at most four streams, and at least one instance";
   if (entry.stage == Stage::Mesh &&
       (entry.outputPrimitive == Primitive::None || entry.outputPrimitive > Primitive::Triangle))
     return "a mesh shader's output primitive is a point, a line or a triangle";

@@ -91,12 +91,7 @@ private:
 
   void describeThreadGroup() {
     result.threads = entry.threadGroupSize;
-    auto [x, y, z] = result.threads;
-    bool isCompute = entry.stage == Stage::Compute;
-    uint32_t most = isCompute ? 1024 : 128;
-    checkRange("the thread group's size", uint64_t(x) * y * z, 1, most);
-    checkRange("the thread group's z size", z, 1, isCompute ? 64 : most);
-    if (!isCompute) {
+    if (entry.stage != Stage::Compute) {
       context.requireShaderModel(5, entry.loc, "a mesh or amplification shader");
       checkRange("the payload's size in bytes", result.payloadSize, 0, 16384);
     }
@@ -140,7 +135,6 @@ private:
                                 : PrimitiveTopology::PointList;
     result.activeStreamMask = (1u << std::clamp(entry.streamCount, 1u, 4u)) - 1;
     result.instanceCount = entry.instances;
-    checkRange("the instance count", entry.instances, 1, 32);
     checkRange("[maxvertexcount] times the output components",
                entry.maxVertices * std::max<uint64_t>(scalarCount(result.outputs), 1), 0, 1024);
     if (entry.streamCount > 1 && result.streamTopology != PrimitiveTopology::PointList)
@@ -184,12 +178,8 @@ private:
   void describeMesh() {
     result.maxVertexCount = entry.maxVertices;
     result.maxPrimitiveCount = entry.maxPrimitives;
-    if (entry.outputPrimitive == ir::Primitive::Point)
-      context.error(entry.loc, "a Direct3D mesh shader cannot output points");
     result.meshTopology =
         entry.outputPrimitive == ir::Primitive::Line ? MeshTopology::Line : MeshTopology::Triangle;
-    checkRange("the vertex count", entry.maxVertices, 0, 256);
-    checkRange("the primitive count", entry.maxPrimitives, 0, 256);
     checkRange("the number of vertex and primitive output registers",
                rowCount(result.outputs) + rowCount(result.patchConstants), 0, 32);
     // Vertices and primitives are allocated 32 at a time.

@@ -1,6 +1,7 @@
 #include "backends/dxil/lower/check_code.h"
 
 #include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/target.h"
 #include "ir/core/address.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -12,8 +13,6 @@ namespace hlslc::dxil {
 using ir::Stage;
 
 namespace {
-
-constexpr uint64_t maxGroupSharedBytes = 32768, maxMeshGroupSharedBytes = 28672;
 
 /// The letter of operations.def for an overload.
 char overloadLetter(ir::ScalarKind kind) {
@@ -76,7 +75,8 @@ private:
       return;
     if (!ir::hasThreadGroup(unit.stage()))
       return error("only compute, mesh and amplification shaders have groupshared memory");
-    uint64_t limit = unit.stage() == Stage::Mesh ? maxMeshGroupSharedBytes : maxGroupSharedBytes;
+    // The scalars are known to fit, but DXIL also counts the padding of structs.
+    uint64_t limit = target().description().capabilities.group(unit.stage()).maxSharedBytes;
     bool wasWithin = groupSharedBytes <= limit;
     groupSharedBytes += symbols.sizeOf(global.valueType());
     if (wasWithin && groupSharedBytes > limit)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ir/core/module.h"
+#include "ir/core/target_description.h"
+
+namespace hlslc {
+
+/// Reports what an optimised module needs and the target lacks. It runs before every target, as a `.hir` file
+/// may have been made for another, and as only the code that is left says which types and memory are used.
+void checkCapabilities(const ir::Module &module, const TargetDescription &target,
+                       ir::Diagnostics &diagnostics);
+
+} // namespace hlslc
