@@ -51,3 +51,17 @@ using Accumulator = vk::khr::CooperativeMatrixAccumulator<int, vk::ScopeSubgroup
   sum.Store<vk::CooperativeMatrixLayoutRowMajorKHR>(Out, 0, 16);
 }
 //! validates
+
+//! case a slice stays within its vector
+#include <vector_utils>
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = hlsl::slice<2, 2>(int3(1, 2, 3)).x; //! error@* reaches outside
+}
+
+//! case enable_if drops an overload
+#include <enable_if>
+template <typename T> typename hlsl::enable_if<sizeof(T) == 4, int>::type words(T value) { return 1; }
+template <typename T> typename hlsl::enable_if<sizeof(T) != 4, int>::type words(T value) { return 2; }
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = words(1.0f) * 10 + words(int2(0, 0)); //! expect u0 int 12
+}

@@ -1,5 +1,5 @@
-// Arithmetic and conversions on values of inline SPIR-V types, by the instruction that suits their components.
-// Each condition is a constant, so only one instruction remains.
+// Arithmetic and conversions on values of inline SPIR-V types. The opcode is worked out, as a constant, from what
+// the components are.
 #pragma once
 
 #include <type_traits>
@@ -7,92 +7,40 @@
 namespace vk {
 namespace util {
 
-#define __HLSLC_UNARY(name, opcode) \
-  template <typename To, typename From> [[vk::ext_instruction(opcode)]] To __##name(From value);
-#define __HLSLC_BINARY(name, opcode) \
-  template <typename T> [[vk::ext_instruction(opcode)]] T __##name(T left, T right);
-__HLSLC_UNARY(CopyObject, 83)
-__HLSLC_UNARY(ConvertFToU, 109)
-__HLSLC_UNARY(ConvertFToS, 110)
-__HLSLC_UNARY(ConvertSToF, 111)
-__HLSLC_UNARY(ConvertUToF, 112)
-__HLSLC_UNARY(UConvert, 113)
-__HLSLC_UNARY(SConvert, 114)
-__HLSLC_UNARY(FConvert, 115)
-__HLSLC_UNARY(Bitcast, 124)
-__HLSLC_UNARY(SNegate, 126)
-__HLSLC_UNARY(FNegate, 127)
-__HLSLC_BINARY(IAdd, 128)
-__HLSLC_BINARY(FAdd, 129)
-__HLSLC_BINARY(ISub, 130)
-__HLSLC_BINARY(FSub, 131)
-__HLSLC_BINARY(IMul, 132)
-__HLSLC_BINARY(FMul, 133)
-__HLSLC_BINARY(UDiv, 134)
-__HLSLC_BINARY(SDiv, 135)
-__HLSLC_BINARY(FDiv, 136)
-#undef __HLSLC_UNARY
-#undef __HLSLC_BINARY
+template <uint Opcode, typename Result, typename T> [[vk::ext_instruction(Opcode)]] Result __instruction(T operand);
+template <uint Opcode, typename T> [[vk::ext_instruction(Opcode)]] T __instruction(T left, T right);
+
+/// SPIR-V numbers the variants of an instruction in a row: unsigned, signed, float.
+enum __Number { __Unsigned, __Signed, __Float };
+template <typename T> struct __NumberOf {
+  static const uint value = hlsl::__is_float<T>::value ? __Float : hlsl::is_signed<T>::value ? __Signed : __Unsigned;
+};
 
 template <typename Component> struct ArithmeticSelector {
-  static const bool isFloat = hlsl::__is_float<Component>::value;
+  static const uint __number = __NumberOf<Component>::value;
+  /// Where the sign makes no difference, the float variant comes right after the integer one.
+  static const uint __forFloat = __number == __Float;
 
-  template <typename T> static T Negate(T a) {
-    if (isFloat)
-      return __FNegate<T>(a);
-    return __SNegate<T>(a);
-  }
-  template <typename T> static T Add(T a, T b) {
-    if (isFloat)
-      return __FAdd(a, b);
-    return __IAdd(a, b);
-  }
-  template <typename T> static T Sub(T a, T b) {
-    if (isFloat)
-      return __FSub(a, b);
-    return __ISub(a, b);
-  }
-  template <typename T> static T Mul(T a, T b) {
-    if (isFloat)
-      return __FMul(a, b);
-    return __IMul(a, b);
-  }
-  template <typename T> static T Div(T a, T b) {
-    if (isFloat)
-      return __FDiv(a, b);
-    if (hlsl::is_signed<Component>::value)
-      return __SDiv(a, b);
-    return __UDiv(a, b);
-  }
+  template <typename T> static T Negate(T a) { return __instruction</* OpSNegate */ 126 + __forFloat, T>(a); }
+  template <typename T> static T Add(T a, T b) { return __instruction</* OpIAdd */ 128 + __forFloat>(a, b); }
+  template <typename T> static T Sub(T a, T b) { return __instruction</* OpISub */ 130 + __forFloat>(a, b); }
+  template <typename T> static T Mul(T a, T b) { return __instruction</* OpIMul */ 132 + __forFloat>(a, b); }
+  template <typename T> static T Div(T a, T b) { return __instruction</* OpUDiv */ 134 + __number>(a, b); }
 };
 
 template <typename FromComponent, typename ToComponent> struct ConversionSelector {
-  template <typename To, typename From> static To Convert(From value) {
-    const bool fromFloat = hlsl::__is_float<FromComponent>::value;
-    const bool toFloat = hlsl::__is_float<ToComponent>::value;
-    const bool fromSigned = hlsl::is_signed<FromComponent>::value;
-    const bool toSigned = hlsl::is_signed<ToComponent>::value;
-    if (fromFloat == toFloat && sizeof(FromComponent) == sizeof(ToComponent)) {
-      if (fromSigned == toSigned)
-        return __CopyObject<To>(value);
-      return __Bitcast<To>(value);
-    }
-    if (fromFloat && toFloat)
-      return __FConvert<To>(value);
-    if (fromFloat && toSigned)
-      return __ConvertFToS<To>(value);
-    if (fromFloat)
-      return __ConvertFToU<To>(value);
-    if (toFloat && fromSigned)
-      return __ConvertSToF<To>(value);
-    if (toFloat)
-      return __ConvertUToF<To>(value);
-    // OpUConvert must give an unsigned type, so no one instruction zero-extends to a signed type. As in DXC, that
-    // conversion sign-extends; convert to the unsigned type first.
-    if (fromSigned || toSigned)
-      return __SConvert<To>(value);
-    return __UConvert<To>(value);
-  }
+  static const uint __from = __NumberOf<FromComponent>::value, __to = __NumberOf<ToComponent>::value;
+  static const bool __keepsBits =
+      (__from == __Float) == (__to == __Float) && sizeof(FromComponent) == sizeof(ToComponent);
+  // OpUConvert must give an unsigned type, so no one instruction zero-extends to a signed type. As in DXC, that
+  // conversion sign-extends; convert to the unsigned type first.
+  static const uint __opcode = __keepsBits ? (__from == __to ? /* OpCopyObject */ 83 : /* OpBitcast */ 124)
+                               : (__from == __Float) == (__to == __Float)
+                                   ? /* OpUConvert */ 113 + (__from > __to ? __from : __to)
+                               : __from == __Float ? /* OpConvertFToU */ 109 + __to
+                                                   : /* OpConvertUToF */ 112 - __from;
+
+  template <typename To, typename From> static To Convert(From value) { return __instruction<__opcode, To>(value); }
 };
 
 } // namespace util

@@ -59,8 +59,10 @@ enum CooperativeMatrixOperandsMask {
 template <uint storage, typename T>
 using __Pointer = SpirvOpaqueType</* OpTypePointer */ 32, Literal<integral_constant<uint, storage> >, T>;
 
+/// Points into groupshared memory.
 template <typename T> using WorkgroupSpirvPointer = const __Pointer<StorageClassWorkgroup, T>;
 
+/// A reference parameter arrives as a pointer, so a copy of the operand is the variable's address.
 template <typename T>
 [[vk::ext_instruction(/* OpCopyObject */ 83)]]
 WorkgroupSpirvPointer<T> GetGroupSharedAddress([[vk::ext_reference]] T variable);

@@ -11,29 +11,35 @@
 namespace vk {
 namespace khr {
 
-template <typename M, typename T> [[vk::ext_instruction(/* OpCompositeConstruct */ 80)]] M __splat(T component);
 template <typename M, typename T> [[vk::ext_instruction(/* OpMatrixTimesScalar */ 143)]] M __scale(M matrix, T factor);
-template <typename M> [[vk::ext_instruction(/* OpCooperativeMatrixLengthKHR */ 4460)]] uint __length(M ofThisType);
 template <typename A, typename B, typename C>
 [[vk::ext_instruction(/* OpCooperativeMatrixMulAddKHR */ 4459)]]
 C __multiplyAdd(A a, B b, C c, [[vk::ext_literal]] uint operands);
 
 template <typename P, typename M>
 [[vk::ext_instruction(/* OpAccessChain */ 65)]] P __component([[vk::ext_reference]] M matrix, uint index);
-template <typename T, typename P> [[vk::ext_instruction(/* OpLoad */ 61)]] T __read(P pointer);
 template <typename T, typename P> [[vk::ext_instruction(/* OpStore */ 62)]] void __write(P pointer, T value);
 
-// OpCooperativeMatrixLoadKHR and OpCooperativeMatrixStoreKHR. An access that makes memory visible or available also
-// names a scope.
-#define __HLSLC_ACCESS(suffix, Pointer, ...) \
-  template <typename M, typename P> [[vk::ext_instruction(4457)]] \
-  M __load##suffix(Pointer first, uint layout, uint stride, [[vk::ext_literal]] uint access __VA_ARGS__); \
-  template <typename M, typename P> [[vk::ext_instruction(4458)]] \
-  void __store##suffix(Pointer first, M matrix, uint layout, uint stride, [[vk::ext_literal]] uint access __VA_ARGS__);
-__HLSLC_ACCESS(Plain, [[vk::ext_reference]] P, )
-__HLSLC_ACCESS(Coherent, [[vk::ext_reference]] P, , uint scope)
-__HLSLC_ACCESS(Shared, P, , uint scope)
-#undef __HLSLC_ACCESS
+// Moves a matrix of type M to and from memory. Its first element is given by reference, or by a pointer. With a scope,
+// the access is one that other lanes of that scope see.
+template <typename M> struct __Memory {
+  enum { Load = /* OpCooperativeMatrixLoadKHR */ 4457, Store = /* OpCooperativeMatrixStoreKHR */ 4458 };
+
+  template <typename E> [[vk::ext_instruction(Load)]]
+  static M read([[vk::ext_reference]] E first, uint layout, uint stride, [[vk::ext_literal]] uint access);
+  template <typename E> [[vk::ext_instruction(Load)]]
+  static M read([[vk::ext_reference]] E first, uint layout, uint stride, [[vk::ext_literal]] uint access, uint scope);
+  template <typename P> [[vk::ext_instruction(Load)]]
+  static M readThrough(P first, uint layout, uint stride, [[vk::ext_literal]] uint access, uint scope);
+
+  template <typename E> [[vk::ext_instruction(Store)]]
+  static void write([[vk::ext_reference]] E first, M value, uint layout, uint stride, [[vk::ext_literal]] uint access);
+  template <typename E> [[vk::ext_instruction(Store)]]
+  static void write([[vk::ext_reference]] E first, M value, uint layout, uint stride, [[vk::ext_literal]] uint access,
+                    uint scope);
+  template <typename P> [[vk::ext_instruction(Store)]]
+  static void writeThrough(P first, M value, uint layout, uint stride, [[vk::ext_literal]] uint access, uint scope);
+};
 
 // Unsigned components reach a signed type through its unsigned twin, so that they are zero-extended.
 template <bool fromUnsigned, typename To> struct __Widened { using type = To; };
@@ -48,6 +54,7 @@ template <typename T, Scope scope, uint rows, uint columns, CooperativeMatrixUse
                                           integral_constant<uint, rows>, integral_constant<uint, columns>,
                                           integral_constant<uint, use> >;
   using __Arithmetic = util::ArithmeticSelector<T>;
+  using __Io = __Memory<SpirvMatrixType>;
   using __ComponentPointer = __Pointer</* Function */ 7, T>;
   static const bool hasSignedIntegerComponentType = hlsl::__is_signed_integer<T>::value;
 
@@ -62,14 +69,16 @@ template <typename T, Scope scope, uint rows, uint columns, CooperativeMatrixUse
     return wrapped;
   }
 
-  static CooperativeMatrix Splat(T component) { return __of(__splat<SpirvMatrixType>(component)); }
+  static CooperativeMatrix Splat(T component) {
+    return __of(util::__instruction</* OpCompositeConstruct */ 80, SpirvMatrixType>(component));
+  }
 
   // The components that this lane holds.
   static uint GetLength() {
     SpirvMatrixType any;
-    return __length(any);
+    return util::__instruction</* OpCooperativeMatrixLengthKHR */ 4460, uint>(any);
   }
-  T Get(uint index) { return __read<T>(__component<__ComponentPointer>(_matrix, index)); }
+  T Get(uint index) { return util::__instruction</* OpLoad */ 61, T>(__component<__ComponentPointer>(_matrix, index)); }
   void Set(T value, uint index) { __write(__component<__ComponentPointer>(_matrix, index), value); }
 
   // Componentwise arithmetic.
@@ -79,6 +88,11 @@ template <typename T, Scope scope, uint rows, uint columns, CooperativeMatrixUse
   CooperativeMatrix operator*(CooperativeMatrix other) { return __of(__Arithmetic::Mul(_matrix, other._matrix)); }
   CooperativeMatrix operator/(CooperativeMatrix other) { return __of(__Arithmetic::Div(_matrix, other._matrix)); }
   CooperativeMatrix operator*(T factor) { return __of(__scale(_matrix, factor)); }
+
+  template <uint operands, typename A, typename B> CooperativeMatrix __plusProduct(A a, B b) {
+    // The low four bits say that a, b, this matrix and the result are signed.
+    return __of(__multiplyAdd(a._matrix, b._matrix, _matrix, operands | (hasSignedIntegerComponentType ? 15 : 0)));
+  }
 
   template <typename U> CooperativeMatrix<U, scope, rows, columns, use> cast() {
     using Step = typename __Widened<hlsl::__is_unsigned_integer<T>::value, U>::type;
@@ -92,31 +106,31 @@ template <typename T, Scope scope, uint rows, uint columns, CooperativeMatrixUse
   // `stride` counts the elements from one row or column to the next, and `access` is a MemoryAccessMask.
   template <uint access, CooperativeMatrixLayout layout, typename E>
   static CooperativeMatrix Load(WorkgroupSpirvPointer<E> first, uint stride) {
-    return __of(__loadShared<SpirvMatrixType>(first, layout, stride, access | __visible, ScopeWorkgroup));
+    return __of(__Io::readThrough(first, layout, stride, access | __visible, ScopeWorkgroup));
   }
   template <uint access, CooperativeMatrixLayout layout, typename E>
   static CooperativeMatrix Load(StructuredBuffer<E> buffer, uint first, uint stride) {
-    return __of(__loadPlain<SpirvMatrixType>(buffer[first], layout, stride, access));
+    return __of(__Io::read(buffer[first], layout, stride, access));
   }
   template <uint access, CooperativeMatrixLayout layout, typename E>
   static CooperativeMatrix Load(RWStructuredBuffer<E> buffer, uint first, uint stride) {
-    return __of(__loadPlain<SpirvMatrixType>(buffer[first], layout, stride, access));
+    return __of(__Io::read(buffer[first], layout, stride, access));
   }
   template <uint access, CooperativeMatrixLayout layout, typename E>
   static CooperativeMatrix CoherentLoad(globallycoherent RWStructuredBuffer<E> buffer, uint first, uint stride) {
-    return __of(__loadCoherent<SpirvMatrixType>(buffer[first], layout, stride, access | __visible, ScopeQueueFamily));
+    return __of(__Io::read(buffer[first], layout, stride, access | __visible, ScopeQueueFamily));
   }
   template <uint access, CooperativeMatrixLayout layout, typename E>
   void Store(WorkgroupSpirvPointer<E> first, uint stride) {
-    __storeShared(first, _matrix, layout, stride, access | __available, ScopeWorkgroup);
+    __Io::writeThrough(first, _matrix, layout, stride, access | __available, ScopeWorkgroup);
   }
   template <uint access, CooperativeMatrixLayout layout, typename E>
   void Store(RWStructuredBuffer<E> buffer, uint first, uint stride) {
-    __storePlain(buffer[first], _matrix, layout, stride, access);
+    __Io::write(buffer[first], _matrix, layout, stride, access);
   }
   template <uint access, CooperativeMatrixLayout layout, typename E>
   void CoherentStore(globallycoherent RWStructuredBuffer<E> buffer, uint first, uint stride) {
-    __storeCoherent(buffer[first], _matrix, layout, stride, access | __available, ScopeQueueFamily);
+    __Io::write(buffer[first], _matrix, layout, stride, access | __available, ScopeQueueFamily);
   }
 
   // The same, with no `access`.
@@ -152,18 +166,22 @@ using CooperativeMatrixB = CooperativeMatrix<T, scope, rows, columns, Cooperativ
 template <typename T, Scope scope, uint rows, uint columns>
 using CooperativeMatrixAccumulator = CooperativeMatrix<T, scope, rows, columns, CooperativeMatrixUseMatrixAccumulatorKHR>;
 
-// a * b + c. The low four bits of the operand mask say that a, b, c and the result are signed.
-#define __HLSLC_MULTIPLY_ADD(name, mask) \
-  template <typename T, Scope scope, uint rows, uint columns, uint inner> \
-  CooperativeMatrixAccumulator<T, scope, rows, columns> name(CooperativeMatrixA<T, scope, rows, inner> a, \
-                                                             CooperativeMatrixB<T, scope, inner, columns> b, \
-                                                             CooperativeMatrixAccumulator<T, scope, rows, columns> c) { \
-    c._matrix = __multiplyAdd(a._matrix, b._matrix, c._matrix, (hlsl::__is_signed_integer<T>::value ? 15 : 0) | mask); \
-    return c; \
-  }
-__HLSLC_MULTIPLY_ADD(cooperativeMatrixMultiplyAdd, 0)
-__HLSLC_MULTIPLY_ADD(cooperativeMatrixSaturatingMultiplyAdd, CooperativeMatrixOperandsSaturatingAccumulationKHRMask)
-#undef __HLSLC_MULTIPLY_ADD
+// a * b + c.
+template <typename T, Scope scope, uint rows, uint columns, uint inner>
+CooperativeMatrixAccumulator<T, scope, rows, columns>
+cooperativeMatrixMultiplyAdd(CooperativeMatrixA<T, scope, rows, inner> a, CooperativeMatrixB<T, scope, inner, columns> b,
+                             CooperativeMatrixAccumulator<T, scope, rows, columns> c) {
+  return c.template __plusProduct<CooperativeMatrixOperandsMaskNone>(a, b);
+}
+
+// The same, with a sum that stops at the ends of T's range.
+template <typename T, Scope scope, uint rows, uint columns, uint inner>
+CooperativeMatrixAccumulator<T, scope, rows, columns>
+cooperativeMatrixSaturatingMultiplyAdd(CooperativeMatrixA<T, scope, rows, inner> a,
+                                       CooperativeMatrixB<T, scope, inner, columns> b,
+                                       CooperativeMatrixAccumulator<T, scope, rows, columns> c) {
+  return c.template __plusProduct<CooperativeMatrixOperandsSaturatingAccumulationKHRMask>(a, b);
+}
 
 } // namespace khr
 } // namespace vk
