@@ -60,7 +60,7 @@ TEST_CASE("a failure gives messages and no object") {
   Compiled compiled = compile("#include \"other.h\"", {"-T", "cs_6_0", "named.hlsl"});
   CHECK(!compiled.succeeded);
   CHECK(compiled.output.empty());
-  CHECK(compiled.messages.starts_with("named.hlsl:1:10: error: 'other.h' file not found"));
+  CHECK(compiled.messages.starts_with("named.hlsl:1:10: error: included file 'other.h' is not found"));
 }
 
 TEST_CASE("eight threads give the bytes that one gives") {

@@ -42,7 +42,7 @@ void setLayoutDiff(Options &options, FlagValues &values) {
 }
 
 void setLanguageVersion(Options &options, FlagValues &values) {
-  constexpr unsigned versions[] = {2016, 2017, 2018, 2021, lex::hlsl202x};
+  constexpr unsigned versions[] = {2016, 2017, 2018, 2021, lex::Hlsl202x};
   options.source.language.version = versions[values.choice({"2016", "2017", "2018", "2021", "202x"})];
 }
 
@@ -131,10 +131,12 @@ constexpr FlagInfo flags[] = {
   {"disable-payload-qualifiers", Flag, "", Source, "Ignore payload access qualifiers", DO(o.payloadQualifiers = false)},
   {"exports", Separate, "LIST", Source, "What a library exports: name[,name...][=function], separated by ;", DO(o.source.language.exports.push_back(v.text()))},
   {"export-shaders-only", Flag, "", Source, "Export only the shaders of a library", DO(o.lowering.exportShadersOnly = true)},
-  {"default-linkage", Separate, "KIND", Source, "Whether a library's plain functions are internal or external", DO(o.lowering.defaultLinkage = v.choice({"internal", "external"}) ? lower::Linkage::External : lower::Linkage::Internal)},
+  {"default-linkage", Separate, "KIND", Source, "Whether a library's plain functions are internal or external", DO(o.source.language.isExternalByDefault = v.choice({"internal", "external"}) != 0)},
   {"rootsig-define", Separate, "MACRO", Source, "Take the root signature from a macro", DO(o.rootSignatureMacro = v.text())},
   {"force-rootsig-ver", Attached, "PROFILE", Source, "The root signature version: rootsig_1_0 or rootsig_1_1 (the default)", DO(o.source.language.rootSignatureMinor = v.choice({"rootsig_1_0", "rootsig_1_1"}))},
   {"ignore-line-directives", Flag, "", Source, "Ignore #line", DO(o.source.ignoreLineDirectives = true)},
+  {"flegacy-macro-expansion", Flag, "", Source, "Expand a macro's arguments before ## joins them, as FXC does",
+   DO(o.source.expandsPastedArguments = true)},
 
   {"Od O0", Flag, "", Code, "Optimise only as far as legal code needs", DO(o.module.optimizationLevel = 0)},
   {"O1", Flag, "", Code, "Optimise", DO(o.module.optimizationLevel = 1)},
@@ -233,7 +235,7 @@ constexpr FlagInfo flags[] = {
 llvm::ArrayRef<FlagInfo> flagTable() { return flags; }
 
 llvm::StringRef unsupportedFlags() {
-  return "ast-dump binding-table-define external flegacy-macro-expansion fspv-print-all ftime-report "
+  return "ast-dump binding-table-define external fspv-print-all ftime-report "
          "getprivate ignore-semdef import-binding-table link metal Oconfig Odump opt-disable opt-enable "
          "opt-select override-semdef Po print-after print-after-all print-before print-before-all "
          "Qpdb_in_private recompile setprivate verify";

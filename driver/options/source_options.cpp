@@ -7,35 +7,27 @@ namespace hlslc::driver {
 
 namespace {
 
-using lex::ProfileKind;
 using llvm::createStringError;
 
 constexpr unsigned newestModelMinor = 8;
 
 struct Profile {
   llvm::StringRef prefix;
-  ProfileKind kind;
   ir::Stage stage;
   unsigned oldestMinor;
 };
 
 constexpr Profile profiles[] = {
-    {"vs", ProfileKind::Vertex, ir::Stage::Vertex, 0},
-    {"hs", ProfileKind::Hull, ir::Stage::Hull, 0},
-    {"ds", ProfileKind::Domain, ir::Stage::Domain, 0},
-    {"gs", ProfileKind::Geometry, ir::Stage::Geometry, 0},
-    {"ps", ProfileKind::Pixel, ir::Stage::Pixel, 0},
-    {"cs", ProfileKind::Compute, ir::Stage::Compute, 0},
-    {"as", ProfileKind::Amplification, ir::Stage::Amplification, 5},
-    {"ms", ProfileKind::Mesh, ir::Stage::Mesh, 5},
-    {"lib", ProfileKind::Library, ir::Stage::Library, 1},
+    {"vs", ir::Stage::Vertex, 0},        {"hs", ir::Stage::Hull, 0},  {"ds", ir::Stage::Domain, 0},
+    {"gs", ir::Stage::Geometry, 0},      {"ps", ir::Stage::Pixel, 0}, {"cs", ir::Stage::Compute, 0},
+    {"as", ir::Stage::Amplification, 5}, {"ms", ir::Stage::Mesh, 5},  {"lib", ir::Stage::Library, 1},
 };
 
 llvm::Error readProfile(Options &options) {
   lex::LanguageOptions &language = options.source.language;
   llvm::StringRef name = options.profile;
   if (name == "rootsig_1_0" || name == "rootsig_1_1") {
-    language.profile = ProfileKind::RootSignature;
+    language.profile.reset();
     language.rootSignatureMinor = name.back() - '0';
     return llvm::Error::success();
   }
@@ -65,7 +57,7 @@ llvm::Error readProfile(Options &options) {
     return createStringError("invalid profile '" + name + "'; the oldest is " + prefix + "_6_" +
                              llvm::Twine(profile->oldestMinor));
 
-  language.profile = profile->kind;
+  language.profile = profile->stage;
   language.modelMinor = options.module.shaderModelMinor = minor;
   options.module.stage = profile->stage;
   return llvm::Error::success();
@@ -96,7 +88,7 @@ llvm::Error checkCombinations(const Options &options) {
   if (options.payloadQualifiers.value_or(false) && !language.modelAtLeast(6, 6))
     return createStringError("-enable-payload-qualifiers needs lib_6_6 or later");
   for (llvm::StringRef flag : {"exports", "default-linkage"})
-    if (options.has(flag) && language.profile != ProfileKind::Library)
+    if (options.has(flag) && !language.isLibrary())
       return createStringError("-" + flag + " needs a library profile");
   return llvm::Error::success();
 }
@@ -114,13 +106,13 @@ llvm::Error completeForSource(Options &options) {
   if (!options.profile.empty()) {
     if (llvm::Error error = readProfile(options))
       return error;
-    if (language.profile == ProfileKind::Library)
+    if (language.isLibrary())
       language.entryPoint.clear();
     else if (language.entryPoint.empty())
       language.entryPoint = "main";
   } else if (options.action == Action::Preprocess || options.action == Action::ListDependencies ||
              (options.lowering.entryIsOptional && !options.has("E"))) {
-    language.profile = ProfileKind::Compute;
+    language.profile = ir::Stage::Compute;
     language.modelMinor = options.module.shaderModelMinor = newestModelMinor;
   } else {
     return createStringError("no profile is given; name one with -T, as in -T ps_6_0");

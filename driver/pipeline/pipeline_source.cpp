@@ -19,7 +19,7 @@ bool Pipeline::compileSource() {
   job.trace.finished("preprocess");
   if (diagnostics().stopped() || options.action == Action::ListDependencies)
     return !diagnostics().hasErrors();
-  if (source->language().profile == lex::ProfileKind::RootSignature)
+  if (!source->language().profile)
     return compileRootSignature();
 
   parse::parseTranslationUnit(*source, context.emplace(source->language()));

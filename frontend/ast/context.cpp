@@ -125,6 +125,15 @@ const Type *Context::withCoherence(const Type *type, bool isGloballyCoherent) {
   return requalify(*this, type, [=](Type &element) { element.isGloballyCoherent = isGloballyCoherent; });
 }
 
+bool Context::isExportedByDefault(const FunctionDecl &function) const {
+  if (function.has(Modifier::Export))
+    return true;
+  if (function.has(Modifier::Static) || function.has(Modifier::Inline) || function.isInstantiation ||
+      options.target->has(Feature::NoLinker) || llvm::isa_and_nonnull<StructDecl>(function.parent))
+    return false;
+  return options.isExternalByDefault.value_or(!options.modelAtLeast(6, 3));
+}
+
 const ir::RootSignature *Context::keep(ir::RootSignature signature) {
   return rootSignatures_.emplace_back(std::make_unique<ir::RootSignature>(std::move(signature))).get();
 }

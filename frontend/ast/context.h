@@ -61,6 +61,9 @@ public:
                                                        : matrix->orientation == Orientation::RowMajor;
   }
 
+  /// Whether a library exports the function, when there is no `-exports`.
+  bool isExportedByDefault(const FunctionDecl &function) const;
+
   /// Nodes are never destroyed, so they own nothing.
   template <typename Node>
   Node *make() {

@@ -85,9 +85,6 @@ struct PackOffset {
   uint32_t component = 0;
 };
 
-/// The stages in `: read(...)` and `: write(...)`, as bits.
-enum PayloadStage : uint8_t { PayloadCaller = 1, PayloadClosestHit = 2, PayloadMiss = 4, PayloadAnyHit = 8 };
-
 /// What follows the colons of a declaration.
 struct Annotations {
   llvm::StringRef semantic; ///< As written, with its index. Empty if there is none.
@@ -95,6 +92,7 @@ struct Annotations {
   llvm::ArrayRef<Register> registers;
   std::optional<PackOffset> packOffset;
   bool hasPayloadAccess = false;
+  /// The stages in `: read(...)` and `: write(...)`, as bits of `ir::PayloadStage`.
   uint8_t payloadReads = 0, payloadWrites = 0;
 };
 inline constexpr Annotations NoAnnotations;

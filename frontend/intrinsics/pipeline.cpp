@@ -68,11 +68,6 @@ bool checkBarrierFlags(const Candidate &candidate) {
   return true;
 }
 
-bool mayHaveThreadGroup(lex::ProfileKind profile) {
-  using enum lex::ProfileKind;
-  return profile == Compute || profile == Mesh || profile == Amplification || profile == Library;
-}
-
 /// The IR's flags for valid arguments of `Barrier`; 0 if it does nothing.
 uint32_t barrierFlags(uint32_t memory, uint32_t semantics, bool hasThreadGroup) {
   if (!hasThreadGroup) {
@@ -135,7 +130,8 @@ Value *emitGeneralBarrier(const Site &site) {
   const lex::LanguageOptions &language = site.host.language();
   if (!language.modelAtLeast(6, 8))
     return site.fail("'Barrier' needs shader model 6.8");
-  bool hasThreadGroup = mayHaveThreadGroup(language.profile), onResource = site[0]->type->isResource();
+  bool hasThreadGroup = language.isLibrary() || ir::hasThreadGroup(*language.profile),
+       onResource = site[0]->type->isResource();
   std::optional<int64_t> memory = onResource ? UavMemory : ast::evaluateInteger(site.call.args[0]);
   std::optional<int64_t> semantics = ast::evaluateInteger(site.call.args[1]);
   if (!memory || !semantics)

@@ -182,7 +182,7 @@ void Diagnostics::pragmaPush() {
 
 void Diagnostics::pragmaPop(Loc loc) {
   if (pragmaStack.empty())
-    return warning({"unknown-pragmas"}, loc, "pragma diagnostic pop could not pop, no matching push");
+    return warning({"unknown-pragmas"}, loc, "this 'pop' has no 'push' before it, and does nothing");
   pragmaStates.push_back({loc, pragmaStack.back()});
   pragmaStack.pop_back();
 }

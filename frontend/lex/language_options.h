@@ -4,38 +4,28 @@
 #include "ir/core/target_description.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace hlslc::lex {
 
-/// The first part of `-T`.
-enum class ProfileKind : uint8_t {
-  Pixel,
-  Vertex,
-  Geometry,
-  Hull,
-  Domain,
-  Compute,
-  Library,
-  Mesh,
-  Amplification,
-  RootSignature,
-};
-
 /// The value of `version` for `-HV 202x`.
-constexpr unsigned hlsl202x = 2029;
+constexpr unsigned Hlsl202x = 2029;
 
 struct LanguageOptions {
-  /// `-HV`: 2016, 2017, 2018, 2021 or hlsl202x.
+  /// `-HV`: 2016, 2017, 2018, 2021 or Hlsl202x.
   unsigned version = 2021;
-  ProfileKind profile = ProfileKind::Library;
+  /// The first part of `-T`. None for a root signature.
+  std::optional<ir::Stage> profile = ir::Stage::Library;
   unsigned modelMajor = 6;
   unsigned modelMinor = 0;
   /// `-E`; empty for a library.
   std::string entryPoint;
   /// `-exports`, as given.
   std::vector<std::string> exports;
+  /// `-default-linkage`: whether a library exports the functions that do not say.
+  std::optional<bool> isExternalByDefault;
   /// `-enable-16bit-types`
   bool native16BitTypes = false;
   /// `-Zpr`
@@ -51,6 +41,7 @@ struct LanguageOptions {
   /// `-force-rootsig-ver`: root signatures have version 1.0 or 1.1.
   unsigned rootSignatureMinor = 1;
 
+  bool isLibrary() const { return profile == ir::Stage::Library; }
   bool modelAtLeast(unsigned major, unsigned minor) const {
     return modelMajor != major ? modelMajor > major : modelMinor >= minor;
   }

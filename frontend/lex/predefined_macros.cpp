@@ -2,8 +2,6 @@
 
 #include "frontend/lex/source.h"
 
-#include <llvm/Support/ErrorHandling.h>
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -36,29 +34,17 @@ constexpr llvm::StringLiteral fixedMacros = R"(#define __hlslc__ 1
 #define __has_include
 )";
 
-static unsigned stageNumber(ProfileKind profile) {
-  switch (profile) {
-  case ProfileKind::Pixel: return 0;
-  case ProfileKind::Vertex: return 1;
-  case ProfileKind::Geometry: return 2;
-  case ProfileKind::Hull: return 3;
-  case ProfileKind::Domain: return 4;
-  case ProfileKind::Compute: return 5;
-  case ProfileKind::Library: return 6;
-  case ProfileKind::Mesh: return 13;
-  case ProfileKind::Amplification: return 14;
-  case ProfileKind::RootSignature: return 16;
-  }
-  llvm_unreachable("not a profile");
-}
+static_assert(unsigned(ir::Stage::Library) == 6 && unsigned(ir::Stage::Amplification) == 14,
+              "the macros number the stages as the IR does");
+constexpr unsigned NoStage = 16;
 
 std::string predefinedMacros(const SourceOptions &options) {
   const LanguageOptions &language = options.language;
   std::string text = fixedMacros.str();
-  text +=
-      fmt::format("#define __HLSL_VERSION {}\n#define __SHADER_TARGET_STAGE {}\n"
-                  "#define __SHADER_TARGET_MAJOR {}\n#define __SHADER_TARGET_MINOR {}\n",
-                  language.version, stageNumber(language.profile), language.modelMajor, language.modelMinor);
+  text += fmt::format("#define __HLSL_VERSION {}\n#define __SHADER_TARGET_STAGE {}\n"
+                      "#define __SHADER_TARGET_MAJOR {}\n#define __SHADER_TARGET_MINOR {}\n",
+                      language.version, language.profile ? unsigned(*language.profile) : NoStage,
+                      language.modelMajor, language.modelMinor);
   if (language.native16BitTypes)
     text += "#define __HLSL_ENABLE_16_BIT 1\n";
 

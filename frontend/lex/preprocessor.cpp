@@ -105,13 +105,13 @@ public:
       owner.includers.pop_back();
   }
 
-  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition, clang::SourceRange,
-                    const clang::MacroArgs *arguments) override {
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition,
+                    clang::SourceRange range, const clang::MacroArgs *arguments) override {
     clang::MacroInfo &macro = *definition.getMacroInfo();
     if (name.getIdentifierInfo() == owner.hasInclude && macro.isObjectLike() && macro.tokens_empty())
       owner.evaluateHasInclude(name.getLocation());
     else
-      owner.chargeExpansion(name.getLocation(), macro, const_cast<clang::MacroArgs *>(arguments));
+      owner.macroExpands(name, macro, range.getEnd(), const_cast<clang::MacroArgs *>(arguments));
   }
 
   void PragmaDirective(clang::SourceLocation loc, clang::PragmaIntroducerKind) override { owner.pragma(loc); }
@@ -138,6 +138,8 @@ Preprocessor::Preprocessor(const SourceOptions &options, Diagnostics &diagnostic
     if (preprocessor.isParsingIfOrElifDirective())
       watchCondition(const_cast<clang::Token &>(token));
   });
+  if (options.expandsPastedArguments)
+    legacyPasting.emplace(preprocessor);
   hasInclude = preprocessor.getIdentifierInfo("__has_include");
   // These ask about Clang's own target, and there is none.
   for (const char *name :
@@ -182,7 +184,9 @@ void Preprocessor::include(llvm::StringRef name, bool angled, clang::SourceLocat
   FoundInclude found =
       findInclude(files, standardHeaders, name, angled, includers, options.includeDirectories);
   if (!found.file)
-    return diagnostics.fatal(fromClang(loc), "'" + name + "' file not found");
+    return diagnostics.fatal(fromClang(loc),
+                             "included file '" + name +
+                                 "' is not found; check its name, or give its folder with -I");
   if (!found.rival.empty())
     return diagnostics.fatal(fromClang(loc), "no file is named exactly '" + name + "', and both '" +
                                                  found.path + "' and '" + found.rival +
@@ -229,7 +233,8 @@ void Preprocessor::evaluateHasInclude(clang::SourceLocation loc) {
     replaceWith(unexpected);
   };
   if (!preprocessor.isParsingIfOrElifDirective())
-    return diagnostics.error(fromClang(loc), "'__has_include' must be used within #if or #elif");
+    return diagnostics.error(fromClang(loc),
+                             "'__has_include' has a value only in the condition of an #if or #elif");
 
   clang::Token token;
   preprocessor.LexUnexpandedToken(token);
@@ -281,12 +286,15 @@ uint64_t Preprocessor::substitutedSize(const clang::MacroInfo &macro, clang::Mac
   return size;
 }
 
-void Preprocessor::chargeExpansion(clang::SourceLocation loc, clang::MacroInfo &macro,
-                                   clang::MacroArgs *arguments) {
+void Preprocessor::macroExpands(const clang::Token &name, clang::MacroInfo &macro, clang::SourceLocation end,
+                                clang::MacroArgs *arguments) {
+  clang::SourceLocation loc = name.getLocation();
   if (++macroNesting > maxMacroNesting)
     diagnostics.fatal(fromClang(loc),
                       fmt::format("macro calls are nested deeper than the limit of {}", maxMacroNesting));
   uint64_t size = 1 + macro.getNumTokens() + (arguments ? substitutedSize(macro, *arguments) : 0);
+  if (legacyPasting && !diagnostics.stopped())
+    size += legacyPasting->macroExpands(name, macro, end, arguments);
   --macroNesting;
   macroTokens += size;
   if (macroTokens > maxMacroTokens && !diagnostics.stopped())
@@ -350,7 +358,7 @@ void Preprocessor::pragmaPackMatrix(llvm::ArrayRef<clang::Token> line) {
                       "expected pack_matrix(row_major) or pack_matrix(column_major)");
   else if (line.size() > 4)
     diagnostics.warning({"ignored-pragmas"}, fromClang(line[4].getLocation()),
-                        "extra tokens after pack_matrix(...); the pragma is ignored");
+                        "pack_matrix(...) must end its line, so this one is ignored");
   else
     orientation = isWord(line[2], "row_major") ? PackMatrix::RowMajor : PackMatrix::ColumnMajor;
 }
@@ -382,7 +390,8 @@ void Preprocessor::pragmaDiagnostic(Loc loc, llvm::ArrayRef<clang::Token> line) 
   }
   diagnostics.warning(
       {"unknown-pragmas"}, loc,
-      "pragma diagnostic expected 'push', 'pop', or 'ignored', 'warning' or 'error' with \"-WNAME\"");
+      "this pragma does nothing; after 'diagnostic', write push, pop, or one of ignored, warning and "
+      "error with \"-WNAME\"");
 }
 
 } // namespace hlslc::lex

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/lex/include_search.h"
+#include "frontend/lex/legacy_pasting.h"
 #include "frontend/lex/source.h"
 
 #include <clang/Basic/Diagnostic.h>
@@ -45,7 +46,8 @@ private:
   void include(llvm::StringRef name, bool angled, clang::SourceLocation loc);
   void enteredFile(clang::FileID file, clang::SourceLocation includedAt);
   void evaluateHasInclude(clang::SourceLocation loc);
-  void chargeExpansion(clang::SourceLocation loc, clang::MacroInfo &macro, clang::MacroArgs *arguments);
+  void macroExpands(const clang::Token &name, clang::MacroInfo &macro, clang::SourceLocation end,
+                    clang::MacroArgs *arguments);
   uint64_t substitutedSize(const clang::MacroInfo &macro, clang::MacroArgs &arguments);
   void watchCondition(clang::Token &token);
   void pragma(clang::SourceLocation loc);
@@ -70,6 +72,7 @@ private:
   clang::TrivialModuleLoader moduleLoader;
   clang::PreprocessorOptions preprocessorOptions;
   clang::Preprocessor preprocessor;
+  std::optional<LegacyPasting> legacyPasting;
 
   llvm::DenseMap<const File *, clang::OptionalFileEntryRef> entries;
   std::vector<IncludedFile> included;

@@ -26,6 +26,8 @@ struct SourceOptions {
   std::vector<std::string> includeDirectories;
   /// `-ignore-line-directives`
   bool ignoreLineDirectives = false;
+  /// `-flegacy-macro-expansion`
+  bool expandsPastedArguments = false;
   /// Where includes come from; the disk if null. It must outlive the Source.
   FileProvider *files = nullptr;
 };

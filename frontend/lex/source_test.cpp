@@ -89,7 +89,7 @@ TEST_CASE("words know their kind, and tokens the matrix packing") {
 
 TEST_CASE("predefined and command-line macros") {
   SourceOptions options;
-  options.language.profile = ProfileKind::Compute;
+  options.language.profile = hlslc::ir::Stage::Compute;
   options.defines = {"A", "B=x y", "F(v)=v+v", "E="};
   CHECK(lexed("__HLSL_VERSION __SHADER_TARGET_STAGE A B F(2) E __cplusplus", options) ==
         "2021 5 1 x y 2 + 2 __cplusplus");
@@ -104,7 +104,8 @@ TEST_CASE("includes are searched beside every open file, then in the directories
   CHECK(lexed("#include \"sub\\a.h\"\n#include \"../dir/sub/a.h\"\n#include \"sub/a.h\"\nend", options) ==
         "a beside library end");
   CHECK(lexed("#if __has_include(<b.h>) && !__has_include(\"c.h\")\nyes\n#endif", options) == "yes");
-  CHECK(mentions(lexed("#include \"c.h\"", options), "main.hlsl:1:10: error: 'c.h' file not found"));
+  CHECK(mentions(lexed("#include \"c.h\"", options),
+                 "main.hlsl:1:10: error: included file 'c.h' is not found"));
 }
 
 TEST_CASE("text saved in other ways gives the same tokens") {

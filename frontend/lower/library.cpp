@@ -7,8 +7,6 @@
 namespace hlslc::lower {
 namespace {
 
-using ast::Modifier;
-
 /// A function that `-exports` lists, and the name to export it under: `f`, or `new1,new2=f`.
 struct Export {
   llvm::StringRef function;
@@ -26,17 +24,6 @@ std::vector<Export> parseExports(llvm::ArrayRef<std::string> flags) {
           exports.push_back({function.empty() ? name.trim() : function.trim(), name.trim()});
     }
   return exports;
-}
-
-bool isExportedByDefault(Unit &unit, const ast::FunctionDecl *decl) {
-  if (decl->has(Modifier::Export))
-    return true;
-  if (decl->has(Modifier::Static) || decl->has(Modifier::Inline) || decl->isInstantiation ||
-      unit.target.has(Feature::NoLinker) || (decl->parent && llvm::isa<ast::StructDecl>(decl->parent)))
-    return false;
-  if (unit.options.defaultLinkage != Linkage::Default)
-    return unit.options.defaultLinkage == Linkage::External;
-  return unit.language.modelMinor < 3;
 }
 
 bool takesStageMemory(const ast::FunctionDecl *decl) {
@@ -120,7 +107,7 @@ void lowerLibrary(Unit &unit) {
       continue;
     std::optional<ir::Stage> stage = declaredStage(unit, decl);
     llvm::SmallVector<llvm::StringRef, 1> names;
-    if (exports.empty() && (stage || (isExportedByDefault(unit, decl) && !takesStageMemory(decl))))
+    if (exports.empty() && (stage || (unit.context.isExportedByDefault(*decl) && !takesStageMemory(decl))))
       names.push_back(decl->name);
     for (Export &item : exports)
       if (item.function == decl->name ||

@@ -12,13 +12,9 @@ class Source;
 
 namespace hlslc::lower {
 
-/// Which functions of a library are exported when the source does not say: `-default-linkage`.
-enum class Linkage : uint8_t { Default, Internal, External };
-
 struct Options {
   /// For the layout tools: a missing entry point is no error, and gives a module of declarations alone.
   bool entryIsOptional = false;
-  Linkage defaultLinkage = Linkage::Default;
   /// `-export-shaders-only`
   bool exportShadersOnly = false;
   /// `-Gfa` gives Flatten and `-Gfp` Branch: the hint of an `if` or `switch` that has none.

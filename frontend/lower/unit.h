@@ -50,7 +50,7 @@ public:
   /// Set by code that reads or changes `entry`. The pending functions are then lowered anew for the next one.
   bool codeDependsOnEntry = false;
 
-  bool isLibrary() const { return language.profile == lex::ProfileKind::Library; }
+  bool isLibrary() const { return language.isLibrary(); }
   ir::SourceLoc locate(ast::Loc loc);
   void error(ast::Loc loc, const std::string &message) override;
   void warning(ast::Loc loc, llvm::StringRef group, const std::string &message);

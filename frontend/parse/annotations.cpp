@@ -9,16 +9,23 @@
 namespace hlslc::parse {
 namespace {
 
-/// By `lex::ProfileKind`.
-constexpr llvm::StringLiteral profilePrefixes[] = {"ps", "vs",  "gs", "hs", "ds",
-                                                   "cs", "lib", "ms", "as", "rootsig"};
+using enum ir::Stage;
+constexpr std::pair<llvm::StringLiteral, ir::Stage> ProfilePrefixes[] = {
+    {"ps", Pixel},   {"vs", Vertex},   {"gs", Geometry}, {"hs", Hull},          {"ds", Domain},
+    {"cs", Compute}, {"lib", Library}, {"ms", Mesh},     {"as", Amplification},
+};
 
-/// `ps` or `ps_6_0`.
-bool isProfileName(StringRef word) { return llvm::is_contained(profilePrefixes, word.split('_').first); }
+/// The stage of `ps` or `ps_6_0`.
+std::optional<ir::Stage> stageOfProfile(StringRef word) {
+  for (auto [prefix, stage] : ProfilePrefixes)
+    if (word.split('_').first == prefix)
+      return stage;
+  return std::nullopt;
+}
 
 bool namesProfile(StringRef word, const lex::LanguageOptions &options) {
-  auto [stage, model] = word.split('_');
-  return stage == profilePrefixes[unsigned(options.profile)] &&
+  StringRef model = word.split('_').second;
+  return stageOfProfile(word) == options.profile &&
          (model.empty() || model == (Twine(options.modelMajor) + "_" + Twine(options.modelMinor)).str());
 }
 
@@ -82,7 +89,9 @@ const Annotations *Parser::parseAnnotations() {
     } else if (token().text() == "read" || token().text() == "write") {
       parsePayloadAccess(*annotations);
     } else {
-      failAt(next().loc, "unexpected '(' after a semantic; did you mean 'packoffset()' or 'register()'?");
+      failAt(next().loc, quote(token().text()) +
+                             " is read as a semantic, which takes no arguments; only 'register', "
+                             "'packoffset', 'read' and 'write' do");
     }
   }
   annotations->registers = context.copy<Register>(registers);
@@ -101,7 +110,7 @@ void Parser::parseRegister(llvm::SmallVectorImpl<Register> &registers, bool &has
   take();
   expect(Tok::LParen);
   StringRef profile;
-  if (token().isWord() && next().is(Tok::Comma) && isProfileName(token().text())) {
+  if (token().isWord() && next().is(Tok::Comma) && stageOfProfile(token().text())) {
     profile = take().text();
     take();
   }
@@ -109,7 +118,7 @@ void Parser::parseRegister(llvm::SmallVectorImpl<Register> &registers, bool &has
   if (!token().text().starts_with("space")) {
     slot.letter = llvm::toLower(token().text().front());
     if (!token().isWord() || !StringRef("bcistu").contains(slot.letter))
-      fail("register type is unsupported - available types are 'b', 'c', 'i', 's', 't', 'u'");
+      fail("a register begins with b, t, u, s, c or i, as in 'register(t0)'");
     if (token().text().size() == 1)
       take();
     else
@@ -142,7 +151,7 @@ void Parser::parsePackOffset(Annotations &annotations) {
     size_t position =
         token().text().size() == 1 ? StringRef("xyzwrgba").find(token().text()) : StringRef::npos;
     if (position == StringRef::npos)
-      fail("packoffset component should indicate offset with one of x, y, z, w, r, g, b, or a");
+      fail("one letter of xyzw or rgba must follow the dot, as in 'packoffset(c1.y)'");
     offset.component = position % 4;
     take();
   }
@@ -156,10 +165,10 @@ void Parser::parsePayloadAccess(Annotations &annotations) {
   take();
   while (token().isWord()) {
     unsigned stage = llvm::StringSwitch<unsigned>(token().text())
-                         .Case("caller", PayloadCaller)
-                         .Case("closesthit", PayloadClosestHit)
-                         .Case("miss", PayloadMiss)
-                         .Case("anyhit", PayloadAnyHit)
+                         .Case("caller", ir::PayloadCaller)
+                         .Case("closesthit", ir::PayloadClosestHit)
+                         .Case("miss", ir::PayloadMiss)
+                         .Case("anyhit", ir::PayloadAnyHit)
                          .Default(0);
     if (stage == 0)
       sema.error(token().loc, "a payload access qualifier takes caller, closesthit, miss or anyhit, not " +
@@ -176,7 +185,7 @@ void Parser::skipEffectAnnotation() {
   if (!at(Tok::Less))
     return;
   sema.warning(warnings::effectsSyntax, token().loc,
-               "possible effect annotation ignored - effect syntax is deprecated");
+               "the annotation in <...> is for the effect framework, and is skipped");
   while (!at(Tok::Eof) && !at(Tok::Greater))
     take();
   expect(Tok::Greater);
@@ -185,11 +194,11 @@ void Parser::skipEffectAnnotation() {
 void Parser::skipEffectState() {
   if (!at(Tok::LBrace) && !at(Tok::KwSamplerState))
     return;
-  sema.warning(warnings::effectsSyntax, token().loc,
-               at(Tok::LBrace)
-                   ? "effect state block ignored - effect syntax is deprecated. To use braces as an "
-                     "initializer use them with equal signs."
-                   : "effect sampler_state assignment ignored - effect syntax is deprecated");
+  sema.warning(
+      warnings::effectsSyntax, token().loc,
+      at(Tok::LBrace)
+          ? "these braces are read as effect state, and are skipped; put '=' before them if they hold a value"
+          : "'sampler_state' is for the effect framework, and is skipped; set the state in the application");
   accept(Tok::KwSamplerState);
   if (at(Tok::LBrace))
     skipBalanced();
@@ -198,7 +207,8 @@ void Parser::skipEffectState() {
 }
 
 void Parser::skipTechnique() {
-  sema.warning(warnings::effectsSyntax, take().loc, "effect technique ignored - effect syntax is deprecated");
+  sema.warning(warnings::effectsSyntax, take().loc,
+               "a technique is for the effect framework, and is skipped; choose the shader with -E and -T");
   while (!at(Tok::Eof) && !at(Tok::LBrace))
     take();
   if (at(Tok::LBrace))

@@ -40,7 +40,8 @@ void Parser::parseDeclaration(Output &output) {
 
 Name Parser::parseDeclaratorName(Declaration &declaration) {
   if (at(Tok::Star) || at(Tok::Amp) || at(Tok::AmpAmp)) {
-    sema.error(token().loc, Twine(at(Tok::Star) ? "pointers" : "references") + " are unsupported in HLSL");
+    sema.error(token().loc, "HLSL has no " + Twine(at(Tok::Star) ? "pointers" : "references") +
+                                "; to change an argument, declare the parameter 'inout'");
     take();
   }
   bool isParenthesized = accept(Tok::LParen);
@@ -57,7 +58,8 @@ Name Parser::parseDeclaratorName(Declaration &declaration) {
 
 void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
   if (at(Tok::KwOperator))
-    return void(failAt(token().loc, "conversion operator overloading is not allowed"));
+    return void(
+        failAt(token().loc, "an operator cannot convert to a type; write a method that returns the value"));
   Specifiers specifiers;
   specifiers.attrs = attrs;
   parseSpecifiers(specifiers);
@@ -76,7 +78,7 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
       continue;
     }
     if (specifiers.definesTag)
-      sema.error(specifiers.loc, "a type cannot be defined in the result type of a function");
+      sema.error(specifiers.loc, "end this type's definition with ';' before the function that returns it");
     Sema::SavedState saved(sema);
     sema.enterQualifier(declaration.qualifier);
     FunctionHeader header{declaration};
@@ -85,14 +87,14 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
     if (header.bodyTokens)
       return parseFunctionEnd(function);
   } while (accept(Tok::Comma));
-  expectSemicolon("declaration");
+  expectSemicolon("the declaration");
 }
 
 void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaration, Output &output) {
   if (output.place == Place::Struct && !specifiers.isTypedef && !specifiers.modifiers.has(Modifier::Static))
     return parseField(declaration, output);
   if (!declaration.ident)
-    return void(fail("expected identifier"));
+    return void(fail("expected a name"));
   std::optional<Sema::SavedState> saved;
   if (declaration.qualifier) {
     saved.emplace(sema);
@@ -102,7 +104,8 @@ void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaratio
   declaration.annotations = parseAnnotations();
 
   if (specifiers.isTypedef && output.place == Place::Struct)
-    sema.error(declaration.loc, "nested typedefs are not supported in HLSL; write 'using'");
+    sema.error(declaration.loc,
+               "a struct cannot hold a 'typedef'; write 'using " + declaration.name() + " = ...;'");
   if (specifiers.isTypedef)
     return sema.declareTypedef(declaration);
   skipEffectAnnotation();
@@ -223,7 +226,7 @@ void Parser::parseNamespace() {
   Identifier *ident = isName(token()) ? take().ident : nullptr;
   if (ident && accept(Tok::Equal)) {
     sema.declareNamespaceAlias(ident, loc, parseName());
-    expectSemicolon("namespace alias");
+    expectSemicolon("the namespace alias");
     return;
   }
   Sema::SavedState saved(sema);
@@ -266,7 +269,7 @@ void Parser::parseUsing() {
     accept(Tok::KwTypename);
     sema.useDeclaration(parseName(NameUse::Declarator));
   }
-  expectSemicolon("using declaration");
+  expectSemicolon("the using declaration");
 }
 
 void Parser::parseStaticAssert() {
@@ -276,7 +279,7 @@ void Parser::parseStaticAssert() {
   const auto *message = accept(Tok::Comma) ? llvm::dyn_cast_or_null<StringExpr>(parseAssignment()) : nullptr;
   if (expect(Tok::RParen))
     sema.checkStaticAssert(condition, message ? message->text : "", loc);
-  expectSemicolon("static assertion");
+  expectSemicolon("the static assertion");
 }
 
 } // namespace hlslc::parse

@@ -81,7 +81,8 @@ const Expr *Parser::parseUnary() {
   case Tok::PlusPlus:
   case Tok::MinusMinus: take(); return sema.makeIncrement(op.kind, parseUnary(), false, op.loc);
   case Tok::Star:
-  case Tok::Amp: return fail("operator " + quote(op.text()) + " is not supported, as HLSL has no pointers");
+  case Tok::Amp:
+    return fail("HLSL has no pointers, so " + quote(op.text()) + " needs an operand on each side");
   case Tok::KwSizeof: return parseSizeOf();
   case Tok::LParen: return parseParenthesized();
   default: return parsePostfix(parsePrimary());
@@ -99,7 +100,7 @@ const Expr *Parser::parseParenthesized() {
   if (!isCast)
     return parsePostfix(inner);
   if (at(Tok::LBrace))
-    return fail("compound literals are unsupported in HLSL");
+    return fail("a braced list cannot be cast; initialize a variable with it");
   return sema.makeCast(type, parseUnary(), loc);
 }
 
@@ -144,7 +145,7 @@ const Expr *Parser::parsePrimary() {
     parseArguments(args);
     return sema.makeConstructor(type, args, loc);
   }
-  default: return atName() || at(Tok::KwOperator) ? parseNamedPrimary() : fail("expected expression");
+  default: return atName() || at(Tok::KwOperator) ? parseNamedPrimary() : fail("expected a value here");
   }
 }
 
@@ -153,7 +154,7 @@ const Expr *Parser::parseNamedPrimary() {
   if (at(Tok::LSquare) && isBuiltin(name.found, Builtin::Form::Heap))
     return sema.makeHeapAccess(name, parseSubscript());
   if (!at(Tok::LParen))
-    return name.isType ? failAt(name.loc, "expected '(' after the type " + quote(name.ident->name))
+    return name.isType ? failAt(name.loc, quote(name.ident->name) + " is a type, and a value is needed here")
                        : sema.makeNameRef(name);
   SmallVector<const Expr *, 8> args;
   parseArguments(args);
@@ -189,7 +190,7 @@ const Expr *Parser::parsePostfix(const Expr *base) {
     case Tok::LSquare: base = sema.makeIndex(base, parseSubscript(), loc); break;
     case Tok::PlusPlus:
     case Tok::MinusMinus: base = sema.makeIncrement(take().kind, base, true, loc); break;
-    case Tok::Arrow: return fail("operator '->' is not supported, as HLSL has no pointers");
+    case Tok::Arrow: return fail("HLSL has no pointers; write '.' for '->'");
     case Tok::LParen: {
       SmallVector<const Expr *, 4> args;
       parseArguments(args);

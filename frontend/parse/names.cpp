@@ -80,9 +80,9 @@ bool Parser::parseQualifier(Name &name) {
 Identifier *Parser::parseOperatorName() {
   Loc loc = take().loc;
   if (context.options.version < 2021)
-    return failAt(loc, "'operator' is a reserved keyword before HLSL 2021");
+    return failAt(loc, "'operator' needs -HV 2021 or later");
   if (token().isWord() || token().isLiteral() || at(Tok::Eof))
-    return failAt(loc, "conversion operator overloading is not allowed");
+    return failAt(loc, "an operator cannot convert to a type; write a method that returns the value");
   std::string name = "operator" + token().text().str();
   if (Tok first = take().kind; first == Tok::LParen || first == Tok::LSquare) {
     name += token().text();

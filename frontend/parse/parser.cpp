@@ -51,7 +51,7 @@ void Parser::parseTranslationUnit() {
   cursor.token = source.tokenize().data();
   Output output{Place::File};
   for (parseDeclarations(output); at(Tok::RBrace) && !sema.stopped(); parseDeclarations(output))
-    sema.error(take().loc, "extraneous closing brace");
+    sema.error(take().loc, "this '}' closes nothing; remove it, or add the '{' that it belongs to");
   sema.finishTranslationUnit();
 }
 
@@ -83,7 +83,8 @@ std::nullptr_t Parser::failAt(Loc loc, const Twine &message) {
 
 std::nullptr_t Parser::fail(const Twine &message) {
   if (at(Tok::Reserved))
-    return failAt(token().loc, quote(token().text()) + " is a reserved keyword in HLSL");
+    return failAt(token().loc,
+                  quote(token().text()) + " is a word that HLSL keeps reserved and gives no meaning");
   return failAt(token().loc, message);
 }
 
@@ -100,7 +101,7 @@ bool Parser::expect(Tok kind) {
   return false;
 }
 
-bool Parser::expectSemicolon(StringRef after) {
+bool Parser::expectSemicolon(StringRef what) {
   if (accept(Tok::Semi))
     return true;
   if (mode.isGuessing)
@@ -108,7 +109,7 @@ bool Parser::expectSemicolon(StringRef after) {
   if (failed())
     return false;
   Loc end = source.endOfToken(cursor.token[-1].loc);
-  sema.error(end, "expected ';' after " + after);
+  sema.error(end, "expected ';' to end " + what);
   // If it was only forgotten at the end of a line, what follows is sound.
   if (source.position(end).line == source.position(token().loc).line && !at(Tok::RBrace))
     abandon();
@@ -122,7 +123,7 @@ bool Parser::isName(const Token &token) {
                                         Tok::KwPrimitives, Tok::KwPayload));
 }
 
-Identifier *Parser::expectName() { return isName(token()) ? take().ident : fail("expected identifier"); }
+Identifier *Parser::expectName() { return isName(token()) ? take().ident : fail("expected a name"); }
 
 void Parser::recover(const Token *start) {
   const Token *fault = cursor.failedAt;

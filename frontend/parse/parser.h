@@ -117,7 +117,7 @@ private:
   void abandon();
   void stopAtLimit(const Twine &what, unsigned limit);
   bool expect(Tok kind);
-  bool expectSemicolon(StringRef after);
+  bool expectSemicolon(StringRef what);
   /// An identifier, or a keyword that may be one.
   static bool isName(const Token &token);
   Identifier *expectName();

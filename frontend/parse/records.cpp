@@ -94,7 +94,8 @@ bool Parser::atBitWidth() {
   if (const Binding *found = sema.lookup(next().ident);
       found && found->decl->loc.valid() && isa<EnumeratorDecl, VarDecl>(found->decl))
     sema.warning(semanticCollision, next().loc,
-                 quote(next().text()) + " interpreted as semantic; previous definition(s) ignored");
+                 quote(next().text()) + " is read as a semantic here, and not as the variable of that name; "
+                                        "for a bitfield's width, put it in parentheses");
   return false;
 }
 
@@ -108,7 +109,8 @@ void Parser::parseField(Declaration &declaration, Output &output) {
   declaration.annotations = parseAnnotations();
   skipEffectAnnotation();
   if (at(Tok::Equal)) {
-    sema.error(token().loc, "struct/class members cannot have default values");
+    sema.error(token().loc,
+               "a field takes no initializer; set it where the struct is made, or declare it 'static const'");
     Initializer ignored;
     parseInitializer(ignored);
   }

@@ -75,7 +75,7 @@ void Parser::parseStatement(Statements &out) {
                     : at(Tok::KwContinue) ? StmtKind::Continue
                                           : StmtKind::Discard;
     append(out, sema.makeJump(kind, take().loc));
-    expectSemicolon("statement");
+    expectSemicolon("the statement");
     break;
   }
   case Tok::KwCase:
@@ -102,7 +102,7 @@ void Parser::parseSimpleStatement(Statements &out, ArrayRef<Attr> attrs) {
   if (accept(Tok::Semi))
     return;
   append(out, sema.makeExprStmt(parseExpression()));
-  expectSemicolon("expression");
+  expectSemicolon("the expression");
 }
 
 const Expr *Parser::parseCondition(Statements &out) {
@@ -113,7 +113,7 @@ const Expr *Parser::parseCondition(Statements &out) {
   Declaration declaration = specifiers;
   Name name = parseDeclaratorName(declaration);
   if (!at(Tok::Equal))
-    return fail("a variable declared in a condition must have an initializer");
+    return fail("the condition would test a variable that has no value; give it one with '='");
   Output output{Place::Block, &out};
   parseVariable(specifiers, declaration, output);
   name.found = sema.lookup(name.ident);
@@ -226,7 +226,7 @@ void Parser::parseDo(Statements &out, ArrayRef<Attr> attrs) {
   expect(Tok::LParen);
   loop->condition = sema.makeCondition(parseExpression(), "do-while");
   expect(Tok::RParen);
-  expectSemicolon("do-while statement");
+  expectSemicolon("the do-while statement");
   out.push_back(loop);
 }
 
@@ -270,11 +270,11 @@ void Parser::parseLabel(SwitchBody &body) {
   Loc loc = token().loc;
   if (take().is(Tok::KwDefault)) {
     if (std::exchange(body.hasDefault, true))
-      sema.error(loc, "multiple default labels in one switch");
+      sema.error(loc, "this switch has a 'default' already");
     body.isDefault = true;
   } else if (std::optional<int64_t> label = sema.makeCaseLabel(parseAssignment(), body.selector)) {
     if (!body.values.insert({*label, 0}).second)
-      sema.error(loc, "duplicate case value " + Twine(*label));
+      sema.error(loc, "this switch has a case for " + Twine(*label) + " already");
     body.labels.push_back(*label);
   }
   expect(Tok::Colon);
@@ -300,7 +300,7 @@ void Parser::parseReturn(Statements &out) {
   if (!at(Tok::Semi))
     value = parseExpression();
   out.push_back(sema.makeReturn(value, loc));
-  expectSemicolon("return statement");
+  expectSemicolon("the return statement");
 }
 
 } // namespace hlslc::parse

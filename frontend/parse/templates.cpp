@@ -21,7 +21,7 @@ ArrayRef<TemplateParam> Parser::parseTemplateParameters(unsigned firstIndex) {
       parseType();
     }
     if (at(Tok::Ellipsis))
-      fail("variadic templates are not supported in HLSL");
+      fail("a template cannot take a pack ('...'); give it parameters with defaults");
     if (isName(token())) {
       param.loc = token().loc;
       param.ident = take().ident;
@@ -52,14 +52,14 @@ void Parser::skipDeclaration() {
     return skipBalanced();
   while (!at(Tok::Eof) && !at(Tok::Semi))
     take();
-  expectSemicolon("declaration");
+  expectSemicolon("the declaration");
 }
 
 void Parser::parseTemplate(Output &output, const Token *start) {
   Nested nested(*this);
   bool hasAttributes = start != cursor.token;
   if (context.options.version < 2021 && token().loc.valid())
-    return void(fail("'template' is a reserved keyword before HLSL 2021"));
+    return void(fail("'template' needs -HV 2021 or later"));
   if (sema.state.function)
     return void(fail("a template cannot be declared inside a function"));
   take();
@@ -131,7 +131,7 @@ void Parser::parseAliasTemplate(TemplateSource written, Sema::State outer) {
   written.tokens = cursor.token;
   parseType();
   sema.state = outer;
-  if (expectSemicolon("alias template"))
+  if (expectSemicolon("the alias template"))
     sema.declareTemplate(Template::Form::Alias, name, written, true);
 }
 
@@ -157,13 +157,14 @@ void Parser::parseFunctionOrVariableTemplate(TemplateSource written, Sema::State
     return;
   }
   if (inner->is(Tok::KwTemplate) || name.hasArgs)
-    return void(failAt(name.loc, "a function template cannot be partially specialised"));
+    return void(failAt(
+        name.loc, "only a struct or variable template has partial specialisations; overload the function"));
   sema.enterQualifier(header.qualifier);
   parseFunctionHeader(header);
   if (header.bodyTokens)
     skipBalanced();
   else
-    expectSemicolon("declaration");
+    expectSemicolon("the declaration");
   sema.state = outer;
   written.environment = sema.currentEnvironment();
   if (!failed())
@@ -182,7 +183,7 @@ void Parser::parseExplicitInstantiation() {
   Sema::SavedState saved(sema);
   sema.enterQualifier(header.qualifier);
   parseFunctionHeader(header);
-  if (expectSemicolon("explicit instantiation"))
+  if (expectSemicolon("the explicit instantiation"))
     sema.instantiateExplicitly(name, header);
 }
 
@@ -230,7 +231,7 @@ void Parser::parseExplicitSpecialization(Output &output) {
     parseInitializer(initializer);
     sema.specializeVariable(name, header, initializer);
   }
-  expectSemicolon("declaration");
+  expectSemicolon("the declaration");
 }
 
 } // namespace hlslc::parse

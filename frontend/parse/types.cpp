@@ -141,7 +141,7 @@ void Parser::parseSpecifiers(Specifiers &specifiers) {
     if (!parseModifier(specifiers, qualifiers))
       break;
     if (late.isAny(Tok::KwRowMajor, Tok::KwColumnMajor, Tok::KwSNorm, Tok::KwUNorm))
-      sema.error(late.loc, "modifiers must appear before type");
+      sema.error(late.loc, "move " + quote(late.text()) + " in front of the type");
   }
 
   const Type *&type = specifiers.type;
@@ -165,8 +165,8 @@ void Parser::parseBaseType(Specifiers &specifiers, const Qualifiers &qualifiers)
   } else if (at(Tok::KwEnum)) {
     specifiers.type = parseEnum(specifiers);
   } else if (at(Tok::KwAuto)) {
-    if (context.options.version < lex::hlsl202x)
-      sema.warning(laterFeature, token().loc, "'auto' type specifier is a HLSL 202x extension");
+    if (context.options.version < lex::Hlsl202x)
+      sema.warning(laterFeature, token().loc, "'auto' belongs to HLSL 202x; name the type, or use -HV 202x");
     take();
     specifiers.isAuto = true;
   } else if ((qualifiers.isSigned || qualifiers.isUnsigned) && !scalarOf(token().kind) &&

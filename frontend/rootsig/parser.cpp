@@ -45,7 +45,7 @@ public:
     while (!token.empty()) {
       if (is("RootFlags")) {
         if (std::exchange(seenFlags, true))
-          return fail(token, "RootFlags is given more than once");
+          return fail(token, "there is a RootFlags already; join the flags with '|'");
         if (!parseRootFlags())
           return false;
       } else if (!parseParameter()) {

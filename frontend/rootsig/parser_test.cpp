@@ -87,7 +87,7 @@ TEST_CASE("a syntax error points at its token") {
   checkRefused("^CBV(space = 1)", "needs a register");
   checkRefused("^RootConstants(b0)", "num32BitConstants");
   checkRefused("^Sampler(s0)", "StaticSampler");
-  checkRefused("RootFlags(0), ^RootFlags(0)", "more than once");
+  checkRefused("RootFlags(0), ^RootFlags(0)", "a RootFlags already");
   checkRefused("RootFlags(^1)", "a name");
   checkRefused("StaticSampler(s0, minLOD = ^1e39)", "fits a float");
   checkRefused("StaticSampler(s0, minLOD = ^nan)", "a number");

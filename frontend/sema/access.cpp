@@ -112,7 +112,7 @@ const Expr *Sema::makeVarRef(const VarDecl *var, Loc loc) {
     if (var->type->isConst && llvm::isa_and_nonnull<ConstantExpr>(var->init) &&
         var->storage == Storage::Local)
       return var->init;
-    return error(loc, "reference to local variable " + quote(var->name) + " of an enclosing function");
+    return error(loc, quote(var->name) + " belongs to the function around this one; pass it as an argument");
   }
   const_cast<VarDecl *>(var)->isReferenced = true;
   if (var->storage == Storage::Parameter)
@@ -146,7 +146,7 @@ const Expr *Sema::makeNameRef(const Name &name) {
       return nullptr;
     const StructDecl *self = state.function ? state.function->thisStruct : nullptr;
     if (!self || (self != field->parent && !isDerivedFrom(self, cast<StructDecl>(field->parent))))
-      return error(name.loc, "invalid use of member " + quote(field->name) + " without an object");
+      return error(name.loc, quote(field->name) + " is a field, and there is no object here to take it from");
     return makeField(makeThis(name.loc), field, name.loc);
   }
   if (Template *pattern = templateOf(name.found); pattern && pattern->form == Template::Form::Variable)
@@ -158,7 +158,7 @@ const Expr *Sema::makeThis(Loc loc) {
   if (state.isDryRun)
     return nullptr;
   if (!state.function || !state.function->thisStruct)
-    return error(loc, "invalid use of 'this' outside of a non-static method");
+    return error(loc, "'this' exists only in a method that is not static");
   const Type *type = context.withConst(state.function->thisStruct->type, state.function->isConstMethod);
   auto *self = makeExpr<ThisExpr>(type, loc);
   self->isLValue = true;
@@ -196,7 +196,7 @@ const Expr *Sema::makeStructMember(const Expr *base, const Name &member) {
   const Decl *decl = found.found ? found.found->decl : nullptr;
   if (!decl || (decl->parent != record && !(llvm::isa_and_nonnull<StructDecl>(decl->parent) &&
                                             isDerivedFrom(record, cast<StructDecl>(decl->parent)))))
-    return error(member.loc, "no member named " + quote(member.ident->name) + " in " + quote(record->type));
+    return error(member.loc, quote(record->type) + " has no member " + quote(member.ident->name));
   if (const auto *field = dyn_cast<FieldDecl>(decl))
     return makeField(base, field, member.loc);
   return afterEffectsOf(base, makeNameRef(found));
@@ -230,16 +230,17 @@ const Expr *Sema::makeMember(const Expr *base, const Name &member) {
   const Type *lengthType = context.scalarType(ScalarKind::UInt);
   if (type->isArray() && name == "Length" && type->count != 0) {
     if (options.version > 2016)
-      return error(member.loc, "Length is only allowed for HLSL 2016 and lower");
-    warning(deprecatedLength, member.loc, "Length is deprecated");
+      return error(member.loc, "arrays lost 'Length' after HLSL 2016; name the size with a constant");
+    warning(deprecatedLength, member.loc,
+            "arrays lose 'Length' after HLSL 2016; name the size with a constant");
     return makeInteger(lengthType, type->count, member.loc);
   }
   if (std::optional<uint32_t> value =
           type->isObject() ? intrinsics::constantMember(type, name) : std::nullopt)
     return makeInteger(lengthType, *value, member.loc);
   if (type->isObject() && intrinsics::hasMethod(type, name))
-    return error(member.loc, "method " + quote(name) + " must be called");
-  return error(member.loc, "no member named " + quote(name) + " in " + quote(type));
+    return error(member.loc, quote(name) + " is a method; add its arguments in parentheses");
+  return error(member.loc, quote(type) + " has no member " + quote(name));
 }
 
 const Expr *Sema::makeSwizzle(const Expr *base, ArrayRef<uint8_t> indices, const Type *type, Loc loc) {
@@ -262,13 +263,16 @@ const Expr *Sema::makeVectorSwizzle(const Expr *base, StringRef text, Loc loc) {
   for (char letter : text) {
     int position = swizzleLetter(letter);
     if (position < 0 || (position & 4) != set)
-      return error(loc, "invalid format for vector swizzle " + quote(text));
+      return error(loc, quote(text) + " is no swizzle of " + quote(base->type) +
+                            "; use letters of xyzw, or else of rgba");
     indices.push_back(position & 3);
   }
   if (indices.size() > 4)
-    return error(loc, "more than four positions are referenced in " + quote(text));
+    return error(loc, "the swizzle " + quote(text) + " picks " + Twine(indices.size()) +
+                          " components, and four is the most");
   if (*llvm::max_element(indices) >= base->type->columns)
-    return error(loc, "vector swizzle " + quote(text) + " is out of bounds");
+    return error(loc,
+                 "the swizzle " + quote(text) + " picks a component that " + quote(base->type) + " lacks");
   return makeSwizzle(base, indices, swizzleType(context, base->type, indices.size()), loc);
 }
 
@@ -278,17 +282,21 @@ const Expr *Sema::makeMatrixSwizzle(const Expr *base, StringRef text, Loc loc) {
   for (StringRef rest = text; !rest.empty(); rest = rest.drop_front(2)) {
     bool hasPrefix = rest.consume_front("_");
     if (hasPrefix && rest.consume_front("m") != isZeroBased)
-      return error(loc, "matrix subscript " + quote(text) + " mixes one-based and zero-based references");
+      return error(loc, "the swizzle " + quote(text) +
+                            " must keep to one form: '_m00' counts from 0, and '_11' from 1");
     if (!hasPrefix || rest.size() < 2 || !llvm::isDigit(rest[0]) || !llvm::isDigit(rest[1]))
-      return error(loc, "invalid format for matrix subscript " + quote(text));
+      return error(loc, quote(text) + " is no swizzle of " + quote(base->type) +
+                            "; name elements as in '_m00_m01' or '_11_12'");
     char first = isZeroBased ? '0' : '1';
     unsigned row = rest[0] - first, column = rest[1] - first;
     if (row >= base->type->rows || column >= base->type->columns)
-      return error(loc, "matrix subscript " + quote(text) + " is out of bounds");
+      return error(loc,
+                   "the swizzle " + quote(text) + " picks an element that " + quote(base->type) + " lacks");
     indices.push_back(row * base->type->columns + column);
   }
   if (indices.size() > 4)
-    return error(loc, "more than four positions are referenced in " + quote(text));
+    return error(loc, "the swizzle " + quote(text) + " picks " + Twine(indices.size()) +
+                          " components, and four is the most");
   return makeSwizzle(base, indices, swizzleType(context, base->type, indices.size()), loc);
 }
 
@@ -305,7 +313,7 @@ const Expr *Sema::makeIndex(const Expr *base, const Expr *index, Loc loc) {
   if (whole->isString() && state.isDryRun)
     return nullptr;
   if (!whole->isArray() && !whole->isVector() && !whole->isMatrix())
-    return error(loc, "subscripted value of type " + quote(whole) + " is not an array, matrix, or vector");
+    return error(loc, quote(whole) + " has no elements for '[]' to choose from");
   if (!index->type->isNumeric() || (whole->isArray() && index->type->components() != 1))
     return error(index->loc, "a subscript must be a scalar, not " + quote(index->type));
   index = settleLiteral(index);
@@ -318,9 +326,11 @@ const Expr *Sema::makeIndex(const Expr *base, const Expr *index, Loc loc) {
   // A template may guard the access with a test of its parameters.
   if (const auto *constant = dyn_cast<ConstantExpr>(index);
       constant && !state.instantiation && isOutOfBounds(base, constant->value.integer)) {
-    StringRef what = whole->isArray() ? "array" : whole->isMatrix() ? "matrix row" : "vector element";
+    StringRef what = whole->isArray()    ? " has no element "
+                     : whole->isMatrix() ? " has no row "
+                                         : " has no component ";
     warning(options.version == 2016 && whole->isArray() ? legacyArrayBounds : arrayBounds, index->loc,
-            what + " index " + Twine(constant->value.integer) + " is out of bounds");
+            "out of bounds: " + quote(whole) + what + Twine(constant->value.integer));
   }
   if (whole->isVector() && !options.target->has(Feature::PartialMeshIndices) && isPartOfIndices(base))
     return error(loc,
@@ -353,19 +363,19 @@ const Expr *Sema::makeObjectSubscript(const Expr *base, StringRef member, ArrayR
 std::string Sema::whyNotModifiable(const Expr *expr) const {
   if (!expr->isLValue && !namesAssignedTarget(expr)) {
     const auto *swizzle = dyn_cast<SwizzleExpr>(expr);
-    return swizzle && swizzle->base->isLValue ? "a swizzle with repeated components is not assignable"
-                                              : "expression is not assignable";
+    return swizzle && swizzle->base->isLValue
+               ? "a swizzle that repeats a component cannot be written to"
+               : "this value is temporary and cannot be written to; store it in a variable";
   }
   for (const Expr *part = expr; part; part = wholeOf(part)) {
     const auto *reference = dyn_cast<VarRefExpr>(part);
     if (part->type->isConst)
-      return reference ? "cannot assign to variable " + quote(reference->var->name) +
-                             " with const-qualified type " + quote(part->type)
-                       : "cannot assign to a read-only value of type " + quote(part->type);
+      return reference ? quote(reference->var->name) + " is const, so it cannot be written to"
+                       : "this " + quote(part->type->canonical) + " is read-only, so it cannot be written to";
     if (reference && reference->var->storage == Storage::Uniform && !options.backwardCompatible &&
         !expr->type->innermost()->isObject())
-      return "cannot assign to " + quote(reference->var->name) +
-             ": a global that is not static is a constant of the shader";
+      return quote(reference->var->name) +
+             " is a constant that the application sets; declare it 'static' to write to it";
   }
   return {};
 }

@@ -67,16 +67,16 @@ bool Sema::evaluateAttributeArgument(char kind, StringRef name, AttrArg &arg) {
     arg.string = string->text;
   arg.expr = settleLiteral(arg.expr);
   if (kind == 'i' && isNumber && isFloat(type->scalar)) {
-    warning(attributeType, arg.expr->loc, "attribute " + quote(name) + " must have a uint literal argument");
+    warning(attributeType, arg.expr->loc, quote(name) + " takes an integer here, so this float counts as 0");
     arg.integer = 0;
   }
   if (kind == 'e' || (kind == 's' ? isa<StringExpr>(value) : isNumber))
     return true;
-  error(arg.expr->loc, "attribute " + quote(name) + " must have " +
-                           (kind == 's'   ? "a string literal"
-                            : kind == 'f' ? "a constant"
-                                          : "an integer constant") +
-                           " argument");
+  error(arg.expr->loc, quote(name) + " takes " +
+                           (kind == 's'   ? "a string in quotes"
+                            : kind == 'f' ? "a constant number"
+                                          : "a constant integer") +
+                           " here");
   return false;
 }
 
@@ -90,18 +90,23 @@ std::optional<Attr> Sema::makeAttribute(StringRef name, Loc loc, ArrayRef<const 
     if (belongsToWorkGraphs(name))
       error(loc, "attribute " + quote(name) + " belongs to work graphs, which are not supported");
     else
-      warning(unknownAttribute, loc, "unknown attribute " + quote(name) + " ignored");
+      warning(unknownAttribute, loc, "there is no attribute " + quote(name) + ", so it is ignored");
     return std::nullopt;
   }
   if (info->spelling.starts_with("vk::") && !options.target->vulkanFeatures) {
-    warning(warnings::ignoredAttributes, loc, quote(name.drop_front(4)) + " attribute ignored");
+    warning(warnings::ignoredAttributes, loc, quote(name) + " means nothing to this target, and is ignored");
     return std::nullopt;
   }
   auto [required, optional] = info->arguments.split('|');
   bool repeats = optional.consume_back("*");
   if (args.size() < required.size() || (!repeats && args.size() > required.size() + optional.size())) {
-    error(loc, Twine(args.size() < required.size() ? "too few" : "too many") + " arguments for attribute " +
-                   quote(name));
+    error(loc,
+          quote(name) + " takes " +
+              (optional.empty()                ? ""
+               : args.size() < required.size() ? "at least "
+                                               : "at most ") +
+              counted(required.size() + (args.size() < required.size() ? 0 : optional.size()), "argument") +
+              ", and is given " + Twine(args.size()));
     return std::nullopt;
   }
   SmallVector<AttrArg, 4> values;
@@ -122,8 +127,8 @@ ArrayRef<Attr> Sema::attributesFor(ArrayRef<Attr> attrs, Subject subject) {
       kept.push_back(attr);
       continue;
     }
-    std::string message =
-        "attribute " + quote(info.spelling) + " can only be applied to " + describeSubjects(info.subjects);
+    std::string message = quote(info.spelling) + " does not belong here; it is an attribute of " +
+                          describeSubjects(info.subjects);
     if (info.spelling.starts_with("vk::"))
       error(attr.loc, message);
     else
@@ -131,7 +136,7 @@ ArrayRef<Attr> Sema::attributesFor(ArrayRef<Attr> attrs, Subject subject) {
   }
   if (const Attr *unroll = findAttr(kept, AttrKind::Unroll);
       unroll && (findAttr(kept, AttrKind::Loop) || findAttr(kept, AttrKind::FastOpt)))
-    error(unroll->loc, "'unroll' cannot be used together with 'loop' or 'fastopt'");
+    error(unroll->loc, "'unroll' contradicts 'loop' and 'fastopt'; keep one of them");
   return kept.size() == attrs.size() ? attrs : context.copy<Attr>(kept);
 }
 

@@ -107,7 +107,7 @@ Decl *Sema::makeLanguageBuiltin(Identifier *ident) {
     if (!scalar->needsNative || options.native16BitTypes)
       return makeAlias(context, ident, type);
     Builtin *refused = makeBuiltin(context, ident, Builtin::Form::Unsupported);
-    refused->reason = "is only supported with -enable-16bit-types";
+    refused->reason = "needs the flag -enable-16bit-types";
     return refused;
   }
   if (name == "vector" || name == "matrix")

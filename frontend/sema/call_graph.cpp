@@ -45,7 +45,7 @@ private:
 bool Sema::isEntryPoint(const FunctionDecl &function) const {
   if (!function.body)
     return false;
-  if (options.profile == lex::ProfileKind::Library)
+  if (options.isLibrary())
     return function.attr(AttrKind::Shader) != nullptr;
   return function.name == options.entryPoint && !function.parent;
 }
@@ -56,21 +56,22 @@ void Sema::checkPatchFunction(const Function &entry, const Function &patch) {
     if (const Function *recursive = graph.findRecursion(*from))
       reportRecursion(*from, *recursive);
     else if (graph.hasVisited(*to))
-      error(entry.loc, "entry function " + quote(entry.name) + " and its patch constant function " +
-                           quote(patch.name) + " must not call one another");
+      error(entry.loc, quote(from->name) + " calls " + quote(to->name) +
+                           ", but a hull shader and its patch constant function run apart; move what they "
+                           "share to a third function");
   }
 }
 
 void Sema::reportRecursion(const Function &root, const Function &recursive) {
-  error(recursive.loc, "recursive functions are not allowed: function " + quote(qualifiedName(root)) +
-                           " calls recursive function " + quote(qualifiedName(recursive)));
+  error(recursive.loc, quote(qualifiedName(recursive)) + " is recursive, and " + quote(qualifiedName(root)) +
+                           " reaches it; a shader has no call stack, so write a loop");
 }
 
 void Sema::checkCallGraph() {
   CallGraph graph(context.declCount());
   for (const FunctionDecl *decl : context.unit.functions) {
     const auto &function = static_cast<const Function &>(*decl);
-    bool isExported = options.profile == lex::ProfileKind::Library && function.has(Modifier::Export);
+    bool isExported = options.isLibrary() && function.has(Modifier::Export);
     if (!isExported && !isEntryPoint(function))
       continue;
     if (const Function *recursive = graph.findRecursion(function)) {

@@ -19,6 +19,14 @@ std::optional<uint32_t> intrinsicOf(const Decl *decl) {
 
 bool isMember(const Decl *decl) { return llvm::isa_and_nonnull<StructDecl>(decl->parent); }
 
+/// `(float, int2)`, for messages.
+std::string describeArguments(ArrayRef<const Expr *> args) {
+  std::string text;
+  for (const Expr *arg : args)
+    text += (text.empty() ? "" : ", ") + toString(arg->type->canonical);
+  return "(" + text + ")";
+}
+
 size_t requiredArguments(const Function &function) {
   size_t count = function.params.size();
   while (count != 0 && function.params[count - 1]->init)
@@ -111,7 +119,7 @@ const Expr *Sema::makeValueCall(const Expr *callee, ArrayRef<const Expr *> args,
     return nullptr;
   if (std::optional<const Expr *> call = tryOperator("()", callee, args, loc))
     return *call;
-  return error(loc, "called object of type " + quote(callee->type) + " is not a function");
+  return error(loc, "a value of type " + quote(callee->type) + " cannot be called");
 }
 
 std::optional<uint64_t> Sema::argumentCost(const VarDecl &param, const Expr *arg) {
@@ -203,17 +211,18 @@ Function *Sema::chooseBest(ArrayRef<Candidate> candidates, const CallSite &site)
   if (llvm::all_of(candidates,
                    [&](const Candidate &other) { return &other == best || isBetter(*best, other); }))
     return best->function;
-  error(site.name.loc, "call to " + quote(site.name.ident->name) + " is ambiguous");
+  error(site.name.loc, "ambiguous: several overloads of " + quote(site.name.ident->name) + " fit " +
+                           describeArguments(site.args) + " equally well; cast an argument to choose one");
   for (const Candidate &candidate : llvm::reverse(candidates))
     if (candidate.cost == best->cost)
-      note(candidate.function->loc, "candidate function");
+      note(candidate.function->loc, "this one fits");
   return nullptr;
 }
 
 std::string Sema::whyNotViable(const Function &function, ArrayRef<const Expr *> args) {
   if (args.size() > function.params.size() || args.size() < requiredArguments(function))
-    return "it takes " + std::to_string(function.params.size()) + " argument(s), but " +
-           std::to_string(args.size()) + " were given";
+    return "it takes " + counted(function.params.size(), "argument") + ", and is given " +
+           std::to_string(args.size());
   for (size_t i = 0; i < args.size(); ++i) {
     const VarDecl &param = *function.params[i];
     if (argumentCost(param, args[i]))
@@ -224,22 +233,21 @@ std::string Sema::whyNotViable(const Function &function, ArrayRef<const Expr *> 
              "variable of type " + quote(param.type);
     if (std::string reason = param.has(Modifier::Out) ? whyNotModifiable(args[i]) : ""; !reason.empty())
       return which + " is an output: " + reason;
-    return "no known conversion between " + quote(args[i]->type) + " and " + quote(param.type) + " for " +
-           which;
+    return which + " has type " + quote(args[i]->type) + ", where it takes " + quote(param.type);
   }
   return "it is not a template";
 }
 
 void Sema::reportNoMatch(const Binding *overloads, const CallSite &site) {
   constexpr unsigned mostNotes = 8;
-  error(site.name.loc, "no matching function for call to " + quote(site.name.ident->name));
+  error(site.name.loc,
+        "no overload of " + quote(site.name.ident->name) + " takes " + describeArguments(site.args));
   for (unsigned notes = 0; overloads && notes < mostNotes; overloads = overloads->next, ++notes) {
     const Decl *decl = overloads->decl;
     if (isa<FunctionDecl>(decl))
-      note(decl->loc,
-           "candidate function not viable: " + whyNotViable(static_cast<const Function &>(*decl), site.args));
+      note(decl->loc, "not this one: " + whyNotViable(static_cast<const Function &>(*decl), site.args));
     else if (isOverloadable(decl))
-      note(decl->loc, "candidate template ignored: it has no instance that takes these arguments");
+      note(decl->loc, "not this template: it has no instance that takes these arguments");
   }
 }
 
@@ -250,7 +258,8 @@ const Expr *Sema::passOutput(const Expr *arg, const Type *type, bool isCopiedIn)
   if (inward == Conversion::Identity || inward == Conversion::ToBase)
     return apply(inward, arg, type);
   if (inward == Conversion::Numeric && type->components() < arg->type->components())
-    return error(arg->loc, "cannot truncate lvalue vector/matrix");
+    return error(arg->loc, quote(arg->type) + " has more components than the " + quote(type) +
+                               " that is written to it; pick some with a swizzle");
   auto *node = makeExpr<OutArgExpr>(type, arg->loc);
   node->target = adopt(node, arg);
   if (isCopiedIn && !(node->copyIn = convert(makeExpr<OpaqueExpr>(arg->type, arg->loc), type)))
@@ -273,7 +282,7 @@ const Expr *Sema::callNode(Function &function, const CallSite &site) {
   if (const StructDecl *self = function.thisStruct) {
     const StructDecl *given = site.object ? site.object->type->structDecl : nullptr;
     if (!given || (given != self && !isDerivedFrom(given, self)))
-      return error(loc, "call to non-static method " + quote(function.name) + " without an object");
+      return error(loc, quote(function.name) + " needs an object; call it on one, or declare it 'static'");
     call->object = adopt(call, toBase(site.object, self));
   }
   SmallVector<const Expr *, 8> args;

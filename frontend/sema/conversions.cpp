@@ -235,14 +235,15 @@ const Expr *Sema::retypeHeapAccess(const Expr *expr, const Type *to) {
 void Sema::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
   const Type *from = expr->type;
   if (to->components() < from->components())
-    warning(warnings::conversion, loc, "implicit truncation of vector type");
+    warning(warnings::conversion, loc,
+            quote(from) + " is truncated to fit " + quote(to) +
+                "; a swizzle or a cast says that this is meant");
   if (from->scalar == to->scalar)
     return;
   if (const auto *constant = dyn_cast<ConstantExpr>(expr);
       constant && to->isScalar() && isFloat(from->scalar) && isInteger(to->scalar) &&
       constant->value.real != std::trunc(constant->value.real))
-    warning(literalConversion, expr->loc,
-            "implicit conversion from " + quote(from) + " to " + quote(to) + " changes value");
+    warning(literalConversion, expr->loc, "this number loses its fraction as it becomes " + quote(to));
   if (declaredWidth(to) == 0 || declaredWidth(to) >= declaredWidth(from) ||
       !diagnostics.enabled(warnings::conversion, loc))
     return;
@@ -250,15 +251,16 @@ void Sema::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
   if (!evaluate(expr, values) ||
       !llvm::all_of(values, [&](ScalarValue value) { return fitsIn(value, from->scalar, to->scalar); }))
     warning(warnings::conversion, loc,
-            "conversion from larger type " + quote(from) + " to smaller type " + quote(to) +
-                ", possible loss of data");
+            quote(from) + " is narrowed to " + quote(to) +
+                ", which may not hold the value; a cast says that this is meant");
 }
 
 void Sema::checkRead(const Expr *expr) {
   const auto *element = dyn_cast<IndexExpr>(expr);
   if (const auto *array = element ? dyn_cast<VarRefExpr>(element->base) : nullptr;
       array && isMeshOutput(*array->var))
-    error(expr->loc, "output arrays of a mesh shader can not be read from");
+    error(expr->loc, quote(array->var->name) +
+                         " is a mesh output, which is write-only; keep the value in a variable too");
 }
 
 const Expr *Sema::convert(const Expr *expr, const Type *to, Loc loc) {
@@ -273,8 +275,8 @@ const Expr *Sema::convert(const Expr *expr, const Type *to, Loc loc) {
   Conversion conversion = classify(expr->type, to, false);
   if (conversion == Conversion::None) {
     bool castWouldDo = classify(expr->type, to, true) != Conversion::None;
-    return error(loc, Twine(castWouldDo ? "cannot implicitly convert from " : "cannot convert from ") +
-                          quote(expr->type) + " to " + quote(to));
+    return error(loc, quote(expr->type) + " does not convert to " + quote(to) +
+                          (castWouldDo ? " without a cast" : ""));
   }
   if (conversion == Conversion::Numeric)
     warnOfLoss(expr, to, loc);
@@ -288,7 +290,7 @@ const Expr *Sema::makeCast(const Type *type, const Expr *operand, Loc loc) {
     return nullptr;
   Conversion conversion = classify(operand->type, type, true);
   if (conversion == Conversion::None)
-    return error(loc, "cannot convert from " + quote(operand->type) + " to " + quote(type));
+    return error(loc, quote(operand->type) + " does not convert to " + quote(type) + ", even by a cast");
   return withPromotionOf(apply(conversion, operand, type), type);
 }
 

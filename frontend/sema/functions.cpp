@@ -58,21 +58,22 @@ void Sema::checkParameter(const VarDecl &param) {
                                 {Modifier::Vertices, "vertices"},
                                 {Modifier::Primitives, "primitives"}})
     if (param.has(modifier) && (isIn || !isOut))
-      error(param.loc, quote(word) + " object must be an out parameter");
+      error(param.loc, "a mesh shader only writes its " + Twine(word) + "; declare them 'out " + word + "'");
   if (param.has(Modifier::Payload) && isOut)
-    error(param.loc, "'payload' object must be an in parameter");
+    error(param.loc, "a mesh shader only reads its payload; declare it 'in payload'");
   if (param.has(Modifier::GroupShared) && isOut)
-    error(param.loc, "'groupshared' cannot be used together with 'out' or 'inout' for a parameter");
-  else if (param.has(Modifier::GroupShared) && options.version < lex::hlsl202x)
-    warning(groupSharedParameter, param.loc, "groupshared parameters are a feature of HLSL 202x");
+    error(param.loc, "a 'groupshared' parameter is never copied; remove its 'out' or 'inout'");
+  else if (param.has(Modifier::GroupShared) && options.version < lex::Hlsl202x)
+    warning(groupSharedParameter, param.loc,
+            "'groupshared' on a parameter belongs to HLSL 202x; use -HV 202x");
   if (isStream(type) && !(isIn && isOut))
-    error(param.loc, "stream-output object must be an inout parameter");
+    error(param.loc, "a stream changes as it is appended to; declare it 'inout'");
   else if (isPatch(type) && isOut)
-    error(param.loc, "a patch cannot be an out or inout parameter");
+    error(param.loc, "a patch is read-only; remove its 'out' or 'inout'");
   else if (type->isConst && isOut && !isIn)
-    error(param.loc, "'out' and 'const' cannot be used together for a parameter");
+    error(param.loc, "an 'out' parameter that is 'const' could never be set; remove one of the two");
   else if (type->isString())
-    error(param.loc, "parameter of type string is not supported");
+    error(param.loc, "a string exists only while compiling, so a function cannot take one");
 }
 
 VarDecl *Sema::makeParameter(const Declaration &declaration, const Initializer &defaultValue) {
@@ -87,9 +88,9 @@ VarDecl *Sema::makeParameter(const Declaration &declaration, const Initializer &
   param->annotations = declaration.annotations;
   param->type = declaration.type;
   if (declaration.isAuto)
-    error(param->loc, "'auto' is not allowed on a parameter");
+    error(param->loc, "a parameter cannot be 'auto'; name its type, or write a template");
   if (param->type && param->type->isVoid())
-    param->type = error(param->loc, "a parameter cannot have type 'void'");
+    param->type = error(param->loc, "'void' has no values to pass; remove this parameter");
   if (!param->type || param->type->isDependent())
     return param;
   checkParameter(*param);
@@ -109,13 +110,16 @@ void Sema::checkOperator(const FunctionHeader &header) {
   bool isAssignment =
       spelling.ends_with("=") && spelling != "==" && spelling != "!=" && spelling != "<=" && spelling != ">=";
   if (isAssignment || spelling == "++" || spelling == "--" || spelling == "->")
-    error(header.loc, "overloading " + quote(header.name()) + " is not allowed");
+    error(header.loc,
+          quote(header.name()) + " would have to return a reference, which HLSL lacks; write a named method");
   else if (!currentRecord())
-    error(header.loc, "overloading non-member " + quote(header.name()) + " is not allowed");
+    error(header.loc,
+          quote(header.name()) + " must be a method; move it into the struct of its first operand");
   else if (header.modifiers.has(Modifier::Static))
-    error(header.loc, "overloaded " + quote(header.name()) + " cannot be a static method");
+    error(header.loc, quote(header.name()) + " acts on an object; remove 'static'");
   else if (spelling != "()" && header.params.size() > 1)
-    error(header.loc, "overloaded " + quote(header.name()) + " has too many parameters");
+    error(header.loc,
+          quote(header.name()) + " has its object as the first operand, so it takes one parameter at most");
 }
 
 void Sema::checkFunctionHeader(const FunctionHeader &header) {
@@ -124,9 +128,9 @@ void Sema::checkFunctionHeader(const FunctionHeader &header) {
   if (name.starts_with("operator") && name.size() > 8 && !llvm::isAlnum(name.back()) && name.back() != '_')
     checkOperator(header);
   if (header.isAuto)
-    error(header.loc, "'auto' is not allowed as the result type of a function");
+    error(header.loc, "a function's result cannot be 'auto'; name its type");
   if (header.type && header.type->isString())
-    error(header.loc, "return value of type string is not supported");
+    error(header.loc, "a string exists only while compiling, so a function cannot return one");
   if (header.isConstMethod && (!currentRecord() || header.modifiers.has(Modifier::Static)))
     error(header.loc, "only a method that is not static can be const");
 }
@@ -159,7 +163,7 @@ void Sema::redeclareFunction(Function &function, const FunctionHeader &header) {
   bool hasDefault = false;
   for (VarDecl *param : header.params) {
     if (hasDefault && !param->init && param->type && !state.isDryRun && !state.instantiation)
-      error(param->loc, "missing default argument on parameter " + quote(param->name));
+      error(param->loc, quote(param->name) + " follows a parameter that has a default, so it needs one too");
     hasDefault |= param->init != nullptr;
     param->parent = &function;
   }
@@ -187,9 +191,8 @@ Function *Sema::declareFunction(const FunctionHeader &header) {
   Function *function = findDeclaration(lookupHere(header.ident), header, currentOwner());
   if (!function) {
     if (header.qualifier)
-      return error(header.loc, "out-of-line definition of " + quote(header.name()) +
-                                   " does not match any declaration in " +
-                                   quote(qualifiedName(*header.qualifier)));
+      return error(header.loc, quote(qualifiedName(*header.qualifier)) + " declares no " +
+                                   quote(header.name()) + " with these parameters");
     unsigned overloads = 1;
     for (const Binding *binding = lookupHere(header.ident); binding; binding = binding->next)
       ++overloads;
@@ -204,8 +207,9 @@ Function *Sema::declareFunction(const FunctionHeader &header) {
     return function;
   }
   if (function->result && header.type && !sameType(function->result, header.type)) {
-    error(header.loc, "functions that differ only in their return type cannot be overloaded");
-    note(function->loc, "previous declaration is here");
+    error(header.loc, quote(header.name()) + " already returns " + quote(function->result) +
+                          " for these parameters; change them, or the name");
+    note(function->loc, "it was declared here");
     return makeFunction(header);
   }
   if (function->bodyTokens && header.bodyTokens) {
@@ -262,16 +266,18 @@ void Sema::finishFunctionBody(Function &function, const BlockStmt *body, Loc end
     return;
   if (!function.result->isVoid())
     warning(warnings::returnType, end,
-            body->body.empty() ? "control reaches end of non-void function"
-                               : "control may reach end of non-void function");
+            quote(function.name) + " can get here without returning its " + quote(function.result) +
+                "; add a 'return'");
   warnOfUnsetOutputs(function, end);
 }
 
 void Sema::warnOfUnsetOutputs(Function &function, Loc exit) {
   for (uint64_t rest = std::exchange(function.unsetOutputs, 0); rest != 0; rest &= rest - 1) {
     const VarDecl *param = function.params[std::countr_zero(rest)];
-    warning(parameterUsage, exit, "parameter " + quote(param->name) + " is uninitialized when returned");
-    note(param->loc, "variable " + quote(param->name) + " is declared here");
+    warning(parameterUsage, exit,
+            "the 'out' parameter " + quote(param->name) +
+                " is still uninitialized here; set it on every path");
+    note(param->loc, "this is the parameter");
   }
 }
 

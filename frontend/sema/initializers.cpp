@@ -25,7 +25,8 @@ const Expr *Sema::initialize(const Type *&type, const Initializer &initializer) 
       type = context.arrayType(type->element, value->type->count);
     if (isa<CommaExpr>(value) && type->isNumeric() && type->components() > 1 && value->type->isScalar())
       warning(commaInInitializer, value->loc,
-              "comma expression used where a constructor list may have been intended");
+              "only the value after the last comma is used; write " + quote(type->canonical) +
+                  " before the parentheses to use them all");
     return convert(value, type, initializer.loc);
   }
   case Initializer::Form::List: return initializeFromList(type, initializer.values, initializer.loc);
@@ -51,12 +52,12 @@ const Expr *Sema::initializeFromList(const Type *&type, ArrayRef<const Expr *> v
   if (type->isUnsizedArray()) {
     uint64_t each = leafCount(type->element);
     if (given == 0 || each == 0)
-      return error(loc, "the size of " + quote(type) + " cannot be deduced from an empty initializer");
+      return error(loc, "this list has no values to size " + quote(type) + " by");
     type = context.arrayType(type->element, llvm::divideCeil(given, each));
   }
   if (uint64_t needed = leafCount(type); given != needed)
-    return error(loc, Twine(given < needed ? "too few" : "too many") + " elements in the initializer of " +
-                          quote(type) + " (expected " + Twine(needed) + ", have " + Twine(given) + ")");
+    return error(loc,
+                 quote(type) + " is made of " + counted(needed, "value") + ", and is given " + Twine(given));
 
   LeafCursor target(type);
   for (const Expr *&operand : operands) {
@@ -92,7 +93,7 @@ const Expr *Sema::fitToLeaves(const Expr *operand, LeafCursor &target) {
   }
   for (LeafCursor leaf(from); !leaf.atEnd();) {
     if (leaf.type()->isNumeric() ? !target.type()->isNumeric() : !sameType(leaf.type(), target.type()))
-      return error(operand->loc, "cannot convert from " + quote(leaf.type()) + " to " + quote(target.type()));
+      return error(operand->loc, quote(leaf.type()) + " does not convert to " + quote(target.type()));
     unsigned run = std::min(leaf.run(), target.run());
     leaf.advance(run);
     target.advance(run);
@@ -108,9 +109,9 @@ const Expr *Sema::makeConstructor(const Type *type, ArrayRef<const Expr *> args,
   if (args.empty())
     return intrinsics::isObject(type, intrinsics::ObjectKind::RayQuery)
                ? makeExpr<ConstructExpr>(type, loc)
-               : error(loc, quote(type) + " cannot have an explicit empty initializer");
+               : error(loc, "the parentheses need a value; for zeros, write '(" + toString(type) + ")0'");
   if (!type->isNumeric() && args.size() != 1)
-    return error(loc, "constructors are only defined for numeric types, and " + quote(type) + " is not one");
+    return error(loc, quote(type) + " has no constructor; initialize a variable of it with a braced list");
   if (!requireComplete(type, loc, "the constructed value"))
     return nullptr;
   const Type *plain = type->canonical;

@@ -37,7 +37,9 @@ bool Sema::enterInstance(const TemplateSource &written, ArrayRef<TemplateArg> ar
 bool Sema::completeArgument(const Template &owner, const TemplateParam &param, TemplateArg &arg, Loc loc) {
   if (!arg.type) {
     if (!param.defaultTokens)
-      return bool(error(loc, "too few template arguments for " + quote(owner.name)));
+      return bool(error(loc, quote(owner.name) + " needs an argument for its parameter " +
+                                 Twine(&param - owner.declaration.params.data() + 1) +
+                                 ", which has no default"));
     arg = replayer.replayTemplateArgument(param.defaultTokens);
     if (!arg.type || (arg.isValue && arg.type == opaqueType()))
       return false;
@@ -57,7 +59,8 @@ bool Sema::completeArgument(const Template &owner, const TemplateParam &param, T
   if (!type || type->isDependent() || arg.type->isDependent())
     return type != nullptr;
   if (!type->isScalar() || isFloat(type->scalar))
-    return bool(error(param.loc, "a template parameter cannot have type " + quote(type)));
+    return bool(
+        error(param.loc, "a template takes integers, bools and enums as values, and not " + quote(type)));
   arg.value = convertScalar({.integer = arg.value}, ScalarKind::Int64, type->scalar).integer;
   arg.type = type->canonical;
   return true;
@@ -66,7 +69,8 @@ bool Sema::completeArgument(const Template &owner, const TemplateParam &param, T
 bool Sema::completeArguments(const Template &owner, Deduced &args, Loc loc) {
   ArrayRef<TemplateParam> params = owner.declaration.params;
   if (args.size() > params.size())
-    return bool(error(loc, "too many template arguments for " + quote(owner.name)));
+    return bool(error(loc, quote(owner.name) + " has " + counted(params.size(), "template parameter") +
+                               ", and is given " + Twine(args.size())));
   args.resize(params.size());
   if (!enterTemplate(owner.declaration, &owner, loc))
     return false;
@@ -87,7 +91,7 @@ bool Sema::completeArguments(const Template &owner, Deduced &args, Loc loc) {
 
 const Type *Sema::instantiateType(Template &owner, const Name &name) {
   if (!name.hasArgs && !owner.declaration.params.front().defaultTokens)
-    return error(name.loc, "use of template " + quote(owner.name) + " requires template arguments");
+    return error(name.loc, quote(owner.name) + " is a template; give its arguments in <...>");
   const Type *written = makePattern(Pattern::Instance, owner.index, name.args);
   if (const Decl *known = instances.lookup(written))
     return cast<StructDecl>(known)->type;
@@ -129,7 +133,8 @@ const Template *Sema::choosePartial(const Template &owner, ArrayRef<TemplateArg>
     }
   }
   if (!matches.empty())
-    return error(loc, "ambiguous partial specialisations of " + quote(owner.name));
+    return error(loc, "ambiguous: several specialisations of " + quote(owner.name) +
+                          " fit these arguments, and none is the closest");
   deduced.assign(args.begin(), args.end());
   return &owner;
 }
@@ -199,7 +204,7 @@ void Sema::instantiateOutOfLine(const Template &member, const Record &record) {
 
 const VarDecl *Sema::instantiateVariable(Template &owner, const Name &name) {
   if (!name.hasArgs)
-    return error(name.loc, "use of template " + quote(owner.name) + " requires template arguments");
+    return error(name.loc, quote(owner.name) + " is a template; give its arguments in <...>");
   Deduced args(name.args), bound;
   if (SavedState saved(*this); !completeArguments(owner, args, name.loc) || anyDependent(args))
     return nullptr;

@@ -110,13 +110,13 @@ const Expr *Sema::makeInteger(const Type *type, int64_t value, Loc loc) {
 
 const Expr *Sema::makeNumber(const Token &token) {
   StringRef text = token.text();
-  if (text.size() == 1 && options.version < lex::hlsl202x)
+  if (text.size() == 1 && options.version < lex::Hlsl202x)
     return makeConstant(context.scalarType(ScalarKind::LiteralInt), {.integer = text[0] - '0'}, token.loc);
   return isFloatLiteral(text) ? makeFloatLiteral(text, token.loc) : makeIntegerLiteral(text, token.loc);
 }
 
 const Expr *Sema::makeFloatLiteral(StringRef text, Loc loc) {
-  bool hasLiteralTypes = options.version < lex::hlsl202x;
+  bool hasLiteralTypes = options.version < lex::Hlsl202x;
   ScalarKind kind = hasLiteralTypes ? ScalarKind::LiteralFloat : ScalarKind::Float;
   StringRef digits = text;
   auto hasSuffix = [&](StringRef suffix) {
@@ -132,7 +132,9 @@ const Expr *Sema::makeFloatLiteral(StringRef text, Loc loc) {
                                     : ScalarKind::Half;
   std::optional<double> value = parseReal(digits);
   if (!value)
-    return error(loc, "invalid floating-point literal " + quote(text));
+    return error(
+        loc, quote(text) +
+                 " is not a number; a float has digits, an optional exponent, and f, h or l as its suffix");
   return makeConstant(context.scalarType(kind), convertScalar({.real = *value}, ScalarKind::Double, kind),
                       loc);
 }
@@ -145,15 +147,15 @@ const Expr *Sema::makeIntegerLiteral(StringRef text, Loc loc) {
   bool isUnsignedLiteral = suffix.consume_front_insensitive("u") || suffix.consume_back_insensitive("u");
   if (digits.empty() ||
       (!suffix.empty() && !suffix.equals_insensitive("l") && !suffix.equals_insensitive("ll")))
-    return error(loc, "invalid integer literal " + quote(text));
+    return error(loc, quote(text) + " is not a number; an integer has digits, and u, l or ll as its suffix");
   uint64_t value = 0;
   if (digits.getAsInteger(radix, value))
     return error(loc, radix < 10 && digits.find_first_of(radix == 8 ? "89" : "23456789") != StringRef::npos
-                          ? "invalid digit in integer literal " + quote(text)
-                          : "integer literal is too large to be represented in any integer type");
+                          ? quote(text) + " has a digit that base " + std::to_string(radix) + " lacks"
+                          : quote(text) + " does not fit in 64 bits");
 
   ScalarKind kind = ScalarKind::LiteralInt;
-  if (options.version >= lex::hlsl202x) {
+  if (options.version >= lex::Hlsl202x) {
     bool mayBeUnsigned = isUnsignedLiteral || radix != 10;
     if (suffix.empty() && value <= (mayBeUnsigned ? UINT32_MAX : INT32_MAX))
       kind = isUnsignedLiteral || value > INT32_MAX ? ScalarKind::UInt : ScalarKind::Int;

@@ -259,7 +259,8 @@ bool Sema::reportAmbiguity(const Name &name) {
   // Inside a struct, its name means itself.
   if (isa<StructDecl>(decl) && encloses(decl, currentOwner()))
     return false;
-  error(name.loc, "reference to " + quote(name.ident->name) + " is ambiguous");
+  error(name.loc,
+        "ambiguous: " + quote(name.ident->name) + " has two meanings here; write its namespace before it");
   for (const Decl *candidate : {decl, rival})
     note(candidate->loc, "it may be " + quote(qualifiedName(*candidate)));
   return true;
@@ -304,8 +305,8 @@ bool Sema::declare(Identifier *ident, Decl *decl) {
       return false;
     }
     warning(forRedefinition, decl->loc,
-            "redefinition of " + quote(ident->name) +
-                " shadows declaration in the outer scope; most recent declaration will be used");
+            "a loop's variable outlives it before HLSL 2021, so " + quote(ident->name) +
+                " is declared twice; from here on it means this one");
     break;
   }
   bind(ident, decl);
@@ -315,8 +316,8 @@ bool Sema::declare(Identifier *ident, Decl *decl) {
 }
 
 void Sema::reportRedefinition(StringRef name, Loc loc, const Decl *previous) {
-  error(loc, "redefinition of " + quote(name));
-  note(previous->loc, "previous definition is here");
+  error(loc, quote(name) + " is already defined; rename or remove this redefinition");
+  note(previous->loc, "it was first defined here");
 }
 
 const Namespace *Sema::declareNamespace(Identifier *ident, Loc loc) {
@@ -402,14 +403,12 @@ std::nullptr_t Sema::reportUndeclared(const Name &name, StringRef what) {
     if (const auto *builtin = dyn_cast<Builtin>(name.found->decl);
         builtin && builtin->form == Builtin::Form::Unsupported)
       return error(name.loc, quote(name.ident->name) + " " + builtin->reason);
-    return error(name.loc, quote(name.ident->name) + " does not name a " + what);
+    return error(name.loc, quote(name.ident->name) + " is declared, but is no " + what);
   }
   if (name.qualifier)
-    return error(name.loc, "no member named " + quote(name.ident->name) + " in " +
-                               quote(qualifiedName(*name.qualifier)));
-  if (what == "identifier")
-    return error(name.loc, "use of undeclared identifier " + quote(name.ident->name));
-  return error(name.loc, "unknown " + what + " name " + quote(name.ident->name));
+    return error(name.loc,
+                 quote(qualifiedName(*name.qualifier)) + " has no member " + quote(name.ident->name));
+  return error(name.loc, "undeclared " + what + " " + quote(name.ident->name));
 }
 
 } // namespace hlslc::sema

@@ -75,9 +75,10 @@ std::optional<const Expr *> Sema::tryOperator(StringRef spelling, const Expr *ob
 bool Sema::checkOperand(const Expr *operand, bool needsInteger, Loc loc) {
   const Type *type = operand->type;
   if (!type->isNumeric())
-    error(loc, "operator cannot be used with type " + quote(type) + ": scalar, vector, or matrix expected");
+    error(loc, "this operator works on numbers, and is given " + quote(type));
   else if (needsInteger && isFloat(type->scalar))
-    error(loc, "operator cannot be used with type " + quote(type) + ": int or unsigned int type required");
+    error(loc, "this operator works on the bits of integers, and is given " + quote(type) +
+                   "; cast it, or use 'asuint'");
   else
     return true;
   return false;
@@ -113,7 +114,8 @@ const Expr *Sema::makeIncrement(Tok op, const Expr *operand, bool isPostfix, Loc
   if (!operand || !checkOperand(operand, false, loc) || !requireModifiable(operand, loc))
     return nullptr;
   if (operand->type->isEnum() || operand->type->scalar == ScalarKind::Bool)
-    return error(loc, "cannot increment or decrement a value of type " + quote(operand->type));
+    return error(loc, quote(lex::spelling(op)) + " has no meaning for " + quote(operand->type) +
+                          "; assign the value that you want");
   auto *node =
       makeExpr<CompoundAssignExpr>(context.promotedLike(operand->type->canonical, operand->type), loc);
   node->op = op == Tok::PlusPlus ? BinaryOp::Add : BinaryOp::Sub;
@@ -159,7 +161,7 @@ const Expr *Sema::makeAssign(const Expr *target, const Expr *value, Loc loc) {
   if (!requireModifiable(target, loc))
     return nullptr;
   if (target->type->isUnsizedArray() || target->type->isString())
-    return error(loc, "a value of type " + quote(target->type) + " is not assignable");
+    return error(loc, "a variable of type " + quote(target->type) + " cannot be written to");
   if (!(value = convert(value, target->type, loc)))
     return nullptr;
   auto *node = makeExpr<AssignExpr>(target->type, loc);
@@ -175,9 +177,9 @@ std::optional<ScalarKind> Sema::computationKind(BinaryOp op, const Expr *lhs, co
     kind = left->scalar;
     if (left->isLiteral() && !right->isLiteral()) {
       if (!isa<ConstantExpr>(rhs))
-        warning(
-            ambiguousShift, loc,
-            "ambiguous type for bit shift; use a type suffix on literal values, like 'L' or 'U', or a cast");
+        warning(ambiguousShift, loc,
+                "this literal has no width of its own, and is shifted in 32 bits; say which you mean, as in "
+                "'1u' or '1ull'");
       kind = right->scalar == ScalarKind::UInt ? ScalarKind::UInt : ScalarKind::Int;
     }
   }
@@ -186,11 +188,11 @@ std::optional<ScalarKind> Sema::computationKind(BinaryOp op, const Expr *lhs, co
   if (isPacked(kind))
     return ScalarKind::UInt;
   if ((op == BinaryOp::Div || op == BinaryOp::Rem) && kind == ScalarKind::Min16Int) {
-    error(loc, "signed integer division is not supported on minimum-precision types; cast to int");
+    error(loc, "'min16int' has no '/' or '%'; widen an operand to 'int'");
     return std::nullopt;
   }
   if (op == BinaryOp::Rem && kind == ScalarKind::Double) {
-    error(loc, "modulo cannot be used with doubles; cast to float first");
+    error(loc, "'double' has no '%'; narrow the operands to 'float'");
     return std::nullopt;
   }
   return kind;
@@ -200,7 +202,7 @@ const Expr *Sema::makeCompoundAssign(BinaryOp op, const Expr *target, const Expr
   if (!requireModifiable(target, loc))
     return nullptr;
   if (target->type->scalar == ScalarKind::Bool && (op < BinaryOp::BitAnd || op > BinaryOp::BitXor))
-    return error(loc, "operator cannot be used with a bool lvalue");
+    return error(loc, "a bool is changed only by '=', '&=', '|=' and '^='");
   std::optional<ScalarKind> kind = computationKind(op, target, value, loc);
   if (!kind)
     return nullptr;
@@ -262,9 +264,9 @@ const Expr *Sema::makeArithmetic(BinaryOp op, const Expr *lhs, const Expr *rhs, 
 const Expr *Sema::makeLogical(BinaryOp op, const Expr *lhs, const Expr *rhs, Loc loc) {
   bool shortCircuits = options.version >= 2021;
   if (shortCircuits && (!lhs->type->isScalar() || !rhs->type->isScalar()))
-    return error(loc, Twine("operands for short-circuiting logical binary operator must be scalar; for other "
-                            "types use '") +
-                          (op == BinaryOp::LogicalAnd ? "and'" : "or'"));
+    return error(loc, Twine(op == BinaryOp::LogicalAnd ? "'&&'" : "'||'") +
+                          " takes only scalars from HLSL 2021 on; to work on each component, call " +
+                          (op == BinaryOp::LogicalAnd ? "'and'" : "'or'"));
   const Type *shape = commonShape(lhs->type, rhs->type);
   const Type *type = context.withScalar(shape ? shape : lhs->type, ScalarKind::Bool);
   lhs = convert(lhs, type);
@@ -286,17 +288,18 @@ const Type *Sema::conditionalType(const Type *condition, const Type *a, const Ty
       if (classify(a, b, false) != Conversion::None)
         return b;
     }
-    return error(loc, "conditional operator cannot choose between " + quote(a) + " and " + quote(b) +
-                          ": it needs scalars, vectors, matrices or objects of one type");
+    return error(loc, "'?:' cannot choose between " + quote(a) + " and " + quote(b) +
+                          "; it takes numbers, or two objects of one type, so write an 'if'");
   }
   const Type *shape = commonShape(a, b);
   if (!shape)
-    return error(loc, "conditional operator result dimensions mismatch");
+    return error(loc, "the arms of '?:' have shapes that do not meet: " + quote(a) + " and " + quote(b));
   if (condition->components() != 1) {
     if (shape->components() == 1)
       shape = condition;
     else if (shape->rows != condition->rows || shape->columns != condition->columns)
-      return error(loc, "conditional operator condition and result dimensions mismatch");
+      return error(loc, "a condition of type " + quote(condition) + " cannot choose the components of " +
+                            quote(shape) + "; give both one shape");
   }
   if (shape->isEnum() && sameType(a, b))
     return a->canonical;
@@ -313,10 +316,9 @@ const Expr *Sema::makeConditional(const Expr *condition, const Expr *whenTrue, c
 const Expr *Sema::conditionalNode(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse,
                                   bool shortCircuits, Loc loc) {
   if (!condition->type->isNumeric())
-    return error(loc, "the condition of a conditional operator cannot have type " + quote(condition->type));
+    return error(loc, quote(condition->type) + " is neither true nor false, so '?:' cannot test it");
   if (shortCircuits && !condition->type->isScalar())
-    return error(loc, "condition for short-circuiting ternary operator must be scalar; for other types use "
-                      "'select'");
+    return error(loc, "'?:' tests only a scalar from HLSL 2021 on; to choose each component, call 'select'");
   const Type *type = conditionalType(condition->type, whenTrue->type, whenFalse->type, loc);
   if (!type)
     return nullptr;

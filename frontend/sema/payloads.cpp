@@ -6,8 +6,10 @@ namespace {
 
 constexpr lex::Warning ignoredQualifiers{"payload-access-qualifier"};
 
+using enum ir::PayloadStage;
+
 struct StageRule {
-  PayloadStage stage;
+  ir::PayloadStage stage;
   llvm::StringLiteral name;
   /// The stages that can run before it, and after it.
   unsigned earlier, later;
@@ -31,20 +33,21 @@ void Sema::checkPayloadField(const FieldDecl &field) {
   const Annotations &access = *field.annotations;
   if (isPayloadStruct(field.type)) {
     if (access.hasPayloadAccess)
-      error(field.loc,
-            "payload field " + quote(field.name) + " is a payload struct, and cannot have qualifiers");
+      error(field.loc, quote(field.name) +
+                           " takes its qualifiers from the fields of its own payload struct; remove these");
     return;
   }
   if (!access.hasPayloadAccess)
-    error(field.loc, "payload field " + quote(field.name) + " has no payload access qualifiers");
+    error(field.loc, quote(field.name) +
+                         " is in a [raypayload] struct; say who uses it with ': read(...) : write(...)'");
   for (const StageRule &rule : stageRules) {
     bool lacksProducer = (access.payloadReads & rule.stage) && !(access.payloadWrites & rule.earlier);
     bool lacksConsumer = (access.payloadWrites & rule.stage) && !(access.payloadReads & rule.later);
     if (!lacksProducer && !lacksConsumer)
       continue;
-    error(field.loc, "field " + quote(field.name) + " is qualified " +
-                         (lacksProducer ? "'read'" : "'write'") + " for shader stage " + quote(rule.name) +
-                         " but has no valid " + (lacksProducer ? "producer" : "consumer"));
+    error(field.loc, quote(rule.name) + (lacksProducer ? " reads " : " writes ") + quote(field.name) +
+                         (lacksProducer ? ", but no earlier stage writes it; add one to 'write(...)'"
+                                        : ", but no later stage reads it; add one to 'read(...)'"));
   }
 }
 
@@ -53,11 +56,10 @@ void Sema::checkPayloadStruct(const Record &record) {
   for (const FieldDecl *field : record.fields) {
     if (isPayload && options.payloadQualifiers) {
       checkPayloadField(*field);
-    } else if (field->annotations->hasPayloadAccess && !options.payloadQualifiers &&
-               options.profile == lex::ProfileKind::Library) {
-      warning(
-          ignoredQualifiers, field->loc,
-          "payload access qualifiers ignored; they need lib_6_7, or lib_6_6 with -enable-payload-qualifiers");
+    } else if (field->annotations->hasPayloadAccess && !options.payloadQualifiers && options.isLibrary()) {
+      warning(ignoredQualifiers, field->loc,
+              "'read(...)' and 'write(...)' do nothing without lib_6_7, or lib_6_6 with "
+              "-enable-payload-qualifiers");
       return;
     }
   }
@@ -70,7 +72,7 @@ void Sema::checkPayloadArgument(const Expr *payload) {
     return;
   const VarDecl *var = rootVariable(payload);
   error(var ? var->loc : payload->loc,
-        "type " + quote(payload->type) + " used as payload must have the [raypayload] attribute");
+        "'TraceRay' is given this as its payload; mark " + quote(payload->type) + " as [raypayload]");
 }
 
 } // namespace hlslc::sema

@@ -82,11 +82,12 @@ void Sema::addBase(Record &record, const Type *base, Loc loc) {
   if (!base->isStruct())
     error(loc, "a base must be a struct or an interface, and " + quote(base) + " is not");
   else if (record.isInterface)
-    error(loc, "interfaces cannot inherit from other types");
+    error(loc, "an interface has no base; let the struct that implements it name both");
   else if (!requireComplete(base, loc, "base") || base->structDecl->isInterface)
     return;
   else if (record.base)
-    error(loc, "multiple concrete base types specified");
+    error(loc, quote(record.base->type) + " is the base already, and only interfaces can join it; make " +
+                   quote(base) + " a field");
   else
     record.base = base->structDecl;
 }
@@ -95,11 +96,12 @@ void Sema::setBitWidth(FieldDecl &field, const Expr *width) {
   std::optional<int64_t> bits = evaluateInteger(width);
   const Type *type = field.type;
   if (options.version < 2021)
-    error(field.loc, "bitfields are not supported before HLSL 2021");
+    error(field.loc, "a bitfield needs -HV 2021 or later");
   else if (!type->isScalar() || isFloat(type->scalar))
-    error(field.loc, "a bitfield cannot have the non-integral type " + quote(type));
+    error(field.loc, "only an integer, bool or enum can be cut to a width, and not " + quote(type));
   else if (field.annotations != &NoAnnotations)
-    error(field.loc, "bitfields are not allowed with HLSL annotations");
+    error(field.loc,
+          "a bitfield shares its integer with others, so it takes no semantic, register or packoffset");
   else if (!bits || isFloat(width->type->scalar))
     error(width->loc, "the width of a bitfield must be an integer constant");
   else if (unsigned most = type->scalar == ScalarKind::Bool ? 32 : bitWidth(type->scalar);
@@ -116,13 +118,14 @@ FieldDecl *Sema::declareField(const Declaration &declaration, const Expr *width)
   field->attrs = attributesFor(declaration.attrs, Subject::Field);
   field->annotations = declaration.annotations;
   if (const Type *type = declaration.type; declaration.isAuto)
-    error(field->loc, "'auto' is not allowed on a field");
+    error(field->loc, "a field cannot be 'auto'; name its type");
   else if (currentRecord()->isInterface)
     error(field->loc, "an interface cannot have fields");
   else if (type && type->isUnsizedArray())
-    error(field->loc, "array dimensions of struct/class members must be explicit");
+    error(field->loc,
+          "the array " + quote(field->name) + " is a field, so it needs a size between its brackets");
   else if (type && type->isString())
-    error(field->loc, "a string may only be declared at global scope");
+    error(field->loc, "a string exists only while compiling; make it a global");
   else if (type && requireComplete(type, field->loc, "field"))
     field->type = type;
   if (width && field->type)
@@ -166,9 +169,9 @@ void Sema::finishRecord(Record &record, ArrayRef<FieldDecl *> fields) {
 
 Enum *Sema::declareEnum(const Name &name, TagUse use, bool isScoped, const Type *underlying, Loc loc) {
   if (options.version < 2017)
-    error(loc, "enum is unsupported in HLSL before 2017");
+    error(loc, "'enum' needs -HV 2017 or later");
   if (underlying && (!underlying->isScalar() || isFloat(underlying->scalar) || underlying->isEnum()))
-    underlying = error(loc, "non-integral type " + quote(underlying) + " is an invalid underlying type");
+    underlying = error(loc, "an enum is stored as an integer, and not as " + quote(underlying));
   bool searchesOutward = use == TagUse::Mention || name.isQualified;
   Decl *previous = !name.ident ? nullptr : findTag(searchesOutward ? name.found : lookupHere(name.ident));
   if (previous && !isa<EnumDecl>(previous))

@@ -7,6 +7,10 @@ namespace hlslc::sema {
 std::string quote(StringRef text) { return "'" + text.str() + "'"; }
 std::string quote(const Type *type) { return quote(toString(type)); }
 
+std::string counted(uint64_t count, StringRef thing) {
+  return (Twine(count) + " " + thing + (count == 1 ? "" : "s")).str();
+}
+
 Sema::Sema(lex::Source &source, Context &context, Replayer &replayer)
     : source(source), context(context), options(context.options), diagnostics(source.diagnostics()),
       replayer(replayer) {}
@@ -44,8 +48,8 @@ void Sema::noteInstantiation() {
   for (const Instantiation *step = state.instantiation; step && notes < mostNotes;
        step = step->outer, ++notes) {
     const auto *record = dyn_cast<StructDecl>(step->subject);
-    note(step->loc, "in the instantiation of " + (record ? quote(record->type) : quote(step->subject->name)) +
-                        " requested here");
+    note(step->loc, "while making " + (record ? quote(record->type) : quote(step->subject->name)) +
+                        " from its template, for this use");
   }
 }
 

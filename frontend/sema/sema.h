@@ -30,6 +30,8 @@ using llvm::Twine;
 /// `'text'`, for messages.
 std::string quote(StringRef text);
 std::string quote(const Type *type);
+/// `1 thing` or `2 things`.
+std::string counted(uint64_t count, StringRef thing);
 
 /// Whether control can reach the end of `stmt`.
 bool canComplete(const Stmt *stmt);

@@ -106,7 +106,8 @@ const Expr *Sema::discard(const Expr *expr) { return expr ? settleLiteral(expr) 
 
 const Expr *Sema::makeCondition(const Expr *value, StringRef statement) {
   if (value && value->type->isNumeric() && value->type->components() != 1)
-    return error(value->loc, statement + " statement conditional expressions must evaluate to a scalar");
+    return error(value->loc, quote(statement) + " tests one scalar, and is given " + quote(value->type) +
+                                 "; reduce it with 'any' or 'all'");
   return convert(value, context.scalarType(ScalarKind::Bool));
 }
 
@@ -119,9 +120,9 @@ const Stmt *Sema::makeExprStmt(const Expr *expr) {
   if (const auto *binary = dyn_cast<BinaryExpr>(expr);
       binary && !state.instantiation && !source.isInMacro(expr->loc)) {
     if (isComparison(binary->op))
-      warning(unusedComparison, expr->loc, "comparison result unused");
+      warning(unusedComparison, expr->loc, "nothing uses this comparison; to assign, write '='");
     else if (binary->op < BinaryOp::LogicalAnd)
-      warning(unusedValue, expr->loc, "expression result unused");
+      warning(unusedValue, expr->loc, "nothing uses this value; assign it, or remove the statement");
   }
   return stmt;
 }
@@ -142,9 +143,9 @@ const BlockStmt *Sema::makeBlock(ArrayRef<const Stmt *> body, Loc loc) {
 
 const Stmt *Sema::makeJump(StmtKind kind, Loc loc) {
   if (kind == StmtKind::Break && state.loops == 0 && state.switches == 0)
-    return error(loc, "'break' statement not in loop or switch statement");
+    return error(loc, "there is no loop or switch here for 'break' to leave");
   if (kind == StmtKind::Continue && state.loops == 0)
-    return error(loc, "'continue' statement not in loop statement");
+    return error(loc, "there is no loop here for 'continue' to repeat");
   if (kind != StmtKind::Discard)
     state.function->unsetOutputs = 0;
   auto *stmt = context.make<JumpStmt>();
@@ -163,9 +164,9 @@ const Stmt *Sema::makeReturn(std::optional<const Expr *> value, Loc loc) {
   if (errorCount == state.errorsBeforeBody)
     warnOfUnsetOutputs(function, loc);
   if (!value && !result->isVoid())
-    error(loc, "non-void function " + quote(function.name) + " should return a value");
+    error(loc, "this 'return' needs the " + quote(result) + " that " + quote(function.name) + " gives");
   else if (value && result->isVoid() && !(*value)->type->isVoid())
-    error(loc, "void function " + quote(function.name) + " should not return a value");
+    error(loc, quote(function.name) + " is 'void'; remove this value, or give the function a result type");
   else if (value)
     stmt->value = convert(*value, result);
   return stmt;

@@ -8,8 +8,8 @@
 namespace hlslc::sema {
 namespace {
 
-/// A state object may be put together from several libraries, and then this is turned off.
-constexpr lex::Warning unknownName{"undefined-subobject-name", lex::Severity::Error};
+/// A state object may be put together from several libraries, so this is no fault by itself.
+constexpr lex::Warning unknownName{"undefined-subobject-name", lex::Severity::Ignored};
 
 /// The members of each `SubobjectKind`: `s` is a string, and `i` an integer.
 constexpr llvm::StringLiteral memberKinds[] = {"i", "s", "s", "ss", "ii", "i", "ii", "ss", "sss"};
@@ -56,12 +56,13 @@ void Sema::declareSubobject(SubobjectKind kind, const Declaration &declaration,
                             const Initializer &initializer) {
   StringRef kinds = memberKinds[unsigned(kind)];
   if (state.inBlock || currentRecord()) {
-    error(declaration.loc, "a subobject may only be declared at global scope");
+    error(declaration.loc,
+          "a subobject belongs to the whole library; move it out of this function or struct");
     return;
   }
   if (initializer.form != Initializer::Form::List || initializer.values.size() != kinds.size()) {
     error(declaration.loc,
-          "this subobject needs a braced initializer with " + Twine(kinds.size()) + " value(s)");
+          "this subobject needs a braced initializer with " + counted(kinds.size(), "value"));
     return;
   }
   SmallVector<StringRef, 4> strings;
@@ -100,7 +101,7 @@ void Sema::declareSubobject(SubobjectKind kind, const Declaration &declaration,
 }
 
 void Sema::checkSubobjectNames() {
-  if (subobjectNames.empty() || options.profile != lex::ProfileKind::Library)
+  if (subobjectNames.empty() || !options.isLibrary())
     return;
   llvm::StringSet<> subobjects, exports;
   for (const SubobjectDecl *subobject : context.unit.subobjects) {

@@ -223,8 +223,8 @@ void Sema::declareFunctionTemplate(const FunctionHeader &header, const TemplateS
   if (previous)
     pattern = cast<Template>(previous->decl);
   else if (header.qualifier)
-    error(header.loc,
-          "out-of-line definition of " + quote(header.name()) + " does not match any declaration");
+    error(header.loc, quote(qualifiedName(*header.qualifier)) + " declares no template " +
+                          quote(header.name()) + " with these parameters");
   else
     declare(header.ident, pattern);
   if (header.bodyTokens && pattern->definition.tokens)
@@ -275,7 +275,8 @@ Function *Sema::findInstance(const Name &name, const FunctionHeader &header) {
   if (!hasTemplates && header.qualifier)
     return declareFunction(header);
   return best ? best
-              : error(header.loc, "no function template matches this declaration of " + quote(header.name()));
+              : error(header.loc,
+                      quote(header.name()) + " has no instance with these parameters and this result");
 }
 
 void Sema::instantiateExplicitly(const Name &name, const FunctionHeader &header) {
@@ -293,7 +294,7 @@ Function *Sema::specializeFunction(const Name &name, const FunctionHeader &heade
   if (!best || !best->origin)
     return best;
   if (best->isStarted)
-    return error(header.loc, "redefinition of this specialisation of " + quote(header.name()));
+    return error(header.loc, "this specialisation of " + quote(header.name()) + " has a body already");
   best->isExplicitSpecialization = true;
   best->bodyTokens = nullptr;
   redeclareFunction(*best, header);

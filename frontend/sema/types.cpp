@@ -2,7 +2,7 @@
 #include "frontend/ast/constant.h"
 #include "frontend/sema/limits.h"
 #include "frontend/sema/sema.h"
-#include "frontend/sema/warnings.h"
+
 #include "frontend/types/type_lowering.h"
 
 namespace hlslc::sema {
@@ -54,10 +54,7 @@ void Sema::resolveType(Name &name) {
     name.type = alias->type;
     if (alias->type && !alias->attrs.empty())
       context.unit.attributedAliases.push_back(alias);
-    if (!alias->loc.valid() && name.type->promotedFrom)
-      warning(warnings::conversion, name.loc,
-              quote(spelling(*name.type->promotedFrom)) + " is promoted to " +
-                  quote(spelling(name.type->scalar)));
+
   } else if (const auto *record = dyn_cast<StructDecl>(decl)) {
     name.isType = true;
     name.type = static_cast<const Record *>(record)->isDryRun ? nullptr : record->type;
@@ -88,10 +85,10 @@ const Decl *Sema::resolveQualifier(Name &name) {
     return name.type->enumDecl;
   if (!name.type->isStruct())
     return error(name.loc,
-                 "type " + quote(name.type) + " cannot be used before '::' because it has no members");
+                 "'::' looks into a struct, enum or namespace, and " + quote(name.type) + " is none");
   instantiateIfNeeded(name.type, name.loc);
   if (!static_cast<const Record *>(name.type->structDecl)->isStarted)
-    return error(name.loc, "incomplete type " + quote(name.type) + " named before '::'");
+    return error(name.loc, quote(name.type) + " is not defined yet, so '::' cannot look into it");
   return name.type->structDecl;
 }
 
@@ -101,7 +98,8 @@ const Type *Sema::builtinType(const Builtin &builtin, const Name &name) {
   bool isMatrix = builtin.form == Builtin::Form::Matrix;
   size_t arity = isMatrix ? 3 : 2;
   if (name.args.size() > arity)
-    return error(name.loc, "too many template arguments for " + quote(builtin.name));
+    return error(name.loc, quote(builtin.name) + " has " + counted(arity, "template parameter") +
+                               ", and is given " + Twine(name.args.size()));
   Deduced args(name.args);
   if (args.empty())
     args.push_back(TemplateArg::ofType(context.scalarType(ScalarKind::Float)));
@@ -114,16 +112,17 @@ const Type *Sema::builtinType(const Builtin &builtin, const Name &name) {
 const Type *Sema::vectorOrMatrixType(bool isMatrix, ArrayRef<TemplateArg> args, Loc loc) {
   const Type *component = args[0].type;
   if (args[0].isValue)
-    return error(loc, "the first template argument must be a type");
+    return error(loc, "name the type of the components before the size");
   if (!component->isScalar())
-    return error(loc, quote(component) + " cannot be used as a type parameter where a scalar is required");
+    return error(loc, "the components of a vector or matrix are scalars, and not " + quote(component));
   for (const TemplateArg &size : args.drop_front()) {
     if (!size.isValue)
       return error(loc, "the size of a vector or matrix must be an integer constant");
     if (size.value < 1 || size.value > 4)
-      return error(loc,
-                   Twine("invalid size ") + Twine(size.value) + ": the valid range is 1 to 4" +
-                       (!isMatrix && size.value > 4 ? ", and longer vectors need shader model 6.9" : ""));
+      return error(
+          loc, Twine(isMatrix ? "a matrix has 1 to 4 rows and columns" : "a vector has 1 to 4 components") +
+                   ", and not " + Twine(size.value) +
+                   (!isMatrix && size.value > 4 ? "; longer ones need shader model 6.9" : ""));
   }
   const Type *type = isMatrix ? context.matrixType(component->scalar, args[1].value, args[2].value)
                               : context.vectorType(component->scalar, args[1].value);
@@ -166,15 +165,16 @@ bool Sema::requireComplete(const Type *type, Loc loc, StringRef what) {
   instantiateIfNeeded(element, loc);
   if (element->isStruct() && element->structDecl->isComplete)
     return true;
-  error(loc, what + " has incomplete type " + quote(element));
+  error(loc, what + " needs a size, and " + quote(element) +
+                 (element->isVoid() ? " has none" : " is still incomplete; define it first"));
   return false;
 }
 
 const Type *Sema::checkedArray(const Type *element, uint64_t count, Loc loc) {
   if (element->isUnsizedArray())
-    return error(loc, "only the first dimension of an array may be left empty");
+    return error(loc, "the elements of an array need a size; fill in every pair of brackets after the first");
   if (element->isString())
-    return error(loc, "array of type string is not supported");
+    return error(loc, "a string exists only while compiling, so an array cannot hold one");
   if (!requireComplete(element, loc, "array element"))
     return nullptr;
   if (element->depth >= limits::typeDepth)
@@ -190,12 +190,13 @@ const Type *Sema::arrayOf(const Type *element, const Expr *count, Loc loc) {
   if (!element || !count)
     return nullptr;
   if (!count->type->isNumeric() || count->type->components() != 1 || isFloat(count->type->scalar))
-    return error(count->loc, "size of array has non-integer type " + quote(count->type));
+    return error(count->loc, "an array is sized by one integer, and this is " + quote(count->type));
   std::optional<int64_t> size = evaluateInteger(count);
   if (!size)
-    return error(count->loc, "variable length arrays are not supported in HLSL");
+    return error(count->loc,
+                 "an array's size must be a constant; build it from literals and 'static const' values");
   if (*size <= 0)
-    return error(count->loc, *size == 0 ? "array has size zero" : "array has a negative size");
+    return error(count->loc, "an array needs at least one element, and this size is " + Twine(*size));
   if (element->isDependent())
     return dependentArrayOf(element, TemplateArg::ofValue(count->type, *size));
   return checkedArray(element, *size, loc);
@@ -211,7 +212,7 @@ const Type *Sema::withSignedness(const Type *type, bool makeUnsigned, Loc loc) {
   if (!type)
     return nullptr;
   if (!type->isNumeric() || !isInteger(type->scalar) || type->isEnum())
-    return error(loc, quote(type) + " cannot be signed or unsigned");
+    return error(loc, "'signed' and 'unsigned' are for integers, and not for " + quote(type));
   if (!makeUnsigned || isUnsigned(type->scalar))
     return type;
   Type result = *context.withScalar(type, unsignedKind(type->scalar));
@@ -226,7 +227,7 @@ const Type *Sema::withOrientation(const Type *type, Orientation orientation, Loc
   if (type->innermost()->isMatrix())
     return context.withOrientation(type, orientation);
   error(loc, quote(orientation == Orientation::RowMajor ? "row_major" : "column_major") +
-                 " can only be used with a matrix type");
+                 " orders a matrix, and " + quote(type) + " is none; remove it");
   return type;
 }
 
@@ -245,7 +246,8 @@ const Type *Sema::withNorm(const Type *type, Norm norm, Loc loc) {
     return type;
   if (type->innermost()->isNumeric() && isFloat(type->innermost()->scalar))
     return context.withNorm(type, norm);
-  error(loc, "snorm and unorm can only be used on floating-point types");
+  error(loc, quote(norm == Norm::SNorm ? "snorm" : "unorm") + " gives the range of a float, and " +
+                 quote(type) + " holds none");
   return type;
 }
 
@@ -254,7 +256,7 @@ const Type *Sema::withCoherence(const Type *type, Loc loc) {
     return type;
   if (type->innermost()->isObject() && intrinsics::isWritableResource(type->innermost()))
     return context.withCoherence(type);
-  error(loc, "'globallycoherent' is not a valid modifier for a declaration of type " + quote(type));
+  error(loc, "'globallycoherent' is for writable resources, and not for " + quote(type));
   return type;
 }
 
@@ -278,7 +280,7 @@ const Expr *Sema::makeSizeOf(const Type *type, Loc loc) {
       sizer.reset();
   }
   if (!size->second)
-    return error(loc, "invalid application of 'sizeof' to type " + quote(type));
+    return error(loc, quote(type) + " has no size in bytes for 'sizeof' to give");
   return makeInteger(context.scalarType(ScalarKind::UInt), *size->second, loc);
 }
 

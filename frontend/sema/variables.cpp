@@ -70,30 +70,37 @@ bool isEffectObject(const Type *type) {
 } // namespace
 
 void Sema::checkModifiers(const Declaration &declaration, Subject subject, StringRef what) {
+  if (const Type *type = declaration.type; type && type->promotedFrom && !state.instantiation)
+    warning(warnings::conversion, declaration.loc,
+            quote(spelling(*type->promotedFrom)) + " is compiled as " + quote(spelling(type->scalar)) +
+                " here; write that type to say so");
   const Annotations &annotations = *declaration.annotations;
   if (&annotations != &NoAnnotations) {
     if (annotations.packOffset && (subject != Subject::Variable || !state.buffer))
-      error(annotations.packOffset->loc, "packoffset is only allowed in a constant buffer");
+      error(annotations.packOffset->loc,
+            "'packoffset' places a member of a cbuffer or tbuffer, and this is not one");
     if (annotations.hasPayloadAccess && subject != Subject::Field)
-      error(declaration.loc, "payload access qualifiers are only allowed on the members of a payload struct");
+      error(declaration.loc,
+            "'read(...)' and 'write(...)' are for the fields of a ray payload; remove them from this " +
+                what);
     if (!annotations.registers.empty() && (subject == Subject::Local || subject == Subject::Typedef))
-      error(annotations.registers.front().loc, "register is not valid on a " + what);
+      error(annotations.registers.front().loc,
+            "a " + what + " is not bound to anything; remove its 'register'");
     if (!annotations.semantic.empty() && (subject == Subject::Local || subject == Subject::Typedef))
-      error(annotations.semanticLoc, "a semantic is not valid on a " + what);
+      error(annotations.semanticLoc, "a " + what + " is no input or output; remove its semantic");
   }
   Modifiers modifiers = declaration.modifiers;
   for (uint32_t rest = modifiers.bits; rest != 0; rest &= rest - 1) {
     const ModifierRule &rule = modifierRules[std::countr_zero(rest)];
     if (!rule.subjects.contains(char(subject)))
-      error(declaration.loc, quote(rule.spelling) + " is not a valid modifier for a " + what);
+      error(declaration.loc, "a " + what + " cannot be " + quote(rule.spelling) + "; remove the word");
   }
   if (std::popcount(modifiers.bits) < 2)
     return;
   for (auto [first, second] : exclusiveModifiers)
     if (modifiers.has(first) && modifiers.has(second))
-      error(declaration.loc, quote(modifierRules[unsigned(first)].spelling) + " and " +
-                                 quote(modifierRules[unsigned(second)].spelling) +
-                                 " cannot be used together for a " + what);
+      error(declaration.loc, quote(modifierRules[unsigned(first)].spelling) + " contradicts " +
+                                 quote(modifierRules[unsigned(second)].spelling) + "; keep one of them");
 }
 
 Storage Sema::storageOf(const Declaration &declaration) const {
@@ -119,7 +126,8 @@ VarDecl *Sema::makeVariable(const Declaration &declaration) {
   }
   checkModifiers(declaration, Subject::Variable, "global variable");
   if (var->type && isEffectObject(var->type)) {
-    warning(warnings::effectsSyntax, var->loc, "effect object ignored - effect syntax is deprecated");
+    warning(warnings::effectsSyntax, var->loc,
+            quote(var->type) + " is a type of the effect framework, so " + quote(var->name) + " is skipped");
     return var;
   }
   if (var->storage == Storage::Uniform)
@@ -132,15 +140,16 @@ VarDecl *Sema::redeclareVariable(const Declaration &declaration) {
   Binding *found = lookupIn(declaration.qualifier, declaration.ident);
   auto *var = found ? dyn_cast<VarDecl>(found->decl) : nullptr;
   if (!var)
-    return error(declaration.loc, "no static member named " + quote(declaration.name()) + " in " +
-                                      quote(qualifiedName(*declaration.qualifier)));
+    return error(declaration.loc, quote(qualifiedName(*declaration.qualifier)) + " has no static member " +
+                                      quote(declaration.name()));
   if (!var->type || !declaration.type)
     return nullptr;
   if (var->type->isUnsizedArray() && declaration.type->isArray() &&
       sameType(var->type->element, declaration.type->element))
     var->type = declaration.type;
   if (!sameType(var->type, declaration.type) && !declaration.type->isUnsizedArray())
-    return error(declaration.loc, "redefinition of " + quote(var->name) + " with a different type");
+    return error(declaration.loc, quote(var->name) + " was declared as " + quote(var->type) +
+                                      ", and not as " + quote(declaration.type));
   return var;
 }
 
@@ -168,7 +177,8 @@ const Type *Sema::deduceAuto(const Expr *value, Loc loc) {
     return nullptr;
   if (type->isString() || intrinsics::isObject(type, intrinsics::ObjectKind::HeapResource) ||
       intrinsics::isObject(type, intrinsics::ObjectKind::HeapSampler))
-    return error(loc, "'auto' cannot deduce type " + quote(type));
+    return error(loc, "a variable cannot take " + quote(type) +
+                          " from its value; name its type in place of 'auto'");
   return context.withConst(type, false);
 }
 
@@ -179,11 +189,11 @@ bool Sema::checkVariableType(const VarDecl &var, bool hasInitializer) {
   StringRef fault;
   bool isMember = llvm::isa_and_nonnull<StructDecl>(var.parent);
   if (type->isString() && (state.inBlock || isMember))
-    fault = "a string may only be declared at global scope";
+    fault = "a string exists only while compiling; make it a global";
   else if (type->isString() && !hasInitializer)
-    fault = "a string declaration needs to be initialized";
+    fault = "a string cannot be set later; give its text with '='";
   else if (type->isUnsizedArray() && !hasInitializer && !isMember && !containsObject(type))
-    fault = "definition of variable with array type needs an explicit size or an initializer";
+    fault = "nothing says how long this array is; put a size between its brackets, or list its values";
   else if (type->isStruct() && type->structDecl->isInterface)
     fault = "a variable cannot have an interface type";
 
@@ -239,7 +249,7 @@ void Sema::initializeVariable(VarDecl *var, const Declaration &declaration, cons
 void Sema::declareTypedef(const Declaration &declaration) {
   checkModifiers(declaration, Subject::Typedef, "typedef");
   if (declaration.isAuto)
-    error(declaration.loc, "'auto' is not allowed in a typedef");
+    error(declaration.loc, "a typedef has no value for 'auto' to follow; name the type");
   if (const Binding *previous = lookupHere(declaration.ident)) {
     Name name{.ident = declaration.ident, .loc = declaration.loc, .found = const_cast<Binding *>(previous)};
     if (!isa<Template>(previous->decl))
@@ -263,7 +273,7 @@ BufferDecl *Sema::beginBuffer(const Declaration &declaration, bool isTextureBuff
   buffer->attrs = attributesFor(declaration.attrs, Subject::Buffer);
   buffer->annotations = declaration.annotations;
   if (const std::optional<PackOffset> &offset = declaration.annotations->packOffset)
-    error(offset->loc, "packoffset is only allowed within a constant buffer, not on its declaration");
+    error(offset->loc, "'packoffset' places a member; to place the buffer itself, write 'register'");
   context.unit.globals.push_back(buffer);
   state.buffer = buffer;
   return buffer;
@@ -285,7 +295,7 @@ void Sema::checkStaticAssert(const Expr *condition, StringRef message, Loc loc) 
   if (!value)
     error(condition->loc, "the condition of a static assertion must be a constant");
   else if (*value == 0)
-    error(loc, Twine("static assertion failed") + (message.empty() ? "" : ": ") + message);
+    error(loc, Twine("this static assertion does not hold") + (message.empty() ? "" : ": ") + message);
 }
 
 } // namespace hlslc::sema

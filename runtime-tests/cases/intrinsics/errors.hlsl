@@ -19,7 +19,7 @@ void misuse(float3 v, float3x3 m, double d, const float fixed) {
   x = Colours.Sample(Colours, v.xy).x;      //! error must be a SamplerState
   x = Colours.SampleCmp(Sampler, v.xy, 0);  //! error must be a SamplerComparisonState
   x = Integers.Sample(Sampler, v.xy);       //! error needs shader model 6.7
-  x = Cube.Load(0).x;                       //! error no member named 'Load'
+  x = Cube.Load(0).x;                       //! error 'TextureCube<float4>' has no member 'Load'
   x = Cube[0].x;                            //! error subscript
   x = Bytes.Load<SamplerState>(0);          //! error a single numeric type
   x = AddUint64(uint3(v), uint3(v)).x;      //! error uint2 and uint4

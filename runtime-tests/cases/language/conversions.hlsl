@@ -120,7 +120,7 @@ typedef matrix<int, 2, 2>
     Rows
 #pragma pack_matrix(column_major)
     ;
-#pragma pack_matrix(row_major); //! warning the pragma is ignored
+#pragma pack_matrix(row_major); //! warning pack_matrix(...) must end its line, so this one is ignored
 struct Both { Rows rows; int2x2 columns; };
 StructuredBuffer<Both> Matrices : register(t1);
 //! t1 int 1 2 3 4 1 2 3 4

@@ -3,7 +3,7 @@
 
 //! case recursion
 int odd(int n);
-int even(int n) { return n == 0 ? 1 : odd(n - 1); } //! error 'entry' calls recursive function 'even'
+int even(int n) { return n == 0 ? 1 : odd(n - 1); } //! error 'even' is recursive, and 'entry' reaches it
 int odd(int n) { return n == 0 ? 0 : even(n - 1); }
 int unused(int n) { return unused(n); }
 export int entry(int n) { return even(n); }
@@ -11,18 +11,19 @@ export int entry(int n) { return even(n); }
 //! case payload_qualifiers
 struct [raypayload] Payload {
   float sound : write(caller) : read(miss);
-  float bare;                                  //! error has no payload access qualifiers
-  float unwritten : write(miss) : read(anyhit, caller); //! error no valid producer
-  float unread : write(closesthit, caller) : read(miss); //! error no valid consumer
+  float bare;                                  //! error 'bare' is in a [raypayload] struct
+  float unwritten : write(miss) : read(anyhit, caller); //! error 'anyhit' reads 'unwritten', but no earlier stage writes it
+  float unread : write(closesthit, caller) : read(miss); //! error 'closesthit' writes 'unread', but no later stage reads it
 };
 
 //! case subobjects
+//! flags -Wall
 [shader("miss")] void present(inout RayDesc payload) {}
 GlobalRootSignature signature = {"CBV(b0)"};
 SubobjectToExportsAssociation sound = {"signature", "present"};
-SubobjectToExportsAssociation lost = {"nothing", "present"};   //! error names the subobject 'nothing'
-TriangleHitGroup group = {"", "absent"};                       //! error names the export 'absent'
-RaytracingShaderConfig config = {16};                          //! error 2 value(s)
+SubobjectToExportsAssociation lost = {"nothing", "present"};   //! warning names the subobject 'nothing'
+TriangleHitGroup group = {"", "absent"};                       //! warning names the export 'absent'
+RaytracingShaderConfig config = {16};                          //! error 2 values
 LocalRootSignature broken = {"CBV(b0),"
                              "SRV(b1)"};                       //! error expected
 

@@ -10,7 +10,7 @@ cbuffer Data {
 cbuffer Data { float3 value : packoffset(c0.z); }; //! error cross the end of a register
 
 //! case packoffset_outside_a_buffer
-float value : packoffset(c1); //! error packoffset is only allowed in a constant buffer
+float value : packoffset(c1); //! error 'packoffset' places a member of a cbuffer or tbuffer, and this is not
 
 //! case overlapping_registers_of_globals
 float4x4 first : register(c0);

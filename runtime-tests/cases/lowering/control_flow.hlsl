@@ -95,8 +95,8 @@ int ticket() { static int next = In[7]; static int fixed = 1; return next++ + fi
 
 //! case overloads_on_promoted_precision
 int pick(min16float x) { return 16; }
-int pick(min10float x) { return 10; } //! warning is promoted
+int pick(min10float x) { return 10; } //! warning 'min10float' is compiled as 'min16float' here
 [numthreads(1, 1, 1)] void main() {
-  min10float least = In[1]; //! warning is promoted
+  min10float least = In[1]; //! warning 'min10float' is compiled as 'min16float' here
   Out[0] = pick(least); Out[1] = pick((min16float)In[1]); //! expect u0 int 10 16
 }
