@@ -7,6 +7,7 @@
 #include "driver/pipeline/job.h"
 
 #include <llvm/ADT/SmallString.h>
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/Path.h>
 
 namespace hlslc::driver {
@@ -138,7 +139,8 @@ const Output *Result::find(OutputKind kind) const {
 Result compileOnThisStack(const Request &request) {
   Result result;
   lex::DiskFiles disk;
-  Job job{request, request.files ? *request.files : disk, result};
+  auto meter = std::make_unique<Meter>();
+  Job job{request, request.files ? *request.files : disk, result, *meter};
   result.succeeded = run(job);
 
   const OutputPaths &paths = job.options.paths;
@@ -149,6 +151,8 @@ Result compileOnThisStack(const Request &request) {
   // With no input, the file after -Fe may well be the shader.
   if (!paths.messages.empty() && !result.input.empty())
     job.addOutput(OutputKind::Messages, paths.messages, result.messages);
+  if (request.skipCleanup)
+    llvm::BuryPointer(std::move(meter));
   return result;
 }
 

@@ -13,6 +13,7 @@ struct Job {
   const Request &request;
   lex::FileProvider &files;
   Result &result;
+  Meter &meter;
   /// The command line, with response files expanded.
   std::vector<std::string> words;
   TargetRegistry targets;

@@ -36,6 +36,7 @@ bool Pipeline::run() {
 
 void Pipeline::openSource() {
   options.source.files = &job.files;
+  options.source.meter = &job.meter;
   source.emplace(options.source, options.input, *job.input);
   for (const std::string &remark : options.remarks)
     diagnostics().remark({}, remark);

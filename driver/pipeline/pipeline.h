@@ -56,7 +56,7 @@ private:
   Options &options;
   std::optional<lex::Source> source;
   std::optional<ast::Context> context;
-  ir::Module module;
+  ir::Module module{&job.meter};
   /// Messages about a module that `forward` has not printed yet.
   ir::Diagnostics pending;
   /// The target's options that the user gave, apart from those that a `.hir` file recorded.

@@ -22,7 +22,7 @@ bool Pipeline::compileSource() {
   if (!source->language().profile)
     return compileRootSignature();
 
-  parse::parseTranslationUnit(*source, context.emplace(source->language()));
+  parse::parseTranslationUnit(*source, context.emplace(source->language(), &job.meter));
   job.trace.finished("parse and check");
   if (diagnostics().hasErrors() || (!options.layoutDiff.empty() && !diffLayouts()) ||
       !lowerInto(module, options.module.ruleSet))
@@ -68,8 +68,8 @@ bool Pipeline::lowerInto(ir::Module &into, llvm::StringRef ruleSet) {
 }
 
 bool Pipeline::diffLayouts() {
-  ir::Module first;
-  ir::Module second;
+  ir::Module first(&job.meter);
+  ir::Module second(&job.meter);
   if (!lowerInto(first, options.layoutDiff[0]) || !lowerInto(second, options.layoutDiff[1]))
     return false;
   reflect::LayoutDiff diff = reflect::layoutDiff(first, second);

@@ -54,9 +54,9 @@ bool Context::TypeInfo::isEqual(const Type *a, const Type *b) {
          a->args == b->args;
 }
 
-Context::Context(const lex::LanguageOptions &options)
-    : options(options), void_(intern({.kind = TypeKind::Void})), string_(intern({.kind = TypeKind::String})) {
-}
+Context::Context(const lex::LanguageOptions &options, Meter *shared)
+    : options(options), meter(shared ? *shared : ownMeter_), void_(intern({.kind = TypeKind::Void})),
+      string_(intern({.kind = TypeKind::String})) {}
 
 Context::~Context() = default;
 

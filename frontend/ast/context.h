@@ -4,22 +4,26 @@
 #include "frontend/ast/constant.h"
 #include "frontend/ast/stmt.h"
 #include "frontend/lex/language_options.h"
+#include "ir/support/meter.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/Support/Allocator.h>
 
 #include <memory>
 
 namespace hlslc::ast {
 
 class Context {
+  Meter ownMeter_;
+
 public:
-  explicit Context(const lex::LanguageOptions &options);
+  /// With no meter, it has one of its own.
+  explicit Context(const lex::LanguageOptions &options, Meter *meter = nullptr);
   Context(const Context &) = delete;
   Context &operator=(const Context &) = delete;
   ~Context();
 
   const lex::LanguageOptions options;
+  Meter &meter; ///< Its nodes and types are spent from this.
   TranslationUnit unit;
   ConstantCache constants;
 
@@ -98,7 +102,7 @@ private:
 
   const Type *makeNumeric(TypeKind shape, ScalarKind kind, unsigned rows, unsigned columns);
 
-  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 65536> arena_;
+  Meter::Arena arena_ = meter.makeArena();
   llvm::DenseSet<const Type *, TypeInfo> types_;
   const Type *numeric_[ScalarKindCount][3][4][4] = {};
   const Type *void_;

@@ -42,9 +42,14 @@ Tok kindOfNonWord(tok::TokenKind kind) {
 
 struct Source::State {
   State(const Source &source, SourceOptions sourceOptions)
-      : options(std::move(sourceOptions)), diagnostics(source, options.warnings),
+      : options(withMeter(std::move(sourceOptions))), diagnostics(source, options.warnings),
         preprocessor(options, diagnostics) {}
 
+  SourceOptions withMeter(SourceOptions given) {
+    if (!given.meter)
+      given.meter = &ownMeter;
+    return given;
+  }
   void declareKeywords();
   Identifier *identifier(clang::IdentifierInfo &info);
   void setWord(Token &token, clang::IdentifierInfo &info);
@@ -52,6 +57,7 @@ struct Source::State {
   void readPlainTokens(clang::Lexer &lexer, std::vector<Token> &tokens);
   llvm::ArrayRef<Token> readToEnd(std::vector<Token> &tokens);
 
+  Meter ownMeter;
   SourceOptions options;
   Diagnostics diagnostics;
   Preprocessor preprocessor;
@@ -177,6 +183,8 @@ Source::~Source() = default;
 const LanguageOptions &Source::language() const { return state->options.language; }
 
 Diagnostics &Source::diagnostics() { return state->diagnostics; }
+
+Meter &Source::meter() { return *state->options.meter; }
 
 void Source::enterMainFile() {
   if (!state->mainFile->problem().empty())

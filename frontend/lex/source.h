@@ -4,6 +4,7 @@
 #include "frontend/lex/diagnostics.h"
 #include "frontend/lex/language_options.h"
 #include "frontend/lex/token.h"
+#include "ir/support/meter.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -30,6 +31,8 @@ struct SourceOptions {
   bool expandsPastedArguments = false;
   /// Where includes come from; the disk if null. It must outlive the Source.
   FileProvider *files = nullptr;
+  /// The same goes for this. If null, the Source has one of its own.
+  Meter *meter = nullptr;
 };
 
 /// Lines and columns count from 1, and follow `#line`. Line 0 means that there is no position.
@@ -67,6 +70,7 @@ public:
 
   const LanguageOptions &language() const;
   Diagnostics &diagnostics();
+  Meter &meter();
 
   /// Preprocesses the whole unit. The last token is Eof. A second call gives the same tokens.
   llvm::ArrayRef<Token> tokenize();

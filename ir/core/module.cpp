@@ -41,7 +41,9 @@ bool isSameLayout(const Layout &a, const Layout &b) {
 } // namespace
 
 struct Module::Storage {
-  using Arena = llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 64 * 1024>;
+  using Arena = Meter::Arena;
+  explicit Storage(Meter &meter) : arena(meter.makeArena()), code(meter.makeArena()) {}
+
   /// Instructions and their regions have an arena of their own, so that walks find them close together, and
   /// so that `recreateCode` can free them.
   Arena arena, code;
@@ -106,7 +108,8 @@ struct Module::Storage {
   }
 };
 
-Module::Module() : storage(std::make_unique<Storage>()) {
+Module::Module(Meter *shared)
+    : meter(shared ? *shared : ownMeter), storage(std::make_unique<Storage>(meter)) {
   theVoid = storage->addType({});
   theNone = createValue(Op::None, theVoid, {});
 }
@@ -356,7 +359,7 @@ void Module::setCases(Region &arm, llvm::ArrayRef<uint64_t> cases) {
 }
 
 void Module::recreateCode(llvm::function_ref<void()> recreate) {
-  const Storage::Arena oldCode = std::exchange(storage->code, {});
+  const Storage::Arena oldCode = std::exchange(storage->code, meter.makeArena());
   madeOps = {};
   recreate();
 }

@@ -3,6 +3,7 @@
 #include "ir/core/entry_point.h"
 #include "ir/core/globals.h"
 #include "ir/core/op_set.h"
+#include "ir/support/meter.h"
 
 #include <memory>
 
@@ -44,12 +45,16 @@ struct ModuleOptions {
 /// A whole program. It owns its types, layouts, values, regions, globals and functions, which live as long as
 /// it does; but `optimize` frees the instructions that it was given.
 class Module {
+  Meter ownMeter;
+
 public:
-  Module();
+  /// With no meter, it has one of its own.
+  explicit Module(Meter *meter = nullptr);
   ~Module();
   Module(const Module &) = delete;
   Module &operator=(const Module &) = delete;
 
+  Meter &meter; ///< Its types and values are spent from this.
   ModuleOptions options;
   bool isOptimized = false;      ///< The guarantees of `optimize` hold.
   std::vector<SourceFile> files; ///< The main file is first.
