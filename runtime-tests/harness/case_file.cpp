@@ -144,6 +144,10 @@ private:
       const StringRef name = word();
       if (name == "instances") {
         ok = number(draw.instances);
+      } else if (name == "views") {
+        ok = number(draw.views);
+      } else if (name == "adjacency") {
+        draw.hasAdjacency = true;
       } else if (name == "patches") {
         draw.topology = Topology::Patches;
         ok = number(draw.patchSize);
@@ -320,11 +324,14 @@ private:
 /// Gives every resource at least the bytes that its shape and the expectations imply.
 void sizeResources(Case &test) {
   const auto grow = [](Resource &resource, size_t size) {
-    const bool isCleared = resource.slot.kind == SlotKind::RenderTarget;
+    const bool isCleared =
+        resource.slot.kind == SlotKind::RenderTarget || resource.slot.kind == SlotKind::StencilTarget;
     resource.bytes.resize(std::max(resource.bytes.size(), size), isCleared ? 0 : unwrittenByte);
   };
   for (const ExpectedResource &result : test.results)
     grow(test.job.at(result.slot), result.size);
+  if (Resource *stencil = test.job.find({SlotKind::StencilTarget}))
+    stencil->format = {ComponentType::Unorm8, 1};
   for (Resource &resource : test.job.resources) {
     size_t size = resource.bytes.size();
     if (resource.slot.kind == SlotKind::ConstantBuffer)

@@ -135,7 +135,7 @@ private:
 
   std::string execute() {
     if (const std::string missing = runner.lacks(job); !missing.empty())
-      return runner.target() == "dxil" ? "" : (SkipPrefix + "the driver lacks " + missing).str();
+      return (SkipPrefix + "the driver lacks " + missing).str();
     if (llvm::Error error = runner.run(job))
       return llvm::toString(std::move(error));
     std::vector<std::string> differences = compareResults(test, job);

@@ -1,1 +1,1 @@
-hlslc_component(interpreter DEPENDS hlslc-runner hlslc-dxil-binary)
+hlslc_component(interpreter ROOMS stages rays DEPENDS hlslc-runner hlslc-dxil-binary)

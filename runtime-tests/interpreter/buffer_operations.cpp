@@ -32,10 +32,37 @@ void createHandleFromBinding(Call &call) {
   createHandle(call, call.u32(3), found - declarations.begin(), call.u32(4));
 }
 
+/// A heap's descriptor has no metadata: the annotation is all that says how to read it.
+void declareFromAnnotation(Call &call) {
+  constexpr uint32_t HasCounterBit = 1 << 15;
+  Machine &machine = call.machine;
+  const auto [found, isNew] =
+      machine.heapDeclarationIds.try_emplace(&call.inst, machine.heapDeclarations.size());
+  if (isNew)
+    machine.heapDeclarations.push_back({.kind = static_cast<ResourceKind>(call.u32(1) & 0xff),
+                                        .stride = call.u32(2),
+                                        .size = call.u32(2),
+                                        .hasCounter = (call.u32(1) & HasCounterBit) != 0});
+  call.results[0] = makeHandle(call.bits(0) >> 56, found->second, call.u32(0));
+}
+
+/// The load of the resource's variable has made the handle.
+void createHandleForLibrary(Call &call) {
+  const uint64_t handle = call.bits(0);
+  if (call.machine.trapped())
+    return;
+  const dxil::Resource &declaration = declarationOf(call.machine, handle);
+  if (handle >> 56 >= ResourceHeapClass ||
+      static_cast<uint32_t>(handle) - declaration.lowerBound < declaration.rangeSize)
+    call.results[0] = {handle};
+}
+
 void annotateHandle(Call &call) {
   const Cell handle = call.results[0] = call.arguments[0];
   if (!handle.isDefined())
     return;
+  if (handle.bits >> 56 >= ResourceHeapClass)
+    return declareFromAnnotation(call);
   const dxil::Resource &declaration = declarationOf(call.machine, handle.bits);
   const auto kind = static_cast<ResourceKind>(call.u32(1) & 0xff);
   if (kind == ResourceKind::StructuredBuffer &&
@@ -150,6 +177,10 @@ bool runBufferOperation(Call &call) {
   switch (call.op) {
   case Op::CreateHandle: createHandle(call, call.u32(0), call.u32(1), call.u32(2)); break;
   case Op::CreateHandleFromBinding: createHandleFromBinding(call); break;
+  case Op::CreateHandleForLib: createHandleForLibrary(call); break;
+  case Op::CreateHandleFromHeap:
+    call.results[0] = makeHandle(call.bits(1) ? SamplerHeapClass : ResourceHeapClass, 0, call.u32(0));
+    break;
   case Op::AnnotateHandle: annotateHandle(call); break;
   case Op::CheckAccessFullyMapped: call.results[0] = {call.bits(0) == residentStatus.bits}; break;
   case Op::CBufferLoad:

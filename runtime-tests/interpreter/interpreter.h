@@ -7,7 +7,7 @@
 
 namespace hlslc::runtime {
 
-/// Dispatches compute shaders, and draws triangles with a vertex and a pixel shader. It knows DXIL from its
+/// Runs every stage, linked as Direct3D links them. It knows DXIL from its
 /// specification and shares nothing with the lowering. A run fails if an undefined value reaches a branch, an
 /// address or a resource, or if the code breaks a rule that a driver relies on.
 std::unique_ptr<Runner> createDxilInterpreter();

@@ -40,7 +40,7 @@ struct Code {
     add(Opcode::Ret, module.voidType, {});
     program.info.entryPoints.push_back({.function = function});
     runtime::Job job;
-    machine = std::make_unique<Machine>(std::move(program), job);
+    machine = std::make_unique<Machine>(std::move(program), 0, job, trapReason);
     Wave wave(*machine);
     for (Lane &lane : wave.lanes)
       lane.exists = true;
@@ -53,6 +53,7 @@ struct Code {
     return lanes[lane].registers[machine->firstRegister[value->id]];
   }
 
+  std::string trapReason;
   std::unique_ptr<Machine> machine;
 };
 

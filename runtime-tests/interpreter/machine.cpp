@@ -26,6 +26,18 @@ void Memory::store(uint32_t offset, const Type *type, Cell value) {
   std::memcpy(&undefined[offset], &value.undefined, storedBytes(type));
 }
 
+void Memory::copy(uint32_t offset, const Memory &source, uint32_t start) {
+  for (; offset < bytes.size() && start < source.bytes.size(); ++offset, ++start) {
+    bytes[offset] = source.bytes[start];
+    undefined[offset] = source.undefined[start];
+  }
+}
+
+Memory &memoryOf(Machine &machine, Lane &lane, Cell pointer) {
+  Memory &shared = machine.groupMemory[pointer.bits >> 32];
+  return shared.bytes.empty() ? lane.memory[pointer.bits >> 32] : shared;
+}
+
 uint32_t cellCount(const Type *type) {
   if (type->isSequence())
     return type->count * cellCount(type->element);
@@ -42,20 +54,45 @@ Varyings undefinedVaryings(const Signature &signature) {
   return varyings;
 }
 
-Machine::Machine(Program code, Job &job)
-    : program(std::move(code)), entry(program.info.entryPoints.front()),
-      schedule(*entry.function, program.module->blockCount()), job(job),
-      firstRegister(program.module->valueCount()), variableNumber(program.module->valueCount()) {
+Machine::Machine(Program code, size_t entryIndex, Job &job, std::string &trapReason)
+    : program(std::move(code)), entry(program.info.entryPoints[entryIndex]), schedule(*program.module),
+      job(job), firstRegister(program.module->valueCount()), variableNumber(program.module->valueCount()),
+      trapReason(trapReason) {
   for (const GlobalVariable *global : program.module->globals)
     addVariable(global, global->initializer);
-  for (const Block *block : entry.function->blocks) {
+  for (auto [resourceClass, declarations] : llvm::enumerate(program.info.resources)) {
+    for (auto [id, declaration] : llvm::enumerate(declarations)) {
+      Cells pointer;
+      appendConstant(declaration.symbol, pointer);
+      if (pointer[0].isDefined())
+        resourceVariables[pointer[0].bits >> 32] = makeHandle(resourceClass, id, declaration.lowerBound);
+    }
+  }
+  for (const Argument *payload : entry.function->arguments)
+    addVariable(payload, nullptr);
+  for (const Function *function : program.module->functions)
+    addFunction(*function);
+}
+
+void Machine::addRegisters(const Value *value) {
+  firstRegister[value->id] = registerCount;
+  registerCount += cellCount(value->type);
+}
+
+/// Nothing recurses, so every function has registers and variables of its own.
+void Machine::addFunction(const Function &function) {
+  for (const Argument *argument : function.arguments)
+    addRegisters(argument);
+  for (const Block *block : function.blocks) {
     for (const Instruction *inst : block->instructions) {
-      firstRegister[inst->id] = registerCount;
-      registerCount += cellCount(inst->type);
-      if (inst->opcode == Opcode::Alloca)
+      addRegisters(inst);
+      const std::optional<Op> op = operationOf(*inst);
+      if (inst->opcode == Opcode::Alloca || op == Op::GetMeshPayload)
         addVariable(inst, nullptr);
-      if (const std::optional<Op> op = operationOf(*inst))
-        usesDerivatives |= (opInfo(*op).traits & GradientOp) != 0;
+      // Before shader model 6.6, a quad is any four lanes in a row.
+      const bool readsQuad = op == Op::QuadOp || op == Op::QuadReadLaneAt || op == Op::QuadVote;
+      usesQuads |= (op && (opInfo(*op).traits & GradientOp)) ||
+                   (readsQuad && program.info.shaderModel >= Version{6, 6});
     }
   }
 }
@@ -70,17 +107,19 @@ void Machine::addVariable(const Value *pointer, const Value *initializer) {
     Cells cells;
     appendConstant(initializer, cells);
     llvm::ArrayRef<Cell> rest = cells;
-    initialize(privateMemory.back(), 0, initializer->type, rest);
+    forEachScalar(initializer->type, 0, [&](const Type *scalar, uint32_t offset) {
+      privateMemory.back().store(offset, scalar, rest.consume_front());
+    });
   }
 }
 
-void Machine::initialize(Memory &memory, uint32_t offset, const Type *type,
-                         llvm::ArrayRef<Cell> &cells) const {
+void Machine::forEachScalar(const Type *type, uint32_t offset,
+                            llvm::function_ref<void(const Type *, uint32_t)> visit) const {
   if (!type->isSequence() && !type->isStruct())
-    return memory.store(offset, type, cells.consume_front());
+    return visit(type, offset);
   for (uint64_t index = 0; index < (type->isStruct() ? type->members.size() : type->count); ++index)
-    initialize(memory, offset + offsetOf(type, index),
-               type->isStruct() ? type->members[index] : type->element, cells);
+    forEachScalar(type->isStruct() ? type->members[index] : type->element, offset + offsetOf(type, index),
+                  visit);
 }
 
 void Machine::resetGroupMemory() {
@@ -141,6 +180,31 @@ uint64_t Call::bits(unsigned index) const {
   if (!arguments[index].isDefined())
     trap("argument " + llvm::Twine(index + 1) + " is undefined");
   return arguments[index].bits;
+}
+
+Memory Call::pointee(unsigned index) const {
+  Memory copy(machine.sizeOf(argumentType(index)->element));
+  if (const auto offset = static_cast<uint32_t>(bits(index)); !machine.trapped())
+    copy.copy(0, memoryOf(machine, lane, arguments[index]), offset);
+  return copy;
+}
+
+Cell *Call::varying(Varyings &varyings) const {
+  const uint64_t element = bits(0), index = bits(1) * 4 + bits(2);
+  if (element < varyings.size() && index < varyings[element].size())
+    return &varyings[element][index];
+  trap("the signature has no such element, row or column");
+  return nullptr;
+}
+
+void Call::loadVarying(Varyings &varyings) {
+  if (const Cell *cell = varying(varyings))
+    results[0] = *cell;
+}
+
+void Call::storeVarying(Varyings &varyings) const {
+  if (Cell *cell = varying(varyings))
+    *cell = arguments[3];
 }
 
 void Call::trap(const llvm::Twine &reason) const {

@@ -28,8 +28,14 @@ Blocks reversePostOrder(const dxil::Function &function, uint32_t blockCount) {
 
 } // namespace
 
-Schedule::Schedule(const dxil::Function &function, uint32_t blockCount)
-    : ranks(blockCount), backEdgeRanks(blockCount) {
+Schedule::Schedule(const dxil::Module &module) : ranks(module.blockCount()), backEdgeRanks(ranks) {
+  for (const dxil::Function *function : module.functions)
+    if (!function->isDeclaration())
+      add(*function);
+}
+
+void Schedule::add(const dxil::Function &function) {
+  const uint32_t blockCount = ranks.size();
   const Blocks order = reversePostOrder(function, blockCount);
   std::vector<uint32_t> position(blockCount);
   std::vector<Blocks> predecessors(blockCount);

@@ -12,7 +12,7 @@ namespace hlslc::runtime::interpreter {
 /// the whole loop, whatever the source looked like.
 class Schedule {
 public:
-  Schedule(const dxil::Function &function, uint32_t blockCount);
+  explicit Schedule(const dxil::Module &module);
 
   /// The rank of a lane that takes this edge. On a back edge it waits for the rest of the iteration.
   uint32_t rank(const dxil::Block *from, const dxil::Block *to) const {
@@ -20,6 +20,8 @@ public:
   }
 
 private:
+  void add(const dxil::Function &function);
+
   /// By Block::id.
   std::vector<uint32_t> ranks, backEdgeRanks;
 };

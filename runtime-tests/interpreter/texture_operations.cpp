@@ -196,12 +196,26 @@ void getDimensions(Call &call, const View &view) {
     call.results[axis] = {extent[axis]};
   if (view.isArrayed())
     call.results[view.dimensions()] = {resource.layers / (view.isCube() ? 6 : 1)};
-  call.results[3] = {resource.mips};
+  call.results[3] = {view.isMultisampled() ? resource.samples : resource.mips};
 }
 
-void loadTexel(Call &call, const View &view) {
-  const uint32_t mip = view.resource.slot.kind == SlotKind::Unordered ? 0 : call.u32(1);
-  view.loadTexel(call, view.texel(call, 2, mip, offsets(call, 5, view.dimensions())));
+void loadTexel(Call &call, View view) {
+  // A writable texture has no level to name.
+  uint32_t level = call.inst.operands[2]->isUndef() ? 0 : call.u32(1);
+  if (view.isMultisampled())
+    view.sample = std::exchange(level, 0);
+  view.loadTexel(call, view.texel(call, 2, level, offsets(call, 5, view.dimensions())));
+}
+
+void storeTexel(Call &call, View view) {
+  view.sample = call.op == Op::TextureStoreSample ? call.u32(9) : 0;
+  view.storeTexel(call, 4, view.texel(call, 1));
+}
+
+void getSamplePosition(Call &call, const View &view) {
+  for (unsigned axis : {0, 1})
+    call.results[axis] = {
+        floatBits(call.resultType(), samplePosition(view.resource.samples, call.u32(1))[axis])};
 }
 
 } // namespace
@@ -229,7 +243,8 @@ bool runTextureOperation(Call &call, const WaveCalls &wave) {
   case Op::GetDimensions: return withView(getDimensions);
   case Op::TextureLoad: return withView(loadTexel);
   case Op::TextureStore:
-    return withView([](Call &store, const View &view) { view.storeTexel(store, 4, view.texel(store, 1)); });
+  case Op::TextureStoreSample: return withView(storeTexel);
+  case Op::Texture2DMSGetSamplePosition: return withView(getSamplePosition);
   default: return false;
   }
 }

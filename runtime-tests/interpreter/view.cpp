@@ -9,9 +9,9 @@ using dxil::ResourceKind;
 
 namespace {
 
-/// Indexed by dxil::ResourceClass.
-constexpr SlotKind slotKinds[] = {SlotKind::ShaderResource, SlotKind::Unordered, SlotKind::ConstantBuffer,
-                                  SlotKind::Sampler};
+/// Indexed by a handle's class.
+constexpr SlotKind slotKinds[] = {SlotKind::ShaderResource, SlotKind::Unordered,    SlotKind::ConstantBuffer,
+                                  SlotKind::Sampler,        SlotKind::ResourceHeap, SlotKind::SamplerHeap};
 
 bool holdsFloats(Format format) {
   return format.type == ComponentType::Float32 || format.type == ComponentType::Depth32 ||
@@ -26,10 +26,20 @@ std::optional<View> View::of(const Call &call, unsigned index) {
     return std::nullopt;
   const dxil::Resource &declaration = declarationOf(call.machine, handle);
   const Slot slot{slotKinds[handle >> 56], static_cast<uint32_t>(handle), declaration.space};
-  if (Resource *resource = call.machine.job.find(slot))
+  const bool isRecord = call.lane.record && slot == Slot{SlotKind::ConstantBuffer, RecordRegister};
+  if (declaration.kind == ResourceKind::Invalid)
+    call.trap("a handle from a heap is used without an annotation");
+  else if (Resource *resource = isRecord ? call.lane.record : call.machine.job.find(slot))
     return View{declaration, *resource};
   call.trap("nothing is bound to " + slot.name());
   return std::nullopt;
+}
+
+std::array<double, 2> samplePosition(uint32_t count, uint32_t index) {
+  constexpr double Sixteenths[][2] = {{-2, -6}, {6, -2}, {-6, 2}, {2, 6}};
+  if (count != std::size(Sixteenths) || index >= count)
+    return {};
+  return {Sixteenths[index][0] / 16, Sixteenths[index][1] / 16};
 }
 
 bool View::isArrayed() const {
@@ -47,7 +57,7 @@ llvm::MutableArrayRef<uint8_t> View::texel(Coordinates position, int64_t layer, 
   const size_t size = resource.format.texelBytes();
   uint64_t index = position[0];
   if (!is(ResourceKind::TypedBuffer)) {
-    if (mip >= resource.mips || layer < 0 || layer >= resource.layers)
+    if (mip >= resource.mips || layer < 0 || layer >= resource.layers || sample >= resource.samples)
       return {};
     const Extent extent = resource.mipSize(mip);
     index = layer;
@@ -56,7 +66,7 @@ llvm::MutableArrayRef<uint8_t> View::texel(Coordinates position, int64_t layer, 
         return {};
       index = index * extent[axis] + position[axis];
     }
-    index += resource.mipOffset(mip) / size;
+    index = index * resource.samples + sample + resource.mipOffset(mip) / size;
   }
   if (index >= resource.bytes.size() / size)
     return {};

@@ -10,6 +10,8 @@ using Coordinates = std::array<int64_t, 3>;
 struct View {
   const dxil::Resource &declaration;
   Resource &resource;
+  /// Which of a texel's samples is meant.
+  uint32_t sample = 0;
 
   /// The view behind argument `index`. It traps if the job has nothing in that register.
   static std::optional<View> of(const Call &call, unsigned index);
@@ -17,6 +19,9 @@ struct View {
   bool is(dxil::ResourceKind kind) const { return declaration.kind == kind; }
   bool isCube() const {
     return is(dxil::ResourceKind::TextureCube) || is(dxil::ResourceKind::TextureCubeArray);
+  }
+  bool isMultisampled() const {
+    return is(dxil::ResourceKind::Texture2DMS) || is(dxil::ResourceKind::Texture2DMSArray);
   }
   bool isArrayed() const;
   /// Of a texture's layers, or of a cube's faces: 1 to 3.
@@ -38,13 +43,17 @@ struct View {
   void storeTexel(const Call &call, unsigned first, llvm::MutableArrayRef<uint8_t> texel) const;
 };
 
-/// A handle names a declaration by its class and its id, and an element by its register.
-inline Cell makeHandle(uint64_t resourceClass, uint64_t id, uint32_t index) {
-  return {resourceClass << 56 | id << 32 | index};
-}
+/// The classes of handles into the heaps, which follow those of dxil::ResourceClass.
+constexpr uint64_t ResourceHeapClass = 4, SamplerHeapClass = 5;
+
 inline const dxil::Resource &declarationOf(const Machine &machine, uint64_t handle) {
-  return machine.program.info.resources[handle >> 56][handle >> 32 & 0xffffff];
+  const size_t id = handle >> 32 & 0xffffff;
+  return handle >> 56 >= ResourceHeapClass ? machine.heapDeclarations[id]
+                                           : machine.program.info.resources[handle >> 56][id];
 }
+
+/// A sample's distance from the centre of its pixel, in the standard pattern; 0 for one out of range.
+std::array<double, 2> samplePosition(uint32_t count, uint32_t index);
 
 /// The status of a read whose memory is all mapped, as all is here.
 constexpr Cell residentStatus{1};

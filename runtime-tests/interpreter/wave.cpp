@@ -14,6 +14,8 @@ constexpr uint64_t maxSteps = 20'000'000;
 
 bool isGroupBarrier(const Instruction &inst) {
   const std::optional<Op> op = operationOf(inst);
+  if (op == Op::DispatchMesh)
+    return true;
   // Each has "wait for the group" in bit 0 of its last argument.
   return (op == Op::Barrier || op == Op::BarrierByMemoryType || op == Op::BarrierByMemoryHandle) &&
          (inst.operands.back()->as<Constant>()->bits & 1);
@@ -33,43 +35,89 @@ size_t memberStart(const Instruction &inst) {
 
 } // namespace
 
-void Wave::start() {
+std::vector<Varyings> runThreads(Machine &machine, uint32_t count,
+                                 llvm::function_ref<void(uint32_t, Lane &)> prepare, StageOperations stage,
+                                 const Function *function) {
+  std::vector<Varyings> outputs;
+  for (uint32_t first = 0; first < count; first += waveSize) {
+    Wave wave(machine, stage);
+    const auto lanes = llvm::MutableArrayRef<Lane>(wave.lanes).take_front(count - first);
+    for (auto [index, lane] : llvm::enumerate(lanes)) {
+      lane.exists = true;
+      lane.threadInGroup[0] = first + index;
+      prepare(first + index, lane);
+    }
+    wave.start(function);
+    if (wave.run())
+      machine.trap("this stage has no group to wait for");
+    for (Lane &lane : lanes)
+      outputs.push_back(std::move(lane.outputs));
+  }
+  return outputs;
+}
+
+void Wave::start(const Function *function) {
   for (Lane &lane : lanes) {
     if (!lane.exists)
       continue;
     lane.registers.assign(machine.registerCount, undefinedCell);
     lane.memory = machine.privateMemory;
     lane.outputs = undefinedVaryings(machine.entry.outputs);
-    lane.block = machine.entry.function->blocks.front();
+    lane.block = (function ? function : machine.entry.function)->blocks.front();
+    for (const Argument *payload : machine.entry.function->arguments)
+      resultOf(lane, *payload)[0] = {uint64_t{machine.variableNumber[payload->id]} << 32};
   }
 }
 
 bool Wave::pickBlock() {
   active.clear();
   for (Lane &lane : lanes) {
-    if (!lane.block || (!active.empty() && lane.rank > active[0]->rank))
+    if (!lane.block || lane.depth != frames.size() || (!active.empty() && lane.rank > active[0]->rank))
       continue;
     if (!active.empty() && lane.rank < active[0]->rank)
       active.clear();
     active.push_back(&lane);
   }
-  if (!active.empty())
+  if (!active.empty()) {
     pending = active[0]->block->instructions;
-  return !active.empty();
+    return true;
+  }
+  if (frames.empty())
+    return false;
+  llvm::copy_if(frames.back().callers, std::back_inserter(active), [](Lane *lane) { return lane->block; });
+  pending = frames.back().pending;
+  frames.pop_back();
+  return !active.empty() || pickBlock();
+}
+
+void Wave::enter(const Instruction &call) {
+  if (llvm::any_of(frames, [&](const Frame &frame) { return frame.call->callee == call.callee; }))
+    return machine.trap("a function calls itself");
+  frames.push_back({active, &call, active[0]->block, active[0]->rank, std::exchange(pending, {})});
+  for (Lane *lane : active) {
+    for (auto [parameter, operand] : llvm::zip(call.callee->arguments, call.operands))
+      llvm::copy(evaluate(*lane, operand), resultOf(*lane, *parameter).begin());
+    lane->block = call.callee->blocks.front();
+    lane->rank = 0;
+    ++lane->depth;
+  }
 }
 
 const Instruction *Wave::run() {
   while (!machine.trapped() && (!pending.empty() || pickBlock())) {
-    const Instruction &inst = *pending.consume_front();
+    const Instruction &inst = *pending.front();
     if (++steps == maxSteps)
       machine.trap("the shader does not end");
-    if (isGroupBarrier(inst)) {
+    if (isGroupBarrier(inst) && (isWaiting = !isWaiting)) {
       if (llvm::any_of(lanes, [&](Lane &lane) { return lane.block && !llvm::is_contained(active, &lane); }))
         machine.trap("only some of a wave's lanes reach a group barrier");
       return &inst;
     }
+    pending = pending.drop_front();
     if (std::optional<Op> op = operationOf(inst))
       call(inst, *op);
+    else if (inst.opcode == Opcode::Call && !inst.callee->isDeclaration())
+      enter(inst);
     else if (inst.opcode != Opcode::Phi)
       for (Lane *lane : active)
         execute(*lane, inst);
@@ -80,7 +128,7 @@ const Instruction *Wave::run() {
 Cells Wave::evaluate(const Lane &lane, llvm::ArrayRef<Value *> operands) const {
   Cells cells;
   for (const Value *operand : operands) {
-    if (operand->kind != ValueKind::Instruction) {
+    if (operand->kind != ValueKind::Instruction && operand->kind != ValueKind::Argument) {
       machine.appendConstant(operand, cells);
       continue;
     }
@@ -90,11 +138,13 @@ Cells Wave::evaluate(const Lane &lane, llvm::ArrayRef<Value *> operands) const {
   return cells;
 }
 
-llvm::MutableArrayRef<Cell> Wave::resultOf(Lane &lane, const Instruction &inst) const {
-  return {lane.registers.data() + machine.firstRegister[inst.id], cellCount(inst.type)};
+llvm::MutableArrayRef<Cell> Wave::resultOf(Lane &lane, const Value &value) const {
+  return {lane.registers.data() + machine.firstRegister[value.id], cellCount(value.type)};
 }
 
 void Wave::execute(Lane &lane, const Instruction &inst) {
+  if (inst.opcode == Opcode::Call && inst.callee->name.starts_with("llvm.dbg"))
+    return;
   const Cells operands = evaluate(lane, inst.operands);
   const llvm::MutableArrayRef<Cell> result = resultOf(lane, inst);
   if (isTerminator(inst.opcode))
@@ -114,34 +164,67 @@ void Wave::execute(Lane &lane, const Instruction &inst) {
     std::copy(operands.begin() + result.size(), operands.end(), result.begin() + memberStart(inst));
     break;
   case Opcode::Call:
-    if (!inst.callee->name.starts_with("llvm.lifetime") && !inst.callee->name.starts_with("llvm.dbg"))
+    // In a library, this stands for the condition that keeps a break inside its loop.
+    if (inst.callee->name == "dx.break")
+      result[0] = {1};
+    else if (!inst.callee->name.starts_with("llvm.lifetime"))
       machine.trap("cannot call " + inst.callee->name);
     break;
   default:
     if (inst.type->isSequence() || inst.opcode == Opcode::ExtractElement)
-      return machine.trap("DXIL has no vector instructions");
-    result[0] = computeInstruction(inst, operands);
+      return computeVector(inst, operands, result);
+    result[0] =
+        inst.type->isPointer() && isCast(inst.opcode) ? operands[0] : computeInstruction(inst, operands);
+  }
+}
+
+/// Vectors only carry values to and from payloads and exported functions.
+void Wave::computeVector(const Instruction &inst, llvm::ArrayRef<Cell> operands,
+                         llvm::MutableArrayRef<Cell> result) {
+  const auto element = [](llvm::ArrayRef<Cell> vector, Cell index) {
+    return index.isDefined() && index.bits < vector.size() ? vector[index.bits] : undefinedCell;
+  };
+  if (!machine.program.info.isLibrary()) {
+    machine.trap("only a library has vector instructions");
+  } else if (inst.opcode == Opcode::ExtractElement) {
+    result[0] = element(operands.drop_back(), operands.back());
+  } else if (inst.opcode == Opcode::InsertElement) {
+    const Cell index = operands.back();
+    for (auto [position, cell] : llvm::enumerate(result))
+      cell = !index.isDefined() ? undefinedCell : operands[position == index.bits ? result.size() : position];
+  } else if (inst.opcode == Opcode::ShuffleVector) {
+    for (auto [cell, index] : llvm::zip(result, operands.take_back(result.size())))
+      cell = element(operands.drop_back(result.size()), index);
+  } else {
+    machine.trap("DXIL has no arithmetic on vectors");
   }
 }
 
 void Wave::accessMemory(Lane &lane, const Instruction &inst, llvm::ArrayRef<Cell> operands) {
   const bool isStore = inst.opcode == Opcode::Store;
-  const Type *pointerType = inst.operands[isStore]->type, *type = pointerType->element;
-  if (type->isSequence() || type->isStruct())
-    return machine.trap("DXIL loads and stores only scalars");
-  const Cell pointer = operands[isStore];
+  const Type *type = inst.operands[isStore]->type->element;
+  if ((type->isSequence() || type->isStruct()) && !machine.program.info.isLibrary())
+    return machine.trap("only a library loads and stores more than scalars");
+  const Cell pointer = isStore ? operands.back() : operands[0];
   if (!pointer.isDefined())
     return machine.trap("an address is undefined");
-  Memory &memory =
-      (pointerType->addressSpace == GroupSharedSpace ? machine.groupMemory : lane.memory)[pointer.bits >> 32];
+  Memory &memory = memoryOf(machine, lane, pointer);
   const auto offset = static_cast<uint32_t>(pointer.bits);
   if (isStore)
-    return memory.store(offset, type, operands[0]);
+    return machine.forEachScalar(type, offset, [&](const Type *scalar, uint32_t at) {
+      memory.store(at, scalar, operands.consume_front());
+    });
 
-  const llvm::MutableArrayRef<Cell> result = resultOf(lane, inst);
-  const Cell old = result[0] = memory.load(offset, type);
+  llvm::MutableArrayRef<Cell> result = resultOf(lane, inst);
+  if (const auto resource = machine.resourceVariables.find(pointer.bits >> 32);
+      resource != machine.resourceVariables.end())
+    return llvm::fill(result,
+                      Cell{resource->second.bits + offset / std::max<uint64_t>(machine.sizeOf(type), 1)});
   if (inst.opcode == Opcode::Load)
-    return;
+    return machine.forEachScalar(type, offset, [&](const Type *scalar, uint32_t at) {
+      result.consume_front() = memory.load(at, scalar);
+    });
+  const Cell old = result[0] = memory.load(offset, type);
   const auto op = static_cast<RmwOp>(inst.immediate);
   if (inst.opcode == Opcode::AtomicRmw && op == RmwOp::Xchg)
     return memory.store(offset, type, operands[1]);
@@ -158,6 +241,12 @@ void Wave::branch(Lane &lane, const Instruction &inst, llvm::ArrayRef<Cell> oper
   const Block *from = std::exchange(lane.block, nullptr);
   if (inst.opcode == Opcode::Unreachable)
     machine.trap("'unreachable' was reached");
+  if (inst.opcode == Opcode::Ret && !frames.empty()) {
+    llvm::copy(operands, resultOf(lane, *frames.back().call).begin());
+    lane.block = frames.back().block;
+    lane.rank = frames.back().rank;
+    --lane.depth;
+  }
   if (inst.blocks.empty())
     return;
   if (!operands.empty() && !operands[0].isDefined())
@@ -195,9 +284,14 @@ void Wave::call(const Instruction &inst, Op op) {
     wave[index] = &calls.back();
   }
   for (Call &each : calls)
-    if (!runMathOperation(each) && !runWaveOperation(each, wave) && !runBufferOperation(each) &&
-        !runStageOperation(each) && !runTextureOperation(each, wave))
+    if (!(stage && stage(each)) && !runRayQueryOperation(each) && !runMathOperation(each) &&
+        !runWaveOperation(each, wave) && !runBufferOperation(each) && !runStageOperation(each) &&
+        !runTextureOperation(each, wave))
       each.trap("the interpreter does not have this operation");
+  // Some operations of rays end the shader.
+  llvm::erase_if(active, [](Lane *lane) { return !lane->block; });
+  if (active.empty())
+    pending = {};
 }
 
 } // namespace hlslc::runtime::interpreter

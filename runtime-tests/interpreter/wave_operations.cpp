@@ -117,9 +117,9 @@ std::optional<Cell> acrossQuad(const Call &call, const WaveCalls &wave) {
 
 /// Drivers may take the first lane's index for all, unless the handle says that they differ.
 void checkUniformIndex(const Call &call, const WaveCalls &wave) {
-  const size_t index = call.arguments.size() - 2;
+  const size_t flag = call.arguments.size() - 1, index = call.op == Op::CreateHandleFromHeap ? 0 : flag - 1;
   for (const Call *other : wave)
-    if (other && !call.bits(index + 1) && other->bits(index) != call.bits(index))
+    if (other && !call.bits(flag) && other->bits(index) != call.bits(index))
       call.trap("the index differs between lanes, but is not marked as non-uniform");
 }
 
@@ -135,7 +135,8 @@ std::optional<double> derivative(const Call &call, const WaveCalls &wave, unsign
 }
 
 bool runWaveOperation(Call &call, const WaveCalls &wave) {
-  if (call.op == Op::CreateHandle || call.op == Op::CreateHandleFromBinding)
+  if (call.op == Op::CreateHandle || call.op == Op::CreateHandleFromBinding ||
+      call.op == Op::CreateHandleFromHeap)
     checkUniformIndex(call, wave);
   std::optional<Cell> result = acrossWave(call, wave);
   if (!result && !(result = acrossQuad(call, wave)))

@@ -8,8 +8,8 @@ namespace hlslc::runtime {
 namespace {
 
 /// Indexed by SlotKind.
-constexpr llvm::StringLiteral slotPrefixes[] = {"b", "t",  "u",     "s",    "push",
-                                                "v", "rt", "depth", "heap", "samplers"};
+constexpr llvm::StringLiteral slotPrefixes[] = {"b",  "t",     "u",       "s",    "push",    "v",
+                                                "rt", "depth", "stencil", "heap", "samplers"};
 
 } // namespace
 

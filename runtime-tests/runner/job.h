@@ -23,6 +23,7 @@ enum class SlotKind : uint8_t {
   VertexInput,    ///< `v0`: the vertex attribute at that location
   RenderTarget,   ///< `rt0`
   DepthTarget,    ///< `depth0`
+  StencilTarget,  ///< `stencil0`: a byte for each pixel
   ResourceHeap,   ///< `heap0`: that element of ResourceDescriptorHeap
   SamplerHeap,    ///< `samplers0`: that element of SamplerDescriptorHeap
 };
@@ -116,6 +117,10 @@ struct Draw {
   uint32_t instances = 1;
   Topology topology = Topology::Triangles;
   uint32_t patchSize = 3;
+  /// Each line or triangle comes with as many neighbouring vertices as it has of its own.
+  bool hasAdjacency = false;
+  /// With more than one, view N draws into layer N.
+  uint32_t views = 1;
 };
 
 /// One dispatch, of threads or of rays, or one draw. A runner leaves what the shaders wrote in `resources`.

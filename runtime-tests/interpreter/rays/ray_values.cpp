@@ -1,0 +1,50 @@
+#include "runtime-tests/interpreter/rays/ray_values.h"
+
+#include "runtime-tests/interpreter/view.h"
+
+namespace hlslc::runtime::interpreter {
+
+Cell readRayValue(const Call &call, RayValue value, const Traversal &traversal,
+                  const std::optional<Hit> &hit) {
+  const auto real = [&](double number) { return Cell{floatBits(call.inst.type, number)}; };
+  const auto pick = [&](const auto &vector) {
+    return real(vector[call.arguments.back().bits % vector.size()]);
+  };
+  const auto entry = [&](const Transform &matrix) {
+    return real(matrix[call.u32(call.arguments.size() - 2) % 3 * 4 + call.arguments.back().bits % 4]);
+  };
+  const Ray &ray = traversal.ray;
+  const bool isTriangle = hit && !hit->instance->holdsBoxes;
+  switch (value) {
+  case RayValue::Flags: return {ray.flags};
+  case RayValue::Origin: return pick(ray.origin);
+  case RayValue::Direction: return pick(ray.direction);
+  case RayValue::TMin: return real(ray.tMin);
+  case RayValue::T: return real(hit ? hit->t : traversal.tCurrent());
+  case RayValue::InstanceIndex: return hit ? Cell{hit->instanceIndex} : undefinedCell;
+  case RayValue::InstanceId: return hit ? Cell{hit->instance->id} : undefinedCell;
+  case RayValue::FirstHitGroup: return hit ? Cell{hit->instance->firstHitGroup} : undefinedCell;
+  case RayValue::GeometryIndex: return hit ? Cell{hit->geometry} : undefinedCell;
+  case RayValue::PrimitiveIndex: return hit ? Cell{hit->primitive} : undefinedCell;
+  case RayValue::ObjectOrigin: return hit ? pick(hit->origin) : undefinedCell;
+  case RayValue::ObjectDirection: return hit ? pick(hit->direction) : undefinedCell;
+  case RayValue::ObjectToWorld: return hit ? entry(hit->instance->transform) : undefinedCell;
+  case RayValue::WorldToObject: return hit ? entry(inverse(hit->instance->transform)) : undefinedCell;
+  case RayValue::Barycentrics: return isTriangle ? pick(hit->barycentrics) : undefinedCell;
+  case RayValue::IsFrontFace: return isTriangle ? Cell{hit->isFrontFace} : undefinedCell;
+  case RayValue::IsNonOpaque: break;
+  }
+  return hit ? Cell{!hit->isOpaque} : undefinedCell;
+}
+
+void startRay(const Call &call, unsigned first, unsigned description, Traversal &traversal) {
+  const auto point = [&](unsigned index) {
+    return Point{call.real(index), call.real(index + 1), call.real(index + 2)};
+  };
+  if (const std::optional<View> view = View::of(call, first))
+    traversal.start(view->resource.scene,
+                    {point(description), point(description + 4), asFloat(call.bits(description + 3)),
+                     asFloat(call.bits(description + 7)), call.u32(first + 1), call.u32(first + 2)});
+}
+
+} // namespace hlslc::runtime::interpreter
