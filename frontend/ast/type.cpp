@@ -16,7 +16,7 @@ struct ScalarInfo {
   bool isMinPrecision = false;
 };
 
-constexpr ScalarInfo scalars[ScalarKindCount] = {
+constexpr ScalarInfo Scalars[ScalarKindCount] = {
     {"bool", 1},
     {"literal int", 64},
     {"min12int", 12, false, true},
@@ -62,7 +62,7 @@ ScalarKind commonIntegerKind(ScalarKind a, ScalarKind b) {
 }
 
 /// Messages stay short however large the type is.
-constexpr size_t longestName = 400;
+constexpr size_t MaxNameBytes = 400;
 
 void print(const Type *type, std::string &out);
 
@@ -92,7 +92,7 @@ void printNumeric(const Type *type, std::string &out) {
 }
 
 void print(const Type *type, std::string &out) {
-  if (out.size() > longestName) {
+  if (out.size() > MaxNameBytes) {
     out += "...";
     return;
   }
@@ -123,10 +123,10 @@ void print(const Type *type, std::string &out) {
 
 } // namespace
 
-bool isUnsigned(ScalarKind kind) { return scalars[unsigned(kind)].isUnsigned; }
-bool isMinPrecision(ScalarKind kind) { return scalars[unsigned(kind)].isMinPrecision; }
-unsigned bitWidth(ScalarKind kind) { return scalars[unsigned(kind)].bits; }
-llvm::StringRef spelling(ScalarKind kind) { return scalars[unsigned(kind)].name; }
+bool isUnsigned(ScalarKind kind) { return Scalars[unsigned(kind)].isUnsigned; }
+bool isMinPrecision(ScalarKind kind) { return Scalars[unsigned(kind)].isMinPrecision; }
+unsigned bitWidth(ScalarKind kind) { return Scalars[unsigned(kind)].bits; }
+llvm::StringRef spelling(ScalarKind kind) { return Scalars[unsigned(kind)].name; }
 
 ScalarKind commonKind(ScalarKind a, ScalarKind b) {
   if (a == b)

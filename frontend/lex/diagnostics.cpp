@@ -15,17 +15,17 @@ namespace hlslc::lex {
 
 namespace {
 
-constexpr size_t macroNoteLimit = 6;
-constexpr size_t includeNoteLimit = 10;
+constexpr size_t MaxMacroNotes = 6;
+constexpr size_t MaxIncludeNotes = 10;
 /// Bytes of a long line that are shown on each side of the caret.
-constexpr size_t excerptReach = 150;
-constexpr size_t tabWidth = 4;
+constexpr size_t ExcerptReach = 150;
+constexpr size_t TabWidth = 4;
 
 /// The source line and, under it, a caret. Bytes that are not text become '?', so the output is always UTF-8.
 std::string excerpt(llvm::StringRef line, size_t caretByte) {
   caretByte = std::min(caretByte, line.size());
-  size_t begin = caretByte > excerptReach ? caretByte - excerptReach : 0;
-  size_t end = std::min(line.size(), caretByte + excerptReach);
+  size_t begin = caretByte > ExcerptReach ? caretByte - ExcerptReach : 0;
+  size_t end = std::min(line.size(), caretByte + ExcerptReach);
   std::string shown = begin == 0 ? "" : "...";
   size_t width = shown.size();
   size_t caretWidth = width;
@@ -33,7 +33,7 @@ std::string excerpt(llvm::StringRef line, size_t caretByte) {
     const auto *first = line.bytes_begin() + at;
     bool isText = *first >= ' ' && llvm::isLegalUTF8Sequence(first, line.bytes_end());
     size_t bytes = isText ? llvm::getNumBytesForUTF8(*first) : 1;
-    size_t columns = *first == '\t' ? tabWidth - width % tabWidth : 1;
+    size_t columns = *first == '\t' ? TabWidth - width % TabWidth : 1;
     if (isText)
       shown += line.substr(at, bytes);
     else
@@ -95,7 +95,7 @@ void Diagnostics::print(llvm::StringRef label, Loc loc, const llvm::Twine &messa
   if (Loc include = source.includeLocation(loc); loc.valid() && include != lastInclude) {
     lastInclude = include;
     llvm::SmallVector<Position> chain;
-    for (; include.valid() && chain.size() < includeNoteLimit; include = source.includeLocation(include))
+    for (; include.valid() && chain.size() < MaxIncludeNotes; include = source.includeLocation(include))
       chain.push_back(source.position(include));
     for (const Position &position : llvm::reverse(chain))
       output += fmt::format("In file included from {}:{}:\n", position.file.str(), position.line);
@@ -103,8 +103,8 @@ void Diagnostics::print(llvm::StringRef label, Loc loc, const llvm::Twine &messa
   printAt(label, loc, message);
 
   std::vector<MacroStep> steps = source.macroSteps(loc);
-  if (steps.size() > macroNoteLimit)
-    steps.erase(steps.begin() + macroNoteLimit / 2, steps.end() - macroNoteLimit / 2);
+  if (steps.size() > MaxMacroNotes)
+    steps.erase(steps.begin() + MaxMacroNotes / 2, steps.end() - MaxMacroNotes / 2);
   for (const MacroStep &step : steps)
     printAt("note", step.spelling, "expanded from macro '" + step.macro + "'");
 }

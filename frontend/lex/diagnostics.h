@@ -16,7 +16,7 @@ class Source;
 enum class Severity : uint8_t { Ignored, Note, Warning, Error };
 
 /// A named warning. Declare one beside the code that gives it:
-///   constexpr lex::Warning truncation{"conversion"};
+///   constexpr lex::Warning Truncation{"conversion"};
 struct Warning {
   /// As in `-Wno-NAME`.
   llvm::StringRef name;

@@ -80,14 +80,14 @@ const File *DiskFiles::read(llvm::StringRef path) {
   bool isPipe = status.type() == fs::file_type::fifo_file;
   if (!isPipe && !fs::is_regular_file(status))
     return refuse("it is not a regular file");
-  if (status.getSize() > maxSourceBytes)
-    return refuse(fmt::format("it is larger than the limit of {} MiB", maxSourceBytes >> 20));
+  if (status.getSize() > MaxSourceBytes)
+    return refuse(fmt::format("it is larger than the limit of {} MiB", MaxSourceBytes >> 20));
 
   std::unique_ptr<File> &file =
       byIdentity[{status.getUniqueID().getDevice(), status.getUniqueID().getFile()}];
   if (!file) {
-    constexpr uint64_t unknownSize = -1;
-    auto buffer = llvm::MemoryBuffer::getOpenFile(descriptor, path, isPipe ? unknownSize : status.getSize());
+    constexpr uint64_t UnknownSize = -1;
+    auto buffer = llvm::MemoryBuffer::getOpenFile(descriptor, path, isPipe ? UnknownSize : status.getSize());
     if (!buffer)
       return refuse(buffer.getError().message());
     file = std::make_unique<File>(std::move(*buffer));

@@ -8,15 +8,15 @@
 
 namespace hlslc::lex {
 
-constexpr llvm::StringLiteral infinityInHlsl = ".#INF";
-constexpr llvm::StringLiteral infinityForClang = "._InF";
+constexpr llvm::StringLiteral InfinityInHlsl = ".#INF";
+constexpr llvm::StringLiteral InfinityForClang = "._InF";
 
 inline std::string hideInfinities(llvm::StringRef text) {
-  return llvm::join(llvm::split(text, infinityInHlsl), infinityForClang);
+  return llvm::join(llvm::split(text, InfinityInHlsl), InfinityForClang);
 }
 
 inline std::string showInfinities(llvm::StringRef text) {
-  return llvm::join(llvm::split(text, infinityForClang), infinityInHlsl);
+  return llvm::join(llvm::split(text, InfinityForClang), InfinityInHlsl);
 }
 
 } // namespace hlslc::lex

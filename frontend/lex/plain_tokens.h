@@ -35,9 +35,9 @@ public:
   bool isAtLineStart() const { return startsLine; }
 
 private:
-  static constexpr int longestNumber = 100;
+  static constexpr int MaxNumberBytes = 100;
 
-  static constexpr std::array<bool, 256> isWordByte = [] {
+  static constexpr std::array<bool, 256> IsWordByte = [] {
     std::array<bool, 256> table{};
     for (char c : std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"))
       table[static_cast<unsigned char>(c)] = true;
@@ -64,7 +64,7 @@ private:
   }
 
   Tok word() {
-    while (isWordByte[static_cast<unsigned char>(*end)])
+    while (IsWordByte[static_cast<unsigned char>(*end)])
       ++end;
     // It may be the prefix of a wide literal.
     return *end == '"' || *end == '\'' ? Tok::Unknown : Tok::Identifier;
@@ -75,7 +75,7 @@ private:
       if (*end == '.' && (end[1] == 'x' || end[1] == 'r'))
         return Tok::Unknown;
     bool endsInExponent = (end[-1] | 0x20) == 'e' || (end[-1] | 0x20) == 'p';
-    return endsInExponent || *end == '_' || end - at > longestNumber ? Tok::Unknown : Tok::Number;
+    return endsInExponent || *end == '_' || end - at > MaxNumberBytes ? Tok::Unknown : Tok::Number;
   }
 
   Tok orAssigning(Tok plain, Tok assigning) { return *end == '=' ? (++end, assigning) : plain; }

@@ -10,7 +10,7 @@ namespace hlslc::lex {
 
 /// The version is that of the DXC whose behaviour is matched, since shaders test it to choose features.
 /// `__has_include` is a placeholder that the preprocessor's callbacks evaluate.
-constexpr llvm::StringLiteral fixedMacros = R"(#define __hlslc__ 1
+constexpr llvm::StringLiteral FixedMacros = R"(#define __hlslc__ 1
 #define __hlsl_dx_compiler 1
 #define __DXC_VERSION_MAJOR 1
 #define __DXC_VERSION_MINOR 9
@@ -40,7 +40,7 @@ constexpr unsigned NoStage = 16;
 
 std::string predefinedMacros(const SourceOptions &options) {
   const LanguageOptions &language = options.language;
-  std::string text = fixedMacros.str();
+  std::string text = FixedMacros.str();
   text += fmt::format("#define __HLSL_VERSION {}\n#define __SHADER_TARGET_STAGE {}\n"
                       "#define __SHADER_TARGET_MAJOR {}\n#define __SHADER_TARGET_MINOR {}\n",
                       language.version, language.profile ? unsigned(*language.profile) : NoStage,

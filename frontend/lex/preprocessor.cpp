@@ -156,7 +156,7 @@ clang::FileEntryRef Preprocessor::entryFor(llvm::StringRef path, const File &fil
     entry = fileManager.getVirtualFileRef(path, file.text().size(), 0);
     llvm::StringRef text = file.text();
     // The standard library's search is much the faster here, since it looks for the rare `#` first.
-    if (std::string_view(text).find(infinityInHlsl.drop_front()) == std::string_view::npos)
+    if (std::string_view(text).find(InfinityInHlsl.drop_front()) == std::string_view::npos)
       sourceManager.overrideFileContents(*entry, llvm::MemoryBufferRef(text, entry->getName()));
     else
       sourceManager.overrideFileContents(*entry,
@@ -208,13 +208,13 @@ void Preprocessor::enteredFile(clang::FileID file, clang::SourceLocation include
   bytesEntered += entry ? entry->getSize() : 0;
 
   Loc loc = fromClang(includedAt);
-  if (includers.size() > maxIncludeDepth)
-    diagnostics.fatal(loc, fmt::format("#include is nested deeper than the limit of {}", maxIncludeDepth));
+  if (includers.size() > MaxIncludeDepth)
+    diagnostics.fatal(loc, fmt::format("#include is nested deeper than the limit of {}", MaxIncludeDepth));
   else if (++filesEntered > maxIncludes)
     diagnostics.fatal(loc, fmt::format("more files are included than the limit of {}", maxIncludes));
-  else if (bytesEntered > maxSourceBytes)
+  else if (bytesEntered > MaxSourceBytes)
     diagnostics.fatal(
-        loc, fmt::format("the included text is larger than the limit of {} MiB", maxSourceBytes >> 20));
+        loc, fmt::format("the included text is larger than the limit of {} MiB", MaxSourceBytes >> 20));
   if (diagnostics.stopped() && entry) {
     auto *lexer = static_cast<clang::Lexer *>(preprocessor.getCurrentLexer());
     lexer->seek(lexer->getBuffer().size(), /*IsAtStartOfLine=*/true);
@@ -256,7 +256,7 @@ void Preprocessor::evaluateHasInclude(clang::SourceLocation loc) {
 /// The tokens that the arguments add to an expansion. It expands them as Clang is about to, which keeps the
 /// result.
 uint64_t Preprocessor::substitutedSize(const clang::MacroInfo &macro, clang::MacroArgs &arguments) {
-  constexpr unsigned bytesPerToken = 8;
+  constexpr unsigned BytesPerToken = 8;
   uint64_t size = 0;
   llvm::ArrayRef<clang::Token> body = macro.tokens();
   for (size_t i = 0; i < body.size() && !diagnostics.stopped(); ++i) {
@@ -266,14 +266,14 @@ uint64_t Preprocessor::substitutedSize(const clang::MacroInfo &macro, clang::Mac
     const clang::Token *argument = arguments.getUnexpArgument(parameter);
     uint64_t bytes = 0;
     for (const clang::Token *token = argument; token->isNot(tok::eof); ++token) {
-      size += 1 + token->getLength() / bytesPerToken;
+      size += 1 + token->getLength() / BytesPerToken;
       bytes += token->getLength();
     }
     // Clang takes quadratic time to escape it.
-    if (i != 0 && body[i - 1].is(tok::hash) && bytes > maxLiteralBytes)
+    if (i != 0 && body[i - 1].is(tok::hash) && bytes > MaxLiteralBytes)
       diagnostics.fatal(
           fromClang(sourceManager.getExpansionLoc(argument->getLocation())),
-          fmt::format("'#' makes a literal longer than the limit of {} bytes", maxLiteralBytes));
+          fmt::format("'#' makes a literal longer than the limit of {} bytes", MaxLiteralBytes));
     bool isOperand = (i != 0 && body[i - 1].isOneOf(tok::hash, tok::hashhash)) ||
                      (i + 1 != body.size() && body[i + 1].is(tok::hashhash));
     if (macroTokens + size > maxMacroTokens)
@@ -313,11 +313,11 @@ void Preprocessor::macroExpands(const clang::Token &name, clang::MacroInfo &macr
 void Preprocessor::watchCondition(clang::Token &token) {
   if (token.is(tok::eod)) {
     conditionTokens = 0;
-  } else if (++conditionTokens > maxConditionTokens && token.isNot(tok::eof)) {
+  } else if (++conditionTokens > MaxConditionTokens && token.isNot(tok::eof)) {
     if (!diagnostics.stopped())
       diagnostics.fatal(
           fromClang(sourceManager.getExpansionLoc(token.getLocation())),
-          fmt::format("the condition is longer than the limit of {} tokens", maxConditionTokens));
+          fmt::format("the condition is longer than the limit of {} tokens", MaxConditionTokens));
     // No expression has a semicolon, so Clang gives up on this one.
     token.setKind(tok::semi);
     token.setIdentifierInfo(nullptr);

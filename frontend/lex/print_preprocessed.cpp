@@ -50,10 +50,10 @@ private:
 
   /// Starts the line on which `loc` is, and returns its column.
   unsigned moveTo(clang::SourceLocation loc) {
-    constexpr unsigned maxBlankLines = 8;
+    constexpr unsigned MaxBlankLines = 8;
     endLine();
     Position position = source.position(fromClang(preprocessor.getSourceManager().getExpansionLoc(loc)));
-    if (position.file == file && position.line >= line && position.line <= line + maxBlankLines)
+    if (position.file == file && position.line >= line && position.line <= line + MaxBlankLines)
       text.append(position.line - line, '\n');
     else
       text += fmt::format("#line {} \"{}\"\n", position.line, clang::Lexer::Stringify(position.file));
@@ -83,10 +83,10 @@ std::string printPreprocessed(Preprocessor &preprocessor, const Source &source, 
   for (preprocessor.clang().Lex(token); token.isNot(clang::tok::eof) && !diagnostics.stopped();
        preprocessor.clang().Lex(token)) {
     printer.token(token);
-    if (printer.text.size() > maxSourceBytes)
+    if (printer.text.size() > MaxSourceBytes)
       diagnostics.fatal(
           fromClang(token.getLocation()),
-          fmt::format("the preprocessed text is larger than the limit of {} MiB", maxSourceBytes >> 20));
+          fmt::format("the preprocessed text is larger than the limit of {} MiB", MaxSourceBytes >> 20));
   }
   preprocessor.onPragma = {};
   printer.endLine();

@@ -17,14 +17,14 @@ namespace tok = clang::tok;
 
 namespace {
 
-constexpr llvm::StringLiteral reservedWords =
+constexpr llvm::StringLiteral ReservedWords =
     "asm catch char const_cast delete dynamic_cast explicit friend goto long mutable new private protected "
     "public reinterpret_cast short static_cast throw try typeid union virtual";
 
 /// A small unit's tokens keep its heap compact. A larger unit gets room for many at once, as growing would
 /// copy.
-constexpr size_t smallUnitTokens = 1 << 12;
-constexpr size_t largeUnitTokens = 1 << 17;
+constexpr size_t SmallUnitTokens = 1 << 12;
+constexpr size_t LargeUnitTokens = 1 << 17;
 
 Tok kindOfNonWord(tok::TokenKind kind) {
   switch (kind) {
@@ -75,7 +75,7 @@ void Source::State::declareKeywords() {
   auto declare = [&](llvm::StringRef word, Tok kind) {
     identifier(*preprocessor.clang().getIdentifierInfo(word))->kind = kind;
   };
-  for (llvm::StringRef word : llvm::split(reservedWords, ' '))
+  for (llvm::StringRef word : llvm::split(ReservedWords, ' '))
     declare(word, Tok::Reserved);
 #define HLSLC_DECLARE_KEYWORD(name, text) declare(text, Tok::Kw##name);
   HLSLC_KEYWORDS(HLSLC_DECLARE_KEYWORD)
@@ -90,9 +90,9 @@ Identifier *Source::State::identifier(clang::IdentifierInfo &info) {
 }
 
 inline void Source::State::setWord(Token &token, clang::IdentifierInfo &info) {
-  if (!info.getFETokenInfo() && info.getLength() > maxIdentifierBytes)
+  if (!info.getFETokenInfo() && info.getLength() > MaxIdentifierBytes)
     diagnostics.fatal(token.loc,
-                      "the name is longer than the limit of " + llvm::Twine(maxIdentifierBytes) + " bytes");
+                      "the name is longer than the limit of " + llvm::Twine(MaxIdentifierBytes) + " bytes");
   token.ident = identifier(info);
   token.kind = token.ident->kind;
 }
@@ -101,13 +101,13 @@ void Source::State::setLiteral(Token &token, const clang::Token &from) {
   llvm::StringRef text = from.isLiteral() && from.getLiteralData() && !from.needsCleaning()
                              ? llvm::StringRef(from.getLiteralData(), from.getLength())
                              : llvm::StringSaver(arena).save(preprocessor.clang().getSpelling(from));
-  if (text.size() > infinityForClang.size() && text.contains(infinityForClang))
+  if (text.size() > InfinityForClang.size() && text.contains(InfinityForClang))
     text = llvm::StringSaver(arena).save(showInfinities(text));
-  if (text.size() > maxLiteralBytes)
+  if (text.size() > MaxLiteralBytes)
     diagnostics.fatal(token.loc,
-                      fmt::format("the literal is longer than the limit of {} bytes", maxLiteralBytes));
+                      fmt::format("the literal is longer than the limit of {} bytes", MaxLiteralBytes));
   token.literal = text.data();
-  token.length = std::min<size_t>(text.size(), maxLiteralBytes);
+  token.length = std::min<size_t>(text.size(), MaxLiteralBytes);
 }
 
 /// Takes the tokens ahead of `lexer` that need no preprocessing, and moves it past them. Clang has just read
@@ -154,8 +154,8 @@ llvm::ArrayRef<Token> Source::State::readToEnd(std::vector<Token> &tokens) {
     if (auto *file = static_cast<clang::Lexer *>(lexer.getCurrentLexer());
         file && file->getSourceLocation() == from.getEndLoc())
       readPlainTokens(*file, tokens);
-    if (tokens.size() > smallUnitTokens)
-      tokens.reserve(largeUnitTokens);
+    if (tokens.size() > SmallUnitTokens)
+      tokens.reserve(LargeUnitTokens);
     if (tokens.size() > maxTokens)
       diagnostics.fatal(tokens.back().loc,
                         fmt::format("the source has more than the limit of {} tokens", maxTokens));
@@ -196,7 +196,7 @@ llvm::ArrayRef<Token> Source::tokenize() {
   if (!state->tokenArrays.empty())
     return state->tokenArrays.front();
   enterMainFile();
-  state->tokenArrays.emplace_back().reserve(smallUnitTokens * 2);
+  state->tokenArrays.emplace_back().reserve(SmallUnitTokens * 2);
   return state->readToEnd(state->tokenArrays.back());
 }
 
@@ -305,11 +305,11 @@ llvm::StringRef Source::lineText(Loc loc) const {
   auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(toClang(loc)));
   llvm::StringRef text = sources.getBufferData(file);
   // A generated shader may be one huge line with many warnings, so neither end is searched for far.
-  constexpr size_t reach = 1024;
+  constexpr size_t Reach = 1024;
   size_t start = offset + 1 - sources.getColumnNumber(file, offset);
   return text.slice(
       start,
-      offset + text.substr(offset, reach).take_until([](char c) { return c == '\r' || c == '\n'; }).size());
+      offset + text.substr(offset, Reach).take_until([](char c) { return c == '\r' || c == '\n'; }).size());
 }
 
 Loc Source::includeLocation(Loc loc) const {

@@ -60,13 +60,13 @@ void Parser::parseAttribute(llvm::SmallVectorImpl<Attr> &attrs) {
   } while (accept(Tok::ColonColon));
   SmallVector<const Expr *, 4> args;
   // The arguments of an attribute that is ignored may use names that do not exist.
-  if (at(Tok::LParen) && (mode.isPattern || !sema.readsAttribute(name)))
+  if (at(Tok::LParen) && (mode.isPattern || !sema.attributes.readsAttribute(name)))
     skipBalanced();
   else if (at(Tok::LParen))
     parseArguments(args);
   if (failed() || mode.isPattern)
     return;
-  if (std::optional<Attr> attr = sema.makeAttribute(name, loc, args))
+  if (std::optional<Attr> attr = sema.attributes.makeAttribute(name, loc, args))
     attrs.push_back(*attr);
 }
 
@@ -124,7 +124,7 @@ void Parser::parseRegister(llvm::SmallVectorImpl<Register> &registers, bool &has
     else
       parseNumbered(StringRef(&slot.letter, 1), slot.number);
     if (at(Tok::LSquare)) {
-      TemplateArg offset = sema.makeValueArgument(parseSubscript(), slot.loc);
+      TemplateArg offset = sema.templates.makeValueArgument(parseSubscript(), slot.loc);
       slot.number += offset.value;
     }
   }
@@ -171,8 +171,9 @@ void Parser::parsePayloadAccess(Annotations &annotations) {
                          .Case("anyhit", ir::PayloadAnyHit)
                          .Default(0);
     if (stage == 0)
-      sema.error(token().loc, "a payload access qualifier takes caller, closesthit, miss or anyhit, not " +
-                                  quote(token().text()));
+      sema.report.error(token().loc,
+                        "a payload access qualifier takes caller, closesthit, miss or anyhit, not " +
+                            quote(token().text()));
     stages |= stage;
     take();
     if (!accept(Tok::Comma))
@@ -184,8 +185,8 @@ void Parser::parsePayloadAccess(Annotations &annotations) {
 void Parser::skipEffectAnnotation() {
   if (!at(Tok::Less))
     return;
-  sema.warning(warnings::effectsSyntax, token().loc,
-               "the annotation in <...> is for the effect framework, and is skipped");
+  sema.report.warning(warnings::EffectsSyntax, token().loc,
+                      "the annotation in <...> is for the effect framework, and is skipped");
   while (!at(Tok::Eof) && !at(Tok::Greater))
     take();
   expect(Tok::Greater);
@@ -194,8 +195,8 @@ void Parser::skipEffectAnnotation() {
 void Parser::skipEffectState() {
   if (!at(Tok::LBrace) && !at(Tok::KwSamplerState))
     return;
-  sema.warning(
-      warnings::effectsSyntax, token().loc,
+  sema.report.warning(
+      warnings::EffectsSyntax, token().loc,
       at(Tok::LBrace)
           ? "these braces are read as effect state, and are skipped; put '=' before them if they hold a value"
           : "'sampler_state' is for the effect framework, and is skipped; set the state in the application");
@@ -207,8 +208,9 @@ void Parser::skipEffectState() {
 }
 
 void Parser::skipTechnique() {
-  sema.warning(warnings::effectsSyntax, take().loc,
-               "a technique is for the effect framework, and is skipped; choose the shader with -E and -T");
+  sema.report.warning(
+      warnings::EffectsSyntax, take().loc,
+      "a technique is for the effect framework, and is skipped; choose the shader with -E and -T");
   while (!at(Tok::Eof) && !at(Tok::LBrace))
     take();
   if (at(Tok::LBrace))

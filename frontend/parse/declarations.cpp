@@ -9,7 +9,7 @@ void Parser::parseDeclarations(Output &output) {
   while (!at(Tok::Eof) && !at(Tok::RBrace)) {
     const Token *start = cursor.token;
     parseDeclaration(output);
-    if (sema.stopped())
+    if (sema.report.stopped())
       abandon();
     if (failed())
       recover(start);
@@ -21,7 +21,7 @@ void Parser::parseDeclaration(Output &output) {
   if (const Token &first = afterAttributes(); first.is(Tok::KwTemplate))
     return parseTemplate(output, std::exchange(cursor.token, &first));
   ArrayRef<Attr> attrs = parseAttributes();
-  bool isFileScope = output.place == Place::File;
+  bool isFileScope = output.enclosure == Enclosure::File;
   if (accept(Tok::Semi))
     return;
   if (at(Tok::KwUsing))
@@ -40,8 +40,8 @@ void Parser::parseDeclaration(Output &output) {
 
 Name Parser::parseDeclaratorName(Declaration &declaration) {
   if (at(Tok::Star) || at(Tok::Amp) || at(Tok::AmpAmp)) {
-    sema.error(token().loc, "HLSL has no " + Twine(at(Tok::Star) ? "pointers" : "references") +
-                                "; to change an argument, declare the parameter 'inout'");
+    sema.report.error(token().loc, "HLSL has no " + Twine(at(Tok::Star) ? "pointers" : "references") +
+                                       "; to change an argument, declare the parameter 'inout'");
     take();
   }
   bool isParenthesized = accept(Tok::LParen);
@@ -63,27 +63,28 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
   Specifiers specifiers;
   specifiers.attrs = attrs;
   parseSpecifiers(specifiers);
-  if (at(Tok::Semi) && (specifiers.hasTag || output.place != Place::Struct))
+  if (at(Tok::Semi) && (specifiers.hasTag || output.enclosure != Enclosure::Struct))
     return void(take());
   if (specifiers.definesTag && !atName() && !at(Tok::Star))
     return void(expectSemicolon("the definition of a type"));
   do {
     Declaration declaration = specifiers;
-    if (output.place != Place::Struct || !at(Tok::Colon))
+    if (output.enclosure != Enclosure::Struct || !at(Tok::Colon))
       parseDeclaratorName(declaration);
     if (failed())
       return;
-    if (specifiers.isTypedef || !at(Tok::LParen) || !atParameters(output.place)) {
+    if (specifiers.isTypedef || !at(Tok::LParen) || !atParameters(output.enclosure)) {
       parseVariable(specifiers, declaration, output);
       continue;
     }
     if (specifiers.definesTag)
-      sema.error(specifiers.loc, "end this type's definition with ';' before the function that returns it");
-    Sema::SavedState saved(sema);
-    sema.enterQualifier(declaration.qualifier);
+      sema.report.error(specifiers.loc,
+                        "end this type's definition with ';' before the function that returns it");
+    Scopes::Guard saved(sema.scopes);
+    sema.scopes.enterQualifier(declaration.qualifier);
     FunctionHeader header{declaration};
     parseFunctionHeader(header);
-    Function *function = failed() ? nullptr : sema.declareFunction(header);
+    Function *function = failed() ? nullptr : sema.functions.declareFunction(header);
     if (header.bodyTokens)
       return parseFunctionEnd(function);
   } while (accept(Tok::Comma));
@@ -91,39 +92,40 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
 }
 
 void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaration, Output &output) {
-  if (output.place == Place::Struct && !specifiers.isTypedef && !specifiers.modifiers.has(Modifier::Static))
+  if (output.enclosure == Enclosure::Struct && !specifiers.isTypedef &&
+      !specifiers.modifiers.has(Modifier::Static))
     return parseField(declaration, output);
   if (!declaration.ident)
     return void(fail("expected a name"));
-  std::optional<Sema::SavedState> saved;
+  std::optional<Scopes::Guard> saved;
   if (declaration.qualifier) {
-    saved.emplace(sema);
-    sema.enterQualifier(declaration.qualifier);
+    saved.emplace(sema.scopes);
+    sema.scopes.enterQualifier(declaration.qualifier);
   }
   declaration.type = parseArraySuffix(declaration.type);
   declaration.annotations = parseAnnotations();
 
-  if (specifiers.isTypedef && output.place == Place::Struct)
-    sema.error(declaration.loc,
-               "a struct cannot hold a 'typedef'; write 'using " + declaration.name() + " = ...;'");
+  if (specifiers.isTypedef && output.enclosure == Enclosure::Struct)
+    sema.report.error(declaration.loc,
+                      "a struct cannot hold a 'typedef'; write 'using " + declaration.name() + " = ...;'");
   if (specifiers.isTypedef)
-    return sema.declareTypedef(declaration);
+    return sema.variables.declareTypedef(declaration);
   skipEffectAnnotation();
   skipEffectState();
   Initializer initializer;
   if (specifiers.subobject) {
     parseInitializer(initializer);
     if (!failed())
-      sema.declareSubobject(*specifiers.subobject, declaration, initializer);
+      sema.subobjects.declareSubobject(*specifiers.subobject, declaration, initializer);
     return;
   }
-  VarDecl *var = sema.declareVariable(declaration);
+  VarDecl *var = sema.variables.declareVariable(declaration);
   parseInitializer(initializer);
   if (failed())
     initializer = {Initializer::Form::Value, declaration.loc, {nullptr}};
-  sema.initializeVariable(var, declaration, initializer);
+  sema.variables.initializeVariable(var, declaration, initializer);
   if (var && output.statements)
-    output.statements->push_back(sema.makeVarStmt(var));
+    output.statements->push_back(sema.statements.makeVarStmt(var));
 }
 
 void Parser::parseInitializer(Initializer &initializer) {
@@ -163,8 +165,8 @@ void Parser::parseInitializerList(Initializer &initializer) {
     initializer.values.push_back(nullptr);
 }
 
-bool Parser::atParameters(Place place) {
-  if (place != Place::Block)
+bool Parser::atParameters(Enclosure enclosure) {
+  if (enclosure != Enclosure::Block)
     return true;
   // `float2 v(a, b)` is a variable.
   Cursor start = cursor;
@@ -195,24 +197,25 @@ VarDecl *Parser::parseParameter() {
   Specifiers specifiers;
   parseSpecifiers(specifiers);
   if (specifiers.subobject || specifiers.isTypedef || specifiers.definesTag)
-    sema.error(specifiers.loc, "this cannot be the type of a parameter");
+    sema.report.error(specifiers.loc, "this cannot be the type of a parameter");
   if (isName(token()) || at(Tok::Star) || at(Tok::Amp))
     parseDeclaratorName(specifiers);
   specifiers.type = parseArraySuffix(specifiers.type);
   specifiers.annotations = parseAnnotations();
   Initializer defaultValue;
-  sema.state.defaultsUsed = 0;
+  sema.functions.beginDefaultArgument();
   if (accept(Tok::Equal)) {
     // It is evaluated by each caller, so the function around a declaration lends it no locals.
-    llvm::SaveAndRestore<Function *> outside(sema.state.function, nullptr);
+    Scopes::Guard saved(sema.scopes);
+    sema.scopes.leaveFunction();
     parseInitializerValue(defaultValue);
   }
-  return sema.makeParameter(specifiers, defaultValue);
+  return sema.functions.makeParameter(specifiers, defaultValue);
 }
 
 void Parser::parseFunctionEnd(Function *function) {
   // The members of an instance are checked when they are first called.
-  bool waitsForCall = function && sema.state.instantiation && !sema.state.function;
+  bool waitsForCall = function && sema.mode.instantiation && !sema.scopes.function();
   if (function && !waitsForCall && !mode.deferredBodies)
     return parseFunctionBody(*function);
   if (function && !waitsForCall)
@@ -225,14 +228,14 @@ void Parser::parseNamespace() {
   Loc loc = take().loc;
   Identifier *ident = isName(token()) ? take().ident : nullptr;
   if (ident && accept(Tok::Equal)) {
-    sema.declareNamespaceAlias(ident, loc, parseName());
+    sema.scopes.declareNamespaceAlias(ident, loc, parseName());
     expectSemicolon("the namespace alias");
     return;
   }
-  Sema::SavedState saved(sema);
-  sema.enterScope(sema.declareNamespace(ident, loc));
+  Scopes::Guard saved(sema.scopes);
+  sema.scopes.enterScope(sema.scopes.declareNamespace(ident, loc));
 
-  Output output{Place::File};
+  Output output{Enclosure::File};
   if (expect(Tok::LBrace))
     parseDeclarations(output);
   expect(Tok::RBrace);
@@ -247,27 +250,27 @@ void Parser::parseBuffer(ArrayRef<Attr> attrs) {
   skipEffectAnnotation();
   if (!expect(Tok::LBrace))
     return;
-  Sema::SavedState saved(sema);
-  BufferDecl *buffer = sema.beginBuffer(declaration, isTextureBuffer);
-  Output output{Place::File};
+  Scopes::Guard saved(sema.scopes);
+  BufferDecl *buffer = sema.variables.beginBuffer(declaration, isTextureBuffer);
+  Output output{Enclosure::File};
   parseDeclarations(output);
-  sema.finishBuffer(buffer);
+  sema.variables.finishBuffer(buffer);
   expect(Tok::RBrace);
 }
 
 void Parser::parseUsing() {
   take();
   if (accept(Tok::KwNamespace)) {
-    sema.useNamespace(parseName());
+    sema.scopes.useNamespace(parseName());
   } else if (isName(token()) && (next().is(Tok::Equal) || next().is(Tok::LSquare))) {
     Declaration alias{.ident = token().ident, .loc = take().loc};
     alias.attrs = parseAttributes();
     expect(Tok::Equal);
     alias.type = parseType();
-    sema.declareTypedef(alias);
+    sema.variables.declareTypedef(alias);
   } else {
     accept(Tok::KwTypename);
-    sema.useDeclaration(parseName(NameUse::Declarator));
+    sema.scopes.useDeclaration(parseName(NameUse::Declarator));
   }
   expectSemicolon("the using declaration");
 }
@@ -278,7 +281,7 @@ void Parser::parseStaticAssert() {
   const Expr *condition = parseAssignment();
   const auto *message = accept(Tok::Comma) ? llvm::dyn_cast_or_null<StringExpr>(parseAssignment()) : nullptr;
   if (expect(Tok::RParen))
-    sema.checkStaticAssert(condition, message ? message->text : "", loc);
+    sema.variables.checkStaticAssert(condition, message ? message->text : "", loc);
   expectSemicolon("the static assertion");
 }
 

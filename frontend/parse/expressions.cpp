@@ -39,7 +39,7 @@ const Expr *Parser::parseExpression() {
   const Expr *expr = parseAssignment();
   while (at(Tok::Comma)) {
     Loc loc = take().loc;
-    expr = sema.makeBinary(Tok::Comma, expr, parseAssignment(), loc);
+    expr = sema.operators.makeBinary(Tok::Comma, expr, parseAssignment(), loc);
   }
   return expr;
 }
@@ -51,10 +51,10 @@ const Expr *Parser::parseAssignment() {
   Nested nested(*this);
   const Token &op = take();
   if (!op.is(Tok::Question))
-    return sema.makeBinary(op.kind, lhs, parseAssignment(), op.loc);
+    return sema.operators.makeBinary(op.kind, lhs, parseAssignment(), op.loc);
   const Expr *whenTrue = parseExpression();
   expect(Tok::Colon);
-  return sema.makeConditional(lhs, whenTrue, parseAssignment(), op.loc);
+  return sema.operators.makeConditional(lhs, whenTrue, parseAssignment(), op.loc);
 }
 
 const Expr *Parser::parseBinary(unsigned lowest) {
@@ -64,8 +64,8 @@ const Expr *Parser::parseBinary(unsigned lowest) {
     if (precedence < lowest || (mode.greaterCloses && (at(Tok::Greater) || at(Tok::GreaterGreater))))
       return lhs;
     const Token &op = take();
-    lhs = sema.makeBinary(op.kind, lhs, parseBinary(precedence + 1), op.loc);
-    if (sema.stopped())
+    lhs = sema.operators.makeBinary(op.kind, lhs, parseBinary(precedence + 1), op.loc);
+    if (sema.report.stopped())
       abandon();
   }
 }
@@ -77,9 +77,9 @@ const Expr *Parser::parseUnary() {
   case Tok::Plus:
   case Tok::Minus:
   case Tok::Tilde:
-  case Tok::Exclaim: take(); return sema.makeUnary(op.kind, parseUnary(), op.loc);
+  case Tok::Exclaim: take(); return sema.operators.makeUnary(op.kind, parseUnary(), op.loc);
   case Tok::PlusPlus:
-  case Tok::MinusMinus: take(); return sema.makeIncrement(op.kind, parseUnary(), false, op.loc);
+  case Tok::MinusMinus: take(); return sema.operators.makeIncrement(op.kind, parseUnary(), false, op.loc);
   case Tok::Star:
   case Tok::Amp:
     return fail("HLSL has no pointers, so " + quote(op.text()) + " needs an operand on each side");
@@ -101,7 +101,7 @@ const Expr *Parser::parseParenthesized() {
     return parsePostfix(inner);
   if (at(Tok::LBrace))
     return fail("a braced list cannot be cast; initialize a variable with it");
-  return sema.makeCast(type, parseUnary(), loc);
+  return sema.conversions.makeCast(type, parseUnary(), loc);
 }
 
 const Expr *Parser::parseSizeOf() {
@@ -110,27 +110,27 @@ const Expr *Parser::parseSizeOf() {
   if (accept(Tok::LParen) && atTypeSpecifier()) {
     const Type *type = parseType();
     expect(Tok::RParen);
-    return sema.makeSizeOf(type, loc);
+    return sema.types.makeSizeOf(type, loc);
   }
   cursor = start;
   const Expr *operand = parseUnary();
-  return sema.makeSizeOf(operand ? operand->type : nullptr, loc);
+  return sema.types.makeSizeOf(operand ? operand->type : nullptr, loc);
 }
 
 const Expr *Parser::parsePrimary() {
   Loc loc = token().loc;
   switch (token().kind) {
-  case Tok::Number: return sema.makeNumber(take());
-  case Tok::Char: return sema.makeCharacter(take());
+  case Tok::Number: return sema.literals.makeNumber(take());
+  case Tok::Char: return sema.literals.makeCharacter(take());
   case Tok::KwTrue:
   case Tok::KwFalse:
-    return sema.makeInteger(context.scalarType(ScalarKind::Bool), take().is(Tok::KwTrue), loc);
-  case Tok::KwThis: take(); return mode.isPattern ? nullptr : sema.makeThis(loc);
+    return sema.nodes.makeInteger(context.scalarType(ScalarKind::Bool), take().is(Tok::KwTrue), loc);
+  case Tok::KwThis: take(); return mode.isPattern ? nullptr : sema.access.makeThis(loc);
   case Tok::String: {
     const Token *first = cursor.token;
     while (accept(Tok::String)) {
     }
-    return sema.makeString(ArrayRef(first, cursor.token));
+    return sema.literals.makeString(ArrayRef(first, cursor.token));
   }
   case Tok::KwFloat:
   case Tok::KwInt:
@@ -143,7 +143,7 @@ const Expr *Parser::parsePrimary() {
     const Type *type = parseType();
     SmallVector<const Expr *, 4> args;
     parseArguments(args);
-    return sema.makeConstructor(type, args, loc);
+    return sema.initializers.makeConstructor(type, args, loc);
   }
   default: return atName() || at(Tok::KwOperator) ? parseNamedPrimary() : fail("expected a value here");
   }
@@ -152,16 +152,16 @@ const Expr *Parser::parsePrimary() {
 const Expr *Parser::parseNamedPrimary() {
   Name name = parseName();
   if (at(Tok::LSquare) && isBuiltin(name.found, Builtin::Form::Heap))
-    return sema.makeHeapAccess(name, parseSubscript());
+    return sema.calls.makeHeapAccess(name, parseSubscript());
   if (!at(Tok::LParen))
     return name.isType ? failAt(name.loc, quote(name.ident->name) + " is a type, and a value is needed here")
-                       : sema.makeNameRef(name);
+                       : sema.access.makeNameRef(name);
   SmallVector<const Expr *, 8> args;
   parseArguments(args);
   if (name.isType)
-    return sema.makeConstructor(name.type, args, name.loc);
+    return sema.initializers.makeConstructor(name.type, args, name.loc);
   name.isUnknowable |= anyDependent(name.args);
-  return sema.makeCall(name, args);
+  return sema.calls.makeCall(name, args);
 }
 
 void Parser::parseArguments(llvm::SmallVectorImpl<const Expr *> &args) {
@@ -187,19 +187,19 @@ const Expr *Parser::parsePostfix(const Expr *base) {
     Loc loc = token().loc;
     switch (token().kind) {
     case Tok::Period: base = parseMember(base); break;
-    case Tok::LSquare: base = sema.makeIndex(base, parseSubscript(), loc); break;
+    case Tok::LSquare: base = sema.access.makeIndex(base, parseSubscript(), loc); break;
     case Tok::PlusPlus:
-    case Tok::MinusMinus: base = sema.makeIncrement(take().kind, base, true, loc); break;
+    case Tok::MinusMinus: base = sema.operators.makeIncrement(take().kind, base, true, loc); break;
     case Tok::Arrow: return fail("HLSL has no pointers; write '.' for '->'");
     case Tok::LParen: {
       SmallVector<const Expr *, 4> args;
       parseArguments(args);
-      base = sema.makeValueCall(base, args, loc);
+      base = sema.calls.makeValueCall(base, args, loc);
       break;
     }
     default: return base;
     }
-    if (sema.stopped())
+    if (sema.report.stopped())
       abandon();
   }
 }
@@ -214,21 +214,22 @@ const Expr *Parser::parseMember(const Expr *base) {
     name.ident = at(Tok::KwOperator) ? parseOperatorName() : expectName();
     if (!name.ident)
       return nullptr;
-    mode.isGuessing |= sema.state.isDryRun && !base && at(Tok::Less);
-    if (at(Tok::Less) && (isTemplate || (base ? sema.isMemberTemplate(base, name.ident) : atTypeArgument())))
+    mode.isGuessing |= sema.mode.isDryRun && !base && at(Tok::Less);
+    if (at(Tok::Less) &&
+        (isTemplate || (base ? sema.access.isMemberTemplate(base, name.ident) : atTypeArgument())))
       parseTemplateArguments(name);
   }
   if (at(Tok::LParen)) {
     SmallVector<const Expr *, 8> args;
     parseArguments(args);
-    return sema.makeMethodCall(base, name, args);
+    return sema.calls.makeMethodCall(base, name, args);
   }
   if (base && base->type->isObject() && at(Tok::LSquare) && name.ident &&
       intrinsics::hasSubscriptMember(base->type, name.ident->name)) {
     const Expr *outer = parseSubscript();
-    return sema.makeObjectSubscript(base, name.ident->name, {outer, parseSubscript()}, name.loc);
+    return sema.calls.makeObjectSubscript(base, name.ident->name, {outer, parseSubscript()}, name.loc);
   }
-  return sema.makeMember(base, name);
+  return sema.access.makeMember(base, name);
 }
 
 bool Parser::atTypeArgument() {

@@ -26,9 +26,9 @@ Name Parser::parseName(NameUse use) {
   if (at(Tok::Identifier) && use == NameUse::Reference && !next().isAny(Tok::ColonColon, Tok::Less)) {
     name.loc = token().loc;
     name.ident = take().ident;
-    name.found = sema.lookup(name.ident);
+    name.found = sema.scopes.lookup(name.ident);
     if (name.found && !isa<VarDecl>(name.found->decl))
-      sema.resolveType(name);
+      sema.types.resolveType(name);
     return name;
   }
   name.isQualified = accept(Tok::ColonColon);
@@ -39,7 +39,7 @@ Name Parser::parseName(NameUse use) {
       break;
   }
   if (use != NameUse::Declarator && (use != NameUse::Tag || name.hasArgs))
-    sema.resolveType(name);
+    sema.types.resolveType(name);
   return name;
 }
 
@@ -55,11 +55,11 @@ void Parser::parseNamePart(Name &name, NameUse use, bool isTemplate) {
   if (use == NameUse::Declarator && !name.isQualified && !at(Tok::ColonColon) && !at(Tok::Less))
     return;
   if (name.isQualified && !name.isUnknowable)
-    name.found = sema.lookupIn(name.qualifier, name.ident);
+    name.found = sema.scopes.lookupIn(name.qualifier, name.ident);
   else if (!name.isQualified)
-    name.found = at(Tok::ColonColon) || use == NameUse::Tag ? sema.lookupTypeOrNamespace(name.ident)
-                                                            : sema.lookup(name.ident);
-  if (at(Tok::Less) && (isTemplate || sema.takesTemplateArgs(name.found)))
+    name.found = at(Tok::ColonColon) || use == NameUse::Tag ? sema.scopes.lookupTypeOrNamespace(name.ident)
+                                                            : sema.scopes.lookup(name.ident);
+  if (at(Tok::Less) && (isTemplate || sema.types.takesTemplateArgs(name.found)))
     parseTemplateArguments(name);
 }
 
@@ -67,13 +67,13 @@ bool Parser::parseQualifier(Name &name) {
   if (!at(Tok::ColonColon) || cursor.isHalfway)
     return false;
   take();
-  const Decl *qualifier = name.isUnknowable ? nullptr : sema.resolveQualifier(name);
+  const Decl *qualifier = name.isUnknowable ? nullptr : sema.types.resolveQualifier(name);
   const Type *dependent = name.type && name.type->isDependent() ? name.type : name.dependentQualifier;
   name = {.isQualified = true,
           .isUnknowable = !qualifier,
           .qualifier = qualifier,
           .dependentQualifier = dependent};
-  mode.isGuessing |= sema.state.isDryRun && !qualifier;
+  mode.isGuessing |= sema.mode.isDryRun && !qualifier;
   return true;
 }
 
@@ -122,9 +122,9 @@ bool Parser::atTemplateName() {
   if (end == cursor.token || !end->isAny(Tok::Comma, Tok::Greater, Tok::GreaterGreater))
     return false;
   Cursor start = cursor;
-  bool isMuted = std::exchange(sema.state.isMuted, true);
+  Reporter::Trial trial(sema.report);
   const Binding *found = parseName(NameUse::Tag).found;
-  sema.state.isMuted = isMuted;
+
   cursor = start;
   const auto *pattern = found ? dyn_cast<Template>(found->decl) : nullptr;
   // A template whose parameters all have defaults is a type by itself.
@@ -134,7 +134,7 @@ bool Parser::atTemplateName() {
 
 TemplateArg Parser::parseTemplateArgument() {
   if (atTemplateName())
-    return TemplateArg::ofType(sema.templateNameType(parseName(NameUse::Tag)));
+    return TemplateArg::ofType(sema.templates.templateNameType(parseName(NameUse::Tag)));
   if (atTypeSpecifier())
     return TemplateArg::ofType(parseType());
   return parsePatternValue(&Parser::parseTemplateValue);
@@ -144,14 +144,14 @@ TemplateArg Parser::parsePatternValue(const Expr *(Parser::*parseValue)()) {
   Loc loc = token().loc;
   if (mode.isPattern && isName(token()) &&
       next().isAny(Tok::Comma, Tok::Greater, Tok::GreaterGreater, Tok::RSquare))
-    if (std::optional<TemplateArg> parameter = sema.valueParameter(peekName())) {
+    if (std::optional<TemplateArg> parameter = valueParameter(peekName())) {
       parseName();
       return *parameter;
     }
   const Expr *value = (this->*parseValue)();
   if (!value && mode.isPattern)
-    return TemplateArg::ofValue(sema.opaqueType(), 0);
-  return sema.makeValueArgument(value, loc);
+    return TemplateArg::ofValue(opaqueType(context), 0);
+  return sema.templates.makeValueArgument(value, loc);
 }
 
 const Expr *Parser::parseTemplateValue() {

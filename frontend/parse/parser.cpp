@@ -49,9 +49,9 @@ Parser::Parser(lex::Source &source, Context &context)
 
 void Parser::parseTranslationUnit() {
   cursor.token = source.tokenize().data();
-  Output output{Place::File};
-  for (parseDeclarations(output); at(Tok::RBrace) && !sema.stopped(); parseDeclarations(output))
-    sema.error(take().loc, "this '}' closes nothing; remove it, or add the '{' that it belongs to");
+  Output output{Enclosure::File};
+  for (parseDeclarations(output); at(Tok::RBrace) && !sema.report.stopped(); parseDeclarations(output))
+    sema.report.error(take().loc, "this '}' closes nothing; remove it, or add the '{' that it belongs to");
   sema.finishTranslationUnit();
 }
 
@@ -62,8 +62,8 @@ Parser::Excursion::Excursion(Parser &parser, const Token *tokens)
 }
 
 Parser::Excursion::~Excursion() {
-  if (parser.sema.state.instantiation && !parser.failed())
-    parser.sema.instantiatedTokens += parser.cursor.token - start;
+  if (!parser.failed())
+    parser.sema.instantiator.countReplayedTokens(parser.cursor.token - start);
   parser.cursor = cursor;
   parser.mode = mode;
   parser.peeked.start = nullptr;
@@ -76,7 +76,7 @@ void Parser::abandon() {
 
 std::nullptr_t Parser::failAt(Loc loc, const Twine &message) {
   if (!failed() && !mode.isGuessing)
-    sema.error(loc, message);
+    sema.report.error(loc, message);
   abandon();
   return nullptr;
 }
@@ -90,7 +90,7 @@ std::nullptr_t Parser::fail(const Twine &message) {
 
 void Parser::stopAtLimit(const Twine &what, unsigned limit) {
   if (!failed())
-    sema.limitExceeded(token().loc, what, limit);
+    sema.report.limitExceeded(token().loc, what, limit);
   abandon();
 }
 
@@ -109,7 +109,7 @@ bool Parser::expectSemicolon(StringRef what) {
   if (failed())
     return false;
   Loc end = source.endOfToken(cursor.token[-1].loc);
-  sema.error(end, "expected ';' to end " + what);
+  sema.report.error(end, "expected ';' to end " + what);
   // If it was only forgotten at the end of a line, what follows is sound.
   if (source.position(end).line == source.position(token().loc).line && !at(Tok::RBrace))
     abandon();
@@ -128,7 +128,7 @@ Identifier *Parser::expectName() { return isName(token()) ? take().ident : fail(
 void Parser::recover(const Token *start) {
   const Token *fault = cursor.failedAt;
   peeked.start = nullptr;
-  if (sema.stopped() || mode.isGuessing)
+  if (sema.report.stopped() || mode.isGuessing)
     return;
   // Brackets are counted from the start, so that those that were open at the error are closed.
   const Token *position = start;
@@ -172,13 +172,13 @@ const Token &Parser::afterAttributes() const {
 
 const Type *Parser::replayType(const Token *tokens) {
   Excursion excursion(*this, tokens);
-  mode.isPattern = sema.state.hasDependentArguments;
+  mode.isPattern = sema.scopes.hasDependentArguments();
   return parseType();
 }
 
 TemplateArg Parser::replayTemplateArgument(const Token *tokens) {
   Excursion excursion(*this, tokens);
-  mode.isPattern = sema.state.hasDependentArguments;
+  mode.isPattern = sema.scopes.hasDependentArguments();
   return parseTemplateArgument();
 }
 
@@ -199,8 +199,8 @@ bool Parser::replayFunctionHeader(const Token *tokens, FunctionHeader &header) {
   parseSpecifiers(specifiers);
   static_cast<Declaration &>(header) = specifiers;
   parseDeclaratorName(header);
-  Sema::SavedState saved(sema);
-  sema.enterQualifier(header.qualifier);
+  Scopes::Guard saved(sema.scopes);
+  sema.scopes.enterQualifier(header.qualifier);
   parseFunctionHeader(header);
   return !failed();
 }
@@ -228,13 +228,13 @@ bool Parser::replayVariable(const Token *tokens, Declaration &declaration, Initi
 
 void Parser::replayDeclaration(const Token *tokens) {
   Excursion excursion(*this, tokens);
-  Output output{Place::File};
+  Output output{Enclosure::File};
   parseDeclaration(output);
 }
 
 void Parser::parsePrelude(StringRef text) {
   Excursion excursion(*this, tokenizePrelude(source, context, text).data());
-  Output output{Place::File};
+  Output output{Enclosure::File};
   parseDeclarations(output);
 }
 

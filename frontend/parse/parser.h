@@ -1,8 +1,10 @@
 // A recursive-descent parser that hands each construct to Sema as soon as it has read it.
 #pragma once
 
+#include "frontend/lex/source.h"
 #include "frontend/sema/limits.h"
 #include "frontend/sema/sema.h"
+#include "frontend/sema/templates/patterns.h"
 
 namespace hlslc::parse {
 
@@ -43,7 +45,7 @@ private:
     bool isHalfway = false;
   };
   /// What changes when the parser turns to other tokens.
-  struct Mode {
+  struct Reading {
     /// In template arguments, and outside of any brackets within them.
     bool greaterCloses = false;
     /// In the signature of a template, whose parameters are bound to stand-ins.
@@ -63,7 +65,7 @@ private:
     Parser &parser;
     const Token *start;
     Cursor cursor;
-    Mode mode;
+    Reading mode;
   };
   /// Counts one level of nesting for as long as it lives.
   class Nested {
@@ -77,14 +79,14 @@ private:
   private:
     Parser &parser;
   };
-  enum class Place : uint8_t { File, Struct, Block };
+  enum class Enclosure : uint8_t { File, Struct, Block };
   /// What a name is read as. A declared name is not resolved as a type.
   enum class NameUse : uint8_t { Reference, Declarator, Tag };
-  using Statements = llvm::SmallVectorImpl<const Stmt *>;
-  /// What the declarations of one place add to.
+  using StatementList = llvm::SmallVectorImpl<const Stmt *>;
+  /// What the declarations of one enclosure add to.
   struct Output {
-    Place place;
-    Statements *statements = nullptr;
+    Enclosure enclosure;
+    StatementList *statements = nullptr;
     llvm::SmallVectorImpl<FieldDecl *> *fields = nullptr;
   };
 
@@ -92,7 +94,7 @@ private:
   struct SwitchBody {
     const Expr *selector;
     /// Of the enclosing block.
-    Statements &before;
+    StatementList &before;
     SmallVector<SwitchSection, 8> sections;
     /// Every label so far. The second half keeps them apart from the two values that the set reserves.
     llvm::SmallDenseSet<std::pair<int64_t, unsigned>, 8> values;
@@ -182,7 +184,7 @@ private:
   void parseInitializer(Initializer &initializer);
   void parseInitializerValue(Initializer &initializer);
   void parseInitializerList(Initializer &initializer);
-  bool atParameters(Place place);
+  bool atParameters(Enclosure enclosure);
   void parseFunctionHeader(FunctionHeader &header);
   VarDecl *parseParameter();
   /// Its body, or the `;` of a declaration.
@@ -208,9 +210,10 @@ private:
   /// `start` is before the attributes that precede `template`.
   void parseTemplate(Output &output, const Token *start);
   ArrayRef<TemplateParam> parseTemplateParameters(unsigned firstIndex);
-  void parseStructTemplate(TemplateSource written, Sema::State outer);
-  void parseAliasTemplate(TemplateSource written, Sema::State outer);
-  void parseFunctionOrVariableTemplate(TemplateSource written, Sema::State outer, const Token *inner);
+  void parseStructTemplate(TemplateSource written, const Scopes::Position &outer);
+  void parseAliasTemplate(TemplateSource written, const Scopes::Position &outer);
+  void parseFunctionOrVariableTemplate(TemplateSource written, const Scopes::Position &outer,
+                                       const Token *inner);
   void parseExplicitInstantiation();
   /// The name of a template that is declared already.
   Name parseTemplateDeclaratorName(FunctionHeader &header);
@@ -221,24 +224,24 @@ private:
   // statements.cpp
   const BlockStmt *parseBlock();
   void parseFunctionBody(Function &function);
-  void parseStatement(Statements &out);
-  void parseStatementAndRecover(Statements &out);
+  void parseStatement(StatementList &out);
+  void parseStatementAndRecover(StatementList &out);
   const Stmt *parseSubstatement();
   bool atDeclaration();
-  void parseSimpleStatement(Statements &out, ArrayRef<Attr> attrs);
+  void parseSimpleStatement(StatementList &out, ArrayRef<Attr> attrs);
   /// Declarations in it go to `out`.
-  const Expr *parseCondition(Statements &out);
-  void parseIf(Statements &out, ArrayRef<Attr> attrs);
+  const Expr *parseCondition(StatementList &out);
+  void parseIf(StatementList &out, ArrayRef<Attr> attrs);
   LoopStmt *beginLoop(ArrayRef<Attr> attrs);
-  void parseLoopBody(LoopStmt &loop, Statements &conditionVariables);
-  void parseFor(Statements &out, ArrayRef<Attr> attrs);
-  void parseWhile(Statements &out, ArrayRef<Attr> attrs);
-  void parseDo(Statements &out, ArrayRef<Attr> attrs);
-  void parseSwitch(Statements &out, ArrayRef<Attr> attrs);
+  void parseLoopBody(LoopStmt &loop, StatementList &conditionVariables);
+  void parseFor(StatementList &out, ArrayRef<Attr> attrs);
+  void parseWhile(StatementList &out, ArrayRef<Attr> attrs);
+  void parseDo(StatementList &out, ArrayRef<Attr> attrs);
+  void parseSwitch(StatementList &out, ArrayRef<Attr> attrs);
   void parseSwitchItem(SwitchBody &body);
   void parseLabel(SwitchBody &body);
   void finishSection(SwitchBody &body);
-  void parseReturn(Statements &out);
+  void parseReturn(StatementList &out);
 
   // expressions.cpp
   const Expr *parseExpression();
@@ -261,7 +264,7 @@ private:
   Sema sema;
   const Token endOfFile;
   Cursor cursor;
-  Mode mode;
+  Reading mode;
   unsigned nesting = 0;
   /// What `peekName` read, from where, and to where.
   struct {

@@ -6,7 +6,7 @@
 namespace hlslc::parse {
 namespace {
 
-constexpr lex::Warning semanticCollision{"semantic-identifier-collision"};
+constexpr lex::Warning SemanticCollision{"semantic-identifier-collision"};
 
 } // namespace
 
@@ -18,7 +18,7 @@ const Type *Parser::parseStruct(Specifiers &specifiers) {
   if (atName())
     name = parseName(NameUse::Tag);
   if (name.dependentQualifier)
-    return sema.opaqueType();
+    return opaqueType(context);
   bool isDefinition = at(Tok::LBrace) || at(Tok::Colon);
   if (!isDefinition && !name.ident)
     return fail("expected the name or the body of a struct");
@@ -26,10 +26,8 @@ const Type *Parser::parseStruct(Specifiers &specifiers) {
     return name.type;
   if (name.hasArgs)
     return failAt(name.loc, "a specialisation must begin with 'template <>'");
-  auto use = isDefinition    ? Sema::TagUse::Definition
-             : at(Tok::Semi) ? Sema::TagUse::Declaration
-                             : Sema::TagUse::Mention;
-  Record *record = sema.declareRecord(name, use, keyword.loc);
+  auto use = isDefinition ? TagUse::Definition : at(Tok::Semi) ? TagUse::Declaration : TagUse::Mention;
+  Record *record = sema.records.declareRecord(name, use, keyword.loc);
   if (!isDefinition)
     return record && !record->isDryRun ? record->type : nullptr;
   if (!record) {
@@ -38,11 +36,11 @@ const Type *Parser::parseStruct(Specifiers &specifiers) {
   }
   specifiers.definesTag = true;
   record->isInterface = keyword.is(Tok::KwInterface);
-  record->attrs = sema.attributesFor(attrs, Subject::Struct);
-  std::optional<Sema::SavedState> outer;
+  record->attrs = sema.attributes.attributesFor(attrs, Subject::Struct);
+  std::optional<Scopes::Guard> outer;
   if (name.qualifier) {
-    outer.emplace(sema);
-    sema.enterQualifier(name.qualifier);
+    outer.emplace(sema.scopes);
+    sema.scopes.enterQualifier(name.qualifier);
   }
   if (record->isDryRun && at(Tok::Colon))
     skipDeclaration();
@@ -57,7 +55,7 @@ void Parser::parseStructBody(Record &record) {
   if (accept(Tok::Colon)) {
     do {
       Loc loc = token().loc;
-      sema.addBase(record, atName() ? parseTypeName() : fail("expected the name of a base"), loc);
+      sema.records.addBase(record, atName() ? parseTypeName() : fail("expected the name of a base"), loc);
     } while (accept(Tok::Comma));
   }
   // A method sees every member, so bodies wait for the end of the outermost struct.
@@ -67,20 +65,16 @@ void Parser::parseStructBody(Record &record) {
     llvm::SaveAndRestore outermost(mode.deferredBodies,
                                    mode.deferredBodies ? mode.deferredBodies : &deferred);
     llvm::SaveAndRestore closes(mode.greaterCloses, false);
-    Sema::SavedState saved(sema);
-    if (sema.state.inBlock)
-      sema.enterScope(&record);
-    else
-      sema.enterQualifier(&record);
-    sema.state.buffer = nullptr;
-    Output output{Place::Struct, nullptr, &fields};
+    Scopes::Guard saved(sema.scopes);
+    sema.scopes.enterRecord(record);
+    Output output{Enclosure::Struct, nullptr, &fields};
     if (expect(Tok::LBrace))
       parseDeclarations(output);
     expect(Tok::RBrace);
   }
-  sema.finishRecord(record, fields);
+  sema.records.finishRecord(record, fields);
   for (Function *method : deferred)
-    if (!sema.stopped())
+    if (!sema.report.stopped())
       replayFunctionBody(*method);
 }
 
@@ -91,11 +85,12 @@ bool Parser::atBitWidth() {
                              Tok::RBrace))
     return true;
   // As in DXC, a lone name is a semantic even if it is a constant's too.
-  if (const Binding *found = sema.lookup(next().ident);
+  if (const Binding *found = sema.scopes.lookup(next().ident);
       found && found->decl->loc.valid() && isa<EnumeratorDecl, VarDecl>(found->decl))
-    sema.warning(semanticCollision, next().loc,
-                 quote(next().text()) + " is read as a semantic here, and not as the variable of that name; "
-                                        "for a bitfield's width, put it in parentheses");
+    sema.report.warning(SemanticCollision, next().loc,
+                        quote(next().text()) +
+                            " is read as a semantic here, and not as the variable of that name; "
+                            "for a bitfield's width, put it in parentheses");
   return false;
 }
 
@@ -109,14 +104,15 @@ void Parser::parseField(Declaration &declaration, Output &output) {
   declaration.annotations = parseAnnotations();
   skipEffectAnnotation();
   if (at(Tok::Equal)) {
-    sema.error(token().loc,
-               "a field takes no initializer; set it where the struct is made, or declare it 'static const'");
+    sema.report.error(
+        token().loc,
+        "a field takes no initializer; set it where the struct is made, or declare it 'static const'");
     Initializer ignored;
     parseInitializer(ignored);
   }
   if (!declaration.ident && !width)
     return;
-  if (FieldDecl *field = sema.declareField(declaration, width))
+  if (FieldDecl *field = sema.records.declareField(declaration, width))
     output.fields->push_back(field);
 }
 
@@ -128,14 +124,12 @@ const Type *Parser::parseEnum(Specifiers &specifiers) {
   if (atName())
     name = parseName(NameUse::Tag);
   if (name.dependentQualifier)
-    return sema.opaqueType();
+    return opaqueType(context);
   const Type *underlying = accept(Tok::Colon) ? parseType() : nullptr;
   if (!at(Tok::LBrace) && !name.ident)
     return fail("expected the name or the body of an enum");
-  auto use = at(Tok::LBrace) ? Sema::TagUse::Definition
-             : at(Tok::Semi) ? Sema::TagUse::Declaration
-                             : Sema::TagUse::Mention;
-  Enum *enumeration = sema.declareEnum(name, use, isScoped, underlying, loc);
+  auto use = at(Tok::LBrace) ? TagUse::Definition : at(Tok::Semi) ? TagUse::Declaration : TagUse::Mention;
+  Enum *enumeration = sema.records.declareEnum(name, use, isScoped, underlying, loc);
   if (!enumeration && at(Tok::LBrace))
     skipBalanced();
   if (!enumeration || !accept(Tok::LBrace))
@@ -146,13 +140,13 @@ const Type *Parser::parseEnum(Specifiers &specifiers) {
     Identifier *ident = expectName();
     const Expr *init = nullptr;
     if (accept(Tok::Equal)) {
-      Sema::SavedState saved(sema);
+      Scopes::Guard saved(sema.scopes);
       llvm::SaveAndRestore open(enumeration->isOpen, true);
-      sema.enterScope(enumeration);
+      sema.scopes.enterScope(enumeration);
       init = parseAssignment();
     }
     if (ident)
-      sema.declareEnumerator(*enumeration, ident, enumeratorLoc, init, value);
+      sema.records.declareEnumerator(*enumeration, ident, enumeratorLoc, init, value);
     if (!accept(Tok::Comma))
       break;
   }

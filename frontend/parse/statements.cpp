@@ -15,12 +15,12 @@ void append(llvm::SmallVectorImpl<const Stmt *> &out, const Stmt *stmt) {
 } // namespace
 
 void Parser::parseFunctionBody(Function &function) {
-  llvm::SaveAndRestore outer(mode, Mode());
-  Sema::SavedState saved(sema);
-  sema.beginFunctionBody(function);
+  llvm::SaveAndRestore outer(mode, Reading());
+  Scopes::Guard saved(sema.scopes);
+  sema.functions.beginFunctionBody(function);
   const BlockStmt *body = parseBlock();
   if (!failed())
-    sema.finishFunctionBody(function, body, cursor.token[-1].loc);
+    sema.statements.finishFunctionBody(function, body, cursor.token[-1].loc);
 }
 
 const BlockStmt *Parser::parseBlock() {
@@ -29,28 +29,28 @@ const BlockStmt *Parser::parseBlock() {
   while (!at(Tok::RBrace) && !at(Tok::Eof))
     parseStatementAndRecover(body);
   expect(Tok::RBrace);
-  return sema.makeBlock(body, loc);
+  return sema.statements.makeBlock(body, loc);
 }
 
-void Parser::parseStatementAndRecover(Statements &out) {
+void Parser::parseStatementAndRecover(StatementList &out) {
   const Token *start = cursor.token;
   parseStatement(out);
-  if (sema.stopped())
+  if (sema.report.stopped())
     abandon();
   if (failed())
     recover(start);
 }
 
 const Stmt *Parser::parseSubstatement() {
-  Sema::SavedState saved(sema);
-  sema.enterBlock();
+  Scopes::Guard saved(sema.scopes);
+  sema.scopes.enterBlock();
   Loc loc = token().loc;
   SmallVector<const Stmt *, 4> body;
   parseStatement(body);
-  return body.size() == 1 ? body.front() : sema.makeBlock(body, loc);
+  return body.size() == 1 ? body.front() : sema.statements.makeBlock(body, loc);
 }
 
-void Parser::parseStatement(Statements &out) {
+void Parser::parseStatement(StatementList &out) {
   Nested nested(*this);
   ArrayRef<Attr> attrs = parseAttributes();
   switch (token().kind) {
@@ -63,8 +63,8 @@ void Parser::parseStatement(Statements &out) {
   case Tok::KwStaticAssert: return parseStaticAssert();
   case Tok::KwReturn: parseReturn(out); break;
   case Tok::LBrace: {
-    Sema::SavedState saved(sema);
-    sema.enterBlock();
+    Scopes::Guard saved(sema.scopes);
+    sema.scopes.enterBlock();
     out.push_back(parseBlock());
     break;
   }
@@ -74,7 +74,7 @@ void Parser::parseStatement(Statements &out) {
     StmtKind kind = at(Tok::KwBreak)      ? StmtKind::Break
                     : at(Tok::KwContinue) ? StmtKind::Continue
                                           : StmtKind::Discard;
-    append(out, sema.makeJump(kind, take().loc));
+    append(out, sema.statements.makeJump(kind, take().loc));
     expectSemicolon("the statement");
     break;
   }
@@ -83,7 +83,7 @@ void Parser::parseStatement(Statements &out) {
   case Tok::KwTemplate: fail("a template cannot be declared inside a function"); break;
   default: return parseSimpleStatement(out, attrs);
   }
-  sema.applyStatementAttributes(attrs);
+  sema.attributes.applyStatementAttributes(attrs);
 }
 
 bool Parser::atDeclaration() {
@@ -93,19 +93,19 @@ bool Parser::atDeclaration() {
   return atName() && isName(*peeked.end.token);
 }
 
-void Parser::parseSimpleStatement(Statements &out, ArrayRef<Attr> attrs) {
+void Parser::parseSimpleStatement(StatementList &out, ArrayRef<Attr> attrs) {
   if (atDeclaration()) {
-    Output output{Place::Block, &out};
+    Output output{Enclosure::Block, &out};
     return parseSimpleDeclaration(output, attrs);
   }
-  sema.applyStatementAttributes(attrs);
+  sema.attributes.applyStatementAttributes(attrs);
   if (accept(Tok::Semi))
     return;
-  append(out, sema.makeExprStmt(parseExpression()));
+  append(out, sema.statements.makeExprStmt(parseExpression()));
   expectSemicolon("the expression");
 }
 
-const Expr *Parser::parseCondition(Statements &out) {
+const Expr *Parser::parseCondition(StatementList &out) {
   if (!atDeclaration())
     return parseExpression();
   Specifiers specifiers;
@@ -114,28 +114,28 @@ const Expr *Parser::parseCondition(Statements &out) {
   Name name = parseDeclaratorName(declaration);
   if (!at(Tok::Equal))
     return fail("the condition would test a variable that has no value; give it one with '='");
-  Output output{Place::Block, &out};
+  Output output{Enclosure::Block, &out};
   parseVariable(specifiers, declaration, output);
-  name.found = sema.lookup(name.ident);
-  return sema.makeNameRef(name);
+  name.found = sema.scopes.lookup(name.ident);
+  return sema.access.makeNameRef(name);
 }
 
-void Parser::parseIf(Statements &out, ArrayRef<Attr> attrs) {
-  Sema::SavedState saved(sema);
+void Parser::parseIf(StatementList &out, ArrayRef<Attr> attrs) {
+  Scopes::Guard saved(sema.scopes);
   // The arms of a chain are read in a loop, as there may be very many.
   const Stmt **link = nullptr;
-  uint64_t &unsetOutputs = sema.state.function->unsetOutputs;
+  uint64_t &unsetOutputs = sema.scopes.function()->unsetOutputs;
   uint64_t unsetAfterArms = 0;
   for (unsigned arms = 1;; ++arms) {
     if (arms > limits::elseIfArms)
       return stopAtLimit("the number of arms in this 'else if' chain", limits::elseIfArms);
-    sema.enterBlock();
+    sema.scopes.enterBlock();
     auto *stmt = context.make<IfStmt>();
     stmt->loc = take().loc;
-    stmt->attrs = sema.attributesFor(attrs, Subject::If);
+    stmt->attrs = sema.attributes.attributesFor(attrs, Subject::If);
     SmallVector<const Stmt *, 2> parts;
     expect(Tok::LParen);
-    stmt->condition = sema.makeCondition(parseCondition(parts), "if");
+    stmt->condition = sema.statements.makeCondition(parseCondition(parts), "if");
     expect(Tok::RParen);
     uint64_t unsetBefore = unsetOutputs;
     stmt->thenStmt = parseSubstatement();
@@ -144,7 +144,7 @@ void Parser::parseIf(Statements &out, ArrayRef<Attr> attrs) {
     unsetAfterArms |= isConstant ? 0 : std::exchange(unsetOutputs, unsetBefore);
     parts.push_back(stmt);
     if (link)
-      *link = parts.size() == 1 ? parts.front() : sema.makeBlock(parts, stmt->loc);
+      *link = parts.size() == 1 ? parts.front() : sema.statements.makeBlock(parts, stmt->loc);
     else
       out.append(parts);
     link = &stmt->elseStmt;
@@ -162,12 +162,12 @@ void Parser::parseIf(Statements &out, ArrayRef<Attr> attrs) {
 LoopStmt *Parser::beginLoop(ArrayRef<Attr> attrs) {
   auto *loop = context.make<LoopStmt>();
   loop->loc = take().loc;
-  loop->attrs = sema.attributesFor(attrs, Subject::Loop);
+  loop->attrs = sema.attributes.attributesFor(attrs, Subject::Loop);
   return loop;
 }
 
-void Parser::parseLoopBody(LoopStmt &loop, Statements &conditionVariables) {
-  ++sema.state.loops;
+void Parser::parseLoopBody(LoopStmt &loop, StatementList &conditionVariables) {
+  ++sema.scopes.function()->loops;
   loop.body = parseSubstatement();
   if (!conditionVariables.empty()) {
     // A variable of the condition is declared anew for each iteration.
@@ -175,74 +175,74 @@ void Parser::parseLoopBody(LoopStmt &loop, Statements &conditionVariables) {
     test->loc = loop.loc;
     test->condition = std::exchange(loop.condition, nullptr);
     test->thenStmt = loop.body;
-    test->elseStmt = sema.makeJump(StmtKind::Break, loop.loc);
+    test->elseStmt = sema.statements.makeJump(StmtKind::Break, loop.loc);
     conditionVariables.push_back(test);
-    loop.body = sema.makeBlock(conditionVariables, loop.loc);
+    loop.body = sema.statements.makeBlock(conditionVariables, loop.loc);
   }
-  --sema.state.loops;
+  --sema.scopes.function()->loops;
 }
 
-void Parser::parseFor(Statements &out, ArrayRef<Attr> attrs) {
+void Parser::parseFor(StatementList &out, ArrayRef<Attr> attrs) {
   LoopStmt *loop = beginLoop(attrs);
-  std::optional<Sema::SavedState> saved;
+  std::optional<Scopes::Guard> saved;
   if (context.options.version >= 2021) {
-    saved.emplace(sema);
-    sema.enterBlock();
+    saved.emplace(sema.scopes);
+    sema.scopes.enterBlock();
   }
   expect(Tok::LParen);
-  {
-    llvm::SaveAndRestore declaresLoopVariables(sema.state.inForInitializer, context.options.version < 2021);
-    parseSimpleStatement(out, {});
-  }
+  sema.scopes.setDeclaresLoopVariables(context.options.version < 2021);
+  parseSimpleStatement(out, {});
+  sema.scopes.setDeclaresLoopVariables(false);
   SmallVector<const Stmt *, 2> conditionVariables;
   if (!at(Tok::Semi))
-    loop->condition = sema.makeCondition(parseCondition(conditionVariables), "for");
+    loop->condition = sema.statements.makeCondition(parseCondition(conditionVariables), "for");
   expect(Tok::Semi);
   if (!at(Tok::RParen))
-    loop->step = sema.discard(parseExpression());
+    loop->step = sema.literals.discard(parseExpression());
   expect(Tok::RParen);
   parseLoopBody(*loop, conditionVariables);
   out.push_back(loop);
 }
 
-void Parser::parseWhile(Statements &out, ArrayRef<Attr> attrs) {
+void Parser::parseWhile(StatementList &out, ArrayRef<Attr> attrs) {
   LoopStmt *loop = beginLoop(attrs);
-  Sema::SavedState saved(sema);
-  sema.enterBlock();
+  Scopes::Guard saved(sema.scopes);
+  sema.scopes.enterBlock();
   SmallVector<const Stmt *, 2> conditionVariables;
   expect(Tok::LParen);
-  loop->condition = sema.makeCondition(parseCondition(conditionVariables), "while");
+  loop->condition = sema.statements.makeCondition(parseCondition(conditionVariables), "while");
   expect(Tok::RParen);
   parseLoopBody(*loop, conditionVariables);
   out.push_back(loop);
 }
 
-void Parser::parseDo(Statements &out, ArrayRef<Attr> attrs) {
+void Parser::parseDo(StatementList &out, ArrayRef<Attr> attrs) {
   LoopStmt *loop = beginLoop(attrs);
   loop->testsAfterBody = true;
   SmallVector<const Stmt *, 1> none;
   parseLoopBody(*loop, none);
   expect(Tok::KwWhile);
   expect(Tok::LParen);
-  loop->condition = sema.makeCondition(parseExpression(), "do-while");
+  loop->condition = sema.statements.makeCondition(parseExpression(), "do-while");
   expect(Tok::RParen);
   expectSemicolon("the do-while statement");
   out.push_back(loop);
 }
 
-void Parser::parseSwitch(Statements &out, ArrayRef<Attr> attrs) {
-  Sema::SavedState saved(sema);
-  sema.enterBlock();
+void Parser::parseSwitch(StatementList &out, ArrayRef<Attr> attrs) {
+  Scopes::Guard saved(sema.scopes);
+  sema.scopes.enterBlock();
   auto *stmt = context.make<SwitchStmt>();
   stmt->loc = take().loc;
-  stmt->attrs = sema.attributesFor(attrs, Subject::Switch);
+  stmt->attrs = sema.attributes.attributesFor(attrs, Subject::Switch);
   expect(Tok::LParen);
-  stmt->selector = sema.makeSwitchSelector(parseCondition(out));
+  stmt->selector = sema.statements.makeSwitchSelector(parseCondition(out));
   expect(Tok::RParen);
-  ++sema.state.switches;
+  ++sema.scopes.function()->switches;
   SwitchBody body{stmt->selector, out};
   parseSwitchItem(body);
   finishSection(body);
+  --sema.scopes.function()->switches;
   stmt->sections = context.copy<SwitchSection>(body.sections);
   out.push_back(stmt);
 }
@@ -256,8 +256,8 @@ void Parser::parseSwitchItem(SwitchBody &body) {
     return parseStatementAndRecover(body.statements);
   // Labels may be inside nested blocks, which are therefore flattened.
   Nested nested(*this);
-  Sema::SavedState saved(sema);
-  sema.enterBlock();
+  Scopes::Guard saved(sema.scopes);
+  sema.scopes.enterBlock();
   take();
   while (!at(Tok::RBrace) && !at(Tok::Eof))
     parseSwitchItem(body);
@@ -270,11 +270,11 @@ void Parser::parseLabel(SwitchBody &body) {
   Loc loc = token().loc;
   if (take().is(Tok::KwDefault)) {
     if (std::exchange(body.hasDefault, true))
-      sema.error(loc, "this switch has a 'default' already");
+      sema.report.error(loc, "this switch has a 'default' already");
     body.isDefault = true;
-  } else if (std::optional<int64_t> label = sema.makeCaseLabel(parseAssignment(), body.selector)) {
+  } else if (std::optional<int64_t> label = sema.statements.makeCaseLabel(parseAssignment(), body.selector)) {
     if (!body.values.insert({*label, 0}).second)
-      sema.error(loc, "this switch has a case for " + Twine(*label) + " already");
+      sema.report.error(loc, "this switch has a case for " + Twine(*label) + " already");
     body.labels.push_back(*label);
   }
   expect(Tok::Colon);
@@ -294,12 +294,12 @@ void Parser::finishSection(SwitchBody &body) {
   body.statements.clear();
 }
 
-void Parser::parseReturn(Statements &out) {
+void Parser::parseReturn(StatementList &out) {
   Loc loc = take().loc;
   std::optional<const Expr *> value;
   if (!at(Tok::Semi))
     value = parseExpression();
-  out.push_back(sema.makeReturn(value, loc));
+  out.push_back(sema.statements.makeReturn(value, loc));
   expectSemicolon("the return statement");
 }
 

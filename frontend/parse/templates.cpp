@@ -30,7 +30,7 @@ ArrayRef<TemplateParam> Parser::parseTemplateParameters(unsigned firstIndex) {
       param.defaultTokens = cursor.token;
       parseTemplateArgument();
     }
-    sema.bindPatternParameter(param, firstIndex + params.size());
+    sema.templates.bindPatternParameter(param, firstIndex + params.size());
     params.push_back(param);
   } while (accept(Tok::Comma));
   closeAngle();
@@ -39,9 +39,9 @@ ArrayRef<TemplateParam> Parser::parseTemplateParameters(unsigned firstIndex) {
 
 void Parser::skipTemplateParameters() {
   Nested nested(*this);
-  Sema::SavedState saved(sema);
+  Scopes::Guard saved(sema.scopes);
   llvm::SaveAndRestore pattern(mode.isPattern, true);
-  sema.enterTemplateParameters();
+  sema.scopes.enterTemplateParameters();
   std::ignore = parseTemplateParameters(0);
 }
 
@@ -60,7 +60,7 @@ void Parser::parseTemplate(Output &output, const Token *start) {
   bool hasAttributes = start != cursor.token;
   if (context.options.version < 2021 && token().loc.valid())
     return void(fail("'template' needs -HV 2021 or later"));
-  if (sema.state.function)
+  if (sema.scopes.function())
     return void(fail("a template cannot be declared inside a function"));
   take();
   if (!at(Tok::Less))
@@ -70,16 +70,16 @@ void Parser::parseTemplate(Output &output, const Token *start) {
     return parseExplicitSpecialization(output);
   }
 
-  TemplateSource written{.environment = sema.currentEnvironment()};
-  Sema::State outer = sema.state;
-  Sema::SavedState saved(sema);
+  TemplateSource written{.environment = sema.scopes.currentEnvironment()};
+  Scopes::Position outer = sema.scopes.position();
+  Scopes::Guard saved(sema.scopes);
   llvm::SaveAndRestore pattern(mode.isPattern, true);
-  sema.enterTemplateParameters();
+  sema.scopes.enterTemplateParameters();
   written.params = parseTemplateParameters(0);
   written.tokens = hasAttributes ? start : cursor.token;
   const Token *inner = cursor.token;
   if (accept(Tok::KwTemplate)) {
-    sema.enterTemplateParameters();
+    sema.scopes.enterTemplateParameters();
     std::ignore = parseTemplateParameters(written.params.size());
   }
   bool isStruct = at(Tok::KwStruct) || at(Tok::KwClass);
@@ -91,10 +91,10 @@ void Parser::parseTemplate(Output &output, const Token *start) {
     parseFunctionOrVariableTemplate(written, outer, inner);
 }
 
-void Parser::parseStructTemplate(TemplateSource written, Sema::State outer) {
+void Parser::parseStructTemplate(TemplateSource written, const Scopes::Position &outer) {
   take();
   mode.isPattern = false;
-  written.attrs = sema.attributesFor(parseAttributes(), Subject::Struct);
+  written.attrs = sema.attributes.attributesFor(parseAttributes(), Subject::Struct);
   mode.isPattern = true;
   const Token *nameTokens = cursor.token;
   Name name = parseName(NameUse::Declarator);
@@ -109,20 +109,20 @@ void Parser::parseStructTemplate(TemplateSource written, Sema::State outer) {
     skipDeclaration();
   if (failed())
     return;
-  sema.state = outer;
+  sema.scopes.returnTo(outer);
   if (name.dependentQualifier) {
-    sema.declareOutOfLineMember(name, written);
+    sema.templates.declareOutOfLineMember(name, written);
   } else {
-    Sema::SavedState saved(sema);
-    sema.enterQualifier(name.qualifier);
+    Scopes::Guard saved(sema.scopes);
+    sema.scopes.enterQualifier(name.qualifier);
     written.tokens = body;
-    written.environment = sema.currentEnvironment();
-    sema.declareTemplate(Template::Form::Struct, name, written, isDefinition);
+    written.environment = sema.scopes.currentEnvironment();
+    sema.templates.declareTemplate(Template::Form::Struct, name, written, isDefinition);
   }
   expectSemicolon("the definition of a type");
 }
 
-void Parser::parseAliasTemplate(TemplateSource written, Sema::State outer) {
+void Parser::parseAliasTemplate(TemplateSource written, const Scopes::Position &outer) {
   take();
   Name name{.loc = token().loc};
   name.ident = expectName();
@@ -130,12 +130,13 @@ void Parser::parseAliasTemplate(TemplateSource written, Sema::State outer) {
   expect(Tok::Equal);
   written.tokens = cursor.token;
   parseType();
-  sema.state = outer;
+  sema.scopes.returnTo(outer);
   if (expectSemicolon("the alias template"))
-    sema.declareTemplate(Template::Form::Alias, name, written, true);
+    sema.templates.declareTemplate(Template::Form::Alias, name, written, true);
 }
 
-void Parser::parseFunctionOrVariableTemplate(TemplateSource written, Sema::State outer, const Token *inner) {
+void Parser::parseFunctionOrVariableTemplate(TemplateSource written, const Scopes::Position &outer,
+                                             const Token *inner) {
   Specifiers specifiers;
   const Token *result = cursor.token;
   parseSpecifiers(specifiers);
@@ -149,48 +150,48 @@ void Parser::parseFunctionOrVariableTemplate(TemplateSource written, Sema::State
       skipBalanced();
     skipDeclaration();
     written.argumentTokens = nameTokens + 1;
-    sema.state = outer;
+    sema.scopes.returnTo(outer);
     if (name.dependentQualifier && !failed())
-      sema.declareOutOfLineMember(name, written);
+      sema.templates.declareOutOfLineMember(name, written);
     else if (!failed())
-      sema.declareTemplate(Template::Form::Variable, name, written, true);
+      sema.templates.declareTemplate(Template::Form::Variable, name, written, true);
     return;
   }
   if (inner->is(Tok::KwTemplate) || name.hasArgs)
     return void(failAt(
         name.loc, "only a struct or variable template has partial specialisations; overload the function"));
-  sema.enterQualifier(header.qualifier);
+  sema.scopes.enterQualifier(header.qualifier);
   parseFunctionHeader(header);
   if (header.bodyTokens)
     skipBalanced();
   else
     expectSemicolon("the declaration");
-  sema.state = outer;
-  written.environment = sema.currentEnvironment();
+  sema.scopes.returnTo(outer);
+  written.environment = sema.scopes.currentEnvironment();
   if (!failed())
-    sema.declareFunctionTemplate(header, written, ArrayRef(result, nameTokens));
+    sema.templates.declareFunctionTemplate(header, written, ArrayRef(result, nameTokens));
 }
 
 void Parser::parseExplicitInstantiation() {
   Specifiers specifiers;
   parseSpecifiers(specifiers);
   if (accept(Tok::Semi))
-    return sema.instantiateExplicitly(specifiers.type, specifiers.loc);
+    return sema.templates.instantiateExplicitly(specifiers.type, specifiers.loc);
   FunctionHeader header{specifiers};
   Name name = parseTemplateDeclaratorName(header);
   if (!at(Tok::LParen))
     return skipDeclaration();
-  Sema::SavedState saved(sema);
-  sema.enterQualifier(header.qualifier);
+  Scopes::Guard saved(sema.scopes);
+  sema.scopes.enterQualifier(header.qualifier);
   parseFunctionHeader(header);
   if (expectSemicolon("the explicit instantiation"))
-    sema.instantiateExplicitly(name, header);
+    sema.templates.instantiateExplicitly(name, header);
 }
 
 Name Parser::parseTemplateDeclaratorName(FunctionHeader &header) {
   Name name = parseDeclaratorName(header);
   if (name.ident && !name.found && !name.isQualified)
-    name.found = sema.lookup(name.ident);
+    name.found = sema.scopes.lookup(name.ident);
   return name;
 }
 
@@ -201,12 +202,12 @@ void Parser::parseExplicitSpecialization(Output &output) {
     take();
     ArrayRef<Attr> attrs = parseAttributes();
     Name name = parseName(NameUse::Tag);
-    Record *record = sema.specializeStruct(name, !at(Tok::Semi));
+    Record *record = sema.templates.specializeStruct(name, !at(Tok::Semi));
     if (!record)
       return abandon();
-    record->attrs = sema.attributesFor(attrs, Subject::Struct);
-    Sema::SavedState saved(sema);
-    sema.enterQualifier(name.qualifier);
+    record->attrs = sema.attributes.attributesFor(attrs, Subject::Struct);
+    Scopes::Guard saved(sema.scopes);
+    sema.scopes.enterQualifier(name.qualifier);
     if (!at(Tok::Semi))
       parseStructBody(*record);
     expectSemicolon("the definition of a type");
@@ -218,18 +219,18 @@ void Parser::parseExplicitSpecialization(Output &output) {
   Name name = parseTemplateDeclaratorName(header);
   if (failed())
     return;
-  Sema::SavedState saved(sema);
-  sema.enterQualifier(header.qualifier);
+  Scopes::Guard saved(sema.scopes);
+  sema.scopes.enterQualifier(header.qualifier);
   if (at(Tok::LParen)) {
     parseFunctionHeader(header);
-    Function *function = failed() ? nullptr : sema.specializeFunction(name, header);
+    Function *function = failed() ? nullptr : sema.templates.specializeFunction(name, header);
     if (header.bodyTokens)
       return parseFunctionEnd(function);
   } else {
     Initializer initializer;
     header.type = parseArraySuffix(header.type);
     parseInitializer(initializer);
-    sema.specializeVariable(name, header, initializer);
+    sema.templates.specializeVariable(name, header, initializer);
   }
   expectSemicolon("the declaration");
 }

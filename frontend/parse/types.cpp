@@ -6,7 +6,7 @@
 namespace hlslc::parse {
 namespace {
 
-constexpr lex::Warning laterFeature{"c++11-extensions"};
+constexpr lex::Warning LaterFeature{"c++11-extensions"};
 
 std::optional<Modifier> modifierOf(Tok keyword) {
   switch (keyword) {
@@ -93,7 +93,7 @@ bool Parser::parseModifier(Specifiers &specifiers, Qualifiers &qualifiers) {
     return false;
   auto choose = [&]<typename Choice>(Choice &chosen, Choice choice) {
     if (chosen != Choice() && chosen != choice)
-      sema.error(token().loc, quote(token().text()) + " contradicts an earlier modifier");
+      sema.report.error(token().loc, quote(token().text()) + " contradicts an earlier modifier");
     chosen = choice;
   };
   switch (token().kind) {
@@ -107,7 +107,7 @@ bool Parser::parseModifier(Specifiers &specifiers, Qualifiers &qualifiers) {
   case Tok::KwSigned: qualifiers.isSigned = true; break;
   case Tok::KwUnsigned: qualifiers.isUnsigned = true; break;
   case Tok::KwReorderCoherent:
-    sema.error(token().loc, "'reordercoherent' needs shader model 6.9, which is not supported");
+    sema.report.error(token().loc, "'reordercoherent' needs shader model 6.9, which is not supported");
     break;
   default:
     std::optional<Modifier> modifier = modifierOf(token().kind);
@@ -141,20 +141,20 @@ void Parser::parseSpecifiers(Specifiers &specifiers) {
     if (!parseModifier(specifiers, qualifiers))
       break;
     if (late.isAny(Tok::KwRowMajor, Tok::KwColumnMajor, Tok::KwSNorm, Tok::KwUNorm))
-      sema.error(late.loc, "move " + quote(late.text()) + " in front of the type");
+      sema.report.error(late.loc, "move " + quote(late.text()) + " in front of the type");
   }
 
   const Type *&type = specifiers.type;
   if (qualifiers.isSigned || qualifiers.isUnsigned)
-    type = sema.withSignedness(type, qualifiers.isUnsigned, loc);
+    type = sema.types.withSignedness(type, qualifiers.isUnsigned, loc);
   if (qualifiers.orientation != Orientation::Default)
-    type = sema.withOrientation(type, qualifiers.orientation, loc);
+    type = sema.types.withOrientation(type, qualifiers.orientation, loc);
   if (qualifiers.norm != Norm::None)
-    type = sema.withNorm(type, qualifiers.norm, loc);
+    type = sema.types.withNorm(type, qualifiers.norm, loc);
   if (qualifiers.isCoherent)
-    type = sema.withCoherence(type, loc);
+    type = sema.types.withCoherence(type, loc);
   if (packMatrix != lex::PackMatrix::Unset)
-    type = sema.withPackMatrix(type, packMatrix);
+    type = sema.types.withPackMatrix(type, packMatrix);
   if (type && specifiers.isConst)
     type = context.withConst(type);
 }
@@ -166,7 +166,8 @@ void Parser::parseBaseType(Specifiers &specifiers, const Qualifiers &qualifiers)
     specifiers.type = parseEnum(specifiers);
   } else if (at(Tok::KwAuto)) {
     if (context.options.version < lex::Hlsl202x)
-      sema.warning(laterFeature, token().loc, "'auto' belongs to HLSL 202x; name the type, or use -HV 202x");
+      sema.report.warning(LaterFeature, token().loc,
+                          "'auto' belongs to HLSL 202x; name the type, or use -HV 202x");
     take();
     specifiers.isAuto = true;
   } else if ((qualifiers.isSigned || qualifiers.isUnsigned) && !scalarOf(token().kind) &&
@@ -191,11 +192,11 @@ const Type *Parser::parseSimpleType() {
     return context.voidType();
   if (accept(Tok::KwDecltype)) {
     llvm::SaveAndRestore closes(mode.greaterCloses, false);
-    llvm::SaveAndRestore unevaluated(sema.state.isUnevaluated, true);
+    llvm::SaveAndRestore unevaluated(sema.mode.isUnevaluated, true);
     expect(Tok::LParen);
-    const Type *type = sema.typeOf(parseExpression());
+    const Type *type = sema.types.typeOf(parseExpression());
     expect(Tok::RParen);
-    return !type && mode.isPattern ? sema.opaqueType() : type;
+    return !type && mode.isPattern ? opaqueType(context) : type;
   }
   accept(Tok::KwTypename);
   return atName() ? parseTypeName() : fail("expected a type");
@@ -204,10 +205,10 @@ const Type *Parser::parseSimpleType() {
 const Type *Parser::parseTypeName() {
   Name name = parseName();
   if (name.dependentQualifier)
-    return sema.opaqueType();
+    return opaqueType(context);
   if (name.isType)
     return name.type;
-  sema.reportUndeclared(name, "type");
+  sema.scopes.reportUndeclared(name, "type");
   if (at(Tok::Less))
     parseTemplateArguments(name);
   return nullptr;
@@ -220,25 +221,26 @@ const Type *Parser::parseArraySuffix(const Type *element) {
   llvm::SaveAndRestore closes(mode.greaterCloses, false);
   Loc loc = take().loc;
   if (accept(Tok::RSquare))
-    return sema.unsizedArrayOf(parseArraySuffix(element), loc);
+    return sema.types.unsizedArrayOf(parseArraySuffix(element), loc);
   if (mode.isPattern) {
     TemplateArg count = parsePatternValue(&Parser::parseAssignment);
     expect(Tok::RSquare);
     element = parseArraySuffix(element);
     if (count.type && count.type->isDependent())
-      return sema.dependentArrayOf(element, count);
-    return sema.arrayOf(element, count.type ? sema.makeInteger(count.type, count.value, loc) : nullptr, loc);
+      return dependentArrayOf(context, element, count);
+    return sema.types.arrayOf(
+        element, count.type ? sema.nodes.makeInteger(count.type, count.value, loc) : nullptr, loc);
   }
   const Expr *count = parseAssignment();
   expect(Tok::RSquare);
-  return sema.arrayOf(parseArraySuffix(element), count, loc);
+  return sema.types.arrayOf(parseArraySuffix(element), count, loc);
 }
 
 const Type *Parser::parseType() {
   Specifiers specifiers;
   parseSpecifiers(specifiers);
   if (specifiers.isAuto || specifiers.subobject || specifiers.isTypedef)
-    return sema.error(specifiers.loc, "this cannot be used as a type here");
+    return sema.report.error(specifiers.loc, "this cannot be used as a type here");
   return parseArraySuffix(specifiers.type);
 }
 

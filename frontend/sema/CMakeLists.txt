@@ -1,1 +1,2 @@
-hlslc_component(sema DEPENDS hlslc-ast hlslc-intrinsics hlslc-rootsig hlslc-types)
+hlslc_component(sema ROOMS declarations expressions names templates
+                DEPENDS hlslc-ast hlslc-intrinsics hlslc-rootsig hlslc-types)

@@ -1,77 +1,105 @@
+// Ties the parts together. Their constructors only keep references, so the order does not matter.
 #include "frontend/sema/sema.h"
 
-#include "frontend/sema/limits.h"
+#include "frontend/lex/source.h"
 
 namespace hlslc::sema {
 
-std::string quote(StringRef text) { return "'" + text.str() + "'"; }
-std::string quote(const Type *type) { return quote(toString(type)); }
-
-std::string counted(uint64_t count, StringRef thing) {
-  return (Twine(count) + " " + thing + (count == 1 ? "" : "s")).str();
-}
-
 Sema::Sema(lex::Source &source, Context &context, Replayer &replayer)
-    : source(source), context(context), options(context.options), diagnostics(source.diagnostics()),
-      replayer(replayer) {}
-
-std::nullptr_t Sema::error(Loc loc, const Twine &message) {
-  ++errorCount;
-  if (!state.isMuted) {
-    diagnostics.error(loc, message);
-    noteInstantiation();
-  }
-  return nullptr;
-}
-
-std::nullptr_t Sema::limitExceeded(Loc loc, const Twine &what, uint64_t limit) {
-  ++errorCount;
-  diagnostics.fatal(loc, what + " exceeds the limit of " + Twine(limit));
-  return nullptr;
-}
-
-void Sema::warning(const lex::Warning &warning, Loc loc, const Twine &message) {
-  if (state.isMuted || state.isDryRun)
-    return;
-  diagnostics.warning(warning, loc, message);
-  noteInstantiation();
-}
-
-void Sema::note(Loc loc, const Twine &message) {
-  if (!state.isMuted && loc.valid())
-    diagnostics.note(loc, message);
-}
-
-void Sema::noteInstantiation() {
-  constexpr unsigned mostNotes = 8;
-  unsigned notes = 0;
-  for (const Instantiation *step = state.instantiation; step && notes < mostNotes;
-       step = step->outer, ++notes) {
-    const auto *record = dyn_cast<StructDecl>(step->subject);
-    note(step->loc, "while making " + (record ? quote(record->type) : quote(step->subject->name)) +
-                        " from its template, for this use");
-  }
-}
-
-const Expr *Sema::adopt(Expr *parent, const Expr *child) {
-  if (child->height >= limits::expressionHeight)
-    limitExceeded(parent->loc, "the chain of operators in this expression", limits::expressionHeight);
-  else if (child->height >= parent->height)
-    parent->height = child->height + 1;
-  return child;
-}
+    : source(source), context(context), options(context.options), replayer(replayer) {}
 
 void Sema::finishTranslationUnit() {
-  // Instantiating one body may ask for more.
-  for (size_t i = 0; i < pendingBodies.size() && !stopped(); ++i)
-    instantiateBody(*pendingBodies[i]);
-  for (size_t i = 0, count = templates.size(); i < count && !stopped(); ++i)
-    checkUnusedTemplate(*templates[i]);
-  if (stopped())
+  instantiator.instantiatePendingBodies();
+  templates.checkUnusedTemplates();
+  if (report.stopped())
     return;
-  checkCallGraph();
-  parseEntryRootSignatures();
-  checkSubobjectNames();
+  callGraph.checkCallGraph();
+  subobjects.parseEntryRootSignatures();
+  subobjects.checkSubobjectNames();
 }
+
+Reporter::Reporter(Sema &sema) : mode(sema.mode), diagnostics(sema.source.diagnostics()) {}
+
+Scopes::Scopes(Sema &sema)
+    : source(sema.source), context(sema.context), mode(sema.mode), report(sema.report),
+      builtins(sema.builtins) {}
+
+Builtins::Builtins(Sema &sema)
+    : context(sema.context), options(sema.options), replayer(sema.replayer), mode(sema.mode),
+      scopes(sema.scopes) {}
+
+Types::Types(Sema &sema)
+    : context(sema.context), mode(sema.mode), report(sema.report), scopes(sema.scopes), nodes(sema.nodes),
+      literals(sema.literals), instantiator(sema.instantiator) {}
+
+Nodes::Nodes(Sema &sema) : context(sema.context), report(sema.report) {}
+
+Literals::Literals(Sema &sema)
+    : context(sema.context), options(sema.options), report(sema.report), nodes(sema.nodes) {}
+
+Conversions::Conversions(Sema &sema)
+    : context(sema.context), report(sema.report), scopes(sema.scopes), types(sema.types), nodes(sema.nodes),
+      literals(sema.literals) {}
+
+Initializers::Initializers(Sema &sema)
+    : context(sema.context), report(sema.report), types(sema.types), nodes(sema.nodes),
+      literals(sema.literals), conversions(sema.conversions) {}
+
+Access::Access(Sema &sema)
+    : context(sema.context), options(sema.options), mode(sema.mode), report(sema.report), scopes(sema.scopes),
+      types(sema.types), nodes(sema.nodes), literals(sema.literals), conversions(sema.conversions),
+      calls(sema.calls), instantiator(sema.instantiator) {}
+
+Operators::Operators(Sema &sema)
+    : context(sema.context), options(sema.options), report(sema.report), nodes(sema.nodes),
+      literals(sema.literals), conversions(sema.conversions), calls(sema.calls) {}
+
+OverloadResolver::OverloadResolver(Sema &sema)
+    : context(sema.context), options(sema.options), mode(sema.mode), report(sema.report), types(sema.types),
+      instantiator(sema.instantiator) {}
+
+Calls::Calls(Sema &sema)
+    : source(sema.source), context(sema.context), options(sema.options), mode(sema.mode), report(sema.report),
+      scopes(sema.scopes), types(sema.types), nodes(sema.nodes), conversions(sema.conversions),
+      access(sema.access), operators(sema.operators), resolver(sema.resolver), functions(sema.functions),
+      callGraph(sema.callGraph), instantiator(sema.instantiator) {}
+
+Statements::Statements(Sema &sema)
+    : source(sema.source), context(sema.context), mode(sema.mode), report(sema.report), scopes(sema.scopes),
+      literals(sema.literals), conversions(sema.conversions) {}
+
+Attributes::Attributes(Sema &sema)
+    : context(sema.context), options(sema.options), mode(sema.mode), report(sema.report), scopes(sema.scopes),
+      literals(sema.literals) {}
+
+Variables::Variables(Sema &sema)
+    : context(sema.context), options(sema.options), report(sema.report), scopes(sema.scopes),
+      types(sema.types), nodes(sema.nodes), initializers(sema.initializers), attributes(sema.attributes) {}
+
+Records::Records(Sema &sema)
+    : context(sema.context), options(sema.options), mode(sema.mode), report(sema.report), scopes(sema.scopes),
+      types(sema.types), attributes(sema.attributes) {}
+
+Functions::Functions(Sema &sema)
+    : context(sema.context), options(sema.options), mode(sema.mode), report(sema.report), scopes(sema.scopes),
+      builtins(sema.builtins), types(sema.types), initializers(sema.initializers),
+      attributes(sema.attributes) {}
+
+Subobjects::Subobjects(Sema &sema)
+    : source(sema.source), context(sema.context), options(sema.options), report(sema.report),
+      scopes(sema.scopes) {}
+
+CallGraph::CallGraph(Sema &sema) : context(sema.context), options(sema.options), report(sema.report) {}
+
+Templates::Templates(Sema &sema)
+    : context(sema.context), replayer(sema.replayer), mode(sema.mode), report(sema.report),
+      scopes(sema.scopes), builtins(sema.builtins), types(sema.types), literals(sema.literals),
+      variables(sema.variables), records(sema.records), functions(sema.functions),
+      instantiator(sema.instantiator) {}
+
+Instantiator::Instantiator(Sema &sema)
+    : source(sema.source), context(sema.context), replayer(sema.replayer), mode(sema.mode),
+      report(sema.report), scopes(sema.scopes), variables(sema.variables), records(sema.records),
+      functions(sema.functions) {}
 
 } // namespace hlslc::sema

@@ -4,12 +4,24 @@
 #include "frontend/ast/context.h"
 #include "frontend/intrinsics/lookup.h"
 
+namespace hlslc::lex {
+class Source;
+} // namespace hlslc::lex
+
 namespace hlslc::sema {
 
 using namespace ast;
 using lex::Identifier;
 using lex::Token;
+using llvm::ArrayRef;
+using llvm::cast;
+using llvm::dyn_cast;
+using llvm::isa;
+using llvm::SmallVector;
+using llvm::StringRef;
+using llvm::Twine;
 
+struct Function;
 struct Template;
 
 /// The declarations of one name in one scope: overloads, or a variable or function before a struct or enum.
@@ -45,6 +57,24 @@ struct Instantiation {
   unsigned depth;
 };
 
+/// Why the code is being checked. Most parts only read it.
+struct Mode {
+  const Instantiation *instantiation = nullptr;
+  /// Errors only make a substitution fail.
+  bool isMuted = false;
+  /// A template that is never used is being checked. Its parameters, and all that is made of them or of
+  /// other templates, are null, so only mistakes that every instance would have are reported.
+  bool isDryRun = false;
+  /// Within `decltype`, where a call needs no body.
+  bool isUnevaluated = false;
+};
+
+/// One of a list of calls.
+struct CallEdge {
+  const Function *callee;
+  const CallEdge *next;
+};
+
 struct Parameter : VarDecl {
   Identifier *ident = nullptr;
   /// In `Function::unsetOutputs`.
@@ -56,18 +86,24 @@ struct Function : FunctionDecl {
   const Token *bodyTokens = nullptr;
   Environment environment;
   Template *origin = nullptr;
-  llvm::ArrayRef<Function *> callees;
+  const CallEdge *calls = nullptr;
   /// Where its body was first needed, for an instantiation.
   const Instantiation *neededAt = nullptr;
   /// A built-in function of the same name, which calls try first.
   std::optional<uint32_t> intrinsic;
   bool isInvalid = false;
   bool hasMeshOutputs = false;
-  /// While its body is parsed: the `out` parameters that some path to here has not mentioned, as bits.
-  uint64_t unsetOutputs = 0;
+
   /// The parsing of its body has begun.
   bool isStarted = false;
   bool isExplicitSpecialization = false;
+
+  // While its body is parsed.
+  /// The `out` parameters that some path to here has not mentioned, as bits.
+  uint64_t unsetOutputs = 0;
+  /// Those around the statement that is being read.
+  unsigned loops = 0, switches = 0;
+  unsigned errorsBeforeBody = 0;
 };
 
 struct Record : StructDecl {
@@ -139,7 +175,7 @@ struct Template : DeclOf<DeclKind::Template> {
   /// `StandIn` is a template template parameter that has no argument yet.
   enum class Form : uint8_t { Struct, Function, Alias, Variable, OutOfLineMember, StandIn };
   Form form = Form::Struct;
-  /// In `Sema::templates`.
+  /// Its position among all templates.
   uint32_t index = 0;
   TemplateSource declaration, definition;
   /// The parameter types of a function, or the arguments of a partial specialisation.
@@ -168,20 +204,9 @@ inline bool isOverloadable(const Decl *decl) {
   return llvm::isa<FunctionDecl>(decl) || (pattern && pattern->form == Template::Form::Function);
 }
 
-/// The forms of a `TypeKind::Dependent`, kept in `Type::rows`.
-enum class Pattern : uint8_t {
-  Opaque,    ///< Nothing is deduced from it.
-  Parameter, ///< Template parameter `count`; as the type of a value argument, that parameter's value.
-  Vector,    ///< `args`
-  Matrix,    ///< `args`
-  Array,     ///< `args`: the element and the count.
-  Object,    ///< `object` and `args`
-  Instance,  ///< Of template `count`, with `args`.
-};
-inline Pattern patternOf(const Type *type) { return Pattern(type->rows); }
-inline bool anyDependent(llvm::ArrayRef<TemplateArg> args) {
-  return llvm::any_of(args, [](const TemplateArg &arg) { return arg.type && arg.type->isDependent(); });
-}
+/// Built-in names have no location, and give way to a user's declaration.
+inline bool isPredeclared(const Decl *decl) { return !decl->loc.valid(); }
+inline bool isMember(const Decl *decl) { return llvm::isa_and_nonnull<StructDecl>(decl->parent); }
 
 /// A name as the parser read it: `a`, `n::a` or `n::t<int>::a<3>`.
 struct Name {

@@ -1,8 +1,14 @@
-// Types from names, arrays and qualifiers.
-#include "frontend/ast/constant.h"
-#include "frontend/sema/limits.h"
-#include "frontend/sema/sema.h"
+#include "frontend/sema/types.h"
 
+#include "frontend/ast/constant.h"
+#include "frontend/intrinsics/resolve.h"
+#include "frontend/sema/expressions/literals.h"
+#include "frontend/sema/expressions/nodes.h"
+#include "frontend/sema/limits.h"
+#include "frontend/sema/names/scopes.h"
+#include "frontend/sema/reporter.h"
+#include "frontend/sema/templates/instantiator.h"
+#include "frontend/sema/templates/patterns.h"
 #include "frontend/types/type_lowering.h"
 
 namespace hlslc::sema {
@@ -23,7 +29,7 @@ bool namesType(const Builtin &builtin) {
 
 } // namespace
 
-bool Sema::takesTemplateArgs(const Binding *found) const {
+bool Types::takesTemplateArgs(const Binding *found) const {
   if (!found)
     return false;
   if (const auto *builtin = dyn_cast<Builtin>(found->decl)) {
@@ -36,19 +42,19 @@ bool Sema::takesTemplateArgs(const Binding *found) const {
   return !isa<VarDecl>(found->decl) && templateOf(found) != nullptr;
 }
 
-void Sema::resolveType(Name &name) {
+void Types::resolveType(Name &name) {
   if (!name.found)
     return;
-  name.isUnknowable |= reportAmbiguity(name);
+  name.isUnknowable |= scopes.reportAmbiguity(name);
   Decl *decl = name.found->decl;
   Template *pattern = name.hasArgs || isa<Template>(decl) ? templateOf(name.found) : nullptr;
   if (pattern) {
     name.isType = pattern->form != Template::Form::Function && pattern->form != Template::Form::Variable;
-    name.isUnknowable |= state.isDryRun;
+    name.isUnknowable |= mode.isDryRun;
     if (pattern->form == Template::Form::StandIn)
-      name.type = pattern->nameType ? opaqueType() : nullptr;
+      name.type = pattern->nameType ? opaqueType(context) : nullptr;
     else if (name.isType && !name.isUnknowable)
-      name.type = instantiateType(*pattern, name);
+      name.type = instantiator.instantiateType(*pattern, name);
   } else if (const auto *alias = dyn_cast<TypedefDecl>(decl)) {
     name.isType = true;
     name.type = alias->type;
@@ -68,58 +74,54 @@ void Sema::resolveType(Name &name) {
   }
 }
 
-const Decl *Sema::resolveQualifier(Name &name) {
-  // Only types and namespaces are considered before `::`.
-  while (name.found && name.found->next && isa<VarDecl, FieldDecl, FunctionDecl>(name.found->decl))
-    name.found = name.found->next;
-  if (name.found && llvm::isa_and_nonnull<VarDecl, EnumeratorDecl, FunctionDecl>(name.found->rival))
-    name.found = prepend(name.found->decl, name.found->next);
+const Decl *Types::resolveQualifier(Name &name) {
+  scopes.keepQualifiers(name);
   if (name.found && isa<NamespaceDecl>(name.found->decl))
-    return reportAmbiguity(name) ? nullptr : name.found->decl;
+    return scopes.reportAmbiguity(name) ? nullptr : name.found->decl;
   resolveType(name);
   if (!name.isType)
-    return reportUndeclared(name, name.found ? "struct, enum or namespace" : "identifier");
+    return scopes.reportUndeclared(name, name.found ? "struct, enum or namespace" : "identifier");
   if (!name.type || name.type->isDependent())
     return nullptr;
   if (name.type->isEnum())
     return name.type->enumDecl;
   if (!name.type->isStruct())
-    return error(name.loc,
-                 "'::' looks into a struct, enum or namespace, and " + quote(name.type) + " is none");
+    return report.error(name.loc,
+                        "'::' looks into a struct, enum or namespace, and " + quote(name.type) + " is none");
   instantiateIfNeeded(name.type, name.loc);
   if (!static_cast<const Record *>(name.type->structDecl)->isStarted)
-    return error(name.loc, quote(name.type) + " is not defined yet, so '::' cannot look into it");
+    return report.error(name.loc, quote(name.type) + " is not defined yet, so '::' cannot look into it");
   return name.type->structDecl;
 }
 
-const Type *Sema::builtinType(const Builtin &builtin, const Name &name) {
+const Type *Types::builtinType(const Builtin &builtin, const Name &name) {
   if (builtin.form == Builtin::Form::Object)
     return objectType(builtin, name);
   bool isMatrix = builtin.form == Builtin::Form::Matrix;
   size_t arity = isMatrix ? 3 : 2;
   if (name.args.size() > arity)
-    return error(name.loc, quote(builtin.name) + " has " + counted(arity, "template parameter") +
-                               ", and is given " + Twine(name.args.size()));
-  Deduced args(name.args);
+    return report.error(name.loc, quote(builtin.name) + " has " + counted(arity, "template parameter") +
+                                      ", and is given " + Twine(name.args.size()));
+  SmallVector<TemplateArg, 4> args(name.args);
   if (args.empty())
     args.push_back(TemplateArg::ofType(context.scalarType(ScalarKind::Float)));
   args.resize(arity, TemplateArg::ofValue(context.scalarType(ScalarKind::Int), 4));
   if (anyDependent(args))
-    return makePattern(isMatrix ? Pattern::Matrix : Pattern::Vector, 0, args);
+    return makePattern(context, isMatrix ? Pattern::Matrix : Pattern::Vector, 0, args);
   return vectorOrMatrixType(isMatrix, args, name.loc);
 }
 
-const Type *Sema::vectorOrMatrixType(bool isMatrix, ArrayRef<TemplateArg> args, Loc loc) {
+const Type *Types::vectorOrMatrixType(bool isMatrix, ArrayRef<TemplateArg> args, Loc loc) {
   const Type *component = args[0].type;
   if (args[0].isValue)
-    return error(loc, "name the type of the components before the size");
+    return report.error(loc, "name the type of the components before the size");
   if (!component->isScalar())
-    return error(loc, "the components of a vector or matrix are scalars, and not " + quote(component));
+    return report.error(loc, "the components of a vector or matrix are scalars, and not " + quote(component));
   for (const TemplateArg &size : args.drop_front()) {
     if (!size.isValue)
-      return error(loc, "the size of a vector or matrix must be an integer constant");
+      return report.error(loc, "the size of a vector or matrix must be an integer constant");
     if (size.value < 1 || size.value > 4)
-      return error(
+      return report.error(
           loc, Twine(isMatrix ? "a matrix has 1 to 4 rows and columns" : "a vector has 1 to 4 components") +
                    ", and not " + Twine(size.value) +
                    (!isMatrix && size.value > 4 ? "; longer ones need shader model 6.9" : ""));
@@ -132,18 +134,18 @@ const Type *Sema::vectorOrMatrixType(bool isMatrix, ArrayRef<TemplateArg> args, 
   return context.intern(qualified);
 }
 
-const Type *Sema::objectType(const Builtin &builtin, const Name &name) {
+const Type *Types::objectType(const Builtin &builtin, const Name &name) {
   if (anyDependent(name.args))
-    return makePattern(Pattern::Object, 0, name.args, builtin.object);
+    return makePattern(context, Pattern::Object, 0, name.args, builtin.object);
   for (const TemplateArg &arg : name.args) {
     instantiateIfNeeded(arg.type, name.loc);
     if (arg.type->depth >= limits::typeDepth)
-      return limitExceeded(name.loc, "the nesting of this type", limits::typeDepth);
+      return report.limitExceeded(name.loc, "the nesting of this type", limits::typeDepth);
   }
   intrinsics::Failure failure;
   const Type *type = intrinsics::makeObjectType(context, builtin.object, name.args, failure);
   if (!type)
-    return error(name.loc, failure.message);
+    return report.error(name.loc, failure.message);
   // A pointer may point to the struct that is being defined.
   if (!intrinsics::isDataObject(type))
     for (const TemplateArg &arg : type->args)
@@ -152,67 +154,68 @@ const Type *Sema::objectType(const Builtin &builtin, const Name &name) {
   return type;
 }
 
-void Sema::instantiateIfNeeded(const Type *type, Loc loc) {
+void Types::instantiateIfNeeded(const Type *type, Loc loc) {
   const auto *record = static_cast<const Record *>(type->innermost()->structDecl);
   if (record && record->origin && !record->isStarted)
-    instantiateRecord(const_cast<Record &>(*record), loc);
+    instantiator.instantiateRecord(const_cast<Record &>(*record), loc);
 }
 
-bool Sema::requireComplete(const Type *type, Loc loc, StringRef what) {
+bool Types::requireComplete(const Type *type, Loc loc, StringRef what) {
   const Type *element = type->innermost();
   if (!element->isVoid() && (!element->isStruct() || element->structDecl->isComplete))
     return true;
   instantiateIfNeeded(element, loc);
   if (element->isStruct() && element->structDecl->isComplete)
     return true;
-  error(loc, what + " needs a size, and " + quote(element) +
-                 (element->isVoid() ? " has none" : " is still incomplete; define it first"));
+  report.error(loc, what + " needs a size, and " + quote(element) +
+                        (element->isVoid() ? " has none" : " is still incomplete; define it first"));
   return false;
 }
 
-const Type *Sema::checkedArray(const Type *element, uint64_t count, Loc loc) {
+const Type *Types::checkedArray(const Type *element, uint64_t count, Loc loc) {
   if (element->isUnsizedArray())
-    return error(loc, "the elements of an array need a size; fill in every pair of brackets after the first");
+    return report.error(
+        loc, "the elements of an array need a size; fill in every pair of brackets after the first");
   if (element->isString())
-    return error(loc, "a string exists only while compiling, so an array cannot hold one");
+    return report.error(loc, "a string exists only while compiling, so an array cannot hold one");
   if (!requireComplete(element, loc, "array element"))
     return nullptr;
   if (element->depth >= limits::typeDepth)
-    return limitExceeded(loc, "the nesting of this type", limits::typeDepth);
+    return report.limitExceeded(loc, "the nesting of this type", limits::typeDepth);
   // An array of resources is a range of bindings, and is never flattened.
   uint64_t limit = intrinsics::isResource(element->innermost()) ? UINT32_MAX : limits::typeLeaves;
   if (count > limit || count * std::max<uint64_t>(leafCount(element), 1) > limit)
-    return limitExceeded(loc, "the number of scalars and objects in this array", limit);
+    return report.limitExceeded(loc, "the number of scalars and objects in this array", limit);
   return context.arrayType(element, count);
 }
 
-const Type *Sema::arrayOf(const Type *element, const Expr *count, Loc loc) {
+const Type *Types::arrayOf(const Type *element, const Expr *count, Loc loc) {
   if (!element || !count)
     return nullptr;
   if (!count->type->isNumeric() || count->type->components() != 1 || isFloat(count->type->scalar))
-    return error(count->loc, "an array is sized by one integer, and this is " + quote(count->type));
+    return report.error(count->loc, "an array is sized by one integer, and this is " + quote(count->type));
   std::optional<int64_t> size = evaluateInteger(count);
   if (!size)
-    return error(count->loc,
-                 "an array's size must be a constant; build it from literals and 'static const' values");
+    return report.error(
+        count->loc, "an array's size must be a constant; build it from literals and 'static const' values");
   if (*size <= 0)
-    return error(count->loc, "an array needs at least one element, and this size is " + Twine(*size));
+    return report.error(count->loc, "an array needs at least one element, and this size is " + Twine(*size));
   if (element->isDependent())
-    return dependentArrayOf(element, TemplateArg::ofValue(count->type, *size));
+    return dependentArrayOf(context, element, TemplateArg::ofValue(count->type, *size));
   return checkedArray(element, *size, loc);
 }
 
-const Type *Sema::unsizedArrayOf(const Type *element, Loc loc) {
+const Type *Types::unsizedArrayOf(const Type *element, Loc loc) {
   if (element && element->isDependent())
-    return dependentArrayOf(element, TemplateArg::ofValue(opaqueType(), 0));
+    return dependentArrayOf(context, element, TemplateArg::ofValue(opaqueType(context), 0));
   return element ? checkedArray(element, 0, loc) : nullptr;
 }
 
-const Type *Sema::withSignedness(const Type *type, bool makeUnsigned, Loc loc) {
+const Type *Types::withSignedness(const Type *type, bool makeUnsigned, Loc loc) {
   if (!type)
     return nullptr;
   if (!type->isNumeric() || !isInteger(type->scalar) || type->isEnum())
-    return error(loc, "'signed' and 'unsigned' are for integers, and not for " + quote(type));
+    return report.error(loc, "'signed' and 'unsigned' are for integers, and not for " + quote(type));
   if (!makeUnsigned || isUnsigned(type->scalar))
     return type;
   Type result = *context.withScalar(type, unsignedKind(type->scalar));
@@ -221,17 +224,17 @@ const Type *Sema::withSignedness(const Type *type, bool makeUnsigned, Loc loc) {
   return context.intern(result);
 }
 
-const Type *Sema::withOrientation(const Type *type, Orientation orientation, Loc loc) {
+const Type *Types::withOrientation(const Type *type, Orientation orientation, Loc loc) {
   if (!type || type->isDependent())
     return type;
   if (type->innermost()->isMatrix())
     return context.withOrientation(type, orientation);
-  error(loc, quote(orientation == Orientation::RowMajor ? "row_major" : "column_major") +
-                 " orders a matrix, and " + quote(type) + " is none; remove it");
+  report.error(loc, quote(orientation == Orientation::RowMajor ? "row_major" : "column_major") +
+                        " orders a matrix, and " + quote(type) + " is none; remove it");
   return type;
 }
 
-const Type *Sema::withPackMatrix(const Type *type, lex::PackMatrix pragma) {
+const Type *Types::withPackMatrix(const Type *type, lex::PackMatrix pragma) {
   if (!type)
     return nullptr;
   const Type *element = type->innermost();
@@ -241,34 +244,34 @@ const Type *Sema::withPackMatrix(const Type *type, lex::PackMatrix pragma) {
                                                                            : Orientation::ColumnMajor);
 }
 
-const Type *Sema::withNorm(const Type *type, Norm norm, Loc loc) {
+const Type *Types::withNorm(const Type *type, Norm norm, Loc loc) {
   if (!type || type->isDependent())
     return type;
   if (type->innermost()->isNumeric() && isFloat(type->innermost()->scalar))
     return context.withNorm(type, norm);
-  error(loc, quote(norm == Norm::SNorm ? "snorm" : "unorm") + " gives the range of a float, and " +
-                 quote(type) + " holds none");
+  report.error(loc, quote(norm == Norm::SNorm ? "snorm" : "unorm") + " gives the range of a float, and " +
+                        quote(type) + " holds none");
   return type;
 }
 
-const Type *Sema::withCoherence(const Type *type, Loc loc) {
+const Type *Types::withCoherence(const Type *type, Loc loc) {
   if (!type || type->isDependent())
     return type;
   if (type->innermost()->isObject() && intrinsics::isWritableResource(type->innermost()))
     return context.withCoherence(type);
-  error(loc, "'globallycoherent' is for writable resources, and not for " + quote(type));
+  report.error(loc, "'globallycoherent' is for writable resources, and not for " + quote(type));
   return type;
 }
 
-const Type *Sema::typeOf(const Expr *expr) {
+const Type *Types::typeOf(const Expr *expr) {
   if (!expr)
     return nullptr;
-  Type type = *settleLiteral(expr)->type;
+  Type type = *literals.settleLiteral(expr)->type;
   type.isReference = isa<IndexExpr>(expr) && expr->isLValue && !type.isArray();
   return context.intern(type);
 }
 
-const Expr *Sema::makeSizeOf(const Type *type, Loc loc) {
+const Expr *Types::makeSizeOf(const Type *type, Loc loc) {
   if (!type || type->isDependent() || !requireComplete(type, loc, "the operand of 'sizeof'"))
     return nullptr;
   auto [size, isNew] = sizes.try_emplace(type->canonical);
@@ -280,8 +283,8 @@ const Expr *Sema::makeSizeOf(const Type *type, Loc loc) {
       sizer.reset();
   }
   if (!size->second)
-    return error(loc, quote(type) + " has no size in bytes for 'sizeof' to give");
-  return makeInteger(context.scalarType(ScalarKind::UInt), *size->second, loc);
+    return report.error(loc, quote(type) + " has no size in bytes for 'sizeof' to give");
+  return nodes.makeInteger(context.scalarType(ScalarKind::UInt), *size->second, loc);
 }
 
 } // namespace hlslc::sema

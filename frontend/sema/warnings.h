@@ -5,9 +5,9 @@
 
 namespace hlslc::sema::warnings {
 
-constexpr lex::Warning conversion{"conversion"};
-constexpr lex::Warning effectsSyntax{"effects-syntax"};
-constexpr lex::Warning ignoredAttributes{"ignored-attributes"};
-constexpr lex::Warning returnType{"return-type", lex::Severity::Error};
+constexpr lex::Warning Conversion{"conversion"};
+constexpr lex::Warning EffectsSyntax{"effects-syntax"};
+constexpr lex::Warning IgnoredAttributes{"ignored-attributes"};
+constexpr lex::Warning ReturnType{"return-type", lex::Severity::Error};
 
 } // namespace hlslc::sema::warnings

@@ -1,0 +1,29 @@
+// Which types convert to which, and at what cost. These only answer questions.
+#pragma once
+
+#include "frontend/sema/symbols.h"
+
+namespace hlslc::sema {
+
+enum class Conversion : uint8_t {
+  None,
+  Identity,
+  Numeric,
+  ToBase,
+  Flat,
+  BufferContents,
+  Object,
+  Retype,
+  ToVoid
+};
+
+Conversion classify(const lex::LanguageOptions &options, const Type *from, const Type *to, bool isExplicit);
+/// DXC's rank of an implicit conversion: the lower, the better. The ranks of a call's arguments add up.
+uint64_t conversionCost(const Type *from, const Type *to);
+bool isDerivedFrom(const StructDecl *derived, const StructDecl *base);
+/// The shape in which two numeric operands meet, or null.
+const Type *commonShape(const Type *a, const Type *b);
+/// An enum has no width of its own in arithmetic, unless it is wider than an int.
+ScalarKind operandKind(const Type *type, const Type *other);
+
+} // namespace hlslc::sema

@@ -1,0 +1,89 @@
+#include "frontend/sema/expressions/nodes.h"
+
+#include "frontend/intrinsics/lookup.h"
+#include "frontend/sema/expressions/lvalues.h"
+#include "frontend/sema/limits.h"
+#include "frontend/sema/reporter.h"
+
+namespace hlslc::sema {
+namespace {
+
+/// It errs towards true.
+bool mayHaveEffects(const Expr *expr) {
+  if (const auto *index = dyn_cast<IndexExpr>(expr))
+    return mayHaveEffects(index->base) || mayHaveEffects(index->index);
+  if (const auto *binary = dyn_cast<BinaryExpr>(expr))
+    return mayHaveEffects(binary->lhs) || mayHaveEffects(binary->rhs);
+  if (const auto *conversion = dyn_cast<CastExpr>(expr))
+    return mayHaveEffects(conversion->operand);
+  if (const auto *element = dyn_cast<BuiltinCallExpr>(expr); element && element->isLValue && element->object)
+    return mayHaveEffects(element->object) || llvm::any_of(element->args, mayHaveEffects);
+  if (const Expr *whole = wholeOf(expr); whole && !isa<CommaExpr>(expr))
+    return mayHaveEffects(whole);
+  return !isa<ConstantExpr, VarRefExpr, ThisExpr>(expr);
+}
+
+} // namespace
+
+const Expr *Nodes::adopt(Expr *parent, const Expr *child) {
+  if (child->height >= limits::expressionHeight)
+    report.limitExceeded(parent->loc, "the chain of operators in this expression", limits::expressionHeight);
+  else if (child->height >= parent->height)
+    parent->height = child->height + 1;
+  return child;
+}
+
+const Expr *Nodes::makeConstant(const Type *type, ScalarValue value, Loc loc) {
+  auto *constant = makeExpr<ConstantExpr>(type, loc);
+  constant->value = value;
+  return constant;
+}
+
+const Expr *Nodes::makeInteger(const Type *type, int64_t value, Loc loc) {
+  return makeConstant(type, convertScalar({.integer = value}, ScalarKind::Int64, type->scalar), loc);
+}
+
+const Expr *Nodes::castNode(CastKind kind, const Expr *operand, const Type *type) {
+  auto *node = makeExpr<CastExpr>(type, operand->loc);
+  node->castKind = kind;
+  node->operand = adopt(node, operand);
+  node->isLValue = kind == CastKind::BufferContents || (kind == CastKind::ToBase && operand->isLValue);
+  return node;
+}
+
+const Expr *Nodes::toBase(const Expr *expr, const StructDecl *base) {
+  while (expr->type->structDecl != base)
+    expr = castNode(CastKind::ToBase, expr, expr->type->structDecl->base->type);
+  return expr;
+}
+
+const Expr *Nodes::openBuffer(const Expr *expr) {
+  const Type *contents = expr->type->isObject() ? intrinsics::bufferContents(expr->type) : nullptr;
+  return contents ? castNode(CastKind::BufferContents, expr, context.withConst(contents)) : expr;
+}
+
+const Expr *Nodes::makeSwizzle(const Expr *base, ArrayRef<uint8_t> indices, const Type *type, Loc loc) {
+  if (const auto *constant = dyn_cast<ConstantExpr>(base))
+    return makeConstant(type, constant->value, loc);
+  if (type->isScalar() && sameType(type, base->type))
+    return base;
+  auto *swizzle = makeExpr<SwizzleExpr>(type, loc);
+  swizzle->isLValue = base->isLValue && !hasDuplicates(indices);
+  const auto *inner = dyn_cast<SwizzleExpr>(base);
+  for (size_t i = 0; i < indices.size(); ++i)
+    swizzle->indices[i] = inner ? inner->indices[indices[i]] : indices[i];
+  swizzle->base = adopt(swizzle, inner ? inner->base : base);
+  return swizzle;
+}
+
+const Expr *Nodes::afterEffectsOf(const Expr *object, const Expr *member) {
+  if (!member || !mayHaveEffects(object))
+    return member;
+  auto *comma = makeExpr<CommaExpr>(member->type, member->loc);
+  comma->lhs = adopt(comma, object);
+  comma->rhs = adopt(comma, member);
+  comma->isLValue = member->isLValue;
+  return comma;
+}
+
+} // namespace hlslc::sema

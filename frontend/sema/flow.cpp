@@ -1,0 +1,97 @@
+#include "frontend/sema/flow.h"
+
+#include "frontend/ast/constant.h"
+
+namespace hlslc::sema {
+namespace {
+
+/// How control can leave a statement, other than by returning.
+struct Exits {
+  bool completes = false, breaks = false, continues = false;
+
+  void addJumps(Exits other) {
+    breaks |= other.breaks;
+    continues |= other.continues;
+  }
+};
+
+std::optional<int64_t> knownValue(const Expr *condition) {
+  return condition ? evaluateInteger(condition) : std::optional<int64_t>(1);
+}
+
+Exits exitsOf(const Stmt *stmt);
+
+Exits exitsOf(ArrayRef<const Stmt *> body) {
+  Exits exits{.completes = true};
+  for (size_t i = 0; i < body.size() && exits.completes; ++i) {
+    Exits next = exitsOf(body[i]);
+    exits.addJumps(next);
+    exits.completes = next.completes;
+  }
+  return exits;
+}
+
+Exits exitsOfIf(const IfStmt &stmt) {
+  // Its condition uses something that is in error, so nothing more should be said.
+  if (!stmt.condition)
+    return {};
+  if (std::optional<int64_t> known = knownValue(stmt.condition))
+    return exitsOf(*known ? stmt.thenStmt : stmt.elseStmt);
+  Exits exits = exitsOf(stmt.thenStmt), otherwise = exitsOf(stmt.elseStmt);
+  exits.addJumps(otherwise);
+  exits.completes |= otherwise.completes;
+  return exits;
+}
+
+Exits exitsOfLoop(const LoopStmt &stmt) {
+  Exits body = exitsOf(stmt.body);
+  bool reachesTest = !stmt.testsAfterBody || body.completes || body.continues;
+  return {.completes = body.breaks || (reachesTest && knownValue(stmt.condition).value_or(0) == 0)};
+}
+
+Exits exitsOfSwitch(const SwitchStmt &stmt) {
+  if (!stmt.selector)
+    return {};
+  Exits exits, last{.completes = true};
+  bool hasDefault = false;
+  size_t labels = 0;
+  for (const SwitchSection &section : stmt.sections) {
+    last = exitsOf(section.body);
+    exits.addJumps(last);
+    hasDefault |= section.isDefault;
+    labels += section.labels.size();
+  }
+  const auto *enumeration = static_cast<const Enum *>(stmt.selector->type->enumDecl);
+  bool isExhaustive = hasDefault || (enumeration && labels >= enumeration->enumeratorCount) ||
+                      knownValue(stmt.selector).has_value();
+  return {.completes = exits.breaks || last.completes || !isExhaustive, .continues = exits.continues};
+}
+
+Exits exitsOf(const Stmt *stmt) {
+  if (!stmt)
+    return {.completes = true};
+  switch (stmt->kind) {
+  case StmtKind::Block: return exitsOf(cast<BlockStmt>(stmt)->body);
+  case StmtKind::If: return exitsOfIf(*cast<IfStmt>(stmt));
+  case StmtKind::Loop: return exitsOfLoop(*cast<LoopStmt>(stmt));
+  case StmtKind::Switch: return exitsOfSwitch(*cast<SwitchStmt>(stmt));
+  case StmtKind::Break: return {.breaks = true};
+  case StmtKind::Continue: return {.continues = true};
+  case StmtKind::Return: return {};
+  case StmtKind::Var:
+  case StmtKind::Expr:
+  case StmtKind::Discard: break;
+  }
+  return {.completes = true};
+}
+
+} // namespace
+
+bool canComplete(const Stmt *stmt) {
+  const auto *block = dyn_cast<BlockStmt>(stmt);
+  if (block && !block->body.empty() && isa<ReturnStmt>(block->body.back()))
+    return false;
+  return exitsOf(stmt).completes;
+}
+
+} // namespace hlslc::sema

@@ -1,0 +1,59 @@
+// Gives errors and warnings, with the instantiations that led to them.
+#pragma once
+
+#include "frontend/lex/diagnostics.h"
+#include "frontend/sema/symbols.h"
+
+namespace hlslc::sema {
+
+class Sema;
+
+/// `'text'`, for messages.
+std::string quote(StringRef text);
+std::string quote(const Type *type);
+/// `1 thing` or `2 things`.
+std::string counted(uint64_t count, StringRef thing);
+
+class Reporter {
+public:
+  explicit Reporter(Sema &sema);
+
+  /// While it lives, errors are neither shown nor kept: they only say that a substitution has failed.
+  class Trial {
+  public:
+    explicit Trial(Reporter &report)
+        : report(report), errorsBefore(report.errors), wasMuted(std::exchange(report.mode.isMuted, true)) {}
+    Trial(const Trial &) = delete;
+    ~Trial() {
+      report.errors = errorsBefore;
+      report.mode.isMuted = wasMuted;
+    }
+    bool hasFailed() const { return report.errors != errorsBefore; }
+
+  private:
+    Reporter &report;
+    unsigned errorsBefore;
+    bool wasMuted;
+  };
+
+  bool stopped() const { return diagnostics.stopped(); }
+  /// Muted ones included.
+  unsigned errorCount() const { return errors; }
+  bool isEnabled(const lex::Warning &warning, Loc loc) const { return diagnostics.enabled(warning, loc); }
+
+  /// Returns null, for callers to pass on.
+  std::nullptr_t error(Loc loc, const Twine &message);
+  std::nullptr_t limitExceeded(Loc loc, const Twine &what, uint64_t limit);
+  void warning(const lex::Warning &warning, Loc loc, const Twine &message);
+  void note(Loc loc, const Twine &message);
+
+private:
+  void noteInstantiation();
+
+  Mode &mode;
+
+  lex::Diagnostics &diagnostics;
+  unsigned errors = 0;
+};
+
+} // namespace hlslc::sema
