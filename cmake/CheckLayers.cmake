@@ -22,7 +22,9 @@ set(rules
     "backends/dxil>${target_sdk}"
     "backends/spirv>${target_sdk}"
     "backends/llvm>${target_sdk}"
-    "driver>ir|layout|frontend|backends"
+    "driver/targets>ir|layout|backends"
+    "driver/dxcompiler>driver|frontend/lex|backends/dxil/binary"
+    "driver>ir|layout|frontend|backends/api"
     "runtime-tests>ir|layout|frontend|backends|driver"
     "examples/builtin-plugins>${target_sdk}|backends/dxil|backends/spirv"
     "examples>${target_sdk}|driver")

@@ -37,7 +37,8 @@ const lex::File *Job::open(llvm::StringRef path) {
 bool Job::namesCodeOutput() const {
   const OutputPaths &paths = options.paths;
   return !paths.object.empty() || !paths.listing.empty() || !paths.header.empty() ||
-         !paths.reflection.empty() || !paths.rootSignature.empty() || !paths.hash.empty();
+         !paths.reflection.empty() || !paths.rootSignature.empty() || !paths.hash.empty() ||
+         !paths.privateData.empty();
 }
 
 std::string withExtension(llvm::StringRef path, llvm::StringRef extension) {
@@ -70,9 +71,9 @@ bool addDependencyRule(Job &job) {
   if (!onlyLists && !options.writeDependencies && paths.dependencies.empty())
     return true;
   std::string target = options.dependencyTarget;
-  for (const std::string *path :
-       {&paths.object, &paths.header, &paths.listing, &paths.preprocessed, &paths.layoutHeader,
-        &paths.reflectionJson, &paths.reflection, &paths.rootSignature, &paths.hash, &options.input})
+  for (const std::string *path : {&paths.object, &paths.header, &paths.listing, &paths.preprocessed,
+                                  &paths.layoutHeader, &paths.reflectionJson, &paths.reflection,
+                                  &paths.rootSignature, &paths.hash, &paths.privateData, &options.input})
     if (target.empty() && *path != "-")
       target = *path;
   if (target.empty())
@@ -104,7 +105,8 @@ bool runOnInput(Job &job) {
 
   bool readsBinary =
       llvm::is_contained({Action::DumpBinary, Action::Restore, Action::Assemble}, options.action) ||
-      (options.action == Action::Compile && options.profile.empty() && dxil::isContainer(job.input->bytes()));
+      (options.action == Action::Compile && options.profile.empty() &&
+       containerOwner(job, job.input->bytes()));
   job.result.inputIsBinary = readsBinary;
   return (readsBinary ? runContainerCommand(job) : runPipeline(job)) && addDependencyRule(job);
 }

@@ -46,6 +46,7 @@ enum class OutputKind : uint8_t {
   Report,
   /// A file that one of the target's options asks for.
   TargetExtra,
+  PrivateData,
 };
 
 struct Output {

@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(Files, "a wrong command line is refused with its cause") {
   checkRefused("-T ps_6_0 a.hlsl -enable-16bit-types", "shader model 6.2");
   checkRefused("-T ps_6_0 a.hlsl -spirv -target dxil", "two targets");
   checkRefused("-T ps_6_0 a.hlsl -target metal", "unknown target 'metal'");
-  checkRefused("-T ps_6_0 a.hlsl -spirv -Frs x", "needs a DXIL container");
+  checkRefused("-T ps_6_0 a.hlsl -spirv -Frs x", "needs a container");
   checkRefused("-T ps_6_0 a.hlsl -Fh x -Vn \"a[1]; int b\"", "a C identifier");
   checkRefused("-T rootsig_1_1 a.hlsl -E NONE", "'NONE' is not defined");
   checkRefused("-T ps_6_0 a.hlsl -Wx", "expected X, all");
@@ -132,7 +132,7 @@ TEST_CASE_FIXTURE(Files, "the layout tools need no entry point, and a difference
 TEST_CASE_FIXTURE(Files, "a layout tool's output is made or refused, never dropped") {
   CHECK(output("-T ps_6_0 a.hlsl -emit-unoptimized-ir -reflect-json y", OutputKind::ReflectionJson) ==
         output("-T ps_6_0 a.hlsl -reflect-json y", OutputKind::ReflectionJson));
-  checkRefused("-T rootsig_1_1 -E RS a.hlsl -reflect-json y", "only a DXIL container");
+  checkRefused("-T rootsig_1_1 -E RS a.hlsl -reflect-json y", "only a container");
   add("a.dxil", output("-T ps_6_0 a.hlsl -Fo x"));
   checkRefused("a.dxil -reflect-json y", "need HLSL source or IR");
 }
@@ -156,6 +156,28 @@ TEST_CASE_FIXTURE(Files, "reflection can be stripped from the object and kept ap
         output("-T ps_6_0 a.hlsl -Fre y", OutputKind::Reflection));
   CHECK(output("-T ps_6_0 a.hlsl -Fo x -Qstrip_reflect -Fre y") ==
         output("-T ps_6_0 a.hlsl -Fo x -Qstrip_reflect"));
+}
+
+TEST_CASE_FIXTURE(Files, "private data goes into a container and comes out the same") {
+  const std::string plain = output("-T ps_6_0 a.hlsl -Fo x");
+  add("plain.bin", plain);
+  for (const std::string &data : {std::string("\0\xff odd", 6), std::string("four"), std::string()}) {
+    add("data", data);
+    add("with.bin", output("plain.bin -setprivate data -Fo x"));
+    CHECK(output("with.bin -getprivate y", OutputKind::PrivateData) == data);
+    CHECK(output("-T ps_6_0 a.hlsl -setprivate data -Fo x") == output("with.bin -setprivate data -Fo x"));
+    CHECK(output("with.bin -Qstrip_priv -Fo x") == plain);
+  }
+  checkRefused("plain.bin -getprivate y", "no private data");
+  checkRefused("-T ps_6_0 a.hlsl -spirv -setprivate data", "needs a container");
+}
+
+TEST_CASE_FIXTURE(Files, "a .hir file meets the limits of the target that compiles it") {
+  add("deep.hlsl", "\n[numthreads(1, 1, 128)]\nvoid main() {}");
+  add("deep.hir", output("-spirv -T cs_6_0 deep.hlsl -emit-ir"));
+  CHECK(run("deep.hir").succeeded);
+  checkRefused("deep.hir -target dxil", "deep.hlsl:3:6: error: the target 'dxil' allows at most 64");
+  checkRefused("-T rootsig_1_1 -E RS a.hlsl -spirv", "the target 'spirv' has no containers");
 }
 
 TEST_CASE_FIXTURE(Files, "-MD gives the rule and the object in one run") {

@@ -19,13 +19,20 @@ public:
   const hlslc_plugin *plugin() const { return &description; }
 
 private:
+  struct Entry {
+    hlslc_plugin_target target;
+    hlslc_plugin_capabilities capabilities;
+    std::deque<hlslc_plugin_option> options;
+    std::vector<const hlslc_plugin_option *> optionList;
+  };
+
   void add(const Target &target);
   const char *keep(llvm::StringRef text);
 
   std::deque<std::string> strings;
-  std::deque<std::vector<hlslc_plugin_option>> options;
-  std::vector<hlslc_plugin_target> targets;
-  hlslc_plugin description = {HLSLC_PLUGIN_VERSION, nullptr, 0};
+  std::deque<Entry> entries;
+  std::vector<const hlslc_plugin_target *> targetList;
+  hlslc_plugin description = {HLSLC_PLUGIN_VERSION, sizeof(hlslc_plugin), nullptr, 0};
 };
 
 } // namespace hlslc

@@ -4,6 +4,8 @@
 #include "ir/core/target_description.h"
 #include "ir/passes/assign_bindings.h"
 
+#include <llvm/Support/Error.h>
+
 namespace hlslc {
 
 /// One of the target's options, as the user gave it.
@@ -16,6 +18,8 @@ struct TargetRequest {
   std::vector<OptionValue> options; ///< In command-line order.
   bool wantListing = false;
   bool validate = false; ///< --validate: run the target's own checks on the output.
+  bool wantReflection =
+      false; ///< The container's reflection will be extracted, so no option may leave it out.
 
   bool has(llvm::StringRef name) const { return last(name).has_value(); }
   std::optional<llvm::StringRef> last(llvm::StringRef name) const {
@@ -32,10 +36,41 @@ struct ExtraOutput {
   std::string bytes;
 };
 
+/// A binding that the target gave a resource, in place of the one that it was given.
+struct ChosenBinding {
+  uint32_t resource =
+      0; ///< Its position among the globals of the Resource space, as the target received them.
+  ir::Binding binding;
+  bool isCounter = false; ///< It is for the resource's counter.
+};
+
 struct TargetOutputs {
   std::string binary;  ///< For -Fo and -Fh.
   std::string listing; ///< For -Fc and the terminal.
   std::vector<ExtraOutput> extras;
+  std::vector<ChosenBinding> bindings; ///< Reflection reports these. They need Feature::ChoosesBindings.
+};
+
+enum class ContainerPart : uint8_t { RootSignature, Reflection, Hash, Debug, Private };
+
+enum class ContainerStep : uint8_t {
+  Describe,            ///< Gives text for people. Like the next two, it may be given bare code.
+  Restore,             ///< Gives the code, with what was stripped from it.
+  Assemble,            ///< Gives a container for the code.
+  Extract,             ///< Gives the one part in `parts`.
+  Strip,               ///< Gives the container without `parts`.
+  Set,                 ///< Gives the container with the one part in `parts` taken from `argument`.
+  WrapRootSignature,   ///< Gives a container that holds only `rootSignature`.
+  AddRootParameters,   ///< Gives the container with the parameters of `rootSignature` appended.
+  VerifyRootSignature, ///< Fails unless the root signature in the container `argument` suits the shader.
+};
+
+struct ContainerRequest {
+  ContainerStep step = ContainerStep::Describe;
+  llvm::StringRef container;
+  EnumSet<ContainerPart> parts;
+  llvm::StringRef argument; ///< The bytes of the file that the flag names.
+  const ir::RootSignature *rootSignature = nullptr;
 };
 
 /// A back end. One object serves every compile, on any number of threads at once.
@@ -49,9 +84,15 @@ public:
   virtual std::vector<std::string> macros(const TargetRequest &request) const { return {}; }
 
   /// Compiles a module that has been through ir::optimize and ir::assignBindings, and may change it. It has
-  /// failed if it reports an error; its outputs are then dropped.
+  /// failed if it reports an error, and its outputs are then dropped; or if it gives no output.
   virtual TargetOutputs compile(ir::Module &module, const TargetRequest &request,
                                 ir::Diagnostics &diagnostics) const = 0;
+
+  /// Serves the flags that read and edit containers, if the description has a `containerMagic`. An error
+  /// names the cause but not the file.
+  virtual llvm::Expected<std::string> editContainer(const ContainerRequest &request) const {
+    return llvm::createStringError(description().fault("cannot edit containers"));
+  }
 };
 
 } // namespace hlslc

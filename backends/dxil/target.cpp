@@ -1,6 +1,7 @@
 #include "backends/dxil/target.h"
 
 #include "backends/dxil/binary/program.h"
+#include "backends/dxil/edit_container.h"
 #include "backends/dxil/translate.h"
 
 namespace hlslc::dxil {
@@ -31,7 +32,8 @@ constexpr TargetDescription targetDescription = {
                      .amplificationGroup = {.maxThreads = 128, .maxSharedBytes = 32768},
                      .meshGroup = {.maxThreads = 128, .maxSharedBytes = 28672},
                      .maxMeshOutputs = 256,
-                     .maxGeometryInstances = 32}};
+                     .maxGeometryInstances = 32},
+    .containerMagic = "DXBC"};
 
 Options optionsOf(const ir::Module &module, const TargetRequest &request) {
   Options options;
@@ -92,9 +94,10 @@ public:
 
     deriveFromCode(output, info);
     TargetOutputs outputs;
-    outputs.binary = buildContainer(output, info,
-                                    {.stripReflection = request.has("Qstrip_reflect"),
-                                     .keepReflectionInProgram = request.has("Qkeep_reflect_in_dxil")});
+    outputs.binary =
+        buildContainer(output, info,
+                       {.stripReflection = request.has("Qstrip_reflect") && !request.wantReflection,
+                        .keepReflectionInProgram = request.has("Qkeep_reflect_in_dxil")});
     if (request.wantListing || request.validate) {
       llvm::Expected<std::string> listing = disassemble(outputs.binary);
       if (listing)
@@ -103,6 +106,10 @@ public:
         context.error({}, "the container cannot be read back: " + llvm::toString(listing.takeError()));
     }
     return outputs;
+  }
+
+  llvm::Expected<std::string> editContainer(const ContainerRequest &request) const override {
+    return dxil::editContainer(request);
   }
 };
 

@@ -16,10 +16,12 @@ using enum OptionForm;
 constexpr TargetOption table[] = {
     {"fspv-target-env", Joined, "env",
      "vulkan1.0 (the default), vulkan1.1, vulkan1.1spirv1.4, vulkan1.2, vulkan1.3 or universal1.5"},
+    {"spirv", Flag, "", "The same as -target spirv", OptionRole::SelectsTarget},
     {"fspv-extension", Joined, "name",
      "Allow this extension, and none that is not named; KHR names all of its kind"},
     {"fspv-entrypoint-name", Joined, "name", "Name the entry point differently in the module"},
-    {"fspv-debug", Joined, "kind", "Write debug information: file, source, line or tool"},
+    {"fspv-debug", Joined, "kind", "Write debug information: file, source, line or tool",
+     OptionRole::DebugInfo},
     {"fspv-reflect", Flag, "", "Record semantics, HLSL resource types and counters as decorations"},
     {"fspv-max-id", Separate, "n", "The highest id that the module may use"},
     {"fspv-preserve-bindings", Flag, "", "Keep unused resources"},

@@ -47,7 +47,8 @@ typedef enum hlslc_output {
   HLSLC_OUTPUT_TIME_TRACE,      /* -ftime-trace */
   HLSLC_OUTPUT_MESSAGES,        /* -Fe */
   HLSLC_OUTPUT_REPORT,          /* -layout-report, -layout-diff, -Vi, --help */
-  HLSLC_OUTPUT_TARGET_EXTRA     /* the first file that a target's own option asks for */
+  HLSLC_OUTPUT_TARGET_EXTRA,    /* the first file that a target's own option asks for */
+  HLSLC_OUTPUT_PRIVATE_DATA     /* -getprivate */
 } hlslc_output;
 
 typedef struct hlslc_result hlslc_result;

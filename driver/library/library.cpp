@@ -14,7 +14,7 @@ struct hlslc_result : driver::Result {};
 
 namespace {
 
-static_assert(static_cast<int>(driver::OutputKind::TargetExtra) == HLSLC_OUTPUT_TARGET_EXTRA,
+static_assert(static_cast<int>(driver::OutputKind::PrivateData) == HLSLC_OUTPUT_PRIVATE_DATA,
               "the two enums list the same outputs in the same order");
 
 /// The compile runs on a thread with a large stack, but a callback may rely on the caller's locks and

@@ -88,6 +88,15 @@ FlagForm formOf(const TargetOption &option) {
                                              : FlagForm::Separate;
 }
 
+/// The first target that has this flag as another name for `-target NAME`; null if none does.
+const Target *selectedBy(const TargetRegistry &targets, StringRef flag) {
+  for (const TargetRegistry::Entry &entry : targets.entries())
+    for (const TargetOption &option : entry.target->description().options)
+      if (option.role == OptionRole::SelectsTarget && option.name == flag)
+        return entry.target;
+  return nullptr;
+}
+
 class Parser {
 public:
   Parser(const TargetRegistry &targets, Options &options) : targets(targets), options(options) {}
@@ -102,6 +111,8 @@ private:
   llvm::Error unknown(StringRef word) const;
   llvm::Error apply(const Match &found, llvm::ArrayRef<std::string> values);
   bool isForBackEnd(const Match &found) const {
+    if (selectedBy(targets, found.name))
+      return false;
     return !found.driverFlag || found.driverFlag->section == FlagSection::Bindings ||
            targetOption(found.name);
   }
@@ -117,7 +128,7 @@ Match Parser::match(StringRef word) const {
   word = withoutPrefix(word);
   for (const TargetOption &option : options.target->description().options)
     improve(best, word, option.name, formOf(option));
-  // As in DXC, one command line may hold the flags of both built-in targets.
+  // As in DXC, one command line may hold the flags of all the built-in targets.
   for (const TargetRegistry::Entry &entry : targets.entries())
     if (entry.pluginPath.empty())
       for (const TargetOption &option : entry.target->description().options)
@@ -178,8 +189,11 @@ llvm::Error Parser::apply(const Match &found, llvm::ArrayRef<std::string> values
   else
     llvm::append_range(given.words, values);
 
-  if (const TargetOption *option = targetOption(found.name))
+  if (const TargetOption *option = targetOption(found.name);
+      option && option->role != OptionRole::SelectsTarget) {
     options.request.options.push_back({option->name.str(), values.empty() ? "" : values.front()});
+    options.module.debugInfo |= option->role == OptionRole::DebugInfo;
+  }
   if (const FlagInfo *flag = found.driverFlag) {
     given.isForFrontEnd = flag->section == FlagSection::Source || flag->section == FlagSection::Code;
     FlagValues flagValues(values);
@@ -235,25 +249,35 @@ llvm::Error chooseTarget(llvm::ArrayRef<std::string> words, TargetRegistry &targ
   if (llvm::Error error = targets.loadFromEnvironment())
     return error;
   bool listing = false;
+  llvm::SmallVector<std::string, 2> names;
+  llvm::SmallVector<StringRef> otherFlags;
   while (!words.empty()) {
-    // Every flag's values are taken, so that the folder in "-I /spirv" does not pass for a flag.
-    Match found = matchDriverFlag(words.consume_front());
+    // Every flag's values are taken, so that the folder in "-I /target" does not pass for a flag.
+    StringRef word = words.consume_front();
+    Match found = matchDriverFlag(word);
     llvm::SmallVector<std::string, 4> values = takeValues(found, words);
     if (values.size() < found.valueCount)
       break;
-    StringRef name = found.name;
-    if (name == "target" || name == "spirv") {
-      StringRef chosen = name == "spirv" ? name : StringRef(values.front());
-      if (!options.targetName.empty() && options.targetName != chosen)
-        return createStringError("two targets are named: '" + options.targetName + "' and '" + chosen + "'");
-      options.targetName = chosen;
-    } else if (name == "load-plugin") {
+    if (found.name == "target")
+      names.push_back(values.front());
+    else if (found.name.empty() && hasPrefix(word))
+      otherFlags.push_back(withoutPrefix(word));
+    else if (found.name == "load-plugin")
       if (llvm::Error error = targets.load(values.front()))
         return error;
-    }
-    listing |= name == "list-targets";
+    listing |= found.name == "list-targets";
+  }
+  for (StringRef flag : otherFlags)
+    if (const Target *target = selectedBy(targets, flag))
+      names.emplace_back(target->description().name);
+  for (const std::string &name : names) {
+    if (name != names.front())
+      return createStringError("two targets are named: '" + names.front() + "' and '" + name + "'");
+    options.targetName = name;
   }
 
+  if (defaultTarget.empty())
+    defaultTarget = targets.entries().front().target->description().name;
   StringRef name = options.targetName.empty() ? defaultTarget : options.targetName;
   if (listing || !targets.find(name))
     if (llvm::Error error = targets.loadInstalled())
@@ -261,9 +285,9 @@ llvm::Error chooseTarget(llvm::ArrayRef<std::string> words, TargetRegistry &targ
   options.target = targets.find(name);
   if (options.target)
     return llvm::Error::success();
-  std::vector<StringRef> names;
+  names.clear();
   for (const TargetRegistry::Entry &entry : targets.entries())
-    names.push_back(entry.target->description().name);
+    names.emplace_back(entry.target->description().name);
   return createStringError("unknown target '" + name + "'; the targets are " + llvm::join(names, ", "));
 }
 

@@ -6,9 +6,10 @@
 
 namespace hlslc::driver {
 
-/// Reads the flags, chooses the target, and loads into `targets` the plugins that are needed.
+/// Reads the flags, chooses the target, and loads into `targets` the plugins that are needed. With no
+/// `defaultTarget`, the registry has one.
 llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, TargetRegistry &targets,
-                                         llvm::StringRef defaultTarget = "dxil");
+                                         llvm::StringRef defaultTarget = {});
 
 /// Applies the back-end flags that a `.hir` file recorded, but for those that `options` gives itself.
 llvm::Error applyRecordedFlags(llvm::ArrayRef<std::string> words, const TargetRegistry &targets,

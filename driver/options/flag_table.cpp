@@ -93,6 +93,8 @@ void addWarningFlag(Options &options, FlagValues &values) {
   options.source.warnings.flags.push_back(values.text());
 }
 
+void strip(Options &options, ContainerPart part) { options.container.strip.bits |= EnumSet{part}.bits; }
+
 void declineDebugFile(Options &options, FlagValues &) {
   options.remarks.emplace_back("no debug information file is written yet");
 }
@@ -106,9 +108,8 @@ using RC = ir::ResourceClass;
 
 // clang-format off
 constexpr FlagInfo flags[] = {
-  // The parser acts on the first three before it reads the rest.
-  {"target", Separate, "NAME", General, "The target: dxil (the default), spirv, or one from a plugin", nullptr},
-  {"spirv", Flag, "", General, "The same as -target spirv", nullptr},
+  // The parser acts on the first two before it reads the rest.
+  {"target", Separate, "NAME", General, "The target: one of those below, or one from a plugin", nullptr},
   {"load-plugin", Separate, "FILE", General, "Load the targets of a plugin", nullptr},
   {"list-targets", Flag, "", General, "List the targets and their options", DO(o.action = Action::ListTargets)},
   {"T", Attached, "PROFILE", General, "The profile: vs, hs, ds, gs, ps, cs, as, ms or lib, then _6_0 to _6_8; or rootsig_1_0 or rootsig_1_1", DO(o.profile = v.text())},
@@ -150,10 +151,10 @@ constexpr FlagInfo flags[] = {
   {"Zi Zs", Flag, "", Code, "Write debug information, where the target has any", DO(o.module.debugInfo = true)},
 
   {"layout", Separate, "RULES", Layout, "Lay buffers out by the rules dx, relaxed, std or scalar, on any target", DO(o.ruleSet = ruleSetName(v))},
-  {"fvk-use-dx-layout", Flag, "", Layout, "-layout=dx, for Vulkan targets only", DO(o.vulkanRuleSet = "dx")},
-  {"fvk-use-gl-layout", Flag, "", Layout, "-layout=std, for Vulkan targets only", DO(o.vulkanRuleSet = "std")},
-  {"fvk-use-scalar-layout", Flag, "", Layout, "-layout=scalar, for Vulkan targets only", DO(o.vulkanRuleSet = "scalar")},
-  {"fspv-use-legacy-buffer-matrix-order", Flag, "", Layout, "Load<T> and Store<T> take matrices row by row, for Vulkan targets only", DO(o.lowering.rowMajorRawMatrices = true)},
+  {"fvk-use-dx-layout", Flag, "", Layout, "-layout=dx, for targets with descriptor sets", DO(o.descriptorSetRuleSet = "dx")},
+  {"fvk-use-gl-layout", Flag, "", Layout, "-layout=std, for targets with descriptor sets", DO(o.descriptorSetRuleSet = "std")},
+  {"fvk-use-scalar-layout", Flag, "", Layout, "-layout=scalar, for targets with descriptor sets", DO(o.descriptorSetRuleSet = "scalar")},
+  {"fspv-use-legacy-buffer-matrix-order", Flag, "", Layout, "Load<T> and Store<T> take matrices row by row, for targets with descriptor sets", DO(o.lowering.rowMajorRawMatrices = true)},
 
   {"auto-binding-space", Separate, "SPACE", Bindings, "The space or set of resources that name none; in a library, also bind them", DO(o.bindings.autoBindingSpace = v.number())},
   {"flegacy-resource-reservation", Flag, "", Bindings, "Keep the registers of unused resources free", DO(o.bindings.legacyReservation = true)},
@@ -192,13 +193,15 @@ constexpr FlagInfo flags[] = {
   {"verifyrootsignature", Attached, "FILE", Containers, "Check the shader against the root signature of another container", DO(o.container.verifyRootSignature = v.text())},
   {"extractrootsignature", Flag, "", Containers, "Write only the root signature to -Fo", DO(o.container.extractRootSignature = true)},
   {"add-root-parameter", Separate, "TEXT", Containers, "Append a parameter to the root signature", DO(o.container.addedRootParameters.push_back(v.text()))},
+  {"setprivate", Attached, "FILE", Containers, "Store the bytes of a file as private data", DO(o.container.setPrivateData = v.text())},
+  {"getprivate", Attached, "FILE", Containers, "Write the private data", DO(o.paths.privateData = v.text())},
   {"Frs", Attached, "FILE", Containers, "Write the root signature", DO(o.paths.rootSignature = v.text())},
   {"Fre", Attached, "FILE", Containers, "Write the reflection part", DO(o.paths.reflection = v.text())},
   {"Fsh", Attached, "FILE", Containers, "Write the shader hash", DO(o.paths.hash = v.text())},
-  {"Qstrip_rootsignature", Flag, "", Containers, "Leave out the root signature", DO(o.container.strip.rootSignature = true)},
-  {"Qstrip_reflect", Flag, "", Containers, "Leave out the reflection part", DO(o.container.strip.reflection = true)},
-  {"Qstrip_debug", Flag, "", Containers, "Leave out debug parts", DO(o.container.strip.debug = true)},
-  {"Qstrip_priv", Flag, "", Containers, "Leave out private data", DO(o.container.strip.privateData = true)},
+  {"Qstrip_rootsignature", Flag, "", Containers, "Leave out the root signature", DO(strip(o, ContainerPart::RootSignature))},
+  {"Qstrip_reflect", Flag, "", Containers, "Leave out the reflection part", DO(strip(o, ContainerPart::Reflection))},
+  {"Qstrip_debug", Flag, "", Containers, "Leave out debug parts", DO(strip(o, ContainerPart::Debug))},
+  {"Qstrip_priv", Flag, "", Containers, "Leave out private data", DO(strip(o, ContainerPart::Private))},
 
   {"WX", Flag, "", Messages, "Treat warnings as errors", DO(o.source.warnings.asErrors = true)},
   {"Wall all-warnings", Flag, "", Messages, "Also give the warnings that DXC lacks", DO(o.source.warnings.flags.emplace_back("all"))},
@@ -220,7 +223,7 @@ constexpr FlagInfo flags[] = {
 
   {"nologo verbose v Qunused-arguments fdiagnostics-color Cc Ni No Lx", Flag, "", Compatibility, "Change only how DXC prints", nullptr},
   {"Vd", Flag, "", Compatibility, "Skips DXC's validator; hlslc signs every container", nullptr},
-  {"Qembed_debug Qsource_in_debug_module Zsb Zss", Flag, "", Compatibility, "Place DXIL debug information, which hlslc does not write yet", nullptr},
+  {"Qembed_debug Qsource_in_debug_module Zsb Zss", Flag, "", Compatibility, "Place debug information, which hlslc does not write yet", nullptr},
   {"Fd", Attached, "FILE", Compatibility, "Names the file for that information; hlslc notes that it writes none", declineDebugFile},
   {"ffinite-math-only fno-finite-math-only", Flag, "", Compatibility, "Math is fast unless it is precise, and isnan and isinf work either way", nullptr},
   {"enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes fnew-inlining-behavior fdisable-loc-tracking", Flag, "", Compatibility, "Tune DXC's optimiser, and change no result", nullptr},
@@ -236,9 +239,9 @@ llvm::ArrayRef<FlagInfo> flagTable() { return flags; }
 
 llvm::StringRef unsupportedFlags() {
   return "ast-dump binding-table-define external fspv-print-all ftime-report "
-         "getprivate ignore-semdef import-binding-table link metal Oconfig Odump opt-disable opt-enable "
+         "ignore-semdef import-binding-table link metal Oconfig Odump opt-disable opt-enable "
          "opt-select override-semdef Po print-after print-after-all print-before print-before-all "
-         "Qpdb_in_private recompile setprivate verify";
+         "Qpdb_in_private recompile verify";
 }
 
 llvm::StringRef sectionTitle(FlagSection section) {
@@ -250,7 +253,7 @@ llvm::StringRef sectionTitle(FlagSection section) {
   case Bindings: return "Bindings";
   case Outputs: return "Outputs";
   case LayoutTools: return "Layout tools";
-  case Containers: return "DXIL containers";
+  case Containers: return "Containers";
   case Messages: return "Messages";
   case Builds: return "Build systems";
   case Compatibility: return "Accepted for DXC's sake, with no effect";

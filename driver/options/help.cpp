@@ -20,17 +20,19 @@ struct Section {
   std::vector<Row> rows;
 };
 
-constexpr const char *summary = "compile HLSL to DXIL, SPIR-V and plugin targets";
+constexpr const char *summary = "compile HLSL shaders";
 constexpr const char *syntax =
     "Flags are spelt as DXC spells them, and may start with -, -- or /. The word @FILE stands for the words "
     "in FILE. The input is HLSL, a .hir file, a container, or - for standard input. A built-in target "
-    "ignores the flags of the other, as in DXC. The exit status is 0 on success and 1 on any failure, which "
+    "ignores the flags of the others, as in DXC. The exit status is 0 on success and 1 on any failure, which "
     "leaves every output file as it was.";
 constexpr const char *environment = "Plugins, and folders of plugins, to load; separated by colons";
 
-Section targetSection(const Target &target) {
-  Section section{fmt::format("Options of -target {}", target.description().name.str())};
-  for (const TargetOption &option : target.description().options) {
+Section targetSection(const Target &target, bool isDefault = false) {
+  const TargetDescription &about = target.description();
+  Section section{fmt::format("Options of -target {}{}: {}", about.name.str(),
+                              isDefault ? ", the default" : "", about.summary.str())};
+  for (const TargetOption &option : about.options) {
     const char *separator = option.form == OptionForm::Flag     ? ""
                             : option.form == OptionForm::Joined ? "="
                                                                 : " ";
@@ -54,7 +56,7 @@ std::vector<Section> allSections(const TargetRegistry &targets) {
   }
   for (const TargetRegistry::Entry &entry : targets.entries())
     if (entry.pluginPath.empty())
-      sections.insert(sections.end() - 1, targetSection(*entry.target));
+      sections.insert(sections.end() - 1, targetSection(*entry.target, &entry == targets.entries().begin()));
   sections.push_back({"Environment", {{{"HLSLC_PLUGIN_PATH"}, environment}}});
   return sections;
 }
@@ -98,7 +100,7 @@ std::string replaced(llvm::StringRef text, char from, llvm::StringRef to) {
 
 std::string forTerminal(llvm::ArrayRef<Section> sections) {
   std::string text = fmt::format(
-      "hlslc: {}\n\nUsage: hlslc [flags] FILE\n       hlslc -T ps_6_0 -E main lit.hlsl -Fo lit.dxil\n\n{}",
+      "hlslc: {}\n\nUsage: hlslc [flags] FILE\n       hlslc -T ps_6_0 -E main lit.hlsl -Fo lit.bin\n\n{}",
       summary, wrapped(syntax, 0));
   for (const Section &section : sections)
     text += fmt::format("\n{}:\n{}", section.title, terminalRows(section.rows));

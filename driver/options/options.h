@@ -2,7 +2,6 @@
 #pragma once
 
 #include "backends/api/target.h"
-#include "backends/dxil/binary/container/container_tools.h"
 #include "frontend/lex/source.h"
 #include "frontend/lower/lower.h"
 
@@ -14,7 +13,7 @@ enum class Action : uint8_t {
   ListDependencies,
   EmitIr,
   EmitUnoptimizedIr,
-  // These read a container or a DXIL module.
+  // These read a container or the code that one holds.
   DumpBinary,
   Restore,
   Assemble,
@@ -37,13 +36,15 @@ struct OutputPaths {
   std::string rootSignature;
   std::string layoutHeader;
   std::string hash;
+  std::string privateData;
   std::string timeTrace;
   std::string messages;
 };
 
 /// Changes to a container, whether it was just compiled or is the input.
 struct ContainerEdits {
-  dxil::StripOptions strip;
+  EnumSet<ContainerPart> strip;
+  std::string setPrivateData;
   std::string setRootSignature;
   std::string verifyRootSignature;
   std::vector<std::string> addedRootParameters;
@@ -75,7 +76,7 @@ struct Options {
   ir::ModuleOptions module;
   ir::BindingOptions bindings;
   /// From `-layout`, and from `-fvk-use-*-layout`.
-  std::string ruleSet, vulkanRuleSet;
+  std::string ruleSet, descriptorSetRuleSet;
   std::optional<bool> payloadQualifiers;
   std::string rootSignatureMacro;
 

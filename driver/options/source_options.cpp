@@ -76,8 +76,8 @@ llvm::Error checkCombinations(const Options &options) {
       return createStringError("-" + first + " and -" + second + " cannot be used together");
 
   const lex::LanguageOptions &language = options.source.language;
-  if (language.target->hasDescriptorSets() && !options.ruleSet.empty() && !options.vulkanRuleSet.empty() &&
-      options.ruleSet != options.vulkanRuleSet)
+  if (language.target->hasDescriptorSets() && !options.ruleSet.empty() &&
+      !options.descriptorSetRuleSet.empty() && options.ruleSet != options.descriptorSetRuleSet)
     return createStringError("-layout=" + options.ruleSet + " contradicts the -fvk-use-*-layout flag");
   if (language.backwardCompatible && language.version > 2016)
     return createStringError("-Gec needs -HV 2016");
@@ -96,8 +96,9 @@ llvm::Error checkCombinations(const Options &options) {
 } // namespace
 
 llvm::StringRef requestedRuleSet(const Options &options) {
-  return options.ruleSet.empty() && options.target->description().hasDescriptorSets() ? options.vulkanRuleSet
-                                                                                      : options.ruleSet;
+  return options.ruleSet.empty() && options.target->description().hasDescriptorSets()
+             ? options.descriptorSetRuleSet
+             : options.ruleSet;
 }
 
 llvm::Error completeForSource(Options &options) {
@@ -128,7 +129,6 @@ llvm::Error completeForSource(Options &options) {
 
   ir::ModuleOptions &module = options.module;
   module.native16BitTypes = language.native16BitTypes;
-  module.debugInfo |= options.request.has("fspv-debug");
   module.target = target.name;
   module.ruleSet = requestedRuleSet(options).empty() ? target.defaultRuleSet : requestedRuleSet(options);
   for (const GivenFlag &flag : options.given)

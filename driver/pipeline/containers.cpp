@@ -1,4 +1,4 @@
-// The flags that read, edit and take apart DXIL containers.
+// The flags that read, edit and take apart containers. A target does each step.
 #include "driver/pipeline/job.h"
 #include "frontend/rootsig/parser.h"
 
@@ -6,88 +6,110 @@ namespace hlslc::driver {
 
 namespace {
 
-/// Moves the bytes of a step that succeeded to `into`.
-bool take(Job &job, llvm::Expected<std::string> step, std::string &into) {
-  if (!step)
-    return job.fail(job.options.input + ": " + llvm::toString(step.takeError()));
-  into = std::move(*step);
-  return true;
-}
+class ContainerEditor {
+public:
+  ContainerEditor(Job &job, const Target &target, std::string &container)
+      : job(job), edits(job.options.container), target(target), container(container) {}
 
-const lex::File *readContainer(Job &job, const std::string &path) {
-  job.dependencies.push_back(path);
-  return job.open(path);
-}
-
-bool addRootParameters(Job &job, std::string &container) {
-  ir::RootSignature addition;
-  for (const std::string &text : job.options.container.addedRootParameters) {
-    std::vector<rootsig::Error> errors;
-    if (!rootsig::appendParameter(text, addition, errors))
-      return job.fail("-add-root-parameter '" + text + "': " + errors.front().message);
+  /// Puts the result of a step on the container in `into`.
+  bool run(ContainerRequest request, std::string &into) {
+    request.container = container;
+    llvm::Expected<std::string> result = target.editContainer(request);
+    if (!result)
+      return job.fail(job.options.input + ": " + llvm::toString(result.takeError()));
+    into = std::move(*result);
+    return true;
   }
-  return take(job, dxil::addRootParameter(container, addition), container);
-}
 
-bool editRootSignature(Job &job, std::string &container) {
-  const ContainerEdits &edits = job.options.container;
-  if (!edits.setRootSignature.empty()) {
-    const lex::File *file = readContainer(job, edits.setRootSignature);
-    if (!file || !take(job, dxil::setRootSignature(container, file->bytes()), container))
+  bool applyFlags() {
+    const OutputPaths &paths = job.options.paths;
+    std::string unused;
+    if (!runWithFile({.step = ContainerStep::Set, .parts = {ContainerPart::RootSignature}},
+                     edits.setRootSignature, container) ||
+        !addRootParameters() ||
+        !runWithFile({.step = ContainerStep::VerifyRootSignature}, edits.verifyRootSignature, unused) ||
+        !addPart(OutputKind::RootSignature, paths.rootSignature, ContainerPart::RootSignature) ||
+        !addPart(OutputKind::Reflection, paths.reflection, ContainerPart::Reflection) ||
+        !addPart(OutputKind::Hash, paths.hash, ContainerPart::Hash) ||
+        (!paths.privateData.empty() &&
+         !addPart(OutputKind::PrivateData, paths.privateData, ContainerPart::Private)))
       return false;
+    if (edits.extractRootSignature)
+      return run({.step = ContainerStep::Extract, .parts = {ContainerPart::RootSignature}}, container);
+    return (edits.strip.bits == 0 || run({.step = ContainerStep::Strip, .parts = edits.strip}, container)) &&
+           runWithFile({.step = ContainerStep::Set, .parts = {ContainerPart::Private}}, edits.setPrivateData,
+                       container);
   }
-  if (!edits.addedRootParameters.empty() && !addRootParameters(job, container))
-    return false;
-  if (!edits.verifyRootSignature.empty()) {
-    const lex::File *file = readContainer(job, edits.verifyRootSignature);
+
+private:
+  /// With no path, the step was not asked for.
+  bool runWithFile(ContainerRequest request, const std::string &path, std::string &into) {
+    if (path.empty())
+      return true;
+    job.dependencies.push_back(path);
+    const lex::File *file = job.open(path);
     if (!file)
       return false;
-    if (llvm::Error error = dxil::verifyRootSignature(container, file->bytes()))
-      return job.fail(job.options.input + ": " + llvm::toString(std::move(error)));
+    request.argument = file->bytes();
+    return run(request, into);
   }
-  return true;
-}
 
-/// Adds a part as an output. That the container lacks it is an error only if a flag names a file for it.
-bool addPart(Job &job, OutputKind kind, const std::string &path, llvm::StringRef container,
-             llvm::Expected<std::string> (*extract)(llvm::StringRef)) {
-  if (path.empty() && !job.request.wantAllParts)
-    return true;
-  llvm::Expected<std::string> part = extract(container);
-  if (!part && path.empty()) {
-    llvm::consumeError(part.takeError());
+  bool addRootParameters() {
+    if (edits.addedRootParameters.empty())
+      return true;
+    ir::RootSignature addition;
+    for (const std::string &text : edits.addedRootParameters) {
+      std::vector<rootsig::Error> errors;
+      if (!rootsig::appendParameter(text, addition, errors))
+        return job.fail("-add-root-parameter '" + text + "': " + errors.front().message);
+    }
+    return run({.step = ContainerStep::AddRootParameters, .rootSignature = &addition}, container);
+  }
+
+  /// Adds a part as an output. That the container lacks it is an error only if a flag names a file for it.
+  bool addPart(OutputKind kind, const std::string &path, ContainerPart part) {
+    ContainerRequest request{.step = ContainerStep::Extract, .container = container, .parts = {part}};
+    if (!path.empty()) {
+      job.addOutput(kind, path, "");
+      return run(request, job.result.outputs.back().bytes);
+    }
+    if (job.request.wantAllParts)
+      if (std::optional<std::string> bytes = llvm::expectedToStdOptional(target.editContainer(request)))
+        job.addOutput(kind, path, std::move(*bytes));
     return true;
   }
-  job.addOutput(kind, path, "");
-  return take(job, std::move(part), job.result.outputs.back().bytes);
-}
 
-bool editContainer(Job &job, std::string &container) {
-  const OutputPaths &paths = job.options.paths;
-  if (!editRootSignature(job, container) ||
-      !addPart(job, OutputKind::RootSignature, paths.rootSignature, container, dxil::extractRootSignature) ||
-      !addPart(job, OutputKind::Reflection, paths.reflection, container, dxil::extractReflection) ||
-      !addPart(job, OutputKind::Hash, paths.hash, container, dxil::extractShaderHash))
-    return false;
-  if (job.options.container.extractRootSignature)
-    return take(job, dxil::extractRootSignature(container), container);
-  const dxil::StripOptions &strip = job.options.container.strip;
-  bool strips = strip.debug || strip.reflection || strip.rootSignature || strip.privateData;
-  return !strips || take(job, dxil::stripContainer(container, strip), container);
-}
+  Job &job;
+  const ContainerEdits &edits;
+  const Target &target;
+  std::string &container;
+};
 
 } // namespace
 
+const Target *containerOwner(const Job &job, std::optional<llvm::StringRef> bytes) {
+  auto owns = [&](const Target *target) {
+    llvm::StringRef magic = target->description().containerMagic;
+    return !magic.empty() && (!bytes || bytes->starts_with(magic));
+  };
+  if (owns(job.options.target))
+    return job.options.target;
+  for (const TargetRegistry::Entry &entry : job.targets.entries())
+    if (owns(entry.target))
+      return entry.target;
+  return nullptr;
+}
+
 bool finishObject(Job &job, std::string object, llvm::StringRef entryPoint) {
   const Options &options = job.options;
-  if (dxil::isContainer(object)) {
-    if (!editContainer(job, object))
+  if (const Target *owner = containerOwner(job, object)) {
+    if (!ContainerEditor(job, *owner, object).applyFlags())
       return false;
   } else {
     for (llvm::StringRef flag : {"setrootsignature", "verifyrootsignature", "extractrootsignature",
-                                 "add-root-parameter", "Frs", "Fre", "Fsh"})
+                                 "add-root-parameter", "setprivate", "getprivate", "Frs", "Fre", "Fsh"})
       if (options.has(flag))
-        return job.fail("-" + flag + " needs a DXIL container");
+        return job.fail("-" + flag + " needs a container, and what this command makes is not one");
   }
 
   if (!options.paths.header.empty())
@@ -104,29 +126,31 @@ bool runContainerCommand(Job &job) {
     return job.fail("the layout tools need HLSL source or IR, and '" + options.input + "' is compiled code");
   bool hasOutput = job.namesCodeOutput() || job.request.alwaysWantObject;
   for (llvm::StringRef flag :
-       {"restore", "assemble", "setrootsignature", "extractrootsignature", "add-root-parameter",
+       {"restore", "assemble", "setrootsignature", "extractrootsignature", "add-root-parameter", "setprivate",
         "Qstrip_rootsignature", "Qstrip_reflect", "Qstrip_debug", "Qstrip_priv"})
     if (options.has(flag) && !hasOutput)
       return job.fail("-" + flag + " needs a file to write; name one with -Fo");
 
   std::string object = job.input->bytes().str();
-  if (options.action == Action::Restore && !take(job, dxil::restoreModule(object), object))
+  const Target *owner = containerOwner(job, object);
+  // The input may also be the bare code that a container holds.
+  if (!owner && !(owner = containerOwner(job, std::nullopt)))
+    return job.fail("no target reads '" + options.input + "'");
+  ContainerEditor editor(job, *owner, object);
+  bool converts = options.action == Action::Restore || options.action == Action::Assemble;
+  if (converts &&
+      !editor.run({options.action == Action::Restore ? ContainerStep::Restore : ContainerStep::Assemble},
+                  object))
     return false;
-  if (options.action == Action::Assemble && !take(job, dxil::assembleModule(object), object))
-    return false;
-  if (!finishObject(job, std::move(object), "main"))
+  if (!finishObject(job, object, "main"))
     return false;
 
   bool onlyVerifies = !options.container.verifyRootSignature.empty();
-  bool converts = options.action == Action::Restore || options.action == Action::Assemble;
   if (options.paths.listing.empty() && (job.namesCodeOutput() || onlyVerifies || converts))
     return true;
-  std::string listing;
-  if (!take(job, dxil::dumpContainer(job.result.find(OutputKind::Object)->bytes), listing))
-    return false;
-  job.addOutput(OutputKind::Listing, options.paths.listing.empty() ? "-" : options.paths.listing,
-                std::move(listing));
-  return true;
+  object = job.result.find(OutputKind::Object)->bytes;
+  job.addOutput(OutputKind::Listing, options.paths.listing.empty() ? "-" : options.paths.listing, "");
+  return editor.run({ContainerStep::Describe}, job.result.outputs.back().bytes);
 }
 
 } // namespace hlslc::driver

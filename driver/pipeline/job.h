@@ -41,7 +41,11 @@ std::string withExtension(llvm::StringRef path, llvm::StringRef extension);
 /// Compiles HLSL or a `.hir` file. Like the functions below, it returns false after an error.
 bool runPipeline(Job &job);
 
-/// Runs a command whose input is a container or a DXIL module.
+/// The target whose containers start as `bytes` do, or with no bytes one that has containers at all. The
+/// chosen target comes first. Null if there is none.
+const Target *containerOwner(const Job &job, std::optional<llvm::StringRef> bytes);
+
+/// Runs a command whose input is a container, or the code that one holds.
 bool runContainerCommand(Job &job);
 
 /// Applies the flags that edit a container or take parts from it, then adds `object` in each form asked for.

@@ -1,6 +1,5 @@
 #include "driver/pipeline/pipeline.h"
 
-#include "backends/api/check_capabilities.h"
 #include "driver/reflect/reflect.h"
 #include "ir/passes/optimize.h"
 #include "ir/rootsig/root_signature_bindings.h"
@@ -107,8 +106,7 @@ bool Pipeline::compileModule() {
     ir::checkRootBindings(module, pending);
   if (!finishStage("assign bindings", module))
     return false;
-  addReflection();
-  return options.action != Action::Compile || !wantsCode() || emitCode();
+  return emitCodeAndReflection();
 }
 
 bool Pipeline::emitIr() {
@@ -125,31 +123,6 @@ void Pipeline::addReflection() {
     job.addOutput(OutputKind::LayoutHeader, options.paths.layoutHeader, reflect::layoutHeader(module));
   if (!options.paths.reflectionJson.empty())
     job.addOutput(OutputKind::ReflectionJson, options.paths.reflectionJson, reflect::reflectionJson(module));
-}
-
-bool Pipeline::emitCode() {
-  std::string entryPoint = module.options.stage == ir::Stage::Library || module.entryPoints.empty()
-                               ? "main"
-                               : module.entryPoints.front().name;
-  options.request.wantListing = wantsListing();
-  // Reflection that is wanted apart has to be built, and is stripped afterwards.
-  if (!options.paths.reflection.empty() || job.request.wantAllParts)
-    llvm::erase_if(options.request.options,
-                   [](const OptionValue &option) { return option.name == "Qstrip_reflect"; });
-  checkCapabilities(module, options.target->description(), pending);
-  if (!forward(module))
-    return false;
-  TargetOutputs outputs = options.target->compile(module, options.request, pending);
-  job.trace.finished("generate code");
-  if (!forward(module))
-    return false;
-
-  if (options.request.wantListing)
-    job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing), std::move(outputs.listing));
-  for (ExtraOutput &extra : outputs.extras)
-    if (std::optional<llvm::StringRef> path = givenRequest.last(extra.option))
-      job.addOutput(OutputKind::TargetExtra, path->str(), std::move(extra.bytes));
-  return finishObject(job, std::move(outputs.binary), entryPoint);
 }
 
 bool runPipeline(Job &job) {

@@ -33,8 +33,14 @@ private:
   // pipeline.cpp
   bool compileModule();
   bool emitIr();
-  bool emitCode();
   void addReflection();
+
+  // pipeline_target.cpp
+  bool emitCodeAndReflection();
+  std::optional<TargetOutputs> runTarget(ir::Module &given);
+  /// Also gives `module` the bindings that the target chose.
+  std::optional<TargetOutputs> runTargetForBindings();
+  bool addCode(TargetOutputs outputs, llvm::StringRef entryPoint);
 
   void openSource();
   bool finishStage(llvm::StringRef stage, ir::Module &of);

@@ -44,7 +44,7 @@ bool Pipeline::adoptRecordedOptions() {
                               recorded.ruleSet + "' layout; the default of " + target.name + " is '" +
                               target.defaultRuleSet + "'");
   // Another plugin's options mean nothing here, but those of the built-in targets are always understood.
-  bool understood = target.name == recorded.target || recorded.target == "dxil" || recorded.target == "spirv";
+  bool understood = target.name == recorded.target || job.targets.isBuiltIn(recorded.target);
   if (understood)
     if (llvm::Error error = applyRecordedFlags(recorded.targetOptions, job.targets, options))
       return job.fail("in the options that '" + options.input +

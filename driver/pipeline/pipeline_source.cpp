@@ -107,9 +107,10 @@ std::optional<ir::RootSignature> Pipeline::parseRootSignature(llvm::ArrayRef<lex
 
 bool Pipeline::compileRootSignature() {
   const std::string &macro = source->language().entryPoint;
-  if (options.action != Action::Compile || options.target->description().name != "dxil" ||
-      options.usesLayoutTools())
-    return job.fail("a rootsig profile gives only a DXIL container");
+  if (options.action != Action::Compile || options.usesLayoutTools())
+    return job.fail("a rootsig profile gives only a container");
+  if (const TargetDescription &target = options.target->description(); target.containerMagic.empty())
+    return job.fail(target.fault("has no containers, so it cannot take a rootsig profile"));
   llvm::ArrayRef<lex::Token> tokens = source->expandMacro(macro);
   if (tokens.empty())
     return job.fail("the root signature's macro '" + macro + "' is not defined; -E names it");
@@ -122,7 +123,9 @@ bool Pipeline::compileRootSignature() {
   if (wantsListing())
     job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing),
                   ir::printRootSignature(*signature, ",\n") + "\n");
-  return finishObject(job, dxil::rootSignatureContainer(*signature), macro);
+  llvm::Expected<std::string> container =
+      options.target->editContainer({.step = ContainerStep::WrapRootSignature, .rootSignature = &*signature});
+  return container ? finishObject(job, std::move(*container), macro) : job.check(container.takeError());
 }
 
 } // namespace hlslc::driver

@@ -1,6 +1,6 @@
 #include "driver/targets/plugin_target.h"
 
-#include "backends/api/plugin.h"
+#include "backends/api/plugin_structs.h"
 #include "ir/text/text.h"
 #include "layout/rules.h"
 
@@ -14,6 +14,14 @@ namespace {
 
 llvm::StringRef orEmpty(const char *text) { return text ? text : ""; }
 
+template <class Struct>
+std::vector<Struct> readAll(const Struct *const *list, size_t count) {
+  std::vector<Struct> copies;
+  for (size_t index = 0; index < count; ++index)
+    copies.push_back(readSized(list ? list[index] : nullptr));
+  return copies;
+}
+
 /// A call into a plugin, and what its callbacks collect.
 struct Call : hlslc_plugin_call {
   explicit Call(const TargetRequest &request);
@@ -23,27 +31,32 @@ struct Call : hlslc_plugin_call {
   }
 
   std::vector<hlslc_plugin_option_value> values;
+  std::vector<const hlslc_plugin_option_value *> valueList;
   std::vector<std::string> macros;
   std::vector<ir::Diagnostic> messages;
   TargetOutputs outputs;
 };
 
 Call::Call(const TargetRequest &request) : hlslc_plugin_call{} {
+  size = sizeof(hlslc_plugin_call);
   for (const OptionValue &option : request.options)
-    values.push_back({option.name.c_str(), option.value.c_str()});
-  options = values.data();
-  option_count = values.size();
+    values.push_back({sizeof(hlslc_plugin_option_value), option.name.c_str(), option.value.c_str()});
+  llvm::append_range(valueList, llvm::make_pointer_range(values));
+  options = valueList.data();
+  option_count = valueList.size();
+  want_reflection = request.wantReflection;
   want_listing = request.wantListing;
   validate = request.validate;
   define = [](const hlslc_plugin_call *call, const char *macro) {
     of(call).macros.emplace_back(orEmpty(macro));
   };
-  report = [](const hlslc_plugin_call *call, uint32_t severity, hlslc_plugin_location at, const char *group,
-              const char *message) {
-    ir::SourceLoc loc{at.line, static_cast<uint16_t>(at.column), static_cast<uint16_t>(at.file)};
+  report = [](const hlslc_plugin_call *call, const hlslc_plugin_message *foreign) {
+    hlslc_plugin_message message = readSized(foreign);
     of(call).messages.push_back(
-        {severity <= HLSLC_NOTE ? static_cast<ir::Severity>(severity) : ir::Severity::Error, loc,
-         orEmpty(message).str(), orEmpty(group).str()});
+        {message.severity <= HLSLC_NOTE ? static_cast<ir::Severity>(message.severity) : ir::Severity::Error,
+         {message.line, static_cast<uint16_t>(message.column), static_cast<uint16_t>(message.file)},
+         orEmpty(message.text).str(),
+         orEmpty(message.group).str()});
   };
   set_binary = [](const hlslc_plugin_call *call, const char *bytes, size_t size) {
     of(call).outputs.binary.assign(bytes, size);
@@ -54,21 +67,30 @@ Call::Call(const TargetRequest &request) : hlslc_plugin_call{} {
   add_output = [](const hlslc_plugin_call *call, const char *option, const char *bytes, size_t size) {
     of(call).outputs.extras.push_back({orEmpty(option).str(), std::string(bytes, size)});
   };
+  set_binding = [](const hlslc_plugin_call *call, const hlslc_plugin_binding *foreign) {
+    hlslc_plugin_binding chosen = readSized(foreign);
+    of(call).outputs.bindings.push_back(
+        {chosen.resource, {chosen.slot, chosen.space}, chosen.is_counter != 0});
+  };
 }
 
 class PluginTarget final : public Target {
 public:
-  explicit PluginTarget(const hlslc_plugin_target &target) : target(target) {
-    for (const hlslc_plugin_option &option : llvm::ArrayRef(target.options, target.option_count))
-      options.push_back({option.name, static_cast<OptionForm>(option.form), orEmpty(option.value_name),
-                         orEmpty(option.help)});
-    about = {target.name,
-             orEmpty(target.summary),
-             target.default_rule_set,
-             static_cast<ir::BindingPolicy>(target.binding_policy),
-             target.vulkan_features != 0,
-             options,
-             target.keeps_unroll_hints != 0};
+  explicit PluginTarget(const hlslc_plugin_target *foreign) : foreign(foreign), target(readSized(foreign)) {
+    for (const hlslc_plugin_option &option : readAll(target.options, target.option_count))
+      options.push_back(
+          {option.name, static_cast<OptionForm>(option.form), orEmpty(option.value_name),
+           orEmpty(option.help),
+           option.role <= HLSLC_ROLE_DEBUG_INFO ? static_cast<OptionRole>(option.role) : OptionRole::Plain});
+    about = {.name = target.name,
+             .summary = orEmpty(target.summary),
+             .defaultRuleSet = target.default_rule_set,
+             .bindingPolicy = static_cast<ir::BindingPolicy>(target.binding_policy),
+             .vulkanFeatures = target.vulkan_features != 0,
+             .options = options,
+             .keepsUnrollHints = target.keeps_unroll_hints != 0,
+             .capabilities = importCapabilities(readSized(target.capabilities)),
+             .containerMagic = orEmpty(target.container_magic)};
   }
 
   const TargetDescription &description() const override { return about; }
@@ -76,7 +98,7 @@ public:
   std::vector<std::string> macros(const TargetRequest &request) const override {
     Call call(request);
     if (target.macros)
-      target.macros(&target, &call);
+      target.macros(foreign, &call);
     return std::move(call.macros);
   }
 
@@ -86,29 +108,64 @@ public:
     Call call(request);
     call.ir = text.c_str();
     call.ir_size = text.size();
-    target.compile(&target, &call);
+    target.compile(foreign, &call);
     for (ir::Diagnostic &message : call.messages)
       diagnostics.report(std::move(message));
     return std::move(call.outputs);
   }
 
+  llvm::Expected<std::string> editContainer(const ContainerRequest &request) const override {
+    std::string text;
+    if (request.rootSignature) {
+      ir::Module holder;
+      holder.rootSignatures.push_back(*request.rootSignature);
+      text = ir::printModule(holder);
+    }
+    Call call{TargetRequest()};
+    call.ir = text.c_str();
+    call.ir_size = text.size();
+    call.step = static_cast<uint32_t>(request.step);
+    call.parts = request.parts.bits;
+    call.container = request.container.data();
+    call.container_size = request.container.size();
+    call.argument = request.argument.data();
+    call.argument_size = request.argument.size();
+    target.edit_container(foreign, &call);
+    for (const ir::Diagnostic &message : call.messages)
+      if (message.severity == ir::Severity::Error)
+        return llvm::createStringError(llvm::Twine(message.message));
+    bool mayBeEmpty =
+        request.step == ContainerStep::VerifyRootSignature || request.step == ContainerStep::Extract;
+    if (call.outputs.binary.empty() && !mayBeEmpty)
+      return llvm::createStringError(about.fault("gave no output, and no error"));
+    return std::move(call.outputs.binary);
+  }
+
 private:
-  const hlslc_plugin_target &target;
+  /// The plugin's functions are given its own struct, which may be longer than our copy.
+  const hlslc_plugin_target *foreign;
+  const hlslc_plugin_target target;
   std::vector<TargetOption> options;
   TargetDescription about;
 };
 
 /// What is wrong with a target's description; null if nothing is.
 const char *faultOf(const hlslc_plugin_target &target) {
+  if (target.size == 0)
+    return "no size";
   if (orEmpty(target.name).empty() || !target.compile)
     return "no name, or no compile function";
   if (!layout::parseRuleSet(orEmpty(target.default_rule_set)))
     return "an unknown default rule set";
   if (target.binding_policy > HLSLC_BINDINGS_DESCRIPTOR_SETS)
     return "an unknown binding policy";
-  for (const hlslc_plugin_option &option : llvm::ArrayRef(target.options, target.option_count))
+  if (!orEmpty(target.container_magic).empty() && !target.edit_container)
+    return "containers, but no function to edit them";
+  if (target.capabilities && target.capabilities->size == 0)
+    return "capabilities with no size";
+  for (const hlslc_plugin_option &option : readAll(target.options, target.option_count))
     if (orEmpty(option.name).empty() || option.form > HLSLC_OPTION_SEPARATE)
-      return "an option with no name, or of an unknown form";
+      return "an option with no size or no name, or of an unknown form";
   return nullptr;
 }
 
@@ -131,14 +188,20 @@ llvm::Expected<std::vector<std::unique_ptr<Target>>> loadPlugin(llvm::StringRef 
   if (!plugin)
     return failure("it is not an hlslc plugin, as it has no hlslc_plugin_entry");
   if (plugin->version != HLSLC_PLUGIN_VERSION)
-    return failure(fmt::format("it was built for plugin version {}, and this compiler takes version {}",
-                               plugin->version, HLSLC_PLUGIN_VERSION));
+    return failure(
+        fmt::format("it was built for plugin version {}, and this compiler takes version {}; build it "
+                    "again with this compiler's headers",
+                    plugin->version, HLSLC_PLUGIN_VERSION));
 
+  const hlslc_plugin table = readSized(plugin);
+  if (!table.targets || table.target_count == 0)
+    return failure("it lists no target, or has no size");
   std::vector<std::unique_ptr<Target>> targets;
-  for (const hlslc_plugin_target &target : llvm::ArrayRef(plugin->targets, plugin->target_count)) {
+  for (const hlslc_plugin_target *foreign : llvm::ArrayRef(table.targets, table.target_count)) {
+    hlslc_plugin_target target = readSized(foreign);
     if (const char *fault = faultOf(target))
       return failure("its target '" + orEmpty(target.name) + "' has " + fault);
-    targets.push_back(std::make_unique<PluginTarget>(target));
+    targets.push_back(std::make_unique<PluginTarget>(foreign));
   }
   return targets;
 }

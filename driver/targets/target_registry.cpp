@@ -37,6 +37,12 @@ const Target *TargetRegistry::find(llvm::StringRef name) const {
   return nullptr;
 }
 
+bool TargetRegistry::isBuiltIn(llvm::StringRef name) const {
+  return llvm::any_of(all, [&](const Entry &entry) {
+    return entry.pluginPath.empty() && entry.target->description().name == name;
+  });
+}
+
 llvm::Error TargetRegistry::load(llvm::StringRef pluginPath) {
   if (llvm::any_of(all, [&](const Entry &entry) {
         return !entry.pluginPath.empty() && fs::equivalent(entry.pluginPath, pluginPath);

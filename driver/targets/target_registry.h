@@ -17,7 +17,7 @@ public:
     std::string pluginPath;
   };
 
-  /// Starts with the built-in targets.
+  /// Starts with the built-in targets, of which the first is the default.
   TargetRegistry();
 
   llvm::Error load(llvm::StringRef pluginPath);
@@ -27,6 +27,7 @@ public:
   llvm::Error loadInstalled();
 
   const Target *find(llvm::StringRef name) const;
+  bool isBuiltIn(llvm::StringRef name) const;
   llvm::ArrayRef<Entry> entries() const { return all; }
 
 private:

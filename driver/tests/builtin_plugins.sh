@@ -14,3 +14,17 @@ for shader in '-Tps_6_0 -Epixel forward.hlsl' '-Tvs_6_0 -Evertex forward.hlsl' '
     cmp built-in loaded
   done
 done
+
+# So do the tools for containers, and the limits.
+printf '#define RS "UAV(u0)"\n[numthreads(1, 1, 65)] void deep() {}\n' >> good.hlsl
+for target in dxil dxil-plugin; do
+  compiler=(hlslc -load-plugin builtin-plugins/builtin-plugins.so -target "$target")
+  "${compiler[@]}" -T rootsig_1_1 -E RS good.hlsl -Fo "$target.rs"
+  "${compiler[@]}" -T cs_6_0 good.hlsl -setrootsignature "$target.rs" -add-root-parameter 'CBV(b3)' -Qstrip_reflect \
+    -Fre "$target.reflection" -Fo "$target.object"
+  "${compiler[@]}" -dumpbin "$target.object" -Fc "$target.text"
+  refused "the target '$target' allows at most 64" "${compiler[@]}" -T cs_6_0 -E deep good.hlsl
+done
+for kind in rs reflection object text; do
+  cmp dxil.$kind dxil-plugin.$kind
+done

@@ -21,6 +21,9 @@ public:
                         ir::Diagnostics &diagnostics) const override {
     return target.compile(module, request, diagnostics);
   }
+  llvm::Expected<std::string> editContainer(const ContainerRequest &request) const override {
+    return target.editContainer(request);
+  }
 
 private:
   const Target &target;

@@ -1,7 +1,5 @@
 #include "ir/support/meter.h"
 
-#include "ir/core/module.h"
-
 #include <doctest/doctest.h>
 
 #include <deque>
@@ -28,12 +26,9 @@ TEST_CASE("no amount wraps the meter round") {
   }
 }
 
-TEST_CASE("a module's memory is spent, and stays so once it is freed") {
+TEST_CASE("an arena's memory is spent, and stays so once it is freed") {
   Meter meter;
-  {
-    ir::Module module(&meter);
-    module.save(std::string(1 << 20, 'x'));
-  }
+  CHECK(meter.makeArena().Allocate<char>((1 << 20) + 1) != nullptr);
   CHECK(Meter::MaxBytes - meter.bytesLeft() > 1 << 20);
   CHECK(Meter::MaxBytes - meter.bytesLeft() < 2 << 20);
 }

@@ -1,0 +1,69 @@
+#include "backends/dxil/edit_container.h"
+
+#include "backends/dxil/binary/container/container.h"
+#include "backends/dxil/binary/container/container_tools.h"
+
+namespace hlslc::dxil {
+namespace {
+
+using enum ContainerPart;
+
+llvm::Error unknownRequest() {
+  return llvm::createStringError("a DXIL container cannot be changed in this way");
+}
+
+llvm::Expected<std::string> extract(const ContainerRequest &request) {
+  if (request.parts.contains(RootSignature))
+    return extractRootSignature(request.container);
+  if (request.parts.contains(Reflection))
+    return extractReflection(request.container);
+  if (request.parts.contains(Hash))
+    return extractShaderHash(request.container);
+  if (!request.parts.contains(Private))
+    return unknownRequest();
+  llvm::Expected<Container> parsed = parseContainer(request.container);
+  if (!parsed)
+    return parsed.takeError();
+  if (std::optional<llvm::StringRef> data = parsed->find("PRIV"))
+    return data->str();
+  return llvm::createStringError("the container has no private data");
+}
+
+llvm::Expected<std::string> set(const ContainerRequest &request) {
+  if (request.parts.contains(RootSignature))
+    return setRootSignature(request.container, request.argument);
+  if (!request.parts.contains(Private))
+    return unknownRequest();
+  llvm::Expected<Container> parsed = parseContainer(request.container);
+  if (!parsed)
+    return parsed.takeError();
+  parsed->remove("PRIV");
+  parsed->set("PRIV", request.argument);
+  return writeContainer(*parsed);
+}
+
+} // namespace
+
+llvm::Expected<std::string> editContainer(const ContainerRequest &request) {
+  switch (request.step) {
+  case ContainerStep::Describe: return dumpContainer(request.container);
+  case ContainerStep::Restore: return restoreModule(request.container);
+  case ContainerStep::Assemble: return assembleModule(request.container);
+  case ContainerStep::Extract: return extract(request);
+  case ContainerStep::Strip:
+    return stripContainer(request.container, {.debug = request.parts.contains(Debug),
+                                              .reflection = request.parts.contains(Reflection),
+                                              .rootSignature = request.parts.contains(RootSignature),
+                                              .privateData = request.parts.contains(Private)});
+  case ContainerStep::Set: return set(request);
+  case ContainerStep::WrapRootSignature: return rootSignatureContainer(*request.rootSignature);
+  case ContainerStep::AddRootParameters: return addRootParameter(request.container, *request.rootSignature);
+  case ContainerStep::VerifyRootSignature:
+    if (llvm::Error error = verifyRootSignature(request.container, request.argument))
+      return error;
+    return "";
+  }
+  return unknownRequest();
+}
+
+} // namespace hlslc::dxil

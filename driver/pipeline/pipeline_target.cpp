@@ -1,0 +1,86 @@
+// From a finished module to what a target makes of it.
+#include "backends/api/check_capabilities.h"
+#include "driver/pipeline/pipeline.h"
+#include "ir/text/text.h"
+
+#include <fmt/core.h>
+
+namespace hlslc::driver {
+
+std::optional<TargetOutputs> Pipeline::runTarget(ir::Module &given) {
+  const TargetDescription &about = options.target->description();
+  checkCapabilities(given, about, pending);
+  if (!forward(given))
+    return std::nullopt;
+
+  options.request.wantListing = wantsCode() && wantsListing();
+  options.request.wantReflection = !options.paths.reflection.empty() || job.request.wantAllParts;
+  TargetOutputs outputs = options.target->compile(given, options.request, pending);
+  job.trace.finished("generate code");
+  if (!pending.hasErrors() && !outputs.bindings.empty() && !about.has(Feature::ChoosesBindings))
+    pending.error({}, about.fault("returned bindings, but does not declare that it chooses them"));
+  return forward(given) ? std::optional(std::move(outputs)) : std::nullopt;
+}
+
+std::optional<TargetOutputs> Pipeline::runTargetForBindings() {
+  // A target may change its module, and reflection describes the one that it was given.
+  ir::Module copy(&job.meter);
+  if (std::optional<ir::ParseError> error = ir::parseModule(ir::printModule(module), copy)) {
+    job.fail("the module cannot be copied: " + error->message);
+    return std::nullopt;
+  }
+  std::optional<TargetOutputs> outputs = runTarget(copy);
+  if (!outputs)
+    return std::nullopt;
+
+  auto resources = llvm::to_vector(llvm::make_filter_range(
+      module.globals, [](const ir::Global *global) { return global->space() == ir::Space::Resource; }));
+  for (const ChosenBinding &chosen : outputs->bindings) {
+    if (chosen.resource >= resources.size()) {
+      job.fail(options.target->description().fault(fmt::format(
+          "returned a binding for resource {}, and the module has {}", chosen.resource, resources.size())));
+      return std::nullopt;
+    }
+    ir::ResourceInfo &resource = resources[chosen.resource]->resource;
+    (chosen.isCounter ? resource.counterBinding : resource.binding) = chosen.binding;
+  }
+  return outputs;
+}
+
+bool Pipeline::addCode(TargetOutputs outputs, llvm::StringRef entryPoint) {
+  bool gaveSomething = !outputs.binary.empty() || (options.request.wantListing && !outputs.listing.empty());
+  if (options.request.wantListing)
+    job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing), std::move(outputs.listing));
+  for (ExtraOutput &extra : outputs.extras) {
+    if (std::optional<llvm::StringRef> path = givenRequest.last(extra.option)) {
+      job.addOutput(OutputKind::TargetExtra, path->str(), std::move(extra.bytes));
+      gaveSomething = true;
+    }
+  }
+  bool namesObject = !options.paths.object.empty() || !options.paths.header.empty();
+  if (!gaveSomething || (namesObject && outputs.binary.empty()))
+    return job.fail(options.target->description().fault(
+        gaveSomething ? "gave no object to write, and no error" : "gave no output, and no error"));
+  return finishObject(job, std::move(outputs.binary), entryPoint);
+}
+
+bool Pipeline::emitCodeAndReflection() {
+  std::string entryPoint = module.options.stage == ir::Stage::Library || module.entryPoints.empty()
+                               ? "main"
+                               : module.entryPoints.front().name;
+  bool emitsCode = options.action == Action::Compile && wantsCode();
+  std::optional<TargetOutputs> outputs;
+  if (!options.paths.reflectionJson.empty() && options.target->description().has(Feature::ChoosesBindings)) {
+    if (module.entryPoints.empty() && module.options.stage != ir::Stage::Library)
+      return job.fail(options.target->description().fault(
+          "chooses its own bindings, so -reflect-json needs an entry point; name one with -T and -E"));
+    if (!(outputs = runTargetForBindings()))
+      return false;
+  }
+  addReflection();
+  if (emitsCode && !outputs)
+    outputs = runTarget(module);
+  return !emitsCode || (outputs && addCode(std::move(*outputs), entryPoint));
+}
+
+} // namespace hlslc::driver
