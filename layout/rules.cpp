@@ -11,7 +11,7 @@ using ir::Layout;
 using ir::LayoutKind;
 
 constexpr uint32_t RowSize = 16;
-constexpr llvm::StringLiteral RuleSetNames[] = {"dx", "relaxed", "std", "scalar"};
+constexpr llvm::StringLiteral RuleSetNames[] = {"dx", "relaxed", "std", "scalar", "vk-dx"};
 
 bool isThinMatrix(const ir::Type *type) {
   return type->isMatrix() && (type->rows() == 1 || type->columns() == 1);
@@ -67,6 +67,20 @@ std::optional<RuleSet> parseRuleSet(llvm::StringRef name) {
     if (RuleSetNames[i] == name)
       return static_cast<RuleSet>(i);
   return std::nullopt;
+}
+
+Usage textureBufferUsage(RuleSet ruleSet) {
+  return ruleSet == RuleSet::Dx || ruleSet == RuleSet::VkDx ? Usage::Constants : Usage::Storage;
+}
+
+Usage pushConstantUsage(RuleSet ruleSet) {
+  return ruleSet == RuleSet::Dx ? Usage::Constants : Usage::Storage;
+}
+
+ir::Orientation attributeOrientation(RuleSet ruleSet, const ir::Type *matrix, ir::Orientation declared) {
+  if (ruleSet == RuleSet::Dx || matrix->leafCount == 1)
+    return declared;
+  return matrix->columns() == 1 ? ir::Orientation::ColumnMajor : ir::Orientation::RowMajor;
 }
 
 uint32_t Rules::aggregateAlignment(uint32_t alignment) const {

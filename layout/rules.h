@@ -10,14 +10,22 @@ enum class RuleSet : uint8_t {
   Relaxed, ///< Std, but a vector member needs only its scalar's alignment if it stays within one row.
   Std,     ///< std140 in constant buffers, and std430 elsewhere.
   Scalar,  ///< Scalar alignment everywhere.
+  VkDx,    ///< DXC's -fvk-use-dx-layout: Dx, but push constants and vertex inputs are as in the three above.
 };
 
-/// "dx", "relaxed", "std" or "scalar".
+/// "dx", "relaxed", "std", "scalar" or "vk-dx".
 llvm::StringRef ruleSetName(RuleSet ruleSet);
 std::optional<RuleSet> parseRuleSet(llvm::StringRef name);
 
 /// Each rule set has one form for constant buffers, and one for all other memory.
 enum class Usage : uint8_t { Constants, Storage };
+
+/// Of a tbuffer.
+Usage textureBufferUsage(RuleSet ruleSet);
+/// Of push constants and shader records. Direct3D has them as root constants, which are constant buffers.
+Usage pushConstantUsage(RuleSet ruleSet);
+/// Whether the attributes that feed a matrix to a vertex shader are its rows or its columns.
+ir::Orientation attributeOrientation(RuleSet ruleSet, const ir::Type *matrix, ir::Orientation declared);
 
 /// The largest size and offset, in bytes.
 constexpr uint64_t MaxSize = 0x7FFFFFFF;
@@ -47,7 +55,8 @@ struct Fault {
 /// Makes the annotations of one rule set, from the leaves up.
 class Rules {
 public:
-  Rules(ir::Module &module, RuleSet ruleSet, Usage usage) : module(module), ruleSet(ruleSet), usage(usage) {}
+  Rules(ir::Module &module, RuleSet ruleSet, Usage usage)
+      : module(module), ruleSet(ruleSet == RuleSet::VkDx ? RuleSet::Dx : ruleSet), usage(usage) {}
 
   /// A scalar, vector or matrix. Only a matrix has an orientation.
   const ir::Layout *numeric(const ir::Type *type, ir::Orientation orientation) const;

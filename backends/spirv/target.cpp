@@ -38,6 +38,8 @@ void lowerModule(Context &context, BufferViews &views) {
   std::vector<EntryPoint *> owners(module.functionCount());
   for (EntryPoint &entry : module.entryPoints) {
     addExecutionModes(context, entry);
+    splitInterleavedVariables(module, entry);
+    splitMatrixInputs(module, entry);
     lowerInterface(context, entry);
     lowerNvPayloads(context, entry);
     for (const Function *function : {entry.function, entry.patchConstantFunction})

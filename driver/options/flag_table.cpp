@@ -150,8 +150,8 @@ constexpr FlagInfo flags[] = {
   {"denorm", Attached, "MODE", Code, "32-bit denormals: any, preserve or ftz (shader model 6.2)", DO(o.module.denormals = static_cast<ir::DenormalMode>(v.choice({"any", "preserve", "ftz"})))},
   {"Zi Zs", Flag, "", Code, "Write debug information, where the target has any", DO(o.module.debugInfo = true)},
 
-  {"layout", Separate, "RULES", Layout, "Lay buffers out by the rules dx, relaxed, std or scalar, on any target", DO(o.ruleSet = ruleSetName(v))},
-  {"fvk-use-dx-layout", Flag, "", Layout, "-layout=dx, for targets with descriptor sets", DO(o.descriptorSetRuleSet = "dx")},
+  {"layout", Separate, "RULES", Layout, "Lay buffers out by the rules dx, relaxed, std, scalar or vk-dx, on any target", DO(o.ruleSet = ruleSetName(v))},
+  {"fvk-use-dx-layout", Flag, "", Layout, "-layout=vk-dx, for targets with descriptor sets", DO(o.descriptorSetRuleSet = "dx")},
   {"fvk-use-gl-layout", Flag, "", Layout, "-layout=std, for targets with descriptor sets", DO(o.descriptorSetRuleSet = "std")},
   {"fvk-use-scalar-layout", Flag, "", Layout, "-layout=scalar, for targets with descriptor sets", DO(o.descriptorSetRuleSet = "scalar")},
   {"fspv-use-legacy-buffer-matrix-order", Flag, "", Layout, "Load<T> and Store<T> take matrices row by row, for targets with descriptor sets", DO(o.lowering.rowMajorRawMatrices = true)},

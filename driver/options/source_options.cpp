@@ -131,6 +131,8 @@ llvm::Error completeForSource(Options &options) {
   module.native16BitTypes = language.native16BitTypes;
   module.target = target.name;
   module.ruleSet = requestedRuleSet(options).empty() ? target.defaultRuleSet : requestedRuleSet(options);
+  options.lowering.keepsDxcLayouts = options.ruleSet.empty() && requestedRuleSet(options) == "dx";
+  language.readsVulkanLayout = module.ruleSet != "dx" || !options.layoutDiff.empty();
   for (const GivenFlag &flag : options.given)
     if (flag.isForBackEnd)
       llvm::append_range(module.targetOptions, flag.words);

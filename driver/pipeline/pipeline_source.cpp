@@ -4,6 +4,8 @@
 #include "driver/reflect/reflect.h"
 #include "ir/rootsig/root_signature_bindings.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace hlslc::driver {
 
 bool Pipeline::compileSource() {
@@ -70,6 +72,7 @@ bool Pipeline::lowerInto(ir::Module &into, llvm::StringRef ruleSet) {
 bool Pipeline::diffLayouts() {
   ir::Module first(&job.meter);
   ir::Module second(&job.meter);
+  llvm::SaveAndRestore namesAlone(options.lowering.keepsDxcLayouts, false);
   if (!lowerInto(first, options.layoutDiff[0]) || !lowerInto(second, options.layoutDiff[1]))
     return false;
   reflect::LayoutDiff diff = reflect::layoutDiff(first, second);

@@ -6,14 +6,14 @@
 namespace hlslc::reflect {
 namespace {
 
-llvm::StringRef kindOf(const ir::Global &resource) {
-  if (resource.attributes().dimension == ir::Dimension::Structured)
+llvm::StringRef kindOf(const ir::ResourceAttributes &attributes, ir::BlockKind blockKind) {
+  if (attributes.dimension == ir::Dimension::Structured)
     return "structured buffer";
-  if (resource.resource.blockKind == ir::BlockKind::PushConstant)
+  if (blockKind == ir::BlockKind::PushConstant)
     return "push constants";
-  if (resource.resource.blockKind == ir::BlockKind::ShaderRecord)
+  if (blockKind == ir::BlockKind::ShaderRecord)
     return "shader record";
-  return resource.attributes().resourceClass == ir::ResourceClass::CBV ? "constant buffer" : "texture buffer";
+  return attributes.resourceClass == ir::ResourceClass::CBV ? "constant buffer" : "texture buffer";
 }
 
 void addMembersWithin(Member whole, size_t most, std::vector<Member> &members) {
@@ -32,20 +32,37 @@ void addMembersWithin(Member whole, size_t most, std::vector<Member> &members) {
   }
 }
 
+Buffer bufferWith(std::string name, llvm::StringRef kind, const ir::ResourceAttributes &attributes) {
+  const ir::Layout *layout = attributes.layout;
+  if (attributes.dimension == ir::Dimension::Structured)
+    return {std::move(name), kind, attributes.contained, layout->element, true, layout->stride};
+  return {std::move(name), kind, attributes.contained, layout, false, layout->size};
+}
+
 } // namespace
 
 std::vector<Buffer> buffersOf(const ir::Module &module) {
   std::vector<Buffer> buffers;
-  for (const ir::Global *global : module.globals) {
-    if (global->space() != ir::Space::Resource || !global->attributes().layout)
-      continue;
-    const ir::ResourceAttributes &attributes = global->attributes();
-    const ir::Layout *layout = attributes.layout;
-    bool hasRecords = attributes.dimension == ir::Dimension::Structured;
-    buffers.push_back({global->name, kindOf(*global), attributes.contained,
-                       hasRecords ? layout->element : layout, hasRecords,
-                       hasRecords ? layout->stride : layout->size});
-  }
+  for (const ir::Global *global : module.globals)
+    if (global->space() == ir::Space::Resource && global->attributes().layout)
+      buffers.push_back(bufferWith(global->name, kindOf(global->attributes(), global->resource.blockKind),
+                                   global->attributes()));
+  return buffers;
+}
+
+std::vector<Buffer> unnamedBuffersOf(const ir::Module &module) {
+  std::vector<Buffer> buffers;
+  for (const ir::Function *function : module.functions)
+    forEachInstruction(function->body, [&](const ir::Value *value) {
+      const ir::Type *type = value->type;
+      if (value->is(ir::Op::DeviceRef)) {
+        buffers.push_back({describe(type->element), "device memory of", type->element, type->layout, false,
+                           type->layout->size});
+      } else if (value->is(ir::Op::HeapHandle) && type->resource->layout) {
+        buffers.push_back(bufferWith("of " + describe(type->resource->contained) + " in the heap",
+                                     kindOf(*type->resource, ir::BlockKind::Object), *type->resource));
+      }
+    });
   return buffers;
 }
 

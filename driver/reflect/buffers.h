@@ -18,6 +18,8 @@ struct Buffer {
 
 /// Every resource that has a layout, used or not, in declaration order.
 std::vector<Buffer> buffersOf(const ir::Module &module);
+/// What the code reaches through a descriptor heap or a device address: an entry for each place that does.
+std::vector<Buffer> unnamedBuffersOf(const ir::Module &module);
 
 struct Member {
   std::string path; ///< As in HLSL. An array of structs is listed through its first element.

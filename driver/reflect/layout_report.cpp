@@ -4,6 +4,7 @@
 #include "ir/core/address.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace hlslc::reflect {
@@ -100,9 +101,29 @@ private:
   std::vector<std::string> names;
 };
 
-std::string placeOf(const Member &member) {
+std::string positionOf(const Member &member) {
   std::string strides = describeStrides(member.type, member.layout);
   return std::to_string(member.offset) + (strides.empty() ? "" : " (" + strides + ")");
+}
+
+std::vector<Buffer> allBuffersOf(const ir::Module &module) {
+  std::vector<Buffer> buffers = buffersOf(module);
+  llvm::append_range(buffers, unnamedBuffersOf(module));
+  return buffers;
+}
+
+/// Each matrix among the vertex inputs, and the attributes that feed it.
+std::vector<Row> matrixAttributesOf(const ir::Module &module) {
+  std::vector<Row> rows;
+  for (const ir::EntryPoint &entry : module.entryPoints)
+    for (const ir::Global *variable : entry.interface)
+      for (const ir::SignatureElement &element : variable->interface.elements)
+        if (size_t count = element.semanticIndices.size(); element.hasLocationPerRow)
+          rows.push_back(
+              {element.name, fmt::format("{} {}{}", count,
+                                         element.orientation == ir::Orientation::RowMajor ? "row" : "column",
+                                         count == 1 ? "" : "s")});
+  return rows;
 }
 
 } // namespace
@@ -131,25 +152,32 @@ LayoutDiff layoutDiff(const ir::Module &first, const ir::Module &second) {
   const std::string &firstRules = first.options.ruleSet, &secondRules = second.options.ruleSet;
   LayoutDiff diff;
   size_t left = MaxMembers;
-  for (auto [before, after] : llvm::zip(buffersOf(first), buffersOf(second))) {
+  llvm::StringSet<> sections;
+  auto addSection = [&](const std::string &title, const std::vector<Row> &rows) {
+    std::string section = title + "\n" + table(rows, 0);
+    if (rows.size() > 1 && sections.insert(section).second)
+      diff.text += (std::exchange(diff.differs, true) ? "\n" : "") + section;
+  };
+  for (auto [before, after] : llvm::zip(allBuffersOf(first), allBuffersOf(second))) {
     if (left == 0)
       break;
     std::vector<Row> rows = {{"member", firstRules, secondRules}};
     std::vector<Member> members = membersOf(before, left);
     for (auto [from, to] : llvm::zip(members, membersOf(after, left)))
-      if (from.type->leafCount != 0 && placeOf(from) != placeOf(to))
-        rows.push_back({from.path, placeOf(from), placeOf(to)});
+      if (from.type->leafCount != 0 && positionOf(from) != positionOf(to))
+        rows.push_back({from.path, positionOf(from), positionOf(to)});
     if (before.hasRecords && before.size != after.size)
       rows.push_back({"(next record)", std::to_string(before.size), std::to_string(after.size)});
     left -= members.size();
     if (left == 0)
       rows.push_back({fmt::format("(past the limit of {} members)", MaxMembers), "?", "?"});
-    if (rows.size() == 1)
-      continue;
-    diff.text +=
-        fmt::format("{}{} {}\n{}", diff.differs ? "\n" : "", before.kind.str(), before.name, table(rows, 0));
-    diff.differs = true;
+    addSection(before.kind.str() + " " + before.name, rows);
   }
+  std::vector<Row> inputs = {{"matrix", firstRules, secondRules}};
+  for (auto [before, after] : llvm::zip(matrixAttributesOf(first), matrixAttributesOf(second)))
+    if (before != after)
+      inputs.push_back({before[0], before[1], after[1]});
+  addSection("vertex inputs", inputs);
   if (!diff.differs)
     diff.text = fmt::format("no member moves between the {} and {} rules\n", firstRules, secondRules);
   return diff;

@@ -51,6 +51,8 @@ Direction directionOf(const ast::BuiltinCallExpr &call, unsigned index) {
   return index < parameters.slots.size() ? parameters.slots[index].direction : Direction::In;
 }
 
+ir::Op principalOp(const ast::BuiltinCallExpr &call) { return intrinsic(call.intrinsic).lowering.op; }
+
 bool isPure(const ast::BuiltinCallExpr &call) {
   Parameters parameters = parametersOf(call);
   return !call.type->isVoid() && opInfo(intrinsic(call.intrinsic).lowering.op).effect < ir::Effect::Write &&

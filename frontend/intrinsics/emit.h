@@ -33,6 +33,9 @@ protected:
 /// How argument `index` is passed. `In` is a value (`none` for a string), and any other is a ref.
 Direction directionOf(const ast::BuiltinCallExpr &call, unsigned index);
 
+/// The op that tells what the call does; None for one that is only arithmetic or a plain access.
+ir::Op principalOp(const ast::BuiltinCallExpr &call);
+
 /// Whether the call has no effect but its result.
 bool isPure(const ast::BuiltinCallExpr &call);
 

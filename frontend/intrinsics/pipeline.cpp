@@ -201,8 +201,8 @@ constexpr Intrinsic Rows[] = {
     {"DeviceMemoryBarrierWithGroupSync", "void()", {Op::Barrier, DeviceFence | Sync}},
     {"AllMemoryBarrier", "void()", {Op::Barrier, GroupFence | DeviceFence}},
     {"AllMemoryBarrierWithGroupSync", "void()", {Op::Barrier, GroupFence | DeviceFence | Sync}},
-    {"Barrier", "void(uint, uint)", emitGeneralBarrier, nullptr, checkBarrierFlags},
-    {"Barrier", "void(uav, uint)", emitGeneralBarrier, nullptr, checkBarrierFlags},
+    {"Barrier", "void(uint, uint)", {emitGeneralBarrier, Op::Barrier}, nullptr, checkBarrierFlags},
+    {"Barrier", "void(uav, uint)", {emitGeneralBarrier, Op::Barrier}, nullptr, checkBarrierFlags},
 
     {"WaveGetLaneIndex", "uint()", {Op::SystemQuery, ir::Query::WaveLaneIndex}},
     {"WaveGetLaneCount", "uint()", {Op::SystemQuery, ir::Query::WaveLaneCount}},

@@ -128,9 +128,17 @@ Value *emitPrintf(const Site &site) {
 }
 
 constexpr Intrinsic Rows[] = {
-    {"vk::RawBufferLoad", "template(uint64 | uint)", emitAddressedLoad, nullptr, checkAddressedType},
-    {"vk::RawBufferStore", "void(uint64, template | uint)", emitAddressedStore, nullptr, checkAddressedType},
-    {"Get", "ref element()", emitPointee, isPointer, checkPointee},
+    {"vk::RawBufferLoad",
+     "template(uint64 | uint)",
+     {emitAddressedLoad, Op::DeviceRef},
+     nullptr,
+     checkAddressedType},
+    {"vk::RawBufferStore",
+     "void(uint64, template | uint)",
+     {emitAddressedStore, Op::DeviceRef},
+     nullptr,
+     checkAddressedType},
+    {"Get", "ref element()", {emitPointee, Op::DeviceRef}, isPointer, checkPointee},
     {"vk::static_pointer_cast", "template(pointer)", emitPointerCast, nullptr, typeStaticPointerCast},
     {"vk::reinterpret_pointer_cast", "template(pointer)", emitPointerCast, nullptr, typePointerCast},
     {"vk::ReadClock", "uint64(uint)", {emitReadClock, Op::ReadClock}},

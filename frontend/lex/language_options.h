@@ -28,6 +28,8 @@ struct LanguageOptions {
   std::optional<bool> isExternalByDefault;
   /// `-enable-16bit-types`
   bool native16BitTypes = false;
+  /// The `vk::` attributes that move bytes are read even if the target has no others.
+  bool readsVulkanLayout = false;
   /// `-Zpr`
   bool rowMajorByDefault = false;
   /// Never null.

@@ -1,1 +1,1 @@
-hlslc_component(lower DEPENDS hlslc-types)
+hlslc_component(lower DEPENDS hlslc-effects hlslc-types)

@@ -3,9 +3,9 @@
 #include "frontend/lower/entry_attributes.h"
 #include "frontend/lower/function.h"
 #include "frontend/lower/signature.h"
+#include "frontend/lower/signature_leaves.h"
 
 #include <fmt/core.h>
-#include <llvm/ADT/SetVector.h>
 
 namespace hlslc::lower {
 namespace {
@@ -55,33 +55,6 @@ Points pointsOf(Stage stage) {
   case Stage::Amplification: return {Point::AmplificationIn};
   default: return {Point::ComputeIn};
   }
-}
-
-/// Visits the leaves of a variable with their elements, but for those within arrays of structs.
-void forEachLeaf(ir::Builder &builder, Value *ref, llvm::ArrayRef<ir::SignatureElement> &elements,
-                 llvm::function_ref<void(Value *, const ir::SignatureElement &)> visit) {
-  const ir::Type *type = ref->type->element;
-  if (type->leafCount == 0)
-    return;
-  if (type->isStruct()) {
-    for (unsigned i = 0; i < type->count; ++i)
-      forEachLeaf(builder, builder.member(ref, i), elements, visit);
-  } else if (type->withoutArrays()->isStruct()) {
-    forEachLeaf(builder, builder.partRef(ref, 0), elements, [](Value *, const ir::SignatureElement &) {});
-  } else {
-    visit(ref, elements.consume_front());
-  }
-}
-
-bool reaches(ir::Function *from, const ir::Function *to) {
-  llvm::SmallSetVector<ir::Function *, 16> reached;
-  reached.insert(from);
-  for (size_t next = 0; next < reached.size(); ++next)
-    forEachInstruction(reached[next]->body, [&](Value *value) {
-      if (value->is(ir::Op::Call))
-        reached.insert(value->callee);
-    });
-  return llvm::is_contained(reached, to);
 }
 
 class EntryLowering {
@@ -165,18 +138,14 @@ ir::Global *EntryLowering::createOutput(const ast::Decl &site, const ast::Type *
 
 /// The index of the control point that this invocation of a hull shader makes.
 Value *EntryLowering::readControlPointId() {
+  auto isId = [](const ir::SignatureElement &element) {
+    return element.systemValue == SystemValue::OutputControlPointID;
+  };
   Value *id = nullptr;
-  for (ir::Global *global : entry.interface) {
-    llvm::ArrayRef<ir::SignatureElement> elements = global->interface.elements;
-    auto isId = [](const ir::SignatureElement &element) {
-      return element.systemValue == SystemValue::OutputControlPointID;
-    };
-    if (llvm::any_of(elements, isId))
-      forEachLeaf(builder, global, elements, [&](Value *ref, const ir::SignatureElement &element) {
-        if (isId(element))
-          id = ref;
-      });
-  }
+  for (ir::Global *global : entry.interface)
+    if (llvm::any_of(global->interface.elements, isId))
+      for (const Leaf &leaf : leavesOf(builder, global, global->interface.elements))
+        id = isId(*leaf.element) ? leaf.ref : id;
   if (!id) {
     ir::SignatureElement element{.name = "controlPoint",
                                  .semantic = "SV_OutputControlPointID",
@@ -192,12 +161,6 @@ Value *EntryLowering::readControlPointId() {
 }
 
 void EntryLowering::storeOutput(const Output &output) {
-  llvm::ArrayRef<ir::SignatureElement> elements = output.global->interface.elements;
-  if (llvm::any_of(elements, [](const ir::SignatureElement &element) { return element.precise; }))
-    forEachLeaf(builder, output.temporary, elements, [&](Value *ref, const ir::SignatureElement &element) {
-      if (element.precise)
-        builder.store(ref, builder.emit(ir::Op::Precise, ref->type->element, builder.load(ref)));
-    });
   Value *target = output.global;
   if (output.global->interface.arrayed)
     target = builder.element(target, controlPoint);
@@ -207,9 +170,13 @@ void EntryLowering::storeOutput(const Output &output) {
 /// The hull shader's variable for a system value that its patch constant function reads too.
 ir::Global *EntryLowering::findSystemInput(llvm::ArrayRef<ir::SignatureElement> elements,
                                            const ir::Type *type) {
+  auto isSame = [](const ir::SignatureElement &a, const ir::SignatureElement &b) {
+    return a.systemValue == b.systemValue && a.vulkanBuiltin == b.vulkanBuiltin &&
+           (a.systemValue != SystemValue::None || !a.vulkanBuiltin.empty());
+  };
   for (ir::Global *global : entry.interface)
-    if (global->space() == Space::Input && global->valueType() == type && elements.size() == 1 &&
-        global->interface.elements[0].systemValue == elements[0].systemValue)
+    if (global->space() == Space::Input && global->valueType() == type && !global->interface.arrayed &&
+        llvm::equal(global->interface.elements, elements, isSame))
       return global;
   return nullptr;
 }
@@ -249,25 +216,23 @@ Value *EntryLowering::sharedPatch(const ast::VarDecl *param, llvm::ArrayRef<ir::
   Value *copy = builder.variable(type, param->name);
   for (unsigned vertex = 0; vertex < type->count && !unit.diagnostics.hasErrors(); ++vertex) {
     llvm::StringMap<Value *> available;
-    auto keyOf = [](const ir::SignatureElement &element) {
-      return llvm::StringRef(element.semantic).upper() + std::to_string(element.semanticIndices[0]);
-    };
-    for (ir::Global *source : sources) {
-      llvm::ArrayRef<ir::SignatureElement> elements = source->interface.elements;
-      forEachLeaf(builder, builder.partRef(source, vertex), elements,
-                  [&](Value *ref, const ir::SignatureElement &element) { available[keyOf(element)] = ref; });
+    for (ir::Global *source : sources)
+      for (const Leaf &leaf : leavesOf(builder, builder.partRef(source, vertex), source->interface.elements))
+        for (auto [row, value] : llvm::enumerate(loadRows(builder, leaf)))
+          available[leaf.rowName(row)] = value;
+    for (const Leaf &leaf : leavesOf(builder, builder.partRef(copy, vertex), wanted)) {
+      ir::Values rows;
+      for (size_t row = 0; row < leaf.semanticIndices.size(); ++row) {
+        rows.push_back(available.lookup(leaf.rowName(row)));
+        if (!rows.back() || rows.back()->type != leaf.rowType(module)) {
+          unit.diagnostics.error(leaf.element->loc,
+                                 fmt::format("the hull shader's patch has no '{}' of type '{}'",
+                                             leaf.rowName(row), describe(leaf.rowType(module))));
+          return copy;
+        }
+      }
+      storeRows(builder, leaf, rows);
     }
-    llvm::ArrayRef<ir::SignatureElement> elements = wanted;
-    forEachLeaf(builder, builder.partRef(copy, vertex), elements,
-                [&](Value *ref, const ir::SignatureElement &element) {
-                  Value *source = available.lookup(keyOf(element));
-                  if (source && source->type->element == ref->type->element)
-                    builder.store(ref, builder.load(source));
-                  else
-                    unit.diagnostics.error(
-                        element.loc,
-                        fmt::format("the hull shader's patch has no '{}' of this type", element.semantic));
-                });
   }
   return copy;
 }
@@ -414,15 +379,16 @@ Value *EntryLowering::bindParameter(const ast::VarDecl *param, Points points) {
 void EntryLowering::addClipPlanes(const ast::Attr &attr, ir::Function *wrapper) {
   Value *position = nullptr;
   for (const Output &output : outputs) {
-    llvm::ArrayRef<ir::SignatureElement> elements = output.global->interface.elements;
-    forEachLeaf(builder, output.temporary, elements, [&](Value *ref, const ir::SignatureElement &element) {
+    for (auto [ref, leafElement, indices] :
+         leavesOf(builder, output.temporary, output.global->interface.elements)) {
+      const ir::SignatureElement &element = *leafElement;
       if (element.systemValue == SystemValue::Position && ref->type->element->isVector())
         position = builder.convert(builder.load(ref), ir::ScalarKind::F32);
       if (element.systemValue == SystemValue::ClipDistance && element.semanticIndices[0] < attr.args.size() &&
           !unit.target.has(Feature::MatchingByLocation))
         unit.diagnostics.error(element.loc, fmt::format("SV_ClipDistance{} is taken by a clip plane",
                                                         element.semanticIndices[0]));
-    });
+    }
   }
   for (auto [index, argument] : llvm::enumerate(attr.args)) {
     const ast::Type *type = argument.expr->type;
@@ -523,12 +489,6 @@ void EntryLowering::addPatchConstantFunction(const ast::FunctionDecl *function) 
   entry.patchConstantFunction =
       wrap(function, {Point::PatchFunctionIn, Point::PatchConstantOut}, function->name);
   entry.patchConstantFunction->mangledName = mangle(unit, function, function->name);
-  ir::Function *controlPoints = unit.function(decl), *constants = unit.function(function);
-  unit.lowerPendingFunctions();
-  if (reaches(controlPoints, constants) || reaches(constants, controlPoints))
-    unit.error(decl->loc,
-               fmt::format("hull shader '{}' and its patch constant function '{}' must not call each other",
-                           decl->name.str(), function->name.str()));
 }
 
 void EntryLowering::run(const ast::FunctionDecl *patchConstantFunction) {

@@ -164,7 +164,7 @@ Value *FunctionLowering::lowerConditional(const ast::ConditionalExpr *expr) {
 }
 
 Place FunctionLowering::lowerAssign(const ast::AssignExpr *expr) {
-  Value *assigned = markPreciseFields(value(expr->value), expr->target->type);
+  Value *assigned = value(expr->value);
   Place target = place(expr->target);
   at(expr->loc);
   store(target, assigned);

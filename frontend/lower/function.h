@@ -10,8 +10,8 @@ namespace hlslc::lower {
 
 /// What an expression names: memory, a texel or a temporary value, or some components or bits of one.
 struct Place {
-  static Place of(ir::Value *refOrValue, bool isPrecise = false) {
-    return {.base = refOrValue, .isPrecise = isPrecise};
+  static Place of(ir::Value *refOrValue, Referent referent = {}) {
+    return {.base = refOrValue, .referent = referent};
   }
 
   /// A ref, or the value of a temporary. Null for a texel.
@@ -22,7 +22,7 @@ struct Place {
   /// The type that `components` make.
   const ir::Type *selected = nullptr;
   const types::Part *bitField = nullptr;
-  bool isPrecise = false;
+  Referent referent;
   /// It is within a global struct that holds resources, which is put together anew wherever it is named.
   bool isAssembled = false;
 
@@ -35,7 +35,8 @@ class FunctionLowering final : public intrinsics::Host {
 public:
   FunctionLowering(Unit &unit, ir::Function *function);
 
-  void lowerBody(const ast::FunctionDecl *decl);
+  /// `referents` is as for `Unit::function`.
+  void lowerBody(const ast::FunctionDecl *decl, llvm::ArrayRef<Referent> referents);
   /// The function sets a static to its first value.
   void lowerInitializer(const ast::VarDecl *var);
   ir::Value *value(const ast::Expr *expr);
@@ -44,7 +45,7 @@ public:
 
 private:
   // Statements.
-  void bindParameters(const ast::FunctionDecl *decl);
+  void bindParameters(const ast::FunctionDecl *decl, llvm::ArrayRef<Referent> referents);
   void forwardUnwrittenCopies();
   void lowerStatement(const ast::Stmt *stmt);
   void lowerStatements(llvm::ArrayRef<const ast::Stmt *> body);
@@ -63,6 +64,7 @@ private:
   void fillRegion(ir::Construct *construct, ir::Region &region, llvm::function_ref<void()> body);
   void emitIf(ir::Value *condition, llvm::function_ref<void()> thenBody,
               llvm::function_ref<void()> elseBody = nullptr, ir::ControlHint hint = ir::ControlHint::None);
+  void emitCountedLoop(uint32_t count, llvm::function_ref<void(ir::Value *index)> body);
 
   // Places.
   Place place(const ast::Expr *expr);
@@ -86,9 +88,6 @@ private:
   ir::Value *spill(ir::Value *value);
   /// A ref to what the place holds, for reading: its own if it has one.
   ir::Value *readableRef(const Place &place) { return place.isRef() ? place.base : spill(load(place)); }
-  void noteWrite(ir::Value *ref);
-  ir::Value *markPrecise(ir::Value *value);
-  ir::Value *markPreciseFields(ir::Value *value, const ast::Type *type);
 
   // Expressions.
   void discardValue(const ast::Expr *expr);
@@ -103,32 +102,70 @@ private:
   Place lowerCompoundAssign(const ast::CompoundAssignExpr *expr);
 
   // Calls.
-  /// An argument's temporary, which is copied to `target` after the call.
-  struct CopyOut {
+  ir::Value *lowerCall(const ast::CallExpr *call);
+  Place builtinPlace(const ast::BuiltinCallExpr *call);
+  ir::Value *lowerSpirvInstruction(const ast::CallExpr *call, const ast::Attr &attr);
+  void defineSpirvType(const ast::CallExpr *call, const ast::Attr &attr);
+
+  // Arguments.
+  /// An `out` or `inout` argument.
+  struct Output {
+    const ast::Expr *argument;
     Place target;
-    ir::Value *temporary;
-    const ast::Expr *conversion;
+    size_t position;
+    bool copiesIn;
+    bool isPrecise = false; ///< Its parameter is.
+    /// Null if the callee is given `target` itself.
+    ir::Value *copy = nullptr;
+    /// Of the writes to `copy`, if `target` is shared.
+    ir::Value *record = nullptr;
   };
   /// A call's arguments, as they are gathered.
   struct Arguments {
+    void add(ir::Value *value) {
+      values.push_back(value);
+      referents.emplace_back();
+      records.push_back(nullptr);
+    }
+
+    /// Null if its code is not ours to lower. Every ref must then be to a variable of its own.
+    const ast::FunctionDecl *callee = nullptr;
+    size_t firstLoan = 0;
     ir::Values values;
-    llvm::SmallVector<CopyOut, 2> copies;
-    /// The variables that the callee is given itself, and not a copy of; and those of them that it may write.
-    llvm::SmallVector<ir::Value *, 4> shared, writable;
-    /// Every ref must be to a variable of its own.
-    bool needsCopies = false;
+    /// Both have an entry for each value.
+    llvm::SmallVector<Referent, 4> referents;
+    ir::Values records;
+    llvm::SmallVector<Output, 2> outputs;
+    /// The memory that has a name in the callee already, or that is copied back to.
+    llvm::SmallVector<Place, 2> named;
+    bool writesObject = false;
   };
-  ir::Value *lowerCall(const ast::CallExpr *call);
-  ir::Value *lowerSpirvInstruction(const ast::CallExpr *call, const ast::Attr &attr);
-  void defineSpirvType(const ast::CallExpr *call, const ast::Attr &attr);
-  Place builtinPlace(const ast::BuiltinCallExpr *call);
-  ir::Value *passAddress(const ast::Expr *argument);
+  /// An `in` argument that is given as a ref to its variable, unless that is written before the return.
+  struct Loan {
+    ir::Value *ref;
+    size_t position;
+    ir::Value *after; ///< The instruction that its copy would follow; null at the start of a region.
+    bool isOverwritten = false;
+  };
   void passObject(const ast::CallExpr *call, Arguments &arguments);
-  void passInByRef(const ast::Expr *argument, Arguments &arguments);
-  void passOut(const ast::Expr *argument, bool copiesIn, Arguments &arguments);
+  void passIn(const ast::VarDecl *param, const ast::Expr *argument, Arguments &arguments);
+  void passOut(const ast::Expr *argument, bool copiesIn, bool isPrecise, Arguments &arguments);
+  void passNeverCopied(const ast::Expr *argument, Arguments &arguments);
+  void passItself(const Place &place, size_t position, Arguments &arguments);
+  void finishArguments(Arguments &arguments);
+  void bindOutput(Output &output, Arguments &arguments);
+  bool canPassItself(const Output &output, const Arguments &arguments);
   void copyBack(const Arguments &arguments);
+  Place addressOf(const ast::Expr *argument);
+  ir::Value *addressForInstruction(const ast::Expr *argument);
   bool isUnaliased(ir::Value *root) const;
+  bool mayOverlap(const Place &first, const Place &second) const;
   ir::Value *convertOpaque(const ast::Expr *conversion, ir::Value *operand);
+  void noteWrite(ir::Value *ref);
+  ir::Value *recordOf(ir::Value *ref);
+  void recordWrite(const Place &place);
+  void storeWritten(const Place &target, ir::Value *copy, ir::Value *record);
+  void storeWrittenScalars(const Place &target, ir::Value *whole, ir::Value *isWritten);
 
   // intrinsics::Host
   const ir::Type *lowerType(const ast::Type *type) override { return unit.types.lower(type); }
@@ -155,9 +192,15 @@ private:
   ir::Module &module;
   ir::Function *function;
   bool returnsPrecise = false;
-  ir::Value *thisRef = nullptr;
-  /// The parameters that are never copied, and so may have other names.
-  ir::Values sharedParams;
+  Place thisPlace;
+  /// `this` and the parameters that are never copied, which may have other names.
+  ir::Values aliasedParams;
+  /// Of the parameters that are given memory other than the thread's own, or precise memory.
+  llvm::SmallDenseMap<const ast::VarDecl *, Referent, 2> paramReferents;
+  /// For each parameter of Sharing::Recorded, its record.
+  llvm::SmallDenseMap<ir::Value *, ir::Value *, 2> records;
+  /// Of the calls whose arguments are being evaluated.
+  llvm::SmallVector<Loan, 2> loans;
   /// What an OpaqueExpr stands for.
   ir::Value *opaque = nullptr;
   llvm::DenseMap<const ast::VarDecl *, ir::Value *> locals;

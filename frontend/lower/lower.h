@@ -23,6 +23,8 @@ struct Options {
   std::vector<std::string> preciseOutputs;
   /// `-fspv-use-legacy-buffer-matrix-order`: `Load<T>` and `Store<T>` take matrices row by row.
   bool rowMajorRawMatrices = false;
+  /// The rule set `dx` comes from `-fvk-use-dx-layout`, and so stands for `vk-dx`.
+  bool keepsDxcLayouts = false;
 };
 
 /// Fills `module`, whose `options` are set; `options.ruleSet` names the layout rules. Every resource is

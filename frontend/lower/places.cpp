@@ -55,7 +55,7 @@ ir::Values inOrderOfWhole(const Place &place, llvm::ArrayRef<Value *> scalars) {
 Place FunctionLowering::place(const ast::Expr *expr) {
   switch (expr->kind) {
   case ExprKind::VarRef: at(expr->loc); return variablePlace(cast<ast::VarRefExpr>(expr)->var);
-  case ExprKind::This: return Place::of(thisRef);
+  case ExprKind::This: return thisPlace;
   case ExprKind::Index: return indexPlace(cast<ast::IndexExpr>(expr));
   case ExprKind::Swizzle: return swizzlePlace(cast<ast::SwizzleExpr>(expr));
   case ExprKind::BuiltinCall: return builtinPlace(cast<ast::BuiltinCallExpr>(expr));
@@ -91,15 +91,17 @@ Place FunctionLowering::variablePlace(const ast::VarDecl *var) {
     return aliasPlace(var);
   if (Value *constant = unit.constantValue(var))
     return Place::of(constant->type->isAggregate() ? unit.table(constant, var->name) : constant);
-  bool isPrecise = var->has(Modifier::Precise);
+  Referent referent = paramReferents.lookup(var);
+  referent.isPrecise |= var->has(Modifier::Precise);
   switch (var->storage) {
   case ast::Storage::Local:
-  case ast::Storage::Parameter: return Place::of(localRef(var), isPrecise);
-  case ast::Storage::Static:
-  case ast::Storage::GroupShared: return Place::of(unit.global(var), isPrecise);
+  case ast::Storage::Parameter: return Place::of(localRef(var), referent);
+  case ast::Storage::Static: return Place::of(unit.global(var), referent);
+  case ast::Storage::GroupShared:
+    return Place::of(unit.global(var), {Sharing::Group, referent.isPrecise, var});
   case ast::Storage::Uniform: break;
   }
-  return unit.hasWritableCopy(var) ? Place::of(unit.global(var)) : uniformPlace(var);
+  return unit.hasWritableCopy(var) ? Place::of(unit.global(var), referent) : uniformPlace(var);
 }
 
 Place FunctionLowering::aliasPlace(const ast::VarDecl *var) {
@@ -192,7 +194,8 @@ Value *FunctionLowering::withResources(const ast::Type *type, Value *data,
 Place FunctionLowering::memberPlace(const Place &whole, const types::Part &part) {
   Value *member =
       whole.isMemory() ? builder.member(whole.base, part.member) : builder.extract(whole.base, part.member);
-  Place result = Place::of(member, whole.isPrecise || (part.field && part.field->has(Modifier::Precise)));
+  Place result = Place::of(member, whole.referent);
+  result.referent.isPrecise |= part.isPrecise();
   result.isAssembled = whole.isAssembled;
   if (part.bitWidth != 0)
     result.bitField = &part;
@@ -300,8 +303,9 @@ void FunctionLowering::store(const Place &place, Value *value) {
                                                    : "this memory is read-only");
   if (place.isMemory())
     noteWrite(place.base);
-  if (place.isPrecise)
-    value = markPrecise(value);
+  recordWrite(place);
+  if (place.referent.isPrecise)
+    value = markPrecise(builder, value);
   if (!place.components.empty())
     return storeComponents(place, value);
   if (place.texel)
@@ -337,32 +341,6 @@ Value *FunctionLowering::spill(Value *value) {
   Value *copy = builder.variable(value->type);
   builder.store(copy, value);
   return copy;
-}
-
-void FunctionLowering::noteWrite(Value *ref) {
-  Value *root = rootOf(ref);
-  llvm::erase_if(unwrittenCopies, [&](Value *store) { return store->operand(0) == root; });
-}
-
-Value *FunctionLowering::markPrecise(Value *value) {
-  return value->isConstant() ? value : builder.emit(Op::Precise, value->type, {value});
-}
-
-/// Assigning a whole struct assigns its `precise` fields too.
-Value *FunctionLowering::markPreciseFields(Value *value, const ast::Type *type) {
-  if (!type->isStruct() || value->isConstant() || !unit.hasPreciseFields(type->structDecl))
-    return value;
-  unit.emitRepeated(builder.loc, [&] {
-    for (const types::Part &part : unit.types.parts(type->structDecl)) {
-      bool isPrecise = part.field && part.field->has(Modifier::Precise);
-      if (!isPrecise && !part.type->isStruct())
-        continue;
-      Value *member = builder.extract(value, part.member);
-      value = builder.insert(value, isPrecise ? markPrecise(member) : markPreciseFields(member, part.type),
-                             part.member);
-    }
-  });
-  return value;
 }
 
 } // namespace hlslc::lower

@@ -7,6 +7,12 @@ namespace hlslc::lower {
 using ir::Op;
 using ir::Value;
 
+Value *markPrecise(ir::Builder &builder, Value *value) {
+  return value->isInstruction() || value->is(Op::Param) || value->is(Op::Result)
+             ? builder.emit(Op::Precise, value->type, {value})
+             : value;
+}
+
 Value *Reshaper::convert(Value *value, ir::ScalarKind kind) {
   const ir::Type *from = value->type, *to = unit.module.scalarType(kind);
   if (!value->is(Op::Constant) || from == to)
@@ -59,7 +65,7 @@ Value *Reshaper::makeStruct(const ast::Type *type,
   for (const ir::StructMember &member : lowered->members())
     members.push_back(member.bitFields.empty() ? nullptr : unit.module.zero(member.type));
   for (const types::Part &part : unit.types.parts(type->structDecl)) {
-    Value *value = makePart(part);
+    Value *value = part.isPrecise() ? markPrecise(builder, makePart(part)) : makePart(part);
     members[part.member] = part.bitWidth ? writeBitField(members[part.member], part, value) : value;
   }
   return builder.construct(lowered, members);
@@ -108,7 +114,7 @@ Value *Reshaper::fill(const ast::Type *type, Value *scalar) {
     members.push_back(member.bitFields.empty() ? nullptr : convert(scalar, member.type->scalar));
   for (const types::Part &part : unit.types.parts(type->structDecl))
     if (!part.bitWidth)
-      members[part.member] = fill(part.type, scalar);
+      members[part.member] = fill(part.type, part.isPrecise() ? markPrecise(builder, scalar) : scalar);
   return builder.construct(lowered, members);
 }
 

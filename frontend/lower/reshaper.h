@@ -5,6 +5,10 @@
 
 namespace hlslc::lower {
 
+/// Asks that all which computes `value` be precise.
+ir::Value *markPrecise(ir::Builder &builder, ir::Value *value);
+
+/// Whatever it puts in a `precise` member is marked. Only a store to that member gives it another value.
 class Reshaper {
 public:
   Reshaper(Unit &unit, ir::Builder &builder) : unit(unit), builder(builder) {}

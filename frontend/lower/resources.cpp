@@ -28,8 +28,9 @@ const ast::Register *findRegister(const ast::Decl &decl, char letter) {
   return nullptr;
 }
 
-/// The kind of block that a `vk::` attribute asks for, if any does.
-std::optional<BlockKind> vulkanBlockKind(const ast::Decl &decl) {
+/// The kind of block that a `vk::` attribute asks for, if any does. On a target without such blocks, it still
+/// says which rules apply.
+std::optional<BlockKind> markedBlockKind(const ast::Decl &decl) {
   if (decl.attr(AttrKind::VkPushConstant))
     return BlockKind::PushConstant;
   if (decl.attr(AttrKind::VkShaderRecordExt) || decl.attr(AttrKind::VkShaderRecordNv))
@@ -55,12 +56,16 @@ private:
     uint32_t bindings = 0;
   };
 
+  std::optional<BlockKind> vulkanBlockKind(const ast::Decl &decl) const {
+    return unit.target.vulkanFeatures ? markedBlockKind(decl) : std::nullopt;
+  }
+  const ir::Type *resourceTypeOf(const ast::VarDecl *var);
   bool isBlockMember(const ast::VarDecl *var);
   void declareVariable(const ast::VarDecl *var);
   void declareBuffer(const ast::BufferDecl *buffer);
   void declareGlobals();
   ir::Global *declareBlock(llvm::StringRef name, ast::Loc loc, llvm::ArrayRef<const ast::VarDecl *> variables,
-                           BlockKind kind, bool isTextureBuffer);
+                           BlockKind kind, ResourceClass resourceClass, Memory memory);
   std::optional<uint32_t> givenOffset(const ast::VarDecl *var, BlockKind kind);
   void declareResource(const ast::VarDecl *var);
   void declareEmbedded(const ast::VarDecl *var, const ast::Type *type, const ast::Decl &site,
@@ -146,9 +151,19 @@ void ResourceDeclarer::describe(ir::Global *global, const ast::Type *type, const
     unit.error(site.loc, "vk::counter_binding applies only to writable structured buffers");
 }
 
+const ir::Type *ResourceDeclarer::resourceTypeOf(const ast::VarDecl *var) {
+  const ir::Type *type = unit.typeOf(var);
+  const ast::Type *contents = intrinsics::bufferContents(var->type);
+  if (!contents || !markedBlockKind(*var) || !unit.types.lowerData(contents))
+    return type;
+  ir::ResourceAttributes attributes = *type->resource;
+  attributes.layout = unit.types.layoutOf(contents, unit.types.pushConstantMemory());
+  return module.resourceType(attributes);
+}
+
 void ResourceDeclarer::declareResource(const ast::VarDecl *var) {
-  ir::Global *global =
-      module.createGlobal(qualifiedName(*var), unit.typeOf(var), ir::Space::Resource, unit.locate(var->loc));
+  ir::Global *global = module.createGlobal(qualifiedName(*var), resourceTypeOf(var), ir::Space::Resource,
+                                           unit.locate(var->loc));
   unit.uniforms[var].global = global;
   const ir::ResourceAttributes &attributes = global->attributes();
   bool isTexture = attributes.resourceClass == ResourceClass::SRV &&
@@ -230,8 +245,9 @@ void ResourceDeclarer::declareVulkanBlock(const ast::VarDecl *var, BlockKind kin
     unit.error(var->loc, "a push constant or a shader record cannot have a vk::binding");
   Uniform &uniform = unit.uniforms[var];
   uniform.kind = contents ? Uniform::Kind::Direct : Uniform::Kind::WholeBlock;
-  uniform.global = createBlock(qualifiedName(*var), var->loc, unit.types.layoutOf(type, Memory::Storage),
-                               kind, ResourceClass::CBV);
+  uniform.global =
+      createBlock(qualifiedName(*var), var->loc, unit.types.layoutOf(type, unit.types.pushConstantMemory()),
+                  kind, ResourceClass::CBV);
 }
 
 void ResourceDeclarer::declareSpecConstant(const ast::VarDecl *var, const ast::Attr &id) {
@@ -255,7 +271,9 @@ bool ResourceDeclarer::isBlockMember(const ast::VarDecl *var) {
 }
 
 std::optional<uint32_t> ResourceDeclarer::givenOffset(const ast::VarDecl *var, BlockKind kind) {
-  std::optional<uint64_t> offset = attrNumber(*var, AttrKind::VkOffset);
+  std::optional<uint64_t> offset;
+  if (unit.types.vulkanOffset(*var))
+    offset = attrNumber(*var, AttrKind::VkOffset);
   const std::optional<ast::PackOffset> &packed = var->annotations->packOffset;
   if (packed && packed->component != 0 && !var->type->isScalar() && !var->type->isVector())
     unit.error(packed->loc,
@@ -283,13 +301,15 @@ std::optional<uint32_t> ResourceDeclarer::givenOffset(const ast::VarDecl *var, B
 
 ir::Global *ResourceDeclarer::declareBlock(llvm::StringRef name, ast::Loc loc,
                                            llvm::ArrayRef<const ast::VarDecl *> variables, BlockKind kind,
-                                           bool isTextureBuffer) {
+                                           ResourceClass resourceClass, Memory memory) {
   ir::StructInfo info{.name = name.str()};
   llvm::SmallVector<types::Declared, 16> members;
   for (const ast::VarDecl *var : variables) {
     ir::StructMember &member = info.members.emplace_back(unit.types.memberFor(*var, var->type));
     member.type = unit.types.lowerData(var->type);
     members.push_back({var, var->type, givenOffset(var, kind)});
+    if (markedBlockKind(*var))
+      members.back().memory = unit.types.pushConstantMemory();
     if (var->type->isUnsizedArray())
       unit.error(var->loc,
                  fmt::format("'{}' is in a constant buffer, so its array needs a size", var->name.str()));
@@ -297,18 +317,13 @@ ir::Global *ResourceDeclarer::declareBlock(llvm::StringRef name, ast::Loc loc,
       unit.error(var->loc, fmt::format("'{}' is part of '{}', so it cannot have a vk::binding",
                                        var->name.str(), name.str()));
   }
-  bool isVulkanBlock = kind == BlockKind::PushConstant || kind == BlockKind::ShaderRecord;
-  Memory memory = isVulkanBlock     ? Memory::Storage
-                  : isTextureBuffer ? unit.types.textureBufferMemory()
-                                    : Memory::Constants;
   // A vk::offset moves the members after it along, as it does in a struct.
   bool hasVulkanOffsets =
-      llvm::any_of(variables, [](const ast::VarDecl *var) { return var->attr(AttrKind::VkOffset); });
+      llvm::any_of(variables, [&](const ast::VarDecl *var) { return unit.types.vulkanOffset(*var); });
   const ir::Layout *layout =
       unit.types.layoutOf(module.structType(std::move(info)), members, memory,
                           hasVulkanOffsets ? layout::Placement::Struct : layout::Placement::Block);
-  ir::Global *global =
-      createBlock(name, loc, layout, kind, isTextureBuffer ? ResourceClass::SRV : ResourceClass::CBV);
+  ir::Global *global = createBlock(name, loc, layout, kind, resourceClass);
   for (auto [index, var] : llvm::enumerate(variables)) {
     Uniform &uniform = unit.uniforms[var];
     uniform.kind = Uniform::Kind::BlockMember;
@@ -336,9 +351,12 @@ void ResourceDeclarer::declareBuffer(const ast::BufferDecl *buffer) {
     unit.warning(
         buffer->loc, "packoffset-mix",
         "cannot mix packoffset elements with nonpackoffset elements in a cbuffer: the others come last");
-  ir::Global *global =
-      declareBlock(buffer->name, buffer->loc, variables,
-                   vulkanBlockKind(*buffer).value_or(BlockKind::Members), buffer->isTextureBuffer);
+  Memory memory = markedBlockKind(*buffer)  ? unit.types.pushConstantMemory()
+                  : buffer->isTextureBuffer ? unit.types.textureBufferMemory()
+                                            : Memory::Constants;
+  ir::Global *global = declareBlock(
+      buffer->name, buffer->loc, variables, vulkanBlockKind(*buffer).value_or(BlockKind::Members),
+      buffer->isTextureBuffer ? ResourceClass::SRV : ResourceClass::CBV, memory);
   Taken taken;
   bind(global, *buffer, taken);
 }
@@ -348,7 +366,8 @@ void ResourceDeclarer::declareGlobals() {
   for (const ast::Decl *decl : unit.context.unit.globals)
     if (const auto *var = dyn_cast<ast::VarDecl>(decl); var && !var->buffer && isBlockMember(var))
       variables.push_back(var);
-  declareBlock("$Globals", variables.front()->loc, variables, BlockKind::Globals, false);
+  declareBlock("$Globals", variables.front()->loc, variables, BlockKind::Globals, ResourceClass::CBV,
+               Memory::Constants);
 }
 
 /// Declares all of a variable but its bytes in a cbuffer or $Globals.

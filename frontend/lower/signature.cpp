@@ -102,10 +102,18 @@ llvm::StringRef modernSemantic(llvm::StringRef semantic, Point point) {
   return semantic;
 }
 
+/// The locations that a leaf with this many rows takes in Vulkan. Between stages, a matrix there is its rows
+/// or, if it is thin, one vector.
+unsigned locationsOf(const ast::Type *leaf, const SignatureElement &element, unsigned rows) {
+  unsigned vectors = element.hasLocationPerRow ? rows : leaf->columns == 1 ? 1 : leaf->rows;
+  bool isWide = leaf->isNumeric() && bitWidth(leaf->scalar) == 64 && leaf->components() > 2 * vectors;
+  return isWide ? 2 * vectors : vectors;
+}
+
 /// Walks a type, and makes an element for each leaf.
 class Flattener {
 public:
-  explicit Flattener(Unit &unit) : unit(unit) {}
+  Flattener(Unit &unit, Point point) : unit(unit), point(point) {}
 
   std::vector<SignatureElement> elements;
   /// The type of each.
@@ -137,6 +145,7 @@ private:
   static void readInterpolation(const ast::Decl &decl, Inherited &inherited);
 
   Unit &unit;
+  Point point;
   /// The element that the walk is at. It goes back for each further element of an array.
   size_t position = 0;
   std::deque<Counter> counters;
@@ -225,7 +234,7 @@ void Flattener::visitType(const ast::Type *type, const Inherited &inherited) {
     element.semanticIndices.push_back(inherited.semantic ? inherited.semantic->next++
                                                          : element.semanticIndices.size());
   if (inherited.location)
-    *inherited.location += rows;
+    *inherited.location += locationsOf(type, element, rows);
 }
 
 void Flattener::addElement(const ast::Type *type, const Inherited &inherited) {
@@ -244,8 +253,10 @@ void Flattener::addElement(const ast::Type *type, const Inherited &inherited) {
   }
   if (inherited.location)
     element.location = *inherited.location;
-  if (type->isMatrix() && unit.context.isRowMajor(type))
-    element.orientation = ir::Orientation::RowMajor;
+  if (type->isMatrix()) {
+    element.hasLocationPerRow = point == Point::VertexIn;
+    element.orientation = unit.types.signatureOrientation(type, point == Point::VertexIn);
+  }
   if (const ast::Attr *index = decl.attr(AttrKind::VkIndex)) {
     if (!llvm::isUInt<1>(index->args[0].integer))
       unit.error(index->loc, "vk::index must be 0 or 1");
@@ -327,7 +338,7 @@ std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, 
                            decl.name.str(), MaxSignatureScalars));
     return {};
   }
-  Flattener flattener(unit);
+  Flattener flattener(unit, point);
   flattener.flatten(decl, type);
   for (auto [element, leafType] : llvm::zip(flattener.elements, flattener.leafTypes)) {
     std::string fault = classify(unit.language, element, leafType, point);

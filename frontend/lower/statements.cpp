@@ -69,9 +69,9 @@ FunctionLowering::FunctionLowering(Unit &unit, ir::Function *function)
   builder.loc = function->loc;
 }
 
-void FunctionLowering::lowerBody(const ast::FunctionDecl *decl) {
+void FunctionLowering::lowerBody(const ast::FunctionDecl *decl, llvm::ArrayRef<Referent> referents) {
   returnsPrecise = decl->has(Modifier::Precise);
-  bindParameters(decl);
+  bindParameters(decl, referents);
   lowerStatement(decl->body);
   if (!function->body.isTerminated()) {
     if (function->returnType->isVoid())
@@ -90,15 +90,30 @@ void FunctionLowering::lowerInitializer(const ast::VarDecl *var) {
   builder.terminate(Op::Return);
 }
 
-void FunctionLowering::bindParameters(const ast::FunctionDecl *decl) {
+void FunctionLowering::bindParameters(const ast::FunctionDecl *decl, llvm::ArrayRef<Referent> referents) {
   llvm::ArrayRef<Value *> given = function->body.params;
-  if (decl->thisStruct)
-    thisRef = given.consume_front();
+  llvm::ArrayRef<Value *> givenRecords = given.drop_front(referents.size());
+  auto takeParameter = [&] {
+    Place taken =
+        Place::of(given.consume_front(), referents.empty() ? Referent() : referents.consume_front());
+    if (taken.referent.sharing == Sharing::Recorded)
+      records[taken.base] = givenRecords.consume_front();
+    return taken;
+  };
+  if (decl->thisStruct) {
+    thisPlace = takeParameter();
+    aliasedParams.push_back(thisPlace.base);
+  }
   for (const ast::VarDecl *param : decl->params) {
-    Value *argument = given.consume_front();
+    Place taken = takeParameter();
+    Value *argument = taken.base;
     bool isRef = argument->type->isRef();
+    if (param->has(Modifier::GroupShared) && taken.referent.sharing == Sharing::None)
+      taken.referent.sharing = Sharing::Group;
+    if (taken.referent != Referent())
+      paramReferents[param] = taken.referent;
     if (isNeverCopied(param))
-      sharedParams.push_back(argument);
+      aliasedParams.push_back(argument);
     if (isNeverCopied(param) || param->has(Modifier::Out) || param->type->isUnsizedArray()) {
       locals[param] = argument;
       continue;
@@ -106,7 +121,7 @@ void FunctionLowering::bindParameters(const ast::FunctionDecl *decl) {
     Value *copy = builder.variable(isRef ? argument->type->element : argument->type, param->name);
     Value *initial = isRef ? builder.load(argument) : argument;
     bool isPrecise = param->has(Modifier::Precise);
-    builder.store(copy, isPrecise ? markPrecise(initial) : initial);
+    builder.store(copy, isPrecise ? markPrecise(builder, initial) : initial);
     if (isRef && !isPrecise)
       unwrittenCopies.push_back(builder.region().last);
     locals[param] = copy;
@@ -173,15 +188,15 @@ void FunctionLowering::lowerStaticLocal(const ast::VarDecl *var) {
     return;
   at(var->loc);
   ir::Global *memory = unit.global(var);
-  emitOnce(builder, memory->name, [&] { initialize(var, memory); });
+  unit.emitOnce(builder, memory, [&] { initialize(var, memory); });
 }
 
 void FunctionLowering::initialize(const ast::VarDecl *var, Value *ref) {
   if (!var->init)
     return createRayQueries(ref);
-  Value *initial = markPreciseFields(value(var->init), var->type);
+  Value *initial = value(var->init);
   at(var->loc);
-  store(Place::of(ref, var->has(Modifier::Precise)), initial);
+  store(Place::of(ref, {.isPrecise = var->has(Modifier::Precise)}), initial);
 }
 
 void FunctionLowering::createRayQueries(Value *ref) {
@@ -217,6 +232,21 @@ void FunctionLowering::emitIf(Value *condition, llvm::function_ref<void()> thenB
   ir::Construct *branch = builder.createIf(condition, {}, hint);
   fillRegion(branch, branch->thenRegion(), thenBody);
   fillRegion(branch, branch->elseRegion(), elseBody);
+}
+
+/// `count` is at least 1.
+void FunctionLowering::emitCountedLoop(uint32_t count, llvm::function_ref<void(Value *)> body) {
+  Value *counter = spill(module.uint32(0));
+  ir::Construct *loop = builder.createLoop();
+  fillRegion(loop, loop->body(), [&] {
+    body(builder.load(counter));
+    builder.continueLoop(loop);
+  });
+  fillRegion(loop, loop->latch(), [&] {
+    Value *next = builder.add(builder.load(counter), module.uint32(1));
+    builder.store(counter, next);
+    builder.terminate(Op::NextIf, builder.op(Op::Less, {next, module.uint32(count)}), loop);
+  });
 }
 
 ControlHint FunctionLowering::branchHint(llvm::ArrayRef<ast::Attr> attrs) const {
@@ -268,11 +298,9 @@ void FunctionLowering::lowerLoop(const ast::LoopStmt *stmt) {
   const ast::Attr *unroll = findAttr(stmt->attrs, AttrKind::Unroll);
   bool staysRolled = findAttr(stmt->attrs, AttrKind::Loop) || findAttr(stmt->attrs, AttrKind::FastOpt);
   at(stmt->loc);
-  // [unroll(n)] ends the loop after n turns.
-  int64_t mostTurns = unroll && !staysRolled && !unroll->args.empty() ? unroll->args[0].integer : 0;
-  if (!llvm::isUInt<31>(mostTurns))
-    error(unroll->loc, "attribute 'unroll' must have a count that is not negative");
-  Value *turns = mostTurns != 0 ? spill(module.uint32(0)) : nullptr;
+  if (unroll && !unroll->args.empty() && !llvm::isUInt<31>(unroll->args[0].integer))
+    error(unroll->loc,
+          "the count in [unroll] is out of range; give one from 0 to 2147483647, or leave it out");
   ir::Construct *loop = builder.createLoop({}, staysRolled ? ControlHint::DontUnroll
                                                : unroll    ? ControlHint::Unroll
                                                            : ControlHint::None);
@@ -287,15 +315,8 @@ void FunctionLowering::lowerLoop(const ast::LoopStmt *stmt) {
   fillRegion(loop, loop->latch(), [&] {
     if (stmt->step)
       discardValue(stmt->step);
-    Value *repeats = stmt->condition && stmt->testsAfterBody ? value(stmt->condition) : nullptr;
-    if (turns) {
-      Value *done = builder.add(builder.load(turns), module.uint32(1));
-      builder.store(turns, done);
-      Value *hasMore = builder.op(Op::Less, {done, module.uint32(mostTurns)});
-      repeats = repeats ? builder.op(Op::And, {repeats, hasMore}) : hasMore;
-    }
-    if (repeats)
-      builder.terminate(Op::NextIf, repeats, loop);
+    if (stmt->condition && stmt->testsAfterBody)
+      builder.terminate(Op::NextIf, value(stmt->condition), loop);
     else
       builder.terminate(Op::Next, {}, loop);
   });
@@ -354,7 +375,7 @@ void FunctionLowering::lowerReturn(const ast::ReturnStmt *stmt) {
   else if (!result)
     builder.terminate(Op::Return, module.undef(function->returnType));
   else
-    builder.terminate(Op::Return, returnsPrecise ? markPrecise(result) : result);
+    builder.terminate(Op::Return, returnsPrecise ? markPrecise(builder, result) : result);
 }
 
 } // namespace hlslc::lower

@@ -2,7 +2,6 @@
 
 #include "frontend/ast/constant.h"
 #include "frontend/lex/source.h"
-#include "frontend/lower/effects.h"
 #include "frontend/lower/function.h"
 
 #include <fmt/core.h>
@@ -20,12 +19,9 @@ using llvm::dyn_cast;
 constexpr uint32_t StorageClassInput = 1, StorageClassOutput = 3, DecorationBuiltIn = 11,
                    DecorationBinding = 33, DecorationDescriptorSet = 34;
 
-/// Passing this much by reference costs less than copying it.
-bool isBulky(const ir::Type *type) {
-  if (!type->isStruct())
-    return type->isArray();
-  return type->leafCount > 256 ||
-         llvm::any_of(type->members(), [](const ir::StructMember &member) { return member.type->isArray(); });
+layout::RuleSet ruleSetOf(const ir::Module &module, const Options &options) {
+  layout::RuleSet named = layout::parseRuleSet(module.options.ruleSet).value_or(layout::RuleSet::Dx);
+  return named == layout::RuleSet::Dx && options.keepsDxcLayouts ? layout::RuleSet::VkDx : named;
 }
 
 const ast::FunctionDecl *findEntryFunction(Unit &unit) {
@@ -65,6 +61,13 @@ bool Unit::holdsRayQuery(const ir::Type *type) {
   return rayQueryStructs[type] = result;
 }
 
+bool isBulky(const ir::Type *type) {
+  if (!type->isStruct())
+    return type->isArray();
+  return type->leafCount > 256 ||
+         llvm::any_of(type->members(), [](const ir::StructMember &member) { return member.type->isArray(); });
+}
+
 bool isAlias(const ast::VarDecl *var) {
   return var->type->isUnsizedArray() && var->init && var->storage != ast::Storage::Parameter;
 }
@@ -83,10 +86,14 @@ bool isNeverCopied(const ast::VarDecl *param) {
   return isStream(param->type) || param->has(Modifier::GroupShared) || param->attr(AttrKind::VkExtReference);
 }
 
-void emitOnce(ir::Builder &builder, const std::string &name, llvm::function_ref<void()> body) {
-  ir::Module &module = builder.module;
-  ir::Global *isFirst = module.createGlobal(name + ".first", module.boolType(), ir::Space::Private);
-  isFirst->initializer = module.boolean(true);
+void Unit::emitOnce(ir::Builder &builder, const ir::Global *variable, llvm::function_ref<void()> body) {
+  ir::Global *&flag = onceFlags[variable];
+  if (!flag) {
+    flag = module.createGlobal((variable ? variable->name : "statics") + ".first", module.boolType(),
+                               ir::Space::Private);
+    flag->initializer = module.boolean(true);
+  }
+  ir::Global *isFirst = flag;
   ir::Construct *once = builder.createIf(builder.load(isFirst));
   ir::Builder::Position after = builder.position();
   builder.appendTo(once->thenRegion());
@@ -101,9 +108,7 @@ void emitOnce(ir::Builder &builder, const std::string &name, llvm::function_ref<
 Unit::Unit(ast::Context &context, const lex::Source &source, const Options &options, ir::Module &module,
            ir::Diagnostics &diagnostics)
     : context(context), language(context.options), options(options), module(module), diagnostics(diagnostics),
-      types(context, module, layout::parseRuleSet(module.options.ruleSet).value_or(layout::RuleSet::Dx),
-            *this),
-      source(source) {
+      types(context, module, ruleSetOf(module, options), *this), source(source) {
   types.rowMajorRawMatrices = options.rowMajorRawMatrices;
   module.files.clear();
   if (!source.files().empty())
@@ -177,23 +182,13 @@ void Unit::emitRepeated(ir::SourceLoc loc, llvm::function_ref<void()> emit) {
   repeatedInstructions = before + (module.valueCount() - firstValue);
   if (repeatedInstructions > MaxRepeatedInstructions)
     diagnostics.error(
-        loc, fmt::format("uses of default arguments, and of aggregates of objects or precise members, pass "
-                         "the limit of {} instructions",
+        loc, fmt::format("uses of default arguments, of aggregates of objects, and of shared or precise "
+                         "memory as an argument pass the limit of {} instructions",
                          MaxRepeatedInstructions));
 }
 
 bool Unit::isOneResource(const ast::Type *type) const {
   return intrinsics::isResource(target.hasDescriptorSets() ? type->innermost() : type);
-}
-
-bool Unit::hasPreciseFields(const ast::StructDecl *decl) {
-  if (auto known = preciseStructs.find(decl); known != preciseStructs.end())
-    return known->second;
-  bool result = llvm::any_of(types.parts(decl), [&](const types::Part &part) {
-    return (part.field && part.field->has(Modifier::Precise)) ||
-           (part.type->isStruct() && hasPreciseFields(part.type->structDecl));
-  });
-  return preciseStructs[decl] = result;
 }
 
 std::vector<ir::SpirvAnnotation> Unit::decorations(const ast::Decl &decl) {
@@ -228,9 +223,16 @@ bool Unit::isPassedByRef(const ast::VarDecl *param) {
   return isBulky(type) || (type->isStruct() && isLibrary());
 }
 
-ir::Function *Unit::function(const ast::FunctionDecl *decl) {
-  if (ir::Function *known = functions.lookup(decl))
-    return known;
+ir::Function *Unit::function(const ast::FunctionDecl *decl, llvm::ArrayRef<Referent> referents) {
+  if (!decl->body || llvm::all_of(referents, [](const Referent &referent) { return referent == Referent(); }))
+    referents = {};
+  ir::Function *&known = functions[{decl, referents}];
+  if (!known)
+    known = declareFunction(decl, referents);
+  return known;
+}
+
+ir::Function *Unit::declareFunction(const ast::FunctionDecl *decl, llvm::ArrayRef<Referent> referents) {
   llvm::SmallVector<const ir::Type *, 8> params;
   if (decl->thisStruct)
     params.push_back(module.refType(types.lower(decl->thisStruct->type), ir::Space::Function));
@@ -238,6 +240,9 @@ ir::Function *Unit::function(const ast::FunctionDecl *decl) {
     const ir::Type *type = typeOf(param);
     params.push_back(isPassedByRef(param) ? module.refType(type, ir::Space::Function) : type);
   }
+  for (auto [position, referent] : llvm::enumerate(referents))
+    if (referent.sharing == Sharing::Recorded)
+      params.push_back(params[position]);
   types.loc = decl->loc;
   ir::Function *function =
       module.createFunction(qualifiedName(*decl), types.lower(decl->result), params, locate(decl->loc));
@@ -247,23 +252,27 @@ ir::Function *Unit::function(const ast::FunctionDecl *decl) {
     function->mangledName = mangle(*this, decl, decl->name);
   decorations(*decl);
   if (decl->body)
-    pending.emplace_back(decl, function);
-  return functions[decl] = function;
+    pending.push_back({decl, function, referents});
+  return function;
 }
 
 void Unit::lowerPendingFunctions() {
   // Code that goes past a limit must not be expanded further.
   for (size_t next = 0; next < pending.size() && diagnostics.errorCount() < 20; ++next) {
-    auto [decl, function] = pending[next];
-    FunctionLowering lowering(*this, function);
-    if (const auto *var = dyn_cast<ast::VarDecl>(decl))
+    // Lowering adds to the list.
+    Pending item = pending[next];
+    FunctionLowering lowering(*this, item.function);
+    auto lowerBody = [&] { lowering.lowerBody(cast<ast::FunctionDecl>(item.decl), item.referents); };
+    if (const auto *var = dyn_cast<ast::VarDecl>(item.decl))
       lowering.lowerInitializer(var);
+    else if (item.referents.empty())
+      lowerBody();
     else
-      lowering.lowerBody(cast<ast::FunctionDecl>(decl));
+      emitRepeated(item.function->loc, lowerBody);
   }
   if (std::exchange(codeDependsOnEntry, false))
-    for (auto [decl, function] : pending)
-      functions.erase(dyn_cast<ast::FunctionDecl>(decl));
+    for (const Pending &item : pending)
+      functions.erase({dyn_cast<ast::FunctionDecl>(item.decl), item.referents});
   pending.clear();
 }
 
@@ -335,7 +344,7 @@ void Unit::addInitializer(const ast::VarDecl *var, const ir::Global *global) {
   ir::Function *initializer =
       module.createFunction("init." + global->name, module.voidType(), {}, global->loc);
   initializers[var] = initializer;
-  pending.emplace_back(var, initializer);
+  pending.push_back({var, initializer});
 }
 
 bool Unit::hasWritableCopy(const ast::VarDecl *var) const {
@@ -382,10 +391,9 @@ ir::Function *Unit::staticInitializer() {
     return initializeAll;
   initializeAll = module.createFunction("init.statics", module.voidType(), {});
   // A static is made when code first names it. One that nothing names may still have an effect.
-  EffectFinder effects;
   for (const ast::Decl *decl : context.unit.globals) {
     const auto *var = dyn_cast<ast::VarDecl>(decl);
-    if (var && var->storage == ast::Storage::Static && var->init && effects.mayHaveEffects(var->init))
+    if (var && var->storage == ast::Storage::Static && var->init && effects.hasEffect(var->init))
       global(var);
   }
   return initializeAll;
@@ -419,7 +427,7 @@ void Unit::finishStatics() {
     return;
   builder.appendTo(initializeForExport->body);
   if (!initializers.empty())
-    emitOnce(builder, "statics", [&] { builder.call(initializeAll, {}); });
+    emitOnce(builder, nullptr, [&] { builder.call(initializeAll, {}); });
   // No memory can hold a handle from one call to the next.
   callInitializers(true);
 }

@@ -1,11 +1,15 @@
 // What the parts of lowering share: the module being filled, and the IR of each global declaration.
 #pragma once
 
+#include "frontend/effects/effects.h"
 #include "frontend/lower/lower.h"
+#include "frontend/lower/referent.h"
 #include "frontend/types/type_lowering.h"
 #include "ir/core/builder.h"
 
 #include <llvm/ADT/StringMap.h>
+
+#include <map>
 
 namespace hlslc::lower {
 
@@ -43,6 +47,7 @@ public:
   ir::Module &module;
   ir::Diagnostics &diagnostics;
   types::TypeLowering types;
+  effects::EffectFinder effects;
 
   llvm::DenseMap<const ast::VarDecl *, Uniform> uniforms;
   /// The entry point whose code is being lowered, if there is one.
@@ -65,10 +70,10 @@ public:
   /// descriptor set.
   bool isOneResource(const ast::Type *type) const;
   bool holdsRayQuery(const ir::Type *type);
-  bool hasPreciseFields(const ast::StructDecl *decl);
 
-  /// Declares the function. Its body is lowered by `lowerPendingFunctions`.
-  ir::Function *function(const ast::FunctionDecl *decl);
+  /// Declares the function. Its body is lowered by `lowerPendingFunctions`. `referents` is empty, or has an
+  /// entry for `this` and for each parameter; for each that is Recorded, the function takes the record last.
+  ir::Function *function(const ast::FunctionDecl *decl, llvm::ArrayRef<Referent> referents = {});
   void lowerPendingFunctions();
   bool isPassedByRef(const ast::VarDecl *param);
 
@@ -91,8 +96,20 @@ public:
   /// The same for exported functions. Statics keep their values between calls, so it sets them only once.
   ir::Function *exportInitializer();
   void finishStatics();
+  /// Emits `body` so that each thread runs it at most once for `variable`, or if that is null for all
+  /// statics.
+  void emitOnce(ir::Builder &builder, const ir::Global *variable, llvm::function_ref<void()> body);
 
 private:
+  using Instance = std::pair<const ast::FunctionDecl *, std::vector<Referent>>;
+  /// A function, or the initialiser of a static, whose code is not yet lowered.
+  struct Pending {
+    const ast::Decl *decl;
+    ir::Function *function;
+    std::vector<Referent> referents;
+  };
+
+  ir::Function *declareFunction(const ast::FunctionDecl *decl, llvm::ArrayRef<Referent> referents);
   void declareStatic(const ast::VarDecl *var, ir::Global *global);
   void addInitializer(const ast::VarDecl *var, const ir::Global *global);
   uint16_t fileIndex(llvm::StringRef name);
@@ -103,16 +120,15 @@ private:
   ir::SourceLoc lastLocated;
   const char *lastFileName = nullptr;
 
-  llvm::DenseMap<const ast::FunctionDecl *, ir::Function *> functions;
+  std::map<Instance, ir::Function *> functions;
   llvm::DenseMap<const ast::VarDecl *, ir::Global *> globals;
   llvm::DenseMap<const ast::VarDecl *, ir::Value *> constants;
   llvm::DenseMap<ir::Value *, ir::Global *> tables;
-  llvm::DenseMap<const ast::StructDecl *, bool> preciseStructs;
+  llvm::DenseMap<const ir::Global *, ir::Global *> onceFlags;
   llvm::DenseMap<const ir::Type *, bool> rayQueryStructs;
   /// For each static that needs one, a function that sets it.
   llvm::DenseMap<const ast::VarDecl *, ir::Function *> initializers;
-  /// Functions, and statics with an initialiser function, whose code is not yet lowered.
-  std::vector<std::pair<const ast::Decl *, ir::Function *>> pending;
+  std::vector<Pending> pending;
   uint64_t reshapedElements = 0;
   uint64_t repeatedInstructions = 0;
   ir::Function *initializeAll = nullptr;
@@ -127,8 +143,8 @@ bool isAlias(const ast::VarDecl *var);
 /// Whether the parameter is always another name for its argument.
 bool isNeverCopied(const ast::VarDecl *param);
 
-/// Emits `body` so that each thread runs it at most once.
-void emitOnce(ir::Builder &builder, const std::string &name, llvm::function_ref<void()> body);
+/// Whether passing a value of this type by reference costs less than copying it.
+bool isBulky(const ir::Type *type);
 
 /// Reports the faults of declarations that no code needs to reach.
 void checkDeclarations(Unit &unit);

@@ -1,2 +1,2 @@
 hlslc_component(sema ROOMS declarations expressions names templates
-                DEPENDS hlslc-ast hlslc-intrinsics hlslc-rootsig hlslc-types)
+                DEPENDS hlslc-ast hlslc-effects hlslc-intrinsics hlslc-rootsig hlslc-types)

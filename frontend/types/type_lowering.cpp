@@ -240,6 +240,17 @@ const ir::Type *TypeLowering::lowerData(const ast::Type *type) {
   return element ? module.arrayType(element, type->count) : nullptr;
 }
 
+ir::Orientation TypeLowering::signatureOrientation(const ast::Type *matrix, bool isVertexInput) {
+  ir::Orientation declared =
+      context.isRowMajor(matrix) ? ir::Orientation::RowMajor : ir::Orientation::ColumnMajor;
+  return isVertexInput ? layout::attributeOrientation(ruleSet, lower(matrix), declared) : declared;
+}
+
+const ast::Attr *TypeLowering::vulkanOffset(const ast::Decl &decl) const {
+  bool applies = context.options.target->vulkanFeatures || ruleSet != layout::RuleSet::Dx;
+  return applies ? decl.attr(ast::AttrKind::VkOffset) : nullptr;
+}
+
 layout::Rules TypeLowering::rules(Memory memory) const {
   return {module, memory == Memory::Raw && ruleSet != layout::RuleSet::Scalar ? layout::RuleSet::Dx : ruleSet,
           memory == Memory::Constants ? layout::Usage::Constants : layout::Usage::Storage};
@@ -282,7 +293,7 @@ const ir::Layout *TypeLowering::structLayout(const ast::StructDecl *decl, Memory
     Declared &member = members[part.member];
     member = {part.field ? static_cast<const ast::Decl *>(part.field) : decl,
               part.bitWidth ? nullptr : part.type};
-    if (const ast::Attr *offset = part.field ? part.field->attr(ast::AttrKind::VkOffset) : nullptr)
+    if (const ast::Attr *offset = part.field ? vulkanOffset(*part.field) : nullptr)
       member.offset = std::min<uint64_t>(offset->args[0].integer, layout::MaxSize + 1);
   }
   for (size_t i = 1; i < members.size(); ++i)
@@ -299,9 +310,9 @@ const ir::Layout *TypeLowering::layoutOf(const ir::Type *type, llvm::ArrayRef<De
   ast::Loc outer = loc;
   for (const Declared &member : members) {
     loc = member.decl->loc;
-    placed.push_back(
-        {member.type ? layoutOf(member.type, memory) : rules(memory).numeric(type->part(placed.size()), {}),
-         member.offset, member.followsEmptyStruct});
+    placed.push_back({member.type ? layoutOf(member.type, member.memory.value_or(memory))
+                                  : rules(memory).numeric(type->part(placed.size()), {}),
+                      member.offset, member.followsEmptyStruct});
   }
   loc = outer;
   layout::Fault fault;

@@ -16,7 +16,7 @@ ir::ScalarKind scalarKind(ast::ScalarKind kind);
 /// The kinds of memory that have layouts of their own.
 enum class Memory : uint8_t {
   Constants, ///< Constant buffers.
-  Storage,   ///< Structured buffers, push constants, shader records and device memory.
+  Storage,   ///< Structured buffers and device memory.
   Raw,       ///< Byte-address buffers, which have scalar alignment under every rule set.
 };
 
@@ -27,6 +27,8 @@ struct Part {
   uint32_t member = 0;                   ///< Of the IR's struct. Adjacent bitfields share one.
   uint32_t bitOffset = 0;
   uint32_t bitWidth = 0; ///< 0 unless it is a bitfield.
+
+  bool isPrecise() const { return field && field->has(ast::Modifier::Precise); }
 };
 
 /// A member of a struct, or a variable of a constant buffer, that is to be laid out.
@@ -35,6 +37,7 @@ struct Declared {
   const ast::Type *type = nullptr; ///< Null for the storage unit of bitfields.
   std::optional<uint32_t> offset;
   bool followsEmptyStruct = false; ///< See layout::Member.
+  std::optional<Memory> memory;    ///< If it is not that of what holds it.
 };
 
 class TypeLowering {
@@ -64,10 +67,13 @@ public:
   /// The annotation of the IR struct `type`, whose members are `members`.
   const ir::Layout *layoutOf(const ir::Type *type, llvm::ArrayRef<Declared> members, Memory memory,
                              layout::Placement placement);
-  /// A tbuffer is laid out as a cbuffer in Direct3D, and as a storage buffer in Vulkan.
-  Memory textureBufferMemory() const {
-    return ruleSet == layout::RuleSet::Dx ? Memory::Constants : Memory::Storage;
-  }
+  Memory textureBufferMemory() const { return memoryFor(layout::textureBufferUsage(ruleSet)); }
+  /// Of push constants and shader records.
+  Memory pushConstantMemory() const { return memoryFor(layout::pushConstantUsage(ruleSet)); }
+  /// Which vectors of a matrix are the rows of a signature.
+  ir::Orientation signatureOrientation(const ast::Type *matrix, bool isVertexInput);
+  /// The vk::offset of a member or a variable, unless the bytes are to be where Direct3D has them.
+  const ast::Attr *vulkanOffset(const ast::Decl &decl) const;
 
   llvm::ArrayRef<Part> parts(const ast::StructDecl *decl) { return shapeOf(decl).parts; }
   const Part &partOf(const ast::StructDecl *decl, const ast::FieldDecl *field);
@@ -86,6 +92,9 @@ private:
     const ir::Layout *layouts[3] = {};
   };
 
+  static Memory memoryFor(layout::Usage usage) {
+    return usage == layout::Usage::Constants ? Memory::Constants : Memory::Storage;
+  }
   Shape &shapeOf(const ast::StructDecl *decl);
   void addFields(const ast::StructDecl *decl, Shape &shape, ir::StructInfo &info);
   const ir::Type *withoutHandles(const Shape &shape);

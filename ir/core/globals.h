@@ -29,6 +29,8 @@ struct SignatureElement {
   Interpolation interpolation = Interpolation::Default;
   Sampling sampling = Sampling::Center;
   Orientation orientation = Orientation::ColumnMajor;
+  /// Of a matrix in a vertex input: each of the rows above is an attribute of its own, on every target.
+  bool hasLocationPerRow = false;
   bool precise = false;
   bool readAtVertices = false;        ///< Set by the optimiser: an Interpolate reads it at a vertex.
   std::optional<uint32_t> location;   ///< vk::location

@@ -194,6 +194,7 @@ HLSLC_RECORD(SignatureElement) {
   v("interpolation", &T::interpolation);
   v("sampling", &T::sampling);
   v("orientation", &T::orientation);
+  v("hasLocationPerRow", &T::hasLocationPerRow);
   v("precise", &T::precise);
   v("readAtVertices", &T::readAtVertices);
   v("location", &T::location);

@@ -54,6 +54,36 @@ TEST_CASE("the diff fails only if some byte moves") {
   CHECK(diff("cbuffer C { float4 a; float3x1 column; float list[1]; };", "dx,std").starts_with("same: "));
 }
 
+TEST_CASE("the diff follows push constants and explicit offsets from Direct3D to Vulkan") {
+  llvm::StringRef pushed = "struct K { float a[2]; }; [[vk::push_constant]] ConstantBuffer<K> k;";
+  CHECK(diff(pushed, "dx,relaxed") == R"(differs: constant buffer k
+  member  dx                     relaxed
+  a       0 (elements every 16)  0 (elements every 4)
+)");
+  CHECK(diff(pushed, "dx,vk-dx").starts_with("differs: "));
+  CHECK(diff(pushed, "relaxed,vk-dx").starts_with("same: "));
+  CHECK(diff("cbuffer C { float a; [[vk::offset(8)]] float b; };", "dx,scalar").starts_with("differs: "));
+  CHECK(diff("cbuffer C { float a; [[vk::offset(16)]] float4 b; };", "dx,scalar").starts_with("same: "));
+}
+
+TEST_CASE("the diff covers vertex inputs and the heap") {
+  driver::Result result = driver::compile(
+      {.arguments = {"test.hlsl", "-T", "vs_6_6", "-layout-diff", "dx,std"},
+       .source = "float4 main(float3x4 m : M, row_major float2x2 same : S) : SV_Position {"
+                 "  StructuredBuffer<float3> a = ResourceDescriptorHeap[0], b = ResourceDescriptorHeap[1];"
+                 "  return m[0] + a[0].x + b[0].x; }"});
+  CHECK(!result.succeeded);
+  REQUIRE(result.find(OutputKind::Report));
+  CHECK(result.find(OutputKind::Report)->bytes == R"(structured buffer of float3 in the heap
+  member         dx  std
+  (next record)  12  16
+
+vertex inputs
+  matrix  dx         std
+  m       4 columns  3 rows
+)");
+}
+
 TEST_CASE("reflection lists a struct once for each of its layouts") {
   llvm::StringRef source = "struct Pair { float a; float b[2]; }; cbuffer C { Pair one; Pair many[100]; };"
                            "StructuredBuffer<Pair> Records;"

@@ -35,7 +35,7 @@ inline void forEachRunner(llvm::function_ref<void(Runner &)> test) {
     auto runner = createRunner(target);
     if (!runner)
       FAIL_CHECK(llvm::toString(runner.takeError()));
-    else if ((*runner)->canRun(Stage::Compute))
+    else if ((*runner)->executes())
       test(**runner);
   }
 }

@@ -13,6 +13,12 @@ class BufferViews;
 /// Turns the entry's attributes into execution modes.
 void addExecutionModes(Context &context, ir::EntryPoint &entry);
 
+/// Gives the members of an array of structs, among the inputs and outputs, their locations struct by struct.
+void splitInterleavedVariables(ir::Module &module, ir::EntryPoint &entry);
+
+/// Gives each matrix among the vertex inputs a location for each row of its signature element.
+void splitMatrixInputs(ir::Module &module, ir::EntryPoint &entry);
+
 /// Makes each stage input and output the variable that Vulkan wants, with its decorations, and converts at
 /// the accesses. Afterwards the entry's interface lists exactly the variables to declare.
 void lowerInterface(Context &context, ir::EntryPoint &entry);

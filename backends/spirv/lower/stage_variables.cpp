@@ -208,6 +208,8 @@ std::optional<Builtin> findBuiltin(Context &context, const StageVariable &variab
   return std::nullopt;
 }
 
+uint32_t locationCount(const Type *type) { return footprintOf(type).locations; }
+
 void assignLocations(Context &context, llvm::MutableArrayRef<StageVariable> variables) {
   if (variables.empty())
     return;

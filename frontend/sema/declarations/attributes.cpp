@@ -85,7 +85,13 @@ bool Attributes::evaluateAttributeArgument(char kind, StringRef name, AttrArg &a
 }
 
 bool Attributes::readsAttribute(StringRef name) const {
-  return findAttribute(name) && (options.target->vulkanFeatures || !name.starts_with("vk::"));
+  const AttrInfo *info = findAttribute(name);
+  if (!info || options.target->vulkanFeatures || !info->spelling.starts_with("vk::"))
+    return info != nullptr;
+  using enum AttrKind;
+  return options.readsVulkanLayout &&
+         llvm::is_contained({VkOffset, VkPushConstant, VkShaderRecordExt, VkShaderRecordNv},
+                            AttrKind(info - AttributeTable));
 }
 
 std::optional<Attr> Attributes::makeAttribute(StringRef name, Loc loc, ArrayRef<const Expr *> args) {
@@ -97,7 +103,7 @@ std::optional<Attr> Attributes::makeAttribute(StringRef name, Loc loc, ArrayRef<
       report.warning(UnknownAttribute, loc, "there is no attribute " + quote(name) + ", so it is ignored");
     return std::nullopt;
   }
-  if (info->spelling.starts_with("vk::") && !options.target->vulkanFeatures) {
+  if (!readsAttribute(name)) {
     report.warning(warnings::IgnoredAttributes, loc,
                    quote(name) + " means nothing to this target, and is ignored");
     return std::nullopt;

@@ -1,29 +1,12 @@
 #include "frontend/sema/expressions/nodes.h"
 
+#include "frontend/effects/effects.h"
 #include "frontend/intrinsics/lookup.h"
 #include "frontend/sema/expressions/lvalues.h"
 #include "frontend/sema/limits.h"
 #include "frontend/sema/reporter.h"
 
 namespace hlslc::sema {
-namespace {
-
-/// It errs towards true.
-bool mayHaveEffects(const Expr *expr) {
-  if (const auto *index = dyn_cast<IndexExpr>(expr))
-    return mayHaveEffects(index->base) || mayHaveEffects(index->index);
-  if (const auto *binary = dyn_cast<BinaryExpr>(expr))
-    return mayHaveEffects(binary->lhs) || mayHaveEffects(binary->rhs);
-  if (const auto *conversion = dyn_cast<CastExpr>(expr))
-    return mayHaveEffects(conversion->operand);
-  if (const auto *element = dyn_cast<BuiltinCallExpr>(expr); element && element->isLValue && element->object)
-    return mayHaveEffects(element->object) || llvm::any_of(element->args, mayHaveEffects);
-  if (const Expr *whole = wholeOf(expr); whole && !isa<CommaExpr>(expr))
-    return mayHaveEffects(whole);
-  return !isa<ConstantExpr, VarRefExpr, ThisExpr>(expr);
-}
-
-} // namespace
 
 const Expr *Nodes::adopt(Expr *parent, const Expr *child) {
   if (child->height >= limits::expressionHeight)
@@ -77,7 +60,7 @@ const Expr *Nodes::makeSwizzle(const Expr *base, ArrayRef<uint8_t> indices, cons
 }
 
 const Expr *Nodes::afterEffectsOf(const Expr *object, const Expr *member) {
-  if (!member || !mayHaveEffects(object))
+  if (!member || !effects::mayHaveEffects(object))
     return member;
   auto *comma = makeExpr<CommaExpr>(member->type, member->loc);
   comma->lhs = adopt(comma, object);

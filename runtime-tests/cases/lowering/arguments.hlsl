@@ -69,3 +69,34 @@ RWStructuredBuffer<Counter> Counters : register(u1); //! u1 uint 20
   Out[2] = derived.both(); //! expect u0 uint 104
   Out[3] = derived.value;  //! expect u0 uint 4
 }
+
+//! case an in argument does not see the arguments after it
+struct Stack {
+  uint items[3];
+  uint push(uint value) { items[0] = value; return value; }
+  uint replace(uint old[3]) { items[1] = 0; return old[1]; }
+};
+uint top(Stack stack, uint unused) { return stack.items[0]; }
+uint pick(uint items[3], uint i) { return items[i]; }
+uint reset(out uint items[3]) { items = (uint[3])0; return 2; }
+uint nested(uint items[3]) { return pick(items, In[1] ? reset(items) : 0); }
+[numthreads(1, 1, 1)] void main() {
+  Stack stack = {In[1], In[2], In[3]};
+  Out[0] = top(stack, stack.push(8));                       //! expect u0 uint 1
+  Out[1] = nested(stack.items);                             //! expect u0 uint 3
+  Out[2] = pick(stack.items, (stack.items[1] += 5) - 6);    //! expect u0 uint 2
+  Out[3] = stack.replace(stack.items);                      //! expect u0 uint 7
+  Out[4] = pick(stack.items, pick(stack.items, reset(stack.items)) - 3); //! expect u0 uint 8
+}
+
+//! case an inout argument is read at the call, and written back from left to right
+static uint counter;
+uint sum(inout uint a, uint b) { return a + b; }
+void both(out uint2 part, out uint4 whole) { part = 1; whole = 2; }
+[numthreads(1, 1, 1)] void main() {
+  uint local = counter = In[3];
+  Out[0] = sum(local, ++local); Out[1] = sum(counter, ++counter); //! expect u0 uint 8 8
+  uint4 v;
+  both(v.xy, v);
+  Out[2] = v.x; //! expect u0 uint 2
+}

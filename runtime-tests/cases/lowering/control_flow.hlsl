@@ -79,13 +79,13 @@ int ticket() { static int next = In[7]; static int fixed = 1; return next++ + fi
   Out[2] = ticket(); Out[3] = ticket(); //! expect u0 int 8 10
 }
 
-//! case unroll_count_ends_the_loop
+//! case unroll_count_is_only_a_hint
 [numthreads(1, 1, 1)] void main() {
   int cut = 0, shorter = 0, tested = 0;
   [unroll(3)] for (int i = 0; i < In[9]; ++i) { if (i == 1) continue; cut += 10 + i; }
   [unroll(8)] for (int j = 0; j < In[2]; ++j) ++shorter;
   [unroll(2)] do ++tested; while (tested < In[5]);
-  Out[0] = cut; Out[1] = shorter; Out[2] = tested; //! expect u0 int 22 2 2
+  Out[0] = cut; Out[1] = shorter; Out[2] = tested; //! expect u0 int 115 2 5
 }
 
 //! case thread_id_named_twice

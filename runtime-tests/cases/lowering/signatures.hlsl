@@ -53,7 +53,7 @@ struct Payload { float4 color; };
 //! case patch_function_reads_what_the_hull_lacks
 //! flags -T hs_6_0
 struct Point { float4 position : POSITION; };
-struct Other { float2 uv : TEXCOORD; }; //! error has no 'TEXCOORD' of this type
+struct Other { float2 uv : TEXCOORD; }; //! error has no 'TEXCOORD0' of type 'float2'
 void factors(InputPatch<Other, 1> patch, out float edges[2] : SV_TessFactor) { edges[0] = edges[1] = patch[0].uv.x; }
 [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(1)]
 [patchconstantfunc("factors")]

@@ -1,0 +1,1 @@
+hlslc_component(effects DEPENDS hlslc-ast hlslc-intrinsics)

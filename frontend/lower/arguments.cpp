@@ -1,0 +1,313 @@
+// Arguments. An `in` argument is copied when it is evaluated. An `inout` one is copied in at the call, and
+// like an `out` one is copied back at the return, from left to right. A copy is left out where no code could
+// tell.
+//
+// Other threads may be writing the rest of groupshared or buffer memory, so only what the callee wrote is
+// copied back to it:
+//
+//   put(shared, i);      // The callee is given `shared` itself, if it has no other way to reach it.
+//
+//   copy = shared; record = 0;                   // Otherwise.
+//   put(copy, record, i);                        // Each `a[i] = v` there also does `record[i] = 1`.
+//   for each i: if (record[i]) shared[i] = copy[i];
+#include "frontend/lower/function.h"
+#include "ir/core/address.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace hlslc::lower {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+/// Whether two refs into one variable lead to different members or elements.
+bool divergeWithin(Value *first, Value *second) {
+  for (auto [a, b] : llvm::zip(accessPath(first), accessPath(second))) {
+    if (a->is(Op::Member) ? a->imm != b->imm
+                          : a->operand(1)->is(Op::Constant) && b->operand(1)->is(Op::Constant) &&
+                                a->operand(1)->bits != b->operand(1)->bits)
+      return true;
+  }
+  return false;
+}
+
+Value *ones(ir::Module &module, const ir::Type *type) {
+  if (type->isNumeric())
+    return module.number(type, 1);
+  if (!type->isAggregate() || type->leafCount == 0)
+    return module.undef(type);
+  ir::Values parts;
+  for (unsigned i = 0; i < type->count; ++i)
+    parts.push_back(i != 0 && type->part(i) == type->part(i - 1) ? parts.back()
+                                                                 : ones(module, type->part(i)));
+  return module.constantComposite(type, parts);
+}
+
+} // namespace
+
+/// Whether a callee has no way to reach this memory, but through the arguments that it is given. A ref
+/// parameter is such memory because its own caller made sure; `this` may be any memory.
+bool FunctionLowering::isUnaliased(Value *root) const {
+  return root->is(Op::Var) || (root->is(Op::Param) && !llvm::is_contained(aliasedParams, root));
+}
+
+bool FunctionLowering::mayOverlap(const Place &first, const Place &second) const {
+  if ((!first.isMemory() && !first.texel) || (!second.isMemory() && !second.texel))
+    return false;
+  if (first.isMemory() && second.isMemory() && rootOf(first.base) == rootOf(second.base))
+    return !divergeWithin(first.base, second.base);
+  for (const Place *place : {&first, &second})
+    if (place->isMemory() && isUnaliased(rootOf(place->base)))
+      return false;
+  const Referent &a = first.referent, &b = second.referent;
+  return a.sharing == b.sharing && (!a.variable || !b.variable || a.variable == b.variable);
+}
+
+/// Whether the callee can be given the target of an `out` or `inout` argument, and not a copy.
+bool FunctionLowering::canPassItself(const Output &output, const Arguments &arguments) {
+  const Place &target = output.target;
+  if (!arguments.callee || llvm::isa<ast::OutArgExpr>(output.argument) || !target.isRef() ||
+      target.isAssembled ||
+      llvm::any_of(arguments.named, [&](const Place &other) { return mayOverlap(target, other); }))
+    return false;
+  if (isUnaliased(rootOf(target.base)))
+    return true;
+  const Referent &referent = target.referent;
+  if (referent.sharing == Sharing::Group)
+    return !unit.effects.usesGroupMemory(arguments.callee, referent.variable);
+  // A small copy stays in registers, and is stored once.
+  return referent.sharing == Sharing::Device &&
+         (isBulky(target.base->type->element) || unit.effects.synchronizes(arguments.callee)) &&
+         !unit.effects.usesDeviceMemory(arguments.callee, referent.variable);
+}
+
+Value *FunctionLowering::convertOpaque(const ast::Expr *conversion, Value *operand) {
+  if (!conversion)
+    return operand;
+  llvm::SaveAndRestore standsFor(opaque, operand);
+  return value(conversion);
+}
+
+void FunctionLowering::passItself(const Place &place, size_t position, Arguments &arguments) {
+  arguments.values[position] = place.base;
+  arguments.referents[position] = place.referent;
+  if (place.referent.sharing == Sharing::Recorded)
+    arguments.records[position] = recordOf(place.base);
+}
+
+void FunctionLowering::passIn(const ast::VarDecl *param, const ast::Expr *argument, Arguments &arguments) {
+  if (!unit.isPassedByRef(param))
+    return arguments.add(value(argument));
+  Place source = place(argument);
+  if (source.isRef() && argument->type->isUnsizedArray())
+    return arguments.add(source.base);
+  if (source.isRef() && arguments.callee) {
+    Value *root = rootOf(source.base);
+    const ir::Global *global = root->asGlobal();
+    if (isReadOnly(root->type->space) || (global && global->isConstant))
+      return arguments.add(source.base);
+    if (isUnaliased(root) && source.referent.sharing == Sharing::None) {
+      loans.push_back({source.base, arguments.values.size(), builder.region().last});
+      return arguments.add(source.base);
+    }
+  }
+  arguments.add(spill(load(source)));
+}
+
+void FunctionLowering::passOut(const ast::Expr *argument, bool copiesIn, bool isPrecise,
+                               Arguments &arguments) {
+  const auto *converted = llvm::dyn_cast<ast::OutArgExpr>(argument);
+  Place target = place(converted ? converted->target : argument);
+  arguments.outputs.push_back({argument, std::move(target), arguments.values.size(), copiesIn, isPrecise});
+  arguments.add(nullptr);
+}
+
+void FunctionLowering::passObject(const ast::CallExpr *call, Arguments &arguments) {
+  Place object = place(call->object);
+  bool mayWrite = !call->callee->isConstMethod;
+  const ir::Global *global = object.isRef() ? rootOf(object.base)->asGlobal() : nullptr;
+  bool isWritable =
+      object.isRef() && !isReadOnly(object.base->type->space) && !(global && global->isConstant);
+  if (mayWrite && isWritable && !arguments.callee) {
+    arguments.outputs.push_back({call->object, object, 0, true});
+    return arguments.add(nullptr);
+  }
+  if (!object.isRef() || !arguments.callee || (mayWrite && !isWritable))
+    return arguments.add(spill(load(object)));
+  arguments.add(object.base);
+  arguments.writesObject = mayWrite;
+  if (mayWrite)
+    passItself(object, 0, arguments);
+  else if (object.referent.sharing != Sharing::Recorded)
+    arguments.referents[0] = {object.referent.sharing, false, object.referent.variable};
+  arguments.named.push_back(std::move(object));
+}
+
+/// An argument that names memory, and is never copied: the destination of an atomic, for example.
+Place FunctionLowering::addressOf(const ast::Expr *argument) {
+  Place target = place(argument);
+  Value *ref = target.texel ? target.texel->atomicRef(builder) : target.isMemory() ? target.base : nullptr;
+  if (target.bitField) {
+    error(argument->loc, "a bitfield has no address, so it cannot be passed here");
+  } else if (ref && target.components.empty()) {
+    noteWrite(ref);
+    return Place::of(ref, target.referent);
+  } else if (ref && target.components.size() == 1 && (!target.texel || ref->type->element->isScalar())) {
+    noteWrite(ref);
+    return Place::of(componentRef(ref, target.components[0]), target.referent);
+  } else if (ref) {
+    error(argument->loc, target.texel ? "an atomic operation needs a resource whose texels have one component"
+                                      : "a swizzle has no address, so it cannot be passed here");
+  }
+  return Place::of(spill(load(target)));
+}
+
+/// The same for an instruction, whose writes no code of ours sees.
+Value *FunctionLowering::addressForInstruction(const ast::Expr *argument) {
+  Place target = addressOf(argument);
+  recordWrite(target);
+  return target.base;
+}
+
+void FunctionLowering::passNeverCopied(const ast::Expr *argument, Arguments &arguments) {
+  Place target = addressOf(argument);
+  arguments.add(nullptr);
+  passItself(target, arguments.values.size() - 1, arguments);
+  arguments.named.push_back(std::move(target));
+}
+
+void FunctionLowering::bindOutput(Output &output, Arguments &arguments) {
+  const Place &target = output.target;
+  const auto *converted = llvm::dyn_cast<ast::OutArgExpr>(output.argument);
+  bool isShared = target.referent.sharing != Sharing::None;
+  if (canPassItself(output, arguments)) {
+    noteWrite(target.base);
+    if (output.isPrecise && output.copiesIn && !isShared)
+      builder.store(target.base, markPrecise(builder, load(target)));
+    passItself(target, output.position, arguments);
+  } else {
+    output.copy = arguments.values[output.position] = builder.variable(lowerType(output.argument->type));
+    if (output.copiesIn) {
+      Value *initial = convertOpaque(converted ? converted->copyIn : nullptr, load(target));
+      builder.store(output.copy, output.isPrecise ? markPrecise(builder, initial) : initial);
+    }
+    if (isShared && arguments.callee) {
+      output.record = arguments.records[output.position] = spill(module.zero(output.copy->type->element));
+      arguments.referents[output.position].sharing = Sharing::Recorded;
+    }
+  }
+  arguments.named.push_back(target);
+}
+
+/// Makes the copies that waited for every argument to be evaluated.
+void FunctionLowering::finishArguments(Arguments &arguments) {
+  if (arguments.writesObject)
+    noteWrite(arguments.values.front());
+  for (Output &output : arguments.outputs)
+    bindOutput(output, arguments);
+  ir::Builder::Position call = builder.position();
+  while (loans.size() > arguments.firstLoan) {
+    Loan loan = loans.pop_back_val();
+    if (!loan.isOverwritten)
+      continue;
+    builder.moveTo({call.region, loan.after ? loan.after->next : call.region->first});
+    arguments.values[loan.position] = spill(builder.load(loan.ref));
+  }
+  builder.moveTo(call);
+}
+
+void FunctionLowering::noteWrite(Value *ref) {
+  Value *root = rootOf(ref);
+  llvm::erase_if(unwrittenCopies, [&](Value *store) { return store->operand(0) == root; });
+  for (Loan &loan : loans)
+    loan.isOverwritten |= rootOf(loan.ref) == root && !divergeWithin(loan.ref, ref);
+}
+
+void FunctionLowering::copyBack(const Arguments &arguments) {
+  for (const Output &output : arguments.outputs) {
+    const Place &target = output.target;
+    // Shaders pass a global resource as `inout` to write to its contents; its handle stays as it is.
+    if (!output.copy ||
+        (output.copiesIn && target.isMemory() && target.base->type->space == ir::Space::Resource))
+      continue;
+    const auto *converted = llvm::dyn_cast<ast::OutArgExpr>(output.argument);
+    auto convert = [&](Value *ref) {
+      return convertOpaque(converted ? converted->copyOut : nullptr, builder.load(ref));
+    };
+    if (!output.record) {
+      store(target, convert(output.copy));
+    } else if (!converted) {
+      storeWritten(target, output.copy, output.record);
+    } else {
+      Value *copy = spill(convert(output.copy));
+      storeWritten(target, copy, spill(convert(output.record)));
+    }
+  }
+}
+
+/// The part of a parameter's record that stands for `ref`.
+Value *FunctionLowering::recordOf(Value *ref) {
+  Value *record = records.lookup(rootOf(ref));
+  for (Value *step : accessPath(ref))
+    record =
+        step->is(Op::Member) ? builder.member(record, step->imm) : builder.element(record, step->operand(1));
+  return record;
+}
+
+/// Bitfields that share an integer are written together.
+void FunctionLowering::recordWrite(const Place &place) {
+  if (place.referent.sharing != Sharing::Recorded)
+    return;
+  Place record{.base = recordOf(place.base), .components = place.components, .selected = place.selected};
+  unit.emitRepeated(builder.loc, [&] {
+    store(record, ones(module, record.components.empty() ? record.base->type->element : record.selected));
+  });
+}
+
+/// Stores each scalar of `copy` for which `record` is not zero.
+void FunctionLowering::storeWritten(const Place &target, Value *copy, Value *record) {
+  const ir::Type *type = copy->type->element;
+  if (type->leafCount == 0)
+    return;
+  if (type->isNumeric())
+    return storeWrittenScalars(target, builder.load(copy),
+                               builder.convert(builder.load(record), ir::ScalarKind::Bool));
+  auto storePart = [&](auto partOf) {
+    Value *part = partOf(target.base), *copyPart = partOf(copy);
+    storeWritten(Place::of(part, target.referent), copyPart, partOf(record));
+  };
+  if (type->isArray()) {
+    emitCountedLoop(type->count, [&](Value *index) {
+      storePart([&](Value *ref) { return builder.element(ref, index); });
+    });
+  } else if (type->isStruct()) {
+    unit.emitRepeated(builder.loc, [&] {
+      for (unsigned i = 0; i < type->count; ++i)
+        storePart([&](Value *ref) { return builder.member(ref, i); });
+    });
+  } else {
+    store(target, builder.load(copy));
+  }
+}
+
+void FunctionLowering::storeWrittenScalars(const Place &target, Value *whole, Value *isWritten) {
+  auto storeWhole = [&] { store(target, whole); };
+  if (whole->type->isScalar())
+    return emitIf(isWritten, storeWhole);
+  if (target.texel)
+    return emitIf(builder.op(Op::Any, isWritten), storeWhole);
+  emitIf(builder.op(Op::All, isWritten), storeWhole, [&] {
+    ir::Values scalars, flags;
+    builder.flatten(whole, scalars);
+    builder.flatten(isWritten, flags);
+    for (unsigned i = 0; i < scalars.size(); ++i) {
+      Place component = target;
+      component.components = {target.components.empty() ? module.uint32(i) : target.components[i]};
+      component.selected = scalars[i]->type;
+      emitIf(flags[i], [&] { store(component, scalars[i]); });
+    }
+  });
+}
+
+} // namespace hlslc::lower
