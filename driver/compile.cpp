@@ -3,7 +3,9 @@
 #include "driver/options/command_files.h"
 #include "driver/options/command_line.h"
 #include "driver/options/help.h"
-#include "driver/os/large_stack.h"
+#include "driver/os/compile_stack.h"
+#include "driver/os/out_of_memory.h"
+#include "driver/os/thread_state.h"
 #include "driver/pipeline/job.h"
 
 #include <llvm/ADT/SmallString.h>
@@ -112,15 +114,19 @@ bool runOnInput(Job &job) {
 }
 
 bool run(Job &job) {
-  auto words = expandResponseFiles(job.request.arguments, job.files, job.dependencies);
-  if (!words)
-    return job.check(words.takeError());
-  job.words = std::move(*words);
+  if (!job.request.readsResponseFiles)
+    job.words = job.request.arguments;
+  else if (!job.check(
+               expandResponseFiles(job.request.arguments, job.files, job.dependencies).moveInto(job.words)))
+    return false;
   job.result.sources = job.dependencies;
   auto options = parseCommandLine(job.words, job.targets);
   if (!options)
     return job.check(options.takeError());
   job.options = std::move(*options);
+  // A script's unset variable must not turn an output off. To a library, the name is only a label.
+  if (!job.options.flagWithEmptyFile.empty() && !job.request.alwaysWantObject)
+    return job.fail("the flag '-" + job.options.flagWithEmptyFile + "' is given an empty file name");
 
   if (job.options.action == Action::Help)
     return print(job, helpText(job.targets, job.options.helpFormat));
@@ -131,18 +137,10 @@ bool run(Job &job) {
   return job.options.action == Action::Batch ? handOverBatch(job) : runOnInput(job);
 }
 
-} // namespace
-
-const Output *Result::find(OutputKind kind) const {
-  auto found = llvm::find_if(outputs, [&](const Output &output) { return output.kind == kind; });
-  return found == outputs.end() ? nullptr : &*found;
-}
-
-Result compileOnThisStack(const Request &request) {
+Result compileWith(const Request &request, Meter &meter) {
   Result result;
   lex::DiskFiles disk;
-  auto meter = std::make_unique<Meter>();
-  Job job{request, request.files ? *request.files : disk, result, *meter};
+  Job job{request, request.files ? *request.files : disk, result, meter};
   result.succeeded = run(job);
 
   const OutputPaths &paths = job.options.paths;
@@ -153,15 +151,32 @@ Result compileOnThisStack(const Request &request) {
   // With no input, the file after -Fe may well be the shader.
   if (!paths.messages.empty() && !result.input.empty())
     job.addOutput(OutputKind::Messages, paths.messages, result.messages);
+  return result;
+}
+
+} // namespace
+
+const Output *Result::find(OutputKind kind) const {
+  auto found = llvm::find_if(outputs, [&](const Output &output) { return output.kind == kind; });
+  return found == outputs.end() ? nullptr : &*found;
+}
+
+Result compileOnThisStack(const Request &request) {
+  resetThreadState();
+  Result result;
+  std::unique_ptr<Meter> meter;
+  result.isOutOfMemory = !runWithinMemory([&] {
+    meter = std::make_unique<Meter>();
+    result = compileWith(request, *meter);
+  });
   if (request.skipCleanup)
     llvm::BuryPointer(std::move(meter));
   return result;
 }
 
 Result compile(const Request &request) {
-  Result result;
-  if (!runOnLargeStacks(1, [&] { result = compileOnThisStack(request); }))
-    result.messages = noStackMessage;
+  Result result{.isOutOfMemory = true};
+  runOnCompileStacks(1, [&] { result = compileOnThisStack(request); });
   return result;
 }
 

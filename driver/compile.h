@@ -24,6 +24,8 @@ struct Request {
   bool alwaysWantObject = false;
   /// Gives a container's reflection, root signature and hash unasked.
   bool wantAllParts = false;
+  /// Whether the word @FILE stands for the words in FILE.
+  bool readsResponseFiles = true;
   /// The process is about to end, so freeing the compile's memory would be wasted time.
   bool skipCleanup = false;
 };
@@ -66,6 +68,9 @@ struct BatchRequest {
 
 struct Result {
   bool succeeded = false;
+  /// The system had no memory for the compile, and all else here is empty. The locks of `Request::files` may
+  /// still be held.
+  bool isOutOfMemory = false;
   /// Errors, warnings and notes, ready to print.
   std::string messages;
   /// After a failure, only those of the kinds Messages and Report.
@@ -81,13 +86,11 @@ struct Result {
   const Output *find(OutputKind kind) const;
 };
 
-/// Runs on a large stack of its own, so the caller's may be small.
+/// Runs on a thread and a stack of its own, so the caller's may be small.
 Result compile(const Request &request);
 
-/// For callers that are already on a stack of `largeStackBytes`.
+/// For callers that are already on a stack of `CompileStackBytes`.
 Result compileOnThisStack(const Request &request);
-
-constexpr const char *noStackMessage = "hlslc: error: there is no memory for the stack of the compile\n";
 
 /// "hlslc 1.2.3"
 llvm::StringRef versionText();

@@ -56,6 +56,22 @@ TEST_CASE_FIXTURE(Files, "each of DXC's spellings gives the same object") {
   CHECK(output("-T ps_6_0 a.hlsl -Fo x") != expected);
   CHECK(output("@flags.rsp -I /spirv -I /target a.hlsl -Fo x") == expected);
 
+  auto fromWords = [&](std::vector<std::string> words) {
+    Result result = compile({.arguments = std::move(words), .files = this, .alwaysWantObject = true});
+    return result.succeeded ? result.find(OutputKind::Object)->bytes : result.messages;
+  };
+  CHECK(fromWords({"-T ps_6_0", "/E  main", "-HV 2018", "-all-resources-bound ", "-D ", "A=1", "a.hlsl"}) ==
+        expected);
+  CHECK(fromWords({"-Tps_6_0", "-E", "", "-D", "", "-Fd", "", "a.hlsl", "", "-HV=2018",
+                   "-all-resources-bound"}) == expected);
+  CHECK(fromWords({"-T ps_6_0", "-spirv", "-fvk-t-shift 7 0", "a.hlsl"}) ==
+        output("-T ps_6_0 -spirv -fvk-t-shift 7 0 a.hlsl -Fo x"));
+  add("my headers/only.h", "float main() : SV_Target { return VALUE; }");
+  add("outer.hlsl", "#include <only.h>");
+  CHECK(fromWords({"-T ps_6_0", "-I my headers", "-D VALUE=1 + 2", "outer.hlsl"}).starts_with("DXBC"));
+  CHECK(output("@flags.rsp a.hlsl -opt-disable gvn -opt-enable sink -opt-select a b "
+               "-Qstrip_reflect_from_dxil -Fo x") == expected);
+
   add("/Data/b.hlsl", "float main() : SV_Target { return 1; }");
   CHECK(run("/T ps_6_0 /Data/b.hlsl").succeeded);
 }

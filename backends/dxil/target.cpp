@@ -21,6 +21,7 @@ constexpr TargetOption targetOptions[] = {
     {"Qstrip_reflect", OptionForm::Flag, "", "Leave reflection out of the container"},
     {"Qkeep_reflect_in_dxil", OptionForm::Flag, "",
      "Keep resource names and annotations in the DXIL part too"},
+    {"Qstrip_reflect_from_dxil", OptionForm::Flag, "", "Keep them out of the DXIL part (the default)"},
 };
 
 constexpr TargetDescription targetDescription = {
@@ -47,7 +48,8 @@ Options optionsOf(const ir::Module &module, const TargetRequest &request) {
 }
 
 void checkRequest(const Context &context, const TargetRequest &request) {
-  for (auto [one, other] : {std::pair("Gfa", "Gfp"), std::pair("pack-optimized", "pack-prefix-stable")})
+  for (auto [one, other] : {std::pair("Gfa", "Gfp"), std::pair("pack-optimized", "pack-prefix-stable"),
+                            std::pair("Qkeep_reflect_in_dxil", "Qstrip_reflect_from_dxil")})
     if (request.has(one) && request.has(other))
       context.error({}, llvm::Twine("-") + one + " and -" + other + " cannot be used together");
   if (context.module.options.native16BitTypes)

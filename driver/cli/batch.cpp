@@ -2,8 +2,10 @@
 
 #include "driver/cli/interrupts.h"
 #include "driver/cli/output_files.h"
+#include "driver/cli/start_up.h"
 #include "driver/options/command_files.h"
-#include "driver/os/large_stack.h"
+#include "driver/os/compile_stack.h"
+#include "driver/os/out_of_memory.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -14,8 +16,10 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdio>
+#include <mutex>
+#include <pthread.h>
 #include <shared_mutex>
-#include <thread>
 #include <unistd.h>
 
 namespace hlslc::cli {
@@ -44,11 +48,13 @@ public:
 private:
   bool readJobs();
   void work();
-  void finish(BatchJob &job);
+  void runJob(BatchJob &job);
+  [[noreturn]] void stopOutOfMemory();
+  void finish(BatchJob &job, driver::Result &result);
   void warnOfSharedOutputs(BatchJob &job);
   void showProgress();
   void clearProgress();
-  void stopOnInterrupt(const sigset_t &signals);
+  void stopOnInterrupt();
   bool summarize();
 
   const driver::BatchRequest &request;
@@ -61,6 +67,7 @@ private:
   /// Shared while a job writes its files, and taken for good by an interrupt.
   std::shared_mutex writing;
   std::atomic<bool> interrupted = false;
+  sigset_t signals{};
 
   /// Guards the terminal and the counts.
   std::mutex reporting;
@@ -90,29 +97,45 @@ bool Batch::readJobs() {
 }
 
 void Batch::work() {
-  for (size_t index; (index = nextToRun++) < jobs.size();) {
-    BatchJob &job = jobs[index];
-    driver::Result result =
-        driver::compileOnThisStack({.arguments = std::move(job.arguments), .files = &files});
-    result.sources.push_back(request.file);
-    {
-      std::shared_lock lock(writing);
-      if (interrupted)
-        return;
+  for (size_t index; !interrupted && (index = nextToRun++) < jobs.size();)
+    runJob(jobs[index]);
+}
+
+void Batch::runJob(BatchJob &job) {
+  driver::Result result =
+      driver::compileOnThisStack({.arguments = std::move(job.arguments), .files = &files});
+  if (result.isOutOfMemory)
+    stopOutOfMemory();
+  bool hadMemory = false;
+  {
+    std::shared_lock lock(writing);
+    if (interrupted)
+      return;
+    hadMemory = driver::runWithinMemory([&] {
+      result.sources.push_back(request.file);
       job.printed = writeOutputFiles(result);
-    }
-    for (const driver::Output &output : result.outputs)
-      if (!output.path.empty() && output.path != "-" && !output.path.starts_with("/dev/"))
-        job.outputFiles.emplace_back(llvm::sys::path::remove_leading_dotslash(output.path));
-    job.succeeded = result.succeeded;
-    job.input = std::move(result.input);
-    job.messages = std::move(result.messages);
-    finish(job);
+    });
   }
+  if (!hadMemory || !driver::runWithinMemory([&] { finish(job, result); }))
+    stopOutOfMemory();
+}
+
+/// No other job can go on, as this one may have left the shared files locked.
+void Batch::stopOutOfMemory() {
+  interrupted = true;
+  writing.lock();
+  exitOutOfMemory();
 }
 
 /// Jobs are reported in the file's order, so that the log does not depend on the number of threads.
-void Batch::finish(BatchJob &job) {
+void Batch::finish(BatchJob &job, driver::Result &result) {
+  for (const driver::Output &output : result.outputs)
+    if (!output.path.empty() && output.path != "-" && !output.path.starts_with("/dev/"))
+      job.outputFiles.emplace_back(llvm::sys::path::remove_leading_dotslash(output.path));
+  job.succeeded = result.succeeded;
+  job.input = std::move(result.input);
+  job.messages = std::move(result.messages);
+
   std::lock_guard lock(reporting);
   job.finished = true;
   ++finished;
@@ -138,14 +161,14 @@ void Batch::warnOfSharedOutputs(BatchJob &job) {
 }
 
 void Batch::showProgress() {
-  constexpr size_t barWidth = 30;
-  constexpr std::chrono::milliseconds interval(50);
-  if (!onTerminal || Clock::now() - lastProgress < interval)
+  constexpr size_t BarWidth = 30;
+  constexpr std::chrono::milliseconds Interval(50);
+  if (!onTerminal || Clock::now() - lastProgress < Interval)
     return;
   lastProgress = Clock::now();
   writeAll(STDERR_FILENO,
-           fmt::format("\r[{:<{}}] {}/{}{}\x1b[K", std::string(barWidth * finished / jobs.size(), '#'),
-                       barWidth, finished, jobs.size(), failed ? fmt::format(", {} failed", failed) : ""));
+           fmt::format("\r[{:<{}}] {}/{}{}\x1b[K", std::string(BarWidth * finished / jobs.size(), '#'),
+                       BarWidth, finished, jobs.size(), failed ? fmt::format(", {} failed", failed) : ""));
 }
 
 void Batch::clearProgress() {
@@ -155,14 +178,14 @@ void Batch::clearProgress() {
 }
 
 /// Waits for a signal, lets the files that are being written finish, and ends the process by that signal.
-void Batch::stopOnInterrupt(const sigset_t &signals) {
+void Batch::stopOnInterrupt() {
   int signal = 0;
   sigwait(&signals, &signal);
   interrupted = true;
   writing.lock();
   reporting.lock();
   clearProgress();
-  writeAll(STDERR_FILENO, fmt::format("hlslc: interrupted after {} of {} jobs\n", finished, jobs.size()));
+  dprintf(STDERR_FILENO, "hlslc: interrupted after %zu of %zu jobs\n", finished, jobs.size());
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   raise(signal);
 }
@@ -186,10 +209,19 @@ bool Batch::run() {
   if (!readJobs())
     return false;
   HeldInterrupts held;
-  std::thread([this, signals = held.signals()] { stopOnInterrupt(signals); }).detach();
+  signals = held.signals();
+  auto watch = [](void *batch) -> void * {
+    static_cast<Batch *>(batch)->stopOnInterrupt();
+    return nullptr;
+  };
+  if (pthread_t watcher; pthread_create(&watcher, nullptr, watch, this) != 0)
+    exitOutOfMemory();
   size_t threads = request.jobs ? request.jobs : llvm::hardware_concurrency().compute_thread_count();
-  if (!jobs.empty() && !driver::runOnLargeStacks(std::min(threads, jobs.size()), [this] { work(); }))
-    writeAll(STDERR_FILENO, driver::noStackMessage);
+  // Stacks may take a quarter of the address space.
+  size_t affordable = std::max<size_t>(1, addressSpaceLimit() / 4 / driver::CompileStackBytes);
+  if (!jobs.empty() &&
+      !driver::runOnCompileStacks(std::min({threads, affordable, jobs.size()}), [this] { work(); }))
+    exitOutOfMemory();
   // After an interrupt this waits for the end of the process.
   std::shared_lock lock(writing);
   return summarize();

@@ -1,6 +1,7 @@
 #include "driver/cli/batch.h"
 #include "driver/cli/output_files.h"
 #include "driver/cli/start_up.h"
+#include "driver/os/out_of_memory.h"
 
 #include <cstdlib>
 #include <unistd.h>
@@ -9,10 +10,11 @@ using namespace hlslc;
 
 static bool run(int argc, char **argv) {
   cli::tuneHeap();
-  driver::Result result{.messages = driver::noStackMessage};
-  cli::runOnLargeStackHere([&] {
-    result = driver::compileOnThisStack({.arguments = {argv + 1, argv + argc}, .skipCleanup = true});
-  });
+  const driver::Request request{.arguments = {argv + 1, argv + argc}, .skipCleanup = true};
+  driver::Result result{.isOutOfMemory = true};
+  cli::runOnCompileStackHere([&] { result = driver::compileOnThisStack(request); });
+  if (result.isOutOfMemory)
+    cli::exitOutOfMemory();
   if (result.batch)
     return cli::runBatch(*result.batch);
 
@@ -22,6 +24,9 @@ static bool run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+  bool succeeded = false;
+  if (!driver::runWithinMemory([&] { succeeded = run(argc, argv); }))
+    cli::exitOutOfMemory();
   // Nothing is buffered, and the system frees memory faster than destructors do.
-  std::_Exit(run(argc, argv) ? EXIT_SUCCESS : EXIT_FAILURE);
+  std::_Exit(succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -1,16 +1,20 @@
 #include "driver/cli/output_files.h"
 
 #include "driver/cli/interrupts.h"
+#include "driver/os/out_of_memory.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <fcntl.h>
+#include <filesystem>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -51,17 +55,28 @@ int stage(StagedFile &file, size_t index) {
 /// This and `place` return why they failed, or nothing.
 std::string replaceAtomically(std::vector<StagedFile> &files) {
   HeldInterrupts held;
-  std::string problem;
-  for (size_t index = 0; index < files.size() && problem.empty(); ++index)
-    if (int error = stage(files[index], index))
-      problem = cannotWrite(*files[index].output, error);
-  for (const StagedFile &file : files) {
-    if (problem.empty() && rename(file.temporary.c_str(), file.destination.c_str()) != 0)
-      problem = cannotWrite(*file.output, errno);
-    if (!problem.empty() && !file.temporary.empty())
+  StagedFile *failed = nullptr;
+  int error = 0;
+  // Nothing may be allocated outside this while temporary files exist.
+  bool hadMemory = driver::runWithinMemory([&] {
+    for (size_t index = 0; index < files.size() && !error; ++index)
+      error = stage(*(failed = &files[index]), index);
+  });
+  if (!hadMemory)
+    error = ENOMEM;
+  for (StagedFile &file : files) {
+    if (!error && rename(file.temporary.c_str(), file.destination.c_str()) != 0) {
+      error = errno;
+      failed = &file;
+    }
+    if (error && !file.temporary.empty())
       unlink(file.temporary.c_str());
   }
-  return problem;
+  return error ? cannotWrite(*failed->output, error) : "";
+}
+
+bool isSameFile(const struct stat &first, const struct stat &second) {
+  return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 /// The source of the run that `output`, whose file exists, would destroy; null if there is none.
@@ -71,19 +86,46 @@ const std::string *sourceAt(const driver::Output &output, const struct stat &fil
   bool editsInput = result.inputIsBinary && output.kind == driver::OutputKind::Object;
   for (const std::string &source : result.sources)
     if (struct stat other; !(editsInput && source == result.input) && stat(source.c_str(), &other) == 0 &&
-                           other.st_dev == file.st_dev && other.st_ino == file.st_ino)
+                           isSameFile(other, file))
       return &source;
   return nullptr;
 }
 
 /// Whether two paths name one file, which need not exist yet.
-bool isSamePlace(llvm::StringRef first, llvm::StringRef second) {
+bool isSamePath(llvm::StringRef first, llvm::StringRef second) {
   namespace path = llvm::sys::path;
   auto folder = [](llvm::StringRef file) {
     return path::has_parent_path(file) ? path::parent_path(file) : ".";
   };
   return path::filename(first) == path::filename(second) &&
          llvm::sys::fs::equivalent(folder(first), folder(second));
+}
+
+/// The descriptor that `file` leads to through its links, as /dev/stderr and /dev/fd/3 do.
+std::optional<int> descriptorNamedBy(std::filesystem::path file) {
+  constexpr unsigned MaxLinks = 40;
+  std::error_code error;
+  for (unsigned links = 0; links < MaxLinks && std::filesystem::is_symlink(file, error); ++links) {
+    int descriptor = 0;
+    if (llvm::to_integer(file.filename().native(), descriptor, 10) &&
+        std::filesystem::equivalent(file.parent_path(), "/proc/self/fd", error))
+      return descriptor;
+    file = file.parent_path() / std::filesystem::read_symlink(file, error);
+  }
+  return std::nullopt;
+}
+
+/// The open stream that the output is for. The file behind one may be a log that others write too, so it is
+/// never replaced.
+std::optional<int> streamOf(const driver::Output &output) {
+  if (output.path == "-")
+    return STDOUT_FILENO;
+  struct stat named, opened;
+  if (output.kind == driver::OutputKind::Messages && stat(output.path.c_str(), &named) == 0)
+    for (int stream : {STDERR_FILENO, STDOUT_FILENO})
+      if (fstat(stream, &opened) == 0 && isSameFile(named, opened))
+        return stream;
+  return descriptorNamedBy(output.path);
 }
 
 /// Adds a file to `files`, or writes to a device or a pipe, which cannot be replaced.
@@ -105,7 +147,7 @@ std::string place(const driver::Output &output, const driver::Result &result,
         return cannotWrite(output, error.value());
   }
   if (llvm::any_of(files,
-                   [&](const StagedFile &other) { return isSamePlace(other.destination, destination); }))
+                   [&](const StagedFile &other) { return isSamePath(other.destination, destination); }))
     return fmt::format("two outputs are both named '{}'", output.path);
   files.push_back({&output, std::string(destination)});
   return "";
@@ -131,15 +173,27 @@ bool writeStandardOutput(llvm::StringRef bytes) {
   return error == 0;
 }
 
+void exitOutOfMemory() {
+  writeAll(STDERR_FILENO, driver::OutOfMemoryMessage);
+  std::_Exit(EXIT_FAILURE);
+}
+
 std::string writeOutputFiles(driver::Result &result) {
   std::string printed;
   std::string problem;
   std::vector<StagedFile> files;
   for (const driver::Output &output : result.outputs) {
-    if (output.path == "-" || output.path == "/dev/stdout")
+    if (output.path.empty() || !problem.empty())
+      continue;
+    std::optional<int> stream = streamOf(output);
+    if (stream == STDOUT_FILENO)
       printed += output.bytes;
-    else if (!output.path.empty() && problem.empty())
+    else if (!stream)
       problem = place(output, result, files);
+    // The messages go to standard error in any case.
+    else if (stream != STDERR_FILENO || output.kind != driver::OutputKind::Messages)
+      if (int error = writeAll(*stream, output.bytes))
+        problem = cannotWrite(output, error);
   }
   if (problem.empty())
     problem = replaceAtomically(files);

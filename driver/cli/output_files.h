@@ -15,4 +15,7 @@ bool writeStandardOutput(llvm::StringRef bytes);
 /// Writes all of `bytes`. Returns errno's value, or 0.
 int writeAll(int descriptor, llvm::StringRef bytes);
 
+/// Says so, and exits with status 1.
+[[noreturn]] void exitOutOfMemory();
+
 } // namespace hlslc::cli

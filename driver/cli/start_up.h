@@ -4,13 +4,17 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <cstdint>
+
 namespace hlslc::cli {
 
 /// Makes the heap grow in few large steps, and in huge pages once a compile proves not to be small.
 void tuneHeap();
 
-/// Runs `work` on a large stack, without the cost of a new thread. Returns false if there is no memory for
-/// one.
-bool runOnLargeStackHere(llvm::function_ref<void()> work);
+/// Runs `work` on a compile's stack, without the cost of a new thread; or not at all, with no memory for one.
+void runOnCompileStackHere(llvm::function_ref<void()> work);
+
+/// In bytes, as `ulimit -v` or `ulimit -d` sets it.
+uint64_t addressSpaceLimit();
 
 } // namespace hlslc::cli

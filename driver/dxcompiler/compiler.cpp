@@ -1,7 +1,8 @@
 // DXC's compiler interfaces and their results, over libhlslc.
 #include "driver/dxcompiler/blobs.h"
 #include "driver/dxcompiler/utils.h"
-#include "driver/library/hlslc.h"
+#include "driver/library/library.h"
+#include "driver/os/out_of_memory.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
@@ -98,6 +99,7 @@ private:
 struct Includes {
   IDxcIncludeHandler *handler;
   std::string lastFile;
+  bool isOutOfMemory = false;
 
   bool readsDisk() const {
     void *found = nullptr;
@@ -110,18 +112,27 @@ struct Includes {
 
   static int load(void *self, const char *path, hlslc_bytes *contents) {
     auto &includes = *static_cast<Includes *>(self);
+    bool exists = false;
+    if (!driver::runWithinMemory([&] { exists = includes.read(path); }))
+      includes.isOutOfMemory = true;
+    *contents = {includes.lastFile.data(), includes.lastFile.size()};
+    return exists;
+  }
+
+  bool read(const char *path) {
     // DXC starts a relative path with "./", and handlers compare what they are given.
     std::wstring name = (path[0] == '/' ? L"" : L"./") + toWide(path);
     IDxcBlob *blob = nullptr;
-    if (!includes.handler || static_cast<int32_t>(includes.handler->LoadSource(name.c_str(), &blob)) < 0 ||
-        !blob)
-      return 0;
-    includes.lastFile = toUtf8(bufferOf(*Ref<IDxcBlob>(blob)));
-    *contents = {includes.lastFile.data(), includes.lastFile.size()};
-    return 1;
+    Status status = handler ? handler->LoadSource(name.c_str(), &blob) : Status::FileNotFound;
+    isOutOfMemory |= status == Status::OutOfMemory;
+    if (static_cast<int32_t>(status) < 0 || !blob)
+      return false;
+    lastFile = toUtf8(bufferOf(*Ref<IDxcBlob>(blob)));
+    return true;
   }
 };
 
+/// Null if there was no memory for an include.
 IDxcResult *run(const Buffer &source, const std::vector<std::string> &words, IDxcIncludeHandler *handler,
                 bool isDisassembly = false) {
   std::vector<const char *> arguments;
@@ -134,9 +145,9 @@ IDxcResult *run(const Buffer &source, const std::vector<std::string> &words, IDx
                         {text.data(), text.size()},
                         includes.readsDisk() ? nullptr : Includes::load,
                         &includes};
-  std::unique_ptr<hlslc_result, decltype(&hlslc_result_free)> result(hlslc_compile(&request),
-                                                                     hlslc_result_free);
-  return new Result(*result, isDisassembly);
+  std::unique_ptr<hlslc_result, decltype(&hlslc_result_free)> result(
+      library::compileWithoutResponseFiles(request), hlslc_result_free);
+  return includes.isOutOfMemory ? nullptr : new Result(*result, isDisassembly);
 }
 
 IDxcResult *disassemble(const Buffer &object) {
@@ -146,7 +157,7 @@ IDxcResult *disassemble(const Buffer &object) {
 std::vector<std::string> wordsOf(WideText *arguments, uint32_t count) {
   std::vector<std::string> words;
   for (WideText argument : llvm::ArrayRef(arguments, arguments ? count : 0))
-    if (argument && *argument)
+    if (argument)
       words.push_back(toUtf8(argument));
   return words;
 }
@@ -157,10 +168,12 @@ public:
                  IDxcIncludeHandler *includes, const Guid &wanted, void **result) override {
     if (!source || !result)
       return Status::InvalidArgument;
-    return handOver(run(*source, wordsOf(arguments, argumentCount), includes), wanted, result);
+    return handOverLarge([&] { return run(*source, wordsOf(arguments, argumentCount), includes); }, wanted,
+                         result);
   }
   Status Disassemble(const Buffer *object, const Guid &wanted, void **result) override {
-    return object && result ? handOver(disassemble(*object), wanted, result) : Status::InvalidArgument;
+    return object && result ? handOverLarge([&] { return disassemble(*object); }, wanted, result)
+                            : Status::InvalidArgument;
   }
 
   Status Compile(IDxcBlob *source, WideText sourceName, WideText entryPoint, WideText profile,
@@ -182,7 +195,11 @@ public:
   Status Disassemble(IDxcBlob *object, IDxcBlobEncoding **listing) override {
     if (!object || !listing)
       return Status::InvalidArgument;
-    return Ref<IDxcResult>(disassemble(bufferOf(*object)))
+    Buffer buffer = bufferOf(*object);
+    void *result = nullptr;
+    if (Status status = Disassemble(&buffer, IDxcResult::id, &result); status != Status::Ok)
+      return status;
+    return Ref<IDxcResult>(static_cast<IDxcResult *>(result))
         ->GetOutput(OutputKind::Disassembly, IDxcBlobEncoding::id, reinterpret_cast<void **>(listing),
                     nullptr);
   }

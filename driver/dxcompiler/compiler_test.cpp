@@ -71,6 +71,16 @@ TEST_CASE("the older interfaces give the same bytes") {
   CHECK(resultBytes(*Ref<IDxcOperationResult>(result)) == expectedObject());
 }
 
+TEST_CASE("names and empty values are taken as DXC's library takes them") {
+  Buffer source{shader.data(), shader.size(), Utf8};
+  for (WideText name : {L"@x", L"x.hir", L""})
+    CHECK(resultBytes(*compile(source, {name, L"-Fd", L"", L"-T ps_6_0", L"-E shade", L"-DVALUE=2"},
+                               nullptr)) == expectedObject());
+  constexpr llvm::StringLiteral plain = "float4 main() : SV_Target { return 0; }";
+  CHECK(resultBytes(*compile({plain.data(), plain.size(), Utf8}, {L"-E", L"", L"-T", L"ps_6_0"}, nullptr))
+            .starts_with("DXBC"));
+}
+
 TEST_CASE("a failed compile has a status and messages") {
   Ref<IDxcResult> result = compile({shader.data(), shader.size(), Utf8}, {L"-Tps_6_0", L"-Eshade"}, nullptr);
   Status status = Status::Ok;

@@ -14,6 +14,7 @@ enum class Status : uint32_t {
   NullPointer = 0x80004003,
   Failed = 0x80004005,
   FileNotFound = 0x80070002,
+  OutOfMemory = 0x8007000E,
   InvalidArgument = 0x80070057,
   ContainerInvalid = 0x80AA000D,
   MissingPart = 0x80AA0012,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/dxcompiler/interfaces.h"
+#include "driver/os/out_of_memory.h"
 
 #include <atomic>
 #include <memory>
@@ -61,6 +62,21 @@ inline Status handOver(IUnknown *created, const Guid &wanted, void **result) {
 template <typename Interface>
 Status handOver(IUnknown *created, Interface **result) {
   return handOver(created, Interface::id, reinterpret_cast<void **>(result));
+}
+
+/// The same, for an object whose size the client decides. `create` may give null for want of memory.
+inline Status handOverLarge(llvm::function_ref<IUnknown *()> create, const Guid &wanted, void **result) {
+  IUnknown *created = nullptr;
+  if (driver::runWithinMemory([&] { created = create(); }) && created)
+    return handOver(created, wanted, result);
+  if (result)
+    *result = nullptr;
+  return Status::OutOfMemory;
+}
+
+template <typename Interface>
+Status handOverLarge(llvm::function_ref<IUnknown *()> create, Interface **result) {
+  return handOverLarge(create, Interface::id, reinterpret_cast<void **>(result));
 }
 
 } // namespace hlslc::dxc

@@ -18,10 +18,14 @@ Status loadFile(WideText path, const uint32_t *codePage, IDxcBlobEncoding **blob
   if (!path || !blob)
     return Status::NullPointer;
   *blob = nullptr;
-  auto file = llvm::MemoryBuffer::getFile(toUtf8(path));
-  if (!file)
-    return Status::FileNotFound;
-  return handOver(ownedBlob((*file)->getBuffer().str(), codePage ? *codePage : UnknownCodePage), blob);
+  bool exists = true;
+  auto read = [&] {
+    auto file = llvm::MemoryBuffer::getFile(toUtf8(path));
+    exists = static_cast<bool>(file);
+    return exists ? ownedBlob((*file)->getBuffer().str(), codePage ? *codePage : UnknownCodePage) : nullptr;
+  };
+  Status status = handOverLarge(read, blob);
+  return exists ? status : Status::FileNotFound;
 }
 
 /// Without a byte order mark or terminators.
@@ -99,7 +103,7 @@ public:
     return handOver(borrowedBlob(bytesAt(data, size), codePage, release), blob);
   }
   Status CreateBlob(const void *data, uint32_t size, uint32_t codePage, IDxcBlobEncoding **blob) override {
-    return handOver(ownedBlob(bytesAt(data, size).str(), codePage), blob);
+    return handOverLarge([&] { return ownedBlob(bytesAt(data, size).str(), codePage); }, blob);
   }
   Status LoadFile(WideText path, uint32_t *codePage, IDxcBlobEncoding **blob) override {
     return loadFile(path, codePage, blob);
@@ -108,10 +112,10 @@ public:
     return handOver(static_cast<IDxcIncludeHandler *>(new DiskIncludeHandler), handler);
   }
   Status GetBlobAsUtf8(IDxcBlob *blob, IDxcBlobUtf8 **text) override {
-    return blob ? handOver(utf8Blob(textOf(*blob)), text) : Status::NullPointer;
+    return blob ? handOverLarge([&] { return utf8Blob(textOf(*blob)); }, text) : Status::NullPointer;
   }
   Status GetBlobAsWide(IDxcBlob *blob, IDxcBlobWide **text) override {
-    return blob ? handOver(wideBlob(textOf(*blob)), text) : Status::NullPointer;
+    return blob ? handOverLarge([&] { return wideBlob(textOf(*blob)); }, text) : Status::NullPointer;
   }
   Status GetDxilContainerPart(const Buffer *container, uint32_t fourCC, void **part, uint32_t *size) override;
   Status BuildArguments(WideText sourceName, WideText entryPoint, WideText profile, WideText *arguments,
@@ -154,10 +158,10 @@ public:
     return CreateReadOnlyStreamFromBlob(blob, stream);
   }
   Status GetBlobAsUtf8(IDxcBlob *blob, IDxcBlobEncoding **text) override {
-    return blob ? handOver(utf8Blob(textOf(*blob)), text) : Status::NullPointer;
+    return blob ? handOverLarge([&] { return utf8Blob(textOf(*blob)); }, text) : Status::NullPointer;
   }
   Status GetBlobAsWide(IDxcBlob *blob, IDxcBlobEncoding **text) override {
-    return blob ? handOver(wideBlob(textOf(*blob)), text) : Status::NullPointer;
+    return blob ? handOverLarge([&] { return wideBlob(textOf(*blob)); }, text) : Status::NullPointer;
   }
 
 private:

@@ -1,7 +1,8 @@
-#include "driver/library/hlslc.h"
+#include "driver/library/library.h"
 
 #include "driver/compile.h"
-#include "driver/os/large_stack.h"
+#include "driver/os/compile_stack.h"
+#include "driver/os/out_of_memory.h"
 #include "frontend/lex/files.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -30,10 +31,9 @@ public:
       changed.wait(lock, [&] { return wanted || finished; });
       if (finished)
         return;
-      hlslc_bytes contents{};
-      if (request.include(request.user_data, wanted->c_str(), &contents))
-        answer = std::make_unique<lex::File>(llvm::StringRef(contents.data, contents.size));
-      wanted.reset();
+      answer = {};
+      exists = request.include(request.user_data, wanted, &answer) != 0;
+      wanted = nullptr;
       changed.notify_all();
     }
   }
@@ -46,18 +46,23 @@ public:
 
 private:
   std::unique_ptr<lex::File> load(llvm::StringRef path) override {
-    std::unique_lock lock(mutex);
-    wanted = path.str();
-    changed.notify_all();
-    changed.wait(lock, [&] { return !wanted; });
-    return std::move(answer);
+    // Nothing is allocated under the lock, which running out of memory would leave held.
+    const std::string name = path.str();
+    {
+      std::unique_lock lock(mutex);
+      wanted = name.c_str();
+      changed.notify_all();
+      changed.wait(lock, [&] { return !wanted; });
+    }
+    return exists ? std::make_unique<lex::File>(llvm::StringRef(answer.data, answer.size)) : nullptr;
   }
 
   const hlslc_request &request;
   std::mutex mutex;
   std::condition_variable changed;
-  std::optional<std::string> wanted;
-  std::unique_ptr<lex::File> answer;
+  const char *wanted = nullptr;
+  hlslc_bytes answer{};
+  bool exists = false;
   bool finished = false;
 };
 
@@ -65,32 +70,54 @@ const driver::Output *find(const hlslc_result *result, hlslc_output kind) {
   return result->find(static_cast<driver::OutputKind>(kind));
 }
 
-} // namespace
-
-hlslc_result *hlslc_compile(const hlslc_request *request) {
-  driver::Request job{.alwaysWantObject = true, .wantAllParts = true};
-  for (const char *argument : llvm::ArrayRef(request->arguments, request->argument_count))
-    if (argument)
-      job.arguments.emplace_back(argument);
-  if (request->source.data)
-    job.source = llvm::StringRef(request->source.data, request->source.size);
-  if (!request->include)
-    return new hlslc_result{driver::compile(job)};
-
-  CallbackFiles files(*request);
-  job.files = &files;
-  auto *result = new hlslc_result{{.messages = driver::noStackMessage}};
-  auto compile = [&] {
-    *result = {driver::compileOnThisStack(job)};
-    files.finish();
-  };
-  driver::runOnLargeStacks(1, compile, [&] { files.serve(); });
+/// The answer when not even a result can be allocated.
+const hlslc_result &outOfMemory() {
+  static const hlslc_result result{{.isOutOfMemory = true}};
   return result;
 }
 
+driver::Result compile(const hlslc_request &request, bool readsResponseFiles) {
+  driver::Request job{
+      .alwaysWantObject = true, .wantAllParts = true, .readsResponseFiles = readsResponseFiles};
+  for (const char *argument : llvm::ArrayRef(request.arguments, request.argument_count))
+    if (argument)
+      job.arguments.emplace_back(argument);
+  if (request.source.data)
+    job.source = llvm::StringRef(request.source.data, request.source.size);
+  if (!request.include)
+    return driver::compile(job);
+
+  CallbackFiles files(request);
+  job.files = &files;
+  driver::Result result{.isOutOfMemory = true};
+  auto work = [&] {
+    result = driver::compileOnThisStack(job);
+    files.finish();
+  };
+  driver::runOnCompileStacks(1, work, [&] { files.serve(); });
+  return result;
+}
+
+hlslc_result *makeResult(const hlslc_request &request, bool readsResponseFiles) {
+  hlslc_result *result = nullptr;
+  bool hadMemory =
+      driver::runWithinMemory([&] { result = new hlslc_result{compile(request, readsResponseFiles)}; });
+  return hadMemory ? result : const_cast<hlslc_result *>(&outOfMemory());
+}
+
+} // namespace
+
+hlslc_result *library::compileWithoutResponseFiles(const hlslc_request &request) {
+  return makeResult(request, false);
+}
+
+hlslc_result *hlslc_compile(const hlslc_request *request) { return makeResult(*request, true); }
+
 int hlslc_result_succeeded(const hlslc_result *result) { return result->succeeded; }
 
-const char *hlslc_result_messages(const hlslc_result *result) { return result->messages.c_str(); }
+const char *hlslc_result_messages(const hlslc_result *result) {
+  return result->isOutOfMemory ? driver::OutOfMemoryMessage : result->messages.c_str();
+}
 
 hlslc_bytes hlslc_result_output(const hlslc_result *result, hlslc_output kind) {
   const driver::Output *output = find(result, kind);
@@ -102,6 +129,9 @@ const char *hlslc_result_output_name(const hlslc_result *result, hlslc_output ki
   return output && output->path != "-" ? output->path.c_str() : "";
 }
 
-void hlslc_result_free(hlslc_result *result) { delete result; }
+void hlslc_result_free(hlslc_result *result) {
+  if (result != &outOfMemory())
+    delete result;
+}
 
 const char *hlslc_version(void) { return driver::versionText().data(); }

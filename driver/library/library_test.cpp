@@ -2,10 +2,14 @@
 
 #include <doctest/doctest.h>
 
+#include <cfenv>
 #include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
 
 namespace {
 
@@ -61,6 +65,28 @@ TEST_CASE("a failure gives messages and no object") {
   CHECK(!compiled.succeeded);
   CHECK(compiled.output.empty());
   CHECK(compiled.messages.starts_with("named.hlsl:1:10: error: included file 'other.h' is not found"));
+}
+
+TEST_CASE("the name of a source in memory does not make it IR") {
+  CHECK(compile(shader, {"-T", "cs_6_0", "a.hir"}).output == compile(shader, {"-T", "cs_6_0"}).output);
+}
+
+TEST_CASE("the caller's floating-point state changes nothing, and is left alone") {
+  constexpr std::string_view folded =
+      "RWBuffer<float> o; [numthreads(1, 1, 1)] void main() { float a = 1e-20, b = 3;"
+      "o[0] = a * a; o[1] = 1 / b; o[2] = 0.7; o[3] = sqrt(b) + 16777216; }";
+  const std::string expected = compile(folded, {"-T", "cs_6_0"}).output;
+  REQUIRE(!expected.empty());
+  for (int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST}) {
+    std::fesetround(rounding);
+#ifdef __SSE__
+    constexpr unsigned FlushAndTreatAsZero = 0x8040;
+    _mm_setcsr(_mm_getcsr() | FlushAndTreatAsZero);
+#endif
+    CHECK(compile(folded, {"-T", "cs_6_0"}).output == expected);
+    CHECK(std::fegetround() == rounding);
+    std::fesetenv(FE_DFL_ENV);
+  }
 }
 
 TEST_CASE("eight threads give the bytes that one gives") {

@@ -37,10 +37,15 @@ bool improve(Match &best, StringRef word, StringRef spelling, FlagForm form) {
   if (spelling.size() <= best.nameLength || !consumeName(word, spelling))
     return false;
   std::optional<StringRef> joined;
+  // Programs pass a flag and its value as one word, with spaces between them.
+  bool isSpaced = word.starts_with(' ') && form != FlagForm::Prefix;
+  if (isSpaced)
+    word = word.ltrim(' ');
   if (word.empty()) {
     if (form == FlagForm::Prefix || form == FlagForm::Equals)
       return false;
-  } else if (form == FlagForm::Prefix || form == FlagForm::Attached) {
+  } else if (form == FlagForm::Prefix || form == FlagForm::Attached ||
+             (form == FlagForm::Separate && isSpaced)) {
     joined = word;
   } else if (form != FlagForm::Flag && word.consume_front("=")) {
     joined = word;
@@ -75,8 +80,12 @@ Match matchDriverFlag(StringRef word) {
 /// The flag's values, from its own word and then from `words`. There are too few if `words` runs out.
 llvm::SmallVector<std::string, 4> takeValues(const Match &found, llvm::ArrayRef<std::string> &words) {
   llvm::SmallVector<std::string, 4> values;
-  if (found.joined)
-    values.emplace_back(*found.joined);
+  if (found.joined) {
+    llvm::SmallVector<StringRef, 4> parts;
+    found.joined->split(parts, ' ', found.valueCount - 1);
+    for (StringRef part : parts)
+      values.emplace_back(part);
+  }
   while (values.size() < found.valueCount && !words.empty())
     values.push_back(words.consume_front());
   return values;
@@ -210,6 +219,8 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
   const size_t givenBefore = options.given.size();
   while (!words.empty()) {
     StringRef word = words.consume_front();
+    if (word.empty())
+      continue;
     Match found = match(word);
     if (backEndOnly && (found.name.empty() || !isForBackEnd(found)))
       return createStringError("'" + word + "' is not an option of a target or of its bindings");
@@ -231,9 +242,12 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
     if (values.size() < found.valueCount)
       return createStringError("the flag '" + word + "' needs " +
                                (found.driverFlag ? found.driverFlag->valueNames : "a value") + " after it");
-    // A script's unset variable must not turn an output off.
-    if (found.driverFlag && found.driverFlag->valueNames == "FILE" && values.front().empty())
-      return createStringError("the flag '" + word + "' is given an empty file name");
+    if (found.driverFlag && found.driverFlag->valueNames == "FILE" && values.front().empty()) {
+      options.flagWithEmptyFile = found.name;
+      continue;
+    }
+    if (llvm::is_contained({"D", "I"}, found.name) && values.front().empty())
+      continue;
     if (llvm::any_of(llvm::ArrayRef(options.given).take_front(givenBefore),
                      [&](const GivenFlag &flag) { return flag.name == found.name; }))
       continue;
@@ -261,7 +275,7 @@ llvm::Error chooseTarget(llvm::ArrayRef<std::string> words, TargetRegistry &targ
     if (found.name == "target")
       names.push_back(values.front());
     else if (found.name.empty() && hasPrefix(word))
-      otherFlags.push_back(withoutPrefix(word));
+      otherFlags.push_back(withoutPrefix(word).rtrim(' '));
     else if (found.name == "load-plugin")
       if (llvm::Error error = targets.load(values.front()))
         return error;

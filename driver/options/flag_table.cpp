@@ -227,6 +227,8 @@ constexpr FlagInfo flags[] = {
   {"Fd", Attached, "FILE", Compatibility, "Names the file for that information; hlslc notes that it writes none", declineDebugFile},
   {"ffinite-math-only fno-finite-math-only", Flag, "", Compatibility, "Math is fast unless it is precise, and isnan and isinf work either way", nullptr},
   {"enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes fnew-inlining-behavior fdisable-loc-tracking", Flag, "", Compatibility, "Tune DXC's optimiser, and change no result", nullptr},
+  {"opt-disable opt-enable", Separate, "NAME", Compatibility, "Switch one of DXC's optimisations", nullptr},
+  {"opt-select", Separate, "NAME VARIANT", Compatibility, "Chooses a variant of one", nullptr},
   {"no-legacy-cbuf-layout not_use_legacy_cbuf_load", Flag, "", Compatibility, "DXC ignores these too", nullptr},
   {"ftime-trace-granularity", Equals, "N", Compatibility, "The trace has every step, however short", nullptr},
   {"encoding", Separate, "utf8", Compatibility, "Text is always written as UTF-8", DO(v.choice({"utf8"}))},
@@ -239,8 +241,8 @@ llvm::ArrayRef<FlagInfo> flagTable() { return flags; }
 
 llvm::StringRef unsupportedFlags() {
   return "ast-dump binding-table-define external fspv-print-all ftime-report "
-         "ignore-semdef import-binding-table link metal Oconfig Odump opt-disable opt-enable "
-         "opt-select override-semdef Po print-after print-after-all print-before print-before-all "
+         "ignore-semdef import-binding-table link metal Oconfig Odump "
+         "override-semdef Po print-after print-after-all print-before print-before-all "
          "Qpdb_in_private recompile verify";
 }
 

@@ -22,7 +22,8 @@ struct Section {
 
 constexpr const char *summary = "compile HLSL shaders";
 constexpr const char *syntax =
-    "Flags are spelt as DXC spells them, and may start with -, -- or /. The word @FILE stands for the words "
+    "Flags are spelt as DXC spells them, and may start with -, -- or /. A flag and its value may be one "
+    "word, with a space between them. The word @FILE stands for the words "
     "in FILE. The input is HLSL, a .hir file, a container, or - for standard input. A built-in target "
     "ignores the flags of the others, as in DXC. The exit status is 0 on success and 1 on any failure, which "
     "leaves every output file as it was.";

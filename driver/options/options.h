@@ -95,6 +95,7 @@ struct Options {
   std::string batchFile;
   unsigned jobs = 0;
 
+  llvm::StringRef flagWithEmptyFile;
   /// What the command line earns a note for.
   std::vector<std::string> remarks;
 

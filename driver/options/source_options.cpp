@@ -112,7 +112,7 @@ llvm::Error completeForSource(Options &options) {
     else if (language.entryPoint.empty())
       language.entryPoint = "main";
   } else if (options.action == Action::Preprocess || options.action == Action::ListDependencies ||
-             (options.lowering.entryIsOptional && !options.has("E"))) {
+             (options.lowering.entryIsOptional && language.entryPoint.empty())) {
     language.profile = ir::Stage::Compute;
     language.modelMinor = options.module.shaderModelMinor = newestModelMinor;
   } else {

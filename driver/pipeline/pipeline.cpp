@@ -18,8 +18,11 @@ constexpr bool alwaysVerify = true;
 
 bool Pipeline::run() {
   givenRequest = options.request;
-  bool isIr = llvm::StringRef(options.input).ends_with_insensitive(".hir") ||
-              job.input->text().starts_with("hlslc-ir ");
+  // The name of a source in memory is only a label, so it counts if the text agrees.
+  llvm::StringRef text = job.input->text();
+  bool isIr =
+      text.starts_with("hlslc-ir ") || (llvm::StringRef(options.input).ends_with_insensitive(".hir") &&
+                                        (!job.request.source || text.contains("\nhlslc-ir ")));
   bool succeeded = isIr ? compileIr() : compileSource();
   if (source) {
     job.result.messages.insert(0, diagnostics().text());

@@ -68,7 +68,8 @@ bool Pipeline::checkFlagsAgainstIr() {
   auto isEntry = [&](const ir::EntryPoint &entry) {
     return entry.name == options.source.language.entryPoint;
   };
-  if (options.has("E") && recorded.stage != ir::Stage::Library && llvm::none_of(module.entryPoints, isEntry))
+  if (!options.source.language.entryPoint.empty() && recorded.stage != ir::Stage::Library &&
+      llvm::none_of(module.entryPoints, isEntry))
     return job.fail("'" + options.input + "' has no entry point '" + options.source.language.entryPoint +
                     "'");
   for (const GivenFlag &flag : options.given)

@@ -1,6 +1,7 @@
 #include "driver/targets/plugin_target.h"
 
 #include "backends/api/plugin_structs.h"
+#include "driver/os/thread_state.h"
 #include "ir/text/text.h"
 #include "layout/rules.h"
 
@@ -178,6 +179,7 @@ llvm::Expected<std::vector<std::unique_ptr<Target>>> loadPlugin(llvm::StringRef 
   // Without a slash, dlopen would search the system's libraries.
   std::string file = path.contains('/') ? path.str() : "./" + path.str();
   void *library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  resetThreadState();
   if (!library) {
     llvm::StringRef reason = dlerror();
     reason.consume_front(file + ": ");

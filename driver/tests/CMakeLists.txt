@@ -5,7 +5,7 @@ if(TARGET hlslc-llvm)
   add_dependencies(tests hlslc-llvm)
 endif()
 
-foreach(script failures windows_files batch plugins package builtin_plugins)
+foreach(script failures memory windows_files batch plugins package builtin_plugins)
   add_test(NAME driver-${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
   set_property(TEST driver-${script} PROPERTY ENVIRONMENT
                HLSLC_BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
@@ -16,5 +16,5 @@ add_test(NAME driver-flags-page
 
 # The tests above build these against the installed tree. This target only gives the linter their compile commands.
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.c ${PROJECT_SOURCE_DIR}/examples/*/*.cpp)
-add_library(example-objects OBJECT EXCLUDE_FROM_ALL echo_plugin.c ${examples})
+add_library(example-objects OBJECT EXCLUDE_FROM_ALL echo_plugin.c starved_host.c ${examples})
 target_include_directories(example-objects PRIVATE ../library)

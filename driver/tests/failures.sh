@@ -42,6 +42,15 @@ cmp kept good.dxil
 hlslc -T cs_6_0 good.hlsl -Fo - | cmp - good.dxil
 [ "$(hlslc -M -MT out - < outer.hlsl)" = $'out: \\\n  good.hlsl' ]
 
+# A file behind an open stream is added to, and never replaced.
+for name in /dev/stderr /dev/fd/2 /proc/self/fd/2 log; do
+  echo before > log
+  { hlslc -T cs_6_0 syntax.hlsl -Fe $name || echo after >&2; } 2>> log
+  [ "$(grep -o '^before\|error:\|^after' log | xargs)" = 'before error: after' ]
+done
+{ printf before >&3; hlslc -T cs_6_0 good.hlsl -Fo /dev/fd/3; printf after >&3; } 3> log
+cmp log <(printf before; cat good.dxil; printf after)
+
 # A container can be edited in place.
 hlslc good.dxil -Qstrip_reflect -Fo good.dxil
 [ "$(wc -c < good.dxil)" -lt "$(wc -c < kept)" ]

@@ -1,4 +1,4 @@
-#include "driver/os/large_stack.h"
+#include "driver/os/compile_stack.h"
 
 #include <llvm/ADT/SmallVector.h>
 
@@ -6,16 +6,17 @@
 
 namespace hlslc::driver {
 
-bool runOnLargeStacks(unsigned threads, llvm::function_ref<void()> work,
-                      llvm::function_ref<void()> meanwhile) {
+bool runOnCompileStacks(unsigned threads, llvm::function_ref<void()> work,
+                        llvm::function_ref<void()> meanwhile) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, largeStackBytes);
+  pthread_attr_setstacksize(&attributes, CompileStackBytes);
   auto start = [](void *function) -> void * {
     (*static_cast<llvm::function_ref<void()> *>(function))();
     return nullptr;
   };
   llvm::SmallVector<pthread_t> started;
+  started.reserve(threads);
   for (pthread_t thread; started.size() < threads && pthread_create(&thread, &attributes, start, &work) == 0;)
     started.push_back(thread);
   pthread_attr_destroy(&attributes);
