@@ -29,6 +29,7 @@ Runs the cases in the files, or all of the project's. docs/testing.md describes 
   --filter TEXT      only the cases whose FILE:NAME holds the text
   --compiler PROGRAM test a program that takes DXC's flags, in place of the built-in library
   --dxv PROGRAM      also judge DXIL with Microsoft's validator
+  --no-layer         run SPIR-V without Khronos's validation layer
   --may-skip         list, and do not fail, the cases that need more than the driver or the validator has
   --random COUNT     run this many random programs
   --damage COUNT     instead of running each case, compile this many edited copies of its IR: none may crash
@@ -59,6 +60,12 @@ struct Item {
   std::variant<Case, uint64_t> content;
 };
 
+ValidationLayer layerOf(const CommandLine &options) {
+  if (options.has("--no-layer"))
+    return ValidationLayer::Off;
+  return options.has("--may-skip") ? ValidationLayer::IfInstalled : ValidationLayer::Required;
+}
+
 std::vector<std::string> findFiles(std::vector<std::string> paths) {
   std::vector<std::string> files;
   for (const std::string &path : paths) {
@@ -87,7 +94,8 @@ class Checker {
 public:
   Checker(const CommandLine &options, std::string target)
       : target(std::move(target)), validators{HLSLC_TEST_PREFIX "/bin/spirv-val", options.text("--dxv")},
-        damageCount(options.number("--damage", 0)), firstSeed(options.number("--seed", 0)) {
+        damageCount(options.number("--damage", 0)), firstSeed(options.number("--seed", 0)),
+        layer(layerOf(options)) {
     if (options.has("--compiler"))
       outside = std::make_unique<OutsideCompiler>(options.text("--compiler"));
   }
@@ -115,7 +123,7 @@ private:
   }
 
   std::string check(const Case &test, llvm::StringRef path) {
-    if (llvm::Error error = runner ? llvm::Error::success() : createRunner(target).moveInto(runner))
+    if (llvm::Error error = runner ? llvm::Error::success() : createRunner(target, layer).moveInto(runner))
       return llvm::toString(std::move(error));
     return damageCount ? compileDamaged(test, path)
                        : checkCase(test, path, {*compiler, outside.get()}, *runner, validators);
@@ -141,6 +149,7 @@ private:
   const std::string target;
   const Validators validators;
   const uint32_t damageCount, firstSeed;
+  const ValidationLayer layer;
   std::unique_ptr<Compiler> compiler = std::make_unique<BuiltInCompiler>();
   std::unique_ptr<Compiler> outside;
   std::unique_ptr<Runner> runner;
@@ -207,6 +216,7 @@ int main(int argc, char **argv) {
   const CommandLine options(argc, argv, usage);
   // The expected values assume lavapipe, with waves of eight whatever the processor's vector width.
   setenv("VK_DRIVER_FILES", HLSLC_VULKAN_DRIVER, /*overwrite=*/false);
+  setenv("VK_ADD_LAYER_PATH", HLSLC_TEST_PREFIX "/share/vulkan/explicit_layer.d", /*overwrite=*/false);
   setenv("LP_NATIVE_VECTOR_WIDTH", "256", /*overwrite=*/false);
   setenv("MESA_SHADER_CACHE_DISABLE", "true", /*overwrite=*/false);
 
@@ -214,7 +224,7 @@ int main(int argc, char **argv) {
   if (targets.empty())
     targets.assign(runnerTargets().begin(), runnerTargets().end());
   for (const std::string &target : targets)
-    if (const std::string problem = probeRunner(target); !problem.empty())
+    if (const std::string problem = probeRunner(target, layerOf(options)); !problem.empty())
       options.fail(problem);
   if (options.has("--reduce")) {
     fmt::print("{}", Checker(options, targets.front()).reduce(options.number("--reduce", 0)));

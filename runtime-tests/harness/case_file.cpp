@@ -20,6 +20,10 @@ using llvm::StringRef;
 constexpr uint8_t unwrittenByte = 0xcd;
 constexpr uint32_t maxRepeat = 1 << 24;
 
+/// Indexed by HeapView.
+constexpr llvm::StringLiteral HeapViews[] = {"buffer",  "constants", "typed",  "rwtyped",
+                                             "texture", "rwtexture", "sampler"};
+
 struct Line {
   uint32_t number;
   StringRef code;
@@ -251,6 +255,8 @@ private:
   bool readProperty(StringRef name, Resource &resource) {
     if (std::optional<Format> format = Format::parse(name))
       resource.format = *format;
+    else if (const auto *view = llvm::find(HeapViews, name); view != std::end(HeapViews))
+      resource.heapView = static_cast<HeapView>(view - HeapViews);
     else if (name == "size")
       return readExtent(resource.size);
     else if (name == "layers")
@@ -282,6 +288,10 @@ private:
         for (uint32_t i = 0; i < run->count; ++i)
           for (uint32_t byte = 0; byte < type->bytes; ++byte)
             resource.bytes.push_back(run->bits ? *run->bits >> 8 * byte : unwrittenByte);
+      } else if (std::optional<Slot> buffer =
+                     text.starts_with("&") ? Slot::parse(text.drop_front()) : std::nullopt) {
+        resource.addresses.push_back({resource.bytes.size(), *buffer});
+        resource.bytes.resize(resource.bytes.size() + sizeof(uint64_t));
       } else if (!readProperty(text, resource)) {
         return false;
       }
@@ -334,7 +344,7 @@ void sizeResources(Case &test) {
     stencil->format = {ComponentType::Unorm8, 1};
   for (Resource &resource : test.job.resources) {
     size_t size = resource.bytes.size();
-    if (resource.slot.kind == SlotKind::ConstantBuffer)
+    if (resource.slot.kind == SlotKind::ConstantBuffer || resource.heapView == HeapView::Constants)
       size = llvm::alignTo(size, 16);
     else if (size == 0 || resource.mipOffset(resource.mips) > resource.format.texelBytes())
       size = std::max(size, resource.mipOffset(resource.mips));

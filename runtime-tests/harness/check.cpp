@@ -95,7 +95,7 @@ private:
     const bool isOutside = compilers.outside &&
                            (test.outsideStages.empty() || llvm::is_contained(test.outsideStages, entry.name));
     Compiler &compiler = isOutside ? *compilers.outside : compilers.own;
-    const Flags flags = flagsFor(test, entry, runner) + level;
+    const Flags flags = flagsFor(test, entry, runner, isOutside) + level;
     // The shaders of one library share a compile.
     auto [found, isNew] = outputs.try_emplace({isOutside, flags});
     if (std::string fault = isNew ? compile(compiler, flags, found->second) : ""; !fault.empty())
@@ -170,7 +170,7 @@ std::vector<EntryPoint> entryPointsOf(const Case &test) {
            flagValue(test.flags, "-E").value_or("main").str()}};
 }
 
-Flags flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner) {
+Flags flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner, bool isOutside) {
   Flags flags = runner.compilerFlags() + test.flags;
   if (!test.stages.empty() && !entry.rayStage)
     flags = flags + Flags{"-E", entry.name};
@@ -181,7 +181,7 @@ Flags flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner) 
   // One set of inputs then serves every target.
   if (llvm::none_of(flags,
                     [](StringRef flag) { return flag.starts_with("-layout=") || flag.ends_with("-layout"); }))
-    flags.push_back("-fvk-use-dx-layout");
+    flags.push_back(isOutside ? "-fvk-use-dx-layout" : "-layout=dx");
   if (!flagValue(flags, "-fspv-target-env="))
     flags.push_back("-fspv-target-env=vulkan1.3");
   return flags;

@@ -27,7 +27,8 @@ std::string checkCase(const Case &test, llvm::StringRef path, Compilers compiler
                       const Validators &validators);
 
 /// The flags of one of a case's compiles, with the defaults that it does not override.
-std::vector<std::string> flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner);
+std::vector<std::string> flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner,
+                                  bool isOutside = false);
 
 /// The case's stages, or the one entry point that its flags choose.
 std::vector<EntryPoint> entryPointsOf(const Case &test);

@@ -28,11 +28,11 @@ llvm::ArrayRef<llvm::StringLiteral> runnerTargets() {
   return targets;
 }
 
-llvm::Expected<std::unique_ptr<Runner>> createRunner(llvm::StringRef target) {
+llvm::Expected<std::unique_ptr<Runner>> createRunner(llvm::StringRef target, ValidationLayer layer) {
   if (target == "dxil")
     return createDxilInterpreter();
   if (target == "spirv")
-    return createVulkanRunner();
+    return createVulkanRunner(layer);
   if (target == "cpu")
     return createCpuRunner();
   if (target == "llvm")
@@ -40,8 +40,8 @@ llvm::Expected<std::unique_ptr<Runner>> createRunner(llvm::StringRef target) {
   return failure("there is no runner for the target '" + target + "'");
 }
 
-std::string probeRunner(llvm::StringRef target) {
-  return runIsolated([&] { return llvm::toString(createRunner(target).takeError()); });
+std::string probeRunner(llvm::StringRef target, ValidationLayer layer) {
+  return runIsolated([&] { return llvm::toString(createRunner(target, layer).takeError()); });
 }
 
 } // namespace hlslc::runtime

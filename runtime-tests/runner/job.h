@@ -64,6 +64,15 @@ struct SamplerState {
 
 using Extent = std::array<uint32_t, 3>;
 
+/// What kind of descriptor an element of a heap is. A shader may take any kind from a heap, so it cannot say.
+enum class HeapView : uint8_t { Buffer, Constants, Typed, WritableTyped, Texture, WritableTexture, Sampler };
+
+/// Eight bytes of a resource that hold the device address of a buffer.
+struct Address {
+  size_t offset = 0;
+  Slot buffer;
+};
+
 /// The contents of one slot. Whether it is a buffer or a texture, and of which shape, is the shader's to say.
 struct Resource {
   Slot slot;
@@ -80,6 +89,8 @@ struct Resource {
   SamplerState sampler;
   /// The contents of an acceleration structure.
   std::vector<Instance> scene;
+  HeapView heapView = HeapView::Buffer;
+  std::vector<Address> addresses;
 
   Extent mipSize(uint32_t mip) const;
   /// Where a mip level starts in `bytes`; `mipOffset(mips)` is the size of the whole texture.

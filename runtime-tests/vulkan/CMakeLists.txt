@@ -1,2 +1,3 @@
 find_library(HLSLC_VULKAN_LOADER vulkan REQUIRED)
-hlslc_component(vulkan-runner DEPENDS hlslc-runner ${HLSLC_VULKAN_LOADER})
+find_library(HLSLC_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
+hlslc_component(vulkan-runner DEPENDS hlslc-runner ${HLSLC_VULKAN_LOADER} ${HLSLC_SPIRV_TOOLS})

@@ -1,5 +1,7 @@
 #include "runtime-tests/vulkan/device_resources.h"
 
+#include "runtime-tests/vulkan/rays.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <cstring>
@@ -10,6 +12,8 @@ namespace {
 constexpr Slot pushConstantSlot{SlotKind::PushConstants};
 
 VkImageAspectFlags aspect(const Resource &resource) {
+  if (resource.slot.kind == SlotKind::StencilTarget)
+    return VK_IMAGE_ASPECT_STENCIL_BIT;
   return resource.format.type == ComponentType::Depth32 ? VK_IMAGE_ASPECT_DEPTH_BIT
                                                         : VK_IMAGE_ASPECT_COLOR_BIT;
 }
@@ -52,9 +56,44 @@ Slot elementSlot(const Descriptor &descriptor, uint32_t element) {
   return slot;
 }
 
+/// Whether an element of a heap is of the type that this variable takes from it.
+bool fitsHeap(const Descriptor &descriptor, const Resource &resource) {
+  constexpr VkDescriptorType Types[] = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                        VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                                        VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+                                        VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
+                                        VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+                                        VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+                                        VK_DESCRIPTOR_TYPE_SAMPLER};
+  if (!resource.scene.empty())
+    return descriptor.type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
+  const bool isSampler = resource.slot.kind == SlotKind::SamplerHeap && resource.heapView == HeapView::Buffer;
+  const bool hasLayers = descriptor.view >= VK_IMAGE_VIEW_TYPE_CUBE;
+  return descriptor.type == Types[static_cast<size_t>(isSampler ? HeapView::Sampler : resource.heapView)] &&
+         (descriptor.view == VK_IMAGE_VIEW_TYPE_3D) == (resource.size[2] > 1) &&
+         hasLayers == (resource.layers > 1);
+}
+
+/// Stages, the views of one buffer and the types in one heap all repeat a binding.
+void addBinding(std::vector<Binding> &bindings, const Descriptor &descriptor, uint32_t count) {
+  const auto found =
+      llvm::find_if(bindings, [&](const Binding &binding) { return binding.number == descriptor.binding; });
+  if (found == bindings.end())
+    return bindings.push_back({descriptor.binding, descriptor.type, count});
+  if (!descriptor.isHeap() || found->type == descriptor.type ||
+      llvm::is_contained(found->alternatives, descriptor.type))
+    return;
+  if (found->alternatives.empty())
+    found->alternatives.push_back(std::exchange(found->type, VK_DESCRIPTOR_TYPE_MUTABLE_EXT));
+  found->alternatives.push_back(descriptor.type);
+}
+
 } // namespace
 
-VkFormat vulkanFormat(Format format) {
+VkFormat vulkanFormat(const Resource &resource) {
+  if (resource.slot.kind == SlotKind::StencilTarget)
+    return VK_FORMAT_S8_UINT;
+  const Format format = resource.format;
   // The 32- and 64-bit formats are numbered unsigned, signed, float for each count of components in turn.
   const auto widen = [&](VkFormat single) {
     return static_cast<VkFormat>(single + 3 * (format.components - 1));
@@ -87,6 +126,9 @@ VkImageView DeviceResources::imageView(Resource &resource, VkImageViewType type,
   if (resource.bytes.size() < resource.mipOffset(resource.mips))
     scope.fail(resource.slot.name() + " holds fewer texels than its size says");
   buffer(resource);
+  if (resource.samples > 1)
+    usage |= VK_IMAGE_USAGE_SAMPLED_BIT |
+             (aspect(resource) == VK_IMAGE_ASPECT_COLOR_BIT ? VK_IMAGE_USAGE_STORAGE_BIT : 0);
   const bool line = type == VK_IMAGE_VIEW_TYPE_1D || type == VK_IMAGE_VIEW_TYPE_1D_ARRAY;
   const bool cube = type == VK_IMAGE_VIEW_TYPE_CUBE || type == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
   const VkImageType notLine = type == VK_IMAGE_VIEW_TYPE_3D ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D;
@@ -94,82 +136,86 @@ VkImageView DeviceResources::imageView(Resource &resource, VkImageViewType type,
       scope.createImage({.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                          .flags = cube ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0u,
                          .imageType = line ? VK_IMAGE_TYPE_1D : notLine,
-                         .format = vulkanFormat(resource.format),
+                         .format = vulkanFormat(resource),
                          .extent = {resource.size[0], resource.size[1], resource.size[2]},
                          .mipLevels = resource.mips,
                          .arrayLayers = resource.layers,
-                         .samples = VK_SAMPLE_COUNT_1_BIT,
+                         .samples = static_cast<VkSampleCountFlagBits>(resource.samples),
                          .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
-  image.view = scope.create(vkCreateImageView, vkDestroyImageView,
-                            VkImageViewCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                                  .image = image.image,
-                                                  .viewType = type,
-                                                  .format = vulkanFormat(resource.format),
-                                                  .subresourceRange = wholeImage(resource)});
-  return image.view;
+  return image.view = createView(resource, type);
 }
 
-/// An unbounded array has as many elements as the job has consecutive registers for it.
+VkImageView DeviceResources::createView(const Resource &resource, VkImageViewType type) {
+  return scope.create(vkCreateImageView, vkDestroyImageView,
+                      VkImageViewCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                            .image = objects[resource.slot].image,
+                                            .viewType = type,
+                                            .format = vulkanFormat(resource),
+                                            .subresourceRange = wholeImage(resource)});
+}
+
+VkBufferView DeviceResources::texelView(Resource &resource) {
+  const bool isDepth = resource.format.type == ComponentType::Depth32;
+  return scope.create(
+      vkCreateBufferView, vkDestroyBufferView,
+      VkBufferViewCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                             .buffer = buffer(resource),
+                             .format = isDepth ? VK_FORMAT_R32_SFLOAT : vulkanFormat(resource),
+                             .range = VK_WHOLE_SIZE});
+}
+
+void DeviceResources::placeAddresses() {
+  for (Resource &resource : job.resources) {
+    for (const Address &address : resource.addresses) {
+      Resource *target = job.find(address.buffer);
+      if (!target)
+        return scope.fail("nothing is in " + address.buffer.name() + ", whose address is taken");
+      buffer(*target);
+      std::memcpy(&resource.bytes[address.offset], &objects[target->slot].memory.address,
+                  sizeof(VkDeviceAddress));
+    }
+    if (void *data = objects[resource.slot].memory.data)
+      std::memcpy(data, resource.bytes.data(), resource.bytes.size());
+  }
+}
+
+/// An unbounded array has as many elements as the job has consecutive registers for it. A heap may have gaps.
 uint32_t DeviceResources::elementCount(const Descriptor &descriptor) {
-  uint32_t count = descriptor.count;
-  if (count == 0)
-    for (count = 1; job.find(elementSlot(descriptor, count));)
-      ++count;
+  if (descriptor.count)
+    return descriptor.count;
+  uint32_t count = 1;
+  while (job.find(elementSlot(descriptor, count)))
+    ++count;
+  for (const Resource &resource : job.resources)
+    if (descriptor.isHeap() && resource.slot.kind == descriptor.slot->kind)
+      count = std::max(count, resource.slot.index + 1);
   return count;
 }
 
-void DeviceResources::writeDescriptor(const Descriptor &descriptor, uint32_t element) {
-  Resource *resource = job.find(elementSlot(descriptor, element));
-  // What the job leaves unbound is presumably declared and never accessed.
-  if (!resource)
-    return;
-  VkDescriptorBufferInfo bufferInfo{.range = VK_WHOLE_SIZE};
-  VkDescriptorImageInfo imageInfo{.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
-  VkBufferView texels = VK_NULL_HANDLE;
+DescriptorContents DeviceResources::contentsOf(const Descriptor &descriptor, Resource &resource) {
+  Objects &made = objects[resource.slot];
   switch (descriptor.type) {
   case VK_DESCRIPTOR_TYPE_SAMPLER:
-    imageInfo.sampler = scope.create(vkCreateSampler, vkDestroySampler, samplerInfo(resource->sampler));
-    break;
+    return {.sampler = scope.create(vkCreateSampler, vkDestroySampler, samplerInfo(resource.sampler))};
   case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
-    imageInfo.imageView = imageView(*resource, descriptor.view, VK_IMAGE_USAGE_SAMPLED_BIT);
-    break;
+    return {.image = imageView(resource, descriptor.view, VK_IMAGE_USAGE_SAMPLED_BIT)};
   case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
-    imageInfo.imageView = imageView(*resource, descriptor.view, VK_IMAGE_USAGE_STORAGE_BIT);
-    break;
+    return {.image = imageView(resource, descriptor.view, VK_IMAGE_USAGE_STORAGE_BIT)};
   case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
-  case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
-    texels = scope.create(vkCreateBufferView, vkDestroyBufferView,
-                          VkBufferViewCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-                                                 .buffer = buffer(*resource),
-                                                 .format = vulkanFormat(resource->format),
-                                                 .range = VK_WHOLE_SIZE});
-    break;
+  case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER: return {.texels = texelView(resource)};
+  case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR:
+    if (!made.scene)
+      made.scene = buildScene(scope, resource.scene);
+    return {.scene = made.scene};
   default:
-    if (Buffer &counter = objects[resource->slot].counter; descriptor.isCounter) {
-      if (!counter.handle)
-        counter = scope.createBuffer(&resource->counter, sizeof resource->counter);
-      bufferInfo.buffer = counter.handle;
-    } else {
-      bufferInfo.buffer = buffer(*resource);
-    }
+    if (descriptor.isCounter && !made.counter.handle)
+      made.counter = scope.createBuffer(&resource.counter, sizeof resource.counter);
+    return {descriptor.isCounter ? made.counter.handle : buffer(resource)};
   }
-  const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                   nullptr,
-                                   sets[descriptor.set],
-                                   descriptor.binding,
-                                   element,
-                                   1,
-                                   descriptor.type,
-                                   &imageInfo,
-                                   &bufferInfo,
-                                   &texels};
-  if (!scope.failed())
-    vkUpdateDescriptorSets(scope.device.handle, 1, &write, 0, nullptr);
 }
 
 VkPipelineLayout DeviceResources::createLayout(llvm::ArrayRef<Descriptor> descriptors) {
-  std::vector<std::vector<VkDescriptorSetLayoutBinding>> bindings(1);
-  std::vector<VkDescriptorPoolSize> sizes;
+  std::vector<std::vector<Binding>> bindings(1);
   for (const Descriptor &descriptor : descriptors) {
     if (!descriptor.slot) {
       scope.fail("'" + descriptor.name +
@@ -177,35 +223,21 @@ VkPipelineLayout DeviceResources::createLayout(llvm::ArrayRef<Descriptor> descri
       return VK_NULL_HANDLE;
     }
     bindings.resize(std::max<size_t>(bindings.size(), descriptor.set + 1));
-    // Stages, and the aliased views of one buffer, repeat a binding.
-    if (llvm::any_of(bindings[descriptor.set],
-                     [&](const auto &b) { return b.binding == descriptor.binding; }))
-      continue;
-    const uint32_t count = elementCount(descriptor);
-    bindings[descriptor.set].push_back({descriptor.binding, descriptor.type, count, VK_SHADER_STAGE_ALL});
-    sizes.push_back({descriptor.type, count});
+    addBinding(bindings[descriptor.set], descriptor, elementCount(descriptor));
   }
-
   const auto setCount = static_cast<uint32_t>(bindings.size());
   std::vector<VkDescriptorSetLayout> setLayouts;
-  for (const auto &set : bindings)
-    setLayouts.push_back(scope.create(
-        vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
-        VkDescriptorSetLayoutCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
-                                        static_cast<uint32_t>(set.size()), set.data()}));
-  VkDescriptorPool pool =
-      scope.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
-                   VkDescriptorPoolCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0,
-                                              setCount, static_cast<uint32_t>(sizes.size()), sizes.data()});
-  const VkDescriptorSetAllocateInfo allocation{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool,
-                                               setCount, setLayouts.data()};
-  sets.resize(setCount);
-  if (!scope.failed())
-    scope.check(vkAllocateDescriptorSets(scope.device.handle, &allocation, sets.data()),
-                "allocating descriptors");
+  for (const std::vector<Binding> &ofSet : bindings) {
+    const DescriptorSet set = scope.createDescriptorSet(ofSet);
+    setLayouts.push_back(set.layout);
+    sets.push_back(set.handle);
+  }
   for (const Descriptor &descriptor : descriptors)
     for (uint32_t element = 0, count = elementCount(descriptor); element < count; ++element)
-      writeDescriptor(descriptor, element);
+      if (Resource *resource = job.find(elementSlot(descriptor, element));
+          resource && (!descriptor.isHeap() || fitsHeap(descriptor, *resource)))
+        scope.write(sets[descriptor.set], descriptor.binding, element, descriptor.type,
+                    contentsOf(descriptor, *resource));
 
   const Resource *push = job.find(pushConstantSlot);
   const VkPushConstantRange range{VK_SHADER_STAGE_ALL, 0,
@@ -222,6 +254,14 @@ void DeviceResources::bind(VkCommandBuffer commands, VkPipelineBindPoint point) 
     vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, push->bytes.size(), push->bytes.data());
 }
 
+void DeviceResources::copyAllSamples(CopyDirection direction) {
+  for (Resource &resource : job.resources)
+    if (resource.samples > 1 && objects[resource.slot].image &&
+        (direction == CopyDirection::ToBuffer || aspect(resource) == VK_IMAGE_ASPECT_COLOR_BIT))
+      copySamples(scope, resource, createView(resource, VK_IMAGE_VIEW_TYPE_2D_ARRAY), texelView(resource),
+                  direction);
+}
+
 void DeviceResources::upload() {
   scope.execute([&](VkCommandBuffer commands) {
     for (const auto &[slot, object] : objects) {
@@ -234,17 +274,28 @@ void DeviceResources::upload() {
                                          .subresourceRange = wholeImage(job.at(slot))};
       vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0,
                            nullptr, 0, nullptr, 1, &barrier);
-      const std::vector<VkBufferImageCopy> copies = mipCopies(job.at(slot));
-      vkCmdCopyBufferToImage(commands, object.memory.handle, object.image, VK_IMAGE_LAYOUT_GENERAL,
-                             copies.size(), copies.data());
+      const Resource &resource = job.at(slot);
+      if (resource.samples == 1) {
+        const std::vector<VkBufferImageCopy> copies = mipCopies(resource);
+        vkCmdCopyBufferToImage(commands, object.memory.handle, object.image, VK_IMAGE_LAYOUT_GENERAL,
+                               copies.size(), copies.data());
+      } else if (aspect(resource) != VK_IMAGE_ASPECT_COLOR_BIT) {
+        // No compute shader can write depth, so all samples start as the first.
+        VkClearDepthStencilValue value{};
+        std::memcpy(&value.depth, resource.bytes.data(), sizeof value.depth);
+        vkCmdClearDepthStencilImage(commands, object.image, VK_IMAGE_LAYOUT_GENERAL, &value, 1,
+                                    &barrier.subresourceRange);
+      }
     }
   });
+  copyAllSamples(CopyDirection::ToImage);
 }
 
 void DeviceResources::download() {
+  copyAllSamples(CopyDirection::ToBuffer);
   scope.execute([&](VkCommandBuffer commands) {
     for (const auto &[slot, object] : objects) {
-      if (!object.image)
+      if (!object.image || job.at(slot).samples > 1)
         continue;
       const std::vector<VkBufferImageCopy> copies = mipCopies(job.at(slot));
       vkCmdCopyImageToBuffer(commands, object.image, VK_IMAGE_LAYOUT_GENERAL, object.memory.handle,

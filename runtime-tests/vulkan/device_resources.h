@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime-tests/vulkan/device.h"
+#include "runtime-tests/vulkan/samples.h"
 #include "runtime-tests/vulkan/shader_interface.h"
 
 #include <map>
@@ -9,12 +10,12 @@
 
 namespace hlslc::runtime::vulkan {
 
-VkFormat vulkanFormat(Format format);
+VkFormat vulkanFormat(const Resource &resource);
 
 /// Each object is made when it is first asked for. Images are always in the general layout.
 class DeviceResources {
 public:
-  DeviceResources(Scope &scope, Job &job) : scope(scope), job(job) {}
+  DeviceResources(Scope &scope, Job &job) : scope(scope), job(job) { placeAddresses(); }
 
   VkBuffer buffer(Resource &resource);
   VkImageView imageView(Resource &resource, VkImageViewType type, VkImageUsageFlags usage);
@@ -34,10 +35,15 @@ private:
     Buffer counter;
     VkImage image = VK_NULL_HANDLE;
     VkImageView view = VK_NULL_HANDLE;
+    VkAccelerationStructureKHR scene = VK_NULL_HANDLE;
   };
 
+  void placeAddresses();
+  VkImageView createView(const Resource &resource, VkImageViewType type);
+  VkBufferView texelView(Resource &resource);
   uint32_t elementCount(const Descriptor &descriptor);
-  void writeDescriptor(const Descriptor &descriptor, uint32_t element);
+  DescriptorContents contentsOf(const Descriptor &descriptor, Resource &resource);
+  void copyAllSamples(CopyDirection direction);
 
   Scope &scope;
   Job &job;

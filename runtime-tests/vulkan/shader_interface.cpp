@@ -19,14 +19,10 @@ struct IdInfo {
   bool isBufferBlock = false;
 };
 
-uint32_t opcode(llvm::ArrayRef<uint32_t> instruction) { return instruction[0] & SpvOpCodeMask; }
-
 std::vector<IdInfo> indexModule(llvm::ArrayRef<uint32_t> words) {
   std::vector<IdInfo> ids(words[boundWord]);
-  for (words = words.drop_front(headerWords); !words.empty();) {
-    const llvm::ArrayRef<uint32_t> inst = words.take_front(words[0] >> SpvWordCountShift);
-    words = words.drop_front(inst.size());
-    const uint32_t op = opcode(inst);
+  for (llvm::ArrayRef<uint32_t> inst : instructionsOf(words)) {
+    const uint32_t op = opcodeOf(inst);
     if (op == SpvOpName)
       ids[inst[1]].name = reinterpret_cast<const char *>(&inst[2]);
     else if (op == SpvOpDecorate && inst[2] == SpvDecorationBinding)
@@ -68,16 +64,23 @@ Descriptor describeVariable(const IdInfo &variable, llvm::ArrayRef<IdInfo> ids) 
   if (registerClass >= 1 && registerClass <= 4)
     descriptor.slot = {static_cast<SlotKind>(registerClass - 1), descriptor.binding % bindingsPerClass,
                        variable.set};
+  // A heap has no register. Each type that is taken from it is a variable with its name.
+  if (variable.name == "ResourceDescriptorHeap" || variable.name == "SamplerDescriptorHeap")
+    descriptor.slot = {variable.name.starts_with("Sampler") ? SlotKind::SamplerHeap : SlotKind::ResourceHeap};
 
   const IdInfo *type = &ids[ids[variable.definition[1]].definition[3]];
-  while (opcode(type->definition) == SpvOpTypeArray || opcode(type->definition) == SpvOpTypeRuntimeArray) {
+  while (opcodeOf(type->definition) == SpvOpTypeArray ||
+         opcodeOf(type->definition) == SpvOpTypeRuntimeArray) {
     descriptor.count *=
-        opcode(type->definition) == SpvOpTypeArray ? ids[type->definition[3]].definition[3] : 0;
+        opcodeOf(type->definition) == SpvOpTypeArray ? ids[type->definition[3]].definition[3] : 0;
     type = &ids[type->definition[2]];
   }
-  switch (opcode(type->definition)) {
+  switch (opcodeOf(type->definition)) {
   case SpvOpTypeSampler: descriptor.type = VK_DESCRIPTOR_TYPE_SAMPLER; break;
   case SpvOpTypeImage: describeImage(type->definition, descriptor); break;
+  case SpvOpTypeAccelerationStructureKHR:
+    descriptor.type = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
+    break;
   case SpvOpTypeStruct:
     if (variable.definition[3] == SpvStorageClassUniform && !type->isBufferBlock)
       descriptor.type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
@@ -88,6 +91,16 @@ Descriptor describeVariable(const IdInfo &variable, llvm::ArrayRef<IdInfo> ids) 
 }
 
 } // namespace
+
+uint32_t opcodeOf(llvm::ArrayRef<uint32_t> instruction) { return instruction[0] & SpvOpCodeMask; }
+
+std::vector<llvm::ArrayRef<uint32_t>> instructionsOf(llvm::ArrayRef<uint32_t> module) {
+  std::vector<llvm::ArrayRef<uint32_t>> instructions;
+  for (module = module.drop_front(headerWords); !module.empty();
+       module = module.drop_front(instructions.back().size()))
+    instructions.push_back(module.take_front(module[0] >> SpvWordCountShift));
+  return instructions;
+}
 
 std::vector<std::string> bindingFlags() {
   std::vector<std::string> flags{"-fvk-bind-globals", std::to_string(bindingsPerClass), "0"};

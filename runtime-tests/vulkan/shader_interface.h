@@ -24,7 +24,12 @@ struct Descriptor {
   /// This is the counter of the buffer in `slot`.
   bool isCounter = false;
   std::string name;
+
+  bool isHeap() const { return slot->kind == SlotKind::ResourceHeap || slot->kind == SlotKind::SamplerHeap; }
 };
+
+std::vector<llvm::ArrayRef<uint32_t>> instructionsOf(llvm::ArrayRef<uint32_t> module);
+uint32_t opcodeOf(llvm::ArrayRef<uint32_t> instruction);
 
 /// The flags that move each class of register to a range of bindings of its own.
 std::vector<std::string> bindingFlags();

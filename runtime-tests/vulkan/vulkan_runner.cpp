@@ -1,6 +1,7 @@
 #include "runtime-tests/vulkan/vulkan_runner.h"
 
 #include "runtime-tests/vulkan/draw.h"
+#include "runtime-tests/vulkan/rays.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -31,6 +32,12 @@ VkShaderStageFlagBits vulkanStage(Stage stage) {
   return VK_SHADER_STAGE_COMPUTE_BIT;
 }
 
+std::vector<uint32_t> wordsOf(const Shader &shader) {
+  std::vector<uint32_t> words(shader.code.size() / 4);
+  std::memcpy(words.data(), shader.code.data(), words.size() * 4);
+  return words;
+}
+
 /// A buffer of which only the counter is used is not in the module. It is the first that no descriptor names.
 void adoptLoneCounters(std::vector<Descriptor> &descriptors, const Job &job) {
   for (Descriptor &counter : descriptors)
@@ -42,14 +49,7 @@ void adoptLoneCounters(std::vector<Descriptor> &descriptors, const Job &job) {
 
 void dispatch(Scope &scope, Job &job, DeviceResources &resources, VkPipelineLayout layout,
               const VkPipelineShaderStageCreateInfo &stage) {
-  const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0, stage,
-                                         layout};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  if (scope.failed() || !scope.check(vkCreateComputePipelines(scope.device.handle, VK_NULL_HANDLE, 1, &info,
-                                                              nullptr, &pipeline),
-                                     "creating the pipeline"))
-    return;
-  scope.own(pipeline, vkDestroyPipeline);
+  VkPipeline pipeline = scope.createComputePipeline(stage, layout);
   resources.upload();
   job.seconds = scope.execute([&](VkCommandBuffer commands) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
@@ -70,26 +70,31 @@ public:
     return flags;
   }
 
+  std::string lacks(const Job &job) const override {
+    for (const Shader &shader : job.shaders)
+      if (std::string missing = device->features.missingFor(wordsOf(shader)); !missing.empty())
+        return missing;
+    return "";
+  }
+
   llvm::Error run(Job &job) override {
+    if (const std::string missing = lacks(job); !missing.empty())
+      return failure("the Vulkan device lacks " + missing);
     Scope scope(*device);
     std::vector<Descriptor> descriptors;
     std::vector<VkPipelineShaderStageCreateInfo> stages;
     for (const Shader &shader : job.shaders) {
-      std::vector<uint32_t> words(shader.code.size() / 4);
-      std::memcpy(words.data(), shader.code.data(), words.size() * 4);
+      const std::vector<uint32_t> words = wordsOf(shader);
       llvm::append_range(descriptors, findDescriptors(words));
-      VkShaderModule module =
-          scope.create(vkCreateShaderModule, vkDestroyShaderModule,
-                       VkShaderModuleCreateInfo{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
-                                                words.size() * 4, words.data()});
-      stages.push_back({VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-                        vulkanStage(shader.stage), module, shader.entry.c_str()});
+      stages.push_back(scope.createStage(vulkanStage(shader.stage), words, shader.entry.c_str()));
     }
     adoptLoneCounters(descriptors, job);
     DeviceResources resources(scope, job);
     VkPipelineLayout layout = resources.createLayout(descriptors);
     if (job.isCompute())
       dispatch(scope, job, resources, layout, stages.front());
+    else if (job.tracesRays())
+      traceRays(scope, job, resources, layout, stages);
     else
       draw(scope, job, resources, layout, stages);
     resources.download();
@@ -102,8 +107,8 @@ private:
 
 } // namespace
 
-llvm::Expected<std::unique_ptr<Runner>> createVulkanRunner() {
-  llvm::Expected<std::unique_ptr<Device>> device = Device::open();
+llvm::Expected<std::unique_ptr<Runner>> createVulkanRunner(ValidationLayer layer) {
+  llvm::Expected<std::unique_ptr<Device>> device = Device::open(layer);
   if (!device)
     return device.takeError();
   return std::make_unique<VulkanRunner>(std::move(*device));

@@ -2,7 +2,7 @@
 //! only spirv
 
 //! case locations follow declarations, and unused inputs keep theirs
-//! flags -T vs_6_0
+//! flags -T vs_6_0 -fvk-use-dx-layout
 float4 main(float4x3 unused : A, bool flag : B, double3 wide : C, float last : TEXCOORD0) : SV_Position {
   return flag * float(wide.z) * last;
 }

@@ -21,7 +21,9 @@ void ms(uint thread : SV_GroupIndex, uint group : SV_GroupID, out vertices Verte
     primitives[thread].tag = 100 * (thread + 1);
   }
 }
-float ps(Vertex input, uint tag : TAG) : SV_Target { return input.value + tag; }
+// HLSL cannot say that an input is per primitive, and Vulkan must be told.
+[[vk::ext_extension("SPV_EXT_mesh_shader")]] [[vk::ext_capability(5283)]]
+float ps(Vertex input, [[vk::ext_decorate(5271)]] uint tag : TAG) : SV_Target { return input.value + tag; }
 //! groups 2
 //! rt0 r32f size 4x1
 //! expect rt0 float ~1e-5 101 202 103 204
