@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 # Clang builds the project in about half of GCC's time, so it is the default where it is installed.
-if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   find_program(HLSLC_CLANG clang++-22)
   if(HLSLC_CLANG)
     set(CMAKE_CXX_COMPILER ${HLSLC_CLANG})
@@ -11,11 +11,12 @@ endif()
 project(hlslc VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "An HLSL compiler for DXIL, SPIR-V and plugin targets")
 
-option(HLSLC_TESTS "Define the test targets (built by the `tests` target)" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(HLSLC_TESTS "Define the test targets (built by the `tests` target)" ON PROJECT_IS_TOP_LEVEL OFF)
 option(HLSLC_FUZZ "Build with ASan, UBSan and libFuzzer (the `fuzzers` target)" OFF)
 option(HLSLC_WERROR "Treat compiler warnings as errors" OFF)
 
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Dependencies)
 include(Components)
 
@@ -24,6 +25,14 @@ add_subdirectory(layout)
 add_subdirectory(frontend)
 add_subdirectory(backends)
 add_subdirectory(driver)
+include(HlslcShaders)
+
+# A project that holds this one builds only what it uses, and gets none of our tests, installed files or packages.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL TRUE)
+  return()
+endif()
+
 add_subdirectory(runtime-tests)
 
 if(HLSLC_TESTS)

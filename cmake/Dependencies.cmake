@@ -14,6 +14,3 @@ endfunction()
 
 hlslc_import_archive(clang::Basic clangBasic LLVMFrontendOpenMP LLVMTargetParser LLVMSupport)
 hlslc_import_archive(clang::Lex clangLex clang::Basic)
-
-# The test drivers live in a prefix of their own; see docs/testing.md.
-set(HLSLC_TEST_PREFIX ${PROJECT_SOURCE_DIR}/.deps CACHE PATH "Prefix with lavapipe, its loader and spirv-val")

@@ -1,3 +1,5 @@
+cmake_policy(VERSION 3.25)
+
 # hlslc_add_shaders(<name> [TARGETS <target>...] [OUTPUT_DIRECTORY <dir>]
 #                   [INCLUDE_DIRECTORIES <dir>...] [FLAGS <flag>...]
 #                   SHADER <file> PROFILE <profile> [ENTRY <function>] [NAME <stem>]
@@ -10,12 +12,26 @@ function(hlslc_add_shaders name)
   # The words before the first SHADER are group 0, and each SHADER starts another.
   set(groups 0)
   set(group0 "")
+  set(depth 0)
   foreach(word IN LISTS ARGN)
-    if(word STREQUAL "SHADER")
-      math(EXPR groups "${groups} + 1")
-      set(group${groups} "")
+    if(depth GREATER 0)
+      # The list was split inside a generator expression, which stays one word until it is evaluated.
+      string(APPEND group${groups} "$<SEMICOLON>${word}")
+    else()
+      if(word STREQUAL "SHADER")
+        math(EXPR groups "${groups} + 1")
+        set(group${groups} "")
+      endif()
+      list(APPEND group${groups} "${word}")
     endif()
-    list(APPEND group${groups} "${word}")
+    string(REGEX MATCHALL "\\$<|>" brackets "${word}")
+    foreach(bracket IN LISTS brackets)
+      if(NOT bracket STREQUAL ">")
+        math(EXPR depth "${depth} + 1")
+      elseif(depth GREATER 0)
+        math(EXPR depth "${depth} - 1")
+      endif()
+    endforeach()
   endforeach()
 
   cmake_parse_arguments(all "" "OUTPUT_DIRECTORY" "TARGETS;INCLUDE_DIRECTORIES;FLAGS" ${group0})
@@ -30,8 +46,12 @@ function(hlslc_add_shaders name)
   endif()
   cmake_path(ABSOLUTE_PATH all_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
   foreach(directory IN LISTS all_INCLUDE_DIRECTORIES)
-    cmake_path(ABSOLUTE_PATH directory NORMALIZE)
-    list(APPEND all_FLAGS -I "${directory}")
+    if(directory MATCHES "^\\$<")
+      list(APPEND all_FLAGS "$<$<BOOL:${directory}>:-I$<JOIN:${directory},$<SEMICOLON>-I>>")
+    else()
+      cmake_path(ABSOLUTE_PATH directory NORMALIZE)
+      list(APPEND all_FLAGS -I "${directory}")
+    endif()
   endforeach()
 
   set(outputs "")
@@ -75,12 +95,19 @@ function(_hlslc_add_shader)
       message(FATAL_ERROR "hlslc_add_shaders(${name}): two shaders would write ${output}; give one a NAME")
     endif()
     cmake_path(GET output PARENT_PATH directory)
+    # Where hlslc is built with this project, so is the plugin of these targets.
+    set(plugin "")
+    set(load_plugin "")
+    if(TARGET hlslc-llvm AND target MATCHES "^(llvm|cpu)$")
+      set(plugin hlslc-llvm)
+      set(load_plugin -load-plugin $<TARGET_FILE:hlslc-llvm>)
+    endif()
     add_custom_command(
       OUTPUT "${output}"
       COMMAND ${CMAKE_COMMAND} -E make_directory "${directory}"
-      COMMAND hlslc::hlslc -target ${target} -T ${one_PROFILE} ${all_FLAGS} ${one_FLAGS} "${one_SHADER}"
-              -Fo "${output}" -MD -MF "${output}.d"
-      DEPENDS "${one_SHADER}" hlslc::hlslc
+      COMMAND hlslc::hlslc ${load_plugin} -target ${target} -T ${one_PROFILE} ${all_FLAGS} ${one_FLAGS}
+              "${one_SHADER}" -Fo "${output}" -MD -MF "${output}.d"
+      DEPENDS "${one_SHADER}" hlslc::hlslc ${plugin}
       DEPFILE "${output}.d"
       COMMENT "Compiling shader ${one_NAME}.${extension_${target}}"
       VERBATIM COMMAND_EXPAND_LISTS)

@@ -39,6 +39,12 @@ add_custom_target(man-page ALL DEPENDS hlslc.1)
 install(FILES ${PROJECT_BINARY_DIR}/hlslc.1 DESTINATION share/man/man1)
 install(DIRECTORY docs examples DESTINATION share/doc/hlslc USE_SOURCE_PERMISSIONS)
 
+include(Notices)
+if(missing_notices)
+  message(WARNING "No packages can be made until these name the libraries' notices: ${missing_notices}")
+  return()
+endif()
+
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The hlslc developers")
 set(CPACK_STRIP_FILES ON)

@@ -3,5 +3,6 @@ hlslc_component(cli DEPENDS hlslc-driver)
 # Start-up is most of a small compile. With the C++ runtime linked in and a fixed address, the loader has only
 # the C library to map and nothing to relocate.
 add_executable(hlslc hlslc_main.cpp)
+add_executable(hlslc::hlslc ALIAS hlslc)
 target_link_libraries(hlslc PRIVATE hlslc-cli)
 target_link_options(hlslc PRIVATE -no-pie -static-libstdc++ -static-libgcc)

@@ -15,3 +15,6 @@ endfunction()
 
 hlslc_shared_library(hlslc-library hlslc hlslc-c-api "hlslc_*")
 set_target_properties(hlslc-library PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+add_library(hlslc::library ALIAS hlslc-library)
+configure_file(hlslc.h ${PROJECT_BINARY_DIR}/include/hlslc.h COPYONLY)
+target_include_directories(hlslc-library INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)

@@ -11,6 +11,20 @@ done
 grep -q 'load\\-plugin' moved/share/man/man1/hlslc.1
 [ -e moved/lib/hlslc/dxc/libdxcompiler.so ]
 
+# Both packages carry the notices of what is linked in, with the licence that those refer to.
+quietly cpack --config "$HLSLC_BUILD/CPackConfig.cmake" -B packages
+mkdir from-tar
+tar -xf packages/*.tar.gz -C from-tar --strip-components=1
+dpkg-deb -x packages/*.deb from-deb
+for notices in {from-tar,from-deb/usr}/share/doc/hlslc/notices; do
+  grep -q 'LLVM Exceptions' "$notices/LLVM.txt"
+  grep -q 'LLVM Exceptions' "$notices/Clang.txt"
+  grep -q Apache "$notices/SPIRV-Tools.txt"
+  grep -q Khronos "$notices/SPIRV-Headers.txt"
+  grep -q Zverovich "$notices/fmt.txt"
+  grep -q 'END OF TERMS AND CONDITIONS' "$notices/Apache-2.0.txt"
+done
+
 example embed
 embed/embed > embed.log
 grep -q '"exposure"' embed.log
