@@ -4,15 +4,16 @@ cmake_minimum_required(VERSION 3.25)
 
 # Each rule is "FOLDER>ALLOWED|ALLOWED...". A file follows the first rule that covers it, and may always include
 # from that rule's own folder. Tests may also read and verify IR text.
-set(core "ir/support|ir/core|ir/rootsig")
+set(core "ir/support|ir/core|ir/evaluate|ir/rootsig")
 set(target_sdk "ir|backends/api")
 set(rules
     "ir/support>"
     "ir/core>ir/support"
     "ir/rootsig>${core}"
+    "ir/evaluate>${core}"
     "ir/text>${core}"
     "ir/verify>${core}"
-    "ir/passes>${core}"
+    "ir/passes>${core}|ir/verify"
     "layout>${core}"
     "frontend/lex>${core}|clang"
     "frontend/rootsig>${core}"
@@ -61,4 +62,12 @@ foreach(source IN LISTS sources)
       message(SEND_ERROR "forbidden include in ${source}: ${line}")
     endif()
   endforeach()
+
+  # Facts about ops are columns of the op table, whose order means nothing.
+  if(NOT source MATCHES "^(backends/dxil/binary|runtime-tests/interpreter)/") # These have DXIL's own Op.
+    file(STRINGS ${ROOT}/${source} ordered REGEX " [<>]=? (ir::)?Op::|[ (:]Op::[A-Za-z0-9]+ [<>]=? ")
+    if(ordered)
+      message(SEND_ERROR "${source} compares ops by order: ${ordered}")
+    endif()
+  endif()
 endforeach()

@@ -132,6 +132,8 @@ bool run(Job &job) {
     return print(job, helpText(job.targets, job.options.helpFormat));
   if (job.options.action == Action::Version)
     return print(job, versionText().str() + "\n");
+  if (job.options.action == Action::ListPasses)
+    return print(job, passList(job.targets));
   if (job.options.action == Action::ListTargets)
     return print(job, targetList(job.targets));
   return job.options.action == Action::Batch ? handOverBatch(job) : runOnInput(job);

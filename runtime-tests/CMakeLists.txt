@@ -26,6 +26,7 @@ endif()
 add_subdirectory(containers)
 add_subdirectory(cpu)
 add_subdirectory(layout)
+add_subdirectory(passes)
 
 add_executable(runtime-tests EXCLUDE_FROM_ALL runtime_tests_main.cpp)
 target_link_libraries(runtime-tests PRIVATE hlslc-harness hlslc-random-programs hlslc-damage hlslc-driver)

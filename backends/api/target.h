@@ -3,6 +3,7 @@
 #include "ir/core/module.h"
 #include "ir/core/target_description.h"
 #include "ir/passes/assign_bindings.h"
+#include "ir/passes/pass.h"
 
 #include <llvm/Support/Error.h>
 
@@ -18,8 +19,10 @@ struct TargetRequest {
   std::vector<OptionValue> options; ///< In command-line order.
   bool wantListing = false;
   bool validate = false; ///< --validate: run the target's own checks on the output.
-  bool wantReflection =
-      false; ///< The container's reflection will be extracted, so no option may leave it out.
+  /// The container's reflection will be extracted, so no option may leave it out.
+  bool wantReflection = false;
+  /// For ir::runLowerings. If it names passes, the target runs only those, and gives the IR as its listing.
+  ir::PassControl passes;
 
   bool has(llvm::StringRef name) const { return last(name).has_value(); }
   std::optional<llvm::StringRef> last(llvm::StringRef name) const {
@@ -82,6 +85,9 @@ public:
 
   /// Macros to predefine, as NAME or NAME=VALUE.
   virtual std::vector<std::string> macros(const TargetRequest &request) const { return {}; }
+
+  /// Its lowerings, in order, for -list-passes and -passes. Each name starts with the target's.
+  virtual std::vector<llvm::StringRef> passNames() const { return {}; }
 
   /// Compiles a module that has been through ir::optimize and ir::assignBindings, and may change it. It has
   /// failed if it reports an error, and its outputs are then dropped; or if it gives no output.

@@ -11,7 +11,9 @@ namespace Intrinsic = llvm::Intrinsic;
 
 namespace {
 
-bool isQuadOp(Op op) { return op == Op::Ddx || op == Op::Ddy || (op >= Op::QuadReadAt && op <= Op::QuadAll); }
+bool isQuadOp(Op op) {
+  return ir::familyOf(op) == ir::OpFamily::Derivative || ir::familyOf(op) == ir::OpFamily::Quad;
+}
 
 Op arithmeticOf(ir::WaveOp op) {
   switch (op) {

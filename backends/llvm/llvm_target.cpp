@@ -105,7 +105,7 @@ private:
         output.getOrInsertFunction("hlslc." + name, llvm::FunctionType::get(result, parameters, false));
     auto *function = llvm::cast<llvm::Function>(callee.getCallee());
     function->setDoesNotThrow();
-    if (effect <= ir::Effect::Address)
+    if (ir::isStateless(effect))
       function->setDoesNotAccessMemory();
     else if (effect == ir::Effect::Read)
       function->setOnlyReadsMemory();

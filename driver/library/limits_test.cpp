@@ -139,27 +139,26 @@ TEST_CASE("aggregates that are cast or copied many times") {
                "limit of 10000000 elements");
   checkRefused(
       shader("", "float a[60000], b[60000];" + series("b = a; b[{0}] = x; a = b;", 200) + "x = a[5];"),
-      "limit of 10000000 values");
+      "limit of 1024 MiB");
 }
 
 TEST_CASE("variables that are merged from many branches") {
   checkRefused(shader("", series("float a{0} = 0;", 4000) + "switch (id) {" +
                               series("case {0}: a{0} = x; break;", 4000) + "}" +
                               series("x = x * x + a{0};", 4000)),
-               "limit of 10000000 values");
+               "limit of 1024 MiB");
 }
 
 TEST_CASE("calls") {
-  checkRefused(doublingCalls("x = x * x + 1;", 40), "limit of 3000000 instructions");
-  checkRefused(doublingCalls("", 40), "limit of 3000000 instructions");
+  checkRefused(doublingCalls("x = x * x + 1;", 40), "limit of 1024 MiB");
+  checkRefused(doublingCalls("", 40), "limit of 1024 MiB");
   checkRefused(doublingCalls("switch ((int)x) {" + series("case {0}:", 10'000) + "x = data[0]; }", 12),
-               "limit of 10000000 values");
-  checkRefused(doublingCalls("x = dot(atan2(float4(x, 1, 2, 3), x), 1);", 16),
-               "limit of 4000000 scalar operations");
+               "limit of 1024 MiB");
+  checkRefused(doublingCalls("x = dot(atan2(float4(x, 1, 2, 3), x), 1);", 16), "limit of 1024 MiB");
   checkRefused(
       shader("float f0(float x) { return x; }" + series("float f{0}(float x) {{ return f{1}(x); }}", 31'000),
              "x = f31000(x);"),
-      "limit of 30000");
+      "limit of 10000 levels");
   checkRefused(shader("float f(float x) { return x > 1 ? f(x - 1) : x; }", "x = f(x);"), "recursive");
 }
 
@@ -171,7 +170,7 @@ TEST_CASE("control flow that inlining nests") {
   };
   checkCompiles(nested(1000));
   checkRefused(nested(1100), "limit of 1023", "spirv");
-  checkRefused(nested(4100), "limit of 4096");
+  checkRefused(nested(5100), "limit of 10000 levels");
 }
 
 TEST_CASE("nested [unroll] loops stay loops where they would pass the limit") {

@@ -1,6 +1,7 @@
 #include "driver/options/help.h"
 
 #include "driver/options/flag_table.h"
+#include "ir/passes/optimize.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -146,6 +147,13 @@ std::string helpText(const TargetRegistry &targets, llvm::StringRef format) {
   return format == "markdown" ? forMarkdown(sections)
          : format == "man"    ? forMan(sections)
                               : forTerminal(sections);
+}
+
+std::string passList(const TargetRegistry &targets) {
+  std::vector<llvm::StringRef> names = ir::sharedPassNames();
+  for (const TargetRegistry::Entry &entry : targets.entries())
+    llvm::append_range(names, entry.target->passNames());
+  return llvm::join(names, "\n") + "\n";
 }
 
 std::string targetList(const TargetRegistry &targets) {

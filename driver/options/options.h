@@ -21,6 +21,7 @@ enum class Action : uint8_t {
   Help,
   Version,
   ListTargets,
+  ListPasses,
   Batch,
 };
 
@@ -84,7 +85,6 @@ struct Options {
   std::string headerVariable;
   std::string dependencyTarget;
   bool writeDependencies = false;
-  bool verifyEachPass = false;
   bool showIncludes = false;
   bool layoutReport = false;
   /// Empty, or the two rule sets to compare.

@@ -74,31 +74,30 @@ void Pipeline::verify(llvm::StringRef after, ir::Module &checked) {
 
 bool Pipeline::finishStage(llvm::StringRef stage, ir::Module &of) {
   job.trace.finished(stage);
-  if (alwaysVerify || options.request.validate || options.verifyEachPass)
+  if (alwaysVerify || options.request.validate || options.request.passes.verifies)
     verify(stage, of);
   return forward(of);
 }
 
 bool Pipeline::compileModule() {
+  if (!options.paths.timeTrace.empty())
+    options.request.passes.observer = [this](llvm::StringRef pass) { job.trace.finished(pass); };
+  if (!options.request.passes.only.empty())
+    return runNamedPasses();
   if (options.action == Action::EmitUnoptimizedIr) {
-    if (!emitIr())
+    if (!emitIr(ir::printModule(module)))
       return false;
     if (!options.usesLayoutTools())
       return true;
   }
   if (!module.isOptimized) {
-    auto afterPass = [&](llvm::StringRef pass, ir::Module &) {
-      job.trace.finished(pass);
-      if (options.verifyEachPass)
-        verify(pass, module);
-    };
-    ir::optimize(module, pending, afterPass,
+    ir::optimize(module, pending, options.request.passes,
                  {.keepsUnrollHints = options.target->description().keepsUnrollHints});
     if (!finishStage("optimize", module))
       return false;
   }
   if (options.action == Action::EmitIr) {
-    if (!emitIr())
+    if (!emitIr(ir::printModule(module)))
       return false;
     if (!options.usesLayoutTools())
       return true;
@@ -112,8 +111,7 @@ bool Pipeline::compileModule() {
   return emitCodeAndReflection();
 }
 
-bool Pipeline::emitIr() {
-  std::string text = ir::printModule(module);
+bool Pipeline::emitIr(std::string text) {
   if (wantsListing())
     job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing), text);
   return finishObject(job, std::move(text), "ir");

@@ -30,9 +30,13 @@ private:
   bool adoptRecordedOptions();
   bool checkFlagsAgainstIr();
 
+  // pipeline_passes.cpp
+  bool runNamedPasses();
+  bool checkTargetPasses(llvm::ArrayRef<std::string> names);
+
   // pipeline.cpp
   bool compileModule();
-  bool emitIr();
+  bool emitIr(std::string text);
   void addReflection();
 
   // pipeline_target.cpp

@@ -55,10 +55,9 @@ ir::Op principalOp(const ast::BuiltinCallExpr &call) { return intrinsic(call.int
 
 bool isPure(const ast::BuiltinCallExpr &call) {
   Parameters parameters = parametersOf(call);
-  return !call.type->isVoid() && opInfo(intrinsic(call.intrinsic).lowering.op).effect < ir::Effect::Write &&
-         llvm::all_of(
-             llvm::ArrayRef(parameters.slots).take_front(call.args.size()),
-             [](const Slot &slot) { return slot.direction == Direction::In; });
+  return !call.type->isVoid() && !ir::hasSideEffect(opInfo(intrinsic(call.intrinsic).lowering.op).effect) &&
+         llvm::all_of(llvm::ArrayRef(parameters.slots).take_front(call.args.size()),
+                      [](const Slot &slot) { return slot.direction == Direction::In; });
 }
 
 ir::Value *emitCall(Host &host, ir::Builder &builder, const ast::BuiltinCallExpr &call, ir::Value *object,

@@ -1,1 +1,1 @@
-hlslc_component(ir-core ROOMS ../rootsig ../support DEPENDS LLVMSupport)
+hlslc_component(ir-core ROOMS ../evaluate ../rootsig ../support DEPENDS LLVMSupport)

@@ -5,8 +5,6 @@
 namespace hlslc::ir {
 
 HLSLC_NAMED_ENUM(LayoutKind, Scalar, Vector, Matrix, Array, Struct)
-/// In HLSL's terms: under RowMajor, the components of one row are adjacent.
-HLSLC_NAMED_ENUM(Orientation, ColumnMajor, RowMajor)
 
 struct MemberLayout {
   uint32_t offset = 0;

@@ -304,7 +304,8 @@ Function *Module::createFunction(llvm::StringRef name, const Type *returnType,
 }
 
 Value *Module::createValue(Op op, const Type *type, llvm::ArrayRef<Value *> operands) {
-  Storage::Arena &arena = op <= Op::Param ? storage->arena : storage->code;
+  bool outlivesCode = familyOf(op) == OpFamily::Constant || op == Op::Global || op == Op::Param;
+  Storage::Arena &arena = outlivesCode ? storage->arena : storage->code;
   auto *value = new (arena.Allocate<Value>()) Value();
   changeOp(value, op);
   value->id = nextValueId++;

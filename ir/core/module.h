@@ -33,9 +33,10 @@ struct ModuleOptions {
   Stage stage = Stage::Compute;  ///< The profile's.
   uint32_t shaderModelMinor = 0; ///< The x of shader model 6.x.
   uint32_t optimizationLevel = 3;
-  bool native16BitTypes = false; ///< -enable-16bit-types
-  bool ieeeStrict = false;       ///< -Gis: every float op is precise.
-  bool debugInfo = false;        ///< -Zi
+  bool native16BitTypes = false;  ///< -enable-16bit-types
+  bool ieeeStrict = false;        ///< -Gis: every float op is precise.
+  bool resourcesMayAlias = false; ///< -res-may-alias: a write to a UAV may change what an SRV reads.
+  bool debugInfo = false;         ///< -Zi
   DenormalMode denormals = DenormalMode::Any;
   std::string target;                     ///< The target that the front end ran for.
   std::string ruleSet;                    ///< The layout rules that it used, for reports alone.

@@ -13,11 +13,19 @@ public:
       add(op);
   }
 
-  /// From `first` to `last` inclusive, in the order of ops.def.
-  static constexpr OpSet range(Op first, Op last) {
+  static constexpr OpSet all() {
     OpSet set;
-    for (auto op = static_cast<unsigned>(first); op <= static_cast<unsigned>(last); ++op)
-      set.add(static_cast<Op>(op));
+    for (uint64_t &word : set.words)
+      word = ~word;
+    return set;
+  }
+
+  static constexpr OpSet of(std::initializer_list<OpFamily> families) {
+    OpSet set;
+    for (unsigned op = 0; op < OpCount; ++op)
+      for (OpFamily family : families)
+        if (OpTable[op].family == family)
+          set.add(static_cast<Op>(op));
     return set;
   }
 
@@ -37,6 +45,12 @@ public:
     return other;
   }
 
+  constexpr OpSet operator-(OpSet other) const {
+    for (unsigned word = 0; word < WordCount; ++word)
+      other.words[word] = words[word] & ~other.words[word];
+    return other;
+  }
+
 private:
   static constexpr unsigned WordCount = (OpCount + 63) / 64;
   static constexpr unsigned wordOf(Op op) { return static_cast<unsigned>(op) / 64; }
@@ -44,5 +58,11 @@ private:
 
   uint64_t words[WordCount] = {};
 };
+
+/// The ops that compute numbers from numbers, and nothing else.
+inline constexpr OpSet ComputingOps =
+    OpSet::of({OpFamily::Arithmetic, OpFamily::Bitwise, OpFamily::BitScan, OpFamily::Comparison,
+               OpFamily::FloatClass, OpFamily::Choice, OpFamily::Conversion, OpFamily::Rounding,
+               OpFamily::Root, OpFamily::Transcendental, OpFamily::Algebra});
 
 } // namespace hlslc::ir

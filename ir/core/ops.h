@@ -4,13 +4,14 @@
 
 namespace hlslc::ir {
 
+/// Never compared by order: ask the op table.
 enum class Op : uint8_t {
 #define OP(Name, ...) Name,
 #include "ir/core/ops.def"
 #undef OP
 };
 
-/// What a pass may do with an op. Up to Volatile, an op whose result is unused is removed.
+/// What a pass may do with an op. One whose result is unused is removed, unless `hasSideEffect`.
 HLSLC_NAMED_ENUM(Effect,
                  Pure,       // a function of its operands: it may be merged, hoisted and speculated
                  Address,    // the same, but never speculated, as it may touch a descriptor
@@ -22,30 +23,30 @@ HLSLC_NAMED_ENUM(Effect,
                  Write,      // has an effect: never merged, moved or removed
                  Structure, Terminator)
 
-struct OpInfo {
-  llvm::StringLiteral name;
-  llvm::StringLiteral signature; ///< See ops.def.
-  Effect effect;
-
-  char resultLetter() const { return signature[signature[0] == '=']; }
-  llvm::StringRef operandLetters() const { return signature.substr(signature[0] == '=' ? 3 : 2); }
-};
-
-inline constexpr OpInfo OpTable[] = {
-#define OP(Name, text, signature, effect) {text, signature, Effect::effect},
-#include "ir/core/ops.def"
-#undef OP
-};
-constexpr unsigned OpCount = std::size(OpTable);
-
-constexpr const OpInfo &opInfo(Op op) { return OpTable[static_cast<unsigned>(op)]; }
-
-/// Whether a signature letter stands for the operating type itself.
-constexpr bool isOperatingLetter(char letter) {
-  return letter == 'F' || letter == 'I' || letter == 'N' || letter == 'B' || letter == 'A';
+constexpr bool isControl(Effect effect) {
+  return effect == Effect::Structure || effect == Effect::Terminator;
 }
-/// Whether each component of the result comes from the same component of the operating-type operands alone.
-bool isComponentwise(Op op);
+constexpr bool hasSideEffect(Effect effect) { return effect == Effect::Write || isControl(effect); }
+/// Whether the result follows from the operands alone, wherever the op stands.
+constexpr bool isStateless(Effect effect) { return effect == Effect::Pure || effect == Effect::Address; }
+
+/// Ops that passes and targets treat together. A new op joins every set that names its family.
+HLSLC_NAMED_ENUM(OpFamily,
+                 Constant, // constants, and what stands for no value
+                 Global,
+                 Received, // parameters and results
+                 Control,  // constructs
+                 Terminator, Call, Composite, Memory, Atomic, Barrier, Handle, ResourceRef,
+                 Buffer,  // a buffer's size and counter
+                 Sample,  // filtered reads, whose operand 3 is an offset
+                 Texture, // all else on textures and typed buffers
+                 Residency, Arithmetic, Bitwise, BitScan, Comparison, FloatClass, Choice, Conversion,
+                 Marker, // gives its operand
+                 Rounding, Root, Transcendental,
+                 Algebra, // mixes the components of vectors, matrices or packed words
+                 Derivative, Pixel, Query, Wave, Quad,
+                 Primitive, // the output of geometry and mesh shaders
+                 Dispatch, Ray, RayQuery, Vulkan, Target)
 
 // The meanings of Value::imm.
 
@@ -78,5 +79,47 @@ HLSLC_NAMED_ENUM(RayProperty, Status, RayT, InstanceIndex, InstanceID, HitGroupO
                  PrimitiveIndex, ObjectRayOrigin, ObjectRayDirection, ObjectToWorld, WorldToObject,
                  Barycentrics, FrontFace, ProceduralNonOpaque, RayFlags, RayTMin, WorldRayOrigin,
                  WorldRayDirection)
+
+struct OpInfo {
+  llvm::StringLiteral name;
+  llvm::StringLiteral signature; ///< See ops.def.
+  Effect effect;
+  OpFamily family;
+  bool commutes = false;
+  bool isSlow = false;
+  uint8_t steps = 1;
+  /// The enumerators that Value::imm may hold, as a list for listItem; empty if it is a plain number.
+  llvm::StringLiteral immediates = "";
+
+  char resultLetter() const { return signature[signature[0] == '=']; }
+  llvm::StringRef operandLetters() const { return signature.substr(signature[0] == '=' ? 3 : 2); }
+};
+
+inline constexpr OpInfo OpTable[] = {
+#define COMMUTES .commutes = true
+#define SLOW .isSlow = true
+#define STEPS(count) .steps = count
+#define IMM(Enum) .immediates = enumeratorList(Enum{})
+#define OP(Name, text, letters, kind, group, ...)                                                            \
+  {.name = text, .signature = letters, .effect = Effect::kind, .family = OpFamily::group, __VA_ARGS__},
+#include "ir/core/ops.def"
+#undef OP
+#undef IMM
+#undef STEPS
+#undef SLOW
+#undef COMMUTES
+};
+constexpr unsigned OpCount = std::size(OpTable);
+
+constexpr const OpInfo &opInfo(Op op) { return OpTable[static_cast<unsigned>(op)]; }
+
+constexpr OpFamily familyOf(Op op) { return opInfo(op).family; }
+
+/// Whether a signature letter stands for the operating type itself.
+constexpr bool isOperatingLetter(char letter) {
+  return letter == 'F' || letter == 'I' || letter == 'N' || letter == 'B' || letter == 'A';
+}
+/// Whether each component of the result comes from the same component of the operating-type operands alone.
+bool isComponentwise(Op op);
 
 } // namespace hlslc::ir

@@ -124,6 +124,9 @@ struct BitField {
   uint32_t width = 0;
 };
 
+/// In HLSL's terms: under RowMajor, the components of one row are adjacent.
+HLSLC_NAMED_ENUM(Orientation, ColumnMajor, RowMajor)
+
 /// Bits of StructMember::payloadReads and payloadWrites.
 enum PayloadStage : uint8_t { PayloadCaller = 1, PayloadClosestHit = 2, PayloadMiss = 4, PayloadAnyHit = 8 };
 
@@ -134,6 +137,8 @@ struct StructMember {
   std::vector<BitField> bitFields; ///< Not empty: the member is the integer that holds these.
   std::string semantic;
   Normalization normalization = Normalization::None;
+  /// Of the matrices in it, where no Layout applies: in a payload.
+  Orientation orientation = Orientation::ColumnMajor;
   uint8_t payloadReads = 0;
   uint8_t payloadWrites = 0;
   std::vector<SpirvAnnotation> decorations;

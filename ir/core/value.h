@@ -67,13 +67,18 @@ struct Value {
     return static_cast<Enum>(imm);
   }
   Effect effect() const { return op == Op::Target ? targetEffect : opInfo(op).effect; }
+  OpFamily family() const { return familyOf(op); }
 
   bool isNone() const { return op == Op::None; }
   bool isConstant() const { return op == Op::Constant || op == Op::ConstantComposite; }
-  bool isConstruct() const { return op >= Op::If && op <= Op::Block; }
+  /// A constant, Undef or None.
+  bool isLiteral() const { return family() == OpFamily::Constant; }
+  /// Whether it belongs to one function: it is neither a literal nor a global.
+  bool isLocal() const { return !isLiteral() && op != Op::Global; }
+  bool isConstruct() const { return family() == OpFamily::Control; }
   bool isTerminator() const { return opInfo(op).effect == Effect::Terminator; }
   /// Whether it is one of the instructions in a region's list.
-  bool isInstruction() const { return op > Op::Result; }
+  bool isInstruction() const { return isLocal() && family() != OpFamily::Received; }
 
   /// A Constant's value, sign-extended if its type is signed.
   int64_t intValue() const;

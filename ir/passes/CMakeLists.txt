@@ -1,2 +1,2 @@
-hlslc_component(ir-passes ROOMS analysis legalize optimize rewrite rules
-                DEPENDS hlslc-ir-core TEST_DEPENDS hlslc-ir-text hlslc-ir-verify)
+hlslc_component(ir-passes ROOMS analysis legalize optimize optimize/rules rewrite
+                DEPENDS hlslc-ir-verify TEST_DEPENDS hlslc-ir-text)

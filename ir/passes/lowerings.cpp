@@ -1,7 +1,7 @@
 #include "ir/passes/lowerings.h"
 
+#include "ir/evaluate/expand.h"
 #include "ir/passes/analysis/regions.h"
-#include "ir/passes/rewrite/expand.h"
 #include "ir/passes/rewrite/folding_builder.h"
 
 namespace hlslc::ir {
@@ -11,8 +11,8 @@ bool refuseAll(Op) { return false; }
 
 Value *expandUnlessNative(Builder &builder, const Prototype &prototype,
                           llvm::function_ref<bool(const Prototype &)> isNative) {
-  constexpr OpSet expandable = OpSet::range(Op::Insert, Op::InsertDynamic) | OpSet::range(Op::Add, Op::Msad);
-  return expandable.contains(prototype.op) && !isNative(prototype) ? expand(builder, prototype) : nullptr;
+  constexpr OpSet Expandable = ComputingOps | OpSet{Op::Insert, Op::ExtractDynamic, Op::InsertDynamic};
+  return Expandable.contains(prototype.op) && !isNative(prototype) ? expand(builder, prototype) : nullptr;
 }
 
 /// Lowerings may move the builder anywhere, so it reuses values only just before the instruction being
@@ -23,7 +23,7 @@ public:
 
   /// `lowerNew` is offered each instruction that is about to be made.
   explicit LoweringBuilder(Module &module, Lowering lowerNew = nullptr)
-      : FoldingBuilder(module, {module.options.optimizationLevel > 0, refuseAll}), lowerNew(lowerNew) {}
+      : FoldingBuilder(module, FoldOptions::of(module, refuseAll)), lowerNew(lowerNew) {}
 
   Value *emit(const Prototype &prototype) override {
     reusesValues = position().before == current;
@@ -51,7 +51,7 @@ public:
   /// Constructs and terminators go to `lowerControl` instead.
   void runToFixedPoint(Function &function, llvm::function_ref<void(Value *)> lowerControl = nullptr) {
     run(function, [&](Builder &, Value *instruction) -> Value * {
-      if (instruction->effect() >= Effect::Structure) {
+      if (isControl(instruction->effect())) {
         if (lowerControl)
           lowerControl(instruction);
         return nullptr;

@@ -1,77 +1,34 @@
 #include "ir/passes/optimize.h"
 
-#include "ir/passes/legalize/stage_rules.h"
 #include "ir/passes/passes.h"
 
-#include <fmt/core.h>
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
 
-bool PassContext::spend(uint64_t count, SourceLoc loc) {
-  if (count <= budget) {
-    budget -= count;
+bool PassContext::spend(uint64_t steps, SourceLoc loc, llvm::StringRef work) {
+  if (module.meter.spendSteps(steps))
     return true;
-  }
   if (!diagnostics.hasErrors())
-    diagnostics.error(
-        loc, fmt::format("the shader is larger than the limit of {} instructions, once calls are inlined, "
-                         "loops unrolled and aggregates copied",
-                         MaxInstructions));
-  return false;
-}
-
-bool PassContext::spendMoves(uint64_t count, SourceLoc loc) {
-  if (count <= movesLeft) {
-    movesLeft -= count;
-    return true;
-  }
-  if (!diagnostics.hasErrors())
-    diagnostics.error(loc,
-                      fmt::format("the shader moves more than the limit of {} values, in copying aggregates "
-                                  "and in merging variables where branches meet",
-                                  MaxMovedValues));
+    diagnostics.error(loc, Meter::tooLarge(work));
   return false;
 }
 
 namespace {
 
 /// Each round can unroll one more level of loops whose bounds depend on outer ones.
-constexpr unsigned MostRounds = 64;
+constexpr unsigned MaxRounds = 64;
 
-std::vector<Function *> rootsOf(const Module &module) {
-  std::vector<Function *> roots;
-  for (const EntryPoint &entry : module.entryPoints)
-    for (Function *function : {entry.function, entry.patchConstantFunction})
-      if (function)
-        roots.push_back(function);
-  llvm::copy_if(module.functions, std::back_inserter(roots),
-                [](Function *function) { return function->isExported; });
-  return roots;
-}
-
-/// What the code holds before it is inlined. As with Module::mayHave, one walk saves those of the passes that
-/// have nothing to do.
-struct SourceCensus {
-  explicit SourceCensus(const Module &module)
-      : usesPrecise(module.options.ieeeStrict || llvm::any_of(module.globals, isPreciseOutput)) {}
-
-  static bool isPreciseOutput(const Global *global) {
+bool hasPreciseResults(const Module &module) {
+  auto isPrecise = [](const Global *global) {
     return llvm::any_of(global->interface.elements,
                         [](const SignatureElement &element) { return element.precise; });
-  }
+  };
+  return module.options.ieeeStrict || llvm::any_of(module.globals, isPrecise);
+}
 
-  void count(const Value &instruction) {
-    usesPrecise |= instruction.op == Op::Precise || instruction.has(FlagPrecise);
-    hasAggregateVariables |= instruction.op == Op::Var && instruction.type->element->isAggregate();
-  }
-
-  bool usesPrecise;
-  bool hasAggregateVariables = false;
-};
-
-/// What it holds afterwards.
+/// What the code holds once it is inlined. As with Module::mayHave, one walk saves those of the passes that
+/// have nothing to do.
 struct Census {
   explicit Census(const Module &module) {
     for (const Function *function : module.functions)
@@ -93,133 +50,115 @@ struct Census {
   bool hasCarriedHandles = false; ///< Any that are stored, or not straight from a Handle or HeapHandle op.
 };
 
+/// Legalising and optimising take turns, since each shrinks the code that the other has to walk. At level 0
+/// every optional pass is left out, or gives way to its legalising part.
 class Pipeline {
 public:
-  Pipeline(Module &module, Diagnostics &diagnostics, PassObserver observer, OptimizeOptions options)
-      : module(module), context{module, diagnostics, options}, observer(observer) {}
+  Pipeline(Module &module, Diagnostics &diagnostics, const PassControl &control, OptimizeOptions options)
+      : module(module), context{module, diagnostics, options, FoldOptions::of(module)},
+        runner(module, diagnostics, control, {FrontEndForms}),
+        optimizes(module.options.optimizationLevel > 0) {
+    context.folding.awaitsPrecise = hasPreciseResults(module);
+  }
 
-  bool run() {
-    std::vector<Function *> roots = rootsOf(module);
-    SourceCensus source(module);
-    module.functions =
-        orderFunctions(context, roots, [&](Value *instruction) { source.count(*instruction); });
-    if (module.mayHave(ShaderEndingOps))
-      step("empty-latches", [&] { emptyLatches(module); });
-    eachFunction("promote", [&](Function &function) {
-      if (source.hasAggregateVariables)
-        forwardCopies(context, function);
-      promoteVariables(context, function);
-    });
-    bool allowsInexact = module.options.optimizationLevel > 0;
-    context.folding.inexact = allowsInexact && !source.usesPrecise;
-
-    inlineInto(roots);
-    step("localize-statics", [&] { localizeStatics(module); });
-    eachFunction("promote", [&](Function &function) {
-      if (module.mayHave({Op::Call, Op::TraceRay, Op::CallShader, Op::ReportHit, Op::DispatchMesh}))
-        copyWholeOperands(module, function);
-      if (module.mayHave({Op::Var})) {
-        forwardCopies(context, function);
-        promoteVariables(context, function);
-      }
-    });
-    simplifyAll();
+  void run() {
+    inlineAndPromote();
     if (context.diagnostics.hasErrors())
-      return false;
-
-    Census inlined(module);
-    if (inlined.hasAggregates) {
-      eachFunction("split-aggregates", [&](Function &function) { splitAggregates(context, function); });
-      simplifyAll();
-    }
-    if (inlined.ops.overlaps({Op::Var, Op::Loop}))
-      eachFunction("unroll", [&](Function &function) { unrollAndPromote(function, inlined); });
-    step("split-globals", [&] { splitGlobals(module); });
-    if (source.usesPrecise)
-      eachFunction("precise", [&](Function &function) { propagatePrecise(module, function); });
-    context.folding.inexact = allowsInexact;
-    if (inlined.ops.contains(Op::Interpolate))
-      eachFunction("interpolation", [&](Function &function) { resolveInterpolation(context, function); });
-    if (inlined.hasCarriedHandles || inlined.hasAggregates || inlined.ops.contains(Op::NonUniform))
-      eachFunction("resolve-handles", [&](Function &function) { resolveHandles(context, function); });
-    eachFunction("simplify", [&](Function &function) { polish(function, inlined); });
-    step("finish", [&] {
-      checkStages(context.module, context.diagnostics);
-      finishModule(context);
-    });
-    return !context.diagnostics.hasErrors();
+      return;
+    const Census census(module);
+    const OpSet &ops = census.ops;
+    step("split-aggregates", census.hasAggregates);
+    step("split-variables", ops.contains(Op::Var));
+    if (ops.overlaps({Op::Var, Op::Loop}))
+      for (Function *function : module.functions)
+        unrollAndPromote(*function, ops);
+    step("split-globals");
+    step("propagate-precise", context.folding.awaitsPrecise);
+    step("resolve-interpolation", ops.contains(Op::Interpolate));
+    step("resolve-handles", census.hasCarriedHandles || census.hasAggregates || ops.contains(Op::NonUniform));
+    step("make-tables", ops.contains(Op::Var));
+    step("propagate-constants", ops.overlaps(OpSet::of({OpFamily::Control}) | OpSet{Op::Select}));
+    step("drop-dead-components", ops.contains(Op::Construct));
+    step(simplifying());
+    step("finish");
   }
 
 private:
-  void step(llvm::StringRef name, llvm::function_ref<void()> pass) {
-    if (context.diagnostics.hasErrors())
-      return;
-    pass();
-    if (observer && !context.diagnostics.hasErrors())
-      observer(name, module);
+  void step(llvm::StringRef name, bool hasWork = true) {
+    const SharedPass &pass = *findSharedPass(name);
+    if (hasWork && (optimizes || !pass.info.isOptional))
+      runner.run(pass.info, [&] { pass.run(context); });
+    else if (!hasWork)
+      runner.skip(pass.info);
   }
 
-  void eachFunction(llvm::StringRef name, llvm::function_ref<void(Function &)> pass) {
-    step(name, [&] {
-      for (Function *function : module.functions)
-        if (!function->isExternal && !context.diagnostics.hasErrors())
-          pass(*function);
-    });
-  }
+  llvm::StringRef simplifying() const { return optimizes ? "simplify" : "fold"; }
 
-  void simplifyAll() {
-    eachFunction("simplify", [&](Function &function) { simplify(module, function, context.folding); });
-  }
-
-  void inlineInto(llvm::ArrayRef<Function *> roots) {
-    step("inline", [&] {
-      llvm::DenseSet<Function *> isRoot(roots.begin(), roots.end());
-      llvm::erase_if(module.functions,
-                     [&](Function *function) { return !function->isExternal && !isRoot.contains(function); });
-      module.recreateCode([&] {
-        for (Function *function : module.functions)
-          if (!function->isExternal)
-            inlineCalls(context, *function);
-      });
-    });
+  void inlineAndPromote() {
+    const llvm::StringRef forwarding = optimizes ? "forward-copies" : "forward-read-only-copies";
+    step("order-functions");
+    step(forwarding, context.hasAggregateVariables);
+    step("promote-variables");
+    step("inline");
+    step("localize-statics");
+    step("copy-whole-operands",
+         module.mayHave({Op::Call, Op::TraceRay, Op::CallShader, Op::ReportHit, Op::DispatchMesh}));
+    step(forwarding, module.mayHave({Op::Var}));
+    step("promote-variables", module.mayHave({Op::Var}));
+    step(simplifying());
   }
 
   /// Unrolling makes indices constant, which frees variables, which makes trip counts constant.
-  void unrollAndPromote(Function &function, const Census &census) {
-    if (census.ops.contains(Op::Var))
-      splitVariables(module, function);
-    bool isFirstUnrolling = true;
-    for (unsigned round = 0; round < MostRounds; ++round) {
-      bool changed = census.ops.contains(Op::Var) && promoteVariables(context, function);
-      if (changed)
-        splitAggregates(context, function);
-      else if (census.ops.contains(Op::Loop))
-        changed = unrollLoops(context, function, std::exchange(isFirstUnrolling, false));
-      if (!changed || context.diagnostics.hasErrors())
-        return;
-      simplify(module, function, context.folding);
+  void unrollAndPromote(Function &function, const OpSet &ops) {
+    context.scope = &function;
+    context.hasUnrolled = false;
+    for (unsigned round = 0; round < MaxRounds; ++round) {
+      context.hasProgress = false;
+      step("promote-variables", ops.contains(Op::Var));
+      step("split-aggregates", context.hasProgress);
+      if (context.hasProgress)
+        continue;
+      step(optimizes ? "unroll-loops" : "unroll-required-loops", ops.contains(Op::Loop));
+      step(simplifying(), context.hasProgress);
+      if (!context.hasProgress)
+        break;
     }
-  }
-
-  void polish(Function &function, const Census &census) {
-    if (census.ops.contains(Op::Var))
-      makeTables(module, function);
-    if (census.ops.overlaps({Op::If, Op::Switch, Op::Loop, Op::Block, Op::Select}))
-      propagateConstants(function);
-    if (census.ops.contains(Op::Construct))
-      dropDeadComponents(function);
-    simplify(module, function, context.folding);
+    context.scope = nullptr;
   }
 
   Module &module;
   PassContext context;
-  PassObserver observer;
+  PassRunner runner;
+  const bool optimizes;
 };
 
 } // namespace
 
-bool optimize(Module &module, Diagnostics &diagnostics, PassObserver observer, OptimizeOptions options) {
-  return Pipeline(module, diagnostics, observer, options).run();
+bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &control, OptimizeOptions options) {
+  Pipeline(module, diagnostics, control, options).run();
+  return !diagnostics.hasErrors();
+}
+
+std::vector<llvm::StringRef> sharedPassNames() { return namesOf(sharedPasses()); }
+
+bool runSharedPasses(Module &module, Diagnostics &diagnostics, const PassControl &control,
+                     OptimizeOptions options, const BindingOptions &bindings) {
+  PassContext context{module, diagnostics, options, {}, &bindings};
+  if (!module.isOptimized) {
+    context.folding.awaitsPrecise = hasPreciseResults(module);
+    for (const Function *function : module.functions)
+      forEachInstruction(function->body, [&](Value *instruction) {
+        context.folding.awaitsPrecise |= isPrecise(*instruction);
+      });
+  }
+  PassRunner runner(module, diagnostics, control);
+  for (const std::string &name : control.only) {
+    const SharedPass &pass = *findSharedPass(name);
+    runner.runAlone(pass.info, {FrontEndForms - pass.refuses}, [&] { pass.run(context); });
+    // What a pass leaves in a legal module, such as undefined operands, is for `finish` to clear up.
+    module.isOptimized &= pass.refuses.contains(Form::CarriedHandles);
+  }
+  return !diagnostics.hasErrors();
 }
 
 } // namespace hlslc::ir

@@ -1,20 +1,17 @@
 #pragma once
 
-#include "ir/core/module.h"
+#include "ir/passes/assign_bindings.h"
+#include "ir/passes/pass.h"
 
 namespace hlslc::ir {
-
-/// Called after each pass, with its name: to verify, print or time the module.
-using PassObserver = llvm::function_ref<void(llvm::StringRef pass, Module &)>;
 
 struct OptimizeOptions {
   /// The target hands [unroll] on to its driver, which knows better how large a loop may become.
   bool keepsUnrollHints = false;
 };
 
-/// Turns the front end's module into what targets receive. It runs at every optimisation level, as most of it
-/// is needed for legal code; level 0 leaves out the inexact rewrites and the optional ones. Returns false
-/// after an error. Afterwards:
+/// Turns the front end's module into what targets receive. At level 0 it only makes the module legal. Returns
+/// false after an error. A legal module keeps the default Contract:
 ///
 /// - The only functions are those of entry points, exported ones and external ones. The only calls are to
 ///   external functions, and their ref arguments are whole Vars.
@@ -38,10 +35,17 @@ struct OptimizeOptions {
 /// - A constant index is within its vector, matrix or array, unless that is an array in a buffer.
 /// - There is no Insert, and Undef is an operand only of terminators and loops.
 /// - Each op is allowed in the stages that reach it. Whether the shader model has it is for targets to say.
-bool optimize(Module &module, Diagnostics &diagnostics, PassObserver observer = nullptr,
+bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &control = {},
               OptimizeOptions options = {});
 
-/// Folds, merges equal values, forwards loads, tidies control flow and removes dead code. It keeps the
+/// The passes that `optimize` and `assignBindings` run.
+std::vector<llvm::StringRef> sharedPassNames();
+
+/// Runs only those that `control` names, each of which must be one of them.
+bool runSharedPasses(Module &module, Diagnostics &diagnostics, const PassControl &control,
+                     OptimizeOptions options, const BindingOptions &bindings);
+
+/// Folds, prunes control flow and removes dead code; above level 0 it also optimises. It keeps the
 /// guarantees above, and makes no op that `canEmit` refuses and no vector op from scalar ones, so a target
 /// may run it after its own lowerings. Ops that it may introduce without asking: Add, Sub, Mul, Div, And, Or,
 /// Xor, Shl, Shr, Select, Convert, Bitcast, the comparisons, Construct and Extract.

@@ -3,6 +3,7 @@
 #include "ir/passes/optimize.h"
 
 #include "ir/passes/lowerings.h"
+#include "ir/passes/passes.h"
 #include "ir/passes/test_interpreter.h"
 #include "ir/text/text.h"
 #include "ir/verify/verify.h"
@@ -111,9 +112,11 @@ private:
   Value *condition(unsigned depth) {
     if (depth > 0 && below(4) == 0)
       return b.op(Op::Not, {condition(depth - 1)});
+    constexpr Op Comparisons[] = {Op::Equal,     Op::NotEqual, Op::Less,
+                                  Op::LessEqual, Op::Greater,  Op::GreaterEqual};
     ScalarKind kind = below(2) ? ScalarKind::U32 : ScalarKind::I32;
     Value *left = b.bitcast(number(depth), kind), *right = b.bitcast(number(0), kind);
-    return b.op(static_cast<Op>(static_cast<unsigned>(Op::Equal) + below(6)), {left, right});
+    return b.op(Comparisons[below(std::size(Comparisons))], {left, right});
   }
 
   /// Fills a region, and ends it with `usual` unless it chooses to jump further.
@@ -214,35 +217,67 @@ std::vector<uint64_t> outputs(Module &module, const Function &main) {
   return all;
 }
 
-/// The first step after which the program is invalid or prints something else; empty if there is none.
-std::string firstFault(unsigned seed) {
+/// Watches one random program through its passes.
+struct Trial {
+  explicit Trial(unsigned seed)
+      : main(*ProgramGenerator(module, seed).generate()), expected(outputs(module, main)) {
+    module.options.optimizationLevel = seed % 4;
+    control.verifies = true;
+    // The verifier runs first, as the interpreter needs valid code.
+    control.observer = [this](llvm::StringRef step) {
+      if (step != "verify")
+        lastPass = step;
+      else if (!diagnostics.hasErrors() && outputs(module, main) != expected)
+        diagnostics.error({}, "the output has changed");
+    };
+  }
+
+  /// Empty if there is none.
+  std::string fault() {
+    return diagnostics.hasErrors()
+               ? lastPass + ": " + diagnostics.all()[0].message + "\n" + printModule(module)
+               : "";
+  }
+
   Module module;
-  module.options.optimizationLevel = seed % 4;
-  Function &main = *ProgramGenerator(module, seed).generate();
-  std::vector<uint64_t> expected = outputs(module, main);
-  std::string fault;
-  auto check = [&](llvm::StringRef step, Module &) {
-    Diagnostics diagnostics;
-    if (fault.empty() && !verifyModule(module, diagnostics))
-      fault = step.str() + ": " + diagnostics.all()[0].message + "\n" + printModule(module);
-    if (fault.empty() && outputs(module, main) != expected)
-      fault = step.str() + " changed the output\n" + printModule(module);
-  };
-  check("generate", module);
-  if (Diagnostics diagnostics; !optimize(module, diagnostics, check))
-    return diagnostics.all()[0].message;
-  expandOps(module, main, [](const Prototype &) { return false; });
-  scalarize(module, main);
-  simplify(module, main, [](Op) { return false; });
-  check("scalarize", module);
-  return fault;
-}
+  Function &main;
+  const std::vector<uint64_t> expected;
+  Diagnostics diagnostics;
+  PassControl control;
+  std::string lastPass;
+};
 
 } // namespace
 
-TEST_CASE("random programs keep their meaning") {
-  for (unsigned seed = 0; seed < 400; ++seed) {
-    std::string fault = firstFault(seed);
+TEST_CASE("random programs keep their meaning through the pipeline and the shared lowerings") {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    Trial trial(seed);
+    optimize(trial.module, trial.diagnostics, trial.control);
+    PassRunner(trial.module, trial.diagnostics, trial.control).run({"scalarize"}, [&] {
+      expandOps(trial.module, trial.main, [](const Prototype &) { return false; });
+      scalarize(trial.module, trial.main);
+      simplify(trial.module, trial.main, [](Op) { return false; });
+    });
+    std::string fault = trial.fault();
+    CHECK_MESSAGE(fault.empty(), "seed ", seed, ": ", fault);
+    if (!fault.empty())
+      break;
+  }
+}
+
+TEST_CASE("random programs keep their meaning through passes in any order that the contracts allow") {
+  for (unsigned seed = 0; seed < 150; ++seed) {
+    Trial trial(seed);
+    std::mt19937 random(seed);
+    for (unsigned step = 0; step < 16 && !trial.diagnostics.hasErrors(); ++step) {
+      const SharedPass &pass = sharedPasses()[random() % sharedPasses().size()];
+      trial.control.only = {pass.info.name.str()};
+      if (Diagnostics unmet; verifyModule(trial.module, unmet, {FrontEndForms - pass.refuses}))
+        runSharedPasses(trial.module, trial.diagnostics, trial.control, {}, {});
+    }
+    trial.control.only = {};
+    optimize(trial.module, trial.diagnostics, trial.control);
+    std::string fault = trial.fault();
     CHECK_MESSAGE(fault.empty(), "seed ", seed, ": ", fault);
     if (!fault.empty())
       break;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ir/core/address.h"
+#include "ir/evaluate/evaluate.h"
 #include "ir/passes/analysis/regions.h"
-#include "ir/passes/rewrite/evaluate.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -35,7 +35,7 @@ private:
     llvm::SmallVector<uint64_t> path;
   };
 
-  Value *valueOf(Value *value) { return value->op < Op::Global ? value : values.lookup(resolved(value)); }
+  Value *valueOf(Value *value) { return value->isLiteral() ? value : values.lookup(resolved(value)); }
   Pointer pointerOf(Value *ref) { return ref->op == Op::Global ? Pointer{ref} : pointers.lookup(ref); }
 
   Value *withPart(Value *whole, llvm::ArrayRef<uint64_t> path, Value *part) {

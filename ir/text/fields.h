@@ -71,6 +71,7 @@ HLSLC_RECORD(ModuleOptions) {
   v("optimizationLevel", &T::optimizationLevel);
   v("native16BitTypes", &T::native16BitTypes);
   v("ieeeStrict", &T::ieeeStrict);
+  v("resourcesMayAlias", &T::resourcesMayAlias);
   v("debugInfo", &T::debugInfo);
   v("denormals", &T::denormals);
   v("target", &T::target);
@@ -141,6 +142,7 @@ HLSLC_RECORD(StructMember) {
   v("bitFields", &T::bitFields);
   v("semantic", &T::semantic);
   v("normalization", &T::normalization);
+  v("orientation", &T::orientation);
   v("payloadReads", &T::payloadReads);
   v("payloadWrites", &T::payloadWrites);
   v("decorations", &T::decorations);

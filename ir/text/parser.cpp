@@ -1,4 +1,3 @@
-#include "ir/core/immediates.h"
 #include "ir/text/fields.h"
 #include "ir/text/scanner.h"
 
@@ -19,10 +18,6 @@ namespace {
 using namespace text;
 using llvm::StringRef;
 
-/// How deep regions, types and constants may be written inside each other, since the parser recurses.
-/// It is above the depth of any module that the optimiser accepts.
-constexpr unsigned MaxNesting = 5000;
-
 template <class T>
 using Names = llvm::DenseMap<StringRef, T *>;
 
@@ -38,8 +33,10 @@ using Definitions = llvm::SmallVector<Definition, 1>;
 class Parser {
 public:
   Parser(StringRef text, Module &module) : in(text), module(module) {
-    for (unsigned op = static_cast<unsigned>(Op::If); op < OpCount; ++op)
-      ops[OpTable[op].name] = static_cast<Op>(op);
+    constexpr OpSet NoInstructions = OpSet::of({OpFamily::Constant, OpFamily::Global, OpFamily::Received});
+    for (unsigned op = 0; op < OpCount; ++op)
+      if (!NoInstructions.contains(static_cast<Op>(op)))
+        ops[OpTable[op].name] = static_cast<Op>(op);
   }
 
   std::optional<ParseError> run() {
@@ -83,8 +80,9 @@ private:
 
   /// Counts one more level of recursion while the result lives.
   llvm::SaveAndRestore<unsigned> nest() {
-    if (depth >= MaxNesting)
-      in.fail(in.here(), "the text is nested more than " + llvm::Twine(MaxNesting) + " deep");
+    // The text of the deepest module that can be compiled has a level for its function, and some for types.
+    if (depth >= 2 * Meter::MaxDepth)
+      in.fail(in.here(), Meter::tooDeep("regions, types and constants"));
     return {depth, depth + 1};
   }
 
@@ -471,7 +469,7 @@ private:
   uint32_t parseImmediate(Op op) {
     if (!in.accept('<'))
       return 0;
-    const StringRef names = immediateNames(op);
+    const StringRef names = opInfo(op).immediates;
     const uint32_t imm =
         names.empty() ? in.number() : parseEnumerator(names, "variant of " + opInfo(op).name);
     in.expect('>');

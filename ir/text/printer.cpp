@@ -1,4 +1,3 @@
-#include "ir/core/immediates.h"
 #include "ir/text/fields.h"
 #include "ir/text/text.h"
 
@@ -51,7 +50,8 @@ bool isDefault(const T &value, const T &fallback) {
 /// mentions them. So labels follow the order of the text, and never an id or an address.
 class Printer {
 public:
-  explicit Printer(const Module &module) : module(module), numbers(module.valueCount()) {}
+  Printer(const Module &module, TargetOpNamer nameTargetOp)
+      : module(module), nameTargetOp(nameTargetOp), numbers(module.valueCount()) {}
 
   std::string run() {
     for (const Global *global : module.globals)
@@ -419,7 +419,11 @@ private:
   /// The op with what only some ops have: an immediate, a label, a callee, text, or inline SPIR-V.
   void printOp(const Value *inst) {
     out += opInfo(inst->op).name;
-    const StringRef name = listItem(immediateNames(inst->op), inst->imm);
+    if (inst->is(Op::Target) && nameTargetOp) {
+      out.append("<").append(nameTargetOp(*inst)).append(">");
+      return;
+    }
+    const StringRef name = listItem(opInfo(inst->op).immediates, inst->imm);
     const bool alwaysShown = inst->is(Op::Extract) || inst->is(Op::Insert) || inst->is(Op::Member) ||
                              (!name.empty() && !inst->isConstruct());
     if (inst->imm || alwaysShown)
@@ -504,6 +508,7 @@ private:
   }
 
   const Module &module;
+  const TargetOpNamer nameTargetOp;
   /// Whole declarations, and the one that is being printed.
   std::string finished, out;
   unsigned depth = 0;
@@ -520,6 +525,8 @@ private:
 
 } // namespace
 
-std::string printModule(const Module &module) { return Printer(module).run(); }
+std::string printModule(const Module &module, TargetOpNamer nameTargetOp) {
+  return Printer(module, nameTargetOp).run();
+}
 
 } // namespace hlslc::ir

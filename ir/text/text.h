@@ -9,8 +9,12 @@ namespace hlslc::ir {
 /// version.
 constexpr uint32_t TextVersion = 1;
 
-/// Everything in the module. It also prints modules that would not verify, for debugging.
-std::string printModule(const Module &module);
+/// Says what an Op::Target instruction stands for.
+using TargetOpNamer = llvm::function_ref<std::string(const Value &instruction)>;
+
+/// Everything in the module. It also prints modules that would not verify, for debugging, and those that a
+/// target has lowered, which cannot be read back.
+std::string printModule(const Module &module, TargetOpNamer nameTargetOp = nullptr);
 
 struct ParseError {
   uint32_t line = 0; ///< In the text, from 1.

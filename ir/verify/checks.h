@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/core/module.h"
+#include "ir/verify/contract.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
@@ -76,9 +77,9 @@ Fault checkOperation(const Value &inst, Module &module);
 /// The part of that for ops on textures and typed buffers; null for any other op.
 Fault checkTextureOperation(const Value &inst);
 
-/// What `optimize` guarantees about a part of a module that is otherwise valid.
-Fault checkOptimized(const Value &inst, const Module &module);
-Fault checkOptimized(const Global &global, const Module &module);
+/// Whether a part of a module that is otherwise valid keeps the contract.
+Fault checkContract(const Value &inst, const Module &module, const Contract &contract);
+Fault checkContract(const Global &global, const Module &module, const Contract &contract);
 
 inline bool isScalarOrVector(const Type *type) { return type->isScalar() || type->isVector(); }
 

@@ -1,5 +1,4 @@
 // Typing rules: first the op table's signature, then what its `*` and `?` letters leave open.
-#include "ir/core/immediates.h"
 #include "ir/verify/checks.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -58,7 +57,7 @@ Fault checkSignature(const Value &inst) {
     return "the result has the wrong type";
   if (inst.type->isRef() && info.resultLetter() != 'r' && !inst.is(Op::Spirv) && !inst.is(Op::Target))
     return "the result cannot be a ref";
-  const llvm::StringRef names = immediateNames(inst.op);
+  const llvm::StringRef names = opInfo(inst.op).immediates;
   return unless(names.empty() || !listItem(names, inst.imm).empty(), "the immediate is out of range");
 }
 
@@ -311,7 +310,7 @@ private:
     case Op::SystemQuery:
     case Op::RayQueryCandidate:
     case Op::RayQueryCommitted:
-      return unless(fitsQuery(listItem(immediateNames(inst.op), inst.imm), result),
+      return unless(fitsQuery(listItem(opInfo(inst.op).immediates, inst.imm), result),
                     "the result is not of the query's type");
     case Op::EmitVertex:
     case Op::EndPrimitive:
@@ -323,11 +322,6 @@ private:
                     "the scene is no acceleration structure");
     case Op::ReadClock: return unless(hasShape(result, U64), "it gives a uint64");
     case Op::Printf: return unless(inst.text, "it needs a format");
-    case Op::Spirv:
-      for (auto [index, operand] : llvm::enumerate(inst.operands.take_front(64)))
-        if ((inst.spirv->literalOperands >> index & 1) && module.isOptimized && !operand->isConstant())
-          return "a literal operand is no constant";
-      return nullptr;
     default: return nullptr;
     }
   }

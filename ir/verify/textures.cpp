@@ -96,7 +96,7 @@ bool fitsResult(const Value &inst, const ResourceAttributes &resource) {
 } // namespace
 
 Fault checkTextureOperation(const Value &inst) {
-  if (!inst.is(Op::TexelRef) && (inst.op < Op::Sample || inst.op > Op::WriteFeedback))
+  if (!inst.is(Op::TexelRef) && inst.family() != OpFamily::Sample && inst.family() != OpFamily::Texture)
     return nullptr;
   if (inst.is(Op::SamplePosition) && !hasShape(inst.type, F32, 2))
     return "it gives a float2";

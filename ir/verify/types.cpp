@@ -7,8 +7,8 @@ namespace hlslc::ir::verify {
 namespace {
 
 /// Passes and targets recurse through types.
-constexpr uint32_t MaxTypeDepth = 1024;
-constexpr Fault TooDeep = "a type is nested more than 1024 deep";
+constexpr Fault TooDeep = "a type is nested deeper than the limit of 10000 levels";
+static_assert(Meter::MaxDepth == 10000);
 
 bool needsLayout(Space space) {
   return space == Space::ReadOnlyBuffer || space == Space::Buffer || space == Space::Device;
@@ -66,7 +66,7 @@ Fault TypeChecker::checkType(const Type *type) {
     return nullptr;
   heights.resize(module.typeCount());
   if (heights[type->id] == 0) {
-    if (depth == MaxTypeDepth)
+    if (depth == Meter::MaxDepth)
       return TooDeep;
     const uint32_t outer = std::exchange(tallestPart, 0);
     ++depth;
@@ -76,7 +76,7 @@ Fault TypeChecker::checkType(const Type *type) {
     heights[type->id] = std::exchange(tallestPart, outer) + 1;
   }
   tallestPart = std::max(tallestPart, heights[type->id]);
-  return unless(heights[type->id] <= MaxTypeDepth, TooDeep);
+  return unless(heights[type->id] <= Meter::MaxDepth, TooDeep);
 }
 
 Fault TypeChecker::checkDataType(const Type *type) {

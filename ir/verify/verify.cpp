@@ -1,8 +1,8 @@
 // Walks a module: scopes, regions and terminators here, and the rest through checks.h.
 #include "ir/verify/verify.h"
 
-#include "ir/passes/legalize/stage_rules.h"
 #include "ir/verify/checks.h"
+#include "ir/verify/stage_rules.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -39,9 +39,9 @@ std::string describeInstruction(const Value &inst) {
 
 class Verifier {
 public:
-  Verifier(Module &module, Diagnostics &diagnostics, VerifyMode mode)
-      : module(module), diagnostics(diagnostics), mode(mode), types(module), inScope(module.valueCount()),
-        optimized(module.isOptimized && mode == VerifyMode::Portable) {}
+  Verifier(Module &module, Diagnostics &diagnostics, const Contract &contract)
+      : module(module), diagnostics(diagnostics), contract(contract), types(module),
+        inScope(module.valueCount()) {}
 
   bool run() {
     if (!passes(checkOptions(), {}, "module", module.files.empty() ? "" : module.files[0].name) ||
@@ -49,8 +49,8 @@ public:
       return false;
     for (const Global *global : module.globals) {
       Fault fault = checkGlobal(*global, module, types);
-      if (!fault && optimized)
-        fault = checkOptimized(*global, module);
+      if (!fault)
+        fault = checkContract(*global, module, contract);
       if (!passes(fault, global->loc, "global", global->name))
         return false;
       inScope[global->id] = true;
@@ -72,15 +72,11 @@ public:
                           return passes(checkSubobject(subobject, module), subobject.loc, "subobject",
                                         subobject.name);
                         }) &&
-           (!optimized || (checkNoRecursion() && checkStageLimits()));
+           (allows(Form::Unfinished) || checkStageLimits());
   }
 
 private:
-  /// What a function's body mentions.
-  struct Uses {
-    std::vector<const Function *> callees;
-    llvm::DenseSet<const Value *> interface;
-  };
+  bool allows(Form form) const { return contract.allowed.contains(form); }
 
   bool passes(Fault fault, SourceLoc loc, const char *kind, const std::string &name) {
     if (fault)
@@ -92,7 +88,8 @@ private:
     const ModuleOptions &options = module.options;
     if (isRayStage(options.stage) || options.shaderModelMinor > 8 || options.optimizationLevel > 3)
       return "its stage, shader model or optimisation level is out of range";
-    return unless(options.stage == Stage::Library || module.entryPoints.size() == 1 || !module.isOptimized,
+    return unless(options.stage == Stage::Library || module.entryPoints.size() == 1 ||
+                      allows(Form::Unfinished),
                   "only a library may have more or fewer entry points than one");
   }
 
@@ -104,7 +101,7 @@ private:
   }
 
   Fault checkSignature(const Function &each) {
-    if (!uses.try_emplace(&each).second)
+    if (!interfaceUses.try_emplace(&each).second)
       return "it is listed twice";
     for (const Value *param : each.body.params) {
       if (Fault fault = types.checkType(param->type))
@@ -173,12 +170,12 @@ private:
     if (const Global *global = operand->asGlobal(); global && !global->spirvStorageClass &&
                                                     global->space() >= Space::Input &&
                                                     global->space() <= Space::Payload)
-      uses[function].interface.insert(global);
+      interfaceUses[function].insert(global);
     return unless(operand->isNone() || inScope[operand->id], "an operand is not in scope");
   }
 
   Fault checkInstruction(const Value &inst) {
-    if (!inst.isInstruction() || (inst.is(Op::Target) && mode != VerifyMode::Lowered))
+    if (!inst.isInstruction())
       return "this op has no place in a region";
     if (!module.mayHave({inst.op}))
       return "its op was set without Module::changeOp";
@@ -187,16 +184,13 @@ private:
     for (const Value *operand : inst.operands)
       if (Fault fault = checkOperand(operand))
         return fault;
-    if (inst.is(Op::Call)) {
-      if (!uses.contains(inst.callee))
-        return "the callee is not in the module";
-      uses[function].callees.push_back(inst.callee);
-    }
+    if (inst.is(Op::Call) && !interfaceUses.contains(inst.callee))
+      return "the callee is not in the module";
     if (Fault fault = inst.is(Op::Spirv) ? types.checkAnnotations(inst.spirv->decorations) : nullptr)
       return fault;
     if (Fault fault = checkOperation(inst, module))
       return fault;
-    if (Fault fault = optimized ? checkOptimized(inst, module) : nullptr)
+    if (Fault fault = checkContract(inst, module, contract))
       return fault;
     if (const Construct *construct = inst.asConstruct())
       return checkConstruct(*construct);
@@ -245,7 +239,7 @@ private:
                     "it does not give the function's result");
     }
     if (inst.is(Op::IgnoreHit) || inst.is(Op::AcceptHitAndEndSearch))
-      return unless(latchDepth == 0 || !optimized, LeavesLatch);
+      return unless(latchDepth == 0 || allows(Form::EndingLatches), LeavesLatch);
 
     const Construct *target = inst.target;
     const auto enclosing = latchDepths.find(target);
@@ -272,10 +266,10 @@ private:
     if (llvm::any_of(own, [&](const Value *global) { return !inScope[global->id]; }))
       return "one of its interface globals is not in the module";
     for (const Function *each : {entry.function, entry.patchConstantFunction}) {
-      if (each && !uses.contains(each))
+      if (each && !interfaceUses.contains(each))
         return "its function is not in the module";
       if (each &&
-          !llvm::all_of(uses[each].interface, [&](const Value *global) { return own.contains(global); }))
+          !llvm::all_of(interfaceUses[each], [&](const Value *global) { return own.contains(global); }))
         return "its function uses an input, output or payload that is not in its interface";
     }
     return nullptr;
@@ -287,36 +281,15 @@ private:
     return diagnostics.errorCount() == errors;
   }
 
-  /// Takes away functions that nothing left calls; what remains is on a cycle, or below one.
-  bool checkNoRecursion() {
-    llvm::DenseMap<const Function *, size_t> callers;
-    for (const Function *each : module.functions)
-      for (const Function *callee : uses[each].callees)
-        ++callers[callee];
-    std::vector<const Function *> uncalled;
-    llvm::copy_if(module.functions, std::back_inserter(uncalled),
-                  [&](const Function *each) { return !callers[each]; });
-    while (!uncalled.empty()) {
-      const Function *caller = uncalled.back();
-      uncalled.pop_back();
-      for (const Function *callee : uses[caller].callees)
-        if (--callers[callee] == 0)
-          uncalled.push_back(callee);
-    }
-    return llvm::all_of(module.functions, [&](const Function *each) {
-      return passes(unless(!callers[each], "it is reached by recursion"), each->loc, "function", each->name);
-    });
-  }
-
   Module &module;
   Diagnostics &diagnostics;
-  const VerifyMode mode;
+  const Contract &contract;
   TypeChecker types;
   /// By Value::id.
   std::vector<bool> inScope;
-  const bool optimized;
   std::vector<uint32_t> scope;
-  llvm::DenseMap<const Function *, Uses> uses;
+  /// For each function of the module, the inputs, outputs and payloads that it mentions.
+  llvm::DenseMap<const Function *, llvm::DenseSet<const Value *>> interfaceUses;
 
   const Function *function = nullptr;
   const Value *current = nullptr;
@@ -327,8 +300,12 @@ private:
 
 } // namespace
 
-bool verifyModule(Module &module, Diagnostics &diagnostics, VerifyMode mode) {
-  return Verifier(module, diagnostics, mode).run();
+bool verifyModule(Module &module, Diagnostics &diagnostics, const Contract &contract) {
+  return Verifier(module, diagnostics, contract).run();
+}
+
+bool verifyModule(Module &module, Diagnostics &diagnostics) {
+  return verifyModule(module, diagnostics, {module.isOptimized ? Forms() : FrontEndForms});
 }
 
 } // namespace hlslc::ir

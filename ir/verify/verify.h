@@ -1,19 +1,16 @@
 #pragma once
 
 #include "ir/core/module.h"
+#include "ir/verify/contract.h"
 
 namespace hlslc::ir {
 
-enum class VerifyMode : uint8_t {
-  /// The module is on its way to a target. If it says that it is optimised, the guarantees of `optimize` are
-  /// checked too.
-  Portable,
-  /// A target's lowerings have run: its own ops may appear, and those guarantees may have been given up.
-  Lowered,
-};
-
 /// Checks all that passes and targets assume, so that a module from a file is as safe as one from the front
-/// end. Reports the first fault, at the source location of what holds it, and returns false.
-bool verifyModule(Module &module, Diagnostics &diagnostics, VerifyMode mode = VerifyMode::Portable);
+/// end. If the module says that it is optimised, it must be legal too. Reports the first fault, at the source
+/// location of what holds it, and returns false.
+bool verifyModule(Module &module, Diagnostics &diagnostics);
+
+/// The same, for a module that is between two passes.
+bool verifyModule(Module &module, Diagnostics &diagnostics, const Contract &contract);
 
 } // namespace hlslc::ir

@@ -1,6 +1,6 @@
 #include "runtime-tests/fuzz/damage.h"
 
-#include "ir/core/immediates.h"
+#include "ir/core/ops.h"
 #include "ir/text/fields.h"
 
 #include <llvm/ADT/STLExtras.h>

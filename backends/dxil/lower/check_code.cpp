@@ -210,7 +210,7 @@ private:
   void followOnce(const ir::Region &region, Op once, bool hasRun) {
     for (ir::Value *visited : region) {
       instruction = visited;
-      if (earlyOutput && visited->effect() >= ir::Effect::Structure)
+      if (earlyOutput && ir::isControl(visited->effect()))
         context.error(std::exchange(earlyOutput, nullptr)->loc,
                       "SetMeshOutputCounts must come before this output on every path");
       if (const ir::Construct *construct = visited->asConstruct()) {

@@ -10,8 +10,8 @@ bool isInvariant(const ir::Value *instruction, bool movesReads) {
   bool isCandidate = instruction->is(ir::Op::Handle) ? instruction->operand(1)->isNone()
                                                      : movesReads && instruction->is(ir::Op::Target) &&
                                                            instruction->effect() == ir::Effect::Address;
-  return isCandidate && llvm::all_of(instruction->operands,
-                                     [](const ir::Value *operand) { return operand->op <= ir::Op::Global; });
+  return isCandidate &&
+         llvm::all_of(instruction->operands, [](const ir::Value *operand) { return !operand->isLocal(); });
 }
 
 } // namespace

@@ -92,7 +92,7 @@ private:
       return;
     if (!isStore)
       openStore.call = nullptr;
-    if (effect >= ir::Effect::Structure)
+    if (ir::isControl(effect))
       openLoads.clear();
     else if (effect == ir::Effect::Write || effect == ir::Effect::Wave)
       llvm::erase_if(openLoads,

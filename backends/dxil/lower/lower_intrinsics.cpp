@@ -283,7 +283,9 @@ private:
 void lowerIntrinsics(const Context &context, const Unit &unit) {
   IntrinsicLowering lowering(context, unit);
   constexpr ir::OpSet ops =
-      ir::OpSet{ir::Op::Barrier} | ir::OpSet::range(ir::Op::Ddx, ir::Op::RayQueryCommitted);
+      ir::OpSet::of({ir::OpFamily::Barrier, ir::OpFamily::Derivative, ir::OpFamily::Pixel,
+                     ir::OpFamily::Query, ir::OpFamily::Wave, ir::OpFamily::Quad, ir::OpFamily::Primitive,
+                     ir::OpFamily::Dispatch, ir::OpFamily::Ray, ir::OpFamily::RayQuery});
   ir::rewrite(context.module, unit.function, ops, [&](ir::Builder &builder, ir::Value *instruction) {
     return lowering.lower(builder, instruction);
   });

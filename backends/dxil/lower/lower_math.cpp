@@ -136,9 +136,10 @@ ir::Value *lowerScalarMath(ir::Builder &builder, ir::Value *instruction) {
 
 void lowerMath(const Context &context, ir::Function &function) {
   using enum ir::Op;
-  constexpr ir::OpSet ops = ir::OpSet{Switch, Dot, Dot2Add, Dot4Add} |
-                            ir::OpSet::range(CountBits, FirstBitHigh) | ir::OpSet::range(IsNan, IsNormal) |
-                            ir::OpSet::range(Bitcast, Unpack8);
+  constexpr ir::OpSet ops =
+      ir::OpSet{Switch, Dot, Dot2Add, Dot4Add} |
+      (ir::OpSet::of({ir::OpFamily::BitScan, ir::OpFamily::FloatClass, ir::OpFamily::Conversion}) -
+       ir::OpSet{Convert});
   ir::scalarize(context.module, function, isNative);
   ir::rewrite(context.module, function, ops, lowerScalarMath);
 }

@@ -256,7 +256,8 @@ private:
 } // namespace
 
 void lowerTextures(const Context &context, ir::Function &function, SparseReads &sparseReads) {
-  constexpr auto ops = ir::OpSet::range(ir::Op::BufferSize, ir::Op::IsResident);
+  constexpr auto ops = ir::OpSet::of(
+      {ir::OpFamily::Buffer, ir::OpFamily::Sample, ir::OpFamily::Texture, ir::OpFamily::Residency});
   ir::rewrite(context.module, function, ops, [&](ir::Builder &builder, ir::Value *instruction) {
     return TextureLowering(context, builder, instruction, sparseReads).lower();
   });

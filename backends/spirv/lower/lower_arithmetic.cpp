@@ -132,7 +132,7 @@ Value *lowerTranscendental(Builder &builder, Value *instruction) {
 Value *lower(Builder &builder, Value *instruction) {
   Module &module = builder.module;
   const Type *type = instruction->type;
-  if (instruction->op >= Op::Exp2 && instruction->op <= Op::Tanh) {
+  if (instruction->family() == OpFamily::Transcendental) {
     bool squares = instruction->is(Op::Pow) && instruction->operand(1) == module.number(type, 2);
     return squares ? builder.mul(instruction->operand(0), instruction->operand(0))
                    : lowerTranscendental(builder, instruction);

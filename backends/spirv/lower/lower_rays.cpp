@@ -87,7 +87,7 @@ public:
 
   void run() {
     constexpr OpSet ops = OpSet{Op::IgnoreHit, Op::AcceptHitAndEndSearch, Op::SystemQuery} |
-                          OpSet::range(Op::DispatchMesh, Op::RayQueryCommitted);
+                          OpSet::of({OpFamily::Dispatch, OpFamily::Ray, OpFamily::RayQuery});
     if (module.mayHave(ops))
       movePayloads();
     rewrite(module, unit.function, ops,

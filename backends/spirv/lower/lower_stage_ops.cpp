@@ -133,9 +133,8 @@ Value *lowerMeshOutputCounts(Context &context, Builder &builder, Value *instruct
 } // namespace
 
 void lowerStageOps(Context &context, Unit unit) {
-  constexpr OpSet ops = OpSet{Op::Barrier, Op::ReadClock, Op::Printf} |
-                        OpSet::range(Op::Discard, Op::Interpolate) |
-                        OpSet::range(Op::EmitVertex, Op::SetMeshOutputCounts);
+  constexpr OpSet ops =
+      OpSet{Op::Barrier, Op::ReadClock, Op::Printf} | OpSet::of({OpFamily::Pixel, OpFamily::Primitive});
   rewrite(context.module, unit.function, ops, [&](Builder &builder, Value *instruction) -> Value * {
     switch (instruction->op) {
     case Op::Discard: return lowerDiscard(context, instruction);

@@ -398,8 +398,8 @@ private:
 
 void lowerTextures(Context &context, Unit unit) {
   TextureLowering lowering(context, unit);
-  constexpr OpSet ops =
-      OpSet{Op::BufferSize, Op::Ddx, Op::Ddy, Op::SystemQuery} | OpSet::range(Op::Sample, Op::IsResident);
+  constexpr OpSet ops = OpSet{Op::BufferSize, Op::Ddx, Op::Ddy, Op::SystemQuery} |
+                        OpSet::of({OpFamily::Sample, OpFamily::Texture, OpFamily::Residency});
   rewrite(context.module, unit.function, ops,
           [&](Builder &builder, Value *instruction) { return lowering.lower(builder, instruction); });
 }

@@ -245,7 +245,7 @@ void lowerWaves(Context &context, Unit unit) {
   if (context.module.mayHave({Op::Switch}))
     convertSwitches(context.module, unit.function.body);
   rewrite(
-      context.module, unit.function, OpSet::range(Op::SystemQuery, Op::QuadAll),
+      context.module, unit.function, OpSet::of({OpFamily::Query, OpFamily::Wave, OpFamily::Quad}),
       [&](Builder &, Value *instruction) { return WaveLowering(context, unit.stage(), instruction).run(); });
 }
 

@@ -101,7 +101,7 @@ private:
 } // namespace
 
 void splitMerges(Module &module, Value *instruction, llvm::function_ref<bool(const Type *)> shouldSplit) {
-  if (instruction->effect() >= Effect::Structure)
+  if (isControl(instruction->effect()))
     MergeSplitter(module, shouldSplit).visit(instruction);
 }
 

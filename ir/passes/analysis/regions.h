@@ -21,7 +21,7 @@ bool encloses(const Region *outer, const Region *inner);
 
 /// Whether `value`, which comes before the place in question, is in scope in `region`.
 inline bool isVisibleIn(const Value *value, const Region *region) {
-  return value->op < Op::Param || encloses(definingRegion(value), region);
+  return !value->isLocal() || encloses(definingRegion(value), region);
 }
 
 /// Whether its operands, but for a NextIf's condition, become the parameters or results of a construct.
@@ -75,6 +75,12 @@ inline void replace(Value *value, Value *replacement) {
   value->replacement = replacement;
   value->parent->remove(value);
 }
+
+inline bool exitsTo(const Value *terminator, const Construct &construct) {
+  return terminator->op == Op::Exit && terminator->target == &construct;
+}
+
+inline bool isBareExit(const Region &arm) { return arm.first == arm.last && exitsTo(arm.last, *arm.owner); }
 
 bool holdsConstructs(const Region &region);
 

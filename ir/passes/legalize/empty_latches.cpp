@@ -32,6 +32,9 @@ static void emptyLatch(Module &module, Construct &loop) {
 }
 
 void emptyLatches(Module &module) {
+  static constexpr OpSet ShaderEndingOps = {Op::IgnoreHit, Op::AcceptHitAndEndSearch};
+  if (!module.mayHave(ShaderEndingOps))
+    return;
   std::vector<bool> endingFunctions(module.functionCount());
   auto mayEndShader = [&](const Region &region) {
     bool found = false;

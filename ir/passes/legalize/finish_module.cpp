@@ -1,8 +1,8 @@
 #include "ir/core/address.h"
+#include "ir/evaluate/evaluate.h"
 #include "ir/passes/analysis/regions.h"
-#include "ir/passes/legalize/check_size.h"
 #include "ir/passes/passes.h"
-#include "ir/passes/rewrite/evaluate.h"
+#include "ir/verify/stage_rules.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/DenseSet.h>
@@ -11,27 +11,48 @@
 namespace hlslc::ir {
 namespace {
 
-void checkDescriptorIndex(PassContext &context, const Value &handle) {
+uint64_t scalarsIn(const Value *value) { return value->type->isNumeric() ? value->type->leafCount : 1; }
+
+/// About how many instructions a target that has only scalars makes of it.
+uint64_t scalarSize(const Value &instruction) {
+  if (instruction.op == Op::Construct || instruction.op == Op::Extract)
+    return 1;
+  uint64_t widest = scalarsIn(&instruction), total = 1;
+  for (const Value *operand : instruction.operands) {
+    widest = std::max(widest, scalarsIn(operand));
+    total += scalarsIn(operand);
+  }
+  // Each value that goes to a merge is as good as a move.
+  return isControl(instruction.effect()) ? total : widest * opInfo(instruction.op).steps;
+}
+
+/// Unrolling leaves indices past the end in turns that a condition skips, and validators refuse them.
+void keepIndexInRange(PassContext &context, Value &handle, bool isConditional) {
   const Global &resource = *handle.operand(0)->asGlobal();
-  const Value *index = handle.operand(1);
-  if (index->op == Op::Constant && resource.descriptorCount() != 0 &&
-      index->bits >= resource.descriptorCount())
+  const uint64_t count = resource.descriptorCount();
+  Value *&index = handle.operands[1];
+  if (index->op != Op::Constant || count == 0 || index->bits < count)
+    return;
+  if (!isConditional)
     context.diagnostics.error(handle.loc,
                               fmt::format("index {} is out of bounds for '{}', which has {} elements",
-                                          index->bits, resource.name, resource.descriptorCount()));
+                                          index->bits, resource.name, count));
+  index = context.module.uint32(count - 1);
 }
 
 /// What the finished functions hold.
 struct Contents {
-  SizeCheck size;
   OpSet ops;
   llvm::DenseSet<const Value *> globals;
 };
 
 void finishFunction(PassContext &context, Function &function, Contents &contents) {
   Value *firstCode = nullptr;
+  bool mayHaveReturned = false;
   forEachInstruction(function.body, [&](Value *instruction) {
-    contents.size.add(*instruction);
+    // Paid for here, so that targets need no limit of their own.
+    context.spend(scalarSize(*instruction) * 8, instruction->loc,
+                  "splitting vectors and formulas into scalar operations");
     contents.ops.add(instruction->op);
     const size_t usedCount = usedOperands(instruction).size();
     for (auto [position, operand] : llvm::enumerate(instruction->operands)) {
@@ -44,8 +65,9 @@ void finishFunction(PassContext &context, Function &function, Contents &contents
       firstCode = instruction;
     else if (firstCode && instruction->op == Op::Var)
       moveBefore(instruction, firstCode);
+    mayHaveReturned |= instruction->op == Op::Return;
     if (instruction->op == Op::Handle)
-      checkDescriptorIndex(context, *instruction);
+      keepIndexInRange(context, *instruction, mayHaveReturned || instruction->parent->owner);
     if (instruction->op == Op::CounterIncrement || instruction->op == Op::CounterDecrement)
       if (Global *resource = resourceOf(instruction->operand(0)))
         resource->resource.hasCounter = true;
@@ -56,7 +78,8 @@ void finishFunction(PassContext &context, Function &function, Contents &contents
 
 void finishModule(PassContext &context) {
   Module &module = context.module;
-  Contents contents{SizeCheck(context.diagnostics)};
+  checkStages(module, context.diagnostics);
+  Contents contents;
   for (Function *function : module.functions)
     finishFunction(context, *function, contents);
   module.narrowOps(contents.ops);

@@ -1,58 +1,34 @@
 #include "ir/passes/rewrite/cloner.h"
 
-#include <fmt/core.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
-namespace {
 
-class CallGraphWalk {
-public:
-  CallGraphWalk(PassContext &context, llvm::function_ref<void(Value *)> inspect)
-      : context(context), inspect(inspect), states(context.module.functionCount()) {}
-
-  void visit(Function &function) {
-    if (states[function.id] != State::Unseen)
-      return;
-    states[function.id] = State::Open;
-    forEachInstruction(function.body, [&](Value *instruction) {
-      inspect(instruction);
-      if (instruction->op != Op::Call)
-        return;
-      if (states[instruction->callee->id] == State::Open)
-        context.diagnostics.error(
-            instruction->loc,
-            fmt::format("recursive functions are not allowed: '{}' calls itself", instruction->callee->name));
-      visit(*instruction->callee);
-    });
-    states[function.id] = State::Done;
-    order.push_back(&function);
-  }
-
-  std::vector<Function *> order;
-
-private:
-  enum class State : uint8_t { Unseen, Open, Done };
-  PassContext &context;
-  llvm::function_ref<void(Value *)> inspect;
-  std::vector<State> states;
-};
-
-} // namespace
-
-std::vector<Function *> orderFunctions(PassContext &context, llvm::ArrayRef<Function *> roots,
-                                       llvm::function_ref<void(Value *)> inspect) {
-  CallGraphWalk walk(context, inspect);
-  for (Function *root : roots)
-    walk.visit(*root);
-  return std::move(walk.order);
-}
-
-void inlineCalls(PassContext &context, Function &function) {
+static void inlineInto(PassContext &context, Function &function) {
   Region original = function.body;
   function.body.first = function.body.last = nullptr;
   Cloner cloner(context);
   cloner.builder.appendTo(function.body);
   cloner.cloneInstructions(original);
+}
+
+void inlineCalls(PassContext &context) {
+  Module &module = context.module;
+  if (!context.isOrdered)
+    orderFunctions(context);
+  if (context.diagnostics.hasErrors())
+    return;
+  emptyLatches(module);
+  const std::vector<Function *> roots = rootsOf(module);
+  const llvm::DenseSet<Function *> isRoot(roots.begin(), roots.end());
+  llvm::erase_if(module.functions,
+                 [&](Function *function) { return !function->isExternal && !isRoot.contains(function); });
+  module.recreateCode([&] {
+    for (Function *function : module.functions)
+      if (!function->isExternal)
+        inlineInto(context, *function);
+  });
 }
 
 } // namespace hlslc::ir

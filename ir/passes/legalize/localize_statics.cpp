@@ -64,7 +64,8 @@ void localize(Module &module, Function &function) {
 
 } // namespace
 
-void localizeStatics(Module &module) {
+void localizeStatics(PassContext &context) {
+  Module &module = context.module;
   if (llvm::none_of(module.globals, isOrdinaryStatic))
     return;
   markUnwrittenAsConstant(module);

@@ -13,7 +13,7 @@
 namespace hlslc::ir {
 namespace {
 
-constexpr uint64_t MostLeaves = 1 << 16;
+constexpr uint64_t MaxLeaves = 1 << 16;
 
 /// Numbers the slots within types.
 class SlotCounter {
@@ -68,7 +68,7 @@ private:
     uint32_t firstSlot = 0;
   };
   /// Where a ref points: at the slots from `offset`, or into that one slot.
-  struct Place {
+  struct SlotRef {
     uint32_t variable = 0;
     uint32_t offset = 0;
   };
@@ -98,14 +98,14 @@ private:
     if (instruction->op == Op::Var) {
       const Type *type = instruction->type->element;
       places[instruction] = {static_cast<uint32_t>(variables.size()), 0};
-      variables.push_back({type, instruction->loc, type->leafCount <= MostLeaves});
+      variables.push_back({type, instruction->loc, type->leafCount <= MaxLeaves});
       return;
     }
     for (Value *operand : instruction->operands) {
-      const Place *found = operand->type->isRef() ? places.find(operand) : nullptr;
+      const SlotRef *found = operand->type->isRef() ? places.find(operand) : nullptr;
       if (!found || instruction->op == Op::Load || instruction->op == Op::Store)
         continue;
-      Place place = *found;
+      SlotRef place = *found;
       Variable &variable = variables[place.variable];
       const Type *whole = operand->type->element;
       if (instruction->op != Op::Member && instruction->op != Op::Element) {
@@ -123,14 +123,18 @@ private:
   }
 
   std::optional<uint32_t> slotOf(const Value *ref) {
-    const Place *place = places.find(ref);
+    const SlotRef *place = places.find(ref);
     if (!place || !variables[place->variable].isPromotable)
       return std::nullopt;
     return variables[place->variable].firstSlot + place->offset;
   }
 
+  bool spend(uint64_t moves, SourceLoc loc) {
+    return context.spend(moves * 2, loc, "copying aggregates, and merging variables where branches meet");
+  }
+
   bool canAffordCopy(const Type *type, SourceLoc loc) {
-    return !type->isAggregate() || context.spendMoves(slotCounter.count(type), loc);
+    return !type->isAggregate() || spend(slotCounter.count(type), loc);
   }
 
   static bool isWithinSlot(const Value *ref) {
@@ -169,9 +173,9 @@ private:
       return set(slot++, value);
     // The parts of any other value take an instruction each, which is far larger than an operand.
     constexpr uint64_t MovesPerExtract = 4;
-    bool listsParts = value->op == Op::Construct || value->op < Op::Param;
+    bool listsParts = value->op == Op::Construct || !value->isLocal();
     if (value->type->leafCount == 0 ||
-        (!listsParts && !context.spendMoves(MovesPerExtract * value->type->count, builder.loc)))
+        (!listsParts && !spend(MovesPerExtract * value->type->count, builder.loc)))
       return;
     for (uint32_t part = 0; part < value->type->count; ++part)
       write(builder.extract(value, part), slot);
@@ -202,7 +206,7 @@ private:
         visitConstruct(*construct);
       else if (instruction->isTerminator())
         visitTerminator(*instruction);
-      else if (instruction->op >= Op::Var && instruction->op <= Op::Store)
+      else if (instruction->family() == OpFamily::Memory)
         visitAccess(*instruction);
     }
   }
@@ -238,7 +242,7 @@ private:
       if (terminator.op == Op::Next)
         return;
     }
-    if (!context.spendMoves(trail.size() - frame.trailStart, terminator.target->loc))
+    if (!spend(trail.size() - frame.trailStart, terminator.target->loc))
       return;
     Edge &edge =
         (terminator.op == Op::Continue ? frame.continues : frame.exits).emplace_back(Edge{&terminator});
@@ -269,7 +273,7 @@ private:
     for (auto [row, edge] : llvm::enumerate(edges)) {
       for (auto [slot, value] : edge.values) {
         if (slots[slot].column == 0) {
-          if (!context.spendMoves(edges.size(), edge.terminator->target->loc))
+          if (!spend(edges.size(), edge.terminator->target->loc))
             return;
           changed.push_back(slot);
           slots[slot].column = changed.size();
@@ -301,7 +305,7 @@ private:
         if (!first || *first >= frame.outerSlots)
           return;
         uint32_t count = slotCounter.count(instruction->operand(1)->type);
-        if (context.spendMoves(count, loop.loc))
+        if (spend(count, loop.loc))
           llvm::append_range(frame.loopSlots, llvm::seq(*first, *first + count));
       });
     }
@@ -342,7 +346,7 @@ private:
   Builder builder;
   SlotCounter slotCounter;
   std::vector<Variable> variables;
-  ValueMap<Place> places;
+  ValueMap<SlotRef> places;
   ValueMap<Frame *> frames;
   std::vector<Slot> slots;
   std::vector<Change> trail;
@@ -353,6 +357,8 @@ private:
 
 } // namespace
 
-bool promoteVariables(PassContext &context, Function &function) { return Promoter(context).run(function); }
+void promoteVariables(PassContext &context, Function &function) {
+  context.hasProgress |= Promoter(context).run(function);
+}
 
 } // namespace hlslc::ir

@@ -3,6 +3,10 @@
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/passes.h"
 
+// A precise value depends on its operands, and on every condition that decides whether, or how often, they
+// are computed. So the mark spreads from an instruction to the construct around it, from a merged value to
+// its construct, and from a construct to its selector and to the terminators that name it.
+
 namespace hlslc::ir {
 
 static bool storesPreciseOutput(Value *instruction) {
@@ -10,35 +14,40 @@ static bool storesPreciseOutput(Value *instruction) {
   return output && !output->interface.elements.empty() && output->interface.elements[0].precise;
 }
 
-void propagatePrecise(Module &module, Function &function) {
-  Values pending, sharedStores;
+void propagatePrecise(PassContext &context, Function &function) {
+  Values pending, sharedStores, returns;
   FlowIndex index(function, [&](Value *instruction) {
-    if (module.options.ieeeStrict || instruction->op == Op::Precise || instruction->has(FlagPrecise) ||
-        storesPreciseOutput(instruction))
+    if (context.module.options.ieeeStrict || isPrecise(*instruction) || storesPreciseOutput(instruction))
       pending.push_back(instruction);
     else if (instruction->op == Op::Store && rootOf(instruction->operand(0))->op == Op::Global)
       sharedStores.push_back(instruction);
+    else if (instruction->op == Op::Return)
+      returns.push_back(instruction);
   });
+  // An early return decides whether anything after it is computed.
+  if (!pending.empty())
+    pending.append(returns);
   auto reach = [&](Value *value) { pending.push_back(value); };
   while (!pending.empty()) {
     Value *value = pending.pop_back_val();
-    if (value->op < Op::Global || !index.mark(value))
+    if (value->isLiteral() || !index.mark(value))
       continue;
     if (value->op == Op::Global) {
       for (Value *store : sharedStores)
         if (rootOf(store->operand(0)) == value)
           reach(store);
-    } else if (value->op == Op::Var) {
-      index.forEachWriter(value, reach);
-    } else if (!value->isInstruction()) {
-      index.forEachIncoming(value, reach);
-      // Which value is merged depends on the branch as much as on the values.
-      if (value->op == Op::Result && value->target->op == Op::If)
-        reach(value->target->operand(0));
-    } else if (value->effect() < Effect::Structure) {
-      value->flags |= FlagPrecise;
-      pending.append(value->operands.begin(), value->operands.end());
+      continue;
     }
+    if (Construct *owner = value->op == Op::Result ? value->target : value->parent->owner)
+      reach(owner);
+    if (value->op == Op::Var || value->isConstruct())
+      index.forEachWriter(value, reach);
+    if (!value->isInstruction())
+      index.forEachIncoming(value, reach);
+    else if (value->op != Op::Return)
+      llvm::append_range(pending, usedOperands(value));
+    if (value->isInstruction() && value->op != Op::Var && !isControl(value->effect()))
+      value->flags |= FlagPrecise;
   }
   forEachInstruction(function.body, [](Value *instruction) {
     forwardOperands(instruction);

@@ -1,4 +1,5 @@
 #include "ir/core/value_map.h"
+#include "ir/passes/analysis/memory.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/optimize.h"
 
@@ -10,11 +11,13 @@ namespace {
 
 class DeadCodeRemover {
 public:
+  explicit DeadCodeRemover(const Module &module) : module(module) {}
+
   void run(Function &function) {
     // The function's own node owns its body, and is always live.
     uint32_t whole = nodes.numberOf(&functionKey);
     keep(whole);
-    addRegion(function.body, whole);
+    addRegion(function.body, whole, whole);
     while (!pending.empty()) {
       const Node &node = nodes.item(pending.pop_back_val());
       keep(node.owner);
@@ -42,18 +45,22 @@ private:
   }
 
   void addEdge(uint32_t user, Value *needed) {
-    if (needed->op < Op::Param)
+    if (!needed->isLocal())
       return;
     uint32_t number = nodes.numberOf(needed);
     edges.push_back({number, nodes.item(user).lastEdge});
     nodes.item(user).lastEdge = edges.size();
   }
 
-  void addRegion(const Region &region, uint32_t owner) {
+  /// `loop` is the innermost one, or else the function.
+  void addRegion(const Region &region, uint32_t owner, uint32_t loop) {
     for (Value *instruction : region) {
       forwardOperands(instruction);
       uint32_t number = addNode(instruction, owner);
       addDependencies(instruction, number);
+      // A loop with no effect is taken to end, unless it may be waiting for another thread.
+      if (!nodes.item(loop).isLive && readsSharedMemory(module, *instruction))
+        keep(loop);
       Construct *construct = instruction->asConstruct();
       if (!construct)
         continue;
@@ -62,13 +69,13 @@ private:
       for (const Region *inner : construct->regions) {
         for (Value *param : inner->params)
           addNode(param, number);
-        addRegion(*inner, number);
+        addRegion(*inner, number, construct->op == Op::Loop ? number : loop);
       }
     }
   }
 
   /// A store into a Var matters only once something reads the Var, and a passed value only if what receives
-  /// it does. A loop with no effect is taken to end.
+  /// it does.
   void addDependencies(Value *instruction, uint32_t number) {
     for (Value *operand : usedOperands(instruction))
       addEdge(number, operand);
@@ -139,6 +146,7 @@ private:
     merged = merged.take_front(kept);
   }
 
+  const Module &module;
   Value functionKey;
   ValueMap<Node> nodes;
   std::vector<Edge> edges;
@@ -147,6 +155,6 @@ private:
 
 } // namespace
 
-void removeDeadCode(Module &, Function &function) { DeadCodeRemover().run(function); }
+void removeDeadCode(Module &module, Function &function) { DeadCodeRemover(module).run(function); }
 
 } // namespace hlslc::ir

@@ -59,6 +59,18 @@ void flagNonUniformHandles(Function &function, FlowIndex &index) {
   });
 }
 
+void reportUnresolved(PassContext &context, Function &function) {
+  if (context.diagnostics.hasErrors())
+    return;
+  forEachInstruction(function.body, [&](Value *instruction) {
+    for (const Value *operand : instruction->operands)
+      if (operand->op == Op::Undef && (operand->type->hasHandles || operand->type->isVoid()) &&
+          !operand->type->isAggregate() && instruction->op != Op::Construct)
+        context.diagnostics.error(instruction->loc,
+                                  "this resource has no value yet; assign it one before using it");
+  });
+}
+
 class HandleResolver {
 public:
   HandleResolver(PassContext &context, Function &function)
@@ -69,11 +81,14 @@ public:
     if (hasNonUniform)
       flagNonUniformHandles(function, index);
     if (carriers.empty())
-      return;
+      return reportUnresolved(context, function);
     findOrigins();
     for (Value *carrier : carriers)
       retype(carrier);
     forEachInstruction(function.body, [&](Value *instruction) { rewriteOperands(instruction); });
+    reportUnresolved(context, function);
+    if (!context.diagnostics.hasErrors())
+      removeDeadCode(module, function);
   }
 
 private:
@@ -166,9 +181,10 @@ private:
     Origin origin = origins.lookup(carrier);
     if (origin.conflict)
       context.diagnostics.error(
-          user->loc, fmt::format("local resource not guaranteed to map to a unique global resource: "
-                                 "it may be {} or {}",
-                                 nameOf(origin.example), nameOf(origin.conflict)));
+          user->loc,
+          fmt::format("this may be {} or {}, but each use of a resource must come down to one global; "
+                      "move the use into each branch, or index an array of resources",
+                      nameOf(origin.example), nameOf(origin.conflict)));
     if (!origin.example)
       return module.undef(module.voidType());
     if (!isHandleOp(origin.example))
@@ -190,7 +206,7 @@ private:
     Values candidates;
     llvm::copy_if(llvm::make_first_range(queries), std::back_inserter(candidates),
                   [&](Value *query) { return query->type == queryType; });
-    if (!context.spend(candidates.size() * 2, user->loc))
+    if (!context.spend(candidates.size(), user->loc, "choosing between ray queries"))
       return;
     builder.insertBefore(user);
     builder.loc = user->loc;
@@ -214,7 +230,7 @@ private:
     if (isLocalRef && instruction->op == Op::Element)
       return retype(instruction);
     bool passesOn = isLocalRef || origins.contains(instruction) || passesValues(instruction);
-    bool usesQuery = instruction->op >= Op::RayQueryTrace && instruction->op <= Op::RayQueryCommitted;
+    bool usesQuery = instruction->family() == OpFamily::RayQuery && instruction->op != Op::RayQueryCreate;
     Value *chosenQuery = usesQuery ? origins.lookup(instruction->operand(0)).conflict : nullptr;
     if (chosenQuery && chosenQuery->op != Op::RayQueryCreate)
       chosenQuery = nullptr;
@@ -248,22 +264,11 @@ void hoistRayQueries(Function &function) {
   });
 }
 
-void reportUnresolved(PassContext &context, Function &function) {
-  forEachInstruction(function.body, [&](Value *instruction) {
-    for (const Value *operand : instruction->operands)
-      if (operand->op == Op::Undef && (operand->type->hasHandles || operand->type->isVoid()) &&
-          !operand->type->isAggregate() && instruction->op != Op::Construct)
-        context.diagnostics.error(instruction->loc, "a resource is used before it has been assigned");
-  });
-}
-
 } // namespace
 
 void resolveHandles(PassContext &context, Function &function) {
   hoistRayQueries(function);
   HandleResolver(context, function).run();
-  if (!context.diagnostics.hasErrors())
-    reportUnresolved(context, function);
 }
 
 } // namespace hlslc::ir

@@ -13,7 +13,7 @@ public:
 
   /// Rebuilds `value` with each read of an input replaced by an interpolation of it. Null if it is computed.
   Value *interpolate(Value *value) {
-    if (value->op < Op::Param)
+    if (!value->isLocal())
       return value;
     if (Value *known = rebuilt.lookup(value))
       return known;
@@ -73,8 +73,9 @@ void resolveInterpolation(PassContext &context, Function &function) {
     if (Value *result = Interpolator(builder, *instruction).interpolate(instruction->operand(0)))
       replace(instruction, result);
     else
-      context.diagnostics.error(instruction->loc,
-                                "attribute evaluation can only be done on values taken directly from inputs");
+      context.diagnostics.error(
+          instruction->loc, "only a pixel shader's input can be interpolated, and this value is computed; "
+                            "interpolate the input, and compute afterwards");
   });
 }
 

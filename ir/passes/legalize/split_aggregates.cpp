@@ -1,4 +1,5 @@
 #include "ir/core/address.h"
+#include "ir/passes/analysis/memory.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/passes.h"
 
@@ -9,22 +10,26 @@ namespace hlslc::ir {
 namespace {
 
 /// An array with more leaves than this is filled by a loop, where its value allows.
-constexpr uint64_t MostUnrolledLeaves = 256;
+constexpr uint64_t MaxUnrolledLeaves = 256;
 
 bool isSplit(const Type *type) {
   return type->isAggregate() || (type->isMatrix() && !type->isProperMatrix());
 }
 
-bool isLargeArray(const Type *type) { return type->isArray() && type->leafCount > MostUnrolledLeaves; }
+bool canSplit(PassContext &context, const Type *type, SourceLoc loc) {
+  return context.spend(uint64_t{type->count} * 4, loc, "copying aggregates");
+}
+
+bool isLargeArray(const Type *type) { return type->isArray() && type->leafCount > MaxUnrolledLeaves; }
 
 /// The store that takes a large loaded value before anything else can be written, or null. Raw addresses are
 /// left out, as only they can overlap in part.
 Value *largeCopyOf(Value *load) {
   Op root = rootOf(load->operand(0))->op;
-  if (load->type->leafCount <= MostUnrolledLeaves || root == Op::RawRef || root == Op::DeviceRef)
+  if (load->type->leafCount <= MaxUnrolledLeaves || root == Op::RawRef || root == Op::DeviceRef)
     return nullptr;
   Value *next = load->next;
-  while (next->effect() <= Effect::Address || next->op == Op::Var)
+  while (isStateless(next->effect()) || next->op == Op::Var)
     next = next->next;
   return next->op == Op::Store && next->operand(1) == load ? next : nullptr;
 }
@@ -32,16 +37,14 @@ Value *largeCopyOf(Value *load) {
 /// Its own folding takes apart what it loads, but it merges nothing, as it also builds loops.
 class AggregateSplitter : FoldingBuilder {
 public:
-  explicit AggregateSplitter(PassContext &context) : FoldingBuilder(context.module, {}), context(context) {
-    reusesValues = false;
-  }
+  explicit AggregateSplitter(PassContext &context) : FoldingBuilder(context.module, {}), context(context) {}
 
   void visit(Value *instruction) {
     forwardOperands(instruction);
     insertBefore(instruction);
     loc = instruction->loc;
     if (instruction->op == Op::Load) {
-      if (!isSplit(instruction->type) || isInvariantLoad(instruction))
+      if (!isSplit(instruction->type) || isInvariantLoad(module, instruction))
         return;
       if (Value *copying = largeCopyOf(instruction))
         copySources[copying] = instruction->operand(0);
@@ -55,14 +58,14 @@ public:
         replace(instruction, module.none());
       }
     } else if (instruction->op == Op::Call || instruction->op == Op::Return ||
-               instruction->op >= Op::Printf) {
+               instruction->family() == OpFamily::Vulkan) {
       for (Value *&operand : instruction->operands)
         operand = rebuild(operand);
     }
   }
 
 private:
-  bool afford(const Type *type) { return type->leafCount > 0 && context.spend(type->count, loc); }
+  bool afford(const Type *type) { return type->leafCount > 0 && canSplit(context, type, loc); }
 
   Value *loadParts(Value *ref) {
     const Type *type = ref->type->element;
@@ -110,7 +113,7 @@ private:
     const Type *type = value->type;
     if (!isSplit(type) || value->op == Op::Undef)
       return store(ref, value);
-    if (isLargeArray(type) && isInvariantLoad(value))
+    if (isLargeArray(type) && isInvariantLoad(module, value))
       return copyParts(ref, value->operand(0));
     if (isLargeArray(type) && value->op == Op::ConstantComposite && llvm::all_equal(value->operands))
       return forEachPart(type, [&](auto partOf) { storeParts(partOf(ref), value->operand(0)); });
@@ -121,7 +124,7 @@ private:
 
   /// The same value, as Constructs of its leaves.
   Value *rebuild(Value *value) {
-    if (!isSplit(value->type) || value->op < Op::Param || !afford(value->type))
+    if (!isSplit(value->type) || !value->isLocal() || !afford(value->type))
       return value;
     Values all;
     for (unsigned index = 0; index < value->type->count; ++index)
@@ -133,47 +136,16 @@ private:
   llvm::DenseMap<Value *, Value *> copySources;
 };
 
-bool isWholeOperand(const Value *user, const Value *ref) {
-  if (ref->op == Op::Var)
-    return true;
-  if (ref->op != Op::Global || user->op == Op::Call)
-    return false;
-  return ref->type->space == Space::Payload ||
-         (user->op == Op::DispatchMesh && ref->type->space == Space::Workgroup);
-}
-
 } // namespace
 
 void splitAggregates(PassContext &context, Function &function) {
   forEachInstruction(function.body, [&](Value *instruction) {
     forwardOperands(instruction);
     splitMerges(context.module, instruction,
-                [&](const Type *type) { return isSplit(type) && context.spend(type->count, function.loc); });
+                [&](const Type *type) { return isSplit(type) && canSplit(context, type, instruction->loc); });
   });
   AggregateSplitter splitter(context);
   forEachInstruction(function.body, [&](Value *instruction) { splitter.visit(instruction); });
-}
-
-void copyWholeOperands(Module &module, Function &function) {
-  Builder builder(module);
-  forEachInstruction(function.body, [&](Value *instruction) {
-    Op op = instruction->op;
-    bool readsOnly = op == Op::ReportHit || op == Op::DispatchMesh;
-    if (!readsOnly && op != Op::Call && op != Op::TraceRay && op != Op::CallShader)
-      return;
-    builder.loc = instruction->loc;
-    for (Value *&ref : instruction->operands) {
-      if (!ref->type->isRef() || isWholeOperand(instruction, ref))
-        continue;
-      builder.insertBefore(instruction);
-      Value *copy = builder.variable(ref->type->element);
-      builder.store(copy, builder.load(ref));
-      builder.insertBefore(instruction->next);
-      if (!readsOnly && !isReadOnly(ref->type->space))
-        builder.store(ref, builder.load(copy));
-      ref = copy;
-    }
-  });
 }
 
 } // namespace hlslc::ir

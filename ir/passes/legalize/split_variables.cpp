@@ -44,7 +44,7 @@ public:
   void findPinned(Function &function) {
     forEachInstruction(function.body, [&](Value *instruction) {
       forwardOperands(instruction);
-      if (instruction->op >= Op::Member && instruction->op <= Op::AtomicCompareExchange)
+      if (instruction->family() == OpFamily::Memory || instruction->family() == OpFamily::Atomic)
         return;
       for (Value *operand : instruction->operands)
         if (operand->type->isRef())
@@ -130,13 +130,14 @@ void numberStreams(Module &module, Function &function) {
 
 } // namespace
 
-void splitVariables(Module &module, Function &function) {
-  VariableSplitter splitter(module);
+void splitVariables(PassContext &context, Function &function) {
+  VariableSplitter splitter(context.module);
   splitter.findPinned(function);
   splitter.split(function, Op::Var);
 }
 
-void splitGlobals(Module &module) {
+void splitGlobals(PassContext &context) {
+  Module &module = context.module;
   for (EntryPoint &entry : module.entryPoints)
     if (entry.stage == Stage::Geometry)
       numberStreams(module, *entry.function);

@@ -1,6 +1,6 @@
+#include "ir/evaluate/evaluate.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/rewrite/cloner.h"
-#include "ir/passes/rewrite/evaluate.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
@@ -15,8 +15,8 @@ struct SizeLimits {
   uint64_t withLocalArray; ///< Unrolling it may free the array from memory.
   uint64_t marked;
 };
-constexpr uint64_t MostUnrolled = 400'000;
-constexpr SizeLimits UsualLimits = {24, 96, MostUnrolled};
+constexpr uint64_t MaxUnrolled = 400'000;
+constexpr SizeLimits UsualLimits = {24, 96, MaxUnrolled};
 constexpr SizeLimits LimitsIfDriverUnrolls = {12, 24, 40};
 
 /// Runs a loop on constants alone, to find a turn in which it is sure to end.
@@ -38,7 +38,7 @@ public:
     uint64_t work = 0;
     for (Region *region : loop.regions) {
       forEachInstruction(*region, [&](Value *instruction) {
-        bool isFree = instruction->effect() >= Effect::Structure || instruction->type->isRef() ||
+        bool isFree = isControl(instruction->effect()) || instruction->type->isRef() ||
                       valueOf(instruction->op == Op::Select ? instruction->operand(0) : instruction);
         work += !isFree;
       });
@@ -95,7 +95,7 @@ private:
   /// The constant that `value` is in this turn, or null.
   Value *valueOf(Value *value) {
     value = resolved(value);
-    if (value->op < Op::Param)
+    if (!value->isLocal())
       return value->isConstant() ? value : nullptr;
     if (auto found = known.find(value); found != known.end())
       return found->second;
@@ -209,18 +209,18 @@ struct LoopContents {
       indexedVariables.push_back(rootOf(instruction->operand(0)));
       needsConstants |= instruction->type->element->hasHandles;
     }
-    bool samples = instruction->op >= Op::Sample && instruction->op <= Op::SampleGrad;
+    bool samples = instruction->family() == OpFamily::Sample;
     if (samples || instruction->op == Op::TexelLoad)
-      needsConstants |= instruction->operand(samples ? 3 : 2)->op >= Op::Param;
+      needsConstants |= instruction->operand(samples ? 3 : 2)->isLocal();
   }
 };
 
 class Unroller {
 public:
-  Unroller(PassContext &context, const Function &function, bool isFirstTime)
-      : context(context), limits(context.options.keepsUnrollHints ? LimitsIfDriverUnrolls : UsualLimits),
-        cloner(context) {
-    if (isFirstTime && context.module.mayHave({Op::Var}))
+  Unroller(PassContext &context, const Function &function, bool takesSmallLoops)
+      : context(context), takesSmallLoops(takesSmallLoops),
+        limits(context.options.keepsUnrollHints ? LimitsIfDriverUnrolls : UsualLimits), cloner(context) {
+    if (takesSmallLoops && !std::exchange(context.hasUnrolled, true) && context.module.mayHave({Op::Var}))
       stuck.emplace(context.module, function, limits);
   }
 
@@ -238,13 +238,14 @@ public:
     }
   }
 
-  bool unrolledAny = false;
-
 private:
+  /// The instructions that can still be made, and taken through the later passes.
+  uint64_t affordable() const { return context.module.meter.bytesLeft() / 512; }
+
   uint64_t allowedSize(const Construct &loop, const LoopContents &contents) const {
     if (contents.needsConstants || loop.hint() == ControlHint::Unroll)
-      return std::min(contents.needsConstants ? MostUnrolled : limits.marked, context.budget / 4);
-    if (context.module.options.optimizationLevel == 0 || contents.hasLoops)
+      return std::min(contents.needsConstants ? MaxUnrolled : limits.marked, affordable() / 4);
+    if (!takesSmallLoops || contents.hasLoops)
       return 0;
     bool mayFreeArray = stuck && llvm::any_of(contents.indexedVariables,
                                               [&](Value *variable) { return !stuck->contains(variable); });
@@ -261,16 +262,17 @@ private:
     // The last turn of a loop that tests first does no work.
     TripCounter counter(context.module, loop);
     auto turns = counter.count(allowed / counter.workPerTurn() + 1);
-    if (!turns || *turns * contents.size > context.budget / 2)
+    if (!turns || *turns * contents.size > affordable() / 2)
       return;
     Construct *whole = cloner.unroll(loop, *turns);
     for (auto [result, replacement] : llvm::zip(loop.results, whole->results))
       result->replacement = replacement;
     loop.parent->remove(&loop);
-    unrolledAny = true;
+    context.hasProgress = true;
   }
 
   PassContext &context;
+  const bool takesSmallLoops;
   const SizeLimits &limits;
   Cloner cloner;
   std::optional<StuckVariables> stuck; ///< Absent if arrays do not count.
@@ -278,10 +280,12 @@ private:
 
 } // namespace
 
-bool unrollLoops(PassContext &context, Function &function, bool isFirstTime) {
-  Unroller unroller(context, function, isFirstTime);
-  unroller.visit(function.body);
-  return unroller.unrolledAny;
+void unrollRequiredLoops(PassContext &context, Function &function) {
+  Unroller(context, function, false).visit(function.body);
+}
+
+void unrollLoops(PassContext &context, Function &function) {
+  Unroller(context, function, true).visit(function.body);
 }
 
 } // namespace hlslc::ir

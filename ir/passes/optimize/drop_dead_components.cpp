@@ -19,20 +19,20 @@ public:
       : index(function, [this](Value *instruction) {
           if (instruction->op == Op::Construct && instruction->type->isVector())
             constructs.push_back(instruction);
-          if (instruction->effect() >= Effect::Write)
+          if (hasSideEffect(instruction->effect()))
             demand(instruction, Everything);
         }) {
     while (!pending.empty())
       propagate(pending.pop_back_val());
   }
 
-  Components wanted(Value *value) const { return value->op < Op::Param ? Everything : demands.lookup(value); }
+  Components wanted(Value *value) const { return !value->isLocal() ? Everything : demands.lookup(value); }
 
   std::vector<Value *> constructs;
 
 private:
   void demand(Value *value, Components components) {
-    if (value->op < Op::Param || components == 0)
+    if (!value->isLocal() || components == 0)
       return;
     Components &known = demands[value];
     components = value->type->isVector() ? components | known : Everything;
@@ -49,7 +49,7 @@ private:
     // An unwanted component of an integer division must still not divide by zero.
     bool divides = (value->op == Op::Div || value->op == Op::Rem) && value->type->isInteger();
     bool isByComponent = value->op == Op::Select ||
-                         (isComponentwise(value->op) && value->effect() <= Effect::Derivative && !divides);
+                         (isComponentwise(value->op) && value->effect() != Effect::Wave && !divides);
     for (unsigned position = 0; position < usedOperands(value).size(); ++position) {
       if (value->op == Op::Construct && value->type->isVector())
         demand(value->operand(position), components >> position & 1);
@@ -65,7 +65,7 @@ private:
 
 } // namespace
 
-void dropDeadComponents(Function &function) {
+void dropDeadComponents(PassContext &, Function &function) {
   DemandAnalysis analysis(function);
   for (Value *construct : analysis.constructs) {
     Components wanted = analysis.wanted(construct);

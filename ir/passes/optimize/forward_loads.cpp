@@ -1,21 +1,12 @@
 #include "ir/passes/optimize/forward_loads.h"
 
 #include "ir/core/address.h"
+#include "ir/passes/analysis/memory.h"
 #include "ir/passes/analysis/regions.h"
 
 namespace hlslc::ir {
 
 static bool isVariable(const Value *root) { return root->op == Op::Var || root->op == Op::Global; }
-
-/// Whether only this shader's own instructions, as far as it may tell, change the memory.
-static bool isSteady(Value *root) {
-  if (const Global *global = root->asGlobal())
-    return !global->spirvStorageClass && global->decorations.empty();
-  if (root->op != Op::RecordRef && root->op != Op::RawRef)
-    return root->op == Op::Var;
-  const Global *resource = resourceOf(root->operand(0));
-  return resource && !resource->resource.coherent;
-}
 
 void LoadForwarder::noteStore(Value &store, Value *memory) {
   Contents &known = contents[store.operand(0)];
@@ -34,6 +25,11 @@ Value *LoadForwarder::visit(Value *instruction) {
     return nullptr;
   }
   Value *ref = instruction->operand(0), *root = rootOf(ref);
+  // A ref parameter may stand for any memory.
+  if (root->op == Op::Param) {
+    instruction->op == Op::Store ? forget() : keepStores();
+    return nullptr;
+  }
   Value *memory = isVariable(root) ? root : nullptr;
   if (instruction->op == Op::Store) {
     writtenAt[memory] = ++now;

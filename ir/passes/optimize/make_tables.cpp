@@ -7,7 +7,7 @@ namespace hlslc::ir {
 namespace {
 
 /// A table may be this many times as large as the part of it that is written.
-constexpr uint64_t MostSparseness = 4;
+constexpr uint64_t MaxSparseness = 4;
 
 struct Candidate {
   bool isTable = true;
@@ -55,7 +55,8 @@ void replaceWithTable(Module &module, Value *variable, const Candidate &candidat
 } // namespace
 
 // A load before the store of its scalar would be undefined, so the order of the two does not matter.
-void makeTables(Module &module, Function &function) {
+void makeTables(PassContext &context, Function &function) {
+  Module &module = context.module;
   llvm::MapVector<Value *, Candidate> candidates;
   forEachInstruction(function.body, [&](Value *instruction) {
     if (instruction->op == Op::Var && instruction->type->element->isArray() &&
@@ -69,9 +70,21 @@ void makeTables(Module &module, Function &function) {
         found->second.isTable = instruction->op == Op::Store && noteStore(module, found->second, instruction);
     }
   });
+  candidates.remove_if([](const auto &entry) {
+    const auto &[variable, candidate] = entry;
+    return !candidate.isTable ||
+           variable->type->element->leafCount > candidate.scalars.size() * MaxSparseness;
+  });
+  if (candidates.empty())
+    return;
   for (auto &[variable, candidate] : candidates)
-    if (candidate.isTable && variable->type->element->leafCount <= candidate.scalars.size() * MostSparseness)
-      replaceWithTable(module, variable, candidate);
+    replaceWithTable(module, variable, candidate);
+  Builder builder(module);
+  forEachInstruction(function.body, [&](Value *instruction) {
+    forwardOperands(instruction);
+    if (instruction->op == Op::Element)
+      instruction->type = builder.partRefType(instruction->operand(0)->type, 0);
+  });
 }
 
 } // namespace hlslc::ir

@@ -22,11 +22,14 @@ public:
       for (uint32_t link = state.lastLink; link != 0; link = links[link - 1].previous)
         receive(links[link - 1].to, state.constant);
     }
+    llvm::erase_if(merges, [&](Value *merge) { return !states[merge].constant; });
     for (Value *merge : merges) {
       merge->replacement = states[merge].constant;
-      if (merge->replacement && merge->isInstruction())
+      if (merge->isInstruction())
         merge->parent->remove(merge);
     }
+    if (!merges.empty())
+      forEachInstruction(function.body, forwardOperands);
   }
 
 private:
@@ -74,6 +77,6 @@ private:
 
 } // namespace
 
-void propagateConstants(Function &function) { ConstantPropagation().run(function); }
+void propagateConstants(PassContext &, Function &function) { ConstantPropagation().run(function); }
 
 } // namespace hlslc::ir

@@ -2,13 +2,13 @@
 
 #include "ir/passes/analysis/regions.h"
 
-#include <fmt/core.h>
-
 namespace hlslc::ir {
+
+constexpr llvm::StringLiteral Work = "inlining calls and unrolling loops";
 
 Value *Cloner::mapped(Value *value) {
   value = resolved(value);
-  Mapping *mapping = value->op >= Op::Param ? mappings.find(value) : nullptr;
+  Mapping *mapping = value->isLocal() ? mappings.find(value) : nullptr;
   return mapping && mapping->copy ? mapping->copy : value;
 }
 
@@ -83,10 +83,6 @@ bool Cloner::cloneConstruct(Construct &construct) {
     return results.has_value();
   }
 
-  if (controlDepth == MaxControlDepth)
-    context.diagnostics.error(construct.loc, fmt::format("control flow is nested deeper than the limit of {} "
-                                                         "levels, once calls are inlined",
-                                                         MaxControlDepth));
   Construct *copy = module.createConstruct(construct.op, operands, construct.regions.size());
   copy->imm = construct.imm;
   copy->loc = construct.loc;
@@ -95,47 +91,39 @@ bool Cloner::cloneConstruct(Construct &construct) {
   for (Value *result : construct.results)
     mappings[result].copy = module.addResult(copy, result->type);
   Builder::Position after = builder.position();
-  ++controlDepth;
   for (size_t index = 0; index < construct.regions.size(); ++index) {
     Region &from = *construct.regions[index], &to = *copy->regions[index];
     to.cases = from.cases;
-    context.spendMoves(from.cases.size(), construct.loc);
+    context.spend(from.cases.size(), construct.loc, Work);
     for (Value *param : from.params)
       mappings[param].copy = module.addParam(to, param->type);
     builder.appendTo(to);
     cloneInstructions(from);
   }
-  --controlDepth;
   builder.moveTo(after);
   return true;
 }
 
 bool Cloner::cloneCall(Value &call) {
-  if (callDepth == MaxCallDepth)
-    context.diagnostics.error(call.loc,
-                              fmt::format("calls are nested deeper than the limit of {}", MaxCallDepth));
   bind(call.callee->body.params, mapped(call.operands));
-  ++callDepth;
   auto results = emitInBlock([&](Construct *block) {
     Construct *outer = std::exchange(returnBlock, block);
     cloneInstructions(call.callee->body);
     returnBlock = outer;
   });
-  --callDepth;
   if (results && !results->empty())
     mappings[&call].copy = results->front();
   return results.has_value();
 }
 
 void Cloner::cloneInstructions(const Region &region) {
+  const Meter::Level level(builder.module.meter);
+  if (level.isTooDeep())
+    context.diagnostics.error(builder.loc, Meter::tooDeep("calls and control flow"));
   for (Value *instruction : region) {
     builder.loc = instruction->loc;
-    if (context.diagnostics.hasErrors() || !context.spend(1, instruction->loc))
-      return;
-    // An ordinary instruction's operands are paid for by its own cost.
-    constexpr size_t FreeOperands = 16;
-    if (size_t count = instruction->operands.size();
-        count > FreeOperands && !context.spendMoves(count, instruction->loc))
+    if (context.diagnostics.hasErrors() ||
+        !context.spend(4 + instruction->operands.size() / 4, instruction->loc, Work))
       return;
     if (instruction->isTerminator())
       return cloneTerminator(*instruction);

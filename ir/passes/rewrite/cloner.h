@@ -44,8 +44,6 @@ private:
   ValueMap<Mapping> mappings;
   llvm::SmallVector<Construct *> spareBlocks; ///< Those that were not kept.
   Construct *returnBlock = nullptr;           ///< What Return exits, in an inlined function.
-  unsigned controlDepth = 0;
-  unsigned callDepth = 0;
 };
 
 } // namespace hlslc::ir

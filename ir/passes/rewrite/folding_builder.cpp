@@ -1,25 +1,27 @@
 #include "ir/passes/rewrite/folding_builder.h"
 
 #include "ir/core/address.h"
+#include "ir/evaluate/evaluate.h"
+#include "ir/evaluate/expand.h"
+#include "ir/passes/analysis/memory.h"
 #include "ir/passes/analysis/regions.h"
-#include "ir/passes/rewrite/evaluate.h"
-#include "ir/passes/rewrite/expand.h"
-#include "ir/passes/rules/match.h"
+#include "ir/passes/rewrite/rule.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
 namespace {
 
-Effect effectOf(const Prototype &prototype) {
-  return prototype.op == Op::Target ? prototype.targetEffect : opInfo(prototype.op).effect;
+/// A target fuses the first product of a sum, so the order of a float sum's terms is part of its meaning.
+bool ignoresOrder(const Prototype &prototype) {
+  return opInfo(prototype.op).commutes && (prototype.op != Op::Add || !prototype.type->isFloat());
 }
 
 ReuseKey keyOf(const Prototype &prototype) {
   constexpr uint64_t Mixer = ReuseKey::Mixer;
   uint32_t place = prototype.imm;
   uint64_t hash = 0;
-  uint64_t weight = isCommutative(prototype.op) ? 1 : Mixer;
+  uint64_t weight = ignoresOrder(prototype) ? 1 : Mixer;
   for (Value *operand : prototype.operands) {
     place += operand->id;
     hash = hash * weight + (operand->id * Mixer >> 17);
@@ -34,7 +36,7 @@ bool isSame(const Value *value, const Prototype &prototype) {
       value->flags != prototype.flags || value->bits != prototype.bits)
     return false;
   return prototype.operands.equals(value->operands) ||
-         (isCommutative(value->op) && value->operand(0) == prototype.operands[1] &&
+         (ignoresOrder(prototype) && value->operand(0) == prototype.operands[1] &&
           value->operand(1) == prototype.operands[0]);
 }
 
@@ -68,10 +70,29 @@ Value *foldSplats(Builder &builder, const Prototype &prototype) {
   return builder.splat(prototype.type, builder.emit(prototype.op, scalarType, scalars, prototype.imm));
 }
 
+/// Targets have matrices only for linear algebra, and only proper ones.
+Value *splitComposites(Builder &builder, const Prototype &prototype) {
+  const Op op = prototype.op;
+  if (op == Op::Select) {
+    bool splits = prototype.type->isAggregate() || prototype.type->isMatrix() ||
+                  prototype.operands[0]->op == Op::ConstantComposite;
+    return splits ? splitByPart(builder, prototype) : nullptr;
+  }
+  auto isRefused = [&](const Value *operand) {
+    return operand->type->isMatrix() && (op == Op::Any || op == Op::All || !operand->type->isProperMatrix());
+  };
+  return llvm::any_of(prototype.operands, isRefused) ? expand(builder, prototype) : nullptr;
+}
+
+Value *applyRules(FoldingBuilder &builder, const Prototype &prototype) {
+  if (Value *result = LegalizingRules.apply(builder, prototype); result || !builder.options.has(ApplyRules))
+    return result;
+  Value *result = ArithmeticRules.apply(builder, prototype);
+  return result ? result : LogicRules.apply(builder, prototype);
+}
+
 Value *foldComputation(FoldingBuilder &builder, const Prototype &prototype) {
   Op op = prototype.op;
-  if (op == Op::Precise)
-    return prototype.operands[0]->op < Op::Param ? prototype.operands[0] : nullptr;
   if (op != Op::Select) {
     if (Value *defined = replaceUndef(builder, prototype))
       return defined;
@@ -82,30 +103,28 @@ Value *foldComputation(FoldingBuilder &builder, const Prototype &prototype) {
         return result;
     }
     if (isComponentwise(op) && !prototype.type->isScalar()) {
-      if (Value *splat = foldSplats(builder, prototype))
+      if (Value *splat = builder.options.has(ApplyRules) ? foldSplats(builder, prototype) : nullptr)
         return splat;
       if (prototype.type->isMatrix())
         return splitByPart(builder, prototype);
     }
-    if (isCommutative(op) && prototype.operands[0]->isConstant() && !prototype.operands[1]->isConstant())
+    if (opInfo(op).commutes && prototype.operands[0]->isConstant() && !prototype.operands[1]->isConstant())
       return builder.emit(op, prototype.type, {prototype.operands[1], prototype.operands[0]});
   }
-  bool isLogic = (op >= Op::And && op <= Op::Not) || (op >= Op::Equal && op <= Op::SplitDouble);
-  return isLogic ? foldLogic(builder, prototype) : foldArithmetic(builder, prototype);
+  Value *result = applyRules(builder, prototype);
+  return result ? result : splitComposites(builder, prototype);
 }
+
+constexpr OpSet AccessOps =
+    OpSet::of({OpFamily::Memory, OpFamily::Atomic, OpFamily::Handle, OpFamily::ResourceRef});
 
 } // namespace
 
-bool FoldingBuilder::isInvariantRead(const Prototype &prototype) {
-  if (effectOf(prototype) != Effect::Read || prototype.operands.empty())
-    return false;
-  const Type *source = prototype.operands[0]->type;
-  if (!source->isRef())
-    return source->isResource() && !source->resource->isWritable();
-  if (source->space != Space::Private)
-    return isReadOnly(source->space);
-  const Global *global = rootOf(prototype.operands[0])->asGlobal();
-  return global && global->isConstant;
+bool FoldOptions::allows(Op op) const {
+  constexpr OpSet BasicOps = OpSet::of({OpFamily::Comparison}) |
+                             OpSet{Op::Add, Op::Sub, Op::Mul, Op::Div,    Op::And,     Op::Or,
+                                   Op::Xor, Op::Shl, Op::Shr, Op::Select, Op::Convert, Op::Bitcast};
+  return !canEmit || BasicOps.contains(op) || canEmit(op);
 }
 
 Value *FoldingBuilder::fold(const Prototype &prototype) {
@@ -113,12 +132,14 @@ Value *FoldingBuilder::fold(const Prototype &prototype) {
   // What a rule makes in place of a precise instruction is precise too.
   uint8_t outerFlags = std::exchange(flags, flags | (prototype.flags & FlagPrecise));
   Value *result = nullptr;
-  if (op >= Op::Construct && op <= Op::InsertDynamic)
+  if (familyOf(op) == OpFamily::Composite)
     result = foldComposite(*this, prototype);
-  else if (op >= Op::Member && op <= Op::TexelRef)
+  else if (AccessOps.contains(op))
     result = foldMemory(*this, prototype);
-  else if (op >= Op::Add && op <= Op::Ddy)
+  else if (ComputingOps.contains(op) || familyOf(op) == OpFamily::Derivative)
     result = foldComputation(*this, prototype);
+  else if (op == Op::Precise && !prototype.operands[0]->isLocal())
+    result = prototype.operands[0];
   else if (op == Op::Discard && isNumber(prototype.operands[0], 0))
     result = module.none();
   else if (prototype.type->isMatrix() && isComponentwise(op))
@@ -127,14 +148,23 @@ Value *FoldingBuilder::fold(const Prototype &prototype) {
   return result;
 }
 
+bool FoldingBuilder::mayMerge(const Prototype &prototype) const {
+  const Effect effect = prototype.effect();
+  if (effect == Effect::Derivative)
+    return !module.options.resourcesMayAlias && !options.awaitsPrecise;
+  if (!isStateless(effect))
+    return isInvariantRead(module, prototype);
+  if (options.awaitsPrecise && prototype.type->isFloat() && ComputingOps.contains(prototype.op))
+    return false;
+  // Ray-tracing stages may move a thread to another lane while it calls a shader.
+  return prototype.op != Op::SystemQuery || static_cast<Query>(prototype.imm) != Query::WaveLaneIndex ||
+         module.options.stage != Stage::Library;
+}
+
 /// The place of the latest equal instruction, or an empty one that the caller must fill; null if instructions
 /// of this kind are never reused.
 Value **FoldingBuilder::findSlot(const Prototype &prototype) {
-  if (!reusesValues || (effectOf(prototype) > Effect::Derivative && !isInvariantRead(prototype)))
-    return nullptr;
-  // Ray-tracing stages may move a thread to another lane while it calls a shader.
-  if (prototype.op == Op::SystemQuery && static_cast<Query>(prototype.imm) == Query::WaveLaneIndex &&
-      module.options.stage == Stage::Library)
+  if (!reusesValues || !options.has(MergeValues) || !mayMerge(prototype))
     return nullptr;
   return &earlierValues.find(keyOf(prototype),
                              [&](const Value &earlier) { return isSame(&earlier, prototype); });
@@ -166,7 +196,9 @@ bool FoldingBuilder::makeVisible(Value *earlier) {
 
 /// Precision means nothing to an op that computes nothing, and would only keep equal ones apart.
 static uint8_t meaningfulFlags(Op op, uint8_t flags) {
-  return op >= Op::Construct && op <= Op::BufferSize ? flags & ~FlagPrecise : flags;
+  constexpr OpSet Moving =
+      AccessOps | OpSet::of({OpFamily::Composite, OpFamily::Barrier}) | OpSet{Op::BufferSize};
+  return Moving.contains(op) ? flags & ~FlagPrecise : flags;
 }
 
 Value *FoldingBuilder::emit(const Prototype &prototype) {

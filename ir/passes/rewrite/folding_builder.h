@@ -5,12 +5,31 @@
 
 namespace hlslc::ir {
 
+/// What folding and `simplify` may do beyond what legal code needs.
+enum Optimization : uint8_t {
+  ApplyRules = 1,
+  MergeValues = 2,
+  ForwardLoads = 4, ///< Needs MergeValues, so that equal refs are one value.
+  UseKnownConditions = 8,
+  NestGuards = 16,
+  FlattenBranches = 32,
+  AllOptimizations = 63,
+};
+
 struct FoldOptions {
-  /// Allows rewrites that change a float result, on instructions that are not Precise. It must stay off until
-  /// `precise` has been propagated.
-  bool inexact = false;
+  uint8_t optimizations = 0;
+  /// Any float may yet turn out to be precise. So none is approximated, and none is merged with an equal one,
+  /// which could make it precise for the other's sake.
+  bool awaitsPrecise = false;
   /// The ops beyond the basic ones (see `simplify`) that a rewrite may introduce. Null allows them all.
   llvm::function_ref<bool(Op)> canEmit = nullptr;
+
+  /// What the module's optimisation level asks for.
+  static FoldOptions of(const Module &module, llvm::function_ref<bool(Op)> canEmit = nullptr) {
+    return {module.options.optimizationLevel > 0 ? AllOptimizations : Optimization{}, false, canEmit};
+  }
+  bool has(Optimization wanted) const { return (optimizations & wanted) != 0; }
+  bool allows(Op op) const;
 };
 
 /// A builder that evaluates constants, applies the rewrite rules, and reuses an equal value that is in scope.
@@ -26,9 +45,6 @@ public:
   /// itself, or what should replace it.
   Value *revisit(Value *instruction);
 
-  /// Whether this is a read whose result cannot change while the shader runs.
-  static bool isInvariantRead(const Prototype &prototype);
-
   /// The instruction just before the insertion point, or null.
   Value *lastEmitted() const { return position().before ? position().before->previous : region().last; }
 
@@ -43,19 +59,14 @@ protected:
   bool reusesValues = true;
 
 private:
+  bool mayMerge(const Prototype &prototype) const;
   Value **findSlot(const Prototype &prototype);
   bool makeVisible(Value *earlier);
 
   ReuseTable<Value> earlierValues;
 };
 
-inline bool isInvariantLoad(const Value *value) {
-  return value->op == Op::Load && FoldingBuilder::isInvariantRead(Prototype::of(value, value->operands));
-}
-
-// The rules. Each gives what replaces the instruction, or null.
-Value *foldArithmetic(FoldingBuilder &builder, const Prototype &instruction);
-Value *foldLogic(FoldingBuilder &builder, const Prototype &instruction);
+// Each gives what replaces the instruction, or null.
 Value *foldComposite(FoldingBuilder &builder, const Prototype &instruction);
 Value *foldMemory(FoldingBuilder &builder, const Prototype &instruction);
 

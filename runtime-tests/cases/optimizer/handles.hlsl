@@ -24,13 +24,13 @@ RWStructuredBuffer<uint> Out : register(u0);
   StructuredBuffer<uint> chosen = In;
   if (In[1])
     chosen = Other;
-  Out[0] = chosen[1]; //! error unique global resource
+  Out[0] = chosen[1]; //! error must come down to one global
 }
 
 //! case a handle that is never assigned is refused
 [numthreads(1, 1, 1)] void main() {
   StructuredBuffer<uint> missing;
-  Out[0] = missing[1]; //! error before it has been assigned
+  Out[0] = missing[1]; //! error has no value yet
 }
 
 //! case an op that the stage lacks is refused

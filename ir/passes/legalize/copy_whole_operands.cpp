@@ -1,0 +1,37 @@
+#include "ir/passes/passes.h"
+
+namespace hlslc::ir {
+
+static bool isWholeOperand(const Value *user, const Value *ref) {
+  if (ref->op == Op::Var)
+    return true;
+  if (ref->op != Op::Global || user->op == Op::Call)
+    return false;
+  return ref->type->space == Space::Payload ||
+         (user->op == Op::DispatchMesh && ref->type->space == Space::Workgroup);
+}
+
+void copyWholeOperands(PassContext &context, Function &function) {
+  Module &module = context.module;
+  Builder builder(module);
+  forEachInstruction(function.body, [&](Value *instruction) {
+    Op op = instruction->op;
+    bool readsOnly = op == Op::ReportHit || op == Op::DispatchMesh;
+    if (!readsOnly && op != Op::Call && op != Op::TraceRay && op != Op::CallShader)
+      return;
+    builder.loc = instruction->loc;
+    for (Value *&ref : instruction->operands) {
+      if (!ref->type->isRef() || isWholeOperand(instruction, ref))
+        continue;
+      builder.insertBefore(instruction);
+      Value *copy = builder.variable(ref->type->element);
+      builder.store(copy, builder.load(ref));
+      builder.insertBefore(instruction->next);
+      if (!readsOnly && !isReadOnly(ref->type->space))
+        builder.store(ref, builder.load(copy));
+      ref = copy;
+    }
+  });
+}
+
+} // namespace hlslc::ir
