@@ -5,6 +5,7 @@
 #include "runtime-tests/harness/command_line.h"
 #include "runtime-tests/harness/isolation.h"
 #include "runtime-tests/harness/runners.h"
+#include "runtime-tests/pipelines/random_pipeline.h"
 #include "runtime-tests/random/random_program.h"
 
 #include <fmt/core.h>
@@ -15,6 +16,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include <cstdlib>
+#include <map>
 #include <variant>
 
 using namespace hlslc;
@@ -22,20 +24,27 @@ using namespace hlslc::runtime;
 
 namespace {
 
-constexpr llvm::StringLiteral usage = R"(usage: runtime-tests [options] [FILE or FOLDER]...
+constexpr llvm::StringLiteral Usage = R"(usage: runtime-tests [options] [FILE or FOLDER]...
 Runs the cases in the files, or all of the project's. docs/testing.md describes their format.
 
   --target NAME      only this target; may be repeated
   --filter TEXT      only the cases whose FILE:NAME holds the text
-  --compiler PROGRAM test a program that takes DXC's flags, in place of the built-in library
+  --compiler PROGRAM test a program that takes DXC's flags, in place of the built-in library; of each
+                     random pipeline, it builds some stages
   --dxv PROGRAM      also judge DXIL with Microsoft's validator
   --no-layer         run SPIR-V without Khronos's validation layer
   --may-skip         list, and do not fail, the cases that need more than the driver or the validator has
   --random COUNT     run this many random programs
+  --pipelines COUNT  run this many random pipelines
   --damage COUNT     instead of running each case, compile this many edited copies of its IR: none may crash
-  --seed NUMBER      the seed of the first program or edit; 0 by default
-  --reduce SEED      print that random program, cut down to what fails on the first target
+  --seed NUMBER      the seed of the first program, pipeline or edit; 0 by default
+  --print            instead of running the first program or pipeline, print it as a case file
+  --reduce           print it cut down to what fails on the first target
 )";
+
+/// These start the result of a mixed pipeline whose failure is not ours.
+constexpr llvm::StringLiteral OtherRefuses = "refused by the other compiler",
+                              OtherIsWrong = "wrong with the other compiler alone";
 
 class BuiltInCompiler : public Compiler {
 public:
@@ -53,11 +62,23 @@ public:
   }
 };
 
-/// A case from a file, or the seed of a random program, which is made only when its turn comes.
+/// A random program or pipeline, which is made only when its turn comes.
+struct Seed {
+  uint64_t number;
+  bool isPipeline;
+};
+
 struct Item {
   std::string name;
   std::string path;
-  std::variant<Case, uint64_t> content;
+  std::variant<Case, Seed> content;
+
+  bool appliesTo(llvm::StringRef target) const {
+    if (const Seed *seed = std::get_if<Seed>(&content))
+      return !seed->isPipeline || hasProfile(target, "vs_6_0");
+    const Case &test = std::get<Case>(content);
+    return test.appliesTo(target) && hasProfile(target, entryPointsOf(test).front().profile);
+  }
 };
 
 ValidationLayer layerOf(const CommandLine &options) {
@@ -89,6 +110,10 @@ std::string kindOfFault(llvm::StringRef fault) {
   return kind;
 }
 
+bool isRefusal(llvm::StringRef fault) {
+  return fault.starts_with("it does not compile") || fault.starts_with("the output is not valid");
+}
+
 /// Checks items on one target. Its runner is opened on first use, in the process that isolates the tests.
 class Checker {
 public:
@@ -101,32 +126,61 @@ public:
   }
 
   std::string check(const Item &item) {
-    if (const uint64_t *seed = std::get_if<uint64_t>(&item.content))
-      return checkRandom(randomProgram(*seed));
-    return check(std::get<Case>(item.content), item.path);
+    if (const Seed *seed = std::get_if<Seed>(&item.content))
+      return checkGenerated(generate(*seed));
+    return check(std::get<Case>(item.content), item.path, outside.get());
   }
 
-  std::string reduce(uint64_t seed) {
-    const auto isolated = [&](const std::string &text) {
-      return runIsolated([&] { return checkRandom(text); });
+  std::string generate(Seed seed) const {
+    return seed.isPipeline ? randomPipeline(seed.number, pipelineOptions()) : randomProgram(seed.number);
+  }
+
+  /// Finds whose fault it is that a mixed pipeline fails, by giving all its stages to each compiler in turn.
+  std::string blame(const std::string &text, const std::string &fault) {
+    if (fault.empty() || fault.starts_with(SkipPrefix))
+      return fault;
+    Case test = llvm::cantFail(parseCaseFile(text)).front();
+    if (std::exchange(test.outsideStages, {}).empty())
+      return fault;
+    const auto alone = [&](Compiler *other) {
+      return runIsolated([&] { return check(test, "random.hlsl", other); });
     };
-    const std::string kind = kindOfFault(isolated(randomProgram(seed)));
+    if (const std::string own = alone(nullptr); !own.empty())
+      return "with hlslc alone: " + own;
+    if (isRefusal(fault))
+      return OtherRefuses.str() + ": " + fault;
+    const std::string other = alone(outside.get());
+    if (other.empty() || isRefusal(other))
+      return "the compilers disagree: " + fault;
+    return OtherIsWrong.str() + ": " + other;
+  }
+
+  std::string reduce(Seed seed) {
+    const auto kindOf = [&](const std::string &text) {
+      return kindOfFault(blame(text, runIsolated([&] { return checkGenerated(text); })));
+    };
+    const std::string kind = kindOf(generate(seed));
     if (kind.empty())
-      return randomProgram(seed);
-    return reduceRandomProgram(seed,
-                               [&](const std::string &text) { return kindOfFault(isolated(text)) == kind; });
+      return generate(seed);
+    const auto stillFails = [&](const std::string &text) { return kindOf(text) == kind; };
+    return seed.isPipeline ? reduceRandomPipeline(seed.number, pipelineOptions(), stillFails)
+                           : reduceRandomProgram(seed.number, stillFails);
   }
 
 private:
-  std::string checkRandom(const std::string &text) {
-    return check(llvm::cantFail(parseCaseFile(text)).front(), "random.hlsl");
+  PipelineOptions pipelineOptions() const {
+    return {.isVulkan = target == "spirv", .isMixed = outside != nullptr};
   }
 
-  std::string check(const Case &test, llvm::StringRef path) {
+  std::string checkGenerated(const std::string &text) {
+    return check(llvm::cantFail(parseCaseFile(text)).front(), "random.hlsl", outside.get());
+  }
+
+  std::string check(const Case &test, llvm::StringRef path, Compiler *other) {
     if (llvm::Error error = runner ? llvm::Error::success() : createRunner(target, layer).moveInto(runner))
       return llvm::toString(std::move(error));
     return damageCount ? compileDamaged(test, path)
-                       : checkCase(test, path, {*compiler, outside.get()}, *runner, validators);
+                       : checkCase(test, path, {*compiler, other}, *runner, validators);
   }
 
   /// The only way to fail is to crash or hang, which leaves the text at fault in the temporary folder.
@@ -174,46 +228,57 @@ public:
         items.push_back({name, path, std::move(test)});
   }
 
-  void addRandom(uint64_t seed) { items.push_back({"seed " + std::to_string(seed), "", seed}); }
+  void addSeeds(uint32_t count, bool arePipelines) {
+    for (uint64_t first = options.number("--seed", 0), seed = first; seed < first + count; ++seed)
+      items.push_back(
+          {fmt::format("{} {}", arePipelines ? "pipeline" : "program", seed), "", Seed{seed, arePipelines}});
+  }
 
   void run(const std::string &target) {
     std::vector<const Item *> chosen;
     for (const Item &item : items)
-      if (const Case *test = std::get_if<Case>(&item.content);
-          !test || (test->appliesTo(target) && hasProfile(target, entryPointsOf(*test).front().profile)))
+      if (item.appliesTo(target))
         chosen.push_back(&item);
     Checker checker(options, target);
     runIsolated(
         chosen.size(), [&](size_t index) { return checker.check(*chosen[index]); },
         [&](size_t index, const std::string &fault) {
-          report(chosen[index]->name + " on " + target, fault);
+          const Seed *seed = fault.empty() ? nullptr : std::get_if<Seed>(&chosen[index]->content);
+          report(chosen[index]->name + " on " + target,
+                 seed ? checker.blame(checker.generate(*seed), fault) : fault);
         });
   }
 
   int finish() const {
-    fmt::print("{} passed, {} failed{}\n", passed, failed,
-               skipped ? fmt::format(", {} skipped", skipped) : "");
+    fmt::print("{} passed, {} failed", passed, failed);
+    for (const auto &[reason, count] : excused)
+      fmt::print(", {} {}", count, reason.str());
+    fmt::print("\n");
     return failed == 0 && passed != 0 ? EXIT_SUCCESS : EXIT_FAILURE;
   }
 
 private:
   void report(const std::string &name, llvm::StringRef fault) {
-    const bool isSkipped = options.has("--may-skip") && fault.consume_front(SkipPrefix);
-    ++(fault.empty() ? passed : isSkipped ? skipped : failed);
+    llvm::StringRef excuse = options.has("--may-skip") && fault.consume_front(SkipPrefix) ? "skipped" : "";
+    for (llvm::StringRef reason : {OtherRefuses, OtherIsWrong})
+      if (fault.starts_with(reason))
+        excuse = reason;
+    ++(fault.empty() ? passed : excuse.empty() ? failed : excused[excuse]);
     if (!fault.empty())
-      fmt::print("{} {}: {}\n", isSkipped ? "SKIP" : "FAIL", name, fault.rtrim().str());
+      fmt::print("{} {}: {}\n", excuse.empty() ? "FAIL" : "SKIP", name, fault.rtrim().str());
     std::fflush(stdout);
   }
 
   const CommandLine &options;
   std::vector<Item> items;
-  unsigned passed = 0, failed = 0, skipped = 0;
+  unsigned passed = 0, failed = 0;
+  std::map<llvm::StringRef, unsigned> excused;
 };
 
 } // namespace
 
 int main(int argc, char **argv) {
-  const CommandLine options(argc, argv, usage);
+  const CommandLine options(argc, argv, Usage);
   // The expected values assume lavapipe, with waves of eight whatever the processor's vector width.
   setenv("VK_DRIVER_FILES", HLSLC_VULKAN_DRIVER, /*overwrite=*/false);
   setenv("VK_ADD_LAYER_PATH", HLSLC_TEST_PREFIX "/share/vulkan/explicit_layer.d", /*overwrite=*/false);
@@ -226,18 +291,23 @@ int main(int argc, char **argv) {
   for (const std::string &target : targets)
     if (const std::string problem = probeRunner(target, layerOf(options)); !problem.empty())
       options.fail(problem);
-  if (options.has("--reduce")) {
-    fmt::print("{}", Checker(options, targets.front()).reduce(options.number("--reduce", 0)));
+  const bool isRandom = options.has("--random") || options.has("--pipelines");
+  if (options.has("--print") || options.has("--reduce")) {
+    if (!isRandom)
+      options.fail("--print and --reduce need --random or --pipelines, to say what the seed stands for");
+    Checker checker(options, targets.front());
+    const Seed seed{options.number("--seed", 0), options.has("--pipelines")};
+    fmt::print("{}", options.has("--reduce") ? checker.reduce(seed) : checker.generate(seed));
     return EXIT_SUCCESS;
   }
 
   Suite suite(options);
-  const bool runsAll = options.operands.empty() && !options.has("--random");
+  const bool runsAll = options.operands.empty() && !isRandom;
   for (const std::string &path :
        findFiles(runsAll ? std::vector<std::string>{HLSLC_CASES} : options.operands))
     suite.addFile(path);
-  for (uint64_t index = 0; index < options.number("--random", 0); ++index)
-    suite.addRandom(options.number("--seed", 0) + index);
+  suite.addSeeds(options.number("--random", 0), /*arePipelines=*/false);
+  suite.addSeeds(options.number("--pipelines", 0), /*arePipelines=*/true);
   for (const std::string &target : targets)
     suite.run(target);
   return suite.finish();
