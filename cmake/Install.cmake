@@ -24,6 +24,7 @@ install(DIRECTORY ir/core ir/evaluate ir/rootsig ir/support DESTINATION include/
         FILES_MATCHING PATTERN "*.h" PATTERN "*.def")
 install(FILES ir/passes/assign_bindings.h ir/passes/lowerings.h ir/passes/optimize.h ir/passes/pass.h
         DESTINATION include/hlslc/ir/passes)
+install(FILES ir/passes/analysis/regions.h DESTINATION include/hlslc/ir/passes/analysis)
 install(FILES ir/text/text.h DESTINATION include/hlslc/ir/text)
 install(FILES ir/verify/contract.h ir/verify/verify.h DESTINATION include/hlslc/ir/verify)
 

@@ -18,13 +18,13 @@ namespace {
 
 /// The flags that the text seems to be written for. Mutations of these words reach the others.
 std::vector<std::string> flagsFor(StringRef text) {
-  constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> profiles[] = {
+  constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Profiles[] = {
       {"[shader", "lib_6_8"},      {"export", "lib_6_8"},
       {"DispatchMesh", "as_6_8"},  {"SetMeshOutput", "ms_6_8"},
       {"numthreads", "cs_6_8"},    {"maxvertexcount", "gs_6_8"},
       {"patchconstant", "hs_6_8"}, {"[domain", "ds_6_8"},
       {"SV_Target", "ps_6_8"},     {"", "vs_6_8"}};
-  const auto *profile = llvm::find_if(profiles, [&](const auto &row) { return text.contains(row.first); });
+  const auto *profile = llvm::find_if(Profiles, [&](const auto &row) { return text.contains(row.first); });
   std::vector<std::string> flags{"-T", profile->second.str(), "-fspv-target-env=vulkan1.3"};
   for (const char *flag : {"-Od", "-Zpr", "-Gec", "-enable-16bit-types"})
     if (text.contains(flag))

@@ -173,6 +173,13 @@ struct hlslc_plugin_call {
   size_t container_size;
   const char *argument;
   size_t argument_size;
+
+  /* For `compile`. If there are any, the target runs only these passes, and gives the IR as its listing. */
+  const char *const *only_passes;
+  size_t only_pass_count;
+  uint64_t verify_passes; /* Whether to verify the IR after each pass. */
+  /* For -ftime-trace, and otherwise null. */
+  void (*pass_finished)(const hlslc_plugin_call *, const char *name);
 };
 
 /* Its functions may be called on several threads at once. */
@@ -194,6 +201,8 @@ struct hlslc_plugin_target {
   const hlslc_plugin_capabilities *capabilities;
   const char *container_magic; /* What its containers start with. */
   void (*edit_container)(const hlslc_plugin_target *, const hlslc_plugin_call *);
+  const char *const *pass_names; /* For -list-passes and -passes. */
+  size_t pass_count;
 };
 
 typedef struct hlslc_plugin {

@@ -18,6 +18,12 @@ TargetRequest requestOf(const hlslc_plugin_call *foreign) {
                         .wantReflection = call.want_reflection != 0};
   for (const hlslc_plugin_option_value *option : llvm::ArrayRef(call.options, call.option_count))
     request.options.push_back({option->name, option->value});
+  request.passes.only.assign(call.only_passes, call.only_passes + call.only_pass_count);
+  request.passes.verifies = call.verify_passes != 0;
+  if (call.pass_finished)
+    request.passes.observer = [foreign](llvm::StringRef pass) {
+      foreign->pass_finished(foreign, pass.str().c_str());
+    };
   return request;
 }
 
@@ -89,6 +95,8 @@ void PluginExport::add(const Target &target) {
                              static_cast<uint32_t>(option.role)});
     entry.optionList.push_back(&entry.options.back());
   }
+  for (llvm::StringRef pass : target.passNames())
+    entry.passNames.push_back(keep(pass));
   entry.capabilities = exportCapabilities(about.capabilities);
   entry.target = {.size = sizeof entry.target,
                   .name = keep(about.name),
@@ -104,7 +112,9 @@ void PluginExport::add(const Target &target) {
                   .keeps_unroll_hints = about.keepsUnrollHints,
                   .capabilities = &entry.capabilities,
                   .container_magic = keep(about.containerMagic),
-                  .edit_container = editContainer};
+                  .edit_container = editContainer,
+                  .pass_names = entry.passNames.data(),
+                  .pass_count = entry.passNames.size()};
   targetList.push_back(&entry.target);
   description.targets = targetList.data();
   description.target_count = targetList.size();

@@ -24,6 +24,7 @@ private:
     hlslc_plugin_capabilities capabilities;
     std::deque<hlslc_plugin_option> options;
     std::vector<const hlslc_plugin_option *> optionList;
+    std::vector<const char *> passNames;
   };
 
   void add(const Target &target);

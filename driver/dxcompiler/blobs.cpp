@@ -91,7 +91,7 @@ IDxcBlobWide *wideBlob(llvm::StringRef utf8) {
 Buffer bufferOf(IDxcBlob &blob) {
   Buffer buffer{blob.GetBufferPointer(), blob.GetBufferSize(), UnknownCodePage};
   void *found = nullptr;
-  if (blob.QueryInterface(IDxcBlobEncoding::id, &found) == Status::Ok) {
+  if (blob.QueryInterface(IDxcBlobEncoding::Id, &found) == Status::Ok) {
     Bool known = false;
     Ref<IDxcBlobEncoding>(static_cast<IDxcBlobEncoding *>(found))->GetEncoding(&known, &buffer.codePage);
     if (!known)

@@ -20,7 +20,7 @@ struct OutputMapping {
 };
 
 /// Of those that a result has, the first is its primary output.
-constexpr OutputMapping outputMappings[] = {
+constexpr OutputMapping OutputMappings[] = {
     {OutputKind::Hlsl, HLSLC_OUTPUT_PREPROCESSED, true},
     {OutputKind::Object, HLSLC_OUTPUT_OBJECT, false},
     {OutputKind::Disassembly, HLSLC_OUTPUT_LISTING, true},
@@ -35,7 +35,7 @@ class Result final : public Object<IDxcResult> {
 public:
   Result(const hlslc_result &result, bool isDisassembly)
       : status(hlslc_result_succeeded(&result) ? Status::Ok : Status::Failed) {
-    for (const OutputMapping &mapping : outputMappings) {
+    for (const OutputMapping &mapping : OutputMappings) {
       hlslc_bytes bytes = hlslc_result_output(&result, mapping.source);
       if (!bytes.data || (isDisassembly && mapping.kind != OutputKind::Disassembly))
         continue;
@@ -56,10 +56,10 @@ public:
     return Status::Ok;
   }
   Status GetResult(IDxcBlob **result) override {
-    return GetOutput(PrimaryOutput(), IDxcBlob::id, reinterpret_cast<void **>(result), nullptr);
+    return GetOutput(PrimaryOutput(), IDxcBlob::Id, reinterpret_cast<void **>(result), nullptr);
   }
   Status GetErrorBuffer(IDxcBlobEncoding **errors) override {
-    return GetOutput(OutputKind::Errors, IDxcBlobEncoding::id, reinterpret_cast<void **>(errors), nullptr);
+    return GetOutput(OutputKind::Errors, IDxcBlobEncoding::Id, reinterpret_cast<void **>(errors), nullptr);
   }
   Bool HasOutput(OutputKind kind) override { return find(kind) != nullptr; }
   Status GetOutput(OutputKind kind, const Guid &wanted, void **result, IDxcBlobWide **name) override {
@@ -103,7 +103,7 @@ struct Includes {
 
   bool readsDisk() const {
     void *found = nullptr;
-    if (!handler || handler->QueryInterface(IReadsDisk::id, &found) != Status::Ok || !found)
+    if (!handler || handler->QueryInterface(IReadsDisk::Id, &found) != Status::Ok || !found)
       return false;
     // A handler that wraps the default one may pass queries on to it, and must still be called.
     Ref<IReadsDisk> disk(static_cast<IReadsDisk *>(found));
@@ -197,10 +197,10 @@ public:
       return Status::InvalidArgument;
     Buffer buffer = bufferOf(*object);
     void *result = nullptr;
-    if (Status status = Disassemble(&buffer, IDxcResult::id, &result); status != Status::Ok)
+    if (Status status = Disassemble(&buffer, IDxcResult::Id, &result); status != Status::Ok)
       return status;
     return Ref<IDxcResult>(static_cast<IDxcResult *>(result))
-        ->GetOutput(OutputKind::Disassembly, IDxcBlobEncoding::id, reinterpret_cast<void **>(listing),
+        ->GetOutput(OutputKind::Disassembly, IDxcBlobEncoding::Id, reinterpret_cast<void **>(listing),
                     nullptr);
   }
   Status CompileWithDebug(IDxcBlob *source, WideText sourceName, WideText entryPoint, WideText profile,
@@ -236,7 +236,7 @@ private:
     if (!source)
       return Status::InvalidArgument;
     Buffer buffer = bufferOf(*source);
-    return Compile(&buffer, arguments.GetArguments(), arguments.GetCount(), includes, IDxcOperationResult::id,
+    return Compile(&buffer, arguments.GetArguments(), arguments.GetCount(), includes, IDxcOperationResult::Id,
                    reinterpret_cast<void **>(result));
   }
 };
@@ -247,11 +247,11 @@ Status DxcCreateInstance(const Guid &classId, const Guid &wanted, void **result)
   if (!result)
     return Status::NullPointer;
   *result = nullptr;
-  if (classId == compilerClass)
+  if (classId == CompilerClass)
     return handOver(static_cast<IDxcCompiler3 *>(new Compiler), wanted, result);
-  if (classId == utilsClass)
+  if (classId == UtilsClass)
     return handOver(createUtils(), wanted, result);
-  if (classId == compilerArgsClass)
+  if (classId == CompilerArgsClass)
     return handOver(createArguments(), wanted, result);
   return Status::NoInterface;
 }

@@ -15,7 +15,7 @@ constexpr llvm::StringLiteral shader = "float4 shade() : SV_Target { return VALU
 template <typename Interface>
 Ref<Interface> create(const Guid &classId) {
   void *object = nullptr;
-  REQUIRE(DxcCreateInstance(classId, Interface::id, &object) == Status::Ok);
+  REQUIRE(DxcCreateInstance(classId, Interface::Id, &object) == Status::Ok);
   return Ref<Interface>(static_cast<Interface *>(object));
 }
 
@@ -34,8 +34,8 @@ std::string expectedObject() {
 
 Ref<IDxcResult> compile(Buffer source, std::vector<WideText> arguments, IDxcIncludeHandler *includes) {
   void *result = nullptr;
-  REQUIRE(create<IDxcCompiler3>(compilerClass)
-              ->Compile(&source, arguments.data(), arguments.size(), includes, IDxcResult::id, &result) ==
+  REQUIRE(create<IDxcCompiler3>(CompilerClass)
+              ->Compile(&source, arguments.data(), arguments.size(), includes, IDxcResult::Id, &result) ==
           Status::Ok);
   return Ref<IDxcResult>(static_cast<IDxcResult *>(result));
 }
@@ -60,12 +60,12 @@ TEST_CASE("IDxcCompiler3 takes wide text and an include handler, and gives the p
 
 TEST_CASE("the older interfaces give the same bytes") {
   IDxcBlobEncoding *blob = nullptr;
-  create<IDxcLibrary>(utilsClass)
+  create<IDxcLibrary>(UtilsClass)
       ->CreateBlobWithEncodingFromPinned(shader.data(), shader.size(), Utf8, &blob);
   Ref<IDxcBlob> source(blob);
   Define define{L"VALUE", L"2"};
   IDxcOperationResult *result = nullptr;
-  REQUIRE(create<IDxcCompiler>(compilerClass)
+  REQUIRE(create<IDxcCompiler>(CompilerClass)
               ->Compile(blob, L"a.hlsl", L"shade", L"ps_6_0", nullptr, 0, &define, 1, nullptr, &result) ==
           Status::Ok);
   CHECK(resultBytes(*Ref<IDxcOperationResult>(result)) == expectedObject());
@@ -87,13 +87,13 @@ TEST_CASE("a failed compile has a status and messages") {
   result->GetStatus(&status);
   CHECK(status == Status::Failed);
   void *errors = nullptr;
-  REQUIRE(result->GetOutput(OutputKind::Errors, IDxcBlobUtf8::id, &errors, nullptr) == Status::Ok);
+  REQUIRE(result->GetOutput(OutputKind::Errors, IDxcBlobUtf8::Id, &errors, nullptr) == Status::Ok);
   Ref<IDxcBlobUtf8> text(static_cast<IDxcBlobUtf8 *>(errors));
   CHECK(llvm::StringRef(text->GetStringPointer()).contains("'VALUE'"));
 }
 
 TEST_CASE("other interfaces are refused") {
   void *object = &object;
-  CHECK(DxcCreateInstance(compilerClass, IDxcUtils::id, &object) == Status::NoInterface);
+  CHECK(DxcCreateInstance(CompilerClass, IDxcUtils::Id, &object) == Status::NoInterface);
   CHECK(object == nullptr);
 }

@@ -33,10 +33,10 @@ struct Guid {
   bool operator==(const Guid &) const = default;
 };
 
-constexpr Guid compilerClass{0x73e22d93, 0xe6ce, 0x47f3, 0xb5bff0664f39c1b0};
-constexpr Guid compilerArgsClass{0x3e56ae82, 0x224d, 0x470f, 0xa1a1fe3016ee9f9d};
+constexpr Guid CompilerClass{0x73e22d93, 0xe6ce, 0x47f3, 0xb5bff0664f39c1b0};
+constexpr Guid CompilerArgsClass{0x3e56ae82, 0x224d, 0x470f, 0xa1a1fe3016ee9f9d};
 /// Of both IDxcUtils and IDxcLibrary.
-constexpr Guid utilsClass{0x6245d6af, 0x66e0, 0x48fd, 0x80b44d271796748c};
+constexpr Guid UtilsClass{0x6245d6af, 0x66e0, 0x48fd, 0x80b44d271796748c};
 
 enum CodePage : uint32_t { UnknownCodePage = 0, Utf16 = 1200, Utf32 = 12000, Utf8 = 65001 };
 
@@ -70,7 +70,7 @@ struct Define {
 /// Each interface names its `Base`, so that an object can answer for all that it derives from. None has a
 /// virtual destructor, which would shift the methods.
 struct IUnknown {
-  static constexpr Guid id{0, 0, 0, 0xc000000000000046};
+  static constexpr Guid Id{0, 0, 0, 0xc000000000000046};
   virtual Status QueryInterface(const Guid &wanted, void **result) = 0;
   virtual unsigned long AddRef() = 0;
   virtual unsigned long Release() = 0;
@@ -84,40 +84,40 @@ struct IMalloc : IUnknown {
 
 struct IDxcBlob : IUnknown {
   using Base = IUnknown;
-  static constexpr Guid id{0x8ba5fb08, 0x5195, 0x40e2, 0xac580d989c3a0102};
+  static constexpr Guid Id{0x8ba5fb08, 0x5195, 0x40e2, 0xac580d989c3a0102};
   virtual void *GetBufferPointer() = 0;
   virtual size_t GetBufferSize() = 0;
 };
 
 struct IDxcBlobEncoding : IDxcBlob {
   using Base = IDxcBlob;
-  static constexpr Guid id{0x7241d424, 0x2646, 0x4191, 0x97c098e96e42fc68};
+  static constexpr Guid Id{0x7241d424, 0x2646, 0x4191, 0x97c098e96e42fc68};
   virtual Status GetEncoding(Bool *known, uint32_t *codePage) = 0;
 };
 
 struct IDxcBlobUtf8 : IDxcBlobEncoding {
   using Base = IDxcBlobEncoding;
-  static constexpr Guid id{0x3da636c9, 0xba71, 0x4024, 0xa30130cbf125305b};
+  static constexpr Guid Id{0x3da636c9, 0xba71, 0x4024, 0xa30130cbf125305b};
   virtual const char *GetStringPointer() = 0;
   virtual size_t GetStringLength() = 0;
 };
 
 struct IDxcBlobWide : IDxcBlobEncoding {
   using Base = IDxcBlobEncoding;
-  static constexpr Guid id{0xa3f84eab, 0x0faa, 0x497e, 0xa39cee6ed60b2d84};
+  static constexpr Guid Id{0xa3f84eab, 0x0faa, 0x497e, 0xa39cee6ed60b2d84};
   virtual WideText GetStringPointer() = 0;
   virtual size_t GetStringLength() = 0;
 };
 
 struct IDxcIncludeHandler : IUnknown {
   using Base = IUnknown;
-  static constexpr Guid id{0x7f61fc7d, 0x950d, 0x467f, 0xb3e33c02fb49187c};
+  static constexpr Guid Id{0x7f61fc7d, 0x950d, 0x467f, 0xb3e33c02fb49187c};
   virtual Status LoadSource(WideText path, IDxcBlob **source) = 0;
 };
 
 struct IDxcCompilerArgs : IUnknown {
   using Base = IUnknown;
-  static constexpr Guid id{0x73effe2a, 0x70dc, 0x45f8, 0x9690eff64c02429d};
+  static constexpr Guid Id{0x73effe2a, 0x70dc, 0x45f8, 0x9690eff64c02429d};
   virtual WideText *GetArguments() = 0;
   virtual uint32_t GetCount() = 0;
   virtual Status AddArguments(WideText *arguments, uint32_t count) = 0;
@@ -127,7 +127,7 @@ struct IDxcCompilerArgs : IUnknown {
 
 struct IDxcLibrary : IUnknown {
   using Base = IUnknown;
-  static constexpr Guid id{0xe5204dc7, 0xd18c, 0x4c3c, 0xbdfb851673980fe7};
+  static constexpr Guid Id{0xe5204dc7, 0xd18c, 0x4c3c, 0xbdfb851673980fe7};
   virtual Status SetMalloc(IMalloc *allocator) = 0;
   virtual Status CreateBlobFromBlob(IDxcBlob *whole, uint32_t offset, uint32_t size, IDxcBlob **part) = 0;
   virtual Status CreateBlobFromFile(WideText path, uint32_t *codePage, IDxcBlobEncoding **blob) = 0;
@@ -145,7 +145,7 @@ struct IDxcLibrary : IUnknown {
 
 struct IDxcUtils : IUnknown {
   using Base = IUnknown;
-  static constexpr Guid id{0x4605c4cb, 0x2019, 0x492a, 0xada465f20bb7d67f};
+  static constexpr Guid Id{0x4605c4cb, 0x2019, 0x492a, 0xada465f20bb7d67f};
   virtual Status CreateBlobFromBlob(IDxcBlob *whole, uint32_t offset, uint32_t size, IDxcBlob **part) = 0;
   virtual Status CreateBlobFromPinned(const void *data, uint32_t size, uint32_t codePage,
                                       IDxcBlobEncoding **blob) = 0;
@@ -168,7 +168,7 @@ struct IDxcUtils : IUnknown {
 
 struct IDxcOperationResult : IUnknown {
   using Base = IUnknown;
-  static constexpr Guid id{0xcedb484a, 0xd4e9, 0x445a, 0xb991ca21ca157dc2};
+  static constexpr Guid Id{0xcedb484a, 0xd4e9, 0x445a, 0xb991ca21ca157dc2};
   virtual Status GetStatus(Status *status) = 0;
   virtual Status GetResult(IDxcBlob **result) = 0;
   virtual Status GetErrorBuffer(IDxcBlobEncoding **errors) = 0;
@@ -176,7 +176,7 @@ struct IDxcOperationResult : IUnknown {
 
 struct IDxcResult : IDxcOperationResult {
   using Base = IDxcOperationResult;
-  static constexpr Guid id{0x58346cda, 0xdde7, 0x4497, 0x94616f87af5e0659};
+  static constexpr Guid Id{0x58346cda, 0xdde7, 0x4497, 0x94616f87af5e0659};
   virtual Bool HasOutput(OutputKind kind) = 0;
   virtual Status GetOutput(OutputKind kind, const Guid &wanted, void **output, IDxcBlobWide **name) = 0;
   virtual uint32_t GetNumOutputs() = 0;
@@ -186,7 +186,7 @@ struct IDxcResult : IDxcOperationResult {
 
 struct IDxcCompiler : IUnknown {
   using Base = IUnknown;
-  static constexpr Guid id{0x8c210bf3, 0x011f, 0x4422, 0x8d706f9acb8db617};
+  static constexpr Guid Id{0x8c210bf3, 0x011f, 0x4422, 0x8d706f9acb8db617};
   virtual Status Compile(IDxcBlob *source, WideText sourceName, WideText entryPoint, WideText profile,
                          WideText *arguments, uint32_t argumentCount, const Define *defines,
                          uint32_t defineCount, IDxcIncludeHandler *includes,
@@ -199,7 +199,7 @@ struct IDxcCompiler : IUnknown {
 
 struct IDxcCompiler2 : IDxcCompiler {
   using Base = IDxcCompiler;
-  static constexpr Guid id{0xa005a9d9, 0xb8bb, 0x4594, 0xb5c90e633bec4d37};
+  static constexpr Guid Id{0xa005a9d9, 0xb8bb, 0x4594, 0xb5c90e633bec4d37};
   virtual Status CompileWithDebug(IDxcBlob *source, WideText sourceName, WideText entryPoint,
                                   WideText profile, WideText *arguments, uint32_t argumentCount,
                                   const Define *defines, uint32_t defineCount, IDxcIncludeHandler *includes,
@@ -209,7 +209,7 @@ struct IDxcCompiler2 : IDxcCompiler {
 
 struct IDxcCompiler3 : IUnknown {
   using Base = IUnknown;
-  static constexpr Guid id{0x228b4687, 0x5a6a, 0x4730, 0x900c9702b2203f54};
+  static constexpr Guid Id{0x228b4687, 0x5a6a, 0x4730, 0x900c9702b2203f54};
   virtual Status Compile(const Buffer *source, WideText *arguments, uint32_t argumentCount,
                          IDxcIncludeHandler *includes, const Guid &wanted, void **result) = 0;
   virtual Status Disassemble(const Buffer *object, const Guid &wanted, void **result) = 0;
@@ -217,7 +217,7 @@ struct IDxcCompiler3 : IUnknown {
 
 struct IDxcVersionInfo : IUnknown {
   using Base = IUnknown;
-  static constexpr Guid id{0xb04f5b50, 0x2059, 0x4f12, 0xa8ffa1e0cde1cc7e};
+  static constexpr Guid Id{0xb04f5b50, 0x2059, 0x4f12, 0xa8ffa1e0cde1cc7e};
   virtual Status GetVersion(uint32_t *major, uint32_t *minor) = 0;
   virtual Status GetFlags(uint32_t *flags) = 0;
 };

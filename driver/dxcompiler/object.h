@@ -44,7 +44,7 @@ public:
 private:
   template <typename Interface>
   static void *as(Interface *object, const Guid &wanted) {
-    if (wanted == Interface::id)
+    if (wanted == Interface::Id)
       return object;
     if constexpr (!std::is_same_v<Interface, IUnknown>)
       return as<typename Interface::Base>(object, wanted);
@@ -61,7 +61,7 @@ inline Status handOver(IUnknown *created, const Guid &wanted, void **result) {
 
 template <typename Interface>
 Status handOver(IUnknown *created, Interface **result) {
-  return handOver(created, Interface::id, reinterpret_cast<void **>(result));
+  return handOver(created, Interface::Id, reinterpret_cast<void **>(result));
 }
 
 /// The same, for an object whose size the client decides. `create` may give null for want of memory.
@@ -76,7 +76,7 @@ inline Status handOverLarge(llvm::function_ref<IUnknown *()> create, const Guid 
 
 template <typename Interface>
 Status handOverLarge(llvm::function_ref<IUnknown *()> create, Interface **result) {
-  return handOverLarge(create, Interface::id, reinterpret_cast<void **>(result));
+  return handOverLarge(create, Interface::Id, reinterpret_cast<void **>(result));
 }
 
 } // namespace hlslc::dxc

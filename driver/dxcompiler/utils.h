@@ -16,7 +16,7 @@ IDxcCompilerArgs *createArguments(WideText sourceName = nullptr, WideText entryP
 /// letter case.
 struct IReadsDisk : IUnknown {
   using Base = IUnknown;
-  static constexpr Guid id{0x5d1c7e0a, 0x93b4, 0x4f62, 0x8a17c40be2d96f35};
+  static constexpr Guid Id{0x5d1c7e0a, 0x93b4, 0x4f62, 0x8a17c40be2d96f35};
   virtual IDxcIncludeHandler *handler() = 0;
 };
 

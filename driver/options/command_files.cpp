@@ -8,7 +8,7 @@ namespace hlslc::driver {
 using llvm::createStringError;
 using llvm::StringRef;
 
-constexpr unsigned maxResponseFiles = 1000;
+constexpr unsigned MaxResponseFiles = 1000;
 
 std::optional<std::vector<std::string>> splitCommandLine(StringRef line) {
   std::vector<std::string> words;
@@ -86,10 +86,10 @@ llvm::Expected<std::vector<std::string>> expandResponseFiles(llvm::ArrayRef<std:
     if (!lines)
       return lines.takeError();
     filesRead.push_back(path.str());
-    if (filesRead.size() > maxResponseFiles)
+    if (filesRead.size() > MaxResponseFiles)
       return createStringError("the response file '" + path +
                                "' includes itself, or there are more than the limit of " +
-                               llvm::Twine(maxResponseFiles));
+                               llvm::Twine(MaxResponseFiles));
     for (const CommandFileLine &line : llvm::reverse(*lines))
       llvm::append_range(pending, llvm::reverse(line.words));
   }

@@ -42,8 +42,8 @@ void setLayoutDiff(Options &options, FlagValues &values) {
 }
 
 void setLanguageVersion(Options &options, FlagValues &values) {
-  constexpr unsigned versions[] = {2016, 2017, 2018, 2021, lex::Hlsl202x};
-  options.source.language.version = versions[values.choice({"2016", "2017", "2018", "2021", "202x"})];
+  constexpr unsigned Versions[] = {2016, 2017, 2018, 2021, lex::Hlsl202x};
+  options.source.language.version = Versions[values.choice({"2016", "2017", "2018", "2021", "202x"})];
 }
 
 void addShift(Options &options, FlagValues &values, ir::ResourceClass resourceClass) {
@@ -107,7 +107,7 @@ using RC = ir::ResourceClass;
 #define DO(...) [](Options &o, FlagValues &v) { __VA_ARGS__; }
 
 // clang-format off
-constexpr FlagInfo flags[] = {
+constexpr FlagInfo Flags[] = {
   // The parser acts on the first two before it reads the rest.
   {"target", Separate, "NAME", General, "The target: one of those below, or one from a plugin", nullptr},
   {"load-plugin", Separate, "FILE", General, "Load the targets of a plugin", nullptr},
@@ -240,7 +240,7 @@ constexpr FlagInfo flags[] = {
 
 } // namespace
 
-llvm::ArrayRef<FlagInfo> flagTable() { return flags; }
+llvm::ArrayRef<FlagInfo> flagTable() { return Flags; }
 
 llvm::StringRef unsupportedFlags() {
   return "ast-dump binding-table-define external fspv-print-all ftime-report "

@@ -21,14 +21,14 @@ struct Section {
   std::vector<Row> rows;
 };
 
-constexpr const char *summary = "compile HLSL shaders";
-constexpr const char *syntax =
+constexpr const char *Summary = "compile HLSL shaders";
+constexpr const char *Syntax =
     "Flags are spelt as DXC spells them, and may start with -, -- or /. A flag and its value may be one "
     "word, with a space between them. The word @FILE stands for the words "
     "in FILE. The input is HLSL, a .hir file, a container, or - for standard input. A built-in target "
     "ignores the flags of the others, as in DXC. The exit status is 0 on success and 1 on any failure, which "
     "leaves every output file as it was.";
-constexpr const char *environment = "Plugins, and folders of plugins, to load; separated by colons";
+constexpr const char *Environment = "Plugins, and folders of plugins, to load; separated by colons";
 
 Section targetSection(const Target &target, bool isDefault = false) {
   const TargetDescription &about = target.description();
@@ -59,17 +59,17 @@ std::vector<Section> allSections(const TargetRegistry &targets) {
   for (const TargetRegistry::Entry &entry : targets.entries())
     if (entry.pluginPath.empty())
       sections.insert(sections.end() - 1, targetSection(*entry.target, &entry == targets.entries().begin()));
-  sections.push_back({"Environment", {{{"HLSLC_PLUGIN_PATH"}, environment}}});
+  sections.push_back({"Environment", {{{"HLSLC_PLUGIN_PATH"}, Environment}}});
   return sections;
 }
 
 /// `text` in lines that fit a terminal. The caller has indented the first.
 std::string wrapped(llvm::StringRef text, size_t indent) {
-  constexpr size_t width = 100;
+  constexpr size_t Width = 100;
   std::string result;
   size_t column = indent;
   for (llvm::StringRef word : llvm::split(text, ' ')) {
-    if (column != indent && column + 1 + word.size() > width) {
+    if (column != indent && column + 1 + word.size() > Width) {
       result += "\n" + std::string(indent, ' ');
       column = indent;
     } else if (column != indent) {
@@ -83,15 +83,15 @@ std::string wrapped(llvm::StringRef text, size_t indent) {
 }
 
 std::string terminalRows(llvm::ArrayRef<Row> rows) {
-  constexpr size_t helpColumn = 34;
+  constexpr size_t HelpColumn = 34;
   std::string text;
   for (const Row &row : rows) {
     std::string left = "  " + wrapped(llvm::join(row.spellings, ", "), 2);
-    if (left.size() < helpColumn)
-      text += left.substr(0, left.size() - 1) + std::string(helpColumn + 1 - left.size(), ' ');
+    if (left.size() < HelpColumn)
+      text += left.substr(0, left.size() - 1) + std::string(HelpColumn + 1 - left.size(), ' ');
     else
-      text += left + std::string(helpColumn, ' ');
-    text += wrapped(row.help, helpColumn);
+      text += left + std::string(HelpColumn, ' ');
+    text += wrapped(row.help, HelpColumn);
   }
   return text;
 }
@@ -103,7 +103,7 @@ std::string replaced(llvm::StringRef text, char from, llvm::StringRef to) {
 std::string forTerminal(llvm::ArrayRef<Section> sections) {
   std::string text = fmt::format(
       "hlslc: {}\n\nUsage: hlslc [flags] FILE\n       hlslc -T ps_6_0 -E main lit.hlsl -Fo lit.bin\n\n{}",
-      summary, wrapped(syntax, 0));
+      Summary, wrapped(Syntax, 0));
   for (const Section &section : sections)
     text += fmt::format("\n{}:\n{}", section.title, terminalRows(section.rows));
   return text;
@@ -112,7 +112,7 @@ std::string forTerminal(llvm::ArrayRef<Section> sections) {
 std::string forMarkdown(llvm::ArrayRef<Section> sections) {
   std::string text = "# Flags\n\n<!-- Written by `hlslc -help-as markdown`; a test keeps it current. -->\n\n"
                      "```\nhlslc [flags] FILE\n```\n\n" +
-                     wrapped(syntax, 0);
+                     wrapped(Syntax, 0);
   for (const Section &section : sections) {
     text += fmt::format("\n## {}\n\n| Name | Meaning |\n|---|---|\n", section.title);
     for (const Row &row : section.rows)
@@ -130,7 +130,7 @@ std::string forMan(llvm::ArrayRef<Section> sections) {
   std::string text = fmt::format(
       ".TH HLSLC 1\n.SH NAME\nhlslc \\- {}\n.SH SYNOPSIS\n.B hlslc\n[\\fIflags\\fR] \\fIFILE\\fR\n"
       ".SH DESCRIPTION\n{}\n",
-      summary, escaped(syntax));
+      Summary, escaped(Syntax));
   for (const Section &section : sections) {
     text += fmt::format(".SH {}\n", escaped(llvm::StringRef(section.title).upper()));
     for (const Row &row : section.rows)

@@ -9,7 +9,7 @@ namespace {
 
 using llvm::createStringError;
 
-constexpr unsigned newestModelMinor = 8;
+constexpr unsigned NewestModelMinor = 8;
 
 struct Profile {
   llvm::StringRef prefix;
@@ -17,7 +17,7 @@ struct Profile {
   unsigned oldestMinor;
 };
 
-constexpr Profile profiles[] = {
+constexpr Profile Profiles[] = {
     {"vs", ir::Stage::Vertex, 0},        {"hs", ir::Stage::Hull, 0},  {"ds", ir::Stage::Domain, 0},
     {"gs", ir::Stage::Geometry, 0},      {"ps", ir::Stage::Pixel, 0}, {"cs", ir::Stage::Compute, 0},
     {"as", ir::Stage::Amplification, 5}, {"ms", ir::Stage::Mesh, 5},  {"lib", ir::Stage::Library, 1},
@@ -38,10 +38,10 @@ llvm::Error readProfile(Options &options) {
   auto [prefix, model] = name.split('_');
   auto [majorText, minorText] = model.split('_');
   const Profile *profile =
-      llvm::find_if(profiles, [&](const Profile &known) { return known.prefix == prefix; });
+      llvm::find_if(Profiles, [&](const Profile &known) { return known.prefix == prefix; });
   unsigned major = 0;
   unsigned minor = 0;
-  if (profile == std::end(profiles) || !llvm::to_integer(majorText, major, 10) ||
+  if (profile == std::end(Profiles) || !llvm::to_integer(majorText, major, 10) ||
       !llvm::to_integer(minorText, minor, 10) || major < 4 || major > 6 || (major < 6 && minor > 1))
     return createStringError("invalid profile '" + name +
                              "'; expected vs, hs, ds, gs, ps, cs, as, ms or lib and a "
@@ -50,9 +50,9 @@ llvm::Error readProfile(Options &options) {
     options.remarks.push_back("promoting the profile '" + name.str() + "' to shader model 6.0");
     minor = 0;
   }
-  if (minor > newestModelMinor)
+  if (minor > NewestModelMinor)
     return createStringError("shader model 6.%u is not supported; the newest is 6.%u", minor,
-                             newestModelMinor);
+                             NewestModelMinor);
   if (minor < profile->oldestMinor)
     return createStringError("invalid profile '" + name + "'; the oldest is " + prefix + "_6_" +
                              llvm::Twine(profile->oldestMinor));
@@ -64,14 +64,14 @@ llvm::Error readProfile(Options &options) {
 }
 
 llvm::Error checkCombinations(const Options &options) {
-  constexpr std::pair<llvm::StringRef, llvm::StringRef> exclusive[] = {
+  constexpr std::pair<llvm::StringRef, llvm::StringRef> Exclusive[] = {
       {"Zpr", "Zpc"},
       {"Gfa", "Gfp"},
       {"fvk-use-dx-layout", "fvk-use-gl-layout"},
       {"fvk-use-dx-layout", "fvk-use-scalar-layout"},
       {"fvk-use-gl-layout", "fvk-use-scalar-layout"},
   };
-  for (auto [first, second] : exclusive)
+  for (auto [first, second] : Exclusive)
     if (options.has(first) && options.has(second))
       return createStringError("-" + first + " and -" + second + " cannot be used together");
 
@@ -114,7 +114,7 @@ llvm::Error completeForSource(Options &options) {
   } else if (options.action == Action::Preprocess || options.action == Action::ListDependencies ||
              (options.lowering.entryIsOptional && language.entryPoint.empty())) {
     language.profile = ir::Stage::Compute;
-    language.modelMinor = options.module.shaderModelMinor = newestModelMinor;
+    language.modelMinor = options.module.shaderModelMinor = NewestModelMinor;
   } else {
     return createStringError("no profile is given; name one with -T, as in -T ps_6_0");
   }

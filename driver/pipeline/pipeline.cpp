@@ -11,9 +11,9 @@
 namespace hlslc::driver {
 
 #ifdef NDEBUG
-constexpr bool alwaysVerify = false;
+constexpr bool AlwaysVerify = false;
 #else
-constexpr bool alwaysVerify = true;
+constexpr bool AlwaysVerify = true;
 #endif
 
 bool Pipeline::run() {
@@ -74,7 +74,7 @@ void Pipeline::verify(llvm::StringRef after, ir::Module &checked) {
 
 bool Pipeline::finishStage(llvm::StringRef stage, ir::Module &of) {
   job.trace.finished(stage);
-  if (alwaysVerify || options.request.validate || options.request.passes.verifies)
+  if (AlwaysVerify || options.request.validate || options.request.passes.verifies)
     verify(stage, of);
   return forward(of);
 }

@@ -41,7 +41,9 @@ bool Pipeline::runNamedPasses() {
     return false;
   std::string text = lowerings.empty() ? ir::printModule(module)
                                        : options.target->compile(module, options.request, pending).listing;
-  return forward(module) && emitIr(std::move(text));
+  if (!forward(module))
+    return false;
+  return text.empty() ? job.fail(target.fault("gave no output, and no error")) : emitIr(std::move(text));
 }
 
 } // namespace hlslc::driver

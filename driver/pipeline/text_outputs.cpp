@@ -7,14 +7,14 @@
 namespace hlslc::driver {
 
 std::string cHeader(llvm::StringRef variable, llvm::StringRef bytes) {
-  constexpr size_t bytesPerLine = 12;
+  constexpr size_t BytesPerLine = 12;
   std::string text = "const unsigned char ";
   for (char c : variable)
     text += llvm::isAlnum(c) ? c : '_';
   text += "[] = {";
   for (size_t i = 0; i < bytes.size(); ++i) {
     auto byte = static_cast<uint8_t>(bytes[i]);
-    text += i % bytesPerLine == 0 ? "\n  0x" : " 0x";
+    text += i % BytesPerLine == 0 ? "\n  0x" : " 0x";
     text +=
         {llvm::hexdigit(byte >> 4, /*LowerCase=*/true), llvm::hexdigit(byte & 15, /*LowerCase=*/true), ','};
   }

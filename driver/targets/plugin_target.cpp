@@ -33,6 +33,8 @@ struct Call : hlslc_plugin_call {
 
   std::vector<hlslc_plugin_option_value> values;
   std::vector<const hlslc_plugin_option_value *> valueList;
+  std::vector<const char *> passList;
+  std::function<void(llvm::StringRef)> passObserver;
   std::vector<std::string> macros;
   std::vector<ir::Diagnostic> messages;
   TargetOutputs outputs;
@@ -48,6 +50,16 @@ Call::Call(const TargetRequest &request) : hlslc_plugin_call{} {
   want_reflection = request.wantReflection;
   want_listing = request.wantListing;
   validate = request.validate;
+  for (const std::string &pass : request.passes.only)
+    passList.push_back(pass.c_str());
+  only_passes = passList.data();
+  only_pass_count = passList.size();
+  verify_passes = request.passes.verifies;
+  passObserver = request.passes.observer;
+  if (passObserver)
+    pass_finished = [](const hlslc_plugin_call *call, const char *name) {
+      of(call).passObserver(orEmpty(name));
+    };
   define = [](const hlslc_plugin_call *call, const char *macro) {
     of(call).macros.emplace_back(orEmpty(macro));
   };
@@ -101,6 +113,13 @@ public:
     if (target.macros)
       target.macros(foreign, &call);
     return std::move(call.macros);
+  }
+
+  std::vector<llvm::StringRef> passNames() const override {
+    std::vector<llvm::StringRef> names;
+    for (const char *name : llvm::ArrayRef(target.pass_names, target.pass_names ? target.pass_count : 0))
+      names.push_back(orEmpty(name));
+    return names;
   }
 
   TargetOutputs compile(ir::Module &module, const TargetRequest &request,

@@ -17,6 +17,9 @@
 #ifndef LATER
 #define LATER
 #endif
+#ifndef PASSES
+#define PASSES
+#endif
 
 static void macros(const hlslc_plugin_target *target, const hlslc_plugin_call *call) {
   call->define(call, "ECHO=1");
@@ -42,6 +45,8 @@ static void compile(const hlslc_plugin_target *target, const hlslc_plugin_call *
       call->set_binding(call, &binding);
     }
   }
+  if (HLSLC_PLUGIN_HAS(call, only_pass_count) && call->only_pass_count != 0)
+    call->set_listing(call, call->only_passes[0], strlen(call->only_passes[0]));
   call->set_binary(call, call->ir, call->ir_size);
   call->add_output(call, "echo-note", "noted\n", 6);
 }
@@ -72,7 +77,7 @@ FOLLOWED_BY_ONES(hlslc_plugin_capabilities, capabilities, CAPABILITIES LATER);
 FOLLOWED_BY_ONES(hlslc_plugin_target, target, .name = NAME, .summary = "Writes the IR",
                  .default_rule_set = "scalar", .compile = compile, .macros = macros, .options = options,
                  .option_count = sizeof options / sizeof options[0], .capabilities = &capabilities.value,
-                 LATER);
+                 PASSES LATER);
 
 const hlslc_plugin *hlslc_plugin_entry(void) {
   static const hlslc_plugin_target *const targets[] = {&target.value};

@@ -39,7 +39,7 @@ refused "the target 'echo' gave no output" hlslc -load-plugin echo.so -target ec
 
 # The boundary as an older and as a newer compiler would have it: with shorter structs, and with longer ones.
 mkdir -p {shorter,longer}/backends/api
-sed -E '/max_mesh_threads|max_mesh_outputs|max_geometry|container_magic|\(\*edit_container|argument(_size)?;/d
+sed -E '/max_mesh_threads|max_mesh_outputs|max_geometry|container_magic|\(\*edit_container|pass_names|size_t pass_count|verify_passes|pass_finished/d
         s/uint32_t max_amplification_threads.*//' "$project/backends/api/plugin.h" > shorter/backends/api/plugin.h
 awk '/struct .*[{]$/ { open = 1 } open && /^[}]/ { print "int64_t later;"; open = 0 } 1' \
   "$project/backends/api/plugin.h" > longer/backends/api/plugin.h
@@ -79,6 +79,11 @@ for build in same shorter longer; do
   refused 'a binding for resource 2, and the module has 2' "${echo[@]}" -T cs_6_0 two.hlsl -echo-bind=2 -reflect-json -
 done
 refused 'does not declare that it chooses' hlslc -load-plugin echo.so -target echo -T cs_6_0 two.hlsl -echo-bind=0
+
+plugin passes.so '-DPASSES=.pass_names = (const char *const[]){"echo-one", "echo-two"}, .pass_count = 2,'
+[ "$(hlslc -load-plugin passes.so -list-passes | tail -2 | xargs)" = 'echo-one echo-two' ]
+hlslc -load-plugin passes.so -target echo -T cs_6_0 a.hlsl -emit-ir -Fo a.hir
+[ "$(hlslc -load-plugin passes.so a.hir -passes=echo-two)" = echo-two ]
 
 # A target that declares no limits has none of Direct3D's.
 echo '[numthreads(1, 1, 2048)] void main() {}' | hlslc -load-plugin echo.so -target echo -T cs_6_0 - -Fo deep

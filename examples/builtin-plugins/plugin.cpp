@@ -17,6 +17,7 @@ public:
   std::vector<std::string> macros(const TargetRequest &request) const override {
     return target.macros(request);
   }
+  std::vector<llvm::StringRef> passNames() const override { return target.passNames(); }
   TargetOutputs compile(ir::Module &module, const TargetRequest &request,
                         ir::Diagnostics &diagnostics) const override {
     return target.compile(module, request, diagnostics);

@@ -8,7 +8,7 @@ using namespace hlslc;
 
 namespace {
 
-constexpr TargetOption options[] = {
+constexpr TargetOption Options[] = {
     {"c-function", OptionForm::Joined, "NAME", "The name of the C function (default: shader)"},
 };
 
@@ -18,7 +18,7 @@ public:
     static const TargetDescription about{.name = "c",
                                          .summary = "A one-thread compute shader as C",
                                          .defaultRuleSet = "dx",
-                                         .options = options};
+                                         .options = Options};
     return about;
   }
 

@@ -43,7 +43,7 @@ const char *patternOf(Op op) {
   }
 }
 
-constexpr const char *prologue =
+constexpr const char *Prologue =
     "#include <stdint.h>\n"
     "#define BITCAST(To, From, value) ((union { From from; To to; }){value}.to)\n";
 
@@ -290,5 +290,5 @@ std::string writeC(Module &module, Function &function, llvm::StringRef name, Dia
   for (Global *global : module.globals)
     writer.writeGlobal(global);
   writer.writeRegion(function.body);
-  return format("{}void {}(char *buffer(const char *slot)) {{\n{}}}\n", prologue, name.str(), writer.text);
+  return format("{}void {}(char *buffer(const char *slot)) {{\n{}}}\n", Prologue, name.str(), writer.text);
 }
