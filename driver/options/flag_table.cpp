@@ -28,7 +28,7 @@ unsigned FlagValues::choice(std::initializer_list<llvm::StringRef> choices, unsi
 namespace {
 
 std::string ruleSetName(FlagValues &values, unsigned index = 0) {
-  std::initializer_list<llvm::StringRef> names = {"dx", "relaxed", "std", "scalar"};
+  std::initializer_list<llvm::StringRef> names = {"dx", "relaxed", "std", "scalar", "vk-dx"};
   return names.begin()[values.choice(names, index)].str();
 }
 
@@ -38,7 +38,7 @@ void setLayoutDiff(Options &options, FlagValues &values) {
   FlagValues pair(names);
   options.layoutDiff = {ruleSetName(pair, 0), ruleSetName(pair, 1)};
   if (!pair.problem.empty())
-    values.refuse(0, "two of dx, relaxed, std and scalar, as in dx,std");
+    values.refuse(0, "two of dx, relaxed, std, scalar and vk-dx, as in dx,std");
 }
 
 void setLanguageVersion(Options &options, FlagValues &values) {
