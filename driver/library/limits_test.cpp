@@ -64,8 +64,8 @@ std::string doublingCalls(const std::string &statement, unsigned doublings) {
 
 TEST_CASE("deep and long source") {
   checkRefused(shader("", "x = " + std::string(100'000, '(') + "x" + std::string(100'000, ')') + ";"),
-               "limit of 1024");
-  checkRefused(shader("", "x = x" + series("+ x", 300'000) + ";"), "limit of 8192");
+               "limit of 10000 levels");
+  checkRefused(shader("", "x = x" + series("+ x", 300'000) + ";"), "limit of 10000 levels");
   checkCompiles(shader("", "x = 0" + series("+ 1", 300'000) + ";"));
   checkCompiles(shader("", series("if (id == {0}) x = data[{1}]; else", 30'000) + ";"));
 }

@@ -86,9 +86,8 @@ public:
   /// Sets `out`, which is empty, to the leaves of `expr`.
   bool evaluate(const Expr *expr, Leaves &out) {
     uint64_t cost = leafCount(expr->type);
-    if (cost >= *budget || depth == deepest || containsObject(expr->type))
+    if (depth == Meter::MaxDepth || containsObject(expr->type) || !afford(cost + 1))
       return false;
-    *budget -= cost + 1;
     ++depth;
     bool isConstant = dispatch(expr, out);
     --depth;
@@ -96,7 +95,17 @@ public:
   }
 
 private:
-  static constexpr unsigned deepest = 8192;
+  /// What takes more leaves than this is left to run time.
+  static constexpr uint64_t MaxLeaves = 1 << 23;
+
+  /// Evaluation is optional, so it keeps to the first half of the meter.
+  bool afford(uint64_t leaves) {
+    if (!meter)
+      return leaves <= MaxLeaves && (leavesMade += leaves) <= MaxLeaves;
+    uint64_t bytes = llvm::SaturatingMultiply<uint64_t>(leaves, 2 * sizeof(ScalarValue));
+    return bytes < meter->bytesLeft() && meter->bytesLeft() - bytes > Meter::MaxBytes / 2 &&
+           meter->spend(bytes);
+  }
 
   bool dispatch(const Expr *expr, Leaves &out) {
     switch (expr->kind) {
@@ -137,7 +146,7 @@ private:
       return constant ? std::optional(llvm::ArrayRef(constant->value)) : std::nullopt;
     }
     auto &variables = var->constants->leaves;
-    llvm::SaveAndRestore charged(budget, &var->constants->budget);
+    llvm::SaveAndRestore charged(meter, &var->constants->meter);
     // An initialiser that uses its own variable finds the empty entry.
     if (Leaves values; variables.try_emplace(var).second && evaluate(var->init, values))
       variables[var].emplace(values.begin(), values.end());
@@ -259,10 +268,9 @@ private:
     return true;
   }
 
-  /// In leaves. What costs more is left to run time.
-  uint64_t ownBudget = 1 << 23;
-  /// That of the unit, within the initialiser of a variable.
-  uint64_t *budget = &ownBudget;
+  /// Set within the initialiser of a variable, whose value is kept.
+  Meter *meter = nullptr;
+  uint64_t leavesMade = 0;
   unsigned depth = 0;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/ast/expr.h"
+#include "ir/support/meter.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
@@ -16,10 +17,11 @@ std::optional<ScalarValue> foldBinary(BinaryOp op, ScalarKind kind, ScalarValue 
 
 /// The const variables that evaluation has met, so that each is evaluated once in a unit.
 struct ConstantCache {
+ explicit ConstantCache(Meter &meter) : meter(meter) {}
+
+  Meter &meter;
   /// Nothing for one that is not constant.
   llvm::DenseMap<const VarDecl *, std::optional<std::vector<ScalarValue>>> leaves;
-  /// In leaves, for all of them together. It bounds their memory too.
-  uint64_t budget = 1 << 25;
 };
 
 /// Appends the leaves of `expr` in flattened order, and returns whether it is constant. It sees through const

@@ -25,7 +25,7 @@ public:
   const lex::LanguageOptions options;
   Meter &meter; ///< Its nodes and types are spent from this.
   TranslationUnit unit;
-  ConstantCache constants;
+  ConstantCache constants{meter};
 
   const Type *voidType() const { return void_; }
   const Type *stringType() const { return string_; }

@@ -19,11 +19,11 @@ static std::string joinPaths(llvm::StringRef directory, llvm::StringRef name) {
 }
 
 std::unique_ptr<File> StandardHeaders::load(llvm::StringRef path) {
-  static constexpr std::pair<std::string_view, std::string_view> headers[] = {
+  static constexpr std::pair<std::string_view, std::string_view> Headers[] = {
 #include "standard_headers.inc"
   };
-  for (auto [name, text] : headers)
-    if (path.substr(folder.size()) == llvm::StringRef(name))
+  for (auto [name, text] : Headers)
+    if (path.substr(Folder.size()) == llvm::StringRef(name))
       return std::make_unique<File>(text);
   return nullptr;
 }
@@ -48,7 +48,7 @@ FoundInclude findInclude(FileProvider &files, StandardHeaders &standard, llvm::S
     if (const File *file = files.open(candidate))
       return {file, std::move(candidate)};
   }
-  std::string standardPath = joinPaths(StandardHeaders::folder, name);
+  std::string standardPath = joinPaths(StandardHeaders::Folder, name);
   if (const File *file = standard.open(standardPath))
     return {file, std::move(standardPath)};
   for (llvm::StringRef base : bases) {

@@ -21,7 +21,7 @@ struct FoundInclude {
 class StandardHeaders final : public MemoryFiles {
 public:
   /// Their paths start with this.
-  static constexpr llvm::StringLiteral folder = "<hlslc>/";
+  static constexpr llvm::StringLiteral Folder = "<hlslc>/";
 
 private:
   std::unique_ptr<File> load(llvm::StringRef path) override;

@@ -17,6 +17,11 @@ namespace tok = clang::tok;
 
 namespace {
 
+// What preprocessing counts as on the meter, for the time that it takes.
+constexpr uint64_t BytesOfAnInclude = 4096;
+constexpr uint64_t BytesPerSourceByte = 2;
+constexpr uint64_t StepsPerMacroToken = 2;
+
 /// The preprocessor asks a target only for the width of integers. Clang's own would link every architecture.
 class BareTarget final : public clang::TargetInfo {
 public:
@@ -121,7 +126,8 @@ private:
 };
 
 Preprocessor::Preprocessor(const SourceOptions &options, Diagnostics &diagnostics)
-    : options(options), diagnostics(diagnostics), files(options.files ? *options.files : disk),
+    : options(options), diagnostics(diagnostics), meter(*options.meter),
+      files(options.files ? *options.files : disk),
       engine(clang::DiagnosticIDs::create(), diagnosticOptions, new DiagnosticForwarder(diagnostics)),
       fileManager({}, llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()),
       sourceManager(engine, fileManager), language(languageForLexing()),
@@ -162,7 +168,7 @@ clang::FileEntryRef Preprocessor::entryFor(llvm::StringRef path, const File &fil
       sourceManager.overrideFileContents(*entry,
                                          llvm::MemoryBuffer::getMemBufferCopy(hideInfinities(text), path));
     included.push_back({path.str(), file.text(), static_cast<unsigned>(includers.size()),
-                        path.starts_with(StandardHeaders::folder)});
+                        path.starts_with(StandardHeaders::Folder)});
   }
   return *entry;
 }
@@ -205,16 +211,12 @@ void Preprocessor::include(llvm::StringRef name, bool angled, clang::SourceLocat
 void Preprocessor::enteredFile(clang::FileID file, clang::SourceLocation includedAt) {
   clang::OptionalFileEntryRef entry = sourceManager.getFileEntryRefForID(file);
   includers.push_back(entry ? entry->getName() : "");
-  bytesEntered += entry ? entry->getSize() : 0;
 
   Loc loc = fromClang(includedAt);
   if (includers.size() > MaxIncludeDepth)
     diagnostics.fatal(loc, fmt::format("#include is nested deeper than the limit of {}", MaxIncludeDepth));
-  else if (++filesEntered > maxIncludes)
-    diagnostics.fatal(loc, fmt::format("more files are included than the limit of {}", maxIncludes));
-  else if (bytesEntered > MaxSourceBytes)
-    diagnostics.fatal(
-        loc, fmt::format("the included text is larger than the limit of {} MiB", MaxSourceBytes >> 20));
+  else if (!meter.spend(BytesOfAnInclude + (entry ? entry->getSize() * BytesPerSourceByte : 0)))
+    diagnostics.fatal(loc, Meter::tooLarge("including files"));
   if (diagnostics.stopped() && entry) {
     auto *lexer = static_cast<clang::Lexer *>(preprocessor.getCurrentLexer());
     lexer->seek(lexer->getBuffer().size(), /*IsAtStartOfLine=*/true);
@@ -276,12 +278,10 @@ uint64_t Preprocessor::substitutedSize(const clang::MacroInfo &macro, clang::Mac
           fmt::format("'#' makes a literal longer than the limit of {} bytes", MaxLiteralBytes));
     bool isOperand = (i != 0 && body[i - 1].isOneOf(tok::hash, tok::hashhash)) ||
                      (i + 1 != body.size() && body[i + 1].is(tok::hashhash));
-    if (macroTokens + size > maxMacroTokens)
+    if (!meter.spendSteps(std::exchange(size, 0) * StepsPerMacroToken))
       break;
-    if (!isOperand && arguments.ArgNeedsPreexpansion(argument, preprocessor)) {
-      macroTokens += std::exchange(size, 0);
+    if (!isOperand && arguments.ArgNeedsPreexpansion(argument, preprocessor))
       size = arguments.getPreExpArgument(parameter, preprocessor).size();
-    }
   }
   return size;
 }
@@ -289,17 +289,14 @@ uint64_t Preprocessor::substitutedSize(const clang::MacroInfo &macro, clang::Mac
 void Preprocessor::macroExpands(const clang::Token &name, clang::MacroInfo &macro, clang::SourceLocation end,
                                 clang::MacroArgs *arguments) {
   clang::SourceLocation loc = name.getLocation();
-  if (++macroNesting > maxMacroNesting)
-    diagnostics.fatal(fromClang(loc),
-                      fmt::format("macro calls are nested deeper than the limit of {}", maxMacroNesting));
+  Meter::Level level(meter);
+  if (level.isTooDeep())
+    diagnostics.fatal(fromClang(loc), Meter::tooDeep("macro calls"));
   uint64_t size = 1 + macro.getNumTokens() + (arguments ? substitutedSize(macro, *arguments) : 0);
-  if (legacyPasting && !diagnostics.stopped())
+  if (legacyPasting && !diagnostics.stopped() && !meter.isSpent())
     size += legacyPasting->macroExpands(name, macro, end, arguments);
-  --macroNesting;
-  macroTokens += size;
-  if (macroTokens > maxMacroTokens && !diagnostics.stopped())
-    diagnostics.fatal(fromClang(sourceManager.getExpansionLoc(loc)),
-                      fmt::format("macros expand to more than the limit of {} tokens", maxMacroTokens));
+  if (!meter.spendSteps(size * StepsPerMacroToken) && !diagnostics.stopped())
+    diagnostics.fatal(fromClang(sourceManager.getExpansionLoc(loc)), Meter::tooLarge("expanding macros"));
 
   // Clang cannot be interrupted inside an expansion, but a body of plain semicolons expands no further.
   if (diagnostics.stopped()) {

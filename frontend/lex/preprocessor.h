@@ -57,6 +57,7 @@ private:
 
   const SourceOptions &options;
   Diagnostics &diagnostics;
+  Meter &meter;
   DiskFiles disk;
   FileProvider &files;
   StandardHeaders standardHeaders;
@@ -80,14 +81,10 @@ private:
   llvm::SmallVector<llvm::StringRef> includers;
   const clang::IdentifierInfo *hasInclude = nullptr;
   PackMatrix orientation = PackMatrix::Unset;
-  uint64_t bytesEntered = 0;
-  uint64_t macroTokens = 0;
-  unsigned filesEntered = 0;
-  unsigned macroNesting = 0;
   unsigned conditionTokens = 0;
 };
 
 /// Reads the whole unit and returns it as text, with `#line` directives.
-std::string printPreprocessed(Preprocessor &preprocessor, const Source &source, Diagnostics &diagnostics);
+std::string printPreprocessed(Preprocessor &preprocessor, Source &source);
 
 } // namespace hlslc::lex

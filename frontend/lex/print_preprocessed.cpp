@@ -1,5 +1,5 @@
 #include "frontend/lex/infinity.h"
-#include "frontend/lex/limits.h"
+
 #include "frontend/lex/preprocessor.h"
 
 #include <clang/Lex/TokenConcatenation.h>
@@ -73,7 +73,9 @@ private:
 
 } // namespace
 
-std::string printPreprocessed(Preprocessor &preprocessor, const Source &source, Diagnostics &diagnostics) {
+std::string printPreprocessed(Preprocessor &preprocessor, Source &source) {
+  Diagnostics &diagnostics = source.diagnostics();
+  Meter &meter = source.meter();
   Printer printer(preprocessor.clang(), source);
   auto printPragma = [&](clang::SourceLocation loc, llvm::ArrayRef<clang::Token> line) {
     printer.pragma(loc, line);
@@ -82,11 +84,10 @@ std::string printPreprocessed(Preprocessor &preprocessor, const Source &source, 
   clang::Token token;
   for (preprocessor.clang().Lex(token); token.isNot(clang::tok::eof) && !diagnostics.stopped();
        preprocessor.clang().Lex(token)) {
+    size_t before = printer.text.size();
     printer.token(token);
-    if (printer.text.size() > MaxSourceBytes)
-      diagnostics.fatal(
-          fromClang(token.getLocation()),
-          fmt::format("the preprocessed text is larger than the limit of {} MiB", MaxSourceBytes >> 20));
+    if (!meter.spend(2 * (printer.text.size() - before)))
+      diagnostics.fatal(fromClang(token.getLocation()), Meter::tooLarge("writing the preprocessed text"));
   }
   preprocessor.onPragma = {};
   printer.endLine();

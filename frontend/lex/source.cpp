@@ -117,7 +117,8 @@ void Source::State::readPlainTokens(clang::Lexer &lexer, std::vector<Token> &tok
   const Loc startLoc = fromClang(lexer.getFileLoc());
   clang::IdentifierTable &words = preprocessor.clang().getIdentifierTable();
   PlainTokens plain(lexer.getBufferLocation());
-  for (Tok kind; (kind = plain.peek()) != Tok::Unknown && tokens.size() <= maxTokens; plain.take()) {
+  const size_t room = tokens.size() + options.meter->bytesLeft() / Meter::StepBytes;
+  for (Tok kind; (kind = plain.peek()) != Tok::Unknown && tokens.size() <= room; plain.take()) {
     clang::IdentifierInfo *info = kind == Tok::Identifier ? &words.get(plain.text()) : nullptr;
     if (info && info->isHandleIdentifierCase())
       break;
@@ -139,6 +140,7 @@ llvm::ArrayRef<Token> Source::State::readToEnd(std::vector<Token> &tokens) {
   clang::Preprocessor &lexer = preprocessor.clang();
   clang::Token from;
   for (lexer.Lex(from); from.isNot(tok::eof) && !diagnostics.stopped(); lexer.Lex(from)) {
+    size_t before = tokens.size();
     Token &token = tokens.emplace_back();
     token.loc = fromClang(from.getLocation());
     token.packMatrix = preprocessor.packMatrix();
@@ -156,9 +158,8 @@ llvm::ArrayRef<Token> Source::State::readToEnd(std::vector<Token> &tokens) {
       readPlainTokens(*file, tokens);
     if (tokens.size() > SmallUnitTokens)
       tokens.reserve(LargeUnitTokens);
-    if (tokens.size() > maxTokens)
-      diagnostics.fatal(tokens.back().loc,
-                        fmt::format("the source has more than the limit of {} tokens", maxTokens));
+    if (!options.meter->spendSteps(tokens.size() - before))
+      diagnostics.fatal(tokens.back().loc, Meter::tooLarge("reading this source"));
   }
   if (diagnostics.stopped())
     tokens.clear();
@@ -202,7 +203,7 @@ llvm::ArrayRef<Token> Source::tokenize() {
 
 std::string Source::preprocessedText() {
   enterMainFile();
-  return printPreprocessed(state->preprocessor, *this, state->diagnostics);
+  return printPreprocessed(state->preprocessor, *this);
 }
 
 llvm::ArrayRef<Token> Source::expandMacro(llvm::StringRef name) {

@@ -170,14 +170,24 @@ TEST_CASE("runaway input is refused by a named limit") {
   files.add("dir/loop.h", "#include \"loop.h\"\n#include \"loop.h\"\n");
   CHECK(mentions(lexed("#include \"loop.h\"", {.files = &files}), "nested deeper than the limit of 128"));
 
+  // With most of the meter gone, the rest is soon spent.
+  auto lexed = [](const std::string &text) {
+    Meter meter;
+    meter.spend(Meter::MaxBytes - (8 << 20));
+    Source source({.meter = &meter}, "main.hlsl", text);
+    source.tokenize();
+    return source.diagnostics().text();
+  };
+  CHECK(mentions(lexed(repeated("a ", 300'000)), "reading this source takes the compile past its limit"));
   std::string doubling = "#define M0\n";
   for (int i = 1; i <= 40; ++i)
     doubling += fmt::format("#define M{0} M{1} M{1}\n", i, i - 1);
-  CHECK(mentions(lexed(doubling + "M40"), "macros expand to more than the limit"));
+  CHECK(mentions(lexed(doubling + "M40"), "expanding macros takes the compile past its limit"));
 
   std::string call = repeated("D(", 40) + "a" + repeated(")", 40);
-  CHECK(mentions(lexed("#define D(x) x x\n" + call), "macros expand to more than the limit"));
+  CHECK(mentions(lexed("#define D(x) x x\n" + call), "expanding macros takes the compile past its limit"));
   CHECK(mentions(lexed("#define C(x) x##x\n#define D(x) C(x)\n" + call),
-                 "macros expand to more than the limit"));
-  CHECK(mentions(lexed("#define D(x) x\n" + repeated("D(", 300) + repeated(")", 300)), "limit of 256"));
+                 "expanding macros takes the compile past its limit"));
+  CHECK(mentions(lexed("#define D(x) x\n" + repeated("D(", 100'000) + repeated(")", 100'000)),
+                 "past its limit"));
 }

@@ -9,7 +9,7 @@ void Parser::parseDeclarations(Output &output) {
   while (!at(Tok::Eof) && !at(Tok::RBrace)) {
     const Token *start = cursor.token;
     parseDeclaration(output);
-    if (sema.report.stopped())
+    if (!sema.report.afford(0, start->loc, "checking this code"))
       abandon();
     if (failed())
       recover(start);

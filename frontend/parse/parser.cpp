@@ -57,13 +57,13 @@ void Parser::parseTranslationUnit() {
 
 Parser::Excursion::Excursion(Parser &parser, const Token *tokens)
     : parser(parser), start(tokens), cursor(std::exchange(parser.cursor, {tokens})),
-      mode(std::exchange(parser.mode, {})) {
+      mode(std::exchange(parser.mode, {})), nested(parser) {
   parser.peeked.start = nullptr;
 }
 
 Parser::Excursion::~Excursion() {
   if (!parser.failed())
-    parser.sema.instantiator.countReplayedTokens(parser.cursor.token - start);
+    parser.context.meter.spendSteps(parser.cursor.token - start);
   parser.cursor = cursor;
   parser.mode = mode;
   parser.peeked.start = nullptr;
@@ -88,9 +88,12 @@ std::nullptr_t Parser::fail(const Twine &message) {
   return failAt(token().loc, message);
 }
 
-void Parser::stopAtLimit(const Twine &what, unsigned limit) {
-  if (!failed())
-    sema.report.limitExceeded(token().loc, what, limit);
+void Parser::stopAtLimit() {
+  if (!failed() &&
+      sema.report.afford(0, token().loc,
+                         sema.mode.instantiation ? "instantiating templates" : "checking this code"))
+    sema.report.tooDeep(token().loc, sema.mode.instantiation ? "templates and their contents"
+                                                             : "brackets, blocks and operands");
   abandon();
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/lex/source.h"
-#include "frontend/sema/limits.h"
+
 #include "frontend/sema/sema.h"
 #include "frontend/sema/templates/patterns.h"
 
@@ -55,6 +55,17 @@ private:
     /// Where the methods of the outermost struct being defined wait for it to end.
     llvm::SmallVectorImpl<Function *> *deferredBodies = nullptr;
   };
+  /// Counts one level of nesting for as long as it lives.
+  class Nested {
+  public:
+    explicit Nested(Parser &parser) : level(parser.context.meter) {
+      if (level.isTooDeep() || parser.context.meter.isSpent())
+        parser.stopAtLimit();
+    }
+
+  private:
+    Meter::Level level;
+  };
   /// Parses other tokens for as long as it lives.
   class Excursion {
   public:
@@ -66,18 +77,7 @@ private:
     const Token *start;
     Cursor cursor;
     Reading mode;
-  };
-  /// Counts one level of nesting for as long as it lives.
-  class Nested {
-  public:
-    explicit Nested(Parser &parser) : parser(parser) {
-      if (++parser.nesting > limits::nesting)
-        parser.stopAtLimit("the nesting of brackets, blocks and operands", limits::nesting);
-    }
-    ~Nested() { --parser.nesting; }
-
-  private:
-    Parser &parser;
+    Nested nested;
   };
   enum class Enclosure : uint8_t { File, Struct, Block };
   /// What a name is read as. A declared name is not resolved as a type.
@@ -117,7 +117,8 @@ private:
   std::nullptr_t fail(const Twine &message);
   std::nullptr_t failAt(Loc loc, const Twine &message);
   void abandon();
-  void stopAtLimit(const Twine &what, unsigned limit);
+  /// Reports that the meter has run out, or else that the input is too deep.
+  void stopAtLimit();
   bool expect(Tok kind);
   bool expectSemicolon(StringRef what);
   /// An identifier, or a keyword that may be one.
@@ -265,7 +266,7 @@ private:
   const Token endOfFile;
   Cursor cursor;
   Reading mode;
-  unsigned nesting = 0;
+
   /// What `peekName` read, from where, and to where.
   struct {
     const Token *start = nullptr;

@@ -126,9 +126,8 @@ void Parser::parseIf(StatementList &out, ArrayRef<Attr> attrs) {
   const Stmt **link = nullptr;
   uint64_t &unsetOutputs = sema.scopes.function()->unsetOutputs;
   uint64_t unsetAfterArms = 0;
-  for (unsigned arms = 1;; ++arms) {
-    if (arms > limits::elseIfArms)
-      return stopAtLimit("the number of arms in this 'else if' chain", limits::elseIfArms);
+  // An arm that declares a variable is a block within the one before.
+  for (unsigned blocks = 0;;) {
     sema.scopes.enterBlock();
     auto *stmt = context.make<IfStmt>();
     stmt->loc = take().loc;
@@ -142,6 +141,8 @@ void Parser::parseIf(StatementList &out, ArrayRef<Attr> attrs) {
     // Under a constant condition one of the two paths does not exist.
     bool isConstant = unsetBefore != 0 && stmt->condition && evaluateInteger(stmt->condition);
     unsetAfterArms |= isConstant ? 0 : std::exchange(unsetOutputs, unsetBefore);
+    if (!parts.empty() && ++blocks > Meter::MaxDepth)
+      return stopAtLimit();
     parts.push_back(stmt);
     if (link)
       *link = parts.size() == 1 ? parts.front() : sema.statements.makeBlock(parts, stmt->loc);

@@ -31,15 +31,25 @@ Exits exitsOf(ArrayRef<const Stmt *> body) {
   return exits;
 }
 
-Exits exitsOfIf(const IfStmt &stmt) {
-  // Its condition uses something that is in error, so nothing more should be said.
-  if (!stmt.condition)
-    return {};
-  if (std::optional<int64_t> known = knownValue(stmt.condition))
-    return exitsOf(*known ? stmt.thenStmt : stmt.elseStmt);
-  Exits exits = exitsOf(stmt.thenStmt), otherwise = exitsOf(stmt.elseStmt);
-  exits.addJumps(otherwise);
-  exits.completes |= otherwise.completes;
+Exits exitsOfIf(const IfStmt &first) {
+  Exits exits;
+  auto addPath = [&](const Stmt *path) {
+    Exits taken = exitsOf(path);
+    exits.addJumps(taken);
+    exits.completes |= taken.completes;
+  };
+  // The arms of a chain are walked in a loop, as there may be very many.
+  const Stmt *rest = &first;
+  while (const auto *arm = llvm::dyn_cast_or_null<IfStmt>(rest)) {
+    // Its condition uses something that is in error, so nothing more should be said.
+    if (!arm->condition)
+      return exits;
+    std::optional<int64_t> known = knownValue(arm->condition);
+    if (!known)
+      addPath(arm->thenStmt);
+    rest = known && *known ? arm->thenStmt : arm->elseStmt;
+  }
+  addPath(rest);
   return exits;
 }
 

@@ -19,10 +19,22 @@ std::nullptr_t Reporter::error(Loc loc, const Twine &message) {
   return nullptr;
 }
 
-std::nullptr_t Reporter::limitExceeded(Loc loc, const Twine &what, uint64_t limit) {
+void Reporter::stop(Loc loc, const Twine &message) {
   ++errors;
-  diagnostics.fatal(loc, what + " exceeds the limit of " + Twine(limit));
+  diagnostics.fatal(loc, message);
+}
+
+std::nullptr_t Reporter::limitExceeded(Loc loc, const Twine &what, uint64_t limit) {
+  stop(loc, what + " exceeds the limit of " + Twine(limit));
   return nullptr;
+}
+
+void Reporter::tooDeep(Loc loc, StringRef things) { stop(loc, Meter::tooDeep(things)); }
+
+bool Reporter::afford(uint64_t steps, Loc loc, StringRef work) {
+  if (!meter.spendSteps(steps) && !stopped())
+    stop(loc, Meter::tooLarge(work));
+  return !stopped();
 }
 
 void Reporter::warning(const lex::Warning &warning, Loc loc, const Twine &message) {

@@ -44,15 +44,21 @@ public:
   /// Returns null, for callers to pass on.
   std::nullptr_t error(Loc loc, const Twine &message);
   std::nullptr_t limitExceeded(Loc loc, const Twine &what, uint64_t limit);
+  /// Reports that `things` go deeper than the meter allows.
+  void tooDeep(Loc loc, StringRef things);
+  /// Spends steps on `work`, and stops the compile if the meter has run out, now or before.
+  bool afford(uint64_t steps, Loc loc, StringRef work);
   void warning(const lex::Warning &warning, Loc loc, const Twine &message);
   void note(Loc loc, const Twine &message);
 
 private:
+  void stop(Loc loc, const Twine &message);
   void noteInstantiation();
 
   Mode &mode;
 
   lex::Diagnostics &diagnostics;
+  Meter &meter;
   unsigned errors = 0;
 };
 

@@ -18,7 +18,8 @@ void Sema::finishTranslationUnit() {
   subobjects.checkSubobjectNames();
 }
 
-Reporter::Reporter(Sema &sema) : mode(sema.mode), diagnostics(sema.source.diagnostics()) {}
+Reporter::Reporter(Sema &sema)
+    : mode(sema.mode), diagnostics(sema.source.diagnostics()), meter(sema.context.meter) {}
 
 Scopes::Scopes(Sema &sema)
     : source(sema.source), context(sema.context), mode(sema.mode), report(sema.report),

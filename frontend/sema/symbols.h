@@ -134,6 +134,8 @@ struct Enum : EnumDecl {
 
 struct Namespace : NamespaceDecl {
   std::optional<intrinsics::Namespace> builtins;
+  /// Of its qualified name.
+  uint32_t nameBytes = 0;
 };
 
 struct Builtin : DeclOf<DeclKind::Builtin> {

@@ -139,8 +139,8 @@ const Type *Types::objectType(const Builtin &builtin, const Name &name) {
     return makePattern(context, Pattern::Object, 0, name.args, builtin.object);
   for (const TemplateArg &arg : name.args) {
     instantiateIfNeeded(arg.type, name.loc);
-    if (arg.type->depth >= limits::typeDepth)
-      return report.limitExceeded(name.loc, "the nesting of this type", limits::typeDepth);
+    if (arg.type->depth >= MaxTypeDepth)
+      return report.limitExceeded(name.loc, "the nesting of this type", MaxTypeDepth);
   }
   intrinsics::Failure failure;
   const Type *type = intrinsics::makeObjectType(context, builtin.object, name.args, failure);
@@ -180,10 +180,10 @@ const Type *Types::checkedArray(const Type *element, uint64_t count, Loc loc) {
     return report.error(loc, "a string exists only while compiling, so an array cannot hold one");
   if (!requireComplete(element, loc, "array element"))
     return nullptr;
-  if (element->depth >= limits::typeDepth)
-    return report.limitExceeded(loc, "the nesting of this type", limits::typeDepth);
+  if (element->depth >= MaxTypeDepth)
+    return report.limitExceeded(loc, "the nesting of this type", MaxTypeDepth);
   // An array of resources is a range of bindings, and is never flattened.
-  uint64_t limit = intrinsics::isResource(element->innermost()) ? UINT32_MAX : limits::typeLeaves;
+  uint64_t limit = intrinsics::isResource(element->innermost()) ? UINT32_MAX : MaxTypeLeaves;
   if (count > limit || count * std::max<uint64_t>(leafCount(element), 1) > limit)
     return report.limitExceeded(loc, "the number of scalars and objects in this array", limit);
   return context.arrayType(element, count);

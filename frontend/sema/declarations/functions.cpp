@@ -5,7 +5,6 @@
 #include "frontend/sema/expressions/conversion_rules.h"
 #include "frontend/sema/expressions/initializers.h"
 #include "frontend/sema/expressions/lvalues.h"
-#include "frontend/sema/limits.h"
 #include "frontend/sema/names/builtins.h"
 #include "frontend/sema/names/scopes.h"
 #include "frontend/sema/reporter.h"
@@ -102,11 +101,15 @@ VarDecl *Functions::makeParameter(const Declaration &declaration, const Initiali
     return param;
   param->init = initializers.initialize(param->type, defaultValue);
   // A default argument is lowered anew at each use, so those that use others multiply.
-  if (param->init &&
-      (defaultWeights[param->init] = std::exchange(defaultsUsed, 0) + 1) > limits::nestedDefaults)
-    report.limitExceeded(param->loc, "the number of default arguments within this one",
-                         limits::nestedDefaults);
+  if (param->init)
+    defaultWeights[param->init] = defaultsUsed + 1;
   return param;
+}
+
+void Functions::countDefaultArgument(const Expr *value, Loc loc) {
+  uint64_t weight = defaultWeights.lookup(value);
+  if (report.afford(weight, loc, "filling in default arguments"))
+    defaultsUsed += weight;
 }
 
 void Functions::checkOperator(const FunctionHeader &header) {
@@ -196,13 +199,6 @@ Function *Functions::declareFunction(const FunctionHeader &header) {
     if (header.qualifier)
       return report.error(header.loc, quote(qualifiedName(*header.qualifier)) + " declares no " +
                                           quote(header.name()) + " with these parameters");
-    unsigned overloads = 1;
-    for (const Binding *binding = scopes.lookupHere(header.ident); binding; binding = binding->next)
-      ++overloads;
-    if (overloads > limits::overloads) {
-      report.limitExceeded(header.loc, "the number of overloads of this name", limits::overloads);
-      return nullptr;
-    }
     function = makeFunction(header);
     function->intrinsic = builtins.intrinsicNamed(header.ident);
     scopes.declare(header.ident, function);

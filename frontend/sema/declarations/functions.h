@@ -18,7 +18,8 @@ public:
   explicit Functions(Sema &sema);
 
   void beginDefaultArgument() { defaultsUsed = 0; }
-  void countDefaultArgument(const Expr *value) { defaultsUsed += defaultWeights.lookup(value); }
+  /// For each call that uses `value`.
+  void countDefaultArgument(const Expr *value, Loc loc);
   VarDecl *makeParameter(const Declaration &declaration, const Initializer &defaultValue);
   Function *declareFunction(const FunctionHeader &header);
   void beginFunctionBody(Function &function);

@@ -165,12 +165,12 @@ void Records::finishRecord(Record &record, ArrayRef<FieldDecl *> fields) {
   }
   record.fields = context.copy(fields);
   record.isComplete = true;
-  if (record.leafCount > limits::typeLeaves || record.memberCount > limits::typeLeaves)
-    report.limitExceeded(record.loc, "the number of scalars and objects in this struct", limits::typeLeaves);
-  else if (record.emptyCount > limits::emptyMembers)
-    report.limitExceeded(record.loc, "the number of empty structs in this struct", limits::emptyMembers);
-  else if (record.depth > limits::typeDepth)
-    report.limitExceeded(record.loc, "the nesting of this type", limits::typeDepth);
+  if (record.leafCount > MaxTypeLeaves || record.memberCount > MaxTypeLeaves)
+    report.limitExceeded(record.loc, "the number of scalars and objects in this struct", MaxTypeLeaves);
+  else if (record.emptyCount > MaxEmptyMembers)
+    report.limitExceeded(record.loc, "the number of empty structs in this struct", MaxEmptyMembers);
+  else if (record.depth > MaxTypeDepth)
+    report.limitExceeded(record.loc, "the nesting of this type", MaxTypeDepth);
   checkPayloadStruct(report, options, record);
 }
 

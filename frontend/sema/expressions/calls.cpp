@@ -141,7 +141,7 @@ const Expr *Calls::callNode(Function &function, const CallSite &site) {
   for (const VarDecl *param : function.params) {
     const Expr *arg = args.size() < site.args.size() ? site.args[args.size()] : param->init;
     if (arg == param->init)
-      functions.countDefaultArgument(arg);
+      functions.countDefaultArgument(arg, loc);
     if (!isByReference(*param))
       arg = param->has(Modifier::Out) ? passOutput(arg, param->type, param->has(Modifier::In))
                                       : conversions.convert(arg, param->type);

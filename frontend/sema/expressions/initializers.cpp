@@ -54,9 +54,8 @@ const Expr *Initializers::initializeFromList(const Type *&type, ArrayRef<const E
       operand = nodes.openBuffer(operand);
     given += leafCount(operand->type);
   }
-  if (given > limits::typeLeaves)
-    return report.limitExceeded(loc, "the number of scalars and objects in this initializer",
-                                limits::typeLeaves);
+  if (given > MaxTypeLeaves)
+    return report.limitExceeded(loc, "the number of scalars and objects in this initializer", MaxTypeLeaves);
   if (type->isUnsizedArray()) {
     uint64_t each = leafCount(type->element);
     if (given == 0 || each == 0)

@@ -3,14 +3,13 @@
 #include "frontend/effects/effects.h"
 #include "frontend/intrinsics/lookup.h"
 #include "frontend/sema/expressions/lvalues.h"
-#include "frontend/sema/limits.h"
 #include "frontend/sema/reporter.h"
 
 namespace hlslc::sema {
 
 const Expr *Nodes::adopt(Expr *parent, const Expr *child) {
-  if (child->height >= limits::expressionHeight)
-    report.limitExceeded(parent->loc, "the chain of operators in this expression", limits::expressionHeight);
+  if (child->height >= Meter::MaxDepth)
+    report.tooDeep(parent->loc, "the operators of this expression");
   else if (child->height >= parent->height)
     parent->height = child->height + 1;
   return child;

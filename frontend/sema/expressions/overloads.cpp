@@ -75,6 +75,7 @@ Function *OverloadResolver::resolve(Binding *overloads, const CallSite &site) {
     return nullptr;
   SmallVector<Candidate, 4> candidates;
   for (const Binding *binding = overloads; binding; binding = binding->next) {
+    context.meter.spendSteps(1);
     Function *function = nullptr;
     if (isa<FunctionDecl>(binding->decl) && !site.name.hasArgs) {
       function = static_cast<Function *>(binding->decl);

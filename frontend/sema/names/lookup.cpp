@@ -103,6 +103,9 @@ Binding *Scopes::lookupInRecord(const Record *record, Identifier *ident) {
 }
 
 Binding *Scopes::ownMembers(const Decl *owner, Identifier *ident) {
+  // A search may pass any number of namespaces, and ends at the file scope.
+  if (owner)
+    context.meter.spendSteps(1);
   if (Binding *found = owner ? members.lookup({owner, ident}) : fileScopeSlot(ident))
     return found;
   const auto *space = static_cast<const Namespace *>(owner);
@@ -112,7 +115,8 @@ Binding *Scopes::ownMembers(const Decl *owner, Identifier *ident) {
 }
 
 void Scopes::addNamespacesUsedBy(const Decl *user, NamespaceSet &used) const {
-  if (auto spaces = usedNamespaces.find(user); spaces != usedNamespaces.end())
+  if (auto spaces = usedNamespaces.find(user);
+      spaces != usedNamespaces.end() && context.meter.spendSteps(spaces->second.size()))
     used.insert_range(spaces->second);
 }
 
@@ -143,6 +147,7 @@ Binding *Scopes::lookupInScope(const Scope *scope, Identifier *ident, std::optio
   size_t known = used->size();
   for (addNamespacesUsedBy(space, *used); known < used->size(); ++known)
     addNamespacesUsedBy((*used)[known], *used);
+  context.meter.spendSteps(known);
   // As in C++, the names of a used namespace join the nearest one that encloses both it and its user.
   Binding *found = withinHorizon(own), *tooLate = own;
   for (const Decl *other : *used) {
@@ -171,7 +176,7 @@ Binding *Scopes::merge(Binding *first, Binding *second) {
   Binding *merged = first;
   for (; second; second = second->next) {
     const Binding *same = first;
-    while (same && same->decl != second->decl)
+    while (same && same->decl != second->decl && context.meter.spendSteps(1))
       same = same->next;
     if (!same && isOverloadable(second->decl))
       merged = prepend(second->decl, merged);

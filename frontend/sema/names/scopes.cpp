@@ -1,7 +1,6 @@
 #include "frontend/sema/names/scopes.h"
 
 #include "frontend/lex/source.h"
-#include "frontend/sema/limits.h"
 #include "frontend/sema/reporter.h"
 
 namespace hlslc::sema {
@@ -106,6 +105,7 @@ void Scopes::bind(Identifier *ident, Decl *decl) {
 
 bool Scopes::declare(Identifier *ident, Decl *decl) {
   for (const Binding *other = lookupHere(ident); other; other = other->next) {
+    context.meter.spendSteps(1);
     if (canCoexist(decl, other->decl))
       continue;
     if (!here.inBlock || !(here.inForInitializer || locals[ident->tag - 1].isLoopVariable)) {
@@ -118,6 +118,9 @@ bool Scopes::declare(Identifier *ident, Decl *decl) {
     break;
   }
   bind(ident, decl);
+  // The IR repeats a namespace's name in that of each member.
+  if (const auto *space = llvm::dyn_cast_or_null<NamespaceDecl>(decl->parent))
+    context.meter.spend(static_cast<const Namespace *>(space)->nameBytes);
   if (here.inForInitializer && here.inBlock)
     locals[ident->tag - 1].isLoopVariable = true;
   return true;
@@ -135,8 +138,8 @@ const Namespace *Scopes::declareNamespace(Identifier *ident, Loc loc) {
   if (previous && isa<NamespaceDecl>(previous->decl))
     return static_cast<Namespace *>(previous->decl);
   auto *space = makeDecl<Namespace>(ident ? ident->name : "", loc);
-  if (qualifiedName(*space).size() > limits::namespaceNameBytes)
-    report.limitExceeded(loc, "the length of this namespace's qualified name", limits::namespaceNameBytes);
+  const auto *outer = static_cast<const Namespace *>(space->parent);
+  space->nameBytes = (outer ? outer->nameBytes : 0) + space->name.size() + StringRef("::").size();
   declare(key, space);
   if (!ident)
     usedNamespaces[currentOwner()].push_back(space);
@@ -159,9 +162,6 @@ void Scopes::useNamespace(const Name &name) {
     reportUndeclared(name, "namespace");
     return;
   }
-  everUsedNamespaces.insert(space);
-  if (everUsedNamespaces.size() > limits::usedNamespaces)
-    report.limitExceeded(name.loc, "the number of namespaces in using directives", limits::usedNamespaces);
   const Decl *user = currentOwner();
   if (here.inBlock) {
     auto isOfBlock = [](const Scope *scope) {
@@ -169,7 +169,7 @@ void Scopes::useNamespace(const Name &name) {
              !scope->owner->parent;
     };
     for (const Scope *earlier = here.environment.scope; isOfBlock(earlier); earlier = earlier->parent)
-      if (llvm::is_contained(usedNamespaces[earlier->owner], space))
+      if (!context.meter.spendSteps(1) || llvm::is_contained(usedNamespaces[earlier->owner], space))
         return;
     // It belongs to an empty namespace, which surrounds the rest of the block and hides no local.
     user = context.makeDecl<Namespace>("", name.loc);
@@ -178,6 +178,7 @@ void Scopes::useNamespace(const Name &name) {
     *scope = {user, outer, outer ? outer->localsBase : 0};
     here.environment.scope = scope;
   }
+  context.meter.spendSteps(usedNamespaces[user].size());
   if (!llvm::is_contained(usedNamespaces[user], space))
     usedNamespaces[user].push_back(space);
 }
@@ -192,13 +193,8 @@ void Scopes::useDeclaration(const Name &name) {
     decls.push_back(binding->decl);
   for (Decl *decl : llvm::reverse(decls)) {
     const Binding *same = lookupHere(name.ident);
-    unsigned overloads = 1;
     for (; same && same->decl != decl; same = same->next)
-      ++overloads;
-    if (overloads > limits::overloads) {
-      report.limitExceeded(name.loc, "the number of overloads of this name", limits::overloads);
-      return;
-    }
+      context.meter.spendSteps(1);
     if (!same)
       declare(name.ident, decl);
   }

@@ -152,7 +152,7 @@ private:
   llvm::DenseMap<std::pair<const void *, const Identifier *>, Binding *> members;
   /// The namespaces that `using namespace` names in a namespace, or at file scope (null).
   llvm::DenseMap<const Decl *, SmallVector<const Decl *, 2>> usedNamespaces;
-  llvm::DenseSet<const Decl *> everUsedNamespaces;
+
   llvm::DenseMap<const Identifier *, Binding *> nestedBufferMembers;
 };
 

@@ -5,7 +5,6 @@
 #include "frontend/sema/declarations/functions.h"
 #include "frontend/sema/declarations/records.h"
 #include "frontend/sema/declarations/variables.h"
-#include "frontend/sema/limits.h"
 #include "frontend/sema/names/scopes.h"
 #include "frontend/sema/reporter.h"
 #include "frontend/sema/templates/deduction.h"
@@ -13,6 +12,9 @@
 
 namespace hlslc::sema {
 namespace {
+
+/// Beside one for each token. It is how many tokens could be parsed in the time that it takes to set one up.
+constexpr unsigned StepsOfAnInstance = 32;
 
 /// Whether a parameter that was not given explicitly can be deduced from `pattern`.
 bool mentionsParameterFrom(const Type *pattern, size_t first) {
@@ -28,13 +30,9 @@ bool mentionsParameterFrom(const Type *pattern, size_t first) {
 
 bool Instantiator::enterTemplate(const TemplateSource &written, const Decl *subject, Loc loc) {
   unsigned depth = mode.instantiation ? mode.instantiation->depth + 1 : 1;
-  if (depth > limits::templateDepth)
-    report.limitExceeded(loc, "the depth of template instantiation", limits::templateDepth);
-  else if (++instantiationCount > limits::templateInstantiations)
-    report.limitExceeded(loc, "the number of template instantiations", limits::templateInstantiations);
-  else if (instantiatedTokens > limits::instantiatedTokens)
-    report.limitExceeded(loc, "the number of tokens in instances of templates", limits::instantiatedTokens);
-  if (report.stopped())
+  if (depth > Meter::MaxDepth)
+    report.tooDeep(loc, "instances of templates");
+  if (!report.afford(StepsOfAnInstance, loc, "instantiating templates"))
     return false;
   auto *step = context.make<Instantiation>();
   *step = {loc, subject, mode.instantiation, depth};
@@ -141,9 +139,11 @@ const Type *Instantiator::instantiateType(Template &owner, const Name &name) {
 Template *Instantiator::choosePartial(Template &owner, ArrayRef<TemplateArg> args, Deduced &deduced,
                                       Loc loc) {
   SmallVector<std::pair<Template *, Deduced>, 2> matches;
-  for (Template *partial = owner.partials; partial; partial = partial->next)
+  for (Template *partial = owner.partials; partial && context.meter.spendSteps(1); partial = partial->next)
     if (Deduced attempt; matchesPartial(*partial, args, attempt, loc))
       matches.push_back({partial, attempt});
+  if (!report.afford(matches.size() * matches.size(), loc, "choosing a specialisation"))
+    return nullptr;
   for (const auto &match : matches) {
     if (llvm::all_of(matches, [&](const auto &other) {
           return &other == &match || isMoreSpecialized(context, *match.first, *other.first);

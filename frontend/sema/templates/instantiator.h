@@ -16,7 +16,6 @@ class Instantiator {
 public:
   explicit Instantiator(Sema &sema);
 
-  void countReplayedTokens(size_t count) { instantiatedTokens += mode.instantiation ? count : 0; }
   /// Checks, converts and binds `args`, and fills in defaults.
   bool completeArguments(const Template &owner, Deduced &args, Loc loc);
   const Type *instantiateType(Template &owner, const Name &name);
@@ -55,8 +54,6 @@ private:
   /// By the `Pattern::Instance` of their arguments. Null where substitution fails.
   llvm::DenseMap<const Type *, Decl *> instances;
   std::vector<Function *> pendingBodies;
-  unsigned instantiationCount = 0;
-  uint64_t instantiatedTokens = 0;
 };
 
 } // namespace hlslc::sema

@@ -5,7 +5,6 @@
 #include "frontend/sema/declarations/records.h"
 #include "frontend/sema/declarations/variables.h"
 #include "frontend/sema/expressions/literals.h"
-#include "frontend/sema/limits.h"
 #include "frontend/sema/names/builtins.h"
 #include "frontend/sema/names/scopes.h"
 #include "frontend/sema/reporter.h"
@@ -105,11 +104,6 @@ void Templates::declarePartial(Template::Form form, const Name &name, const Temp
   partial->definition = written;
   partial->pattern = context.copy<TemplateArg>(args);
   partial->next = std::exchange(primary->partials, partial);
-  unsigned count = 0;
-  for (; partial; partial = partial->next)
-    ++count;
-  if (count > limits::partialSpecializations)
-    report.limitExceeded(name.loc, "the number of partial specialisations", limits::partialSpecializations);
 }
 
 void Templates::declareTemplate(Template::Form form, const Name &name, const TemplateSource &written,
