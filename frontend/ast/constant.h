@@ -17,7 +17,7 @@ std::optional<ScalarValue> foldBinary(BinaryOp op, ScalarKind kind, ScalarValue 
 
 /// The const variables that evaluation has met, so that each is evaluated once in a unit.
 struct ConstantCache {
- explicit ConstantCache(Meter &meter) : meter(meter) {}
+  explicit ConstantCache(Meter &meter) : meter(meter) {}
 
   Meter &meter;
   /// Nothing for one that is not constant.

@@ -98,7 +98,7 @@ struct Type {
   Norm norm = Norm::None;
   bool isConst = false;
   bool isGloballyCoherent = false;
-  /// From `decltype` of a subscript, which in DXC is a reference. Here it is the element's type.
+  /// From `decltype` of an lvalue. Templates tell it from the plain type; nothing else does.
   bool isReference = false;
   /// The minimum-precision kind that was written, if `scalar` stands in for it. Functions overload on it.
   std::optional<ScalarKind> promotedFrom;

@@ -137,4 +137,17 @@ Name lookup(Namespace scope, llvm::StringRef name, const lex::LanguageOptions &o
   return other ? other->meaning : Name{};
 }
 
+std::vector<llvm::StringRef> predeclaredNames() {
+  std::vector<llvm::StringRef> names;
+  auto addAll = [&](const auto &table) {
+    for (const auto &row : table.rows)
+      names.push_back(row.name);
+  };
+  for (const Table *table : Tables)
+    addAll(*table);
+  addAll(ObjectTypes);
+  addAll(OtherNames);
+  return names;
+}
+
 } // namespace hlslc::intrinsics

@@ -29,6 +29,9 @@ struct Name {
 
 Name lookup(Namespace scope, llvm::StringRef name, const lex::LanguageOptions &options);
 
+/// Every built-in name, methods included, for suggestions. Those of a namespace have its prefix.
+std::vector<llvm::StringRef> predeclaredNames();
+
 /// Why a type or a call is refused.
 struct Failure {
   std::string message;

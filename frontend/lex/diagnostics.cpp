@@ -124,34 +124,43 @@ void Diagnostics::printAt(llvm::StringRef label, Loc loc, const llvm::Twine &mes
 
 Severity Diagnostics::severityOf(const Warning &warning, Loc loc) const {
   Severity severity = severityFromFlags(warning);
-  if (int index = findOverride(warning.name, overridesAt(loc)); index >= 0)
+  int newest = overridesAt(loc), index = findOverride(warning.name, newest);
+  if (!warning.group.empty())
+    index = std::max(index, findOverride(warning.group, newest));
+  if (index >= 0)
     severity = overrides[index].severity;
   return options.silent && severity == Severity::Warning ? Severity::Ignored : severity;
 }
 
 Severity Diagnostics::severityFromFlags(const Warning &warning) const {
   bool shown = warning.byDefault != Severity::Ignored;
-  bool allAreErrors = options.asErrors;
+  bool allAreErrors = options.asErrors, followsAll = !warning.isOurOwn;
+  auto isNamedBy = [&](llvm::StringRef flag) {
+    return flag == warning.name || (flag == warning.group && !flag.empty());
+  };
   std::optional<bool> isError;
   if (warning.byDefault == Severity::Error)
     isError = true;
   for (llvm::StringRef flag : options.flags) {
     bool on = !flag.consume_front("no-");
+    if (flag == "all" || flag == "everything")
+      followsAll = on || !warning.isOurOwn;
     if (flag == "error") {
       allAreErrors = on;
     } else if (flag.consume_front("error=")) {
-      if (flag == warning.name) {
+      if (isNamedBy(flag)) {
         isError = on;
         shown |= on;
       }
-    } else if (flag == warning.name || flag == "everything" ||
+    } else if (isNamedBy(flag) || flag == "everything" ||
                (flag == "all" && warning.byDefault == Severity::Ignored)) {
       shown = on;
     }
   }
   if (!shown)
     return Severity::Ignored;
-  return isError.value_or(allAreErrors && !options.silent) ? Severity::Error : Severity::Warning;
+  return isError.value_or(allAreErrors && followsAll && !options.silent) ? Severity::Error
+                                                                         : Severity::Warning;
 }
 
 int Diagnostics::overridesAt(Loc loc) const {

@@ -22,6 +22,10 @@ struct Warning {
   llvm::StringRef name;
   /// Ignored: off until `-Wall` or `-WNAME`. Error: an error until `-Wno-NAME` or `-Wno-error=NAME`.
   Severity byDefault = Severity::Warning;
+  /// A wider name that flags and pragmas may use for it too.
+  llvm::StringRef group;
+  /// DXC lacks it. So that DXC's builds still pass, `-WX` makes it an error only together with `-Wall`.
+  bool isOurOwn = false;
 };
 
 struct WarningOptions {

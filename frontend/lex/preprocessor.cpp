@@ -5,6 +5,7 @@
 #include "frontend/lex/predefined_macros.h"
 
 #include <clang/Basic/Builtins.h>
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Lex/MacroArgs.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -55,6 +56,10 @@ public:
       diagnostics.fatal(loc, message);
     else if (level == Level::Error)
       diagnostics.error(loc, message);
+    else if (info.getID() == clang::diag::ext_multi_line_line_comment)
+      diagnostics.warning(
+          {.name = group, .isOurOwn = true}, loc,
+          "this backslash makes the next line part of the comment; remove it if that line is code");
     else if (forwardedLast)
       diagnostics.warning({group}, loc, message);
   }
@@ -137,6 +142,7 @@ Preprocessor::Preprocessor(const SourceOptions &options, Diagnostics &diagnostic
   // Output must not depend on the time.
   preprocessorOptions.SourceDateEpoch = 0;
   preprocessor.Initialize(*target);
+  engine.setSeverity(clang::diag::ext_multi_line_line_comment, clang::diag::Severity::Warning, {});
   preprocessor.setPragmasEnabled(false);
   preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
   preprocessor.setPreprocessToken(true);

@@ -235,6 +235,14 @@ Identifier *Source::identifier(llvm::StringRef name) {
   return state->identifier(*state->preprocessor.clang().getIdentifierInfo(name));
 }
 
+std::vector<llvm::StringRef> Source::identifiers() const {
+  std::vector<llvm::StringRef> words;
+  for (const auto &entry : state->preprocessor.clang().getIdentifierTable())
+    if (entry.getValue()->getFETokenInfo())
+      words.push_back(entry.getKey());
+  return words;
+}
+
 Position Source::position(Loc loc) const {
   if (!loc.valid())
     return {};

@@ -85,6 +85,8 @@ public:
   llvm::ArrayRef<IncludedFile> files() const;
 
   Identifier *identifier(llvm::StringRef name);
+  /// Every word that has been read, in no order.
+  std::vector<llvm::StringRef> identifiers() const;
 
   /// Where the user sees `loc`: for a token from a macro's body, the use of the outermost macro.
   Position position(Loc loc) const;

@@ -172,10 +172,10 @@ TEST_CASE("runaway input is refused by a named limit") {
 
   // With most of the meter gone, the rest is soon spent.
   auto lexed = [](const std::string &text) {
-    Meter meter;
-    meter.spend(Meter::MaxBytes - (8 << 20));
+    hlslc::Meter meter;
+    meter.spend(hlslc::Meter::MaxBytes - (8 << 20));
     Source source({.meter = &meter}, "main.hlsl", text);
-    source.tokenize();
+    std::ignore = source.tokenize();
     return source.diagnostics().text();
   };
   CHECK(mentions(lexed(repeated("a ", 300'000)), "reading this source takes the compile past its limit"));

@@ -147,7 +147,7 @@ void Parser::parseInitializerValue(Initializer &initializer) {
   if (at(Tok::LBrace))
     parseInitializerList(initializer);
   else
-    initializer.values.push_back(parseAssignment());
+    initializer.values.push_back(parseFullExpression(&Parser::parseAssignment));
 }
 
 void Parser::parseInitializerList(Initializer &initializer) {
@@ -157,7 +157,7 @@ void Parser::parseInitializerList(Initializer &initializer) {
     if (at(Tok::LBrace))
       parseInitializerList(initializer);
     else
-      initializer.values.push_back(parseAssignment());
+      initializer.values.push_back(parseFullExpression(&Parser::parseAssignment));
     if (!accept(Tok::Comma))
       break;
   }

@@ -31,15 +31,25 @@ unsigned precedenceOf(Tok kind) {
   }
 }
 
+using Form = Written::Form;
+
 bool isAssignment(Tok kind) { return kind >= Tok::Equal && kind <= Tok::GreaterGreaterEqual; }
 
 } // namespace
 
+const Expr *Parser::parseFullExpression(const Expr *(Parser::*parse)()) {
+  unsigned before = mode.changes;
+  const Expr *expr = (this->*parse)();
+  if (expr && mode.changes - before > unsigned(isa<AssignExpr, CompoundAssignExpr>(expr)))
+    sema.lints.checkSequencing(expr);
+  return expr;
+}
+
 const Expr *Parser::parseExpression() {
   const Expr *expr = parseAssignment();
   while (at(Tok::Comma)) {
-    Loc loc = take().loc;
-    expr = sema.operators.makeBinary(Tok::Comma, expr, parseAssignment(), loc);
+    const Token &op = take();
+    expr = wrote(Form::Binary, op, sema.operators.makeBinary(Tok::Comma, expr, parseAssignment(), op.loc));
   }
   return expr;
 }
@@ -50,11 +60,13 @@ const Expr *Parser::parseAssignment() {
     return lhs;
   Nested nested(*this);
   const Token &op = take();
+  mode.changes += !op.is(Tok::Question);
   if (!op.is(Tok::Question))
-    return sema.operators.makeBinary(op.kind, lhs, parseAssignment(), op.loc);
+    return wrote(Form::Binary, op, sema.operators.makeBinary(op.kind, lhs, parseAssignment(), op.loc));
   const Expr *whenTrue = parseExpression();
   expect(Tok::Colon);
-  return sema.operators.makeConditional(lhs, whenTrue, parseAssignment(), op.loc);
+  return wrote(Form::Conditional, op,
+               sema.operators.makeConditional(lhs, whenTrue, parseAssignment(), op.loc));
 }
 
 const Expr *Parser::parseBinary(unsigned lowest) {
@@ -64,7 +76,12 @@ const Expr *Parser::parseBinary(unsigned lowest) {
     if (precedence < lowest || (mode.greaterCloses && (at(Tok::Greater) || at(Tok::GreaterGreater))))
       return lhs;
     const Token &op = take();
-    lhs = sema.operators.makeBinary(op.kind, lhs, parseBinary(precedence + 1), op.loc);
+    Written left = mode.written;
+    const Expr *rhs = parseBinary(precedence + 1);
+    if (op.isAny(Tok::Amp, Tok::Pipe, Tok::Caret, Tok::LessLess, Tok::GreaterGreater) && lhs && rhs &&
+        lhs->type->isNumeric() && (lhs->type->isScalar() || !op.is(Tok::LessLess)))
+      sema.lints.checkPrecedence(op, left, mode.written);
+    lhs = wrote(Form::Binary, op, sema.operators.makeBinary(op.kind, lhs, rhs, op.loc));
     if (sema.report.stopped())
       abandon();
   }
@@ -77,31 +94,37 @@ const Expr *Parser::parseUnary() {
   case Tok::Plus:
   case Tok::Minus:
   case Tok::Tilde:
-  case Tok::Exclaim: take(); return sema.operators.makeUnary(op.kind, parseUnary(), op.loc);
+  case Tok::Exclaim:
+    take();
+    return wrote(Form::Prefix, op, sema.operators.makeUnary(op.kind, parseUnary(), op.loc));
   case Tok::PlusPlus:
-  case Tok::MinusMinus: take(); return sema.operators.makeIncrement(op.kind, parseUnary(), false, op.loc);
+  case Tok::MinusMinus:
+    take();
+    ++mode.changes;
+    return wrote(Form::Prefix, op, sema.operators.makeIncrement(op.kind, parseUnary(), false, op.loc));
   case Tok::Star:
   case Tok::Amp:
     return fail("HLSL has no pointers, so " + quote(op.text()) + " needs an operand on each side");
-  case Tok::KwSizeof: return parseSizeOf();
+  case Tok::KwSizeof: return wrote(Form::Other, op, parseSizeOf());
   case Tok::LParen: return parseParenthesized();
-  default: return parsePostfix(parsePrimary());
+  default: mode.written = {}; return parsePostfix(parsePrimary());
   }
 }
 
 const Expr *Parser::parseParenthesized() {
-  Loc loc = take().loc;
+  const Token &open = take();
   bool closes = std::exchange(mode.greaterCloses, false);
   bool isCast = atTypeSpecifier();
   const Type *type = isCast ? parseType() : nullptr;
   const Expr *inner = isCast ? nullptr : parseExpression();
   mode.greaterCloses = closes;
   expect(Tok::RParen);
+  mode.written.isParenthesized = true;
   if (!isCast)
     return parsePostfix(inner);
   if (at(Tok::LBrace))
     return fail("a braced list cannot be cast; initialize a variable with it");
-  return sema.conversions.makeCast(type, parseUnary(), loc);
+  return wrote(Form::Cast, open, sema.conversions.makeCast(type, parseUnary(), open.loc));
 }
 
 const Expr *Parser::parseSizeOf() {
@@ -118,7 +141,8 @@ const Expr *Parser::parseSizeOf() {
 }
 
 const Expr *Parser::parsePrimary() {
-  Loc loc = token().loc;
+  const Token &start = token();
+  Loc loc = start.loc;
   switch (token().kind) {
   case Tok::Number: return sema.literals.makeNumber(take());
   case Tok::Char: return sema.literals.makeCharacter(take());
@@ -143,25 +167,26 @@ const Expr *Parser::parsePrimary() {
     const Type *type = parseType();
     SmallVector<const Expr *, 4> args;
     parseArguments(args);
-    return sema.initializers.makeConstructor(type, args, loc);
+    return wrote(Form::Cast, start, sema.initializers.makeConstructor(type, args, loc));
   }
   default: return atName() || at(Tok::KwOperator) ? parseNamedPrimary() : fail("expected a value here");
   }
 }
 
 const Expr *Parser::parseNamedPrimary() {
+  const Token &start = token();
   Name name = parseName();
   if (at(Tok::LSquare) && isBuiltin(name.found, Builtin::Form::Heap))
-    return sema.calls.makeHeapAccess(name, parseSubscript());
+    return wrote(Form::Call, start, sema.calls.makeHeapAccess(name, parseSubscript()));
   if (!at(Tok::LParen))
     return name.isType ? failAt(name.loc, quote(name.ident->name) + " is a type, and a value is needed here")
-                       : sema.access.makeNameRef(name);
+                       : wrote(Form::Name, start, sema.access.makeNameRef(name));
   SmallVector<const Expr *, 8> args;
   parseArguments(args);
   if (name.isType)
-    return sema.initializers.makeConstructor(name.type, args, name.loc);
+    return wrote(Form::Cast, start, sema.initializers.makeConstructor(name.type, args, name.loc));
   name.isUnknowable |= anyDependent(name.args);
-  return sema.calls.makeCall(name, args);
+  return wrote(Form::Call, start, sema.calls.makeCall(name, args));
 }
 
 void Parser::parseArguments(llvm::SmallVectorImpl<const Expr *> &args) {
@@ -184,17 +209,22 @@ const Expr *Parser::parseSubscript() {
 
 const Expr *Parser::parsePostfix(const Expr *base) {
   for (;;) {
-    Loc loc = token().loc;
-    switch (token().kind) {
+    const Token &op = token();
+    switch (op.kind) {
     case Tok::Period: base = parseMember(base); break;
-    case Tok::LSquare: base = sema.access.makeIndex(base, parseSubscript(), loc); break;
+    case Tok::LSquare:
+      base = wrote(Form::Subscript, op, sema.access.makeIndex(base, parseSubscript(), op.loc));
+      break;
     case Tok::PlusPlus:
-    case Tok::MinusMinus: base = sema.operators.makeIncrement(take().kind, base, true, loc); break;
+    case Tok::MinusMinus:
+      ++mode.changes;
+      base = wrote(Form::Postfix, op, sema.operators.makeIncrement(take().kind, base, true, op.loc));
+      break;
     case Tok::Arrow: return fail("HLSL has no pointers; write '.' for '->'");
     case Tok::LParen: {
       SmallVector<const Expr *, 4> args;
       parseArguments(args);
-      base = sema.calls.makeValueCall(base, args, loc);
+      base = wrote(Form::Call, op, sema.calls.makeValueCall(base, args, op.loc));
       break;
     }
     default: return base;
@@ -205,7 +235,7 @@ const Expr *Parser::parsePostfix(const Expr *base) {
 }
 
 const Expr *Parser::parseMember(const Expr *base) {
-  take();
+  const Token &dot = take();
   bool isTemplate = accept(Tok::KwTemplate);
   Name name{.loc = token().loc};
   if (next().is(Tok::ColonColon)) {
@@ -222,14 +252,15 @@ const Expr *Parser::parseMember(const Expr *base) {
   if (at(Tok::LParen)) {
     SmallVector<const Expr *, 8> args;
     parseArguments(args);
-    return sema.calls.makeMethodCall(base, name, args);
+    return wrote(Form::Call, dot, sema.calls.makeMethodCall(base, name, args));
   }
   if (base && base->type->isObject() && at(Tok::LSquare) && name.ident &&
       intrinsics::hasSubscriptMember(base->type, name.ident->name)) {
     const Expr *outer = parseSubscript();
-    return sema.calls.makeObjectSubscript(base, name.ident->name, {outer, parseSubscript()}, name.loc);
+    return wrote(Form::Subscript, dot,
+                 sema.calls.makeObjectSubscript(base, name.ident->name, {outer, parseSubscript()}, name.loc));
   }
-  return sema.access.makeMember(base, name);
+  return wrote(Form::Member, dot, sema.access.makeMember(base, name));
 }
 
 bool Parser::atTypeArgument() {

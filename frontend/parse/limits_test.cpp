@@ -67,15 +67,16 @@ TEST_CASE("nesting") {
   };
   CHECK(accepts(inFunction("x = " + nest("(", "x", ")", 1000) + ";")));
   CHECK(accepts(inFunction(nest("{", "", "}", 1000))));
-  constexpr unsigned Deep = 100'000;
+  constexpr unsigned Deep = 2 * Meter::MaxDepth;
   for (const std::string &body :
        {"x = " + nest("(", "x", ")", Deep), nest("{", "", "}", Deep), nest("if (x) ", ";", "", Deep),
         "x = " + nest("- ", "x", "", Deep), "x = " + nest("(int)", "x", "", Deep),
         nest("x = ", "x", "", Deep), "x = " + nest("x ? x : ", "x", "", Deep),
         "x = " + nest("abs(", "x", ")", Deep), "int y = " + nest("{", "x", "}", Deep),
         "int y" + repeat("[1]", Deep), "switch (x) " + nest("{", "", "}", Deep),
-        nest("vector<", "int", ", 1> ", Deep), nest("__decltype((", "int", ")0)", Deep)})
+        nest("vector<", "int", ", 1> ", Deep)})
     CHECK(isTooDeep(inFunction(body + ";")));
+  CHECK(isTooLarge(inFunction(nest("__decltype((", "int", ")0)", Deep) + ";")));
   CHECK(isTooDeep(nest("namespace n {", "", "}", Deep)));
 
   CHECK(isTooDeep(nest("struct {", "", "} s;", Deep)));
@@ -91,8 +92,8 @@ TEST_CASE("chains of operators") {
 
 TEST_CASE("else if") {
   auto chain = [](unsigned arms) { return inFunction(series("if (x == {0}) x = {1}; else ", arms) + ";"); };
-  CHECK(accepts(chain(100'000)));
-  CHECK(accepts("int f(int x) {" + series("if (x == {0}) return {1}; else ", 100'000) + "return 0; }"));
+  CHECK(accepts(chain(40'000)));
+  CHECK(accepts("int f(int x) {" + series("if (x == {0}) return {1}; else ", 40'000) + "return 0; }"));
   CHECK(isTooDeep(inFunction(repeat("if (int y = x) x = y; else ", 20'000) + ";")));
 }
 

@@ -158,6 +158,8 @@ void Parser::skipBalanced() {
   const Token *position = cursor.token;
   for (int depth = 0; !position->is(Tok::Eof); ++position) {
     if ((depth += bracketChange(*position)) <= 0) {
+      // Brackets within brackets may be skipped once for each level.
+      context.meter.spend((position - cursor.token) * sizeof(Token));
       cursor.token = position + 1;
       return;
     }

@@ -52,6 +52,13 @@ private:
     bool isPattern = false;
     /// A dry run has met a name that may be a type or a template. What follows need not parse.
     bool isGuessing = false;
+    /// Of the expression that was read last.
+    Written written;
+    /// The assignments, `++` and `--` that have been read.
+    unsigned changes = 0;
+    /// The last `if` that has an `else`: where that is, and the token after its end.
+    Loc lastElse;
+    const Token *afterLastElse = nullptr;
     /// Where the methods of the outermost struct being defined wait for it to end.
     llvm::SmallVectorImpl<Function *> *deferredBodies = nullptr;
   };
@@ -228,10 +235,14 @@ private:
   void parseStatement(StatementList &out);
   void parseStatementAndRecover(StatementList &out);
   const Stmt *parseSubstatement();
+  /// Warns if a `;` is all that follows the `)` of `keyword`.
+  void checkForEmptyBody(const Token &keyword);
   bool atDeclaration();
   void parseSimpleStatement(StatementList &out, ArrayRef<Attr> attrs);
   /// Declarations in it go to `out`.
   const Expr *parseCondition(StatementList &out);
+  /// The condition of an `if` or a loop, as a bool.
+  const Expr *parseTest(StatementList &out, StringRef statement);
   void parseIf(StatementList &out, ArrayRef<Attr> attrs);
   LoopStmt *beginLoop(ArrayRef<Attr> attrs);
   void parseLoopBody(LoopStmt &loop, StatementList &conditionVariables);
@@ -245,6 +256,13 @@ private:
   void parseReturn(StatementList &out);
 
   // expressions.cpp
+  /// Notes how `expr` was written, and returns it.
+  const Expr *wrote(Written::Form form, const Token &op, const Expr *expr) {
+    mode.written = {form, false, op.kind, op.loc};
+    return expr;
+  }
+  /// One that is no part of another.
+  const Expr *parseFullExpression(const Expr *(Parser::*parse)() = &Parser::parseExpression);
   const Expr *parseExpression();
   const Expr *parseAssignment();
   const Expr *parseBinary(unsigned lowest);

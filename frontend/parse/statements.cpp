@@ -101,13 +101,13 @@ void Parser::parseSimpleStatement(StatementList &out, ArrayRef<Attr> attrs) {
   sema.attributes.applyStatementAttributes(attrs);
   if (accept(Tok::Semi))
     return;
-  append(out, sema.statements.makeExprStmt(parseExpression()));
+  append(out, sema.statements.makeExprStmt(parseFullExpression()));
   expectSemicolon("the expression");
 }
 
 const Expr *Parser::parseCondition(StatementList &out) {
   if (!atDeclaration())
-    return parseExpression();
+    return parseFullExpression();
   Specifiers specifiers;
   parseSpecifiers(specifiers);
   Declaration declaration = specifiers;
@@ -117,7 +117,20 @@ const Expr *Parser::parseCondition(StatementList &out) {
   Output output{Enclosure::Block, &out};
   parseVariable(specifiers, declaration, output);
   name.found = sema.scopes.lookup(name.ident);
+  mode.written = {};
   return sema.access.makeNameRef(name);
+}
+
+const Expr *Parser::parseTest(StatementList &out, StringRef statement) {
+  const Expr *value = parseCondition(out);
+  if (value)
+    sema.lints.checkCondition(mode.written);
+  return sema.statements.makeCondition(value, statement);
+}
+
+void Parser::checkForEmptyBody(const Token &keyword) {
+  if (at(Tok::Semi) && !(keyword.is(Tok::KwIf) && next().is(Tok::KwElse)))
+    sema.lints.checkEmptyBody(keyword, token());
 }
 
 void Parser::parseIf(StatementList &out, ArrayRef<Attr> attrs) {
@@ -126,16 +139,19 @@ void Parser::parseIf(StatementList &out, ArrayRef<Attr> attrs) {
   const Stmt **link = nullptr;
   uint64_t &unsetOutputs = sema.scopes.function()->unsetOutputs;
   uint64_t unsetAfterArms = 0;
+  Loc firstElse;
   // An arm that declares a variable is a block within the one before.
   for (unsigned blocks = 0;;) {
     sema.scopes.enterBlock();
     auto *stmt = context.make<IfStmt>();
-    stmt->loc = take().loc;
+    const Token &keyword = take();
+    stmt->loc = keyword.loc;
     stmt->attrs = sema.attributes.attributesFor(attrs, Subject::If);
     SmallVector<const Stmt *, 2> parts;
     expect(Tok::LParen);
-    stmt->condition = sema.statements.makeCondition(parseCondition(parts), "if");
+    stmt->condition = parseTest(parts, "if");
     expect(Tok::RParen);
+    checkForEmptyBody(keyword);
     uint64_t unsetBefore = unsetOutputs;
     stmt->thenStmt = parseSubstatement();
     // Under a constant condition one of the two paths does not exist.
@@ -149,8 +165,13 @@ void Parser::parseIf(StatementList &out, ArrayRef<Attr> attrs) {
     else
       out.append(parts);
     link = &stmt->elseStmt;
-    if (!accept(Tok::KwElse))
+    if (!at(Tok::KwElse)) {
+      if (std::exchange(mode.afterLastElse, nullptr) == cursor.token)
+        sema.lints.warnOfDanglingElse(mode.lastElse);
       break;
+    }
+    Loc loc = take().loc;
+    firstElse = firstElse.valid() ? firstElse : loc;
     if (afterAttributes().kind != Tok::KwIf) {
       *link = parseSubstatement();
       break;
@@ -158,6 +179,8 @@ void Parser::parseIf(StatementList &out, ArrayRef<Attr> attrs) {
     attrs = parseAttributes();
   }
   unsetOutputs |= unsetAfterArms;
+  mode.lastElse = firstElse;
+  mode.afterLastElse = firstElse.valid() ? cursor.token : nullptr;
 }
 
 LoopStmt *Parser::beginLoop(ArrayRef<Attr> attrs) {
@@ -184,6 +207,7 @@ void Parser::parseLoopBody(LoopStmt &loop, StatementList &conditionVariables) {
 }
 
 void Parser::parseFor(StatementList &out, ArrayRef<Attr> attrs) {
+  const Token &keyword = token();
   LoopStmt *loop = beginLoop(attrs);
   std::optional<Scopes::Guard> saved;
   if (context.options.version >= 2021) {
@@ -196,23 +220,26 @@ void Parser::parseFor(StatementList &out, ArrayRef<Attr> attrs) {
   sema.scopes.setDeclaresLoopVariables(false);
   SmallVector<const Stmt *, 2> conditionVariables;
   if (!at(Tok::Semi))
-    loop->condition = sema.statements.makeCondition(parseCondition(conditionVariables), "for");
+    loop->condition = parseTest(conditionVariables, "for");
   expect(Tok::Semi);
   if (!at(Tok::RParen))
-    loop->step = sema.literals.discard(parseExpression());
+    loop->step = sema.literals.discard(parseFullExpression());
   expect(Tok::RParen);
+  checkForEmptyBody(keyword);
   parseLoopBody(*loop, conditionVariables);
   out.push_back(loop);
 }
 
 void Parser::parseWhile(StatementList &out, ArrayRef<Attr> attrs) {
+  const Token &keyword = token();
   LoopStmt *loop = beginLoop(attrs);
   Scopes::Guard saved(sema.scopes);
   sema.scopes.enterBlock();
   SmallVector<const Stmt *, 2> conditionVariables;
   expect(Tok::LParen);
-  loop->condition = sema.statements.makeCondition(parseCondition(conditionVariables), "while");
+  loop->condition = parseTest(conditionVariables, "while");
   expect(Tok::RParen);
+  checkForEmptyBody(keyword);
   parseLoopBody(*loop, conditionVariables);
   out.push_back(loop);
 }
@@ -224,7 +251,10 @@ void Parser::parseDo(StatementList &out, ArrayRef<Attr> attrs) {
   parseLoopBody(*loop, none);
   expect(Tok::KwWhile);
   expect(Tok::LParen);
-  loop->condition = sema.statements.makeCondition(parseExpression(), "do-while");
+  const Expr *condition = parseFullExpression();
+  if (condition)
+    sema.lints.checkCondition(mode.written);
+  loop->condition = sema.statements.makeCondition(condition, "do-while");
   expect(Tok::RParen);
   expectSemicolon("the do-while statement");
   out.push_back(loop);
@@ -234,17 +264,22 @@ void Parser::parseSwitch(StatementList &out, ArrayRef<Attr> attrs) {
   Scopes::Guard saved(sema.scopes);
   sema.scopes.enterBlock();
   auto *stmt = context.make<SwitchStmt>();
-  stmt->loc = take().loc;
+  const Token &keyword = take();
+  stmt->loc = keyword.loc;
   stmt->attrs = sema.attributes.attributesFor(attrs, Subject::Switch);
   expect(Tok::LParen);
   stmt->selector = sema.statements.makeSwitchSelector(parseCondition(out));
   expect(Tok::RParen);
+  checkForEmptyBody(keyword);
+  unsigned errors = sema.report.errorCount();
   ++sema.scopes.function()->switches;
   SwitchBody body{stmt->selector, out};
   parseSwitchItem(body);
   finishSection(body);
   --sema.scopes.function()->switches;
   stmt->sections = context.copy<SwitchSection>(body.sections);
+  if (sema.report.errorCount() == errors)
+    sema.lints.checkEnumerators(*stmt);
   out.push_back(stmt);
 }
 
@@ -299,7 +334,7 @@ void Parser::parseReturn(StatementList &out) {
   Loc loc = take().loc;
   std::optional<const Expr *> value;
   if (!at(Tok::Semi))
-    value = parseExpression();
+    value = parseFullExpression();
   out.push_back(sema.statements.makeReturn(value, loc));
   expectSemicolon("the return statement");
 }

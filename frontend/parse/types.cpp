@@ -194,7 +194,8 @@ const Type *Parser::parseSimpleType() {
     llvm::SaveAndRestore closes(mode.greaterCloses, false);
     llvm::SaveAndRestore unevaluated(sema.mode.isUnevaluated, true);
     expect(Tok::LParen);
-    const Type *type = sema.types.typeOf(parseExpression());
+    const Expr *operand = parseExpression();
+    const Type *type = sema.types.typeOf(operand, mode.written);
     expect(Tok::RParen);
     return !type && mode.isPattern ? opaqueType(context) : type;
   }

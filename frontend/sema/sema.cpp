@@ -66,8 +66,10 @@ Calls::Calls(Sema &sema)
       callGraph(sema.callGraph), instantiator(sema.instantiator) {}
 
 Statements::Statements(Sema &sema)
-    : source(sema.source), context(sema.context), mode(sema.mode), report(sema.report), scopes(sema.scopes),
-      literals(sema.literals), conversions(sema.conversions) {}
+    : context(sema.context), mode(sema.mode), report(sema.report), scopes(sema.scopes),
+      literals(sema.literals), conversions(sema.conversions), lints(sema.lints) {}
+
+Lints::Lints(Sema &sema) : source(sema.source), mode(sema.mode), report(sema.report) {}
 
 Attributes::Attributes(Sema &sema)
     : context(sema.context), options(sema.options), mode(sema.mode), report(sema.report), scopes(sema.scopes),

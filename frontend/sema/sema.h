@@ -17,6 +17,7 @@
 #include "frontend/sema/expressions/nodes.h"
 #include "frontend/sema/expressions/operators.h"
 #include "frontend/sema/expressions/overloads.h"
+#include "frontend/sema/lints.h"
 #include "frontend/sema/names/builtins.h"
 #include "frontend/sema/names/scopes.h"
 #include "frontend/sema/reporter.h"
@@ -55,6 +56,7 @@ public:
   OverloadResolver resolver{*this};
   Calls calls{*this};
   Statements statements{*this};
+  Lints lints{*this};
   Attributes attributes{*this};
   Variables variables{*this};
   Records records{*this};

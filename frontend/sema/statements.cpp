@@ -1,10 +1,11 @@
 #include "frontend/sema/statements.h"
 
 #include "frontend/ast/constant.h"
-#include "frontend/lex/source.h"
+
 #include "frontend/sema/expressions/conversions.h"
 #include "frontend/sema/expressions/literals.h"
 #include "frontend/sema/flow.h"
+#include "frontend/sema/lints.h"
 #include "frontend/sema/names/scopes.h"
 #include "frontend/sema/reporter.h"
 #include "frontend/sema/warnings.h"
@@ -15,8 +16,6 @@ namespace hlslc::sema {
 namespace {
 
 constexpr lex::Warning ParameterUsage{"parameter-usage"};
-constexpr lex::Warning UnusedValue{"unused-value"};
-constexpr lex::Warning UnusedComparison{"unused-comparison"};
 
 struct JumpStmt : Stmt {
   JumpStmt() : Stmt(StmtKind::Break) {}
@@ -37,13 +36,7 @@ const Stmt *Statements::makeExprStmt(const Expr *expr) {
   auto *stmt = context.make<ExprStmt>();
   stmt->loc = expr->loc;
   stmt->expr = literals.discard(expr);
-  if (const auto *binary = dyn_cast<BinaryExpr>(expr);
-      binary && !mode.instantiation && !source.isInMacro(expr->loc)) {
-    if (isComparison(binary->op))
-      report.warning(UnusedComparison, expr->loc, "nothing uses this comparison; to assign, write '='");
-    else if (binary->op < BinaryOp::LogicalAnd)
-      report.warning(UnusedValue, expr->loc, "nothing uses this value; assign it, or remove the statement");
-  }
+  lints.checkUnusedValue(expr);
   return stmt;
 }
 

@@ -6,6 +6,7 @@
 namespace hlslc::sema {
 
 class Conversions;
+class Lints;
 class Literals;
 class Reporter;
 class Scopes;
@@ -28,13 +29,13 @@ public:
 private:
   void warnOfUnsetOutputs(Function &function, Loc exit);
 
-  lex::Source &source;
   Context &context;
   const Mode &mode;
   Reporter &report;
   Scopes &scopes;
   Literals &literals;
   Conversions &conversions;
+  Lints &lints;
 };
 
 } // namespace hlslc::sema

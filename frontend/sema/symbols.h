@@ -125,8 +125,12 @@ struct Record : StructDecl {
   Record *nextInstance = nullptr;
 };
 
+struct Enumerator : EnumeratorDecl {
+  const Enumerator *previous = nullptr;
+};
+
 struct Enum : EnumDecl {
-  const EnumeratorDecl *lastEnumerator = nullptr;
+  const Enumerator *lastEnumerator = nullptr;
   bool isDefined = false;
   bool isOpen = false; ///< An initialiser of one of its enumerators is being read.
   uint32_t enumeratorCount = 0;
@@ -226,6 +230,28 @@ struct Name {
   const Decl *qualifier = nullptr;
   const Type *dependentQualifier = nullptr;
   llvm::ArrayRef<TemplateArg> args;
+};
+
+/// The outermost form of an expression as it was written, which folding and conversions hide in the tree.
+struct Written {
+  /// `Binary` includes assignments and the comma.
+  enum class Form : uint8_t {
+    Other,
+    Name,
+    Member,
+    Subscript,
+    Call,
+    Cast,
+    Prefix,
+    Postfix,
+    Binary,
+    Conditional
+  };
+  Form form = Form::Other;
+  bool isParenthesized = false;
+  /// Its operator.
+  lex::Tok op = lex::Tok::Eof;
+  Loc loc;
 };
 
 /// One declarator with the specifiers before it.

@@ -2,6 +2,7 @@
 
 #include "frontend/ast/constant.h"
 #include "frontend/intrinsics/resolve.h"
+#include "frontend/sema/expressions/declared_type.h"
 #include "frontend/sema/expressions/literals.h"
 #include "frontend/sema/expressions/nodes.h"
 #include "frontend/sema/limits.h"
@@ -263,12 +264,8 @@ const Type *Types::withCoherence(const Type *type, Loc loc) {
   return type;
 }
 
-const Type *Types::typeOf(const Expr *expr) {
-  if (!expr)
-    return nullptr;
-  Type type = *literals.settleLiteral(expr)->type;
-  type.isReference = isa<IndexExpr>(expr) && expr->isLValue && !type.isArray();
-  return context.intern(type);
+const Type *Types::typeOf(const Expr *expr, Written written) {
+  return expr ? declaredType(context, literals.settleLiteral(expr), written) : nullptr;
 }
 
 const Expr *Types::makeSizeOf(const Type *type, Loc loc) {

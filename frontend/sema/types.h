@@ -32,7 +32,8 @@ public:
   const Type *withNorm(const Type *type, Norm norm, Loc loc);
   const Type *withCoherence(const Type *type, Loc loc);
   const Type *withPackMatrix(const Type *type, lex::PackMatrix pragma);
-  const Type *typeOf(const Expr *expr);
+  /// `decltype(expr)`.
+  const Type *typeOf(const Expr *expr, Written written);
   const Expr *makeSizeOf(const Type *type, Loc loc);
   /// Instantiates the type if it is an instance that is not yet defined.
   void instantiateIfNeeded(const Type *type, Loc loc);

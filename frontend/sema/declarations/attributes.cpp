@@ -5,6 +5,7 @@
 #include "frontend/sema/names/scopes.h"
 #include "frontend/sema/reporter.h"
 #include "frontend/sema/warnings.h"
+#include "ir/support/spelling.h"
 
 namespace hlslc::sema {
 namespace {
@@ -28,6 +29,13 @@ const AttrInfo *findAttribute(StringRef name) {
     if (info.spelling.size() == name.size() && info.spelling.equals_insensitive(name))
       return &info;
   return nullptr;
+}
+
+std::string suggestAttribute(StringRef name) {
+  Speller speller(name);
+  for (const AttrInfo &info : AttributeTable)
+    speller.offer(info.spelling);
+  return speller.suggestion();
 }
 
 bool belongsToWorkGraphs(StringRef name) {
@@ -100,7 +108,8 @@ std::optional<Attr> Attributes::makeAttribute(StringRef name, Loc loc, ArrayRef<
     if (belongsToWorkGraphs(name))
       report.error(loc, "attribute " + quote(name) + " belongs to work graphs, which are not supported");
     else
-      report.warning(UnknownAttribute, loc, "there is no attribute " + quote(name) + ", so it is ignored");
+      report.warning(UnknownAttribute, loc,
+                     "there is no attribute " + quote(name) + ", so it is ignored" + suggestAttribute(name));
     return std::nullopt;
   }
   if (!readsAttribute(name)) {

@@ -212,7 +212,7 @@ void Records::declareEnumerator(Enum &owner, Identifier *ident, Loc loc, const E
     report.error(init->loc, "the value of an enumerator must be an integer constant");
   if (!owner.isFixed)
     widenToHold(context, owner, value);
-  auto *enumerator = scopes.makeDecl<EnumeratorDecl>(ident->name, loc);
+  auto *enumerator = scopes.makeDecl<Enumerator>(ident->name, loc);
   enumerator->type = mode.isDryRun ? nullptr : owner.type;
   enumerator->value = convertScalar({.integer = value}, ScalarKind::Int64, owner.type->scalar).integer;
   ScalarKind kind = init                   ? init->type->scalar
@@ -221,7 +221,7 @@ void Records::declareEnumerator(Enum &owner, Identifier *ident, Loc loc, const E
   bool holdsValue = !isFloat(kind) && kind != ScalarKind::Bool &&
                     convertScalar({.integer = value}, ScalarKind::Int64, kind).integer == value;
   enumerator->ownKind = holdsValue ? kind : owner.type->scalar;
-  owner.lastEnumerator = enumerator;
+  enumerator->previous = std::exchange(owner.lastEnumerator, enumerator);
   value = int64_t(uint64_t(value) + 1);
   ++owner.enumeratorCount;
   if (const Decl *previous = scopes.declareMember(&owner, ident, enumerator))

@@ -12,7 +12,7 @@ namespace hlslc::sema {
 namespace {
 
 /// A state object may be put together from several libraries, so this is no fault by itself.
-constexpr lex::Warning UnknownName{"undefined-subobject-name", lex::Severity::Ignored};
+constexpr lex::Warning UnknownName{.name = "undefined-subobject-name", .isOurOwn = true};
 
 /// The members of each `SubobjectKind`: `s` is a string, and `i` an integer.
 constexpr llvm::StringLiteral MemberKinds[] = {"i", "s", "s", "ss", "ii", "i", "ii", "ss", "sss"};

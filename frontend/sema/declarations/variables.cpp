@@ -98,7 +98,7 @@ VarDecl *Variables::declareVariable(const Declaration &declaration) {
 }
 
 const Type *Variables::deduceAuto(const Expr *value, Loc loc) {
-  const Type *type = types.typeOf(value);
+  const Type *type = types.typeOf(value, {});
   if (!type)
     return nullptr;
   if (type->isString() || intrinsics::isObject(type, intrinsics::ObjectKind::HeapResource) ||

@@ -153,7 +153,10 @@ const Expr *Access::makeStructMember(const Expr *base, const Name &member) {
   const Decl *decl = found.found ? found.found->decl : nullptr;
   if (!decl || (decl->parent != record && !(llvm::isa_and_nonnull<StructDecl>(decl->parent) &&
                                             isDerivedFrom(record, cast<StructDecl>(decl->parent)))))
-    return report.error(member.loc, quote(record->type) + " has no member " + quote(member.ident->name));
+    return report.error(member.loc, quote(record->type) + " has no member " + quote(member.ident->name) +
+                                        scopes.suggest(member.ident->name, [&](Identifier *other) {
+                                          return scopes.lookupIn(record, other) != nullptr;
+                                        }));
   if (const auto *field = dyn_cast<FieldDecl>(decl))
     return makeField(base, field, member.loc);
   return nodes.afterEffectsOf(base, makeNameRef(found));
@@ -187,7 +190,11 @@ const Expr *Access::makeMember(const Expr *base, const Name &member) {
     return nodes.makeInteger(lengthType, *value, member.loc);
   if (type->isObject() && intrinsics::hasMethod(type, name))
     return report.error(member.loc, quote(name) + " is a method; add its arguments in parentheses");
-  return report.error(member.loc, quote(type) + " has no member " + quote(name));
+  auto isMethod = [&](Identifier *other) {
+    return type->isObject() && intrinsics::hasMethod(type, other->name);
+  };
+  return report.error(member.loc,
+                      quote(type) + " has no member " + quote(name) + scopes.suggest(name, isMethod));
 }
 
 const Expr *Access::makeVectorSwizzle(const Expr *base, StringRef text, Loc loc) {

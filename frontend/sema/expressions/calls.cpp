@@ -19,6 +19,8 @@
 namespace hlslc::sema {
 namespace {
 
+constexpr lex::Warning ConstOutput{.name = "const-output", .isOurOwn = true};
+
 /// The built-in function that `decl` is, or has the name of.
 std::optional<uint32_t> intrinsicOf(const Decl *decl) {
   if (const auto *builtin = dyn_cast<Builtin>(decl))
@@ -123,6 +125,23 @@ const Expr *Calls::passOutput(const Expr *arg, const Type *type, bool isCopiedIn
   return node->copyOut ? node : nullptr;
 }
 
+const Expr *Calls::passConstAsOutput(const Expr *arg) {
+  const VarDecl *root = rootVariable(arg);
+  SmallVector<ScalarValue, 4> value;
+  // As in DXC, a variable that has storage of its own is written. A constant has none, so the method gets a
+  // copy.
+  bool isWritten =
+      root && (root->storage == Storage::Parameter ||
+               (root->storage == Storage::Local && !(root->init && evaluate(root->init, value))));
+  report.warning(ConstOutput, arg->loc,
+                 isWritten
+                     ? "the method may change this argument, although it is const; remove the 'const'"
+                     : "this argument is constant, so what the method writes to it is lost; pass a variable");
+  return isWritten ? arg
+                   : nodes.castNode(arg->type->isNumeric() ? CastKind::Convert : CastKind::Flat, arg,
+                                    arg->type->canonical);
+}
+
 const Expr *Calls::callNode(Function &function, const CallSite &site) {
   Loc loc = site.name.loc;
   instantiator.requireBody(function, loc);
@@ -140,9 +159,14 @@ const Expr *Calls::callNode(Function &function, const CallSite &site) {
   SmallVector<const Expr *, 8> args;
   for (const VarDecl *param : function.params) {
     const Expr *arg = args.size() < site.args.size() ? site.args[args.size()] : param->init;
+    if (param->type->isUnsizedArray() && !containsObject(param->type))
+      return report.error(arg->loc, "an array is passed as a copy, so the parameter " + quote(param->name) +
+                                        " needs a size");
     if (arg == param->init)
       functions.countDefaultArgument(arg, loc);
-    if (!isByReference(*param))
+    if (param->has(Modifier::Out) && isConstForMethod(*param, arg) && !whyNotModifiable(options, arg).empty())
+      arg = passConstAsOutput(arg);
+    else if (!isByReference(*param))
       arg = param->has(Modifier::Out) ? passOutput(arg, param->type, param->has(Modifier::In))
                                       : conversions.convert(arg, param->type);
     if (!arg)

@@ -38,6 +38,7 @@ private:
   const Expr *callOverloads(Binding *overloads, const CallSite &site);
   const Expr *callNode(Function &function, const CallSite &site);
   const Expr *passOutput(const Expr *arg, const Type *type, bool isCopiedIn);
+  const Expr *passConstAsOutput(const Expr *arg);
   const Expr *builtinCallNode(const intrinsics::Call &call, const CallSite &site);
   std::nullptr_t reportFailure(const intrinsics::Failure &failure, const CallSite &site);
 

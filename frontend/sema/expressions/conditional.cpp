@@ -6,6 +6,39 @@
 #include "frontend/sema/reporter.h"
 
 namespace hlslc::sema {
+namespace {
+
+/// From HLSL 202x, a choice between two plain scalars is C++'s.
+bool followsCpp(const lex::LanguageOptions &options, const Type *a, const Type *b) {
+  auto isPlain = [](const Type *type) { return type->isScalar() && !type->isEnum(); };
+  auto isMinimum = [](const Type *type) { return isMinPrecision(type->promotedFrom.value_or(type->scalar)); };
+  return options.version >= lex::Hlsl202x && isPlain(a) && isPlain(b) && !(isMinimum(a) && isMinimum(b));
+}
+
+/// C++'s promotion of a bitfield, which is an `int` if that holds all of its values.
+ScalarKind promotedKind(const Expr *arm) {
+  const auto *member = dyn_cast<MemberExpr>(arm);
+  unsigned width = member ? member->field->bitWidth.value_or(64) : 64;
+  if (width == 32 && isUnsigned(arm->type->scalar))
+    return ScalarKind::UInt;
+  return width <= 32 ? ScalarKind::Int : arm->type->scalar;
+}
+
+/// C++'s usual arithmetic conversions. HLSL's own differ: there, one unsigned operand makes the result
+/// unsigned.
+ScalarKind cppCommonKind(const Expr *first, const Expr *second) {
+  if (sameType(first->type, second->type))
+    return first->type->scalar;
+  ScalarKind a = promotedKind(first), b = promotedKind(second);
+  if (a == b || isFloat(a) || isFloat(b))
+    return std::max(a, b);
+  if (isMinPrecision(a) || isMinPrecision(b) || bitWidth(a) == bitWidth(b))
+    return bitWidth(a) < 32 && !isMinPrecision(a) && !isMinPrecision(b) ? ScalarKind::Int : commonKind(a, b);
+  ScalarKind wider = bitWidth(a) > bitWidth(b) ? a : b;
+  return bitWidth(wider) < 32 ? ScalarKind::Int : wider;
+}
+
+} // namespace
 
 const Type *Operators::conditionalType(const Type *condition, const Type *a, const Type *b, Loc loc) {
   if (!a->isNumeric() || !b->isNumeric()) {
@@ -46,16 +79,19 @@ const Expr *Operators::conditionalNode(const Expr *condition, const Expr *whenTr
                                        bool shortCircuits, Loc loc) {
   if (!condition->type->isNumeric())
     return report.error(loc, quote(condition->type) + " is neither true nor false, so '?:' cannot test it");
-  if (shortCircuits && !condition->type->isScalar())
+  bool isCpp = shortCircuits && followsCpp(options, whenTrue->type, whenFalse->type);
+  if (shortCircuits && !isCpp && !condition->type->isScalar())
     return report.error(
         loc, "'?:' tests only a scalar from HLSL 2021 on; to choose each component, call 'select'");
-  const Type *type = conditionalType(condition->type, whenTrue->type, whenFalse->type, loc);
+  const Type *type = isCpp ? context.scalarType(cppCommonKind(whenTrue, whenFalse))
+                           : conditionalType(condition->type, whenTrue->type, whenFalse->type, loc);
   if (!type)
     return nullptr;
   type = conversions.promotedLikeOperands(type, {whenTrue, whenFalse});
   const Type *truth = context.scalarType(ScalarKind::Bool);
-  condition = conversions.convert(
-      condition, condition->type->components() == 1 ? truth : context.withScalar(type, truth->scalar));
+  condition = conversions.convert(condition, isCpp || condition->type->components() == 1
+                                                 ? truth
+                                                 : context.withScalar(type, truth->scalar));
   whenTrue = conversions.convert(whenTrue, type);
   whenFalse = conversions.convert(whenFalse, type);
   if (!condition || !whenTrue || !whenFalse)

@@ -37,7 +37,7 @@ std::optional<uint64_t> OverloadResolver::argumentCost(const VarDecl &param, con
       return std::nullopt;
     return 0;
   }
-  if (param.has(Modifier::Out) && !whyNotModifiable(options, arg).empty())
+  if (param.has(Modifier::Out) && !whyNotModifiable(options, arg).empty() && !isConstForMethod(param, arg))
     return std::nullopt;
   if (sameType(from, to))
     return conversionCost(from, to);

@@ -21,6 +21,11 @@ inline bool isByReference(const VarDecl &param) {
   return param.has(Modifier::GroupShared) || param.attr(AttrKind::VkExtReference);
 }
 
+/// DXC does not see that a method's `out` or `inout` argument is const, and shipping code relies on that.
+inline bool isConstForMethod(const VarDecl &param, const Expr *arg) {
+  return isMember(param.parent) && arg->isLValue && sameType(arg->type, param.type) && !isa<SwizzleExpr>(arg);
+}
+
 class OverloadResolver {
 public:
   explicit OverloadResolver(Sema &sema);

@@ -102,6 +102,17 @@ Decl *makeAlias(Context &context, Identifier *ident, const Type *type) {
 
 } // namespace
 
+std::vector<std::string> numericTypeNames() {
+  std::vector<std::string> names;
+  for (const ScalarName &scalar : ScalarNames) {
+    names.push_back(scalar.name.str());
+    for (char rows : {'1', '2', '3', '4'})
+      for (const char *columns : {"", "x1", "x2", "x3", "x4"})
+        names.push_back(scalar.name.str() + rows + columns);
+  }
+  return names;
+}
+
 Decl *Builtins::makeLanguageBuiltin(Identifier *ident) {
   StringRef name = ident->name;
   const ScalarName *scalar = nullptr;

@@ -8,6 +8,9 @@ namespace hlslc::sema {
 class Scopes;
 class Sema;
 
+/// `float`, `float1` and so on up to `float4x4`, for each scalar type.
+std::vector<std::string> numericTypeNames();
+
 class Builtins {
 public:
   explicit Builtins(Sema &sema);

@@ -91,6 +91,8 @@ public:
   void useNamespace(const Name &name);
   void useDeclaration(const Name &name);
   std::nullptr_t reportUndeclared(const Name &name, StringRef what);
+  /// The end of a message: the nearest name to `written` of those that fit, if any is near.
+  std::string suggest(StringRef written, llvm::function_ref<bool(Identifier *)> fits);
   void enterTemplateParameters();
   Environment currentEnvironment() const;
   /// Binds the name, whatever else has it.
@@ -137,6 +139,7 @@ private:
   void addNamespacesUsedBy(const Decl *user, NamespaceSet &used) const;
   Binding *ownMembers(const Decl *owner, Identifier *ident);
   Binding *withinHorizon(Binding *found);
+  std::string suggestInPlaceOf(const Name &name, bool needsType);
   Binding *merge(Binding *first, Binding *second);
 
   lex::Source &source;
@@ -154,6 +157,7 @@ private:
   llvm::DenseMap<const Decl *, SmallVector<const Decl *, 2>> usedNamespaces;
 
   llvm::DenseMap<const Identifier *, Binding *> nestedBufferMembers;
+  unsigned searchesForSuggestions = 0;
 };
 
 /// For a visit to code that was written elsewhere: restores the position and the mode when it ends.

@@ -60,10 +60,10 @@ bool deduce(Context &context, TemplateArg pattern, TemplateArg actual, Deduced &
     return true;
   if (patternOf(form) != Pattern::Parameter)
     return deduceCompound(context, form, actual.type, deduced);
-  if (form->count >= deduced.size() || (form->isConst && !actual.type->isConst))
+  if (form->count >= deduced.size() || (form->isConst && (!actual.type->isConst || actual.type->isReference)))
     return false;
   if (!actual.isValue)
-    actual.type = context.withConst(actual.type->canonical, actual.type->isConst && !form->isConst);
+    actual.type = asArgument(context, actual.type, actual.type->isConst && !form->isConst);
   TemplateArg &slot = deduced[form->count];
   if (!slot.type)
     slot = actual;

@@ -70,7 +70,7 @@ bool Instantiator::completeArgument(const Template &owner, const TemplateParam &
     return bool(report.error(loc, "a template argument of " + quote(owner.name) + " must be " +
                                       (param.isTemplate ? "a template" : "a type")));
   if (!arg.isValue) {
-    arg.type = context.withConst(arg.type->canonical, arg.type->isConst);
+    arg.type = asArgument(context, arg.type, arg.type->isConst);
     return true;
   }
   const Type *type = replayer.replayType(param.typeTokens);
@@ -177,7 +177,8 @@ bool Instantiator::matchesPartial(const Template &partial, ArrayRef<TemplateArg>
           (written.isValue
                ? convertScalar({.integer = written.value}, ScalarKind::Int64, actual.type->scalar).integer ==
                      actual.value
-               : sameType(written.type, actual.type) && written.type->isConst == actual.type->isConst);
+               : sameType(written.type, actual.type) && written.type->isConst == actual.type->isConst &&
+                     written.type->isReference == actual.type->isReference);
   }
 
   return matches;

@@ -10,6 +10,15 @@ const Type *makePattern(Context &context, Pattern form, uint32_t index, ArrayRef
       {.kind = TypeKind::Dependent, .rows = uint8_t(form), .count = index, .object = object, .args = args});
 }
 
+const Type *asArgument(Context &context, const Type *type, bool isConst) {
+  const Type *plain = context.withConst(type->canonical, isConst);
+  if (!type->isReference)
+    return plain;
+  Type reference = *plain;
+  reference.isReference = true;
+  return context.intern(reference);
+}
+
 const Type *opaqueType(Context &context) { return makePattern(context, Pattern::Opaque, 0, {}); }
 
 const Type *dependentArrayOf(Context &context, const Type *element, TemplateArg count) {

@@ -22,6 +22,8 @@ inline bool anyDependent(llvm::ArrayRef<TemplateArg> args) {
 
 const Type *makePattern(Context &context, Pattern form, uint32_t index, ArrayRef<TemplateArg> args,
                         const intrinsics::ObjectInfo *object = nullptr);
+/// What a template keeps of a type: whether it is const or a reference, and no other qualifier.
+const Type *asArgument(Context &context, const Type *type, bool isConst);
 const Type *opaqueType(Context &context);
 const Type *dependentArrayOf(Context &context, const Type *element, TemplateArg count);
 /// If `name` is a value parameter that is bound to a stand-in, the argument that it makes.

@@ -187,9 +187,6 @@ Record *Templates::specializeStruct(const Name &name, bool isDefinition) {
     return scopes.reportUndeclared(name, "struct template");
   if (!name.type)
     return nullptr;
-  // No argument is ever a reference, so this one is never chosen.
-  if (llvm::any_of(name.args, [](const TemplateArg &arg) { return arg.type && arg.type->isReference; }))
-    return records.makeRecord(primary->name, name.loc);
   auto *record = const_cast<Record *>(static_cast<const Record *>(name.type->structDecl));
   if (record->isStarted && (isDefinition || !record->isExplicitSpecialization))
     return report.error(name.loc, quote(name.type) + " is specialised after it has been defined or used");

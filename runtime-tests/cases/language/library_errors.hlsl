@@ -17,7 +17,6 @@ struct [raypayload] Payload {
 };
 
 //! case subobjects
-//! flags -Wall
 [shader("miss")] void present(inout RayDesc payload) {}
 GlobalRootSignature signature = {"CBV(b0)"};
 SubobjectToExportsAssociation sound = {"signature", "present"};
@@ -31,3 +30,17 @@ LocalRootSignature broken = {"CBV(b0),"
 struct Tracer { RayQuery<0> query; };
 export bool step(RayQuery<0> query) { return query.Proceed(); }       //! error cannot take or return a ray query
 export bool trace(inout Tracer tracer) { return tracer.query.Proceed(); } //! error cannot take or return a ray query
+
+//! case recursion in a function that is exported by default
+//! flags -default-linkage external
+int down(int n) { return n ? down(n - 1) : 0; }        //! error 'down' is recursive
+static int unused(int n) { return unused(n); }
+
+//! case recursion in a function that a flag exports
+//! flags -exports alias=down
+int down(int n) { return n ? down(n - 1) : 0; }        //! error 'down' is recursive
+int unused(int n) { return unused(n); }
+
+//! case recursion in an initializer
+int down(int n) { return n ? down(n - 1) : 0; }        //! error an initializer reaches it
+static int start = down(3);

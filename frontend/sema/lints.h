@@ -1,0 +1,41 @@
+// Warnings for code that is legal, but is seldom what was meant.
+#pragma once
+
+#include "frontend/lex/diagnostics.h"
+#include "frontend/sema/symbols.h"
+
+namespace hlslc::sema {
+
+class Reporter;
+class Sema;
+
+class Lints {
+public:
+  explicit Lints(Sema &sema);
+
+  /// For a built-in binary operator, with how each operand was written.
+  void checkPrecedence(const Token &op, Written lhs, Written rhs);
+  /// Of an `if` or a loop.
+  void checkCondition(Written condition);
+  /// For a whole expression that changes a variable within itself.
+  void checkSequencing(const Expr *expr);
+  /// For the expression of a statement.
+  void checkUnusedValue(const Expr *expr);
+  void checkEnumerators(const SwitchStmt &stmt);
+  /// `semicolon` is all the body of `keyword`, and follows its `)`.
+  void checkEmptyBody(const Token &keyword, const Token &semicolon);
+  /// The `else` belongs to an `if` that is the body of another.
+  void warnOfDanglingElse(Loc loc);
+
+private:
+  /// A template's text is read for each instance, but has one mistake.
+  void warnOnce(const lex::Warning &warning, Loc loc, const Twine &message);
+
+  lex::Source &source;
+  const Mode &mode;
+  Reporter &report;
+
+  llvm::DenseSet<uint32_t> warnedInTemplates;
+};
+
+} // namespace hlslc::sema

@@ -1,0 +1,38 @@
+// What a name that was not found may have been meant to be.
+#include "frontend/intrinsics/lookup.h"
+#include "frontend/lex/source.h"
+#include "frontend/sema/names/builtins.h"
+#include "frontend/sema/names/scopes.h"
+#include "frontend/sema/reporter.h"
+#include "ir/support/spelling.h"
+
+namespace hlslc::sema {
+
+std::string Scopes::suggest(StringRef written, llvm::function_ref<bool(Identifier *)> fits) {
+  // Each search reads every name, so a flood of errors goes without.
+  constexpr unsigned MaxSearches = 50;
+  if (mode.isMuted || ++searchesForSuggestions > MaxSearches)
+    return {};
+  Speller speller(written);
+  auto offer = [&](StringRef name) { speller.offer(name, [&] { return fits(source.identifier(name)); }); };
+  for (StringRef name : source.identifiers())
+    offer(name);
+  for (StringRef name : intrinsics::predeclaredNames())
+    offer(name.substr(name.rfind(':') + 1));
+  for (const std::string &name : numericTypeNames())
+    offer(name);
+  return speller.suggestion();
+}
+
+std::string Scopes::suggestInPlaceOf(const Name &name, bool needsType) {
+  return suggest(name.ident->name, [&](Identifier *other) {
+    const Binding *found = name.isQualified ? lookupIn(name.qualifier, other) : lookup(other);
+    if (!found || isBuiltin(found, Builtin::Form::Unsupported))
+      return false;
+    while (needsType && found && (canShareWithTag(found->decl) || isBuiltin(found, Builtin::Form::Function)))
+      found = found->next;
+    return found != nullptr;
+  });
+}
+
+} // namespace hlslc::sema
