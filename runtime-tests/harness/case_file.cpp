@@ -43,9 +43,6 @@ public:
     return llvm::Error::success();
   }
 
-  /// The case says that a valid output is all it expects.
-  bool validatesOnly = false;
-
 private:
   /// A value with its repeat count. No bits stands for `_`.
   struct Run {
@@ -105,7 +102,7 @@ private:
     if (name == "draw")
       return readDraw(test.job.draw);
     if (name == "validates")
-      return validatesOnly = true;
+      return test.validatesOnly = true;
     if (name == "case") {
       test.name = remainder();
       return !test.name.empty();
@@ -364,7 +361,7 @@ llvm::Expected<Case> readCase(llvm::ArrayRef<Line> shared, llvm::ArrayRef<Line> 
         return error;
     }
   }
-  if (test.results.empty() && test.diagnostics.empty() && test.texts.empty() && !reader.validatesOnly)
+  if (test.results.empty() && test.diagnostics.empty() && test.texts.empty() && !test.validatesOnly)
     return failure(fmt::format("{}: the case expects nothing", own.empty() ? 1 : own.front().number));
   for (const std::string &name : test.outsideStages)
     if (llvm::none_of(test.stages, [&](const EntryPoint &entry) { return entry.name == name; }))

@@ -59,6 +59,8 @@ struct Case {
   std::vector<ExpectedResource> results;
   std::vector<ExpectedDiagnostic> diagnostics;
   std::vector<ExpectedText> texts;
+  /// It claims that nothing can run it, so that a valid output is all it expects.
+  bool validatesOnly = false;
 
   bool appliesTo(llvm::StringRef target) const;
   bool expectsError() const;

@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/Regex.h>
 
 #include <map>
 
@@ -87,6 +88,8 @@ public:
            {checkMessages(test, messages), checkListing(test, runner.target(), listing)})
         if (!fault.empty())
           return fault;
+    if (test.validatesOnly && couldRun())
+      return "it only 'validates', but this target's runner can run it: give it values to expect";
     return test.results.empty() || refused || !runner.executes() ? "" : execute();
   }
 
@@ -131,6 +134,15 @@ private:
     if (!result.succeeded)
       return "it does not compile through .hir:\n" + result.messages;
     return result.code == code ? "" : "compiling through .hir gives other bytes";
+  }
+
+  /// Of a library, only the shaders of rays can run.
+  bool couldRun() const {
+    if (!stageOf(entryPointsOf(test).front().profile) &&
+        !llvm::Regex(R"(shader\("(raygeneration|miss|closesthit|anyhit|intersection|callable))")
+             .match(test.source))
+      return false;
+    return !refused && runner.executes() && runner.lacks(job).empty();
   }
 
   std::string execute() {
@@ -204,6 +216,9 @@ std::string validate(const Validators &validators, StringRef target, StringRef c
       arguments.push_back("--scalar-block-layout");
   }
   const ProgramResult result = runProgram(program, arguments);
+  // An old validator cannot even parse what was added to SPIR-V after it.
+  if (!result.succeeded && llvm::Regex("Invalid (opcode|[a-zA-Z -]+ operand): [0-9]{4}").match(result.output))
+    return (SkipPrefix + "the validator does not know all that the output uses: " + result.output).str();
   return result.succeeded ? "" : "the output is not valid:\n" + result.output;
 }
 

@@ -16,6 +16,18 @@ public:
   llvm::StringRef target() const override { return "dxil"; }
   std::vector<std::string> compilerFlags() const override { return {}; }
 
+  std::string lacks(const Job &job) const override {
+    for (const Shader &shader : job.shaders) {
+      // A program that cannot be read fails its run.
+      const std::optional<dxil::Program> program = llvm::expectedToOptional(dxil::readProgram(shader.code));
+      if (program && llvm::any_of(program->module->functions, [](const dxil::Function *function) {
+            return function->name.starts_with("dx.op.writeSamplerFeedback");
+          }))
+        return "sampler feedback";
+    }
+    return "";
+  }
+
   llvm::Error run(Job &job) override {
     std::string trapReason;
     std::deque<Machine> machines;

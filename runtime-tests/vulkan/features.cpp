@@ -21,6 +21,10 @@ struct Extension {
 #define FEATURES(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
 /// Numbers stand for the structures that Debian 12's headers lack.
 constexpr Extension Extensions[] = {
+    {"VK_AMD_shader_early_and_late_fragment_tests",
+     FEATURES(SHADER_EARLY_AND_LATE_FRAGMENT_TESTS_FEATURES_AMD),
+     "SPV_AMD_shader_early_and_late_fragment_tests"},
+    {"VK_EXT_conservative_rasterization", 0, "SPV_EXT_fragment_fully_covered"},
     {"VK_EXT_fragment_shader_interlock", FEATURES(FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT),
      "SPV_EXT_fragment_shader_interlock"},
     {"VK_EXT_mesh_shader", FEATURES(MESH_SHADER_FEATURES_EXT), "SPV_EXT_mesh_shader"},
@@ -36,6 +40,7 @@ constexpr Extension Extensions[] = {
     {"VK_KHR_acceleration_structure", FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR)},
     {"VK_KHR_compute_shader_derivatives", FEATURES(COMPUTE_SHADER_DERIVATIVES_FEATURES_NV),
      "SPV_KHR_compute_shader_derivatives"},
+    {"VK_KHR_cooperative_matrix", 1000506000, "SPV_KHR_cooperative_matrix"},
     {"VK_KHR_deferred_host_operations"},
     {"VK_KHR_fragment_shader_barycentric", FEATURES(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR),
      "SPV_KHR_fragment_shader_barycentric"},
@@ -49,6 +54,10 @@ constexpr Extension Extensions[] = {
     {"VK_KHR_shader_quad_control", 1000235000, "SPV_KHR_quad_control"},
     {"VK_NV_compute_shader_derivatives", FEATURES(COMPUTE_SHADER_DERIVATIVES_FEATURES_NV),
      "SPV_NV_compute_shader_derivatives"},
+    {"VK_NV_mesh_shader", FEATURES(MESH_SHADER_FEATURES_NV), "SPV_NV_mesh_shader"},
+    {"VK_NV_ray_tracing", 0, "SPV_NV_ray_tracing"},
+    {"VK_NV_shader_subgroup_partitioned", 0, "SPV_NV_shader_subgroup_partitioned"},
+    {"VK_NV_viewport_array2", 0, "SPV_NV_viewport_array2"},
 };
 #undef FEATURES
 

@@ -1,5 +1,4 @@
-// The stages that no runner executes: each output and input goes through the operation, row and column that
-// Direct3D expects.
+// Each output and input goes through the operation, row and column that another compiler's stage expects.
 //! only dxil
 cbuffer C : register(b0) { uint i; }
 

@@ -41,16 +41,17 @@ struct Record { int x; };
 
 //! case cooperative matrices
 //! only spirv
-//! flags -fspv-target-env=vulkan1.3
+//! flags -T cs_6_2 -enable-16bit-types -fspv-target-env=vulkan1.3
 #include <vk/khr/cooperative_matrix.h>
-using Accumulator = vk::khr::CooperativeMatrixAccumulator<int, vk::ScopeSubgroup, 16, 16>;
+using Accumulator = vk::khr::CooperativeMatrixAccumulator<half, vk::ScopeSubgroup, 8, 8>;
+RWStructuredBuffer<half> Cells : register(u1); //! u1 half 1*8 2*56
 [numthreads(8, 1, 1)] void main() {
-  Accumulator sum = Accumulator::Load<vk::CooperativeMatrixLayoutRowMajorKHR>(Out, 0, 16);
-  sum = vk::khr::cooperativeMatrixMultiplyAdd(vk::khr::CooperativeMatrixA<int, vk::ScopeSubgroup, 16, 8>::Splat(1),
-                                              vk::khr::CooperativeMatrixB<int, vk::ScopeSubgroup, 8, 16>::Splat(2), sum);
-  sum.Store<vk::CooperativeMatrixLayoutRowMajorKHR>(Out, 0, 16);
+  Accumulator sum = Accumulator::Load<vk::CooperativeMatrixLayoutRowMajorKHR>(Cells, 0, 8);
+  sum = vk::khr::cooperativeMatrixMultiplyAdd(vk::khr::CooperativeMatrixA<half, vk::ScopeSubgroup, 8, 8>::Splat(1),
+                                              vk::khr::CooperativeMatrixB<half, vk::ScopeSubgroup, 8, 8>::Splat(2), sum);
+  sum.Store<vk::CooperativeMatrixLayoutRowMajorKHR>(Cells, 0, 8);
 }
-//! validates
+//! expect u1 half 17*8 18*56
 
 //! case a slice stays within its vector
 #include <vector_utils>

@@ -34,7 +34,6 @@ float4 pixelMain(Varyings varyings) : SV_Target {
 //! expect rt0 float 1 0 1 1  0 0 0 0  1 0 1 1  0 0 0 0
 
 //! case interpolation
-//! only spirv
 //! stage ps_6_0 pixelMain
 float4 pixelMain(Varyings varyings) : SV_Target {
   float2 place = EvaluateAttributeCentroid(varyings.place);
@@ -44,7 +43,6 @@ float4 pixelMain(Varyings varyings) : SV_Target {
 //! expect rt0 float ~1e-3 0.5 0.5 0.75 1  1.5 1.5 1.75 1  0.5 0.5 0.75 1  1.5 1.5 1.75 1
 
 //! case interpolation through choices that reach one input in 2^40 ways
-//! only spirv
 //! stage ps_6_0 pixelMain
 float4 pixelMain(Varyings varyings) : SV_Target {
   float2 place = varyings.place;

@@ -82,7 +82,7 @@ void process(float4 edges, float2 scale) {
 }
 
 //! case powers of two
-// Vulkan has no such partitioning, and so no runner: the results are read from the folded code.
+// Vulkan has no such partitioning.
 //! only dxil
 HULL_SHADER("pow2")
 
@@ -90,6 +90,6 @@ void process(float4 edges, float2 scale) {
   float4 rounded;
   float2 inside, unrounded;
   ProcessQuadTessFactorsMax(float4(2.25, 4, 5, 100), 0.25, rounded, inside, unrounded);
-  put(rounded); //! contains dxil float 4.000000e+00, float 4.000000e+00, float 8.000000e+00, float 6.400000e+01
-  put(float2(inside.x, unrounded.x)); //! contains dxil float 3.200000e+01, float 2.500000e+01
+  put(rounded); //! expect u0 float 4 4 8 64
+  put(float2(inside.x, unrounded.x)); //! expect u0 float 32 25
 }

@@ -78,7 +78,7 @@ enum class Bits : uint { First = 1, Third = First << 2, Both = First | Third };
 //! case a helper may trace a payload that has no qualifiers
 //! flags -T lib_6_7
 //! only dxil spirv
-//! validates
+//! raygen shade //! miss lit //! scene t0 triangles 0 0 9  1 0 9  0 1 9
 struct Shadow { bool isHit; };
 RaytracingAccelerationStructure Scene : register(t0);
 bool isShadowed(RayDesc ray) {
@@ -86,7 +86,9 @@ bool isShadowed(RayDesc ray) {
   TraceRay(Scene, 0, 0xff, 0, 0, 0, ray, shadow);
   return shadow.isHit;
 }
-[shader("raygeneration")] void shade() { Out[0] = isShadowed((RayDesc)1); }
+[shader("raygeneration")] void shade() { Out[0] = isShadowed((RayDesc)1); } //! expect u0 int 0
+struct [raypayload] Lit { bool isHit : read(caller) : write(miss); };
+[shader("miss")] void lit(inout Lit payload) { payload.isHit = false; }
 
 //! case a later namespace does not hide the one that a template named
 namespace traits { static const int size = 1; }

@@ -29,7 +29,8 @@ float annotated < string label = "x"; >;        //! warning [-Weffects-syntax]
 technique T { pass P { } }                      //! warning [-Weffects-syntax]
 
 //! case a promoted type is mentioned only where something is declared with it
-//! flags -T cs_6_2 -enable-16bit-types -WX
+//! flags -T cs_6_2 -enable-16bit-types -WX -E halve
 template <typename T> T half_of(T x) { return x / 2; }
 void f(RWStructuredBuffer<min16int> to) { to[0] = half_of<min16int>(min16int(8)) + (min16uint)1; }
-//! validates
+RWStructuredBuffer<min16int> Out : register(u0);
+[numthreads(1, 1, 1)] void halve() { f(Out); } //! expect u0 int16 5

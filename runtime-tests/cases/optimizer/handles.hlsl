@@ -41,14 +41,16 @@ RWStructuredBuffer<uint> Out : register(u0);
 //! case a ray query is chosen at run time
 //! flags -T cs_6_5
 //! except cpu
-//! validates
+//! scene t3 triangles -1 -1 2  3 -1 2  -1 3 2
 //! contains spirv OpSwitch
 RaytracingAccelerationStructure Scene : register(t3);
 [numthreads(1, 1, 1)] void main() {
   RayQuery<RAY_FLAG_NONE> queries[2];
   RayDesc ray = {float3(0, 0, 0), 0, float3(0, 0, 1), 9};
   queries[In[0]].TraceRayInline(Scene, 0, 0xFF, ray);
+  queries[In[1]].TraceRayInline(Scene, 0, 0xFF, ray);
   while (queries[In[1]].Proceed())
     queries[In[1]].CommitNonOpaqueTriangleHit();
-  Out[0] = queries[In[2]].CommittedStatus();
+  Out[0] = queries[In[0]].CommittedStatus();     //! expect u0 uint 0
+  Out[1] = queries[In[2] - 1].CommittedStatus(); //! expect u0 uint 1
 }

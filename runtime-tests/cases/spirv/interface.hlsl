@@ -1,5 +1,6 @@
 // What a Vulkan program sees of a shader.
 //! only spirv
+#include "../cover.hlsli"
 
 //! case locations follow declarations, and unused inputs keep theirs
 //! flags -T vs_6_0 -fvk-use-dx-layout
@@ -18,7 +19,12 @@ float4 main(float z : Z, uint a : A) : SV_Target2 { return z + a; }
 //! contains spirv OpDecorate %out_var_SV_Target2 Location 2
 
 //! case packed locations
-//! flags -T ps_6_0 -pack-optimized
+//! flags -pack-optimized
+//! stage vs_6_0 vs //! stage ps_6_0 main //! rt0 r32f //! expect rt0 float ~1e-5 14
+float4 vs(uint id : SV_VertexID, out float3 a : A, out float2 b : B, out float c : C) : SV_Position {
+  a = float3(1, 2, 3), b = float2(4, 5), c = 6;
+  return cover(id);
+}
 float4 main(float3 a : A, float2 b : B, float c : C) : SV_Target { return a.z + b.y + c; }
 //! contains spirv OpDecorate %in_var_C Location 0
 //! contains spirv OpDecorate %in_var_C Component 3
@@ -54,24 +60,29 @@ RWTexture2D<unorm float4> Normalized : register(u1);
 RWTexture2D<uint> Counts : register(u0);
 RWTexture2D<float> Plain : register(u1);
 [numthreads(1, 1, 1)] void main(uint2 at : SV_DispatchThreadID) { InterlockedAdd(Counts[at], uint(Plain[at])); }
+//! u0 r32u uint 5 //! u1 r32f float 2 //! expect u0 uint 7
 //! contains spirv R32ui
 //! lacks spirv R32f
 
 //! case NonUniform reaches the sampled image
-//! flags -T ps_6_0 -fspv-target-env=vulkan1.0
-Texture2D Textures[] : register(t0, space1);
-SamplerState Sampler : register(s0);
-float4 main(uint index : INDEX) : SV_Target { return Textures[NonUniformResourceIndex(index)].Sample(Sampler, 0.5); }
+//! flags -fspv-target-env=vulkan1.0
+//! stage vs_6_0 cover //! stage ps_6_0 main //! rt0 r32f size 2x1 //! expect rt0 float 5 6
+Texture2D Textures[] : register(t0, space1); //! t0:1 r32f float 5 //! t1:1 r32f float 6
+SamplerState Sampler : register(s0);         //! s0
+float4 main(float4 at : SV_Position) : SV_Target { return Textures[NonUniformResourceIndex(uint(at.x))].Sample(Sampler, 0.5); }
 //! contains spirv SampledImageArrayNonUniformIndexing
 //! contains spirv SPV_EXT_descriptor_indexing
 
 //! case discard kills where it cannot demote
-//! flags -T ps_6_0 -fspv-target-env=vulkan1.2
+//! flags -fspv-target-env=vulkan1.2
+//! stage vs_6_0 cover //! stage ps_6_0 main //! rt0 r32f size 4x1 //! expect rt0 float 2 0 8 0
 uint advance(uint i, float alpha) {
   clip(alpha - i);
   return i + 1;
 }
-float4 main(float alpha : ALPHA, uint count : COUNT) : SV_Target {
+float4 main(float4 at : SV_Position) : SV_Target {
+  float alpha = at.x < 2 ? 2 : 8;
+  uint count = uint4(3, 4, 7, 8)[uint(at.x)];
   [loop] for (uint i = 0; i < count; i = advance(i, alpha))
     if (i == 7)
       discard;
@@ -118,7 +129,7 @@ void main(float value : VALUE) {
 //! contains spirv "shade"
 
 //! case work after DispatchMesh is not lost
-//! flags -T as_6_5
+//! stage as_6_5 main //! stage ms_6_5 ms //! groups 2 //! expect u0 uint 4242 4242 1
 struct Payload { uint first; };
 groupshared Payload Shared;
 RWStructuredBuffer<uint> Log : register(u0);
@@ -127,14 +138,19 @@ RWStructuredBuffer<uint> Log : register(u0);
   DispatchMesh(group, 1, 1, Shared);
   Log[group] = 4242;
 }
-//! contains spirv OpEmitMeshTasksEXT
-//! contains spirv %uint_4242
+struct Vertex { float4 position : SV_Position; };
+[numthreads(1, 1, 1)] [outputtopology("line")]
+void ms(in payload Payload given, out vertices Vertex corners[2], out indices uint2 lines[1]) {
+  SetMeshOutputCounts(0, 0);
+  Log[2] = given.first;
+}
 
 //! case a flattened array is indexed by a switch
-//! flags -T ps_6_0 -fspv-flatten-resource-arrays
-Texture2D Layers[3] : register(t4);
-SamplerState Samplers[2] : register(s0);
-float4 main(uint2 pick : PICK) : SV_Target { return Layers[pick.x].SampleLevel(Samplers[pick.y], 0.5, 0); }
+//! flags -fspv-flatten-resource-arrays
+//! stage vs_6_0 cover //! stage ps_6_0 main //! rt0 r32f size 3x1 //! expect rt0 float 2 3 6
+Texture2D Layers[3] : register(t4); //! t4 r32f size 2x1 float 1 2 //! t5 r32f size 2x1 float 3 4 //! t6 r32f size 2x1 float 5 6
+SamplerState Samplers[2] : register(s0); //! s0 //! s1 wrap
+float4 main(float4 at : SV_Position) : SV_Target { return Layers[uint(at.x)].SampleLevel(Samplers[uint(at.x) % 2], 1.25, 0); }
 //! contains spirv OpDecorate %Layers_2_ Binding
 //! contains spirv OpSwitch
 

@@ -43,3 +43,19 @@ float ps(Varyings input) : SV_Target { return input.value + 10 * input.layer; }
 //! draw 3
 //! rt0 r32f size 4x1 layers 2
 //! expect rt0 float ~1e-5 3 0 1 0  0 12 0 0
+
+//! case a line strip is cut
+struct Varyings { float4 position : SV_Position; float value : VALUE; };
+[maxvertexcount(5)]
+void gs(point Vertex input[1], inout LineStream<Varyings> stream) {
+  for (uint column = 0; column < 5; ++column) {
+    Varyings output = {column * 0.5 - 1, 0, 0, 1, input[0].value * column};
+    stream.Append(output);
+    if (column == 1)
+      stream.RestartStrip();
+  }
+}
+float ps(Varyings input) : SV_Target { return input.value; }
+//! draw 1 points
+//! rt0 r32f size 4x1
+//! expect rt0 float ~1e-3 0.5 0 2.5 3.5

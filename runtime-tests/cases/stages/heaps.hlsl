@@ -1,31 +1,29 @@
 // The source names the heap, whatever the descriptor's type is.
 //! only dxil spirv
-//! flags -T ps_6_6
+//! flags -T cs_6_6
+RWStructuredBuffer<float> Out : register(u0);
 
 //! case a sampler in the resource heap
-float4 main(float2 at : AT) : SV_Target {
-  Texture2D colour = ResourceDescriptorHeap[3];
+//! heap3 texture r32f size 2x1 float 1 3 //! heap5 sampler wrap
+[numthreads(1, 1, 1)] void main() {
+  Texture2D<float> colour = ResourceDescriptorHeap[3];
   SamplerState filter = ResourceDescriptorHeap[5];
-  return colour.Sample(filter, at);
+  Out[0] = colour.SampleLevel(filter, 1.25, 0); //! expect u0 float 1
 }
-//! contains dxil (i32 218, i32 5, i1 false, i1 false)
 //! lacks spirv SamplerDescriptorHeap
 
 //! case a texture in the sampler heap
-float4 main() : SV_Target {
-  Texture2D colour = SamplerDescriptorHeap[3];
-  return colour.Load(0);
+//! samplers3 texture r32f float 7
+[numthreads(1, 1, 1)] void main() {
+  Texture2D<float> colour = SamplerDescriptorHeap[3];
+  Out[0] = colour.Load(0); //! expect u0 float 7
 }
-//! contains dxil (i32 218, i32 3, i1 true, i1 false)
 //! contains spirv OpDecorate %SamplerDescriptorHeap Binding 0
 
 //! case one index in both heaps
-Texture2D Colour : register(t0);
-float4 main(float2 at : AT) : SV_Target {
+//! heap5 sampler wrap //! samplers5
+Texture2D<float> Colour : register(t0); //! t0 r32f size 2x1 float 1 3
+[numthreads(1, 1, 1)] void main() {
   SamplerState first = ResourceDescriptorHeap[5], second = SamplerDescriptorHeap[5];
-  return Colour.Sample(first, at) + Colour.Sample(second, at);
+  Out[0] = 10 * Colour.SampleLevel(first, 1.25, 0) + Colour.SampleLevel(second, 1.25, 0); //! expect u0 float 13
 }
-//! contains dxil (i32 218, i32 5, i1 false, i1 false)
-//! contains dxil (i32 218, i32 5, i1 true, i1 false)
-//! contains spirv OpDecorate %ResourceDescriptorHeap Binding
-//! contains spirv OpDecorate %SamplerDescriptorHeap Binding

@@ -51,3 +51,32 @@ void ms(uint thread : SV_GroupIndex, uint group : SV_GroupID, in payload Payload
 float ps(Vertex input) : SV_Target { return input.value; }
 //! rt0 r32f size 4x1
 //! expect rt0 float ~1e-5 0 5 6 9
+
+//! case a primitive is culled, or chooses its layer and its id
+//! stage ms_6_5 ms
+//! stage ps_6_5 ps
+// lavapipe fails to compile SV_CullPrimitive, so there the middle line has no length.
+#ifdef __spirv__
+#define CULL CULLED
+#define LENGTH(index) (index != 1)
+#else
+#define CULL SV_CullPrimitive
+#define LENGTH(index) 1
+#endif
+struct Primitive { uint layer : SV_RenderTargetArrayIndex; uint id : SV_PrimitiveID; bool isCulled : CULL; };
+[outputtopology("line")] [numthreads(4, 1, 1)]
+void ms(uint thread : SV_GroupIndex, out vertices Vertex vertices[4], out indices uint2 lines[3], out primitives Primitive primitives[3]) {
+  SetMeshOutputCounts(4, 3);
+  vertices[thread].value = thread;
+  // One component at a time, picked at run time.
+  for (uint component = 0; component < 4; ++component)
+    vertices[thread].position[(component + thread) % 4] = float4(thread * 0.5 - 1, 0, 0, 1)[(component + thread) % 4];
+  if (thread < 3) {
+    lines[thread] = uint2(thread, thread + LENGTH(thread));
+    Primitive primitive = {thread / 2, 10 * thread + 10, thread == 1};
+    primitives[thread] = primitive;
+  }
+}
+float ps(Vertex input, uint id : SV_PrimitiveID) : SV_Target { return input.value + id; }
+//! rt0 r32f size 4x1 layers 2
+//! expect rt0 float ~1e-3 10.5 0 0 0  0 0 32.5 0
