@@ -17,8 +17,8 @@ namespace {
 using llvm::StringRef;
 
 /// Fills outputs that have no initial contents, so that a missing store shows.
-constexpr uint8_t unwrittenByte = 0xcd;
-constexpr uint32_t maxRepeat = 1 << 24;
+constexpr uint8_t UnwrittenByte = 0xcd;
+constexpr uint32_t MaxRepeat = 1 << 24;
 
 /// Indexed by HeapView.
 constexpr llvm::StringLiteral HeapViews[] = {"buffer",  "constants", "typed",  "rwtyped",
@@ -242,7 +242,7 @@ private:
   static std::optional<Run> parseRun(StringRef text, std::optional<NumberType> type) {
     auto [value, count] = text.split('*');
     Run run;
-    if (!type || (text.contains('*') && (count.getAsInteger(10, run.count) || run.count > maxRepeat)))
+    if (!type || (text.contains('*') && (count.getAsInteger(10, run.count) || run.count > MaxRepeat)))
       return std::nullopt;
     if (value != "_" && !(run.bits = type->encode(value)))
       return std::nullopt;
@@ -284,7 +284,7 @@ private:
       } else if (std::optional<Run> run = parseRun(text, type)) {
         for (uint32_t i = 0; i < run->count; ++i)
           for (uint32_t byte = 0; byte < type->bytes; ++byte)
-            resource.bytes.push_back(run->bits ? *run->bits >> 8 * byte : unwrittenByte);
+            resource.bytes.push_back(run->bits ? *run->bits >> 8 * byte : UnwrittenByte);
       } else if (std::optional<Slot> buffer =
                      text.starts_with("&") ? Slot::parse(text.drop_front()) : std::nullopt) {
         resource.addresses.push_back({resource.bytes.size(), *buffer});
@@ -333,7 +333,7 @@ void sizeResources(Case &test) {
   const auto grow = [](Resource &resource, size_t size) {
     const bool isCleared =
         resource.slot.kind == SlotKind::RenderTarget || resource.slot.kind == SlotKind::StencilTarget;
-    resource.bytes.resize(std::max(resource.bytes.size(), size), isCleared ? 0 : unwrittenByte);
+    resource.bytes.resize(std::max(resource.bytes.size(), size), isCleared ? 0 : UnwrittenByte);
   };
   for (const ExpectedResource &result : test.results)
     grow(test.job.at(result.slot), result.size);

@@ -14,7 +14,7 @@ namespace {
 using llvm::StringRef;
 using Flags = std::vector<std::string>;
 
-constexpr size_t maxDifferencesShown = 8;
+constexpr size_t MaxDifferencesShown = 8;
 
 /// What follows `prefix` in the last flag that starts with it, or the word after that flag.
 std::optional<StringRef> flagValue(llvm::ArrayRef<std::string> flags, StringRef prefix) {
@@ -151,9 +151,9 @@ private:
     if (llvm::Error error = runner.run(job))
       return llvm::toString(std::move(error));
     std::vector<std::string> differences = compareResults(test, job);
-    if (const size_t count = differences.size(); count > maxDifferencesShown) {
-      differences.resize(maxDifferencesShown);
-      differences.push_back(fmt::format("and {} more", count - maxDifferencesShown));
+    if (const size_t count = differences.size(); count > MaxDifferencesShown) {
+      differences.resize(MaxDifferencesShown);
+      differences.push_back(fmt::format("and {} more", count - MaxDifferencesShown));
     }
     return llvm::join(differences, "\n");
   }

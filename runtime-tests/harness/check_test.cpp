@@ -10,7 +10,9 @@ namespace {
 /// Its output is its name.
 struct NamedCompiler : Compiler {
   explicit NamedCompiler(std::string name) : name(std::move(name)) {}
-  Compiled compile(llvm::StringRef, llvm::StringRef, std::vector<std::string>) override { return {true, "", name}; }
+  Compiled compile(llvm::StringRef, llvm::StringRef, std::vector<std::string>) override {
+    return {true, "", name};
+  }
   std::string name;
 };
 

@@ -8,7 +8,7 @@
 namespace hlslc::runtime {
 namespace {
 
-constexpr const char *symbol = "shader_under_test";
+constexpr const char *Symbol = "shader_under_test";
 
 uint32_t formatOf(ComponentType type) {
   switch (type) {
@@ -56,7 +56,7 @@ class CpuRunner final : public Runner {
 public:
   llvm::StringRef target() const override { return "cpu"; }
   std::vector<std::string> compilerFlags() const override {
-    return {"-target", "cpu", "-cpu-symbol", symbol};
+    return {"-target", "cpu", "-cpu-symbol", Symbol};
   }
 
   llvm::Error run(Job &job) override {
@@ -65,7 +65,7 @@ public:
     if (!link.succeeded)
       return failure("the object file does not link: " + link.output);
     const std::unique_ptr<void, int (*)(void *)> loaded(dlopen(library.path().c_str(), RTLD_NOW), dlclose);
-    const void *shader = loaded ? dlsym(loaded.get(), symbol) : nullptr;
+    const void *shader = loaded ? dlsym(loaded.get(), Symbol) : nullptr;
     if (!shader)
       return failure(llvm::Twine("the shader does not load: ") + dlerror());
     return dispatch(*static_cast<const hlslc_cpu_shader *>(shader), job);

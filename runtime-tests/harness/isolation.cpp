@@ -12,13 +12,13 @@
 namespace hlslc::runtime {
 namespace {
 
-constexpr unsigned secondsPerTest = 120;
+constexpr unsigned SecondsPerTest = 120;
 
 /// Sends each result as a string that ends with a zero byte.
 [[noreturn]] void serve(size_t first, size_t count, llvm::function_ref<std::string(size_t)> test,
                         FILE *results) {
   for (size_t index = first; index < count; ++index) {
-    alarm(secondsPerTest);
+    alarm(SecondsPerTest);
     std::fputs(test(index).c_str(), results);
     std::fputc('\0', results);
     std::fflush(results);

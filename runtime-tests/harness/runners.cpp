@@ -24,8 +24,8 @@ bool hasProfile(llvm::StringRef target, llvm::StringRef profile) {
 }
 
 llvm::ArrayRef<llvm::StringLiteral> runnerTargets() {
-  static constexpr llvm::StringLiteral targets[] = {"dxil", "spirv", "cpu", "llvm"};
-  return targets;
+  static constexpr llvm::StringLiteral Targets[] = {"dxil", "spirv", "cpu", "llvm"};
+  return Targets;
 }
 
 llvm::Expected<std::unique_ptr<Runner>> createRunner(llvm::StringRef target, ValidationLayer layer) {

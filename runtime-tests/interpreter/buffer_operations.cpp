@@ -116,7 +116,7 @@ void load(Call &call, const View &view) {
   for (unsigned index = 0; index < 4; ++index)
     if (mask >> index & 1)
       call.results[index] = scalar.load(view.resource, start + index * scalar.size());
-  call.results[4] = residentStatus;
+  call.results[4] = ResidentStatus;
 }
 
 void store(const Call &call, const View &view) {
@@ -140,7 +140,7 @@ void loadConstants(Call &call, const View &view) {
 }
 
 void atomic(Call &call, const View &view) {
-  constexpr RmwOp ops[] = {RmwOp::Add, RmwOp::And,  RmwOp::Or,   RmwOp::Xor, RmwOp::Min,
+  constexpr RmwOp Ops[] = {RmwOp::Add, RmwOp::And,  RmwOp::Or,   RmwOp::Xor, RmwOp::Min,
                            RmwOp::Max, RmwOp::UMin, RmwOp::UMax, RmwOp::Xchg};
   const bool compares = call.op == Op::AtomicCompareExchange;
   const unsigned address = compares ? 1 : 2;
@@ -157,7 +157,7 @@ void atomic(Call &call, const View &view) {
   const uint64_t old = (call.results[0] = scalar.load(view.resource, offset)).bits;
   if (!compares || old == call.bits(4))
     scalar.store(view.resource, offset,
-                 atomicResult(compares ? RmwOp::Xchg : ops[call.u32(1)], call.inst.type, old, call.bits(5)));
+                 atomicResult(compares ? RmwOp::Xchg : Ops[call.u32(1)], call.inst.type, old, call.bits(5)));
 }
 
 void updateCounter(Call &call, const View &view) {
@@ -182,7 +182,7 @@ bool runBufferOperation(Call &call) {
     call.results[0] = makeHandle(call.bits(1) ? SamplerHeapClass : ResourceHeapClass, 0, call.u32(0));
     break;
   case Op::AnnotateHandle: annotateHandle(call); break;
-  case Op::CheckAccessFullyMapped: call.results[0] = {call.bits(0) == residentStatus.bits}; break;
+  case Op::CheckAccessFullyMapped: call.results[0] = {call.bits(0) == ResidentStatus.bits}; break;
   case Op::CBufferLoad:
   case Op::CBufferLoadLegacy: withView(loadConstants); break;
   case Op::BufferLoad:

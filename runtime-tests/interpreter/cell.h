@@ -18,7 +18,7 @@ struct Cell {
   bool isDefined() const { return undefined == 0; }
 };
 
-constexpr Cell undefinedCell{0, ~uint64_t{0}};
+constexpr Cell UndefinedCell{0, ~uint64_t{0}};
 
 inline uint64_t maskOf(const dxil::Type *type) {
   return type->bits ? llvm::maxUIntN(type->bits) : ~uint64_t{0};

@@ -15,7 +15,7 @@ std::optional<Cell> computeBitwise(const Instruction &inst, Cell a, Cell b) {
   const uint64_t either = a.undefined | b.undefined;
   const bool isShift = inst.opcode >= Opcode::Shl && inst.opcode <= Opcode::AShr;
   if (isShift && (!b.isDefined() || b.bits >= from->bits))
-    return undefinedCell;
+    return UndefinedCell;
   const auto both = [&](auto change) {
     return Cell{uint64_t(change(a.bits)), uint64_t(change(a.undefined & maskOf(from)))};
   };
@@ -114,8 +114,8 @@ std::optional<uint64_t> computeNumber(const Instruction &inst, uint64_t a, uint6
 Cell computeInstruction(const Instruction &inst, llvm::ArrayRef<Cell> operands) {
   const Cell a = operands[0], b = operands.size() > 1 ? operands[1] : Cell{};
   if (inst.opcode == Opcode::Select)
-    return a.isDefined() ? operands[a.bits ? 1 : 2] : undefinedCell;
-  Cell result = undefinedCell;
+    return a.isDefined() ? operands[a.bits ? 1 : 2] : UndefinedCell;
+  Cell result = UndefinedCell;
   if (std::optional<Cell> bitwise = computeBitwise(inst, a, b))
     result = *bitwise;
   else if (std::optional<uint64_t> number = computeNumber(inst, a.bits, b.bits);

@@ -12,7 +12,7 @@ static size_t storedBytes(const Type *type) { return (type->bits + 7) / 8; }
 
 Cell Memory::load(uint32_t offset, const Type *type) const {
   if (offset + storedBytes(type) > bytes.size())
-    return undefinedCell;
+    return UndefinedCell;
   Cell cell;
   std::memcpy(&cell.bits, &bytes[offset], storedBytes(type));
   std::memcpy(&cell.undefined, &undefined[offset], storedBytes(type));
@@ -50,7 +50,7 @@ uint32_t cellCount(const Type *type) {
 Varyings undefinedVaryings(const Signature &signature) {
   Varyings varyings;
   for (const SignatureElement &element : signature)
-    varyings.emplace_back(element.rows * 4, undefinedCell);
+    varyings.emplace_back(element.rows * 4, UndefinedCell);
   return varyings;
 }
 
@@ -142,7 +142,7 @@ uint64_t Machine::offsetOf(const Type *aggregate, uint64_t index) const {
 
 Cell Machine::elementPointer(llvm::ArrayRef<Value *> operands, llvm::ArrayRef<Cell> cells) const {
   if (!llvm::all_of(cells, [](Cell cell) { return cell.isDefined(); }))
-    return undefinedCell;
+    return UndefinedCell;
   const Type *type = operands[0]->type;
   uint64_t offset = static_cast<uint32_t>(cells[0].bits);
   for (auto [operand, index] : llvm::drop_begin(llvm::zip(operands, cells))) {
@@ -157,7 +157,7 @@ void Machine::appendConstant(const Value *value, Cells &cells) const {
   if (!constant) {
     cells.push_back({uint64_t{variableNumber[value->id]} << 32});
   } else if (value->kind == ValueKind::Undef || value->kind == ValueKind::Null) {
-    cells.append(cellCount(value->type), value->isUndef() ? undefinedCell : Cell{});
+    cells.append(cellCount(value->type), value->isUndef() ? UndefinedCell : Cell{});
   } else if (value->kind == ValueKind::Integer || value->kind == ValueKind::Float) {
     cells.push_back({constant->bits});
   } else {

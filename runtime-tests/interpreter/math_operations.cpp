@@ -11,7 +11,7 @@ using namespace dxil;
 
 namespace {
 
-constexpr uint32_t noBit = UINT32_MAX;
+constexpr uint32_t NoBit = UINT32_MAX;
 
 std::optional<double> floatFunction(const Call &call) {
   const auto argument = [&](unsigned i) { return floatValue(call.argumentType(i), call.arguments[i].bits); };
@@ -107,14 +107,14 @@ std::optional<uint64_t> integerFunction(const Call &call) {
   const Type *type = call.argumentType(0);
   const auto argument = [&](unsigned i) { return i < call.arguments.size() ? call.arguments[i].bits : 0; };
   const uint64_t a = argument(0), b = argument(1), c = argument(2);
-  const auto fromTop = [&](uint64_t x) { return x ? std::countl_zero(x) - (64 - type->bits) : noBit; };
+  const auto fromTop = [&](uint64_t x) { return x ? std::countl_zero(x) - (64 - type->bits) : NoBit; };
   const auto sumOverBytes = [](uint64_t sum, auto term) {
     return sum + term(0) + term(1) + term(2) + term(3);
   };
   switch (call.op) {
   case Op::Bfrev: return llvm::reverseBits(a) >> (64 - type->bits);
   case Op::Countbits: return std::popcount(a);
-  case Op::FirstbitLo: return a ? std::countr_zero(a) : noBit;
+  case Op::FirstbitLo: return a ? std::countr_zero(a) : NoBit;
   case Op::FirstbitHi: return fromTop(a);
   case Op::FirstbitSHi: return fromTop(signedValue(type, a) < 0 ? ~a & maskOf(type) : a);
   case Op::IMax: return atomicResult(RmwOp::Max, type, a, b);

@@ -13,7 +13,7 @@ namespace {
 using Vector = std::array<double, 3>;
 
 // Where the arguments of the sampling and gathering operations start.
-constexpr unsigned firstCoordinate = 2, firstOffset = 6;
+constexpr unsigned FirstCoordinate = 2, FirstOffset = 6;
 
 /// The positions of the other arguments of a sampling operation; 0 where it has none.
 struct SampleForm {
@@ -21,7 +21,7 @@ struct SampleForm {
   unsigned compare, bias, level, gradients, clamp;
 };
 
-constexpr SampleForm sampleForms[] = {
+constexpr SampleForm SampleForms[] = {
     {Op::Sample, 0, 0, 0, 0, 9},          {Op::SampleBias, 0, 9, 0, 0, 10},
     {Op::SampleLevel, 0, 0, 9, 0, 0},     {Op::SampleGrad, 0, 0, 0, 9, 15},
     {Op::SampleCmp, 9, 0, 0, 0, 10},      {Op::SampleCmpLevelZero, 9, 0, 0, 0, 0},
@@ -57,17 +57,17 @@ public:
       : call(call), wave(wave), view(view), sampler(sampler),
         coordinateCount(view.isCube() ? 3 : view.dimensions()) {
     for (unsigned axis = 0; axis < coordinateCount; ++axis)
-      given[axis] = call.real(firstCoordinate + axis);
+      given[axis] = call.real(FirstCoordinate + axis);
     const unsigned faces = view.isCube() ? 6 : 1;
     if (view.isArrayed() && call.op != Op::CalculateLOD)
-      layer = faces * std::clamp<int64_t>(std::llrint(call.real(firstCoordinate + coordinateCount)), 0,
+      layer = faces * std::clamp<int64_t>(std::llrint(call.real(FirstCoordinate + coordinateCount)), 0,
                                           view.resource.layers / faces - 1);
     face = view.isCube() ? cubeFace(given) : 0;
     position = project(given);
   }
 
   void sample(const SampleForm &form) {
-    offset = offsets(call, firstOffset, view.isCube() ? 0 : view.dimensions());
+    offset = offsets(call, FirstOffset, view.isCube() ? 0 : view.dimensions());
     compareArgument = form.compare;
     std::optional<double> level = form.level ? call.real(form.level) : 0;
     if (!form.level && form.op != Op::SampleCmpLevelZero && !(level = levelOfDetail(form.gradients)))
@@ -83,11 +83,11 @@ public:
                                           : filter(std::ceil(mip - 0.5), component);
       call.results[component] = {fromNumber(value)};
     }
-    call.results[4] = residentStatus;
+    call.results[4] = ResidentStatus;
   }
 
   void gather() {
-    offset = offsets(call, firstOffset, view.isCube() ? 0 : 2);
+    offset = offsets(call, FirstOffset, view.isCube() ? 0 : 2);
     compareArgument = call.op == Op::TextureGatherCmp ? 9 : 0;
     const auto corner = [&](unsigned axis) {
       return static_cast<int64_t>(std::floor(position[axis] * view.resource.size[axis] - 0.5));
@@ -97,7 +97,7 @@ public:
     for (unsigned index = 0; index < 4; ++index)
       call.results[index] = {
           fromNumber(fetch(texels[index], 0, call.op == Op::TextureGatherRaw ? 0 : call.u32(8)))};
-    call.results[4] = residentStatus;
+    call.results[4] = ResidentStatus;
   }
 
   void calculateLevel() {
@@ -122,7 +122,7 @@ private:
       for (unsigned axis = 0; axis < coordinateCount; ++axis) {
         const std::optional<double> change =
             gradients ? call.real(gradients + 3 * screenAxis + axis)
-                      : derivative(call, wave, firstCoordinate + axis, screenAxis, false);
+                      : derivative(call, wave, FirstCoordinate + axis, screenAxis, false);
         if (!change)
           return std::nullopt;
         moved[axis] += *change;
@@ -232,7 +232,7 @@ bool runTextureOperation(Call &call, const WaveCalls &wave) {
       operation(Lookup(call, wave, *view, sampler->resource.sampler));
     return true;
   };
-  for (const SampleForm &form : sampleForms)
+  for (const SampleForm &form : SampleForms)
     if (form.op == call.op)
       return withLookup([&](Lookup lookup) { lookup.sample(form); });
   switch (call.op) {

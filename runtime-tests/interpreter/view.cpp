@@ -10,7 +10,7 @@ using dxil::ResourceKind;
 namespace {
 
 /// Indexed by a handle's class.
-constexpr SlotKind slotKinds[] = {SlotKind::ShaderResource, SlotKind::Unordered,    SlotKind::ConstantBuffer,
+constexpr SlotKind SlotKinds[] = {SlotKind::ShaderResource, SlotKind::Unordered,    SlotKind::ConstantBuffer,
                                   SlotKind::Sampler,        SlotKind::ResourceHeap, SlotKind::SamplerHeap};
 
 bool holdsFloats(Format format) {
@@ -25,7 +25,7 @@ std::optional<View> View::of(const Call &call, unsigned index) {
   if (call.machine.trapped())
     return std::nullopt;
   const dxil::Resource &declaration = declarationOf(call.machine, handle);
-  const Slot slot{slotKinds[handle >> 56], static_cast<uint32_t>(handle), declaration.space};
+  const Slot slot{SlotKinds[handle >> 56], static_cast<uint32_t>(handle), declaration.space};
   const bool isRecord = call.lane.record && slot == Slot{SlotKind::ConstantBuffer, RecordRegister};
   if (declaration.kind == ResourceKind::Invalid)
     call.trap("a handle from a heap is used without an annotation");
@@ -114,7 +114,7 @@ void View::loadTexel(Call &call, llvm::ArrayRef<uint8_t> texel) const {
     if (isPaired && index * 4 < texel.size())
       std::memcpy(&result.bits, &texel[index * 4], 4);
   }
-  call.results[4] = residentStatus;
+  call.results[4] = ResidentStatus;
 }
 
 void View::storeTexel(const Call &call, unsigned first, llvm::MutableArrayRef<uint8_t> texel) const {

@@ -56,7 +56,7 @@ inline const dxil::Resource &declarationOf(const Machine &machine, uint64_t hand
 std::array<double, 2> samplePosition(uint32_t count, uint32_t index);
 
 /// The status of a read whose memory is all mapped, as all is here.
-constexpr Cell residentStatus{1};
+constexpr Cell ResidentStatus{1};
 
 /// A value on its way out of the shader, which must not be wholly undefined.
 uint64_t storedBits(const Call &call, unsigned index);

@@ -10,7 +10,7 @@ using namespace dxil;
 namespace {
 
 /// Far more instructions than one wave of a test runs, unless it never ends.
-constexpr uint64_t maxSteps = 20'000'000;
+constexpr uint64_t MaxSteps = 20'000'000;
 
 bool isGroupBarrier(const Instruction &inst) {
   const std::optional<Op> op = operationOf(inst);
@@ -60,7 +60,7 @@ void Wave::start(const Function *function) {
   for (Lane &lane : lanes) {
     if (!lane.exists)
       continue;
-    lane.registers.assign(machine.registerCount, undefinedCell);
+    lane.registers.assign(machine.registerCount, UndefinedCell);
     lane.memory = machine.privateMemory;
     lane.outputs = undefinedVaryings(machine.entry.outputs);
     lane.block = (function ? function : machine.entry.function)->blocks.front();
@@ -106,7 +106,7 @@ void Wave::enter(const Instruction &call) {
 const Instruction *Wave::run() {
   while (!machine.trapped() && (!pending.empty() || pickBlock())) {
     const Instruction &inst = *pending.front();
-    if (++steps == maxSteps)
+    if (++steps == MaxSteps)
       machine.trap("the shader does not end");
     if (isGroupBarrier(inst) && (isWaiting = !isWaiting)) {
       if (llvm::any_of(lanes, [&](Lane &lane) { return lane.block && !llvm::is_contained(active, &lane); }))
@@ -182,7 +182,7 @@ void Wave::execute(Lane &lane, const Instruction &inst) {
 void Wave::computeVector(const Instruction &inst, llvm::ArrayRef<Cell> operands,
                          llvm::MutableArrayRef<Cell> result) {
   const auto element = [](llvm::ArrayRef<Cell> vector, Cell index) {
-    return index.isDefined() && index.bits < vector.size() ? vector[index.bits] : undefinedCell;
+    return index.isDefined() && index.bits < vector.size() ? vector[index.bits] : UndefinedCell;
   };
   if (!machine.program.info.isLibrary()) {
     machine.trap("only a library has vector instructions");
@@ -191,7 +191,7 @@ void Wave::computeVector(const Instruction &inst, llvm::ArrayRef<Cell> operands,
   } else if (inst.opcode == Opcode::InsertElement) {
     const Cell index = operands.back();
     for (auto [position, cell] : llvm::enumerate(result))
-      cell = !index.isDefined() ? undefinedCell : operands[position == index.bits ? result.size() : position];
+      cell = !index.isDefined() ? UndefinedCell : operands[position == index.bits ? result.size() : position];
   } else if (inst.opcode == Opcode::ShuffleVector) {
     for (auto [cell, index] : llvm::zip(result, operands.take_back(result.size())))
       cell = element(operands.drop_back(result.size()), index);
@@ -280,7 +280,7 @@ void Wave::call(const Instruction &inst, Op op) {
     const auto index = static_cast<uint32_t>(lane - lanes.data());
     calls.push_back({machine, inst, op, *lane, index, evaluate(*lane, inst.operands.drop_front()),
                      resultOf(*lane, inst)});
-    llvm::fill(calls.back().results, undefinedCell);
+    llvm::fill(calls.back().results, UndefinedCell);
     wave[index] = &calls.back();
   }
   for (Call &each : calls)

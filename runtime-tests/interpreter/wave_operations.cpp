@@ -43,7 +43,7 @@ Cell reduce(const Call &call, const WaveCalls &wave, uint32_t lanes, Reduction k
   for (; lanes; lanes &= lanes - 1) {
     const Cell next = wave[std::countr_zero(lanes)]->arguments[0];
     if (!next.isDefined())
-      return undefinedCell;
+      return UndefinedCell;
     total = total ? combine(kind, type, isSigned, *total, next.bits) : next.bits;
   }
   return {*total};
@@ -58,7 +58,7 @@ uint32_t lanesWith(const WaveCalls &wave, uint32_t lanes, uint64_t bits) {
 }
 
 Cell readLane(const WaveCalls &wave, uint64_t index) {
-  return index < waveSize && wave[index] ? wave[index]->arguments[0] : undefinedCell;
+  return index < waveSize && wave[index] ? wave[index]->arguments[0] : UndefinedCell;
 }
 
 std::optional<Cell> acrossWave(const Call &call, const WaveCalls &wave) {
@@ -84,13 +84,13 @@ std::optional<Cell> acrossWave(const Call &call, const WaveCalls &wave) {
     return reduce(call, wave, all, static_cast<Reduction>(call.u32(1)), call.u32(2) == 0);
   case Op::WavePrefixOp: return reduce(call, wave, earlier, static_cast<Reduction>(call.u32(1)));
   case Op::WaveActiveBit: {
-    constexpr Reduction kinds[] = {Reduction::And, Reduction::Or, Reduction::Xor};
-    return reduce(call, wave, all, kinds[call.u32(1)]);
+    constexpr Reduction Kinds[] = {Reduction::And, Reduction::Or, Reduction::Xor};
+    return reduce(call, wave, all, Kinds[call.u32(1)]);
   }
   case Op::WaveMultiPrefixOp: {
-    constexpr Reduction kinds[] = {Reduction::Sum, Reduction::And, Reduction::Or, Reduction::Xor,
+    constexpr Reduction Kinds[] = {Reduction::Sum, Reduction::And, Reduction::Or, Reduction::Xor,
                                    Reduction::Product};
-    return reduce(call, wave, earlier & call.u32(1), kinds[call.u32(5)]);
+    return reduce(call, wave, earlier & call.u32(1), Kinds[call.u32(5)]);
   }
   default: return std::nullopt;
   }
@@ -105,14 +105,14 @@ std::optional<Cell> acrossQuad(const Call &call, const WaveCalls &wave) {
   if (call.op == Op::QuadVote) {
     const auto quad = llvm::ArrayRef(wave).slice(first, 4);
     if (llvm::is_contained(quad, nullptr))
-      return undefinedCell;
+      return UndefinedCell;
     return reduce(call, wave, 0xfu << first, call.u32(1) ? Reduction::And : Reduction::Or);
   }
   if (call.op < Op::DerivCoarseX || call.op > Op::DerivFineY)
     return std::nullopt;
   const unsigned axis = call.op == Op::DerivCoarseY || call.op == Op::DerivFineY;
   const std::optional<double> change = derivative(call, wave, 0, axis, call.op >= Op::DerivFineX);
-  return change ? Cell{floatBits(call.inst.type, *change)} : undefinedCell;
+  return change ? Cell{floatBits(call.inst.type, *change)} : UndefinedCell;
 }
 
 /// Drivers may take the first lane's index for all, unless the handle says that they differ.

@@ -8,16 +8,16 @@ namespace hlslc::runtime {
 namespace {
 
 /// Indexed by SlotKind.
-constexpr llvm::StringLiteral slotPrefixes[] = {"b",  "t",     "u",       "s",    "push",    "v",
+constexpr llvm::StringLiteral SlotPrefixes[] = {"b",  "t",     "u",       "s",    "push",    "v",
                                                 "rt", "depth", "stencil", "heap", "samplers"};
 
 } // namespace
 
 std::optional<Slot> Slot::parse(llvm::StringRef text) {
-  for (size_t kind = 0; kind < std::size(slotPrefixes); ++kind) {
+  for (size_t kind = 0; kind < std::size(SlotPrefixes); ++kind) {
     llvm::StringRef rest = text;
     Slot slot{static_cast<SlotKind>(kind)};
-    if (!rest.consume_front(slotPrefixes[kind]) || rest.consumeInteger(10, slot.index))
+    if (!rest.consume_front(SlotPrefixes[kind]) || rest.consumeInteger(10, slot.index))
       continue;
     if (rest.empty() || (rest.consume_front(":") && !rest.getAsInteger(10, slot.space)))
       return slot;
@@ -26,7 +26,7 @@ std::optional<Slot> Slot::parse(llvm::StringRef text) {
 }
 
 std::string Slot::name() const {
-  std::string text = slotPrefixes[static_cast<size_t>(kind)].str() + std::to_string(index);
+  std::string text = SlotPrefixes[static_cast<size_t>(kind)].str() + std::to_string(index);
   return space ? text + ":" + std::to_string(space) : text;
 }
 

@@ -49,9 +49,9 @@ std::optional<uint32_t> findQueueFamily(VkPhysicalDevice physical) {
   VkQueueFamilyProperties families[16];
   uint32_t count = std::size(families);
   vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-  constexpr VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+  constexpr VkQueueFlags Needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
   for (uint32_t i = 0; i < count; ++i)
-    if ((families[i].queueFlags & needed) == needed)
+    if ((families[i].queueFlags & Needed) == Needed)
       return i;
   return std::nullopt;
 }

@@ -9,7 +9,7 @@
 namespace hlslc::runtime::vulkan {
 namespace {
 
-constexpr Slot pushConstantSlot{SlotKind::PushConstants};
+constexpr Slot PushConstantSlot{SlotKind::PushConstants};
 
 VkImageAspectFlags aspect(const Resource &resource) {
   if (resource.slot.kind == SlotKind::StencilTarget)
@@ -98,15 +98,15 @@ VkFormat vulkanFormat(const Resource &resource) {
   const auto widen = [&](VkFormat single) {
     return static_cast<VkFormat>(single + 3 * (format.components - 1));
   };
-  constexpr VkFormat unorm8[] = {VK_FORMAT_R8_UNORM, VK_FORMAT_R8G8_UNORM, VK_FORMAT_R8G8B8_UNORM,
-                                 VK_FORMAT_R8G8B8A8_UNORM};
+  constexpr VkFormat Unorm8Formats[] = {VK_FORMAT_R8_UNORM, VK_FORMAT_R8G8_UNORM, VK_FORMAT_R8G8B8_UNORM,
+                                        VK_FORMAT_R8G8B8A8_UNORM};
   switch (format.type) {
   case ComponentType::Float32: return widen(VK_FORMAT_R32_SFLOAT);
   case ComponentType::Int32: return widen(VK_FORMAT_R32_SINT);
   case ComponentType::Uint32: return widen(VK_FORMAT_R32_UINT);
   case ComponentType::Int64: return widen(VK_FORMAT_R64_SINT);
   case ComponentType::Uint64: return widen(VK_FORMAT_R64_UINT);
-  case ComponentType::Unorm8: return unorm8[format.components - 1];
+  case ComponentType::Unorm8: return Unorm8Formats[format.components - 1];
   case ComponentType::Depth32: break;
   }
   return VK_FORMAT_D32_SFLOAT;
@@ -239,7 +239,7 @@ VkPipelineLayout DeviceResources::createLayout(llvm::ArrayRef<Descriptor> descri
         scope.write(sets[descriptor.set], descriptor.binding, element, descriptor.type,
                     contentsOf(descriptor, *resource));
 
-  const Resource *push = job.find(pushConstantSlot);
+  const Resource *push = job.find(PushConstantSlot);
   const VkPushConstantRange range{VK_SHADER_STAGE_ALL, 0,
                                   push ? static_cast<uint32_t>(push->bytes.size()) : 0};
   layout = scope.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
@@ -250,7 +250,7 @@ VkPipelineLayout DeviceResources::createLayout(llvm::ArrayRef<Descriptor> descri
 
 void DeviceResources::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
   vkCmdBindDescriptorSets(commands, point, layout, 0, sets.size(), sets.data(), 0, nullptr);
-  if (const Resource *push = job.find(pushConstantSlot))
+  if (const Resource *push = job.find(PushConstantSlot))
     vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, push->bytes.size(), push->bytes.data());
 }
 

@@ -6,10 +6,10 @@ namespace hlslc::runtime::vulkan {
 namespace {
 
 /// Registers `b`, `t`, `u` and `s` start at 1, 2, 3 and 4 times this. Counters take the bindings below it.
-constexpr uint32_t bindingsPerClass = 100;
-constexpr const char *counterPrefix = "counter.var.";
-constexpr size_t headerWords = 5;
-constexpr size_t boundWord = 3;
+constexpr uint32_t BindingsPerClass = 100;
+constexpr const char *CounterPrefix = "counter.var.";
+constexpr size_t HeaderWords = 5;
+constexpr size_t BoundWord = 3;
 
 struct IdInfo {
   llvm::ArrayRef<uint32_t> definition;
@@ -20,7 +20,7 @@ struct IdInfo {
 };
 
 std::vector<IdInfo> indexModule(llvm::ArrayRef<uint32_t> words) {
-  std::vector<IdInfo> ids(words[boundWord]);
+  std::vector<IdInfo> ids(words[BoundWord]);
   for (llvm::ArrayRef<uint32_t> inst : instructionsOf(words)) {
     const uint32_t op = opcodeOf(inst);
     if (op == SpvOpName)
@@ -59,10 +59,10 @@ void describeImage(llvm::ArrayRef<uint32_t> image, Descriptor &descriptor) {
 Descriptor describeVariable(const IdInfo &variable, llvm::ArrayRef<IdInfo> ids) {
   Descriptor descriptor{variable.set, *variable.binding};
   descriptor.name = variable.name;
-  descriptor.isCounter = variable.name.starts_with(counterPrefix);
-  const uint32_t registerClass = descriptor.binding / bindingsPerClass;
+  descriptor.isCounter = variable.name.starts_with(CounterPrefix);
+  const uint32_t registerClass = descriptor.binding / BindingsPerClass;
   if (registerClass >= 1 && registerClass <= 4)
-    descriptor.slot = {static_cast<SlotKind>(registerClass - 1), descriptor.binding % bindingsPerClass,
+    descriptor.slot = {static_cast<SlotKind>(registerClass - 1), descriptor.binding % BindingsPerClass,
                        variable.set};
   // A heap has no register. Each type that is taken from it is a variable with its name.
   if (variable.name == "ResourceDescriptorHeap" || variable.name == "SamplerDescriptorHeap")
@@ -96,17 +96,17 @@ uint32_t opcodeOf(llvm::ArrayRef<uint32_t> instruction) { return instruction[0] 
 
 std::vector<llvm::ArrayRef<uint32_t>> instructionsOf(llvm::ArrayRef<uint32_t> module) {
   std::vector<llvm::ArrayRef<uint32_t>> instructions;
-  for (module = module.drop_front(headerWords); !module.empty();
+  for (module = module.drop_front(HeaderWords); !module.empty();
        module = module.drop_front(instructions.back().size()))
     instructions.push_back(module.take_front(module[0] >> SpvWordCountShift));
   return instructions;
 }
 
 std::vector<std::string> bindingFlags() {
-  std::vector<std::string> flags{"-fvk-bind-globals", std::to_string(bindingsPerClass), "0"};
+  std::vector<std::string> flags{"-fvk-bind-globals", std::to_string(BindingsPerClass), "0"};
   uint32_t shift = 0;
   for (const char *flag : {"-fvk-b-shift", "-fvk-t-shift", "-fvk-u-shift", "-fvk-s-shift"})
-    flags.insert(flags.end(), {flag, std::to_string(shift += bindingsPerClass), "all"});
+    flags.insert(flags.end(), {flag, std::to_string(shift += BindingsPerClass), "all"});
   return flags;
 }
 
@@ -120,7 +120,7 @@ std::vector<Descriptor> findDescriptors(llvm::ArrayRef<uint32_t> words) {
   // A counter has no register. Its name is the only link to its buffer.
   for (Descriptor &counter : descriptors) {
     for (const Descriptor &buffer : descriptors) {
-      if (counter.name == counterPrefix + buffer.name)
+      if (counter.name == CounterPrefix + buffer.name)
         counter.slot = buffer.slot;
     }
   }

@@ -72,7 +72,7 @@ void operate(Call &call, Traversal &query) {
     call.results[0] = {query.committed ? 1u + query.committed->instance->holdsBoxes : 0};
     return;
   case Op::RayQueryCandidateType:
-    call.results[0] = query.candidate ? Cell{query.candidate->instance->holdsBoxes} : undefinedCell;
+    call.results[0] = query.candidate ? Cell{query.candidate->instance->holdsBoxes} : UndefinedCell;
     return;
   default:
     for (const Getter &getter : Getters)

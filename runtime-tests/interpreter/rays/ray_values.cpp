@@ -21,20 +21,20 @@ Cell readRayValue(const Call &call, RayValue value, const Traversal &traversal,
   case RayValue::Direction: return pick(ray.direction);
   case RayValue::TMin: return real(ray.tMin);
   case RayValue::T: return real(hit ? hit->t : traversal.tCurrent());
-  case RayValue::InstanceIndex: return hit ? Cell{hit->instanceIndex} : undefinedCell;
-  case RayValue::InstanceId: return hit ? Cell{hit->instance->id} : undefinedCell;
-  case RayValue::FirstHitGroup: return hit ? Cell{hit->instance->firstHitGroup} : undefinedCell;
-  case RayValue::GeometryIndex: return hit ? Cell{hit->geometry} : undefinedCell;
-  case RayValue::PrimitiveIndex: return hit ? Cell{hit->primitive} : undefinedCell;
-  case RayValue::ObjectOrigin: return hit ? pick(hit->origin) : undefinedCell;
-  case RayValue::ObjectDirection: return hit ? pick(hit->direction) : undefinedCell;
-  case RayValue::ObjectToWorld: return hit ? entry(hit->instance->transform) : undefinedCell;
-  case RayValue::WorldToObject: return hit ? entry(inverse(hit->instance->transform)) : undefinedCell;
-  case RayValue::Barycentrics: return isTriangle ? pick(hit->barycentrics) : undefinedCell;
-  case RayValue::IsFrontFace: return isTriangle ? Cell{hit->isFrontFace} : undefinedCell;
+  case RayValue::InstanceIndex: return hit ? Cell{hit->instanceIndex} : UndefinedCell;
+  case RayValue::InstanceId: return hit ? Cell{hit->instance->id} : UndefinedCell;
+  case RayValue::FirstHitGroup: return hit ? Cell{hit->instance->firstHitGroup} : UndefinedCell;
+  case RayValue::GeometryIndex: return hit ? Cell{hit->geometry} : UndefinedCell;
+  case RayValue::PrimitiveIndex: return hit ? Cell{hit->primitive} : UndefinedCell;
+  case RayValue::ObjectOrigin: return hit ? pick(hit->origin) : UndefinedCell;
+  case RayValue::ObjectDirection: return hit ? pick(hit->direction) : UndefinedCell;
+  case RayValue::ObjectToWorld: return hit ? entry(hit->instance->transform) : UndefinedCell;
+  case RayValue::WorldToObject: return hit ? entry(inverse(hit->instance->transform)) : UndefinedCell;
+  case RayValue::Barycentrics: return isTriangle ? pick(hit->barycentrics) : UndefinedCell;
+  case RayValue::IsFrontFace: return isTriangle ? Cell{hit->isFrontFace} : UndefinedCell;
   case RayValue::IsNonOpaque: break;
   }
-  return hit ? Cell{!hit->isOpaque} : undefinedCell;
+  return hit ? Cell{!hit->isOpaque} : UndefinedCell;
 }
 
 void startRay(const Call &call, unsigned first, unsigned description, Traversal &traversal) {

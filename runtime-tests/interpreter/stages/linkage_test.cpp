@@ -6,9 +6,11 @@ using namespace hlslc::dxil;
 using namespace hlslc::runtime::interpreter;
 
 TEST_CASE("an input needs its semantic in the same register and column, unless a mesh shader gives it") {
-  const Signature outputs{{.name = "A", .semanticIndices = {0}, .startRow = 0, .startColumn = 0},
-                          {.name = "B", .semanticIndices = {4, 5}, .rows = 2, .columns = 2, .startRow = 1, .startColumn = 1}};
-  const SignatureElement input{.name = "b", .semanticIndices = {5}, .columns = 2, .startRow = 2, .startColumn = 1};
+  const Signature outputs{
+      {.name = "A", .semanticIndices = {0}, .startRow = 0, .startColumn = 0},
+      {.name = "B", .semanticIndices = {4, 5}, .rows = 2, .columns = 2, .startRow = 1, .startColumn = 1}};
+  const SignatureElement input{
+      .name = "b", .semanticIndices = {5}, .columns = 2, .startRow = 2, .startColumn = 1};
   const std::optional<Component> found = findOutput(outputs, input, 1);
   REQUIRE(found);
   CHECK(found->element == 1);

@@ -31,7 +31,7 @@ public:
       : machine(machine), launch(launch),
         vertices(machine.entry.maxVertexCount, undefinedVaryings(machine.entry.outputs)),
         attributes(machine.entry.maxPrimitiveCount, undefinedVaryings(machine.entry.patchConstants)),
-        indices(attributes.size(), Cells(3, undefinedCell)) {}
+        indices(attributes.size(), Cells(3, UndefinedCell)) {}
 
   bool operator()(Call &call) {
     switch (call.op) {

@@ -181,7 +181,7 @@ private:
     double sum = 0;
     for (auto [vertex, weight] : llvm::zip(primitive.vertices, weights)) {
       if (!vertex[output.element][output.cell].isDefined())
-        return undefinedCell;
+        return UndefinedCell;
       sum += floatValue(type, vertex[output.element][output.cell].bits) * weight;
     }
     return {floatBits(type, sum)};
@@ -212,7 +212,7 @@ private:
       if (!flatValue(element.semantic))
         return {element.semantic == SemanticKind::PrimitiveID ? primitive.id : 0};
       [[fallthrough]];
-    default: reportUnlinked(shader, element); return undefinedCell;
+    default: reportUnlinked(shader, element); return UndefinedCell;
     }
   }
 

@@ -17,9 +17,9 @@ TEST_CASE("triangles tile the domain with no gap, overlap or crack, whatever the
     for (std::vector<double> *factors : {&edges, &inside})
       for (double &factor : *factors)
         factor = 0.5 + 0.25 * static_cast<double>(random() % 40);
-    const Tessellation mesh =
-        tessellate(isQuad ? TessellatorDomain::Quad : TessellatorDomain::Tri,
-                   static_cast<TessellatorPartitioning>(1 + round / 2 % 4), TessellatorOutput::TriangleCw, edges, inside);
+    const Tessellation mesh = tessellate(isQuad ? TessellatorDomain::Quad : TessellatorDomain::Tri,
+                                         static_cast<TessellatorPartitioning>(1 + round / 2 % 4),
+                                         TessellatorOutput::TriangleCw, edges, inside);
 
     double area = 0;
     std::map<std::pair<uint32_t, uint32_t>, unsigned> uses;
