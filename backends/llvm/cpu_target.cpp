@@ -15,9 +15,9 @@ namespace hlslc::native {
 
 namespace {
 
-constexpr uint32_t defaultWaveSize = 8;
+constexpr uint32_t DefaultWaveSize = 8;
 
-constexpr TargetOption options[] = {
+constexpr TargetOption Options[] = {
     {"cpu-symbol", OptionForm::Separate, "NAME",
      "Name of the shader in the object file (default: hlslc_ and the entry point)"},
     {"cpu-wave-size", OptionForm::Separate, "N",
@@ -38,7 +38,7 @@ uint32_t chooseWaveSize(const ir::EntryPoint &entry, const TargetRequest &reques
   uint32_t lowest = entry.waveSizeMin ? entry.waveSizeMin : 4,
            highest = entry.waveSizeMin ? std::max(entry.waveSizeMin, entry.waveSizeMax) : 128;
   uint32_t size =
-      entry.waveSizePreferred ? entry.waveSizePreferred : std::clamp(defaultWaveSize, lowest, highest);
+      entry.waveSizePreferred ? entry.waveSizePreferred : std::clamp(DefaultWaveSize, lowest, highest);
   std::optional<llvm::StringRef> asked = request.last("cpu-wave-size");
   if (asked && (asked->getAsInteger(10, size) || !std::has_single_bit(size) || size < 4 || size > 128))
     diagnostics.error({}, "-cpu-wave-size takes a power of two from 4 to 128, not '" + asked->str() + "'");
@@ -101,7 +101,7 @@ public:
         .name = "cpu",
         .summary = "A compute shader as an object file for this machine",
         .defaultRuleSet = "dx",
-        .options = options,
+        .options = Options,
         // The runtime holds the state of a whole group's threads at once.
         .capabilities = {.stages = {ir::Stage::Compute}, .computeGroup = {.maxThreads = 1 << 16}}};
     return description;

@@ -293,7 +293,7 @@ void CpuTranslator::run(llvm::StringRef symbol) {
   emitBody(*entry.function);
 
   auto [x, y, z] = entry.threadGroupSize;
-  bool hasSquareQuads = usesQuads && source.options.shaderModelMinor >= 6 && x % 2 == 0 && y % 2 == 0;
+  bool hasSquareQuads = needsQuadLayout && x % 2 == 0 && y % 2 == 0;
   uint64_t count = 0;
   llvm::Constant *needed = requirements(count);
   llvm::Constant *resume = hasStops ? defineResume() : llvm::Constant::getNullValue(ptr);

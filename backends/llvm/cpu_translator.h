@@ -69,7 +69,8 @@ private:
   llvm::Value *thread = nullptr, *group = nullptr, *texel = nullptr;
   llvm::DenseMap<const ir::Global *, llvm::Value *> addresses;
   uint64_t sharedSize = 0;
-  bool hasStops = false, usesQuads = false;
+  bool hasStops = false;
+  bool needsQuadLayout = false; ///< Direct3D says which threads its quads hold.
   llvm::DenseSet<const ir::Construct *> constructsWithStops;
   uint32_t stopCount = 0;
   llvm::BasicBlock *suspended = nullptr; // Returns to the scheduler.

@@ -32,7 +32,9 @@ Op arithmeticOf(ir::WaveOp op) {
 
 void CpuTranslator::findStops() {
   ir::forEachInstruction(entry.function->body, [&](const ir::Value *value) {
-    usesQuads |= isQuadOp(value->op);
+    // Before shader model 6.6 a quad is any four lanes, and shaders count on consecutive threads.
+    needsQuadLayout |= value->effect() == ir::Effect::Derivative ||
+                       (isQuadOp(value->op) && source.options.shaderModelMinor >= 6);
     if (value->effect() != ir::Effect::Wave && !isQuadOp(value->op) &&
         !(value->is(Op::Barrier) && value->imm & ir::BarrierSyncGroup))
       return;

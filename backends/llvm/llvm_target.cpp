@@ -141,7 +141,8 @@ private:
       return zeros(value.type);
     }
     Scalars arguments;
-    std::string name = ir::opInfo(value.op).name.str() + suffix(value.type);
+    bool polls = value.is(ir::Op::TexelLoad) && mayPoll(value);
+    std::string name = (polls ? "volatile_" : "") + ir::opInfo(value.op).name.str() + suffix(value.type);
     if (!value.is(ir::Op::Call))
       arguments.push_back(builder.getInt32(value.imm));
     for (const ir::Value *operand : value.operands) {
@@ -149,9 +150,9 @@ private:
       arguments.append(parts.begin(), operand->type->isRef() ? parts.begin() + 1 : parts.end());
       name += suffix(operand->type);
     }
-    llvm::Value *result = value.is(ir::Op::Call)
-                              ? builder.CreateCall(functions[value.callee], arguments)
-                              : call(name, resultType(value.type), arguments, value.effect());
+    llvm::Value *result = value.is(ir::Op::Call) ? builder.CreateCall(functions[value.callee], arguments)
+                                                 : call(name, resultType(value.type), arguments,
+                                                        polls ? ir::Effect::Volatile : value.effect());
     if (!result->getType()->isStructTy())
       return result->getType()->isVoidTy() ? Scalars() : Scalars{result};
     Scalars parts;

@@ -188,6 +188,21 @@ llvm::Value *Translator::registerOf(const ir::Value &handle) {
   return handle.operand(1)->isNone() ? first : builder.CreateAdd(first, scalar(handle.operand(1)));
 }
 
+bool Translator::mayPoll(const ir::Value &read) {
+  const ir::Construct *loop = read.parent->owner;
+  while (loop && !loop->is(Op::Loop))
+    loop = loop->parent->owner;
+  if (!loop)
+    return false;
+  ir::Value *subject = ir::rootOf(read.operand(0));
+  if (subject->is(Op::RecordRef) || subject->is(Op::RawRef))
+    subject = subject->operand(0);
+  if (!subject->type->isResource())
+    return subject->type->space == ir::Space::Workgroup;
+  const ir::Global *resource = ir::resourceOf(subject);
+  return resource ? resource->resource.coherent : subject->has(ir::FlagCoherent);
+}
+
 // Control flow.
 
 void Translator::beginFunction(llvm::Function *function, ir::Function &original) {
@@ -349,16 +364,16 @@ Scalars Translator::emitInstruction(ir::Value &value) {
 
 // Memory.
 
-void Translator::addPlaces(const ir::Type *type, llvm::Value *address, llvm::Value *isValid,
-                           llvm::SmallVectorImpl<Place> &places) {
+void Translator::addScalars(const ir::Type *type, llvm::Value *address, llvm::Value *isValid,
+                            llvm::SmallVectorImpl<StoredScalar> &scalars) {
   if (!type->isComposite())
-    return places.push_back({address, isValid, type->scalar, type->scalar});
+    return scalars.push_back({address, isValid, type->scalar, type->scalar});
   for (unsigned index = 0; index < type->count; ++index)
-    addPlaces(type->part(index), builder.CreateConstGEP2_32(memoryType(type), address, 0, index), isValid,
-              places);
+    addScalars(type->part(index), builder.CreateConstGEP2_32(memoryType(type), address, 0, index), isValid,
+               scalars);
 }
 
-llvm::SmallVector<Translator::Place, 4> Translator::placesInBuffer(ir::Value *ref) {
+llvm::SmallVector<Translator::StoredScalar, 4> Translator::scalarsInBuffer(ir::Value *ref) {
   ir::Address address = ir::addressOf(ref);
   const ir::Value &root = *address.root;
   Buffer buffer = root.is(Op::DeviceRef)
@@ -375,65 +390,65 @@ llvm::SmallVector<Translator::Place, 4> Translator::placesInBuffer(ir::Value *re
     start = builder.CreateAdd(
         builder.CreateMul(builder.CreateZExt(scalar(root.operand(1)), builder.getInt64Ty()), stride), start);
   }
-  llvm::SmallVector<Place, 4> places;
+  llvm::SmallVector<StoredScalar, 4> scalars;
   ir::forEachScalar(
       ref->type->element, ref->type->layout, [&](ScalarKind kind, uint32_t offset, uint32_t size) {
         llvm::Value *at = builder.CreateAdd(start, builder.getInt64(offset));
         llvm::Value *fits = builder.CreateICmpULE(builder.CreateAdd(at, builder.getInt64(size)), buffer.size);
-        places.push_back({builder.CreatePtrAdd(buffer.data, at), fits, kind, storedKind(kind, size)});
+        scalars.push_back({builder.CreatePtrAdd(buffer.data, at), fits, kind, storedKind(kind, size)});
       });
-  return places;
+  return scalars;
 }
 
-llvm::SmallVector<Translator::Place, 4> Translator::placesOf(ir::Value *ref) {
+llvm::SmallVector<Translator::StoredScalar, 4> Translator::scalarsAt(ir::Value *ref) {
   if (ref->type->layout)
-    return placesInBuffer(ref);
-  llvm::SmallVector<Place, 4> places;
+    return scalarsInBuffer(ref);
+  llvm::SmallVector<StoredScalar, 4> scalars;
   Scalars pointer = get(ref);
-  addPlaces(ref->type->element, pointer[0], pointer[1], places);
-  return places;
+  addScalars(ref->type->element, pointer[0], pointer[1], scalars);
+  return scalars;
 }
 
-llvm::Value *Translator::readable(const Place &place) {
-  if (place.isValid == builder.getTrue())
-    return place.address;
+llvm::Value *Translator::readable(const StoredScalar &slot) {
+  if (slot.isValid == builder.getTrue())
+    return slot.address;
   if (!zeroBytes)
     zeroBytes = new llvm::GlobalVariable(output, builder.getInt64Ty(), true,
                                          llvm::GlobalValue::PrivateLinkage, builder.getInt64(0), "zero");
-  return builder.CreateSelect(place.isValid, place.address, zeroBytes);
+  return builder.CreateSelect(slot.isValid, slot.address, zeroBytes);
 }
 
-llvm::Value *Translator::writable(const Place &place) {
-  if (place.isValid == builder.getTrue())
-    return place.address;
+llvm::Value *Translator::writable(const StoredScalar &slot) {
+  if (slot.isValid == builder.getTrue())
+    return slot.address;
   if (!discardedBytes) {
     discardedBytes = newVariable(builder.getInt64Ty(), "discarded");
     llvm::cast<llvm::AllocaInst>(discardedBytes)->setAlignment(llvm::Align(8));
   }
-  return builder.CreateSelect(place.isValid, place.address, discardedBytes);
+  return builder.CreateSelect(slot.isValid, slot.address, discardedBytes);
 }
 
 llvm::Value *Translator::emitAtomic(const ir::Value &value) {
-  Place place = placesOf(value.operand(0))[0];
+  StoredScalar slot = scalarsAt(value.operand(0))[0];
   auto stored = [&](unsigned index) {
-    return convert(scalar(value.operand(index)), place.kind, place.storedKind);
+    return convert(scalar(value.operand(index)), slot.kind, slot.storedKind);
   };
   constexpr auto ordering = llvm::AtomicOrdering::SequentiallyConsistent;
-  llvm::Type *type = scalarType(place.storedKind);
-  llvm::Align alignment(ir::bitWidth(place.storedKind) / 8);
+  llvm::Type *type = scalarType(slot.storedKind);
+  llvm::Align alignment(ir::bitWidth(slot.storedKind) / 8);
   llvm::Value *old = nullptr;
   if (value.is(Op::Atomic)) {
-    old = builder.CreateAtomicRMW(atomicOperation(value.immAs<ir::AtomicOp>(), place.kind), writable(place),
+    old = builder.CreateAtomicRMW(atomicOperation(value.immAs<ir::AtomicOp>(), slot.kind), writable(slot),
                                   stored(1), alignment, ordering);
   } else {
-    llvm::Type *bits = builder.getIntNTy(ir::bitWidth(place.storedKind));
-    llvm::Value *address = writable(place), *expected = builder.CreateBitCast(stored(1), bits);
+    llvm::Type *bits = builder.getIntNTy(ir::bitWidth(slot.storedKind));
+    llvm::Value *address = writable(slot), *expected = builder.CreateBitCast(stored(1), bits);
     old = builder.CreateAtomicCmpXchg(address, expected, builder.CreateBitCast(stored(2), bits), alignment,
                                       ordering, ordering);
     old = builder.CreateBitCast(builder.CreateExtractValue(old, 0), type);
   }
-  return convert(builder.CreateSelect(place.isValid, old, llvm::Constant::getNullValue(type)),
-                 place.storedKind, place.kind);
+  return convert(builder.CreateSelect(slot.isValid, old, llvm::Constant::getNullValue(type)), slot.storedKind,
+                 slot.kind);
 }
 
 Scalars Translator::emitPart(const ir::Value &value) {
@@ -467,17 +482,17 @@ Scalars Translator::emitMemoryOp(ir::Value &value) {
   case Op::Element: return emitPart(value);
   case Op::TexelRef: result = emitMachineOp(value); return {result[0], builder.CreateIsNotNull(result[0])};
   case Op::Load:
-    for (const Place &place : placesOf(value.operand(0)))
-      result.push_back(
-          convert(builder.CreateAlignedLoad(scalarType(place.storedKind), readable(place), alignment),
-                  place.storedKind, place.kind));
+    for (const StoredScalar &slot : scalarsAt(value.operand(0)))
+      result.push_back(convert(
+          builder.CreateAlignedLoad(scalarType(slot.storedKind), readable(slot), alignment, mayPoll(value)),
+          slot.storedKind, slot.kind));
     return result;
   case Op::Store: {
     Scalars stored = get(value.operand(1));
-    llvm::SmallVector<Place, 4> places = placesOf(value.operand(0));
-    for (auto [place, leaf] : llvm::zip_equal(places, stored)) {
-      llvm::Value *converted = convert(leaf, place.kind, place.storedKind);
-      builder.CreateAlignedStore(converted, writable(place), alignment);
+    llvm::SmallVector<StoredScalar, 4> scalars = scalarsAt(value.operand(0));
+    for (auto [slot, leaf] : llvm::zip_equal(scalars, stored)) {
+      llvm::Value *converted = convert(leaf, slot.kind, slot.storedKind);
+      builder.CreateAlignedStore(converted, writable(slot), alignment);
     }
     return {};
   }

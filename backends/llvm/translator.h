@@ -55,6 +55,8 @@ protected:
   llvm::Value *convert(llvm::Value *value, ir::ScalarKind from, ir::ScalarKind to);
   /// One component of a componentwise op on `kind`; null if the op is not arithmetic.
   llvm::Value *arithmetic(ir::Op op, ir::ScalarKind kind, llvm::ArrayRef<llvm::Value *> operands);
+  /// Whether another thread may be writing what a Load or a TexelLoad in a loop reads.
+  static bool mayPoll(const ir::Value &read);
   /// The index of a Handle op's descriptor, as a register number.
   llvm::Value *registerOf(const ir::Value &handle);
 
@@ -87,16 +89,16 @@ private:
   void setLocation(ir::SourceLoc loc);
 
   /// One scalar in memory.
-  struct Place {
+  struct StoredScalar {
     llvm::Value *address, *isValid;
     ir::ScalarKind kind, storedKind;
   };
-  llvm::SmallVector<Place, 4> placesOf(ir::Value *ref);
-  llvm::SmallVector<Place, 4> placesInBuffer(ir::Value *ref);
-  void addPlaces(const ir::Type *type, llvm::Value *address, llvm::Value *isValid,
-                 llvm::SmallVectorImpl<Place> &places);
-  llvm::Value *readable(const Place &place);
-  llvm::Value *writable(const Place &place);
+  llvm::SmallVector<StoredScalar, 4> scalarsAt(ir::Value *ref);
+  llvm::SmallVector<StoredScalar, 4> scalarsInBuffer(ir::Value *ref);
+  void addScalars(const ir::Type *type, llvm::Value *address, llvm::Value *isValid,
+                  llvm::SmallVectorImpl<StoredScalar> &scalars);
+  llvm::Value *readable(const StoredScalar &slot);
+  llvm::Value *writable(const StoredScalar &slot);
   Scalars emitMemoryOp(ir::Value &value);
   Scalars emitPart(const ir::Value &value);
   llvm::Value *emitAtomic(const ir::Value &value);

@@ -21,6 +21,10 @@ using V = hlslc::spirv::Version;
 constexpr Origin nonUniform(Capability capability) {
   return {capability, "a non-uniform resource index", "SPV_EXT_descriptor_indexing", V::V1_5};
 }
+constexpr Origin texelArray(Capability capability) {
+  return {capability, "a variable index into an array of typed buffers or subpass inputs",
+          "SPV_EXT_descriptor_indexing", V::V1_5};
+}
 constexpr Origin wave(Capability capability) {
   return {capability, "a wave operation", "", V::V1_3, V::V1_3};
 }
@@ -31,7 +35,7 @@ constexpr Origin interlock(Capability capability) {
   return {capability, "a rasterizer-ordered view", "SPV_EXT_fragment_shader_interlock"};
 }
 
-constexpr Origin origins[] = {
+constexpr Origin Origins[] = {
     wave(CapabilityGroupNonUniform),
     wave(CapabilityGroupNonUniformVote),
     wave(CapabilityGroupNonUniformArithmetic),
@@ -51,6 +55,9 @@ constexpr Origin origins[] = {
     nonUniform(CapabilityInputAttachmentArrayNonUniformIndexing),
     nonUniform(CapabilityUniformTexelBufferArrayNonUniformIndexing),
     nonUniform(CapabilityStorageTexelBufferArrayNonUniformIndexing),
+    texelArray(CapabilityInputAttachmentArrayDynamicIndexing),
+    texelArray(CapabilityUniformTexelBufferArrayDynamicIndexing),
+    texelArray(CapabilityStorageTexelBufferArrayDynamicIndexing),
     interlock(CapabilityFragmentShaderPixelInterlockEXT),
     interlock(CapabilityFragmentShaderSampleInterlockEXT),
     interlock(CapabilityFragmentShaderShadingRateInterlockEXT),
@@ -61,6 +68,7 @@ constexpr Origin origins[] = {
     {CapabilityMultiView, "SV_ViewID", "SPV_KHR_multiview", V::V1_3},
     {CapabilityDenormPreserve, "-denorm", "SPV_KHR_float_controls", V::V1_4},
     {CapabilityDenormFlushToZero, "-denorm", "SPV_KHR_float_controls", V::V1_4},
+    {CapabilitySignedZeroInfNanPreserve, "-Gis", "SPV_KHR_float_controls", V::V1_4},
     {CapabilitySampleMaskPostDepthCoverage, "vk::post_depth_coverage", "SPV_KHR_post_depth_coverage"},
     {CapabilityStencilExportEXT, "SV_StencilRef", "SPV_EXT_shader_stencil_export"},
     {CapabilityFragmentFullyCoveredEXT, "SV_InnerCoverage", "SPV_EXT_fragment_fully_covered"},
@@ -92,8 +100,8 @@ void Features::require(spv::Capability capability, ir::SourceLoc loc) {
     return;
   capabilityList.push_back(capability);
   const auto *origin =
-      llvm::find_if(origins, [&](const Origin &known) { return known.capability == capability; });
-  if (origin == std::end(origins))
+      llvm::find_if(Origins, [&](const Origin &known) { return known.capability == capability; });
+  if (origin == std::end(Origins))
     return;
   if (options.version() < origin->minimum)
     diagnostics.error(loc, fmt::format("{} needs -fspv-target-env={} or later", origin->what.str(),
@@ -106,9 +114,7 @@ void Features::requireExtension(llvm::StringRef name, llvm::StringRef what, ir::
   if (options.version() >= core || llvm::is_contained(extensionList, name))
     return;
   extensionList.push_back(name.str());
-  bool isAllowed =
-      options.extensions.empty() || isNamed(name) || (name.starts_with("SPV_KHR_") && isNamed("KHR"));
-  if (!isAllowed)
+  if (!allows(name))
     diagnostics.error(loc, fmt::format("{0} needs the extension {1}, which is not among those allowed; add "
                                        "-fspv-extension={1}",
                                        what.str(), name.str()));
@@ -129,6 +135,11 @@ bool Features::has(spv::Capability capability) const {
 
 bool Features::isNamed(llvm::StringRef extension) const {
   return llvm::is_contained(options.extensions, extension);
+}
+
+bool Features::allows(llvm::StringRef extension) const {
+  return options.extensions.empty() || isNamed(extension) ||
+         (extension.starts_with("SPV_KHR_") && isNamed("KHR"));
 }
 
 bool Features::usesNvMeshShading() const {

@@ -22,6 +22,8 @@ public:
   bool has(spv::Capability capability) const;
   /// Whether -fspv-extension names it.
   bool isNamed(llvm::StringRef extension) const;
+  /// Whether -fspv-extension leaves it free to use.
+  bool allows(llvm::StringRef extension) const;
   /// Whether the module has a ray-tracing stage, or a function for one to call.
   bool tracesRays() const { return has(spv::CapabilityRayTracingKHR) || has(spv::CapabilityRayTracingNV); }
   bool usesVulkanMemoryModel() const { return has(spv::CapabilityVulkanMemoryModel); }

@@ -10,7 +10,7 @@ namespace hlslc::spirv {
 using namespace ir;
 using enum ScalarKind;
 
-static constexpr ImageFormat formats[] = {
+static constexpr ImageFormat Formats[] = {
     {"unknown", spv::ImageFormatUnknown, Bool, 0, false},
     {"rgba32f", spv::ImageFormatRgba32f, F32, 4, false},
     {"rgba16f", spv::ImageFormatRgba16f, F32, 4, false},
@@ -56,13 +56,13 @@ static constexpr ImageFormat formats[] = {
 };
 
 const ImageFormat *findImageFormat(llvm::StringRef name) {
-  const auto *found = llvm::find_if(formats, [&](const ImageFormat &format) { return format.name == name; });
-  return found == std::end(formats) ? nullptr : found;
+  const auto *found = llvm::find_if(Formats, [&](const ImageFormat &format) { return format.name == name; });
+  return found == std::end(Formats) ? nullptr : found;
 }
 
-const ImageFormat &unknownImageFormat() { return formats[0]; }
+const ImageFormat &unknownImageFormat() { return Formats[0]; }
 
-const ImageFormat &inferImageFormat(const ResourceAttributes &attributes) {
+static const ImageFormat &inferImageFormat(const ResourceAttributes &attributes) {
   const Type *texel = attributes.contained;
   if (attributes.normalization != Normalization::None || texel->isBool())
     return unknownImageFormat();
@@ -82,6 +82,14 @@ const ImageFormat &inferImageFormat(const ResourceAttributes &attributes) {
   return format ? *format : unknownImageFormat();
 }
 
+const ImageFormat &defaultImageFormat(const Options &options, const ResourceAttributes &attributes,
+                                      bool hasAtomics) {
+  bool takesFormat = attributes.hasTexels() && attributes.contained &&
+                     (attributes.isWritable() || attributes.dimension == Dimension::Buffer);
+  return takesFormat && (!options.unknownImageFormat || hasAtomics) ? inferImageFormat(attributes)
+                                                                    : unknownImageFormat();
+}
+
 ScalarKind sampledKind(const ResourceAttributes &attributes) {
   const Type *texel = attributes.contained;
   if (bitWidth(texel->scalar) == 64)
@@ -96,11 +104,14 @@ bool isCombinedImage(Value *handle) {
          (attributes.hasTexels() && global && global->resource.combinedImageSampler);
 }
 
-bool isCoherent(Value *handle) {
+bool isGloballyCoherent(Value *handle) {
   const Global *global = resourceOf(handle);
   return handle->type->resource->isWritable() &&
-         (handle->type->resource->rasterizerOrdered ||
-          (global ? global->resource.coherent : handle->has(FlagCoherent)));
+         (global ? global->resource.coherent : handle->has(FlagCoherent));
+}
+
+bool isCoherent(Value *handle) {
+  return handle->type->resource->rasterizerOrdered || isGloballyCoherent(handle);
 }
 
 } // namespace hlslc::spirv

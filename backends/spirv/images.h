@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/spirv/words.h"
+#include "backends/spirv/options.h"
 #include "ir/core/globals.h"
 
 namespace hlslc::spirv {
@@ -19,16 +19,23 @@ struct ImageFormat {
 /// Null if there is none of that name.
 const ImageFormat *findImageFormat(llvm::StringRef name);
 const ImageFormat &unknownImageFormat();
-/// The format that DXC infers from a texel's type; Unknown for normalised ones, which a float format is not.
-const ImageFormat &inferImageFormat(const ir::ResourceAttributes &attributes);
+/// The format of an image whose declaration names none: as in DXC, the one that its texel's type suggests. It
+/// is Unknown for normalised texels, which a float format is not.
+const ImageFormat &defaultImageFormat(const Options &options, const ir::ResourceAttributes &attributes,
+                                      bool hasAtomics = false);
 
 /// The kind of the four components that an image's instructions give. Texels of other kinds are converted,
 /// and other 64-bit ones are pairs of uints.
 ir::ScalarKind sampledKind(const ir::ResourceAttributes &attributes);
 
+inline bool isHandle(const ir::Value *value) {
+  return value->is(ir::Op::Handle) || value->is(ir::Op::HeapHandle);
+}
 /// Whether the handle's descriptor holds a sampler too.
 bool isCombinedImage(ir::Value *handle);
-/// Whether other thread groups, or later pixels, must see writes through the handle.
+/// Whether other thread groups must see writes through the handle.
+bool isGloballyCoherent(ir::Value *handle);
+/// Whether they, or later pixels, must.
 bool isCoherent(ir::Value *handle);
 
 } // namespace hlslc::spirv

@@ -2,20 +2,21 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace hlslc::spirv {
 namespace {
 
-constexpr Environment environments[] = {
+constexpr Environment Environments[] = {
     {"vulkan1.0", Version::V1_0, true},         {"vulkan1.1", Version::V1_3, true},
     {"vulkan1.1spirv1.4", Version::V1_4, true}, {"vulkan1.2", Version::V1_5, true},
     {"vulkan1.3", Version::V1_6, true},         {"universal1.5", Version::V1_5, false},
 };
 
 using enum OptionForm;
-constexpr TargetOption table[] = {
+constexpr TargetOption OptionTable[] = {
     {"fspv-target-env", Joined, "env",
-     "vulkan1.0 (the default), vulkan1.1, vulkan1.1spirv1.4, vulkan1.2, vulkan1.3 or universal1.5"},
+     "The Vulkan version to write for: from vulkan1.0, the default, to vulkan1.3; or universal1.5"},
     {"spirv", Flag, "", "The same as -target spirv", OptionRole::SelectsTarget},
     {"fspv-extension", Joined, "name",
      "Allow this extension, and none that is not named; KHR names all of its kind"},
@@ -27,8 +28,9 @@ constexpr TargetOption table[] = {
     {"fspv-preserve-bindings", Flag, "", "Keep unused resources"},
     {"fspv-preserve-interface", Flag, "", "Keep unused stage inputs"},
     {"fspv-flatten-resource-arrays", Flag, "", "Give each element of a resource array a binding of its own"},
-    {"fspv-enable-maximal-reconvergence", Flag, "", "Add the MaximallyReconvergesKHR execution mode"},
-    {"fspv-use-vulkan-memory-model", Flag, "", "Use the Vulkan memory model instead of GLSL450"},
+    {"fspv-enable-maximal-reconvergence", Flag, "",
+     "Ask the driver to keep lanes together as control flow joins"},
+    {"fspv-use-vulkan-memory-model", Flag, "", "State coherence at each access; needs vulkanMemoryModel"},
     {"fspv-use-unknown-image-format", Flag, "", "Make Unknown the default format of storage images"},
     {"fspv-use-emulated-heap", Flag, "", "Make descriptor heaps of descriptor arrays (the default)"},
     {"fspv-use-descriptor-heap", Flag, "", "Use SPV_EXT_descriptor_heap (not supported)"},
@@ -44,7 +46,7 @@ constexpr TargetOption table[] = {
     {"pack-optimized", Flag, "", "Let stage inputs and outputs share locations"},
 };
 
-constexpr std::pair<llvm::StringLiteral, bool Options::*> switches[] = {
+constexpr std::pair<llvm::StringLiteral, bool Options::*> Switches[] = {
     {"fspv-reflect", &Options::reflect},
     {"fspv-preserve-bindings", &Options::preserveBindings},
     {"fspv-preserve-interface", &Options::preserveInterface},
@@ -62,7 +64,7 @@ constexpr std::pair<llvm::StringLiteral, bool Options::*> switches[] = {
 };
 
 /// What -fspv-extension may name. A misspelt one would silently change which instructions are used.
-constexpr llvm::StringLiteral knownExtensions[] = {"KHR",
+constexpr llvm::StringLiteral KnownExtensions[] = {"KHR",
                                                    "SPV_AMDX_shader_enqueue",
                                                    "SPV_AMD_shader_early_and_late_fragment_tests",
                                                    "SPV_EXT_demote_to_helper_invocation",
@@ -123,7 +125,7 @@ const char *applyValue(Options &options, llvm::StringRef name, llvm::StringRef v
                        ir::Diagnostics &diagnostics) {
   if (name == "fspv-extension") {
     options.extensions.push_back(value.str());
-    return llvm::is_contained(knownExtensions, value) ? nullptr
+    return llvm::is_contained(KnownExtensions, value) ? nullptr
                                                       : "KHR, or an extension that hlslc or DXC can use";
   }
   if (name == "fspv-entrypoint-name") {
@@ -145,17 +147,17 @@ const char *applyValue(Options &options, llvm::StringRef name, llvm::StringRef v
 } // namespace
 
 llvm::StringRef environmentWith(Version version) {
-  return llvm::find_if(environments, [&](const Environment &known) { return known.version >= version; })
+  return llvm::find_if(Environments, [&](const Environment &known) { return known.version >= version; })
       ->name;
 }
 
-llvm::ArrayRef<TargetOption> optionTable() { return table; }
+llvm::ArrayRef<TargetOption> optionTable() { return OptionTable; }
 
 const Environment *findEnvironment(const TargetRequest &request) {
   llvm::StringRef name = request.last("fspv-target-env").value_or("vulkan1.0");
   const auto *found =
-      llvm::find_if(environments, [&](const Environment &known) { return known.name == name; });
-  return found == std::end(environments) ? nullptr : found;
+      llvm::find_if(Environments, [&](const Environment &known) { return known.name == name; });
+  return found == std::end(Environments) ? nullptr : found;
 }
 
 std::optional<Options> parseOptions(const TargetRequest &request, const ir::ModuleOptions &moduleOptions,
@@ -164,10 +166,14 @@ std::optional<Options> parseOptions(const TargetRequest &request, const ir::Modu
   Options options;
   options.environment = findEnvironment(request);
   if (!options.environment)
-    diagnostics.error({}, fmt::format("unknown SPIR-V target environment '{}'; use {}",
-                                      request.last("fspv-target-env")->str(), table[0].help.str()));
+    diagnostics.error(
+        {}, fmt::format(
+                "-fspv-target-env has no choice called '{}'; use one of {}",
+                request.last("fspv-target-env")->str(),
+                llvm::join(llvm::map_range(Environments, [](const Environment &known) { return known.name; }),
+                           ", ")));
   for (const auto &[name, value] : request.options) {
-    for (auto [flag, field] : switches)
+    for (auto [flag, field] : Switches)
       options.*field |= flag == name;
     if (const char *expected = applyValue(options, name, value, diagnostics))
       diagnostics.error({}, fmt::format("invalid value '{}' for -{}; expected {}", value, name, expected));

@@ -1,11 +1,9 @@
 #include "backends/spirv/target.h"
 
-#include "backends/spirv/lower/buffer_views.h"
-#include "backends/spirv/lower/inline_spirv.h"
-#include "backends/spirv/lower/lowerings.h"
+#include "backends/spirv/lower/lowering_table.h"
+#include "backends/spirv/lowered_text.h"
 #include "backends/spirv/tools.h"
 #include "backends/spirv/write/module_printer.h"
-#include "ir/passes/optimize.h"
 
 #include <fmt/core.h>
 
@@ -13,47 +11,6 @@ namespace hlslc::spirv {
 namespace {
 
 using namespace ir;
-
-void lowerFunction(Context &context, BufferViews &views, Unit unit) {
-  Module &module = context.module;
-  if (context.options.flattenResourceArrays)
-    switchOnResourceIndices(module, unit.function);
-  lowerRaysAndTasks(context, unit);
-  lowerStageOps(context, unit);
-  placeInterlock(context, unit);
-  lowerWaves(context, unit);
-  lowerTextures(context, unit);
-  lowerBuffers(context, views, unit);
-  lowerArithmetic(context, unit);
-  removeDeadCode(module, unit.function);
-  widenLoads(module, unit.function);
-  structurize(module, unit.function);
-  selectComposites(module, unit.function);
-  selectInstructions(context, unit.function);
-  removeDeadCode(module, unit.function);
-}
-
-void lowerModule(Context &context, BufferViews &views) {
-  Module &module = context.module;
-  std::vector<EntryPoint *> owners(module.functionCount());
-  for (EntryPoint &entry : module.entryPoints) {
-    addExecutionModes(context, entry);
-    splitInterleavedVariables(module, entry);
-    splitMatrixInputs(module, entry);
-    lowerInterface(context, entry);
-    lowerNvPayloads(context, entry);
-    for (const Function *function : {entry.function, entry.patchConstantFunction})
-      if (function)
-        owners[function->id] = &entry;
-  }
-  retypeSharedFloats(context);
-  // A copy, as lowerings may add functions that need none themselves.
-  for (Function *function : std::vector(module.functions))
-    if (!function->isExternal)
-      lowerFunction(context, views, {*function, owners[function->id]});
-  for (EntryPoint &entry : module.entryPoints)
-    joinHullPhases(context, entry);
-}
 
 class SpirvTarget final : public Target {
 public:
@@ -69,29 +26,28 @@ public:
     return result;
   }
 
+  std::vector<llvm::StringRef> passNames() const override { return namesOf(loweringTable()); }
+
   TargetOutputs compile(Module &module, const TargetRequest &request,
                         Diagnostics &diagnostics) const override {
     std::optional<Options> options = parseOptions(request, module.options, diagnostics);
     if (!options)
       return {};
-    Context context(module, *options, diagnostics);
-    std::optional<SourceLoc> inlineSpirv = declareInlineSpirv(context);
-    if (options->vulkanMemoryModel)
-      context.features.require(spv::CapabilityVulkanMemoryModel, {});
-    BufferViews views(context);
-    lowerModule(context, views);
-    if (diagnostics.hasErrors())
+    Compilation compilation(module, *options, diagnostics);
+    if (!runLowerings(loweringTable(), compilation, module, diagnostics, request.passes))
       return {};
-    std::vector<uint32_t> words = printModule(context, views);
+    if (!request.passes.only.empty())
+      return {.listing = loweredText(compilation)};
+    std::vector<uint32_t> words = printModule(compilation);
     if (diagnostics.hasErrors())
       return {};
 
-    if (request.validate || inlineSpirv)
-      validate(context, words, inlineSpirv.value_or(SourceLoc{}));
+    if (request.validate || compilation.inlineSpirv)
+      validate(compilation, words, compilation.inlineSpirv.value_or(SourceLoc{}));
     TargetOutputs outputs;
     outputs.binary.assign(reinterpret_cast<const char *>(words.data()), words.size() * sizeof(uint32_t));
     if (request.wantListing && !diagnostics.hasErrors())
-      outputs.listing = disassemble(context, words);
+      outputs.listing = disassemble(compilation, words);
     return outputs;
   }
 

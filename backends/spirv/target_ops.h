@@ -20,9 +20,6 @@ constexpr uint32_t OpBufferView = 2 << 16;
 /// The same, for the buffer's counter.
 constexpr uint32_t OpCounterView = OpBufferView + 1;
 
-/// The `bits` of an ir::Op::Atomic whose Min or Max is signed, although its pointee is not.
-constexpr uint64_t SignedAtomic = 1;
-
 /// The mask that makes operands from `first` on literals.
 constexpr uint64_t literalsFrom(unsigned first) { return ~uint64_t{0} << first; }
 constexpr uint64_t literalAt(unsigned index) { return uint64_t{1} << index; }
@@ -47,6 +44,14 @@ inline ir::Value *effectOp(ir::Builder &builder, uint32_t opcode, llvm::ArrayRef
                            uint64_t literals = 0) {
   builder.targetOp(opcode, ir::Effect::Write, builder.module.voidType(), operands, literals);
   return builder.module.none();
+}
+
+/// Turns an instruction into the SPIR-V one, with the operands and the effect that it has.
+inline void become(ir::Module &module, ir::Value *instruction, uint32_t opcode, uint64_t literals = 0) {
+  instruction->targetEffect = instruction->effect();
+  module.changeOp(instruction, ir::Op::Target);
+  instruction->imm = opcode;
+  instruction->bits = literals;
 }
 
 /// Whether the instruction ends its block, so that what follows it in its region never runs.

@@ -41,8 +41,8 @@ std::optional<std::string> findExcuse(const Features &features) {
 
 /// Where the first instruction that the library cannot read is, or the module's size.
 size_t readablePrefix(spv_target_env environment, Words module) {
-  constexpr size_t headerWords = 5;
-  size_t length = headerWords;
+  constexpr size_t HeaderWords = 5;
+  size_t length = HeaderWords;
   spvtools::Context context(environment);
   spvBinaryParse(
       context.CContext(), &length, module.data(), module.size(), nullptr,
@@ -56,11 +56,11 @@ size_t readablePrefix(spv_target_env environment, Words module) {
 
 /// Replaces each instruction that the library cannot read with one that quotes its words.
 std::vector<uint32_t> quoteUnreadable(spv_target_env environment, std::vector<uint32_t> module) {
-  constexpr size_t maxQuotedWords = 64;
+  constexpr size_t MaxQuotedWords = 64;
   for (size_t at; (at = readablePrefix(environment, module)) < module.size();) {
     size_t count = std::clamp<size_t>(module[at] >> spv::WordCountShift, 1, module.size() - at);
     std::string text = fmt::format("opcode {}:", module[at] & spv::OpCodeMask);
-    for (uint32_t word : Words(module).slice(at + 1, count - 1).take_front(maxQuotedWords))
+    for (uint32_t word : Words(module).slice(at + 1, count - 1).take_front(MaxQuotedWords))
       text += fmt::format(" {}", word);
     Section quote;
     quote.addText(spv::OpSourceExtension, {}, text);
@@ -72,9 +72,9 @@ std::vector<uint32_t> quoteUnreadable(spv_target_env environment, std::vector<ui
 
 } // namespace
 
-void validate(Context &context, Words module, ir::SourceLoc loc) {
+void validate(Compilation &compilation, Words module, ir::SourceLoc loc) {
   std::string complaint;
-  spvtools::SpirvTools tools(toolEnvironment(*context.options.environment));
+  spvtools::SpirvTools tools(toolEnvironment(*compilation.options.environment));
   tools.SetMessageConsumer(
       [&](spv_message_level_t level, const char *, const spv_position_t &, const char *message) {
         if (level <= SPV_MSG_ERROR && complaint.empty())
@@ -82,25 +82,26 @@ void validate(Context &context, Words module, ir::SourceLoc loc) {
       });
   spvtools::ValidatorOptions options;
   options.SetRelaxBlockLayout(true);
-  options.SetScalarBlockLayout(context.options.scalarBlockLayout);
-  options.SetUniversalLimit(spv_validator_limit_max_id_bound, context.options.maxId);
+  options.SetScalarBlockLayout(compilation.options.scalarBlockLayout);
+  options.SetUniversalLimit(spv_validator_limit_max_id_bound, compilation.options.maxId);
   if (tools.Validate(module.data(), module.size(), options))
     return;
-  if (std::optional<std::string> excuse = findExcuse(context.features))
-    context.diagnostics.remark({}, "the module was not validated: " + *excuse +
-                                       "; check it with a current spirv-val");
+  if (std::optional<std::string> excuse = findExcuse(compilation.features))
+    compilation.diagnostics.remark({}, "the module was not validated: " + *excuse +
+                                           "; check it with a current spirv-val");
   else
-    context.diagnostics.error(loc, "the SPIR-V is invalid: " + complaint);
+    compilation.diagnostics.error(
+        loc, "spirv-val refuses the result; check any inline SPIR-V against its complaint: " + complaint);
 }
 
-std::string disassemble(Context &context, Words module) {
-  spv_target_env environment = toolEnvironment(*context.options.environment);
+std::string disassemble(Compilation &compilation, Words module) {
+  spv_target_env environment = toolEnvironment(*compilation.options.environment);
   std::vector<uint32_t> readable = quoteUnreadable(environment, module);
   if (Words(readable) != module)
-    context.diagnostics.remark({},
-                               "the listing shows some instructions as numbers in an OpSourceExtension: " +
-                                   findExcuse(context.features).value_or("SPIRV-Tools does not know them") +
-                                   "; read the binary with a current spirv-dis");
+    compilation.diagnostics.remark(
+        {}, "the listing shows some instructions as numbers in an OpSourceExtension: " +
+                findExcuse(compilation.features).value_or("SPIRV-Tools does not know them") +
+                "; read the binary with a current spirv-dis");
   std::string text;
   spvtools::SpirvTools(environment)
       .Disassemble(readable, &text,

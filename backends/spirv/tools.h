@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/spirv/context.h"
+#include "backends/spirv/compilation.h"
 
 // What the linked copy of SPIRV-Tools does for us. It may be older than an extension that a module uses; the
 // user is then told so, and the module is not refused.
@@ -8,9 +8,9 @@
 namespace hlslc::spirv {
 
 /// Reports what spirv-val would, at `loc`.
-void validate(Context &context, Words module, ir::SourceLoc loc);
+void validate(Compilation &compilation, Words module, ir::SourceLoc loc);
 
 /// The module as spirv-dis would show it.
-std::string disassemble(Context &context, Words module);
+std::string disassemble(Compilation &compilation, Words module);
 
 } // namespace hlslc::spirv

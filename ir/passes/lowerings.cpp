@@ -12,7 +12,12 @@ bool refuseAll(Op) { return false; }
 Value *expandUnlessNative(Builder &builder, const Prototype &prototype,
                           llvm::function_ref<bool(const Prototype &)> isNative) {
   constexpr OpSet Expandable = ComputingOps | OpSet{Op::Insert, Op::ExtractDynamic, Op::InsertDynamic};
-  return Expandable.contains(prototype.op) && !isNative(prototype) ? expand(builder, prototype) : nullptr;
+  if (!Expandable.contains(prototype.op))
+    return nullptr;
+  // A step within a precise op is precise too.
+  Prototype asMade = prototype;
+  asMade.flags |= builder.flags;
+  return isNative(asMade) ? nullptr : expand(builder, prototype);
 }
 
 /// Lowerings may move the builder anywhere, so it reuses values only just before the instruction being

@@ -34,10 +34,18 @@ inline Fault checkVariableSize(const Type *type) {
   return unless(type->leafCount <= 1 << 22, "a variable has more than 4194304 scalars");
 }
 
+/// Whether a target has declared this input or output in its own terms, in place of signature elements.
+inline bool isTargetVariable(const Global &global, Forms allowed) {
+  return allowed.contains(Form::TargetInterface) && global.interface.elements.empty() &&
+         !global.decorations.empty();
+}
+
 /// Checks types with their layouts, and constants, each once.
 class TypeChecker {
 public:
-  explicit TypeChecker(const Module &module) : module(module) {}
+  TypeChecker(const Module &module, Forms allowed) : allowed(allowed), module(module) {}
+
+  const Forms allowed;
 
   Fault checkType(const Type *type);
   /// A type that memory can hold: neither void nor a ref.
@@ -73,7 +81,7 @@ Fault checkEntryPoint(const EntryPoint &entry, const Module &module, TypeChecker
 Fault checkSubobject(const Subobject &subobject, const Module &module);
 
 /// The operand and result types of an instruction that is no terminator, whose types are each well formed.
-Fault checkOperation(const Value &inst, Module &module);
+Fault checkOperation(const Value &inst, Module &module, Forms allowed);
 /// The part of that for ops on textures and typed buffers; null for any other op.
 Fault checkTextureOperation(const Value &inst);
 

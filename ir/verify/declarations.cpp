@@ -128,7 +128,8 @@ Fault checkGlobal(const Global &global, const Module &module, TypeChecker &types
     return checkResourceGlobal(global);
   if (Fault fault = checkVariableSize(global.valueType()))
     return fault;
-  return isInterface(global) ? checkInterface(global, types) : nullptr;
+  return isInterface(global) && !isTargetVariable(global, types.allowed) ? checkInterface(global, types)
+                                                                         : nullptr;
 }
 
 Fault checkEntryPoint(const EntryPoint &entry, const Module &module, TypeChecker &types) {
@@ -137,9 +138,11 @@ Fault checkEntryPoint(const EntryPoint &entry, const Module &module, TypeChecker
     return "its stage is not one that the module's profile allows";
   llvm::DenseSet<const Global *> seen;
   for (const Global *global : entry.interface) {
-    if (!isInterface(*global) || !seen.insert(global).second)
+    bool isTargets = types.allowed.contains(Form::TargetInterface) &&
+                     (global->spirvStorageClass || isTargetVariable(*global, types.allowed));
+    if ((!isTargets && !isInterface(*global)) || !seen.insert(global).second)
       return "its interface lists each of its Input, Output and Payload globals once, and nothing else";
-    if (!stageHasRole(entry.stage, *global) ||
+    if ((!isTargets && !stageHasRole(entry.stage, *global)) ||
         (global->interface.stream != 0 && entry.stage != Stage::Geometry))
       return "its stage has no use for the role or stream of one of its interface globals";
   }

@@ -109,7 +109,7 @@ Fault checkHandleOperand(const Value &inst, const Value &operand, const Module &
   if (inst.isTerminator() || isOneOf(inst, {Op::Store, Op::Select, Op::Loop}))
     return "after 'resolve-handles', no handle is stored, selected or merged";
   if (type->isResource())
-    return unless(isOneOf(operand, {Op::Handle, Op::HeapHandle}) ||
+    return unless(isOneOf(operand, {Op::Handle, Op::HeapHandle, Op::Target}) ||
                       (isLibrary(module) && operand.is(Op::Param)),
                   "after 'resolve-handles', a handle comes straight from handle or heap_handle");
   if (type->kind == TypeKind::RayQuery)
@@ -183,7 +183,7 @@ Fault checkContract(const Value &inst, const Module &module, const Contract &con
 
 Fault checkContract(const Global &global, const Module &module, const Contract &contract) {
   const Space space = global.space();
-  if (global.spirvStorageClass || space == Space::Resource)
+  if (global.spirvStorageClass || space == Space::Resource || isTargetVariable(global, contract.allowed))
     return nullptr;
   if (!contract.allowed.contains(Form::Unfinished) &&
       (global.valueType()->hasHandles || isWrittenStatic(global, module)))

@@ -39,7 +39,14 @@ bool fitsLetter(char letter, const Type *type, const Type *operating) {
   }
 }
 
-Fault checkSignature(const Value &inst) {
+/// Whether the operand is an int32 that stands for an unsigned index, where the contract allows that.
+bool isSignedIndex(const Value &inst, size_t operand, Forms allowed) {
+  constexpr OpSet Indexed = {Op::Element, Op::Handle, Op::HeapHandle};
+  return allowed.contains(Form::SignedIndices) && Indexed.contains(inst.op) &&
+         operand + 1 == inst.operands.size() && hasShape(inst.operand(operand)->type, I32);
+}
+
+Fault checkSignature(const Value &inst, Forms allowed) {
   const OpInfo &info = opInfo(inst.op);
   llvm::StringRef letters = info.operandLetters();
   const bool variadic = letters.consume_back(".");
@@ -49,7 +56,8 @@ Fault checkSignature(const Value &inst) {
   const Type *operating = first == llvm::StringRef::npos ? inst.type : inst.operand(first)->type;
   for (auto [index, operand] : llvm::enumerate(inst.operands)) {
     const char letter = index < letters.size() ? letters[index] : '*';
-    if (!fitsLetter(letter, operand->type, operating) && !inst.is(Op::Target))
+    if (!fitsLetter(letter, operand->type, operating) && !inst.is(Op::Target) &&
+        !isSignedIndex(inst, index, allowed))
       return "an operand has the wrong type";
   }
   const bool anyResult = inst.is(Op::Call) || inst.is(Op::Spirv) || inst.is(Op::Target);
@@ -78,7 +86,8 @@ bool fitsQuery(llvm::StringRef name, const Type *type) {
 
 class OperationChecker {
 public:
-  OperationChecker(const Value &inst, Module &module) : inst(inst), module(module), result(inst.type) {}
+  OperationChecker(const Value &inst, Module &module, Forms allowed)
+      : inst(inst), module(module), result(inst.type), allowed(allowed) {}
 
   Fault run() const {
     for (auto check : {&OperationChecker::composite, &OperationChecker::memory, &OperationChecker::handle,
@@ -209,7 +218,8 @@ private:
       if (!inst.operand(0)->is(Op::Global) || type(0)->space != Space::Resource ||
           pointee()->withoutArrays() != result)
         return "it takes a resource global of the result's type";
-      return unless(pointee()->isArray() ? hasShape(type(1), U32) : inst.operand(1)->isNone(),
+      return unless(pointee()->isArray() ? hasShape(type(1), U32) || isSignedIndex(inst, 1, allowed)
+                                         : inst.operand(1)->isNone(),
                     "an array takes a uint32 index, and a single resource none");
     case Op::BlockRef: return bufferRef(Dimension::Block);
     case Op::RecordRef: return bufferRef(Dimension::Structured);
@@ -329,13 +339,14 @@ private:
   const Value &inst;
   Module &module;
   const Type *result;
+  Forms allowed;
 };
 
 } // namespace
 
-Fault checkOperation(const Value &inst, Module &module) {
-  Fault fault = checkSignature(inst);
-  return fault ? fault : OperationChecker(inst, module).run();
+Fault checkOperation(const Value &inst, Module &module, Forms allowed) {
+  Fault fault = checkSignature(inst, allowed);
+  return fault ? fault : OperationChecker(inst, module, allowed).run();
 }
 
 } // namespace hlslc::ir::verify

@@ -96,7 +96,8 @@ Fault TypeChecker::checkParts(const Type *type) {
   case TypeKind::Array:
     if (Fault fault = checkDataType(type->element))
       return fault;
-    return unless(type->count != 0 || type->withoutArrays()->isResource(),
+    return unless(type->count != 0 || type->withoutArrays()->isResource() ||
+                      allowed.contains(Form::UnboundedArrays),
                   "only an array of resources may be unbounded");
   case TypeKind::Struct:
     for (const StructMember &member : type->members())
@@ -212,7 +213,7 @@ Fault TypeChecker::checkLayoutParts(const Type *type, const Layout *layout, Span
   }
   if (count > 1 && (layout->stride < span.end || layout->stride % span.alignment != 0))
     return "a stride makes parts overlap, or misaligns them";
-  span.end += uint64_t{count - 1} * layout->stride;
+  span.end += uint64_t{std::max(count, 1U) - 1} * layout->stride;
   return nullptr;
 }
 

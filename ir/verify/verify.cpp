@@ -40,7 +40,7 @@ std::string describeInstruction(const Value &inst) {
 class Verifier {
 public:
   Verifier(Module &module, Diagnostics &diagnostics, const Contract &contract)
-      : module(module), diagnostics(diagnostics), contract(contract), types(module),
+      : module(module), diagnostics(diagnostics), contract(contract), types(module, contract.allowed),
         inScope(module.valueCount()) {}
 
   bool run() {
@@ -188,7 +188,7 @@ private:
       return "the callee is not in the module";
     if (Fault fault = inst.is(Op::Spirv) ? types.checkAnnotations(inst.spirv->decorations) : nullptr)
       return fault;
-    if (Fault fault = checkOperation(inst, module))
+    if (Fault fault = checkOperation(inst, module, contract.allowed))
       return fault;
     if (Fault fault = checkContract(inst, module, contract))
       return fault;
@@ -268,7 +268,8 @@ private:
     for (const Function *each : {entry.function, entry.patchConstantFunction}) {
       if (each && !interfaceUses.contains(each))
         return "its function is not in the module";
-      if (each &&
+      // A target lists only what it declares.
+      if (each && !allows(Form::TargetInterface) &&
           !llvm::all_of(interfaceUses[each], [&](const Value *global) { return own.contains(global); }))
         return "its function uses an input, output or payload that is not in its interface";
     }

@@ -39,7 +39,7 @@ static uint32_t vectorAlignment(uint32_t scalarSize, unsigned count) {
 }
 
 uint32_t BufferViews::aggregateAlignment(uint32_t alignment, bool isUniform) const {
-  return isUniform && !context.options.scalarBlockLayout ? std::max(alignment, 16u) : alignment;
+  return isUniform && !scalarBlockLayout ? std::max(alignment, 16u) : alignment;
 }
 
 const Layout *BufferViews::scalarLayout(uint32_t bytes) {
@@ -61,7 +61,7 @@ StoredForm BufferViews::vectorForm(ScalarKind kind, unsigned count, uint32_t str
       {},
       size,
       bytes};
-  if (!context.options.scalarBlockLayout) {
+  if (!scalarBlockLayout) {
     result.alignment = vectorAlignment(bytes, count);
     for (uint32_t start = 1; start < 16; ++start)
       result.straddlingStarts |= (start + size > 16) << start;
@@ -137,7 +137,7 @@ StoredForm BufferViews::structForm(const Type *type, const Layout *layout, bool 
       continue;
     }
     result.size = nextFree = offset + member.size;
-    if (!context.options.scalarBlockLayout && !member.type->isScalar() && !member.type->isVector())
+    if (!scalarBlockLayout && !member.type->isScalar() && !member.type->isVector())
       nextFree = llvm::alignTo(nextFree, member.alignment);
     result.alignment = std::max(result.alignment, member.alignment);
     result.straddlingStarts |= straddlesWithin(member, offset);

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "backends/spirv/context.h"
+#include "backends/spirv/words.h"
+#include "ir/core/module.h"
+
+#include <llvm/ADT/DenseMap.h>
 
 #include <deque>
 
@@ -24,7 +27,8 @@ struct StoredForm {
 /// in the annotation.
 class BufferViews {
 public:
-  explicit BufferViews(Context &context) : context(context), module(context.module) {}
+  BufferViews(ir::Module &module, bool scalarBlockLayout)
+      : module(module), scalarBlockLayout(scalarBlockLayout) {}
 
   /// `isUniform`: under the stricter alignments of uniform buffers.
   const StoredForm &form(const ir::Type *type, const ir::Layout *layout, bool isUniform);
@@ -36,6 +40,7 @@ public:
   /// buffer.
   const ir::Type *wordView(const ir::ResourceAttributes &attributes, bool isUniform, uint32_t bytes = 4);
   const ir::Type *counterView();
+  const ir::Layout *scalarLayout(uint32_t bytes);
   /// The view to declare for a buffer that nothing accesses.
   const ir::Type *defaultView(const ir::Global &buffer);
 
@@ -46,11 +51,11 @@ private:
   StoredForm arrayForm(const StoredForm &element, uint32_t count, uint32_t stride, bool isUniform);
   StoredForm structForm(const ir::Type *type, const ir::Layout *layout, bool isUniform);
   uint32_t aggregateAlignment(uint32_t alignment, bool isUniform) const;
-  const ir::Layout *scalarLayout(uint32_t bytes);
+
   const ir::Type *blockOf(const ir::Type *member, const ir::Layout *layout, ir::Space space);
 
-  Context &context;
   ir::Module &module;
+  bool scalarBlockLayout;
   std::deque<StoredForm> forms;
   llvm::DenseMap<std::pair<const ir::Type *, const ir::Layout *>, const StoredForm *> known[2];
   llvm::DenseMap<const ir::Type *, const ir::Type *> wrappers;

@@ -193,17 +193,20 @@ private:
   llvm::DenseMap<Value *, uint32_t> values;
 };
 
-constexpr unsigned seeds = 150;
-constexpr uint32_t inputs = 24;
+constexpr unsigned Seeds = 150;
+constexpr uint32_t Inputs = 24;
 
 } // namespace
 
 TEST_CASE("structurize keeps what a shader does") {
-  for (unsigned seed = 0; seed < seeds; ++seed) {
+  Diagnostics diagnostics;
+  spirv::Options options = *spirv::parseOptions({}, {}, diagnostics);
+  for (unsigned seed = 0; seed < Seeds; ++seed) {
     CAPTURE(seed);
     RandomShader original(seed), changed(seed);
-    spirv::structurize(changed.module, *changed.function);
-    for (uint32_t input = 0; input < inputs; ++input)
+    spirv::Compilation compilation(changed.module, options, diagnostics);
+    spirv::structurize(compilation, {*changed.function, nullptr});
+    for (uint32_t input = 0; input < Inputs; ++input)
       CHECK(Run(*original.function, input).stored == Run(*changed.function, input).stored);
   }
 }
@@ -211,12 +214,12 @@ TEST_CASE("structurize keeps what a shader does") {
 TEST_CASE("every path has one critical section, around all of its accesses") {
   Diagnostics diagnostics;
   spirv::Options options = *spirv::parseOptions({}, {}, diagnostics);
-  for (unsigned seed = 0; seed < seeds; ++seed) {
+  for (unsigned seed = 0; seed < Seeds; ++seed) {
     CAPTURE(seed);
     RandomShader shader(seed);
-    spirv::Context context(shader.module, options, diagnostics);
-    spirv::placeInterlock(context, {*shader.function, shader.module.entryPoints.data()});
-    for (uint32_t input = 0; input < inputs; ++input) {
+    spirv::Compilation compilation(shader.module, options, diagnostics);
+    spirv::placeInterlock(compilation, {*shader.function, shader.module.entryPoints.data()});
+    for (uint32_t input = 0; input < Inputs; ++input) {
       Run run(*shader.function, input);
       CHECK(run.events == "(" + std::string(run.stored.size(), 's') + ")");
     }
@@ -224,7 +227,7 @@ TEST_CASE("every path has one critical section, around all of its accesses") {
 }
 
 TEST_CASE("any tree of constructs gives valid SPIR-V") {
-  for (unsigned seed = 0; seed < seeds; ++seed) {
+  for (unsigned seed = 0; seed < Seeds; ++seed) {
     CAPTURE(seed);
     RandomShader shader(seed);
     Diagnostics diagnostics;

@@ -5,16 +5,16 @@ namespace hlslc::spirv {
 
 using namespace ir;
 
-void joinHullPhases(Context &context, EntryPoint &entry) {
+void joinHullPhases(Compilation &compilation, EntryPoint &entry) {
   if (!entry.patchConstantFunction)
     return;
-  Module &module = context.module;
+  Module &module = compilation.module;
   Function *joined = module.createFunction(entry.name, module.voidType(), {}, entry.loc);
   Builder builder(module);
   builder.loc = entry.loc;
   builder.appendTo(joined->body);
   builder.call(entry.function, {});
-  if (context.features.usesVulkanMemoryModel()) {
+  if (compilation.features.usesVulkanMemoryModel()) {
     uint32_t semantics = spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsOutputMemoryMask |
                          spv::MemorySemanticsMakeAvailableMask | spv::MemorySemanticsMakeVisibleMask;
     effectOp(
@@ -24,7 +24,7 @@ void joinHullPhases(Context &context, EntryPoint &entry) {
     effectOp(builder, spv::OpControlBarrier,
              {module.uint32(spv::ScopeWorkgroup), module.uint32(spv::ScopeInvocation), module.uint32(0)});
   }
-  Value *point = context.loadBuiltin(builder, spv::BuiltInInvocationId, module.uintType(), Stage::Hull);
+  Value *point = compilation.loadBuiltin(builder, spv::BuiltInInvocationId, module.uintType(), Stage::Hull);
   Construct *once = builder.createIf(builder.op(Op::Equal, {point, module.uint32(0)}));
   builder.terminate(Op::Return);
   builder.appendTo(once->thenRegion());
@@ -32,7 +32,7 @@ void joinHullPhases(Context &context, EntryPoint &entry) {
   builder.exit(once);
   builder.appendTo(once->elseRegion());
   builder.exit(once);
-  selectInstructions(context, *joined);
+
   entry.function = joined;
 }
 

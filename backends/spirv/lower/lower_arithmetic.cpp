@@ -7,39 +7,6 @@ namespace {
 
 using namespace ir;
 
-bool isFloatVectorOrMatrix(const Value *value) {
-  return value->type->isProperMatrix() || (value->type->isVector() && value->type->isFloat());
-}
-
-/// Whether SPIR-V or GLSL.std.450 has the op, as Vulkan allows it.
-bool isNative(const Prototype &op) {
-  const Type *first = op.operands.empty() ? op.type : op.operands[0]->type;
-  switch (op.op) {
-  case Op::IsFinite:
-  case Op::IsNormal:
-  case Op::Dot4Add:
-  case Op::Dot2Add:
-  case Op::Msad:
-  case Op::Pack8:
-  case Op::Unpack8: return false;
-  case Op::Mad: return first->isFloat() && !(op.flags & FlagPrecise);
-  case Op::Sign:
-  case Op::Abs: return first->isFloat() || first->isSigned();
-  case Op::Any:
-  case Op::All: return first->isVector();
-  case Op::Dot:
-  case Op::Cross: return first->isVector() && first->isFloat();
-  case Op::MatMul: return isFloatVectorOrMatrix(op.operands[0]) && isFloatVectorOrMatrix(op.operands[1]);
-  case Op::Transpose:
-  case Op::Determinant: return first->isProperMatrix();
-  case Op::CountBits:
-  case Op::ReverseBits:
-  case Op::FirstBitLow:
-  case Op::FirstBitHigh: return bitWidth(first->scalar) == 32;
-  default: return true;
-  }
-}
-
 Value *lowerConvert(Builder &builder, Value *instruction) {
   Module &module = builder.module;
   Value *source = instruction->operand(0);
@@ -90,29 +57,6 @@ Value *lowerFloatToHalf(Builder &builder, Value *instruction) {
   });
 }
 
-/// The float that `word` is the half of, once FloatToHalf has been lowered; or null.
-Value *packedFloat(Value *word) {
-  if (word->is(Op::Extract) && word->operand(0)->is(Op::Construct))
-    word = word->operand(0)->operand(word->imm);
-  if (!isTargetOp(word, GlslOpcode + GLSLstd450PackHalf2x16) || !word->operand(0)->is(Op::Construct))
-    return nullptr;
-  Value *pair = word->operand(0);
-  return pair->operand(1)->is(Op::Constant) && pair->operand(1)->bits == 0 ? pair->operand(0) : nullptr;
-}
-
-/// `f32tof16(a) | f32tof16(b) << 16` is one instruction.
-Value *joinHalves(Builder &builder, Value *sum) {
-  for (unsigned side = 0; side < 2; ++side) {
-    Value *shifted = sum->operand(1 - side);
-    if (!shifted->is(Op::Shl) || shifted->operand(1) != builder.module.uint32(16))
-      continue;
-    Value *low = packedFloat(sum->operand(side)), *high = packedFloat(shifted->operand(0));
-    if (low && high)
-      return pureOp(builder, GlslOpcode + GLSLstd450PackHalf2x16, sum->type, {builder.vector({low, high})});
-  }
-  return nullptr;
-}
-
 /// Vulkan leaves OpSRem of a negative number undefined, and some drivers give the divisor's sign.
 Value *lowerSignedRemainder(Builder &builder, Value *instruction) {
   Value *dividend = instruction->operand(0), *divisor = instruction->operand(1);
@@ -141,8 +85,7 @@ Value *lower(Builder &builder, Value *instruction) {
   case Op::Convert: return lowerConvert(builder, instruction);
   case Op::HalfToFloat: return lowerHalfToFloat(builder, instruction);
   case Op::FloatToHalf: return lowerFloatToHalf(builder, instruction);
-  case Op::Or:
-  case Op::Add: return joinHalves(builder, instruction);
+
   case Op::Rem: return type->isSigned() ? lowerSignedRemainder(builder, instruction) : nullptr;
   case Op::MakeDouble:
     return byComponent(builder, instruction, [&](llvm::ArrayRef<Value *> words) {
@@ -162,19 +105,10 @@ Value *lower(Builder &builder, Value *instruction) {
 
 } // namespace
 
-void lowerArithmetic(Context &context, Unit unit) {
-  Module &module = context.module;
-  expandOps(module, unit.function, isNative);
-  rewrite(module, unit.function, lower);
-  if (context.options.version() >= Version::V1_4)
-    return;
-  // Before SPIR-V 1.4, a vector is selected by a vector of conditions.
-  rewrite(module, unit.function, {Op::Select}, [&](Builder &builder, Value *instruction) -> Value * {
-    if (instruction->type->isVector() && instruction->operand(0)->type->isScalar())
-      instruction->operands[0] =
-          builder.splat(module.withScalar(instruction->type, ScalarKind::Bool), instruction->operand(0));
-    return nullptr;
-  });
+void lowerArithmetic(Compilation &compilation, StagedFunction staged) {
+  constexpr OpSet Ops =
+      OpSet::of({OpFamily::Transcendental, OpFamily::Conversion}) | OpSet{Op::Rem, Op::Saturate, Op::Sign};
+  rewrite(compilation.module, staged.function, Ops, lower);
 }
 
 } // namespace hlslc::spirv

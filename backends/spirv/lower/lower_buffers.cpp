@@ -1,4 +1,3 @@
-#include "backends/spirv/lower/buffer_views.h"
 #include "backends/spirv/lower/lowerings.h"
 #include "backends/spirv/target_ops.h"
 #include "ir/core/address.h"
@@ -11,19 +10,12 @@ namespace {
 
 using namespace ir;
 
-bool isBufferRef(Value *value) {
-  if (!value->type->isRef())
-    return false;
-  Op root = rootOf(value)->op;
-  return root == Op::BlockRef || root == Op::RecordRef || root == Op::RawRef || root == Op::DeviceRef;
-}
-
 /// Lowers the accesses through one ref into a buffer or device memory.
 class Access {
 public:
-  Access(Context &context, BufferViews &views, Builder &builder, Value *ref)
-      : context(context), module(context.module), views(views), builder(builder), ref(ref), root(rootOf(ref)),
-        address(addressOf(ref)) {
+  Access(Compilation &compilation, Builder &builder, Value *ref)
+      : compilation(compilation), module(compilation.module), views(compilation.views), builder(builder),
+        ref(ref), root(rootOf(ref)), address(addressOf(ref)) {
     for (Value *step : accessPath(ref))
       path.push_back(step->is(Op::Member) ? module.uint32(step->imm) : step->operand(1));
     if (root->is(Op::DeviceRef)) {
@@ -66,16 +58,8 @@ public:
   Value *atomic(Value *instruction) {
     ScalarKind kind = pointee()->scalar;
     bool needsBits = pointee()->isFloat() && instruction->is(Op::AtomicCompareExchange);
-    Values operands(instruction->operands);
-    operands[0] = typedRoot && !needsBits ? follow() : wordRef(0, bitWidth(kind) / 8);
-    const Type *stored = operands[0]->type->element;
-    for (Value *&operand : llvm::drop_begin(operands))
-      operand = builder.bitcast(operand, stored->scalar);
-    Value *old = builder.emit(instruction->op, stored, operands, instruction->imm);
-    // The view's integers are unsigned, so the comparison has to be chosen now.
-    if (pointee()->isSigned() && !stored->isSigned())
-      old->bits = SignedAtomic;
-    return builder.bitcast(old, kind);
+    return emitAtomic(compilation, builder, instruction,
+                      typedRoot && !needsBits ? follow() : wordRef(0, bitWidth(kind) / 8));
   }
 
   /// One pointer to the whole pointee, or null if there is none.
@@ -87,7 +71,7 @@ private:
   Value *view(const Type *type) { return builder.targetOp(OpBufferView, Effect::Address, type, {handle}); }
 
   Value *toPointer(Value *location, const Type *type, const Layout *layout) {
-    context.features.require(spv::CapabilityPhysicalStorageBufferAddresses, builder.loc);
+    compilation.features.require(spv::CapabilityPhysicalStorageBufferAddresses, builder.loc);
     return pureOp(builder, spv::OpConvertUToPtr, module.refType(type, Space::Device, layout), {location});
   }
 
@@ -100,22 +84,32 @@ private:
     return toPointer(root->operand(0), stored.type, stored.layout);
   }
 
-  /// What a load or store of device memory at `offset` may assume; 0 for any other memory.
-  uint32_t alignmentAt(uint32_t offset, const Type *type) const {
-    if (handle)
-      return 0;
+  /// The memory operands of an access to a `type` in device memory, at `offset` in the pointee.
+  void appendAlignment(Values &operands, uint32_t offset, const Type *type) const {
     uint64_t alignment = llvm::MinAlign(root->imm, address.constant + offset);
     for (const Address::Term &term : address.terms)
       alignment = llvm::MinAlign(alignment, term.stride);
-    return std::max<uint32_t>(alignment, bitWidth(type->scalar) / 8);
+    uint32_t mask = spv::MemoryAccessAlignedMask;
+    if (compilation.features.usesVulkanMemoryModel())
+      mask |= spv::MemoryAccessNonPrivatePointerMask;
+    uint32_t least = type->isNumeric() ? bitWidth(type->scalar) / 8 : 1;
+    operands.append({module.uint32(mask), module.uint32(std::max<uint32_t>(alignment, least))});
   }
+
   Value *emitLoad(Value *from, uint32_t offset) {
-    const Type *type = from->type->element;
-    return builder.emit(Op::Load, type, {from}, type->isNumeric() ? alignmentAt(offset, type) : 0);
+    if (handle)
+      return builder.load(from);
+    Values operands{from};
+    appendAlignment(operands, offset, from->type->element);
+    return pinnedOp(builder, spv::OpLoad, from->type->element, operands, literalsFrom(1));
   }
+
   void emitStore(Value *to, Value *value, uint32_t offset) {
-    builder.emit(Op::Store, module.voidType(), {to, value},
-                 value->type->isNumeric() ? alignmentAt(offset, value->type) : 0);
+    if (handle)
+      return builder.store(to, value);
+    Values operands{to, value};
+    appendAlignment(operands, offset, value->type);
+    effectOp(builder, spv::OpStore, operands, literalsFrom(2));
   }
 
   // Through the members of a typed view.
@@ -198,7 +192,7 @@ private:
   Value *wordRef(uint32_t offset, uint32_t bytes) {
     if (!handle) {
       Value *location = builder.add(root->operand(0), builder.convert(offsetIn(1, offset), ScalarKind::U64));
-      return toPointer(location, module.scalarType(unsignedKind(bytes * 8)), nullptr);
+      return toPointer(location, module.scalarType(unsignedKind(bytes * 8)), views.scalarLayout(bytes));
     }
     Value *words = builder.member(view(views.wordView(attributes(), isUniform, bytes)), 0);
     return builder.element(words, offsetIn(isUniform ? 16 : bytes, offset));
@@ -242,7 +236,7 @@ private:
                            kind);
   }
 
-  Context &context;
+  Compilation &compilation;
   Module &module;
   BufferViews &views;
   Builder &builder;
@@ -282,19 +276,26 @@ Value *lowerCounter(BufferViews &views, Builder &builder, Value *instruction) {
 
 } // namespace
 
-void lowerBuffers(Context &context, BufferViews &views, Unit unit) {
-  rewrite(context.module, unit.function, [&](Builder &builder, Value *instruction) -> Value * {
+bool isBufferRef(Value *value) {
+  if (!value->type->isRef())
+    return false;
+  Op root = rootOf(value)->op;
+  return root == Op::BlockRef || root == Op::RecordRef || root == Op::RawRef || root == Op::DeviceRef;
+}
+
+void lowerBuffers(Compilation &compilation, StagedFunction staged) {
+  rewrite(compilation.module, staged.function, [&](Builder &builder, Value *instruction) -> Value * {
     if (instruction->is(Op::BufferSize))
-      return lowerBufferSize(views, builder, instruction->operand(0));
+      return lowerBufferSize(compilation.views, builder, instruction->operand(0));
     if (instruction->is(Op::CounterIncrement) || instruction->is(Op::CounterDecrement))
-      return lowerCounter(views, builder, instruction);
+      return lowerCounter(compilation.views, builder, instruction);
     if (instruction->is(Op::Spirv)) {
       for (Value *&operand : instruction->operands) {
-        Value *pointer = isBufferRef(operand) ? Access(context, views, builder, operand).pointer() : operand;
+        Value *pointer = isBufferRef(operand) ? Access(compilation, builder, operand).pointer() : operand;
         if (!pointer)
-          return context.refuse(instruction,
-                                "inline SPIR-V cannot point into this buffer, as decorations cannot "
-                                "express its layout");
+          return compilation.refuse(instruction,
+                                    "inline SPIR-V cannot point into this buffer, as decorations cannot "
+                                    "express its layout");
         operand = pointer;
       }
       return nullptr;
@@ -303,11 +304,11 @@ void lowerBuffers(Context &context, BufferViews &views, Unit unit) {
     if (!(isAtomic || instruction->is(Op::Load) || instruction->is(Op::Store)) ||
         !isBufferRef(instruction->operand(0)))
       return nullptr;
-    Access access(context, views, builder, instruction->operand(0));
+    Access access(compilation, builder, instruction->operand(0));
     if (!instruction->is(Op::Store))
       return isAtomic ? access.atomic(instruction) : access.load();
     access.store(instruction->operand(1));
-    return context.module.none();
+    return compilation.module.none();
   });
 }
 

@@ -23,8 +23,8 @@ struct Mapping {
 
 class InterfaceLowering {
 public:
-  InterfaceLowering(Context &context, EntryPoint &entry)
-      : context(context), module(context.module), entry(entry) {}
+  InterfaceLowering(Compilation &compilation, EntryPoint &entry)
+      : compilation(compilation), module(compilation.module), entry(entry) {}
 
   void run() {
     llvm::SmallVector<Function *, 2> functions{entry.function};
@@ -62,8 +62,8 @@ private:
   }
 
   bool isKept(const Global *global) const {
-    return global->space() == Space::Output || used.contains(global) || context.options.preserveInterface ||
-           module.options.optimizationLevel == 0;
+    return global->space() == Space::Output || used.contains(global) ||
+           compilation.options.preserveInterface || module.options.optimizationLevel == 0;
   }
 
   void mapVariables(llvm::ArrayRef<Global *> declared, Space space) {
@@ -84,7 +84,7 @@ private:
       if (findAnnotation(element.decorations, spv::DecorationBuiltIn) ||
           findAnnotation(element.decorations, spv::DecorationLocation))
         mapPlain(variable);
-      else if (std::optional<Builtin> builtin = findBuiltin(context, variable); !builtin)
+      else if (std::optional<Builtin> builtin = findBuiltin(compilation, variable); !builtin)
         located.push_back(variable);
       else if (builtin->type)
         mapBuiltin(variable, *builtin);
@@ -93,7 +93,7 @@ private:
     }
     mapDistances(clip);
     mapDistances(cull);
-    assignLocations(context, located);
+    assignLocations(compilation, located);
     for (const StageVariable &variable : located)
       mapPlain(variable);
   }
@@ -111,7 +111,7 @@ private:
     const Type *type = withLeafKind(module, global->valueType(), ScalarKind::U32);
     uint32_t builtin = spv::BuiltInPrimitivePointIndicesEXT + type->element->width() - 1;
     Mapping &mapping = mappings[global];
-    if (context.features.usesNvMeshShading()) {
+    if (compilation.features.usesNvMeshShading()) {
       type = module.arrayType(module.uintType(), type->leafCount);
       builtin = spv::BuiltInPrimitiveIndicesNV;
       mapping.firstScalar = 0;
@@ -122,10 +122,18 @@ private:
     keep(mapping.variable);
   }
 
+  /// A `sample` input makes the shader run for each sample, even if it is dropped as unused.
+  void keepSampleRate(const StageVariable &dropped) {
+    if (entry.stage != Stage::Pixel || dropped.element().sampling != Sampling::Sample)
+      return;
+    compilation.features.require(spv::CapabilitySampleRateShading, dropped.element().loc);
+    keep(compilation.builtinInput(spv::BuiltInSampleId, module.uintType(), entry.stage));
+  }
+
   void mapPlain(const StageVariable &source) {
     Global *global = source.global;
     if (!isKept(global))
-      return;
+      return keepSampleRate(source);
     const Type *type = global->valueType();
     if (type->withoutArrays()->isBool() && !findAnnotation(global->decorations, spv::DecorationBuiltIn))
       type = withLeafKind(module, type, ScalarKind::U32);
@@ -139,7 +147,7 @@ private:
       mappings[global] = {.variable = variable, .perVertex = perVertex};
     }
     if (perVertex) {
-      context.features.require(spv::CapabilityFragmentBarycentricKHR, source.element().loc);
+      compilation.features.require(spv::CapabilityFragmentBarycentricKHR, source.element().loc);
       decorate(*variable, spv::DecorationPerVertexKHR);
     }
     variable->name = (source.isInput() ? "in.var." : "out.var.") + source.semantic();
@@ -148,14 +156,14 @@ private:
   }
 
   Global *builtinVariable(const StageVariable &source, const Builtin &builtin) {
-    context.features.require(builtin.capability, source.element().loc);
+    compilation.features.require(builtin.capability, source.element().loc);
     const Type *type = arrayedLike(source.global, builtin.type);
     // Inputs that need no decorations of their own are shared with the ops that read built-ins.
     bool isShared =
         source.isInput() && !source.global->interface.arrayed && !type->withoutArrays()->isFloat();
     Global *&variable = ownBuiltins[{builtin.name, static_cast<uint32_t>(source.global->space())}];
     if (!variable)
-      variable = isShared ? context.builtinInput(builtin.name, type, entry.stage)
+      variable = isShared ? compilation.builtinInput(builtin.name, type, entry.stage)
                           : module.createGlobal("", type, source.global->space());
     decorate(*variable, spv::DecorationBuiltIn, {builtin.name});
     for (const SpirvAnnotation &decoration : source.global->decorations)
@@ -170,7 +178,7 @@ private:
     // A pixel shader may share its input struct with the stage before, but Vulkan gives it no point size.
     if (builtin.name == spv::BuiltInPointSize && entry.stage == Stage::Pixel) {
       if (used.contains(source.global))
-        context.diagnostics.error(source.element().loc, "a pixel shader cannot read 'PointSize'");
+        compilation.diagnostics.error(source.element().loc, "a pixel shader cannot read 'PointSize'");
       mappings[source.global] = {};
       return;
     }
@@ -178,15 +186,19 @@ private:
     // SV_SampleIndex makes the shader run for each sample, even if it is not read.
     if (neverCulled || !(isKept(source.global) || builtin.name == spv::BuiltInSampleId)) {
       mappings[source.global] = {};
-      return;
+      return keepSampleRate(source);
     }
+    if (builtin.name == spv::BuiltInCullPrimitiveEXT && compilation.features.usesNvMeshShading())
+      return compilation.diagnostics.error(
+          source.element().loc, "SPV_NV_mesh_shader cannot cull a primitive; -fspv-target-env=vulkan1.2 "
+                                "has SPV_EXT_mesh_shader, which can");
     Mapping mapping{builtinVariable(source, builtin), builtin.name};
     if (withLeafKind(module, source.type(), builtin.type->withoutArrays()->scalar) != builtin.type)
       mapping.firstScalar = 0;
     if (source.type()->leafCount > builtin.type->leafCount)
-      context.diagnostics.error(source.element().loc, "'" + source.semantic() +
-                                                          "' has more components than its "
-                                                          "Vulkan built-in");
+      compilation.diagnostics.error(source.element().loc, "'" + source.semantic() +
+                                                              "' has more components than its "
+                                                              "Vulkan built-in");
     mappings[source.global] = mapping;
   }
 
@@ -200,7 +212,7 @@ private:
       mappings[source.global].firstScalar = count;
       count += source.type()->leafCount;
     }
-    Builtin builtin = *findBuiltin(context, sources[0]);
+    Builtin builtin = *findBuiltin(compilation, sources[0]);
     builtin.type = module.arrayType(module.floatType(), count);
     Global *variable = builtinVariable(sources[0], builtin);
     for (const StageVariable &source : sources)
@@ -211,20 +223,24 @@ private:
   void describe(const StageVariable &source, Global &variable) {
     const SignatureElement &element = source.element();
     variable.loc = element.loc;
-    if (source.role() == InterfaceRole::PatchConstant)
+    // A domain shader's other system values are not outputs of the hull shader, and its location is not per
+    // patch.
+    std::optional<spv::BuiltIn> builtin = builtinIn(variable.decorations);
+    if (builtin ? builtin == spv::BuiltInTessLevelOuter || builtin == spv::BuiltInTessLevelInner
+                : source.role() == InterfaceRole::PatchConstant)
       decorate(variable, spv::DecorationPatch);
     if (source.role() == InterfaceRole::Primitive)
       decorate(variable, spv::DecorationPerPrimitiveEXT);
     if (element.precise && element.systemValue == SystemValue::Position && !source.isInput())
       decorate(variable, spv::DecorationInvariant);
     if (entry.streamCount > 1 && !source.isInput()) {
-      context.features.require(spv::CapabilityGeometryStreams, element.loc);
+      compilation.features.require(spv::CapabilityGeometryStreams, element.loc);
       decorate(variable, spv::DecorationStream, {source.global->interface.stream});
     }
-    if (context.options.reflect && !element.semantic.empty() &&
+    if (compilation.options.reflect && !element.semantic.empty() &&
         !findAnnotation(variable.decorations, spv::DecorationUserSemantic)) {
-      context.features.requireExtension("SPV_GOOGLE_hlsl_functionality1", "-fspv-reflect", element.loc,
-                                        Version::V1_4);
+      compilation.features.requireExtension("SPV_GOOGLE_hlsl_functionality1", "-fspv-reflect", element.loc,
+                                            Version::V1_4);
       variable.decorations.push_back({.kind = spv::DecorationUserSemantic, .strings = {source.semantic()}});
     }
     if (entry.stage == (source.isInput() ? Stage::Pixel : Stage::Vertex) && !element.readAtVertices)
@@ -243,7 +259,7 @@ private:
     if (element.sampling == Sampling::Centroid)
       decorate(variable, spv::DecorationCentroid);
     if (element.sampling == Sampling::Sample) {
-      context.features.require(spv::CapabilitySampleRateShading, element.loc);
+      compilation.features.require(spv::CapabilitySampleRateShading, element.loc);
       decorate(variable, spv::DecorationSample);
     }
   }
@@ -251,60 +267,60 @@ private:
   // Accesses.
 
   /// An access, resolved: `ref` has the pointee's shape, or else holds its scalars from `firstScalar` on.
-  struct Place {
+  struct MappedRef {
     Value *ref;
     Value *firstScalar = nullptr;
   };
 
-  Place locate(Builder &builder, Value *ref, const Mapping &mapping, Value *vertex) {
+  MappedRef locate(Builder &builder, Value *ref, const Mapping &mapping, Value *vertex) {
     Values steps = accessPath(ref);
     llvm::ArrayRef<Value *> path = steps;
-    Place place{mapping.variable};
+    MappedRef mapped{mapping.variable};
     if (mapping.perVertex)
-      place.ref = builder.element(place.ref, vertex);
+      mapped.ref = builder.element(mapped.ref, vertex);
     if (mapping.firstScalar && rootOf(ref)->asGlobal()->interface.arrayed)
-      place.ref = builder.element(place.ref, path.consume_front()->operand(1));
+      mapped.ref = builder.element(mapped.ref, path.consume_front()->operand(1));
     if (mapping.firstScalar)
-      place.firstScalar = module.uint32(*mapping.firstScalar);
+      mapped.firstScalar = module.uint32(*mapping.firstScalar);
     for (Value *step : path) {
-      if (place.firstScalar)
-        place.firstScalar = builder.add(
-            builder.mul(step->operand(1), module.uint32(step->type->element->leafCount)), place.firstScalar);
+      if (mapped.firstScalar)
+        mapped.firstScalar = builder.add(
+            builder.mul(step->operand(1), module.uint32(step->type->element->leafCount)), mapped.firstScalar);
       else
-        place.ref = builder.element(place.ref, step->operand(1));
+        mapped.ref = builder.element(mapped.ref, step->operand(1));
     }
-    return place;
+    return mapped;
   }
 
   /// Repeats `access`, a Load or an Interpolate, on the Vulkan variable.
-  Value *load(Builder &builder, const Value *access, Place place, bool perVertex) {
+  Value *load(Builder &builder, const Value *access, MappedRef mapped, bool perVertex) {
     auto read = [&](Value *ref) {
       if (access->is(Op::Load) || perVertex)
         return builder.load(ref);
       return builder.emit(Op::Interpolate, ref->type->element, {ref, access->operand(1)}, access->imm);
     };
     const Type *type = access->type;
-    if (!place.firstScalar)
-      return builder.convert(read(place.ref), type->scalar);
+    if (!mapped.firstScalar)
+      return builder.convert(read(mapped.ref), type->scalar);
     Values scalars;
     for (uint32_t offset = 0; offset < type->leafCount; ++offset) {
-      Value *index = builder.add(place.firstScalar, module.uint32(offset));
-      Value *scalar = place.ref->type->element->isVector() ? builder.extractDynamic(read(place.ref), index)
-                                                           : read(builder.element(place.ref, index));
+      Value *index = builder.add(mapped.firstScalar, module.uint32(offset));
+      Value *scalar = mapped.ref->type->element->isVector() ? builder.extractDynamic(read(mapped.ref), index)
+                                                            : read(builder.element(mapped.ref, index));
       scalars.push_back(builder.convert(scalar, type->scalar));
     }
     llvm::ArrayRef<Value *> rest = scalars;
     return builder.unflatten(type, rest);
   }
 
-  void store(Builder &builder, Value *value, Place place) {
-    ScalarKind kind = place.ref->type->element->withoutArrays()->scalar;
-    if (!place.firstScalar)
-      return builder.store(place.ref, builder.convert(value, kind));
+  void store(Builder &builder, Value *value, MappedRef mapped) {
+    ScalarKind kind = mapped.ref->type->element->withoutArrays()->scalar;
+    if (!mapped.firstScalar)
+      return builder.store(mapped.ref, builder.convert(value, kind));
     Values scalars;
     builder.flatten(value, scalars);
     for (auto [offset, scalar] : llvm::enumerate(scalars))
-      builder.store(builder.element(place.ref, builder.add(place.firstScalar, module.uint32(offset))),
+      builder.store(builder.element(mapped.ref, builder.add(mapped.firstScalar, module.uint32(offset))),
                     builder.convert(scalar, kind));
   }
 
@@ -322,7 +338,7 @@ private:
   /// Applies the -fvk flags that bridge Direct3D's and Vulkan's meanings. Those for outputs undo themselves,
   /// so they serve for both storing and reading back.
   Value *adjust(Builder &builder, Value *value, Value *ref, const Mapping &mapping) {
-    const Options &options = context.options;
+    const Options &options = compilation.options;
     if (mapping.builtin == spv::BuiltInPosition && options.invertY && ref->type->space == Space::Output &&
         entry.stage != Stage::Hull)
       return changeComponent(builder, value, ref, 1, [&](Value *y) { return builder.op(Op::Neg, {y}); });
@@ -332,10 +348,10 @@ private:
     bool rebasesVertex = mapping.builtin == spv::BuiltInVertexIndex && options.nonzeroBaseVertex;
     if (!rebasesVertex && !(mapping.builtin == spv::BuiltInInstanceIndex && options.nonzeroBaseInstance))
       return value;
-    context.features.require(spv::CapabilityDrawParameters, builder.loc);
+    compilation.features.require(spv::CapabilityDrawParameters, builder.loc);
     Value *base =
-        context.loadBuiltin(builder, rebasesVertex ? spv::BuiltInBaseVertex : spv::BuiltInBaseInstance,
-                            module.uintType(), entry.stage);
+        compilation.loadBuiltin(builder, rebasesVertex ? spv::BuiltInBaseVertex : spv::BuiltInBaseInstance,
+                                module.uintType(), entry.stage);
     return builder.sub(value, builder.convert(base, value->type->scalar));
   }
 
@@ -345,7 +361,8 @@ private:
       return nullptr;
     Value *ref = instruction->operand(0);
     if (entry.stage == Stage::Mesh && instruction->is(Op::Load) && ref->type->space == Space::Output)
-      return context.refuse(instruction, "a mesh shader cannot read its outputs");
+      return compilation.refuse(
+          instruction, "a mesh shader cannot read its outputs; keep the value in a variable as well");
     auto found = mappings.find(rootOf(ref));
     bool atVertex =
         instruction->is(Op::Interpolate) && instruction->immAs<InterpolateAt>() == InterpolateAt::Vertex;
@@ -355,21 +372,21 @@ private:
     if (!mapping.variable)
       return module.zero(instruction->type);
     if (atVertex && !mapping.perVertex)
-      return context.refuse(instruction, "Vulkan cannot read a system value at a vertex");
-    Place place = locate(builder, ref, mapping, atVertex ? instruction->operand(1) : module.uint32(0));
+      return compilation.refuse(instruction, "Vulkan cannot read a system value at a vertex");
+    MappedRef mapped = locate(builder, ref, mapping, atVertex ? instruction->operand(1) : module.uint32(0));
     if (instruction->is(Op::Store)) {
-      store(builder, adjust(builder, instruction->operand(1), ref, mapping), place);
+      store(builder, adjust(builder, instruction->operand(1), ref, mapping), mapped);
       return module.none();
     }
     if (instruction->is(Op::Load) || instruction->is(Op::Interpolate))
-      return adjust(builder, load(builder, instruction, place, mapping.perVertex), ref, mapping);
-    if (place.firstScalar)
-      return context.refuse(instruction, "this system value can only be loaded and stored in SPIR-V");
-    instruction->operands[0] = place.ref;
+      return adjust(builder, load(builder, instruction, mapped, mapping.perVertex), ref, mapping);
+    if (mapped.firstScalar)
+      return compilation.refuse(instruction, "this system value can only be loaded and stored in SPIR-V");
+    instruction->operands[0] = mapped.ref;
     return nullptr;
   }
 
-  Context &context;
+  Compilation &compilation;
   Module &module;
   EntryPoint &entry;
   llvm::SmallDenseSet<const Value *, 32> used;
@@ -379,6 +396,8 @@ private:
 
 } // namespace
 
-void lowerInterface(Context &context, EntryPoint &entry) { InterfaceLowering(context, entry).run(); }
+void lowerInterface(Compilation &compilation, EntryPoint &entry) {
+  InterfaceLowering(compilation, entry).run();
+}
 
 } // namespace hlslc::spirv

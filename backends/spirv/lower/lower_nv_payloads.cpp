@@ -142,8 +142,8 @@ void lowerMeshPayload(Module &module, EntryPoint &entry) {
   });
 }
 
-void lowerDispatches(Context &context, EntryPoint &entry) {
-  Module &module = context.module;
+void lowerDispatches(Compilation &compilation, EntryPoint &entry) {
+  Module &module = compilation.module;
   Global *taskCount = module.createGlobal("", module.uintType(), Space::Output);
   decorate(*taskCount, spv::DecorationBuiltIn, {spv::BuiltInTaskCountNV});
   entry.interface.push_back(taskCount);
@@ -153,9 +153,10 @@ void lowerDispatches(Context &context, EntryPoint &entry) {
       return nullptr;
     Value *x = instruction->operand(0), *y = instruction->operand(1), *z = instruction->operand(2);
     if (y != module.uint32(1) || z != module.uint32(1))
-      context.diagnostics.warning(instruction->loc, "vk-emulated-features",
-                                  "SPV_NV_mesh_shader launches all groups in one row, so SV_GroupID.y and .z "
-                                  "are 0; -fspv-target-env=vulkan1.2 has SPV_EXT_mesh_shader");
+      compilation.diagnostics.warning(
+          instruction->loc, "vk-emulated-features",
+          "SPV_NV_mesh_shader launches all groups in one row, so SV_GroupID.y and .z "
+          "are 0; -fspv-target-env=vulkan1.2 has SPV_EXT_mesh_shader");
     Value *payload = instruction->operands.back();
     if (!words)
       words.emplace(module, entry, payload->type->element, Space::Output);
@@ -171,13 +172,13 @@ void lowerDispatches(Context &context, EntryPoint &entry) {
 
 } // namespace
 
-void lowerNvPayloads(Context &context, EntryPoint &entry) {
-  if (!context.features.usesNvMeshShading())
+void lowerNvPayloads(Compilation &compilation, EntryPoint &entry) {
+  if (!compilation.features.usesNvMeshShading())
     return;
   if (entry.stage == Stage::Mesh)
-    lowerMeshPayload(context.module, entry);
+    lowerMeshPayload(compilation.module, entry);
   else if (entry.stage == Stage::Amplification)
-    lowerDispatches(context, entry);
+    lowerDispatches(compilation, entry);
 }
 
 } // namespace hlslc::spirv

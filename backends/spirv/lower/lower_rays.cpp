@@ -1,28 +1,15 @@
 #include "backends/spirv/lower/lowerings.h"
+#include "backends/spirv/lower/payloads.h"
 #include "backends/spirv/target_ops.h"
 #include "ir/core/address.h"
 #include "ir/passes/lowerings.h"
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::spirv {
 namespace {
 
 using namespace ir;
-
-/// The storage class that an op wants its last operand in.
-std::optional<spv::StorageClass> payloadStorage(const Value *instruction) {
-  if (instruction->is(Op::TraceRay))
-    return spv::StorageClassRayPayloadKHR;
-  if (instruction->is(Op::CallShader))
-    return spv::StorageClassCallableDataKHR;
-  if (instruction->is(Op::ReportHit))
-    return spv::StorageClassHitAttributeKHR;
-  if (instruction->is(Op::DispatchMesh))
-    return spv::StorageClassTaskPayloadWorkgroupEXT;
-  return std::nullopt;
-}
 
 spv::BuiltIn builtinFor(Query query) {
   switch (query) {
@@ -49,10 +36,10 @@ spv::BuiltIn builtinFor(Query query) {
 }
 
 bool needsRayStage(const Value *instruction) {
-  constexpr OpSet ops = {Op::TraceRay,    Op::CallShader, Op::ReportHit,
+  constexpr OpSet Ops = {Op::TraceRay,    Op::CallShader, Op::ReportHit,
                          Op::RayTCurrent, Op::IgnoreHit,  Op::AcceptHitAndEndSearch};
   return instruction->is(Op::SystemQuery) ? builtinFor(instruction->immAs<Query>()) != spv::BuiltInMax
-                                          : ops.contains(instruction->op);
+                                          : Ops.contains(instruction->op);
 }
 
 spv::Op opcodeFor(RayProperty property) {
@@ -82,65 +69,20 @@ spv::Op opcodeFor(RayProperty property) {
 
 class RayLowering {
 public:
-  RayLowering(Context &context, Unit unit)
-      : context(context), module(context.module), unit(unit), isNv(context.features.usesNvRayTracing()) {}
+  RayLowering(Compilation &compilation, StagedFunction staged)
+      : compilation(compilation), module(compilation.module), staged(staged),
+        isNv(compilation.features.usesNvRayTracing()) {}
 
   void run() {
-    constexpr OpSet ops = OpSet{Op::IgnoreHit, Op::AcceptHitAndEndSearch, Op::SystemQuery} |
+    constexpr OpSet Ops = OpSet{Op::IgnoreHit, Op::AcceptHitAndEndSearch, Op::SystemQuery} |
                           OpSet::of({OpFamily::Dispatch, OpFamily::Ray, OpFamily::RayQuery});
-    if (module.mayHave(ops))
-      movePayloads();
-    rewrite(module, unit.function, ops,
+    rewrite(module, staged.function, Ops,
             [&](Builder &builder, Value *instruction) { return lower(builder, instruction); });
     if (pendingGroups)
       dispatchAtReturns();
   }
 
 private:
-  Global *createPayload(const Value *like, llvm::StringRef name, spv::StorageClass storage) {
-    Global *global = module.createGlobal(name, like->type->element, Space::Private, like->loc);
-    global->spirvStorageClass = storage;
-    // NVIDIA's instructions name a payload by its location.
-    if (isNv && storage != spv::StorageClassHitAttributeKHR)
-      decorate(*global, spv::DecorationLocation, {static_cast<uint32_t>(module.globals.size())});
-    return global;
-  }
-
-  /// Whether another function of a library uses the global.
-  bool isUsedElsewhere(const Global *global) const {
-    bool isUsed = false;
-    for (const Function *function : module.functions)
-      if (function != &unit.function)
-        forEachInstruction(function->body, [&](Value *instruction) {
-          isUsed |= llvm::is_contained(instruction->operands, global);
-        });
-    return isUsed;
-  }
-
-  /// Gives a variable the storage class of the one kind of op that it is passed to, which saves copying it.
-  void movePayloads() {
-    llvm::SmallMapVector<Value *, spv::StorageClass, 4> wanted;
-    llvm::SmallVector<Value *, 4> passedToCalls;
-    forEachInstruction(unit.function.body, [&](Value *instruction) {
-      if (instruction->is(Op::Call))
-        llvm::append_range(passedToCalls, instruction->operands);
-      if (auto storage = payloadStorage(instruction))
-        wanted.try_emplace(instruction->operands.back(), *storage);
-    });
-    for (auto [ref, storage] : wanted) {
-      Global *global = ref->asGlobal();
-      bool isTask = storage == spv::StorageClassTaskPayloadWorkgroupEXT;
-      if (isTask && wanted.size() == 1 && global && global->space() == Space::Workgroup &&
-          !isUsedElsewhere(global))
-        global->spirvStorageClass = storage;
-      else if (!isTask && storage != spv::StorageClassHitAttributeKHR && ref->is(Op::Var) &&
-               !llvm::is_contained(passedToCalls, ref)) {
-        ref->replacement = createPayload(ref, ref->text ? ref->text : "", storage);
-        ref->parent->remove(ref);
-      }
-    }
-  }
-
   /// The variable to pass for an op's payload, holding the payload's value.
   Global *passPayload(Builder &builder, Value *instruction) {
     spv::StorageClass storage = *payloadStorage(instruction);
@@ -150,11 +92,13 @@ private:
     // An entry point may have only one variable of these classes.
     bool isUnique =
         storage == spv::StorageClassHitAttributeKHR || storage == spv::StorageClassTaskPayloadWorkgroupEXT;
-    Global *copy = isUnique && uniquePayload ? uniquePayload : createPayload(ref, "", storage);
+    Global *copy = isUnique && uniquePayload ? uniquePayload : createPayload(compilation, ref, "", storage);
     if (isUnique)
       uniquePayload = copy;
     if (copy->valueType() != ref->type->element)
-      context.refuse(instruction, "in Vulkan, one shader must always pass the same type here");
+      compilation.refuse(
+          instruction,
+          "in Vulkan, one shader must always pass the same type here; use one struct for all its calls");
     // Every thread copies the whole, so the others' writes must be complete.
     if (ref->type->space == Space::Workgroup)
       waitForGroup(builder);
@@ -173,10 +117,13 @@ private:
     return module.none();
   }
 
-  void requireRayFlags(const Value *flags, SourceLoc loc) {
-    uint32_t culling = spv::RayFlagsSkipTrianglesKHRMask | spv::RayFlagsSkipAABBsKHRMask;
-    if (flags->is(Op::Constant) && (flags->bits & culling))
-      context.features.require(spv::CapabilityRayTraversalPrimitiveCullingKHR, loc);
+  /// Whether the source names a flag that skips primitives on the way to `flags`.
+  static bool namesSkipping(const Value *flags, unsigned depth = 4) {
+    if (flags->is(Op::Constant))
+      return flags->bits & (spv::RayFlagsSkipTrianglesKHRMask | spv::RayFlagsSkipAABBsKHRMask);
+    return (flags->is(Op::Or) || flags->is(Op::Select)) && depth > 0 &&
+           llvm::any_of(flags->operands,
+                        [&](const Value *operand) { return namesSkipping(operand, depth - 1); });
   }
 
   /// Vulkan's transforms are the transposes of HLSL's.
@@ -201,17 +148,14 @@ private:
     Values operands(instruction->operands);
     Value *fixedFlags = module.uint32(operands[0]->type->count);
     operands[2] = builder.op(Op::Or, {operands[2], fixedFlags});
-    requireRayFlags(fixedFlags, builder.loc);
-    requireRayFlags(operands[2], builder.loc);
+    // Every device with ray queries has this, so flags that are not known yet may ask for it too.
+    if (!operands[2]->is(Op::Constant) || namesSkipping(operands[2]))
+      compilation.features.require(spv::CapabilityRayTraversalPrimitiveCullingKHR, builder.loc);
     return effectOp(builder, spv::OpRayQueryInitializeKHR, operands);
   }
 
   void waitForGroup(Builder &builder) {
-    Value *workgroup = module.uint32(spv::ScopeWorkgroup);
-    effectOp(
-        builder, spv::OpControlBarrier,
-        {workgroup, workgroup,
-         module.uint32(spv::MemorySemanticsWorkgroupMemoryMask | spv::MemorySemanticsAcquireReleaseMask)});
+    builder.emit(Op::Barrier, module.voidType(), {}, BarrierWorkgroupMemory | BarrierSyncGroup);
   }
 
   Value *emitTasks(Builder &builder, llvm::ArrayRef<Value *> groups) {
@@ -221,8 +165,8 @@ private:
 
   /// Vulkan's instruction ends the shader and HLSL's does not, so one that is not last waits for the return.
   Value *lowerDispatchMesh(Builder &builder, Value *instruction) {
-    if (!unit.entry)
-      return context.refuse(instruction, "an exported function cannot call DispatchMesh");
+    if (!staged.entry)
+      return compilation.refuse(instruction, "an exported function cannot call DispatchMesh");
     taskPayload = passPayload(builder, instruction);
     llvm::ArrayRef<Value *> groups = instruction->operands.take_front(3);
     if (instruction->next->is(Op::Return))
@@ -230,6 +174,7 @@ private:
     if (!pendingGroups) {
       const Type *uint3 = module.vectorType(ScalarKind::U32, 3);
       pendingGroups = module.createGlobal("groupCounts", uint3, Space::Private);
+      pendingGroups->spirvStorageClass = spv::StorageClassPrivate;
       pendingGroups->initializer = module.zero(uint3);
     }
     builder.store(pendingGroups, builder.vector(groups));
@@ -237,7 +182,7 @@ private:
   }
 
   void dispatchAtReturns() {
-    rewrite(module, unit.function, [&](Builder &builder, Value *instruction) -> Value * {
+    rewrite(module, staged.function, [&](Builder &builder, Value *instruction) -> Value * {
       if (instruction->is(Op::Return) && !(instruction->previous && endsInvocation(instruction->previous)))
         emitTasks(builder, builder.parts(builder.load(pendingGroups)));
       return nullptr;
@@ -249,8 +194,8 @@ private:
     if (isNv) {
       effectOp(builder, terminator->is(Op::IgnoreHit) ? spv::OpIgnoreIntersectionNV : spv::OpTerminateRayNV);
       module.changeOp(terminator, Op::Return);
-      if (!unit.function.returnType->isVoid())
-        module.setOperands(terminator, {module.undef(unit.function.returnType)});
+      if (!staged.function.returnType->isVoid())
+        module.setOperands(terminator, {module.undef(staged.function.returnType)});
     }
     return nullptr;
   }
@@ -258,11 +203,12 @@ private:
   Value *lower(Builder &builder, Value *instruction) {
     // An exported function has no stage to bring the capability.
     if (needsRayStage(instruction))
-      context.features.require(context.features.rayTracingCapability(), builder.loc);
+      compilation.features.require(compilation.features.rayTracingCapability(), builder.loc);
     llvm::ArrayRef<Value *> operands = instruction->operands;
     switch (instruction->op) {
     case Op::TraceRay:
-      requireRayFlags(operands[1], builder.loc);
+      if (namesSkipping(operands[1]))
+        compilation.features.require(spv::CapabilityRayTraversalPrimitiveCullingKHR, builder.loc);
       return lowerCall(builder, instruction, isNv ? spv::OpTraceNV : spv::OpTraceRayKHR);
     case Op::CallShader:
       return lowerCall(builder, instruction, isNv ? spv::OpExecuteCallableNV : spv::OpExecuteCallableKHR);
@@ -273,16 +219,16 @@ private:
     case Op::IgnoreHit:
     case Op::AcceptHitAndEndSearch: return lowerEnd(builder, instruction);
     case Op::RayTCurrent:
-      return context.loadBuiltin(builder, spv::BuiltInRayTmaxKHR, instruction->type, unit.stage());
+      return compilation.loadBuiltin(builder, spv::BuiltInRayTmaxKHR, instruction->type, staged.stage());
     case Op::SystemQuery: {
       spv::BuiltIn builtin = builtinFor(instruction->immAs<Query>());
       if (builtin == spv::BuiltInMax)
         return nullptr;
       if (isNv && builtin == spv::BuiltInRayGeometryIndexKHR)
-        return context.refuse(instruction,
-                              "GeometryIndex needs SPV_KHR_ray_tracing instead of SPV_NV_ray_tracing");
-      return fromNative(builder,
-                        context.loadBuiltin(builder, builtin, nativeType(instruction->type), unit.stage()));
+        return compilation.refuse(instruction,
+                                  "GeometryIndex needs SPV_KHR_ray_tracing instead of SPV_NV_ray_tracing");
+      return fromNative(
+          builder, compilation.loadBuiltin(builder, builtin, nativeType(instruction->type), staged.stage()));
     }
     case Op::RayQueryTrace: return lowerQueryTrace(builder, instruction);
     case Op::RayQueryProceed:
@@ -299,9 +245,9 @@ private:
     }
   }
 
-  Context &context;
+  Compilation &compilation;
   Module &module;
-  Unit unit;
+  StagedFunction staged;
   bool isNv;
   Global *uniquePayload = nullptr;
   Global *taskPayload = nullptr;
@@ -310,6 +256,6 @@ private:
 
 } // namespace
 
-void lowerRaysAndTasks(Context &context, Unit unit) { RayLowering(context, unit).run(); }
+void lowerRays(Compilation &compilation, StagedFunction staged) { RayLowering(compilation, staged).run(); }
 
 } // namespace hlslc::spirv

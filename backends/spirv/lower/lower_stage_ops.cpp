@@ -24,8 +24,8 @@ Function *createKillFunction(Module &module) {
   return function;
 }
 
-Value *lowerDiscard(Context &context, Value *instruction) {
-  Module &module = context.module;
+Value *lowerDiscard(Compilation &compilation, Value *instruction) {
+  Module &module = compilation.module;
   Builder builder(module);
   builder.loc = instruction->loc;
   builder.insertBefore(instruction);
@@ -37,8 +37,8 @@ Value *lowerDiscard(Context &context, Value *instruction) {
     builder.appendTo(guard->thenRegion());
     builder.insertBefore(builder.exit(guard));
   }
-  if (context.features.canDemote()) {
-    context.features.require(spv::CapabilityDemoteToHelperInvocation, builder.loc);
+  if (compilation.features.canDemote()) {
+    compilation.features.require(spv::CapabilityDemoteToHelperInvocation, builder.loc);
     return effectOp(builder, spv::OpDemoteToHelperInvocation);
   }
   if (!isInLatch(instruction))
@@ -47,35 +47,35 @@ Value *lowerDiscard(Context &context, Value *instruction) {
   return module.none();
 }
 
-Value *lowerIsHelperLane(Context &context, Builder &builder, Stage stage) {
-  Module &module = context.module;
+Value *lowerIsHelperLane(Compilation &compilation, Builder &builder, Stage stage) {
+  Module &module = compilation.module;
   // A pixel shader may call an exported function.
   if (stage != Stage::Pixel && stage != Stage::Library)
     return module.boolean(false);
-  if (!context.features.canDemote() || context.options.version() >= Version::V1_6)
-    return context.loadBuiltin(builder, spv::BuiltInHelperInvocation, module.boolType(), stage);
-  context.features.require(spv::CapabilityDemoteToHelperInvocation, builder.loc);
+  if (!compilation.features.canDemote() || compilation.options.version() >= Version::V1_6)
+    return compilation.loadBuiltin(builder, spv::BuiltInHelperInvocation, module.boolType(), stage);
+  compilation.features.require(spv::CapabilityDemoteToHelperInvocation, builder.loc);
   return pinnedOp(builder, spv::OpIsHelperInvocationEXT, module.boolType(), {});
 }
 
-Value *lowerBarrier(Context &context, Builder &builder, Value *barrier, Stage stage) {
-  Module &module = context.module;
+Value *lowerBarrier(Compilation &compilation, Builder &builder, Value *barrier, Stage stage) {
+  Module &module = compilation.module;
   uint32_t flags = barrier->imm, semantics = 0;
   bool mayHaveGroup = hasThreadGroup(stage) || stage == Stage::Library;
   // In Vulkan, the invocations of one patch can wait for each other too.
   if ((flags & BarrierSyncGroup) && !mayHaveGroup && stage != Stage::Hull)
-    return context.refuse(barrier,
-                          "a " + enumName(stage).lower() + " shader has no thread group to wait for");
+    return compilation.refuse(barrier,
+                              "a " + enumName(stage).lower() + " shader has no thread group to wait for");
   if ((flags & BarrierWorkgroupMemory) && mayHaveGroup)
     semantics |= spv::MemorySemanticsWorkgroupMemoryMask;
   if (flags & (BarrierDeviceMemory | BarrierDeviceMemoryInGroup))
     semantics |= spv::MemorySemanticsUniformMemoryMask | spv::MemorySemanticsImageMemoryMask;
   if (semantics)
     semantics |= spv::MemorySemanticsAcquireReleaseMask;
-  if (semantics && context.features.usesVulkanMemoryModel())
+  if (semantics && compilation.features.usesVulkanMemoryModel())
     semantics |= spv::MemorySemanticsMakeAvailableMask | spv::MemorySemanticsMakeVisibleMask;
   bool isDeviceWide = (flags & BarrierDeviceMemory) || !mayHaveGroup;
-  Value *scope = module.uint32(isDeviceWide ? context.deviceScope() : spv::ScopeWorkgroup);
+  Value *scope = module.uint32(isDeviceWide ? compilation.deviceScope() : spv::ScopeWorkgroup);
   if (flags & BarrierSyncGroup)
     return effectOp(builder, spv::OpControlBarrier,
                     {module.uint32(spv::ScopeWorkgroup), scope, module.uint32(semantics)});
@@ -83,13 +83,15 @@ Value *lowerBarrier(Context &context, Builder &builder, Value *barrier, Stage st
                    : module.none();
 }
 
-Value *lowerInterpolate(Context &context, Builder &builder, Value *instruction) {
+Value *lowerInterpolate(Compilation &compilation, Builder &builder, Value *instruction) {
   Values operands{instruction->operand(0)};
   if (!instruction->type->isFloat())
     return builder.load(operands[0]);
   if (bitWidth(instruction->type->scalar) != 32)
-    return context.refuse(instruction, "Vulkan can evaluate only 32-bit floats at another position");
-  context.features.require(spv::CapabilityInterpolationFunction, builder.loc);
+    return compilation.refuse(
+        instruction,
+        "Vulkan can evaluate only 32-bit floats at another position; declare the input as float");
+  compilation.features.require(spv::CapabilityInterpolationFunction, builder.loc);
   GLSLstd450 opcode = GLSLstd450InterpolateAtCentroid;
   if (instruction->immAs<InterpolateAt>() == InterpolateAt::Sample) {
     opcode = GLSLstd450InterpolateAtSample;
@@ -98,60 +100,65 @@ Value *lowerInterpolate(Context &context, Builder &builder, Value *instruction) 
     opcode = GLSLstd450InterpolateAtOffset;
     // Direct3D reads the low four bits of each offset, as a signed number of sixteenths.
     Value *offset = builder.convert(instruction->operand(1), ScalarKind::I32);
-    Value *unusedBits = context.module.constant(offset->type, 28);
+    Value *unusedBits = compilation.module.constant(offset->type, 28);
     offset = builder.op(Op::Shr, {builder.op(Op::Shl, {offset, unusedBits}), unusedBits});
     offset = builder.convert(offset, ScalarKind::F32);
-    operands.push_back(builder.mul(offset, context.module.number(offset->type, 1.0 / 16)));
+    operands.push_back(builder.mul(offset, compilation.module.number(offset->type, 1.0 / 16)));
   }
   return pinnedOp(builder, GlslOpcode + opcode, instruction->type, operands);
 }
 
-Value *lowerStreamOp(Context &context, Builder &builder, Value *instruction, const EntryPoint *entry) {
+Value *lowerStreamOp(Compilation &compilation, Builder &builder, Value *instruction,
+                     const EntryPoint *entry) {
   bool emits = instruction->is(Op::EmitVertex);
   if (!entry || entry->streamCount <= 1)
     return effectOp(builder, emits ? spv::OpEmitVertex : spv::OpEndPrimitive);
-  context.features.require(spv::CapabilityGeometryStreams, builder.loc);
+  compilation.features.require(spv::CapabilityGeometryStreams, builder.loc);
   return effectOp(builder, emits ? spv::OpEmitStreamVertex : spv::OpEndStreamPrimitive,
                   instruction->operands);
 }
 
-Value *lowerMeshOutputCounts(Context &context, Builder &builder, Value *instruction, EntryPoint *entry) {
+Value *lowerMeshOutputCounts(Compilation &compilation, Builder &builder, Value *instruction,
+                             EntryPoint *entry) {
   if (!entry)
-    return context.refuse(instruction, "an exported function cannot call SetMeshOutputCounts");
-  if (!context.features.usesNvMeshShading())
+    return compilation.refuse(instruction, "an exported function cannot call SetMeshOutputCounts");
+  if (!compilation.features.usesNvMeshShading())
     return effectOp(builder, spv::OpSetMeshOutputsEXT, instruction->operands);
   Global *count = findBuiltinVariable(*entry, spv::BuiltInPrimitiveCountNV);
   if (!count) {
-    count = context.module.createGlobal("", context.module.uintType(), Space::Output);
+    count = compilation.module.createGlobal("", compilation.module.uintType(), Space::Output);
     decorate(*count, spv::DecorationBuiltIn, {spv::BuiltInPrimitiveCountNV});
     entry->interface.push_back(count);
   }
   builder.store(count, instruction->operand(1));
-  return context.module.none();
+  return compilation.module.none();
 }
 
 } // namespace
 
-void lowerStageOps(Context &context, Unit unit) {
-  constexpr OpSet ops =
+void lowerStageOps(Compilation &compilation, StagedFunction staged) {
+  constexpr OpSet Ops =
       OpSet{Op::Barrier, Op::ReadClock, Op::Printf} | OpSet::of({OpFamily::Pixel, OpFamily::Primitive});
-  rewrite(context.module, unit.function, ops, [&](Builder &builder, Value *instruction) -> Value * {
+  rewrite(compilation.module, staged.function, Ops, [&](Builder &builder, Value *instruction) -> Value * {
     switch (instruction->op) {
-    case Op::Discard: return lowerDiscard(context, instruction);
-    case Op::IsHelperLane: return lowerIsHelperLane(context, builder, unit.stage());
-    case Op::Barrier: return lowerBarrier(context, builder, instruction, unit.stage());
-    case Op::Interpolate: return lowerInterpolate(context, builder, instruction);
+    case Op::Discard: return lowerDiscard(compilation, instruction);
+    case Op::IsHelperLane: return lowerIsHelperLane(compilation, builder, staged.stage());
+    case Op::Barrier: return lowerBarrier(compilation, builder, instruction, staged.stage());
+    case Op::Interpolate: return lowerInterpolate(compilation, builder, instruction);
     case Op::EmitVertex:
-    case Op::EndPrimitive: return lowerStreamOp(context, builder, instruction, unit.entry);
-    case Op::SetMeshOutputCounts: return lowerMeshOutputCounts(context, builder, instruction, unit.entry);
+    case Op::EndPrimitive: return lowerStreamOp(compilation, builder, instruction, staged.entry);
+    case Op::SetMeshOutputCounts:
+      return lowerMeshOutputCounts(compilation, builder, instruction, staged.entry);
     case Op::ReadClock:
-      context.features.require(spv::CapabilityShaderClockKHR, builder.loc);
+      compilation.features.require(spv::CapabilityShaderClockKHR, builder.loc);
       if (instruction->imm != spv::ScopeDevice && instruction->imm != spv::ScopeSubgroup)
-        return context.refuse(instruction, "a clock's scope must be vk::DeviceScope or vk::SubgroupScope");
+        return compilation.refuse(instruction,
+                                  "a clock's scope must be vk::DeviceScope or vk::SubgroupScope");
       return builder.targetOp(spv::OpReadClockKHR, Effect::Write, instruction->type,
-                              {context.module.uint32(instruction->imm)});
+                              {compilation.module.uint32(instruction->imm)});
     case Op::Printf:
-      context.features.requireExtension("SPV_KHR_non_semantic_info", "printf", builder.loc, Version::V1_6);
+      compilation.features.requireExtension("SPV_KHR_non_semantic_info", "printf", builder.loc,
+                                            Version::V1_6);
       return nullptr;
     default: return nullptr;
     }

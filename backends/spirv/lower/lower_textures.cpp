@@ -11,7 +11,7 @@ using namespace ir;
 
 /// The standard positions for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel from its centre. The
 /// pattern for n samples starts at index n - 1.
-constexpr int8_t samplePositions[31][2] = {
+constexpr int8_t SamplePositions[31][2] = {
     {0, 0},  {4, 4},   {-4, -4}, {-2, -6}, {6, -2}, {-6, 2},  {2, 6},  {1, -3}, {-1, 3},  {5, 1}, {-3, -5},
     {-5, 5}, {-7, -1}, {3, 7},   {7, -7},  {1, 1},  {-1, -3}, {-3, 2}, {4, -1}, {-5, -2}, {2, 5}, {5, 3},
     {3, -5}, {-2, 6},  {0, -7},  {-4, -6}, {-6, 4}, {-8, 0},  {7, -4}, {6, 7},  {-7, -8}};
@@ -49,7 +49,7 @@ private:
 
 class TextureLowering {
 public:
-  TextureLowering(Context &context, Unit unit) : context(context), module(context.module), unit(unit) {}
+  explicit TextureLowering(Compilation &compilation) : compilation(compilation), module(compilation.module) {}
 
   Value *lower(Builder &at, Value *subject) {
     builder = &at;
@@ -74,12 +74,17 @@ public:
       return pureOp(at, spv::OpImageSparseTexelsResident, instruction->type, instruction->operands);
     case Op::Ddx:
     case Op::Ddy: return derivative();
-    case Op::GatherRaw: return context.refuse(instruction, "Vulkan has no equivalent of GatherRaw");
-    case Op::WriteFeedback: return context.refuse(instruction, "Vulkan has no sampler feedback");
+    case Op::GatherRaw:
+      return compilation.refuse(
+          instruction,
+          "Vulkan cannot gather raw texels; view the texture as unsigned integers and use GatherRed");
+    case Op::WriteFeedback: return compilation.refuse(instruction, "Vulkan has no sampler feedback");
     case Op::SystemQuery:
       if (instruction->immAs<Query>() != Query::RenderTargetSampleCount)
         return nullptr;
-      return context.refuse(instruction, "Vulkan shaders cannot ask for the render target's sample count");
+      return compilation.refuse(
+          instruction,
+          "Vulkan shaders cannot ask for the render target's sample count; pass it in a constant");
     default: return nullptr;
     }
   }
@@ -87,30 +92,10 @@ public:
 private:
   Value *operand(unsigned index) const { return instruction->operand(index); }
   const ResourceAttributes &attributes() const { return *operand(0)->type->resource; }
-  void require(spv::Capability capability) { context.features.require(capability, instruction->loc); }
+  void require(spv::Capability capability) { compilation.features.require(capability, instruction->loc); }
   bool isSparse() const { return instruction->has(FlagSparse); }
 
-  /// Outside pixel shaders, the thread group has to say which threads form a quad.
-  void requireDerivatives() {
-    if (!hasThreadGroup(unit.stage()))
-      return;
-    Features &features = context.features;
-    constexpr llvm::StringLiteral older = "SPV_NV_compute_shader_derivatives";
-    features.requireExtension(features.isNamed(older) ? older : "SPV_KHR_compute_shader_derivatives",
-                              "a derivative outside a pixel shader", instruction->loc);
-    auto [x, y, z] = unit.entry->threadGroupSize;
-    bool isLinear = x % 4 == 0 && y == 1 && z == 1;
-    if (!isLinear && (x % 2 != 0 || y % 2 != 0))
-      context.refuse(instruction,
-                     "derivatives need numthreads(x, 1, 1) with x a multiple of 4, or an even x and y");
-    require(isLinear ? spv::CapabilityComputeDerivativeGroupLinearNV
-                     : spv::CapabilityComputeDerivativeGroupQuadsNV);
-    addExecutionMode(*unit.entry, isLinear ? spv::ExecutionModeDerivativeGroupLinearNV
-                                           : spv::ExecutionModeDerivativeGroupQuadsNV);
-  }
-
   Value *derivative() {
-    requireDerivatives();
     auto precision = instruction->immAs<DerivativePrecision>();
     bool isX = instruction->is(Op::Ddx);
     spv::Op opcode = isX ? spv::OpDPdx : spv::OpDPdy;
@@ -188,7 +173,8 @@ private:
   Value *status() {
     Value *code = statuses.lookup(operand(0));
     return code ? code
-                : context.refuse(instruction, "Vulkan reports residency only for textures and typed buffers");
+                : compilation.refuse(instruction,
+                                     "Vulkan reports residency only for textures and typed buffers");
   }
 
   /// The instruction's result, from what the image gave.
@@ -205,12 +191,15 @@ private:
         type->scalar);
   }
 
-  /// A texel must have every component of the image's format.
+  /// A texel must have every component of the view's format, which may be any if the module does not say. As
+  /// in Direct3D, those that are missing repeat the first.
   Value *widen(Value *value) {
     ScalarKind kind = sampledKind(attributes());
     const Global *global = resourceOf(operand(0));
     const ImageFormat *format = global ? findImageFormat(global->resource.imageFormat) : nullptr;
-    unsigned needed = format ? format->components : 0;
+    if (!format)
+      format = &defaultImageFormat(compilation.options, attributes());
+    unsigned needed = format->isUnknown() ? 4 : format->components;
     if (!holdsPairs() && value->type->width() >= needed)
       return builder->convert(value, kind);
     Values components;
@@ -222,7 +211,9 @@ private:
       else
         components.push_back(builder->convert(part, kind));
     }
-    components.resize(std::clamp<size_t>(components.size(), needed, 4), module.zero(module.scalarType(kind)));
+    components.truncate(std::min<size_t>(components.size(), 4));
+    while (components.size() < needed)
+      components.push_back(components[holdsPairs() ? components.size() % 2 : 0]);
     return builder->vector(components);
   }
 
@@ -237,9 +228,10 @@ private:
     bool isImplicit = instruction->is(Op::Sample), compares = !operand(4)->isNone();
     Value *offset = isZero(operand(3)) ? module.none() : operand(3);
     if (!offset->isNone() && !offset->isConstant())
-      return context.refuse(instruction, "in Vulkan, the offset of a sample must be a constant");
-    if (isImplicit)
-      requireDerivatives();
+      return compilation.refuse(
+          instruction,
+          "in Vulkan, the offset of a sample must be a constant; add a variable one to the coordinates");
+
     Value *clamp = instruction->is(Op::SampleLevel) ? module.none() : instruction->operands.back();
     if (isZero(clamp))
       clamp = module.none();
@@ -263,10 +255,12 @@ private:
   Value *gather(Value *compare, Value *offset) {
     bool compares = !compare->isNone();
     if (holdsPairs())
-      context.refuse(instruction,
-                     "a 64-bit component of this texture takes two channels, and a gather reads one");
+      compilation.refuse(instruction,
+                         "a 64-bit component of this texture takes two channels, and a gather reads one");
     if (compares && instruction->imm != 0)
-      context.refuse(instruction, "Vulkan can gather comparisons only of the red channel");
+      compilation.refuse(
+          instruction,
+          "Vulkan can gather comparisons only of the red channel; gather this one and compare in the shader");
     ImageOperands operands{sampledImage(), operand(2), compares ? compare : module.uint32(instruction->imm)};
     if (!offset->isNone() && !offset->isConstant())
       require(spv::CapabilityImageGatherExtended);
@@ -286,7 +280,6 @@ private:
   }
 
   Value *levelOfDetail() {
-    requireDerivatives();
     require(spv::CapabilityImageQuery);
     Value *levels = pinnedOp(*builder, spv::OpImageQueryLod, module.vectorType(ScalarKind::F32, 2),
                              {sampledImage(), operand(2)});
@@ -296,11 +289,14 @@ private:
   // Loads and stores.
 
   void addCoherence(ImageOperands &operands, spv::ImageOperandsMask availability) {
-    if (!context.features.usesVulkanMemoryModel() || !attributes().isWritable())
+    if (!compilation.features.usesVulkanMemoryModel() || !attributes().isWritable())
       return;
     if (isCoherent(operand(0)))
-      operands.add(availability, {module.uint32(context.deviceScope())});
+      operands.add(availability, {module.uint32(compilation.deviceScope())});
     operands.add(spv::ImageOperandsNonPrivateTexelMask);
+    // The loop may be waiting for another thread group.
+    if (instruction->is(Op::TexelLoad) && isGloballyCoherent(operand(0)) && isInLoop(instruction))
+      operands.add(spv::ImageOperandsVolatileTexelMask);
   }
 
   Value *load() {
@@ -361,20 +357,21 @@ private:
 
   Value *samplePosition() {
     if (operand(0)->isNone())
-      return context.refuse(instruction,
-                            "Vulkan shaders cannot ask for the render target's sample positions");
+      return compilation.refuse(
+          instruction,
+          "Vulkan shaders cannot ask for the render target's sample positions; pass them in constants");
     const Type *float2 = module.vectorType(ScalarKind::F32, 2);
     if (!positionTable) {
       Values positions;
-      for (auto [x, y] : samplePositions)
+      for (auto [x, y] : SamplePositions)
         positions.push_back(
             module.constantComposite(float2, {module.float32(x / 16.0f), module.float32(y / 16.0f)}));
       const Type *type = module.arrayType(float2, positions.size());
       positionTable = module.createGlobal("samplePositions", type, Space::Private);
       positionTable->initializer = module.constantComposite(type, positions);
       positionTable->isConstant = true;
-      context.diagnostics.warning(instruction->loc, "vk-emulated-features",
-                                  "GetSamplePosition assumes Vulkan's standard sample locations");
+      compilation.diagnostics.warning(instruction->loc, "vk-emulated-features",
+                                      "GetSamplePosition assumes Vulkan's standard sample locations");
     }
     Value *count = query(spv::OpImageQuerySamples, module.uintType(), {image()});
     Value *isKnown = builder->op(Op::And, {builder->op(Op::Less, {operand(1), count}),
@@ -383,9 +380,8 @@ private:
     return builder->load(builder->element(positionTable, builder->select(isKnown, index, module.uint32(0))));
   }
 
-  Context &context;
+  Compilation &compilation;
   Module &module;
-  Unit unit;
   Builder *builder = nullptr;
   Value *instruction = nullptr;
   Value *residency = nullptr; ///< Of the reads made so far for `instruction`.
@@ -396,11 +392,11 @@ private:
 
 } // namespace
 
-void lowerTextures(Context &context, Unit unit) {
-  TextureLowering lowering(context, unit);
-  constexpr OpSet ops = OpSet{Op::BufferSize, Op::Ddx, Op::Ddy, Op::SystemQuery} |
+void lowerTextures(Compilation &compilation, StagedFunction staged) {
+  TextureLowering lowering(compilation);
+  constexpr OpSet Ops = OpSet{Op::BufferSize, Op::Ddx, Op::Ddy, Op::SystemQuery} |
                         OpSet::of({OpFamily::Sample, OpFamily::Texture, OpFamily::Residency});
-  rewrite(context.module, unit.function, ops,
+  rewrite(compilation.module, staged.function, Ops,
           [&](Builder &builder, Value *instruction) { return lowering.lower(builder, instruction); });
 }
 

@@ -7,52 +7,6 @@ namespace {
 
 using namespace ir;
 
-/// Makes `construct`, a Switch, a Block that tests for each arm in turn.
-void convertToIfChain(Module &module, Construct *construct) {
-  auto moveInstructions = [](Region &from, Region &to, Value *position) {
-    for (Value *instruction : from) {
-      from.remove(instruction);
-      to.insert(instruction, position);
-    }
-  };
-  Region &fallback = *construct->regions.back();
-  Builder builder(module);
-  builder.loc = construct->loc;
-  Value *start = fallback.first, *selector = construct->operand(0);
-  for (Region *arm : construct->regions.drop_back()) {
-    builder.insertBefore(start);
-    Value *matches = nullptr;
-    for (uint64_t bits : arm->cases) {
-      Value *equal = builder.op(Op::Equal, {selector, module.constant(selector->type, bits)});
-      matches = matches ? builder.op(Op::Or, {matches, equal}) : equal;
-    }
-    Construct *test = builder.createIf(matches ? matches : module.boolean(false));
-    moveInstructions(*arm, test->thenRegion(), nullptr);
-    builder.appendTo(test->elseRegion());
-    builder.exit(test);
-  }
-  module.changeOp(construct, Op::Block);
-  construct->imm = 0;
-  construct->operands = {};
-  construct->regions = construct->regions.take_back();
-}
-
-/// Returns whether the region has a wave op.
-bool convertSwitches(Module &module, const Region &region) {
-  bool found = false;
-  for (Value *instruction : region) {
-    bool hasWaveOp = instruction->effect() == Effect::Wave;
-    if (Construct *construct = instruction->asConstruct()) {
-      for (Region *inner : construct->regions)
-        hasWaveOp |= convertSwitches(module, *inner);
-      if (hasWaveOp && construct->is(Op::Switch))
-        convertToIfChain(module, construct);
-    }
-    found |= hasWaveOp;
-  }
-  return found;
-}
-
 spv::Op opcodeFor(WaveOp op, const Type *type) {
   auto pick = [&](spv::Op real, spv::Op withSign, spv::Op withoutSign) {
     return type->isFloat() ? real : type->isSigned() ? withSign : withoutSign;
@@ -74,8 +28,9 @@ spv::Op opcodeFor(WaveOp op, const Type *type) {
 /// Lowers one instruction. Its builder does not fold, as it also fills new regions.
 class WaveLowering {
 public:
-  WaveLowering(Context &context, Stage stage, Value *instruction)
-      : context(context), module(context.module), stage(stage), builder(module), instruction(instruction) {
+  WaveLowering(Compilation &compilation, Stage stage, Value *instruction)
+      : compilation(compilation), module(compilation.module), stage(stage), builder(module),
+        instruction(instruction) {
     builder.loc = instruction->loc;
     builder.insertBefore(instruction);
   }
@@ -113,7 +68,7 @@ public:
 private:
   Value *group(spv::Capability capability, spv::Op opcode, const Type *type, llvm::ArrayRef<Value *> rest,
                uint64_t literals = 0) {
-    context.features.require(capability, builder.loc);
+    compilation.features.require(capability, builder.loc);
     Values operands{module.uint32(spv::ScopeSubgroup)};
     operands.append(rest.begin(), rest.end());
     return pinnedOp(builder, opcode, type, operands, literals);
@@ -122,11 +77,11 @@ private:
   Value *query(Query query) {
     if (query != Query::WaveLaneIndex && query != Query::WaveLaneCount)
       return nullptr;
-    context.features.require(spv::CapabilityGroupNonUniform, builder.loc);
-    return context.loadBuiltin(builder,
-                               query == Query::WaveLaneIndex ? spv::BuiltInSubgroupLocalInvocationId
-                                                             : spv::BuiltInSubgroupSize,
-                               module.uintType(), stage);
+    compilation.features.require(spv::CapabilityGroupNonUniform, builder.loc);
+    return compilation.loadBuiltin(builder,
+                                   query == Query::WaveLaneIndex ? spv::BuiltInSubgroupLocalInvocationId
+                                                                 : spv::BuiltInSubgroupSize,
+                                   module.uintType(), stage);
   }
 
   Value *ballot(Value *condition) {
@@ -168,7 +123,7 @@ private:
                  literalAt(1));
   }
 
-  bool hasPartitions() const { return context.features.isNamed("SPV_NV_shader_subgroup_partitioned"); }
+  bool hasPartitions() const { return compilation.features.isNamed("SPV_NV_shader_subgroup_partitioned"); }
 
   /// Runs `compute` once for each set of lanes whose `key` has the same bits, with only those lanes active.
   Value *forEachPartition(Value *key, llvm::function_ref<Value *()> compute) {
@@ -200,7 +155,7 @@ private:
   Value *match(Value *value) {
     if (!hasPartitions())
       return forEachPartition(value, [&] { return ballot(module.boolean(true)); });
-    context.features.require(spv::CapabilityGroupNonUniformPartitionedNV, builder.loc);
+    compilation.features.require(spv::CapabilityGroupNonUniformPartitionedNV, builder.loc);
     return pinnedOp(builder, spv::OpGroupNonUniformPartitionNV, instruction->type, {value});
   }
 
@@ -232,7 +187,7 @@ private:
     return vote;
   }
 
-  Context &context;
+  Compilation &compilation;
   Module &module;
   Stage stage;
   Builder builder;
@@ -241,12 +196,11 @@ private:
 
 } // namespace
 
-void lowerWaves(Context &context, Unit unit) {
-  if (context.module.mayHave({Op::Switch}))
-    convertSwitches(context.module, unit.function.body);
-  rewrite(
-      context.module, unit.function, OpSet::of({OpFamily::Query, OpFamily::Wave, OpFamily::Quad}),
-      [&](Builder &, Value *instruction) { return WaveLowering(context, unit.stage(), instruction).run(); });
+void lowerWaves(Compilation &compilation, StagedFunction staged) {
+  rewrite(compilation.module, staged.function, OpSet::of({OpFamily::Query, OpFamily::Wave, OpFamily::Quad}),
+          [&](Builder &, Value *instruction) {
+            return WaveLowering(compilation, staged.stage(), instruction).run();
+          });
 }
 
 } // namespace hlslc::spirv

@@ -6,8 +6,8 @@ namespace hlslc::spirv {
 
 using namespace ir;
 
-void retypeSharedFloats(Context &context) {
-  Module &module = context.module;
+void retypeSharedFloats(Compilation &compilation) {
+  Module &module = compilation.module;
   if (!module.mayHave({Op::AtomicCompareExchange}))
     return;
   llvm::SmallDenseMap<Value *, Value *> integers;
@@ -33,8 +33,9 @@ void retypeSharedFloats(Context &context) {
       for (Value *step : accessPath(instruction->operand(0)))
         ref = builder.element(ref, step->operand(1));
       if (ref->type->element->isMatrix())
-        return context.refuse(instruction, "a groupshared matrix cannot be both used whole and compared and "
-                                           "exchanged as floats in SPIR-V");
+        return compilation.refuse(instruction,
+                                  "a groupshared matrix cannot be both used whole and compared and "
+                                  "exchanged as floats in SPIR-V");
       Values operands{ref};
       for (Value *operand : instruction->operands.drop_front())
         operands.push_back(builder.bitcast(operand, ScalarKind::U32));

@@ -23,7 +23,7 @@ public:
       : module(module), function(function), builder(module), uses(module.valueCount()) {}
 
   void run() {
-    std::vector<Value *> constructs, extracts;
+    std::vector<Value *> constructs;
     forEachInstruction(function.body, [&](Value *instruction) {
       for (Value *operand : instruction->operands)
         ++uses[operand->id];
@@ -32,8 +32,6 @@ public:
         selectProduct(instruction);
       else if (instruction->is(Op::Construct))
         constructs.push_back(instruction);
-      else if (instruction->is(Op::Extract))
-        extracts.push_back(instruction);
     });
     for (Value *construct : constructs) {
       builder.insertBefore(construct);
@@ -43,17 +41,12 @@ public:
       else if (construct->type->isProperMatrix())
         selectMatrix(construct);
     }
-    for (Value *extract : extracts)
-      selectExtract(extract);
   }
 
 private:
   void become(Value *instruction, uint32_t opcode, llvm::ArrayRef<Value *> operands, uint64_t literals = 0) {
     module.setOperands(instruction, operands);
-    module.changeOp(instruction, Op::Target);
-    instruction->imm = opcode;
-    instruction->bits = literals;
-    instruction->targetEffect = Effect::Pure;
+    spirv::become(module, instruction, opcode, literals);
   }
 
   void selectProduct(Value *product) {
@@ -152,19 +145,6 @@ private:
     become(vector, spv::OpCompositeConstruct, parts);
   }
 
-  /// One instruction reaches through any number of composites.
-  void selectExtract(Value *extract) {
-    Value *composite = extract->operand(0);
-    Values operands{composite};
-    if (isTargetOp(composite, spv::OpCompositeExtract))
-      operands.assign(composite->operands.begin(), composite->operands.end());
-    // A matrix of one row is declared as that row.
-    if (!composite->type->isMatrix() || composite->type->rows() > 1)
-      operands.push_back(module.uint32(extract->imm));
-    become(extract, operands.size() > 1 ? spv::OpCompositeExtract : spv::OpCopyObject, operands,
-           literalsFrom(1));
-  }
-
   Module &module;
   Function &function;
   Builder builder;
@@ -173,9 +153,9 @@ private:
 
 } // namespace
 
-void selectComposites(Module &module, Function &function) {
-  if (module.mayHave({Op::Construct, Op::Extract}))
-    CompositeSelection(module, function).run();
+void selectComposites(Compilation &compilation, StagedFunction staged) {
+  if (compilation.module.mayHave({Op::Construct}))
+    CompositeSelection(compilation.module, staged.function).run();
 }
 
 } // namespace hlslc::spirv

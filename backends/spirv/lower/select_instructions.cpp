@@ -1,8 +1,6 @@
 #include "backends/spirv/lower/lowerings.h"
 #include "backends/spirv/target_ops.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 #include <array>
 
 namespace hlslc::spirv {
@@ -25,7 +23,7 @@ struct Opcodes {
 
 constexpr uint32_t glsl(GLSLstd450 instruction) { return GlslOpcode + instruction; }
 
-constexpr std::pair<Op, Opcodes> opcodeRows[] = {
+constexpr std::pair<Op, Opcodes> OpcodeRows[] = {
     {Op::Add, {spv::OpFAdd, spv::OpIAdd, spv::OpIAdd}},
     {Op::Sub, {spv::OpFSub, spv::OpISub, spv::OpISub}},
     {Op::Mul, {spv::OpFMul, spv::OpIMul, spv::OpIMul}},
@@ -100,9 +98,9 @@ constexpr std::pair<Op, Opcodes> opcodeRows[] = {
     {Op::InsertDynamic, spv::OpVectorInsertDynamic},
 };
 
-constexpr auto opcodeTable = [] {
+constexpr auto OpcodeTable = [] {
   std::array<Opcodes, OpCount> table{};
-  for (auto [op, opcodes] : opcodeRows)
+  for (auto [op, opcodes] : OpcodeRows)
     table[static_cast<unsigned>(op)] = opcodes;
   return table;
 }();
@@ -121,72 +119,19 @@ uint32_t conversionOpcode(const Type *from, const Type *to) {
   return from->isSigned() || to->isSigned() ? spv::OpSConvert : spv::OpUConvert;
 }
 
-uint32_t atomicOpcode(const Value *atomic) {
-  bool isSigned = atomic->type->isSigned() || atomic->bits == SignedAtomic;
-  switch (atomic->immAs<AtomicOp>()) {
-  case AtomicOp::Add: return spv::OpAtomicIAdd;
-  case AtomicOp::And: return spv::OpAtomicAnd;
-  case AtomicOp::Or: return spv::OpAtomicOr;
-  case AtomicOp::Xor: return spv::OpAtomicXor;
-  case AtomicOp::Min: return isSigned ? spv::OpAtomicSMin : spv::OpAtomicUMin;
-  case AtomicOp::Max: return isSigned ? spv::OpAtomicSMax : spv::OpAtomicUMax;
-  case AtomicOp::Exchange: return spv::OpAtomicExchange;
-  }
-  return spv::OpNop;
-}
+/// A matrix of one row is declared as that row.
+bool isOneRow(const Type *type) { return type->isMatrix() && type->rows() == 1; }
 
-/// Whether the instruction takes integers of either signedness, whatever its result's is.
-bool ignoresSignedness(uint32_t opcode) {
-  switch (opcode) {
-  case spv::OpIAdd:
-  case spv::OpISub:
-  case spv::OpIMul:
-  case spv::OpSDiv:
-  case spv::OpSNegate:
-  case spv::OpConvertSToF:
-  case spv::OpConvertUToF:
-  case spv::OpSConvert:
-  case spv::OpUConvert:
-  case spv::OpBitCount:
-  case spv::OpVectorExtractDynamic: return true;
-  default:
-    return (opcode >= spv::OpIEqual && opcode <= spv::OpSLessThanEqual) ||
-           (opcode >= spv::OpShiftRightLogical && opcode <= spv::OpNot);
-  }
-}
-
-void skipSignCast(Value *&operand) {
-  if (isTargetOp(operand, spv::OpBitcast) && operand->type->isInteger() &&
-      operand->operand(0)->type->isInteger() && operand->type->width() == operand->operand(0)->type->width())
-    operand = operand->operand(0);
-}
-
-void become(Module &module, Value *instruction, uint32_t opcode) {
-  instruction->targetEffect = instruction->effect();
-  module.changeOp(instruction, Op::Target);
-  instruction->imm = opcode;
-  instruction->bits = 0;
-}
-
-void selectAtomic(Context &context, Value *atomic) {
-  Module &module = context.module;
-  Value *ref = atomic->operand(0);
-  Space space = ref->type->space;
-  if (space != Space::Workgroup && space != Space::Buffer && space != Space::Texel && space != Space::Device)
-    context.refuse(atomic, "an atomic operation needs groupshared memory or a writable resource");
-  if (bitWidth(atomic->type->scalar) == 64)
-    context.features.require(spv::CapabilityInt64Atomics, atomic->loc);
-  Value *scope = module.uint32(space == Space::Workgroup ? spv::ScopeWorkgroup : context.deviceScope());
-  Value *relaxed = module.uint32(spv::MemorySemanticsMaskNone);
-  if (atomic->is(Op::Atomic)) {
-    module.setOperands(atomic, {ref, scope, relaxed, atomic->operand(1)});
-    return become(module, atomic, atomicOpcode(atomic));
-  }
-  if (atomic->type->isFloat())
-    context.refuse(atomic,
-                   "Vulkan can compare and exchange floats only in buffers and groupshared variables");
-  module.setOperands(atomic, {ref, scope, relaxed, relaxed, atomic->operand(2), atomic->operand(1)});
-  become(module, atomic, spv::OpAtomicCompareExchange);
+/// One instruction reaches through any number of composites.
+void selectExtract(Module &module, Value *extract) {
+  Value *composite = extract->operand(0);
+  Values operands{composite};
+  if (isTargetOp(composite, spv::OpCompositeExtract))
+    operands.assign(composite->operands.begin(), composite->operands.end());
+  if (!isOneRow(composite->type))
+    operands.push_back(module.uint32(extract->imm));
+  module.setOperands(extract, operands);
+  become(module, extract, operands.size() > 1 ? spv::OpCompositeExtract : spv::OpCopyObject, literalsFrom(1));
 }
 
 /// An HLSL row is a SPIR-V column, so the operands change places.
@@ -198,33 +143,24 @@ void selectMatMul(Module &module, Value *product) {
                                                   : spv::OpMatrixTimesMatrix);
 }
 
-void select(Context &context, Value *instruction) {
-  Module &module = context.module;
+void select(Module &module, Value *instruction) {
   switch (instruction->op) {
-  case Op::Atomic:
-  case Op::AtomicCompareExchange: return selectAtomic(context, instruction);
+  case Op::Extract: return selectExtract(module, instruction);
   case Op::MatMul: return selectMatMul(module, instruction);
   case Op::Convert:
     return become(module, instruction, conversionOpcode(instruction->operand(0)->type, instruction->type));
-  case Op::Construct: {
-    bool isOneRow = instruction->type->isMatrix() && instruction->type->rows() == 1;
-    return become(module, instruction, isOneRow ? spv::OpCopyObject : spv::OpCompositeConstruct);
-  }
+  case Op::Construct:
+    return become(module, instruction,
+                  isOneRow(instruction->type) ? spv::OpCopyObject : spv::OpCompositeConstruct);
   case Op::Insert:
     module.setOperands(instruction,
                        {instruction->operand(1), instruction->operand(0), module.uint32(instruction->imm)});
-    become(module, instruction, spv::OpCompositeInsert);
-    instruction->bits = literalAt(2);
-    return;
-  case Op::Element:
-  case Op::Handle:
-  case Op::HeapHandle:
-  case Op::TexelRef: return skipSignCast(instruction->operands.back());
+    return become(module, instruction, spv::OpCompositeInsert, literalAt(2));
   default: break;
   }
   if (instruction->operands.empty())
     return;
-  const Opcodes &opcodes = opcodeTable[static_cast<unsigned>(instruction->op)];
+  const Opcodes &opcodes = OpcodeTable[static_cast<unsigned>(instruction->op)];
   const Type *type = instruction->operand(0)->type;
   uint32_t opcode = type->isFloat()    ? opcodes.real
                     : type->isSigned() ? opcodes.withSign
@@ -236,16 +172,12 @@ void select(Context &context, Value *instruction) {
 
 } // namespace
 
-void selectInstructions(Context &context, Function &function) {
-  forEachInstruction(function.body, [&](Value *instruction) {
-    select(context, instruction);
-    if (!instruction->is(Op::Target))
-      return;
-    uint32_t opcode = instruction->imm;
-    if (opcode == spv::OpImageFetch || opcode == spv::OpImageRead || opcode == spv::OpImageWrite)
-      skipSignCast(instruction->operands[1]);
-    else if (ignoresSignedness(opcode))
-      llvm::for_each(instruction->operands.drop_front(opcode == spv::OpVectorExtractDynamic), skipSignCast);
+void selectInstructions(Compilation &compilation, StagedFunction staged) {
+  Module &module = compilation.module;
+  forEachInstruction(staged.function.body, [&](Value *instruction) {
+    select(module, instruction);
+    if (module.options.ieeeStrict && instruction->type->isFloat())
+      instruction->flags |= FlagPrecise;
   });
 }
 

@@ -6,6 +6,7 @@
 #include "backends/spirv/lower/stage_variables.h"
 #include "ir/core/address.h"
 #include "ir/passes/lowerings.h"
+#include "ir/passes/optimize.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -41,8 +42,10 @@ public:
     }
     addInOrder(run);
     for (Function *function : {entry.function, entry.patchConstantFunction})
-      if (function)
+      if (function) {
         rewrite(module, *function, [&](Builder &builder, Value *access) { return lower(builder, access); });
+        removeDeadCode(module, *function);
+      }
   }
 
 private:
@@ -129,9 +132,9 @@ private:
 
 } // namespace
 
-void splitInterleavedVariables(Module &module, EntryPoint &entry) {
+void splitInterleavedVariables(Compilation &compilation, EntryPoint &entry) {
   if (llvm::any_of(entry.interface, isInterleaved))
-    Splitter(module, entry).run();
+    Splitter(compilation.module, entry).run();
 }
 
 } // namespace hlslc::spirv

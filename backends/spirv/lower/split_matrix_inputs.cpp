@@ -6,6 +6,7 @@
 #include "backends/spirv/lower/lowerings.h"
 #include "ir/core/address.h"
 #include "ir/passes/lowerings.h"
+#include "ir/passes/optimize.h"
 
 namespace hlslc::spirv {
 namespace {
@@ -68,7 +69,8 @@ Value *loadFromAttributes(Builder &builder, Value *ref, Global *attributes) {
 
 } // namespace
 
-void splitMatrixInputs(Module &module, EntryPoint &entry) {
+void splitMatrixInputs(Compilation &compilation, EntryPoint &entry) {
+  Module &module = compilation.module;
   for (Global *&input : entry.interface) {
     if (input->interface.elements.empty() || !input->interface.elements[0].hasLocationPerRow ||
         !input->valueType()->withoutArrays()->isMatrix())
@@ -87,6 +89,7 @@ void splitMatrixInputs(Module &module, EntryPoint &entry) {
         return nullptr;
       return loadFromAttributes(builder, instruction->operand(0), attributes);
     });
+    removeDeadCode(module, *entry.function);
     input = attributes;
   }
 }

@@ -8,8 +8,8 @@ namespace {
 
 using namespace ir;
 
-std::optional<Builtin> findVulkanBuiltin(Context &context, const StageVariable &variable) {
-  Module &module = context.module;
+std::optional<Builtin> findVulkanBuiltin(Compilation &compilation, const StageVariable &variable) {
+  Module &module = compilation.module;
   llvm::StringRef name = variable.element().vulkanBuiltin;
   Stage stage = variable.stage;
   bool isInput = variable.isInput();
@@ -18,7 +18,10 @@ std::optional<Builtin> findVulkanBuiltin(Context &context, const StageVariable &
   bool isMeshStage = stage == Stage::Mesh || stage == Stage::Amplification;
   if (name == "PointSize" &&
       (feedsRasterizer || (isInput && stage == Stage::Pixel) || variable.global->interface.arrayed))
-    return Builtin{spv::BuiltInPointSize, module.floatType()};
+    return Builtin{spv::BuiltInPointSize, module.floatType(),
+                   stage == Stage::Geometry                         ? spv::CapabilityGeometryPointSize
+                   : stage == Stage::Hull || stage == Stage::Domain ? spv::CapabilityTessellationPointSize
+                                                                    : spv::CapabilityShader};
   if (name == "HelperInvocation" && isInput && stage == Stage::Pixel)
     return Builtin{spv::BuiltInHelperInvocation, module.boolType()};
   if (name == "BaseVertex" && isVertexInput)
@@ -32,26 +35,29 @@ std::optional<Builtin> findVulkanBuiltin(Context &context, const StageVariable &
   if (name == "ViewportMaskNV" && feedsRasterizer)
     return Builtin{spv::BuiltInViewportMaskNV, module.arrayType(module.intType(), variable.type()->leafCount),
                    spv::CapabilityShaderViewportMaskNV};
-  context.diagnostics.error(variable.element().loc,
-                            fmt::format("'{}' is not a built-in {} of {} shaders", name.str(),
-                                        isInput ? "input" : "output", enumName(stage).lower()));
+  compilation.diagnostics.error(
+      variable.element().loc, fmt::format("Vulkan gives a {2} shader no {1} '{0}'; remove the vk::builtin, "
+                                          "or move it to a stage that has one",
+                                          name.str(), isInput ? "input" : "output", enumName(stage).lower()));
   return std::nullopt;
 }
 
 /// SV_RenderTargetArrayIndex and SV_ViewportArrayIndex are plain values until the last stage before the
 /// rasterizer writes them.
-std::optional<Builtin> findLayerOrViewport(Context &context, const StageVariable &variable, bool isLayer) {
+std::optional<Builtin> findLayerOrViewport(Compilation &compilation, const StageVariable &variable,
+                                           bool isLayer) {
   Stage stage = variable.stage;
   if (variable.isInput() ? stage != Stage::Pixel : stage == Stage::Hull)
     return std::nullopt;
   spv::Capability capability = isLayer ? spv::CapabilityGeometry : spv::CapabilityMultiViewport;
   if (stage == Stage::Mesh)
     capability = spv::CapabilityShader;
-  else if ((stage == Stage::Vertex || stage == Stage::Domain) && context.options.version() < Version::V1_5)
+  else if ((stage == Stage::Vertex || stage == Stage::Domain) &&
+           compilation.options.version() < Version::V1_5)
     capability = spv::CapabilityShaderViewportIndexLayerEXT;
   else if (stage == Stage::Vertex || stage == Stage::Domain)
     capability = isLayer ? spv::CapabilityShaderLayer : spv::CapabilityShaderViewportIndex;
-  return Builtin{isLayer ? spv::BuiltInLayer : spv::BuiltInViewportIndex, context.module.uintType(),
+  return Builtin{isLayer ? spv::BuiltInLayer : spv::BuiltInViewportIndex, compilation.module.uintType(),
                  capability};
 }
 
@@ -70,13 +76,23 @@ Footprint footprintOf(const Type *type) {
   return {components > 4 ? 2u : 1u, std::min(components, 4u)};
 }
 
-void assignExplicitLocations(Context &context, llvm::ArrayRef<StageVariable> variables) {
+/// Equal for variables that a pixel shader would decorate alike, which alone may share a location there.
+unsigned interpolationClass(const StageVariable &variable) {
+  const SignatureElement &element = variable.element();
+  const Type *leaf = variable.type()->withoutArrays();
+  if (!leaf->isFloat() || leaf->scalar == ScalarKind::F64 || element.interpolation == Interpolation::Flat)
+    return 0;
+  return 1 + 2 * static_cast<unsigned>(element.sampling) +
+         (element.interpolation == Interpolation::NoPerspective);
+}
+
+void assignExplicitLocations(Compilation &compilation, llvm::ArrayRef<StageVariable> variables) {
   llvm::SmallDenseMap<uint64_t, const StageVariable *, 64> owners;
   for (const StageVariable &variable : variables) {
     const SignatureElement &element = variable.element();
     const char *direction = variable.isInput() ? "input" : "output";
     if (!element.location && element.systemValue != SystemValue::Target)
-      return context.diagnostics.error(
+      return compilation.diagnostics.error(
           element.loc,
           fmt::format("'{}' needs a vk::location, as another stage {} has one", element.name, direction));
     uint32_t location = element.location.value_or(variable.semanticIndex());
@@ -84,50 +100,59 @@ void assignExplicitLocations(Context &context, llvm::ArrayRef<StageVariable> var
     if (element.component)
       decorate(*variable.global, spv::DecorationComponent, {*element.component});
     if (element.blendIndex && element.systemValue != SystemValue::Target)
-      return context.diagnostics.error(element.loc, "only an SV_Target output can have a vk::index");
+      return compilation.diagnostics.error(element.loc, "only an SV_Target output can have a vk::index");
     if (element.blendIndex)
       decorate(*variable.global, spv::DecorationIndex, {*element.blendIndex});
 
     Footprint footprint = footprintOf(variable.type());
     uint32_t first = element.component.value_or(0);
     if (first + footprint.components > 4)
-      return context.diagnostics.error(
+      return compilation.diagnostics.error(
           element.loc,
-          fmt::format("'{}' does not fit in its location from component {}", element.name, first));
-    for (uint64_t at = location; at < uint64_t{location} + footprint.locations; ++at)
+          fmt::format("'{}' does not fit in its location from component {}; lower its vk::component",
+                      element.name, first));
+    for (uint64_t at = location; at < uint64_t{location} + footprint.locations; ++at) {
       for (uint32_t component = first; component < first + footprint.components; ++component) {
         auto [owner, isNew] =
             owners.try_emplace(at * 8 + (element.blendIndex.value_or(0) ? 4 : 0) + component, &variable);
         if (!isNew)
-          return context.diagnostics.error(element.loc,
-                                           fmt::format("stage {} location #{} is already used by '{}'",
-                                                       direction, at, owner->second->semantic()));
+          return compilation.diagnostics.error(
+              element.loc, fmt::format("this {} overlaps '{}' at location {}; give it a free vk::location",
+                                       direction, owner->second->semantic(), at));
       }
+    }
   }
 }
 
 /// Puts each variable after what is already in the first run of locations that has room for it, or else in
 /// new ones. Returns the next free location.
 uint32_t packLocations(llvm::ArrayRef<StageVariable> variables, InterfaceRole role, uint32_t first) {
-  llvm::SmallVector<uint32_t, 32> used(first, 4);
+  llvm::SmallVector<uint32_t, 32> used(first, 4), classes(first);
   for (const StageVariable &variable : variables) {
     if (variable.role() != role)
       continue;
     const Type *leaf = variable.type()->withoutArrays();
     Footprint footprint = footprintOf(variable.type());
-    // Only scalars and vectors can have a Component.
-    uint32_t width = leaf->isMatrix() ? 4 : footprint.components;
+    // Only scalars, vectors and arrays of them can have a Component. A hull shader's outputs are arrays
+    // already.
+    bool isTessellated = variable.stage == (variable.isInput() ? Stage::Domain : Stage::Hull);
+    const Type *declared = isTessellated ? variable.global->valueType() : variable.type();
+    uint32_t width =
+        leaf->isMatrix() || (declared->isArray() && declared->element->isArray()) ? 4 : footprint.components;
+    uint32_t ownClass = isTessellated ? 0 : interpolationClass(variable);
     uint32_t location = used.size(), component = 0;
     for (uint32_t start = 0; start + footprint.locations <= used.size(); ++start) {
       uint32_t taken = *llvm::max_element(llvm::ArrayRef(used).slice(start, footprint.locations));
       taken = llvm::alignTo(taken, bitWidth(leaf->scalar) == 64 ? 2 : 1);
-      if (taken + width <= 4) {
+      if (taken + width <= 4 && llvm::count(llvm::ArrayRef(classes).slice(start, footprint.locations),
+                                            ownClass) == footprint.locations) {
         location = start;
         component = taken;
         break;
       }
     }
     used.resize(std::max<size_t>(used.size(), location + footprint.locations));
+    classes.resize(used.size(), ownClass);
     std::fill_n(&used[location], footprint.locations, component + width);
     decorate(*variable.global, spv::DecorationLocation, {location});
     if (component)
@@ -143,12 +168,12 @@ std::string StageVariable::semantic() const {
                                                        : element().semantic;
 }
 
-std::optional<Builtin> findBuiltin(Context &context, const StageVariable &variable) {
+std::optional<Builtin> findBuiltin(Compilation &compilation, const StageVariable &variable) {
   using namespace spv;
   using enum SystemValue;
   if (!variable.element().vulkanBuiltin.empty())
-    return findVulkanBuiltin(context, variable);
-  Module &module = context.module;
+    return findVulkanBuiltin(compilation, variable);
+  Module &module = compilation.module;
   const Type *uint = module.uintType(), *real = module.floatType(), *boolean = module.boolType();
   const Type *uint3 = module.vectorType(ScalarKind::U32, 3), *float3 = module.vectorType(ScalarKind::F32, 3);
   bool isVertexInput = variable.isInput() && variable.stage == Stage::Vertex;
@@ -171,8 +196,8 @@ std::optional<Builtin> findBuiltin(Context &context, const StageVariable &variab
                 {isPixelInput ? BuiltInFragCoord : BuiltInPosition, module.vectorType(ScalarKind::F32, 4)});
   case ClipDistance: return when(isPerVertex, {BuiltInClipDistance, nullptr, CapabilityClipDistance});
   case CullDistance: return when(isPerVertex, {BuiltInCullDistance, nullptr, CapabilityCullDistance});
-  case RenderTargetArrayIndex: return findLayerOrViewport(context, variable, true);
-  case ViewportArrayIndex: return findLayerOrViewport(context, variable, false);
+  case RenderTargetArrayIndex: return findLayerOrViewport(compilation, variable, true);
+  case ViewportArrayIndex: return findLayerOrViewport(compilation, variable, false);
   case OutputControlPointID:
   case GSInstanceID: return Builtin{BuiltInInvocationId, uint};
   case DomainLocation: return Builtin{BuiltInTessCoord, float3};
@@ -210,7 +235,7 @@ std::optional<Builtin> findBuiltin(Context &context, const StageVariable &variab
 
 uint32_t locationCount(const Type *type) { return footprintOf(type).locations; }
 
-void assignLocations(Context &context, llvm::MutableArrayRef<StageVariable> variables) {
+void assignLocations(Compilation &compilation, llvm::MutableArrayRef<StageVariable> variables) {
   if (variables.empty())
     return;
   Stage stage = variables[0].stage;
@@ -218,11 +243,11 @@ void assignLocations(Context &context, llvm::MutableArrayRef<StageVariable> vari
   if ((stage == Stage::Pixel && !isInput) || llvm::any_of(variables, [](const StageVariable &variable) {
         return variable.element().location.has_value();
       }))
-    return assignExplicitLocations(context, variables);
+    return assignExplicitLocations(compilation, variables);
 
-  bool isAlphabetical = context.options.alphabeticalLocations;
+  bool isAlphabetical = compilation.options.alphabeticalLocations;
   uint32_t next = 0;
-  if (context.options.packLocations && !isAlphabetical && !(stage == Stage::Vertex && isInput)) {
+  if (compilation.options.packLocations && !isAlphabetical && !(stage == Stage::Vertex && isInput)) {
     for (InterfaceRole role : {InterfaceRole::PatchConstant, InterfaceRole::Plain, InterfaceRole::Primitive})
       next = packLocations(variables, role, next);
     return;

@@ -196,6 +196,8 @@ private:
 
 } // namespace
 
-void structurize(Module &module, Function &function) { Structurizer(module).run(function); }
+void structurize(Compilation &compilation, StagedFunction staged) {
+  Structurizer(compilation.module).run(staged.function);
+}
 
 } // namespace hlslc::spirv

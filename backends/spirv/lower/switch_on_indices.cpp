@@ -86,8 +86,9 @@ private:
 
 } // namespace
 
-void switchOnResourceIndices(Module &module, Function &function) {
-  IndexSwitching(module).visit(function.body);
+void switchOnIndices(Compilation &compilation, StagedFunction staged) {
+  if (compilation.options.flattenResourceArrays)
+    IndexSwitching(compilation.module).visit(staged.function.body);
 }
 
 } // namespace hlslc::spirv

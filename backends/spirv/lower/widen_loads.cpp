@@ -51,7 +51,9 @@ private:
 
 } // namespace
 
-void widenLoads(Module &module, Function &function) {
+void widenLoads(Compilation &compilation, StagedFunction staged) {
+  Module &module = compilation.module;
+  Function &function = staged.function;
   if (!module.mayHave({Op::Element}))
     return;
   LoadWidening widening;

@@ -168,7 +168,7 @@ private:
       return;
     leaveLoopHeader();
     if (depth++ == MaxControlFlowDepth)
-      tables.context.diagnostics.error(
+      tables.compilation.diagnostics.error(
           construct->loc,
           fmt::format("control flow is nested deeper than SPIR-V's limit of {}", MaxControlFlowDepth));
     frame.end.label = writer.newId();
@@ -181,7 +181,7 @@ private:
     --depth;
     // Every path through a continue construct must reach its back edge.
     if (latchDepth != 0 && construct->is(Op::Loop) && frame.end.predecessors.empty())
-      tables.context.diagnostics.error(
+      tables.compilation.diagnostics.error(
           construct->loc,
           "in SPIR-V, a loop that never ends cannot run in another loop's increment or closing test");
     beginJoin(frame.end, construct->results);
@@ -242,10 +242,10 @@ private:
     size_t caseCount = 0;
     for (auto [label, arm] : llvm::zip(labels, construct->regions.drop_back()))
       for (uint64_t bits : arm->cases) {
-        TypeTable::appendLiteral(operands, tables.context.module.constant(selector->type, bits));
+        TypeTable::appendLiteral(operands, tables.compilation.module.constant(selector->type, bits));
         operands.push_back(label);
         if (caseCount++ == MaxSwitchCases)
-          tables.context.diagnostics.error(
+          tables.compilation.diagnostics.error(
               construct->loc,
               fmt::format("an arm of a switch has more than SPIR-V's limit of {} cases", MaxSwitchCases));
       }

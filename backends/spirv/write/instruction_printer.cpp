@@ -10,23 +10,6 @@ namespace hlslc::spirv {
 
 using namespace ir;
 
-static bool isHandle(const Value *value) { return value->is(Op::Handle) || value->is(Op::HeapHandle); }
-
-static spv::Capability nonUniformCapability(const ResourceAttributes &attributes) {
-  if (attributes.dimension == Dimension::AccelerationStructure)
-    return spv::CapabilityShaderNonUniform;
-  if (attributes.dimension == Dimension::Subpass)
-    return spv::CapabilityInputAttachmentArrayNonUniformIndexing;
-  if (attributes.dimension == Dimension::Buffer)
-    return attributes.isWritable() ? spv::CapabilityStorageTexelBufferArrayNonUniformIndexing
-                                   : spv::CapabilityUniformTexelBufferArrayNonUniformIndexing;
-  if (attributes.hasTexels() || attributes.dimension == Dimension::None)
-    return attributes.isWritable() ? spv::CapabilityStorageImageArrayNonUniformIndexing
-                                   : spv::CapabilitySampledImageArrayNonUniformIndexing;
-  return attributes.resourceClass == ResourceClass::CBV ? spv::CapabilityUniformBufferArrayNonUniformIndexing
-                                                        : spv::CapabilityStorageBufferArrayNonUniformIndexing;
-}
-
 /// Whether NoContraction applies to it.
 static bool isFloatArithmetic(const Value *value) {
   return value->is(Op::Target) && value->type->isFloat() &&
@@ -47,12 +30,12 @@ void InstructionPrinter::beginBlock(Id label) {
 }
 
 void InstructionPrinter::markLine(SourceLoc loc) {
-  const Context &context = tables.context;
-  if (!context.options.debugLines || !loc.isKnown() || loc == lastLine ||
-      loc.file >= context.module.files.size())
+  const Compilation &compilation = tables.compilation;
+  if (!compilation.options.debugLines || !loc.isKnown() || loc == lastLine ||
+      loc.file >= compilation.module.files.size())
     return;
   lastLine = loc;
-  code.add(spv::OpLine, {writer.string(context.module.files[loc.file].name), loc.line, loc.column});
+  code.add(spv::OpLine, {writer.string(compilation.module.files[loc.file].name), loc.line, loc.column});
 }
 
 Id InstructionPrinter::emit(uint32_t opcode, Id type, Words operands) {
@@ -72,37 +55,28 @@ Id InstructionPrinter::emitOnce(uint32_t opcode, Id type, Words operands, uint32
   return entry.id;
 }
 
-void InstructionPrinter::markNonUniform(Id id) {
-  tables.context.features.require(spv::CapabilityShaderNonUniform, types.loc);
-  writer.decorate(id, spv::DecorationNonUniform);
-}
-
 void InstructionPrinter::decorateResult(const Value *value, Id id) {
   if (isRelaxed(value->type))
     writer.decorate(id, spv::DecorationRelaxedPrecision);
   if (value->has(FlagNonUniform))
     markNonUniform(id);
-  if ((value->has(FlagPrecise) || tables.context.module.options.ieeeStrict) && isFloatArithmetic(value))
+  if (value->has(FlagPrecise) && isFloatArithmetic(value))
     writer.decorate(id, spv::DecorationNoContraction);
 }
 
-InstructionPrinter::Chain InstructionPrinter::descriptorChain(Value *handle, const Value *view) {
-  if (!isHandle(handle)) {
-    tables.context.diagnostics.error(types.loc,
-                                     "in SPIR-V, this cannot be done to a resource that is a parameter of "
-                                     "an exported function");
-    return {};
-  }
-  Variable variable = tables.variables.descriptor(handle, view);
+InstructionPrinter::Chain InstructionPrinter::descriptorChain(Value *subject) {
+  const DescriptorVariable &described = *tables.compilation.descriptors.variableOf.lookup(subject);
+  Variable variable = tables.variables.descriptor(described);
   uses.variables.insert({variable.id, variable.storage});
-  Chain chain{{variable.id, variable.storage, false, isCoherent(handle)}, {}, variable.type, variable.format};
-  if (!variable.isDescriptorArray)
+  Chain chain{{variable.id, variable.storage}, {}, variable.type};
+  if (!described.arrayLength)
     return chain;
-  Value *index = handle->operands.back();
-  chain.indices.push_back(operand(index));
-  chain.base.isNonUniform = handle->has(FlagNonUniform) && !index->isConstant();
+  Value *handle = isHandle(subject) ? subject : subject->operand(0);
+  chain.indices.push_back(operand(handle->operands.back()));
+  chain.base.isNonUniform = handle->has(FlagNonUniform);
+  // Vulkan asks for this only on the pointer, but some drivers look for it here.
   if (chain.base.isNonUniform)
-    tables.context.features.require(nonUniformCapability(*handle->type->resource), types.loc);
+    markNonUniform(chain.indices.back());
   return chain;
 }
 
@@ -113,16 +87,12 @@ InstructionPrinter::Chain InstructionPrinter::rootChain(Value *root) {
     return {{variable.id, variable.storage}};
   }
   if (isTargetOp(root, OpBufferView) || isTargetOp(root, OpCounterView))
-    return descriptorChain(root->operand(0), root);
+    return descriptorChain(root);
   if (!root->is(Op::TexelRef))
     return {{tables.valueIds[root->id], root->type->space == Space::Device
                                             ? spv::StorageClassPhysicalStorageBuffer
                                             : spv::StorageClassFunction}};
-  Chain imageChain = descriptorChain(root->operand(0), nullptr);
-  if (!imageChain.format->allowsAtomics())
-    tables.context.diagnostics.error(
-        types.loc, "in Vulkan, an atomic needs an image with a format of one 32- or 64-bit channel");
-  Pointer texel = resolve(imageChain);
+  Pointer texel = resolve(descriptorChain(root->operand(0)));
   texel.storage = spv::StorageClassImage;
   texel.id =
       emitOnce(spv::OpImageTexelPointer, writer.pointerType(texel.storage, types.value(root->type->element)),
@@ -161,7 +131,7 @@ InstructionPrinter::Pointer InstructionPrinter::pointer(Value *ref) {
 }
 
 Id InstructionPrinter::loadDescriptor(Value *handle) {
-  Chain chain = descriptorChain(handle, nullptr);
+  Chain chain = descriptorChain(handle);
   Id id = emitOnce(spv::OpLoad, chain.pointee, {resolve(chain).id});
   if (chain.base.isNonUniform)
     markNonUniform(id);
@@ -187,30 +157,6 @@ void InstructionPrinter::appendOperands(WordList &words, const Value *instructio
   }
 }
 
-/// The alignment of device memory, and what the Vulkan memory model wants said about shared memory.
-void InstructionPrinter::appendMemoryOperands(WordList &operands, const Value *access,
-                                              const Pointer &pointer) {
-  const Context &context = tables.context;
-  Space space = access->operand(0)->type->space;
-  uint32_t mask = 0;
-  WordList extra;
-  if (pointer.storage == spv::StorageClassPhysicalStorageBuffer) {
-    mask |= spv::MemoryAccessAlignedMask;
-    extra.push_back(std::max(access->imm, 1u));
-  }
-  if (context.features.usesVulkanMemoryModel() &&
-      (space == Space::Buffer || space == Space::Device || pointer.storage == spv::StorageClassWorkgroup))
-    mask |= spv::MemoryAccessNonPrivatePointerMask;
-  if (context.features.usesVulkanMemoryModel() && pointer.isCoherent) {
-    mask |= access->is(Op::Load) ? spv::MemoryAccessMakePointerVisibleMask
-                                 : spv::MemoryAccessMakePointerAvailableMask;
-    extra.push_back(writer.uintConstant(context.deviceScope()));
-  }
-  if (mask)
-    operands.push_back(mask);
-  operands.append(extra);
-}
-
 void InstructionPrinter::printVariable(Value *variable) {
   const Type *type = variable->is(Op::Var) ? variable->type->element : variable->type;
   Id id = writer.newId();
@@ -227,33 +173,16 @@ void InstructionPrinter::printLoad(Value *load) {
   Value *ref = load->operand(0);
   if (ref->type->space == Space::SpecConstant)
     return define(load, types.constant(ref));
-  Pointer from = pointer(ref);
-  WordList operands{from.id};
-  appendMemoryOperands(operands, load, from);
+  Id from = pointer(ref).id;
   Id type = types.value(load->type);
-  Id id = isReadOnly(ref->type->space) ? emitOnce(spv::OpLoad, type, operands)
-                                       : emit(spv::OpLoad, type, operands);
+  Id id =
+      isReadOnly(ref->type->space) ? emitOnce(spv::OpLoad, type, {from}) : emit(spv::OpLoad, type, {from});
   decorateResult(load, id);
   define(load, id);
 }
 
 void InstructionPrinter::printStore(Value *store) {
-  Pointer to = pointer(store->operand(0));
-  WordList operands{to.id, operand(store->operand(1))};
-  appendMemoryOperands(operands, store, to);
-  code.add(spv::OpStore, operands);
-}
-
-void InstructionPrinter::requireFormat(const Value *instruction) {
-  Value *image = instruction->operand(0);
-  const ResourceAttributes &attributes = *image->type->resource;
-  if (attributes.isWritable() &&
-      (isHandle(image) ? descriptorChain(image, nullptr).format : &types.defaultFormat(attributes))
-          ->isUnknown())
-    tables.context.features.require(instruction->imm == spv::OpImageWrite
-                                        ? spv::CapabilityStorageImageWriteWithoutFormat
-                                        : spv::CapabilityStorageImageReadWithoutFormat,
-                                    instruction->loc);
+  code.add(spv::OpStore, {pointer(store->operand(0)).id, operand(store->operand(1))});
 }
 
 void InstructionPrinter::printTargetOp(Value *instruction) {
@@ -262,8 +191,6 @@ void InstructionPrinter::printTargetOp(Value *instruction) {
     return;
   if (opcode == spv::OpCopyObject)
     return define(instruction, operand(instruction->operand(0)));
-  if (opcode == spv::OpImageRead || opcode == spv::OpImageSparseRead || opcode == spv::OpImageWrite)
-    requireFormat(instruction);
   WordList operands;
   appendOperands(operands, instruction, instruction->bits);
   if (instruction->type->isVoid())
@@ -324,15 +251,15 @@ void InstructionPrinter::print(Value *instruction) {
     appendOperands(operands, instruction, 0);
     return define(instruction, emit(spv::OpFunctionCall, types.value(instruction->type), operands));
   case Op::Printf: {
-    constexpr uint32_t debugPrintf = 1;
-    operands = {writer.instructionSet("NonSemantic.DebugPrintf"), debugPrintf,
+    constexpr uint32_t DebugPrintf = 1;
+    operands = {writer.instructionSet("NonSemantic.DebugPrintf"), DebugPrintf,
                 writer.string(instruction->text ? instruction->text : "")};
     appendOperands(operands, instruction, 0);
     return define(instruction, emit(spv::OpExtInst, types.value(instruction->type), operands));
   }
   default:
-    tables.context.refuse(instruction,
-                          fmt::format("'{}' is not supported on SPIR-V", opInfo(instruction->op).name.str()));
+    tables.compilation.refuse(instruction, fmt::format("SPIR-V has no form of the operation '{}'",
+                                                       opInfo(instruction->op).name.str()));
   }
 }
 

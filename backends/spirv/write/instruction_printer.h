@@ -8,16 +8,16 @@ namespace hlslc::spirv {
 
 /// What the printers of a module's functions share.
 struct ModuleTables {
-  ModuleTables(Context &context, BufferViews &views)
-      : context(context), types(context, writer), variables(context, views, writer, types),
-        valueIds(context.module.valueCount()), functionIds(context.module.functionCount()) {}
+  explicit ModuleTables(Compilation &compilation)
+      : compilation(compilation), types(compilation, writer), variables(compilation.module, writer, types),
+        valueIds(compilation.module.valueCount()), functionIds(compilation.module.functionCount()) {}
 
   Id functionId(const ir::Function &function) {
     Id &id = functionIds[function.id];
     return id ? id : id = writer.newId();
   }
 
-  Context &context;
+  Compilation &compilation;
   ModuleWriter writer;
   TypeTable types;
   VariableTable variables;
@@ -61,27 +61,25 @@ private:
     Id id = 0;
     spv::StorageClass storage = spv::StorageClassFunction;
     bool isNonUniform = false;
-    bool isCoherent = false;
   };
   /// A pointer, and indices that are yet to be applied to it.
   struct Chain {
     Pointer base;
     WordList indices;
     Id pointee = 0; ///< Set where it is not the plain type of the ref's pointee.
-    const ImageFormat *format = &unknownImageFormat();
   };
 
   Id emit(uint32_t opcode, Id type, Words operands);
   /// The same, unless an equal instruction is in scope. Those of different `variant` are not equal.
   Id emitOnce(uint32_t opcode, Id type, Words operands, uint32_t variant = 0);
 
-  Chain descriptorChain(ir::Value *handle, const ir::Value *view);
+  /// `subject` is a handle, or a view of a buffer.
+  Chain descriptorChain(ir::Value *subject);
   Chain rootChain(ir::Value *root);
   Pointer resolve(const Chain &chain);
   Pointer pointer(ir::Value *ref);
   Id loadDescriptor(ir::Value *handle);
-  void markNonUniform(Id id);
-  void appendMemoryOperands(WordList &operands, const ir::Value *access, const Pointer &pointer);
+  void markNonUniform(Id id) { writer.decorate(id, spv::DecorationNonUniform); }
   void appendOperands(WordList &words, const ir::Value *instruction, uint64_t literals);
 
   void printVariable(ir::Value *variable);
@@ -89,7 +87,6 @@ private:
   void printStore(ir::Value *store);
   void printTargetOp(ir::Value *instruction);
   void printInlineSpirv(ir::Value *instruction);
-  void requireFormat(const ir::Value *instruction);
 
   struct Numbered {
     Id id = 0;

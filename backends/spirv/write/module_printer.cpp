@@ -36,39 +36,30 @@ spv::ExecutionModel executionModel(Stage stage, const Features &features) {
   return spv::ExecutionModelGLCompute;
 }
 
-bool holdsRayQuery(const Type *type) {
-  type = (type->isRef() ? type->element : type)->withoutArrays();
-  if (type->isStruct() && type->hasHandles)
-    return llvm::any_of(type->members(),
-                        [](const StructMember &member) { return holdsRayQuery(member.type); });
-  return type->kind == TypeKind::RayQuery;
-}
-
 class ModulePrinter {
 public:
-  ModulePrinter(Context &context, BufferViews &views)
-      : context(context), module(context.module), options(context.options), tables(context, views),
-        writer(tables.writer), uses(module.functionCount()) {}
+  explicit ModulePrinter(Compilation &compilation)
+      : compilation(compilation), module(compilation.module), options(compilation.options),
+        tables(compilation), writer(tables.writer), uses(module.functionCount()) {}
 
   std::vector<uint32_t> run() {
     printSources();
+    printUnconditional();
     printFunctions();
-    preserveUnused();
     for (const EntryPoint &entry : module.entryPoints)
       printEntryPoint(entry);
-    tables.variables.decorateAliases();
 
-    const Features &features = context.features;
+    const Features &features = compilation.features;
     if (features.has(spv::CapabilityPhysicalStorageBufferAddresses))
       writer.addressing = spv::AddressingModelPhysicalStorageBuffer64;
     if (features.usesVulkanMemoryModel())
       writer.memoryModel = spv::MemoryModelVulkan;
     if (writer.overflowed())
-      context.diagnostics.error(mainLoc(),
-                                "a constant table, struct or string exceeds SPIR-V's limit of 65535 words "
-                                "for one instruction");
+      compilation.diagnostics.error(
+          mainLoc(), "a constant table, struct or string exceeds SPIR-V's limit of 65535 words "
+                     "for one instruction");
     if (writer.idBound() > options.maxId)
-      context.diagnostics.error(
+      compilation.diagnostics.error(
           mainLoc(), fmt::format("the module needs {} ids, more than the limit of {} (-fspv-max-id)",
                                  writer.idBound(), options.maxId));
     return writer.finish(options.version(), features.capabilities(), features.extensions());
@@ -82,11 +73,11 @@ private:
   void printSourceText(Words head, const std::string &original) {
     std::string valid = llvm::json::isUTF8(original) ? original : llvm::json::fixUTF8(original);
     llvm::erase(valid, '\0');
-    constexpr size_t maxBytes = (Section::maxWords - 8) * 4;
+    constexpr size_t MaxBytes = (Section::MaxWords - 8) * 4;
     spv::Op opcode = spv::OpSource;
     for (llvm::StringRef rest = valid; opcode == spv::OpSource || !rest.empty();
          opcode = spv::OpSourceContinued) {
-      size_t length = std::min(rest.size(), maxBytes);
+      size_t length = std::min(rest.size(), MaxBytes);
       while (length < rest.size() && (rest[length] & 0xC0) == 0x80)
         --length;
       writer.sources.addText(opcode, opcode == spv::OpSource ? head : Words(), rest.take_front(length));
@@ -112,17 +103,6 @@ private:
   }
 
   void link(const Function &function) {
-    if (options.environment->isVulkan)
-      context.diagnostics.error(function.loc,
-                                fmt::format("Vulkan cannot link '{}' with another module; that needs "
-                                            "-fspv-target-env=universal1.5",
-                                            function.name));
-    if (holdsRayQuery(function.returnType) ||
-        llvm::any_of(function.body.params, [](const Value *param) { return holdsRayQuery(param->type); }))
-      context.diagnostics.error(
-          function.loc,
-          fmt::format("'{}' is not inlined, so it cannot take or return a ray query", function.name));
-    context.features.require(spv::CapabilityLinkage, function.loc);
     WordList operands;
     appendText(operands, function.name);
     operands.push_back(function.isExternal ? spv::LinkageTypeImport : spv::LinkageTypeExport);
@@ -139,32 +119,16 @@ private:
           link(*function);
         uses[function->id] = printFunction(tables, *function);
       }
-    if (!module.entryPoints.empty() || context.features.has(spv::CapabilityLinkage))
-      return;
-    if (options.environment->isVulkan)
-      context.diagnostics.error(mainLoc(),
-                                "a library for Vulkan needs an entry point: a function with [shader(...)]");
-    context.features.require(spv::CapabilityLinkage, {});
   }
 
-  /// Whether declaring a resource asks for more than the shader does, so that -Od alone should not.
-  bool needsFeature(const Global &resource) const {
-    const ResourceAttributes &attributes = resource.attributes();
-    bool isForRays = attributes.dimension == Dimension::AccelerationStructure ||
-                     resource.resource.blockKind == BlockKind::ShaderRecord;
-    return attributes.feedback != Feedback::None || (isForRays && !context.features.tracesRays()) ||
-           (resource.descriptorCount() == 0 && !context.features.has(spv::CapabilityRuntimeDescriptorArray));
-  }
-
-  void preserveUnused() {
-    bool isUnoptimized = module.options.optimizationLevel == 0;
-    for (const Global *global : module.globals) {
-      if (global->space() == Space::Resource &&
-          (options.preserveBindings || (isUnoptimized && !needsFeature(*global))))
-        tables.variables.preserve(*global, preserved);
-      else if (global->space() == Space::SpecConstant)
+  /// What is declared whether or not code uses it.
+  void printUnconditional() {
+    for (const Global *global : module.globals)
+      if (global->space() == Space::SpecConstant)
         tables.types.constant(global);
-    }
+    for (const DescriptorVariable &variable : compilation.descriptors.variables)
+      if (variable.isPreserved)
+        tables.variables.descriptor(variable);
   }
 
   void printEntryPoint(const EntryPoint &entry) {
@@ -187,33 +151,31 @@ private:
         list(id, storage);
       reached.insert_range(used.callees);
     }
-    if (options.preserveBindings)
-      for (const Variable &variable : preserved)
-        list(variable.id, variable.storage);
+    for (const DescriptorVariable &variable : compilation.descriptors.variables)
+      if (variable.isListed)
+        list(tables.variables.descriptor(variable).id, variable.storage);
 
     Id function = tables.functionId(*entry.function);
     bool isRenamed = !options.entryPointName.empty() && module.options.stage != Stage::Library;
-    writer.entryPoints.addText(spv::OpEntryPoint, {executionModel(entry.stage, context.features), function},
+    writer.entryPoints.addText(spv::OpEntryPoint,
+                               {executionModel(entry.stage, compilation.features), function},
                                isRenamed ? options.entryPointName : entry.name, interface.getArrayRef());
     for (const SpirvAnnotation &mode : entry.spirvExecutionModes)
       tables.types.annotate(writer.executionModes, {function}, mode, spv::OpExecutionMode,
                             spv::OpExecutionModeId, spv::OpExecutionMode);
   }
 
-  Context &context;
+  Compilation &compilation;
   Module &module;
   const Options &options;
 
   ModuleTables tables;
   ModuleWriter &writer;
   std::vector<FunctionUses> uses;
-  llvm::SmallVector<Variable, 0> preserved;
 };
 
 } // namespace
 
-std::vector<uint32_t> printModule(Context &context, BufferViews &views) {
-  return ModulePrinter(context, views).run();
-}
+std::vector<uint32_t> printModule(Compilation &compilation) { return ModulePrinter(compilation).run(); }
 
 } // namespace hlslc::spirv

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "backends/spirv/context.h"
+#include "backends/spirv/compilation.h"
 
 namespace hlslc::spirv {
 
-class BufferViews;
-
 /// Encodes a module that has been through every lowering. The result is of no use after an error.
-std::vector<uint32_t> printModule(Context &context, BufferViews &views);
+std::vector<uint32_t> printModule(Compilation &compilation);
 
 } // namespace hlslc::spirv

@@ -1,5 +1,7 @@
 #include "backends/spirv/write/module_writer.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <cstring>
 #include <utility>
 
@@ -14,7 +16,7 @@ void appendText(llvm::SmallVectorImpl<uint32_t> &words, llvm::StringRef text) {
 
 void Section::add(spv::Op op, Words operands, Words more) {
   size_t count = 1 + operands.size() + more.size();
-  overflowed |= count > maxWords;
+  overflowed |= count > MaxWords;
   words.push_back(static_cast<uint32_t>(count << spv::WordCountShift) | op);
   words.insert(words.end(), operands.begin(), operands.end());
   words.insert(words.end(), more.begin(), more.end());
@@ -96,10 +98,12 @@ Id ModuleWriter::uintConstant(uint32_t value) {
   return smallUints[value];
 }
 
-Id ModuleWriter::variable(spv::StorageClass storage, Id pointee, Id initializer) {
+Id ModuleWriter::variable(uint64_t rank, spv::StorageClass storage, Id pointee, Id initializer) {
   Id pointer = pointerType(storage, pointee);
   Id id = newId();
-  globals.add(spv::OpVariable, {pointer, id, storage}, initializer ? Words(initializer) : Words());
+  variables.push_back({rank, {pointer, id, storage}});
+  if (initializer)
+    variables.back().operands.push_back(initializer);
   return id;
 }
 
@@ -129,18 +133,25 @@ bool ModuleWriter::overflowed() const {
 
 std::vector<uint32_t> ModuleWriter::finish(Version version, Words capabilities,
                                            llvm::ArrayRef<std::string> extensions) const {
-  constexpr uint32_t unregisteredGenerator = 0;
+  constexpr uint32_t UnregisteredGenerator = 0;
   Section out;
-  out.words = {spv::MagicNumber, static_cast<uint32_t>(version), unregisteredGenerator, nextId, 0};
+  out.words = {spv::MagicNumber, static_cast<uint32_t>(version), UnregisteredGenerator, nextId, 0};
   for (uint32_t capability : capabilities)
     out.add(spv::OpCapability, {capability});
   for (const std::string &extension : extensions)
     out.addText(spv::OpExtension, {}, extension);
   out.append(imports);
   out.add(spv::OpMemoryModel, {addressing, memoryModel});
-  for (const Section *section : {&entryPoints, &executionModes, &strings, &sources, &names, &processes,
-                                 &annotations, &globals, &functions})
+  for (const Section *section :
+       {&entryPoints, &executionModes, &strings, &sources, &names, &processes, &annotations, &globals})
     out.append(*section);
+  std::vector<RankedVariable> sorted = variables;
+  llvm::sort(sorted, [](const RankedVariable &a, const RankedVariable &b) {
+    return std::pair(a.rank, a.operands[1]) < std::pair(b.rank, b.operands[1]);
+  });
+  for (const RankedVariable &variable : sorted)
+    out.add(spv::OpVariable, variable.operands);
+  out.append(functions);
   return std::move(out.words);
 }
 

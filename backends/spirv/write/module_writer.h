@@ -14,7 +14,7 @@ namespace hlslc::spirv {
 class Section {
 public:
   /// The most words that one instruction can have.
-  static constexpr size_t maxWords = 0xFFFF;
+  static constexpr size_t MaxWords = 0xFFFF;
 
   void add(spv::Op op, Words operands = {}, Words more = {});
   void addText(spv::Op op, Words before, llvm::StringRef text, Words after = {});
@@ -48,7 +48,8 @@ public:
 
   Id constant(spv::Op op, Id type, Words operands = {});
   Id uintConstant(uint32_t value);
-  Id variable(spv::StorageClass storage, Id pointee, Id initializer = 0);
+  /// Variables follow all types and constants, from the lowest rank up.
+  Id variable(uint64_t rank, spv::StorageClass storage, Id pointee, Id initializer = 0);
 
   /// Repeating a decoration is harmless: it is written once.
   void decorate(Id target, spv::Decoration decoration, Words operands = {});
@@ -65,7 +66,13 @@ public:
   Section entryPoints, executionModes, sources, processes, annotations, globals, functions;
 
 private:
+  struct RankedVariable {
+    uint64_t rank;
+    llvm::SmallVector<uint32_t, 4> operands;
+  };
+
   Id nextId = 1;
+  std::vector<RankedVariable> variables;
   Section imports, strings, names;
   llvm::StringMap<Id> instructionSets, stringIds;
   InstructionTable<Id> interned; ///< 0 for an instruction that is new.

@@ -33,8 +33,18 @@ TEST_CASE("a stride makes an array another type") {
 
 TEST_CASE("an instruction that is too long is noticed") {
   ModuleWriter writer;
-  writer.structType(std::vector<Id>(Section::maxWords - 2, writer.uintType()));
+  writer.structType(std::vector<Id>(Section::MaxWords - 2, writer.uintType()));
   CHECK_FALSE(writer.overflowed());
-  writer.structType(std::vector<Id>(Section::maxWords - 1, writer.uintType()));
+  writer.structType(std::vector<Id>(Section::MaxWords - 1, writer.uintType()));
   CHECK(writer.overflowed());
+}
+
+TEST_CASE("variables are written by rank, whatever asked for them first") {
+  ModuleWriter writer;
+  Id late = writer.variable(2, spv::StorageClassPrivate, writer.uintType());
+  Id early = writer.variable(1, spv::StorageClassPrivate, writer.uintType());
+  std::vector<uint32_t> words = writer.finish(Version::V1_0, {}, {});
+  // Each has four words, of which the third is its id.
+  CHECK(words[words.size() - 6] == early);
+  CHECK(words[words.size() - 2] == late);
 }

@@ -9,7 +9,7 @@ using namespace ir;
 
 Id TypeTable::value(const Type *type) {
   if (type->id >= valueTypes.size())
-    valueTypes.resize(context.module.typeCount());
+    valueTypes.resize(compilation.module.typeCount());
   if (!valueTypes[type->id]) {
     Id id = declare(type);
     valueTypes[type->id] = id;
@@ -22,9 +22,9 @@ Id TypeTable::scalar(ScalarKind kind) {
     return writer.type(spv::OpTypeBool);
   uint32_t bits = bitWidth(kind);
   if (bits == 16)
-    context.features.require(isFloat(kind) ? spv::CapabilityFloat16 : spv::CapabilityInt16, loc);
+    compilation.features.require(isFloat(kind) ? spv::CapabilityFloat16 : spv::CapabilityInt16, loc);
   if (bits == 64)
-    context.features.require(isFloat(kind) ? spv::CapabilityFloat64 : spv::CapabilityInt64, loc);
+    compilation.features.require(isFloat(kind) ? spv::CapabilityFloat64 : spv::CapabilityInt64, loc);
   return isFloat(kind) ? writer.type(spv::OpTypeFloat, {bits})
                        : writer.type(spv::OpTypeInt, {bits, isSigned(kind)});
 }
@@ -44,9 +44,9 @@ Id TypeTable::declare(const Type *type) {
   case TypeKind::Array: return writer.arrayType(value(type->element), type->count);
   case TypeKind::Struct: return structure(type, nullptr, type->structure->name);
   case TypeKind::Resource:
-    return descriptor(*type->resource, defaultFormat(*type->resource), type->resource->combinedSampler);
+    return descriptor(*type->resource, defaultImageFormat(compilation.options, *type->resource));
   case TypeKind::RayQuery:
-    context.features.require(spv::CapabilityRayQueryKHR, loc);
+    compilation.features.require(spv::CapabilityRayQueryKHR, loc);
     return writer.type(spv::OpTypeRayQueryKHR);
   case TypeKind::Ref:
     if (type->space != Space::Device)
@@ -78,10 +78,10 @@ Id TypeTable::structure(const Type *type, const Layout *layout, llvm::StringRef 
   }
   structDepths[type] = depth;
   if (type->count > MaxStructMembers)
-    context.diagnostics.error(
+    compilation.diagnostics.error(
         loc, fmt::format("'{}' has more than SPIR-V's limit of {} members", name.str(), MaxStructMembers));
   if (depth == MaxStructDepth + 1)
-    context.diagnostics.error(
+    compilation.diagnostics.error(
         loc, fmt::format("structs are nested deeper than SPIR-V's limit of {}", MaxStructDepth));
   Id id = writer.structType(members);
   writer.name(id, name);
@@ -132,16 +132,8 @@ Id TypeTable::block(const Type *view, spv::Decoration kind, bool isReadOnly, llv
   return id;
 }
 
-const ImageFormat &TypeTable::defaultFormat(const ResourceAttributes &attributes, bool hasAtomics) const {
-  bool takesFormat =
-      attributes.hasTexels() && (attributes.isWritable() || attributes.dimension == Dimension::Buffer);
-  if (!takesFormat || (context.options.unknownImageFormat && !hasAtomics))
-    return unknownImageFormat();
-  return inferImageFormat(attributes);
-}
-
 Id TypeTable::image(const ResourceAttributes &attributes, const ImageFormat &format) {
-  auto require = [&](spv::Capability capability) { context.features.require(capability, loc); };
+  auto require = [&](spv::Capability capability) { compilation.features.require(capability, loc); };
   bool isStorage = attributes.isWritable();
   spv::Dim dimension = spv::Dim2D;
   if (attributes.dimension == Dimension::Buffer) {
@@ -169,26 +161,26 @@ Id TypeTable::image(const ResourceAttributes &attributes, const ImageFormat &for
   ScalarKind kind = sampledKind(attributes);
   if (bitWidth(kind) == 64)
     require(spv::CapabilityInt64ImageEXT);
-  constexpr uint32_t maybeDepth = 2;
+  constexpr uint32_t MaybeDepth = 2;
   uint32_t usage = isStorage || dimension == spv::DimSubpassData ? 2 : 1;
-  return writer.type(spv::OpTypeImage, {scalar(kind), dimension, maybeDepth, attributes.arrayed,
+  return writer.type(spv::OpTypeImage, {scalar(kind), dimension, MaybeDepth, attributes.arrayed,
                                         attributes.multisampled, usage, format.value});
 }
 
-Id TypeTable::descriptor(const ResourceAttributes &attributes, const ImageFormat &format, bool withSampler) {
-  Features &features = context.features;
+Id TypeTable::descriptor(const ResourceAttributes &attributes, const ImageFormat &format) {
+  Features &features = compilation.features;
   if (attributes.feedback != Feedback::None) {
-    context.diagnostics.error(loc, "Vulkan has no sampler feedback");
+    compilation.diagnostics.error(loc, "Vulkan has no sampler feedback");
   } else if (attributes.hasTexels()) {
     Id id = image(attributes, format);
-    return withSampler ? writer.type(spv::OpTypeSampledImage, {id}) : id;
+    return attributes.combinedSampler ? writer.type(spv::OpTypeSampledImage, {id}) : id;
   } else if (attributes.dimension == Dimension::AccelerationStructure) {
     if (!features.tracesRays())
       features.require(spv::CapabilityRayQueryKHR, loc);
     return writer.type(spv::OpTypeAccelerationStructureKHR);
   } else if (attributes.dimension != Dimension::None) {
-    context.diagnostics.error(loc,
-                              "in SPIR-V, a buffer cannot be passed to an exported or external function");
+    compilation.diagnostics.error(loc,
+                                  "in SPIR-V, a buffer cannot be passed to an exported or external function");
   }
   return writer.type(spv::OpTypeSampler);
 }
@@ -208,14 +200,14 @@ void TypeTable::requireStorage(const Type *type, spv::StorageClass storage, bool
   if (!has16BitScalar(type))
     return;
   if (storage == spv::StorageClassInput || storage == spv::StorageClassOutput)
-    context.features.require(spv::CapabilityStorageInputOutput16, loc);
+    compilation.features.require(spv::CapabilityStorageInputOutput16, loc);
   else if (storage == spv::StorageClassPushConstant)
-    context.features.require(spv::CapabilityStoragePushConstant16, loc);
+    compilation.features.require(spv::CapabilityStoragePushConstant16, loc);
   else if (isUniformBlock)
-    context.features.require(spv::CapabilityUniformAndStorageBuffer16BitAccess, loc);
+    compilation.features.require(spv::CapabilityUniformAndStorageBuffer16BitAccess, loc);
   else if (storage == spv::StorageClassUniform || storage == spv::StorageClassStorageBuffer ||
            storage == spv::StorageClassPhysicalStorageBuffer)
-    context.features.require(spv::CapabilityStorageBuffer16BitAccess, loc);
+    compilation.features.require(spv::CapabilityStorageBuffer16BitAccess, loc);
 }
 
 void TypeTable::appendLiteral(WordList &words, const Value *constant) {
@@ -232,7 +224,7 @@ void TypeTable::appendLiteral(WordList &words, const Value *constant) {
 
 Id TypeTable::declareSpecConstant(const Global &global) {
   const Type *type = global.valueType();
-  const Value *initial = global.initializer ? global.initializer : context.module.zero(type);
+  const Value *initial = global.initializer ? global.initializer : compilation.module.zero(type);
   WordList operands{value(type), writer.newId()};
   if (!type->isBool())
     appendLiteral(operands, initial);
@@ -261,7 +253,7 @@ Id TypeTable::declareConstant(const Value *subject) {
   }
   if (type->isMatrix() && type->rows() == 1)
     return constant(subject->operand(0));
-  if (type->isAggregate() && llvm::all_equal(subject->operands) && subject == context.module.zero(type))
+  if (type->isAggregate() && llvm::all_equal(subject->operands) && subject == compilation.module.zero(type))
     return writer.constant(spv::OpConstantNull, value(type));
   for (const Value *part : subject->operands)
     operands.push_back(constant(part));
@@ -284,8 +276,8 @@ void TypeTable::annotate(Section &section, Words head, const SpirvAnnotation &an
   for (const std::string &text : annotation.strings)
     appendText(operands, text);
   if (!annotation.strings.empty())
-    context.features.requireExtension("SPV_GOOGLE_hlsl_functionality1", "a string decoration", loc,
-                                      Version::V1_4);
+    compilation.features.requireExtension("SPV_GOOGLE_hlsl_functionality1", "a string decoration", loc,
+                                          Version::V1_4);
   section.add(!annotation.strings.empty() ? withStrings
               : !annotation.ids.empty()   ? withIds
                                           : withLiterals,

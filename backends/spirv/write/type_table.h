@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/spirv/context.h"
+#include "backends/spirv/compilation.h"
 #include "backends/spirv/images.h"
 #include "backends/spirv/write/module_writer.h"
 
@@ -9,7 +9,7 @@ namespace hlslc::spirv {
 /// Declares the IR's types and constants on first use, with the capabilities that they need.
 class TypeTable {
 public:
-  TypeTable(Context &context, ModuleWriter &writer) : context(context), writer(writer) {}
+  TypeTable(Compilation &compilation, ModuleWriter &writer) : compilation(compilation), writer(writer) {}
 
   /// Where a missing capability is reported.
   ir::SourceLoc loc;
@@ -21,9 +21,7 @@ public:
   /// The pointee of a buffer view, as a type of its own that is decorated Block or BufferBlock.
   Id block(const ir::Type *view, spv::Decoration kind, bool isReadOnly, llvm::StringRef name);
   /// The type of a descriptor that is no buffer.
-  Id descriptor(const ir::ResourceAttributes &attributes, const ImageFormat &format, bool withSampler);
-  /// The format of an image whose declaration names none.
-  const ImageFormat &defaultFormat(const ir::ResourceAttributes &attributes, bool hasAtomics = false) const;
+  Id descriptor(const ir::ResourceAttributes &attributes, const ImageFormat &format);
   /// Requires what it takes to keep a `type` in `storage`.
   void requireStorage(const ir::Type *type, spv::StorageClass storage, bool isUniformBlock = false);
 
@@ -47,7 +45,7 @@ private:
   Id declareSpecConstant(const ir::Global &global);
   bool has16BitScalar(const ir::Type *type);
 
-  Context &context;
+  Compilation &compilation;
   ModuleWriter &writer;
   std::vector<Id> valueTypes;
   llvm::DenseMap<const ir::Value *, Id> constants;

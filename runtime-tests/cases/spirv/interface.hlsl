@@ -39,7 +39,7 @@ float4 main([[vk::location(1)]] float a : A,
 //! case locations overlap
 //! flags -T ps_6_0
 float4 main([[vk::location(1)]] float a[2] : A,
-            [[vk::location(2)]] float b : B) : SV_Target { //! error location #2 is already used by 'A'
+            [[vk::location(2)]] float b : B) : SV_Target { //! error this input overlaps 'A' at location 2
   return a[0] + b;
 }
 
@@ -106,7 +106,7 @@ void main(out uint reference : SV_StencilRef) { //! error add -fspv-extension=SP
 //! flags -T ps_6_0
 [[vk::ext_instruction(129)]] float addFloats(float a, int b);
 float4 main(float value : VALUE) : SV_Target {
-  return addFloats(value, 1); //! error the SPIR-V is invalid
+  return addFloats(value, 1); //! error spirv-val refuses the result
 }
 
 //! case source lines

@@ -3,9 +3,12 @@
 //! flags -T lib_6_6
 struct Payload { uint value; };
 
-//! case mesh operations in exported functions
+//! case mesh output in an exported function
 //! flags -fspv-target-env=universal1.5
 export void count() { SetMeshOutputCounts(1, 1); } //! error cannot call SetMeshOutputCounts
+
+//! case a launch in an exported function
+//! flags -fspv-target-env=universal1.5
 export void launch() {
   Payload payload = {1};
   DispatchMesh(1, 1, 1, payload); //! error cannot call DispatchMesh

@@ -1,4 +1,4 @@
-#include "backends/spirv/lower/inline_spirv.h"
+#include "backends/spirv/lower/lowerings.h"
 
 namespace hlslc::spirv {
 namespace {
@@ -17,7 +17,7 @@ struct Need {
   constexpr Need(uint32_t only, Capability capability) : Need(only, only, capability) {}
 };
 
-constexpr Need opcodeNeeds[] = {
+constexpr Need OpcodeNeeds[] = {
     {OpImageQuerySizeLod, OpImageQuerySamples, CapabilityImageQuery},
     {OpDPdxFine, OpFwidthCoarse, CapabilityDerivativeControl},
     {OpImageSparseSampleImplicitLod, OpImageSparseTexelsResident, CapabilitySparseResidency},
@@ -33,7 +33,7 @@ constexpr Need opcodeNeeds[] = {
     {OpReadClockKHR, CapabilityShaderClockKHR},
 };
 
-constexpr Need builtinNeeds[] = {
+constexpr Need BuiltinNeeds[] = {
     {BuiltInClipDistance, CapabilityClipDistance},
     {BuiltInCullDistance, CapabilityCullDistance},
     {BuiltInSampleId, BuiltInSamplePosition, CapabilitySampleRateShading},
@@ -51,20 +51,21 @@ constexpr Need builtinNeeds[] = {
     {BuiltInBaryCoordKHR, BuiltInBaryCoordNoPerspKHR, CapabilityFragmentBarycentricKHR},
 };
 
-constexpr Need decorationNeeds[] = {
+constexpr Need DecorationNeeds[] = {
     {DecorationSample, CapabilitySampleRateShading},
     {DecorationNonUniform, CapabilityShaderNonUniform},
     {DecorationPerVertexKHR, CapabilityFragmentBarycentricKHR},
 };
 
-constexpr Need modeNeeds[] = {
+constexpr Need ModeNeeds[] = {
     {ExecutionModePostDepthCoverage, CapabilitySampleMaskPostDepthCoverage},
     {ExecutionModeStencilRefReplacingEXT, CapabilityStencilExportEXT},
 };
 
 class InlineScan {
 public:
-  explicit InlineScan(Context &context) : module(context.module), features(context.features) {}
+  explicit InlineScan(Compilation &compilation)
+      : module(compilation.module), features(compilation.features) {}
 
   std::optional<SourceLoc> run() {
     features.declare(module.spirvCapabilities, module.spirvExtensions);
@@ -79,7 +80,7 @@ public:
     }
     for (const EntryPoint &entry : module.entryPoints) {
       for (const SpirvAnnotation &mode : entry.spirvExecutionModes)
-        use(modeNeeds, mode.kind, entry.loc);
+        use(ModeNeeds, mode.kind, entry.loc);
       if (!module.spirvCapabilities.empty())
         note(entry.loc);
     }
@@ -99,9 +100,9 @@ private:
   void scanDecorations(llvm::ArrayRef<SpirvAnnotation> decorations, SourceLoc loc) {
     for (const SpirvAnnotation &decoration : decorations) {
       if (decoration.kind == DecorationBuiltIn && !decoration.literals.empty())
-        use(builtinNeeds, decoration.literals[0], loc);
+        use(BuiltinNeeds, decoration.literals[0], loc);
       else
-        use(decorationNeeds, decoration.kind, loc);
+        use(DecorationNeeds, decoration.kind, loc);
     }
   }
 
@@ -115,7 +116,7 @@ private:
     scanDecorations(spelled.decorations, instruction->loc);
     llvm::StringRef set = spelled.extendedSet;
     if (set.empty())
-      use(opcodeNeeds, spelled.opcode, instruction->loc);
+      use(OpcodeNeeds, spelled.opcode, instruction->loc);
     else if (set.starts_with("NonSemantic."))
       features.requireExtension("SPV_KHR_non_semantic_info", set, instruction->loc,
                                 hlslc::spirv::Version::V1_6);
@@ -130,6 +131,6 @@ private:
 
 } // namespace
 
-std::optional<SourceLoc> declareInlineSpirv(Context &context) { return InlineScan(context).run(); }
+void declareInlineSpirv(Compilation &compilation) { compilation.inlineSpirv = InlineScan(compilation).run(); }
 
 } // namespace hlslc::spirv

@@ -89,15 +89,15 @@ private:
 
 } // namespace
 
-void placeInterlock(Context &context, Unit unit) {
-  InterlockPlacement placement(context.module);
-  if (unit.stage() != Stage::Pixel || !placement.findAccesses(unit.function.body))
+void placeInterlock(Compilation &compilation, StagedFunction staged) {
+  InterlockPlacement placement(compilation.module);
+  if (staged.stage() != Stage::Pixel || !placement.findAccesses(staged.function.body))
     return;
-  placement.place(unit.function.body, Phase::Before, false);
+  placement.place(staged.function.body, Phase::Before, false);
 
-  EntryPoint &entry = *unit.entry;
+  EntryPoint &entry = *staged.entry;
   auto use = [&](spv::Capability capability, spv::ExecutionMode mode) {
-    context.features.require(capability, entry.loc);
+    compilation.features.require(capability, entry.loc);
     addExecutionMode(entry, mode);
   };
   if (findBuiltinVariable(entry, spv::BuiltInShadingRateKHR))

@@ -13,8 +13,8 @@ void addStencilMode(EntryPoint &entry, ValuePromise promise, spv::ExecutionMode 
     addExecutionMode(entry, spv::ExecutionMode(unchanged + static_cast<uint32_t>(promise) - 1));
 }
 
-void addPixelModes(Context &context, EntryPoint &entry) {
-  Features &features = context.features;
+void addPixelModes(Compilation &compilation, EntryPoint &entry) {
+  Features &features = compilation.features;
   addExecutionMode(entry, spv::ExecutionModeOriginUpperLeft);
   if (entry.earlyDepthStencil || entry.postDepthCoverage)
     addExecutionMode(entry, spv::ExecutionModeEarlyFragmentTests);
@@ -38,6 +38,8 @@ void addPixelModes(Context &context, EntryPoint &entry) {
   for (const Global *global : entry.interface)
     for (const SignatureElement &element : global->interface.elements) {
       SystemValue value = element.systemValue;
+      if (value == SystemValue::StencilRef)
+        addExecutionMode(entry, spv::ExecutionModeStencilRefReplacingEXT);
       if (value != SystemValue::Depth && value != SystemValue::DepthGreaterEqual &&
           value != SystemValue::DepthLessEqual)
         continue;
@@ -48,8 +50,8 @@ void addPixelModes(Context &context, EntryPoint &entry) {
     }
 }
 
-void addTessellationModes(Context &context, EntryPoint &entry) {
-  context.features.require(spv::CapabilityTessellation, entry.loc);
+void addTessellationModes(Compilation &compilation, EntryPoint &entry) {
+  compilation.features.require(spv::CapabilityTessellation, entry.loc);
   switch (entry.domain) {
   case TessDomain::None: break;
   case TessDomain::Isoline: addExecutionMode(entry, spv::ExecutionModeIsolines); break;
@@ -69,7 +71,9 @@ void addTessellationModes(Context &context, EntryPoint &entry) {
     addExecutionMode(entry, spv::ExecutionModeSpacingFractionalEven);
     break;
   case TessPartitioning::Pow2:
-    context.diagnostics.error(entry.loc, "Vulkan has no 'pow2' partitioning");
+    compilation.diagnostics.error(
+        entry.loc,
+        "Vulkan has no 'pow2' partitioning; use 'integer', and round the factors up to powers of two");
     break;
   }
   switch (entry.tessOutput) {
@@ -100,8 +104,8 @@ void addOutputModes(EntryPoint &entry, spv::ExecutionMode lines, spv::ExecutionM
   addExecutionMode(entry, spv::ExecutionModeOutputVertices, {std::max(entry.maxVertices, 1u)});
 }
 
-void addStageModes(Context &context, EntryPoint &entry) {
-  Features &features = context.features;
+void addStageModes(Compilation &compilation, EntryPoint &entry) {
+  Features &features = compilation.features;
   if (hasThreadGroup(entry.stage) &&
       !findAnnotation(entry.spirvExecutionModes, spv::ExecutionModeLocalSizeId))
     addExecutionMode(entry, spv::ExecutionModeLocalSize, entry.threadGroupSize);
@@ -113,9 +117,9 @@ void addStageModes(Context &context, EntryPoint &entry) {
                      entry.loc);
 
   if (entry.stage == Stage::Pixel) {
-    addPixelModes(context, entry);
+    addPixelModes(compilation, entry);
   } else if (entry.stage == Stage::Hull || entry.stage == Stage::Domain) {
-    addTessellationModes(context, entry);
+    addTessellationModes(compilation, entry);
   } else if (entry.stage == Stage::Geometry) {
     features.require(spv::CapabilityGeometry, entry.loc);
     addExecutionMode(entry, inputMode(entry.inputPrimitive));
@@ -127,20 +131,65 @@ void addStageModes(Context &context, EntryPoint &entry) {
   }
 }
 
+/// Vulkan forbids the mode where a ray-tracing call may move the invocation to another subgroup.
+void addReconvergence(Compilation &compilation, EntryPoint &entry) {
+  const Value *call = nullptr;
+  if (isRayStage(entry.stage))
+    forEachInstruction(entry.function->body, [&](const Value *instruction) {
+      if (!call && (instruction->is(Op::TraceRay) || instruction->is(Op::CallShader) ||
+                    instruction->is(Op::ReportHit)))
+        call = instruction;
+    });
+  if (call)
+    return compilation.diagnostics.warning(
+        call->loc, "vk-ignored-features",
+        "this call may regroup the wave, so Vulkan allows its shader no maximal reconvergence");
+  compilation.features.requireExtension("SPV_KHR_maximal_reconvergence", "maximal reconvergence", entry.loc);
+  addExecutionMode(entry, ExecutionModeMaximallyReconverges);
+}
+
+/// Without this mode, a driver may assume that no float is NaN, infinite or a negative zero. Each width is a
+/// device property of its own, so only those in use are named.
+void addStrictFloats(Compilation &compilation, EntryPoint &entry) {
+  uint32_t widths = 0;
+  for (const Function *function : {entry.function, entry.patchConstantFunction})
+    if (function)
+      forEachInstruction(function->body, [&](const Value *instruction) {
+        if (instruction->type->isFloat())
+          widths |= bitWidth(instruction->type->scalar);
+      });
+  if (widths && compilation.options.version() < Version::V1_4 &&
+      !compilation.features.allows("SPV_KHR_float_controls"))
+    return compilation.diagnostics.warning(entry.loc, "vk-ignored-features",
+                                           "the driver may lose NaN and infinity in spite of -Gis; add "
+                                           "-fspv-extension=SPV_KHR_float_controls to keep them");
+  for (uint32_t width : {16, 32, 64}) {
+    auto isDeclared = [&](const SpirvAnnotation &mode) {
+      return mode.kind == spv::ExecutionModeSignedZeroInfNanPreserve &&
+             llvm::is_contained(mode.literals, width);
+    };
+    if (!(widths & width) || llvm::any_of(entry.spirvExecutionModes, isDeclared))
+      continue;
+    compilation.features.require(spv::CapabilitySignedZeroInfNanPreserve, entry.loc);
+    entry.spirvExecutionModes.push_back(
+        {.kind = spv::ExecutionModeSignedZeroInfNanPreserve, .literals = {width}});
+  }
+}
+
 } // namespace
 
-void addExecutionModes(Context &context, EntryPoint &entry) {
-  Features &features = context.features;
-  addStageModes(context, entry);
-  if (context.options.maximalReconvergence || entry.waveOpsIncludeHelperLanes) {
-    features.requireExtension("SPV_KHR_maximal_reconvergence", "maximal reconvergence", entry.loc);
-    addExecutionMode(entry, ExecutionModeMaximallyReconverges);
-  }
+void addExecutionModes(Compilation &compilation, EntryPoint &entry) {
+  Features &features = compilation.features;
+  addStageModes(compilation, entry);
+  if (compilation.options.maximalReconvergence || entry.waveOpsIncludeHelperLanes)
+    addReconvergence(compilation, entry);
+  if (compilation.module.options.ieeeStrict)
+    addStrictFloats(compilation, entry);
   if (entry.waveOpsIncludeHelperLanes && entry.stage == Stage::Pixel) {
     features.require(CapabilityQuadControl, entry.loc);
     addExecutionMode(entry, ExecutionModeRequireFullQuads);
   }
-  if (DenormalMode mode = context.module.options.denormals; mode != DenormalMode::Any) {
+  if (DenormalMode mode = compilation.module.options.denormals; mode != DenormalMode::Any) {
     bool preserves = mode == DenormalMode::Preserve;
     features.require(preserves ? spv::CapabilityDenormPreserve : spv::CapabilityDenormFlushToZero, entry.loc);
     addExecutionMode(

@@ -1,0 +1,72 @@
+#include "backends/spirv/lower/lowerings.h"
+#include "ir/passes/lowerings.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::spirv {
+namespace {
+
+using namespace ir;
+
+bool isFloatVectorOrMatrix(const Value *value) {
+  return value->type->isProperMatrix() || (value->type->isVector() && value->type->isFloat());
+}
+
+/// Whether two constants are in order in every component, and if `strictly`, differ.
+bool areOrdered(Value *low, Value *high, bool strictly) {
+  if (low->is(Op::ConstantComposite) && high->is(Op::ConstantComposite))
+    return llvm::equal(low->operands, high->operands,
+                       [&](Value *a, Value *b) { return areOrdered(a, b, strictly); });
+  if (!low->is(Op::Constant) || !high->is(Op::Constant))
+    return false;
+  if (low->type->isFloat())
+    return strictly ? low->floatValue() < high->floatValue() : low->floatValue() <= high->floatValue();
+  return low->type->isSigned() ? low->intValue() <= high->intValue() : low->bits <= high->bits;
+}
+
+/// These are one instruction each, but NoContraction does not reach the steps within it, and most need not
+/// keep NaN.
+constexpr OpSet Compound = {Op::Mad,     Op::Sign,    Op::Lerp,        Op::Step,      Op::SmoothStep,
+                            Op::Dot,     Op::Length,  Op::Distance,    Op::Normalize, Op::Cross,
+                            Op::Reflect, Op::Refract, Op::FaceForward, Op::MatMul,    Op::Determinant};
+
+} // namespace
+
+bool isNative(const Prototype &op) {
+  const Type *first = op.operands.empty() ? op.type : op.operands[0]->type;
+  if ((op.flags & FlagPrecise) && first->isFloat() && Compound.contains(op.op))
+    return false;
+  switch (op.op) {
+  // GLSL.std.450 leaves these undefined if the bounds cross.
+  case Op::Clamp: return areOrdered(op.operands[1], op.operands[2], false);
+  case Op::SmoothStep: return areOrdered(op.operands[0], op.operands[1], true);
+  case Op::IsFinite:
+  case Op::IsNormal:
+  case Op::Dot4Add:
+  case Op::Dot2Add:
+  case Op::Msad:
+  case Op::Pack8:
+  case Op::Unpack8: return false;
+  case Op::Mad: return first->isFloat();
+  case Op::Sign:
+  case Op::Abs: return first->isFloat() || first->isSigned();
+  case Op::Any:
+  case Op::All: return first->isVector();
+  case Op::Dot:
+  case Op::Cross: return first->isVector() && first->isFloat();
+  case Op::MatMul: return isFloatVectorOrMatrix(op.operands[0]) && isFloatVectorOrMatrix(op.operands[1]);
+  case Op::Transpose:
+  case Op::Determinant: return first->isProperMatrix();
+  case Op::CountBits:
+  case Op::ReverseBits:
+  case Op::FirstBitLow:
+  case Op::FirstBitHigh: return bitWidth(first->scalar) == 32;
+  default: return true;
+  }
+}
+
+void expandOps(Compilation &compilation, StagedFunction staged) {
+  ir::expandOps(compilation.module, staged.function, isNative);
+}
+
+} // namespace hlslc::spirv

@@ -1,0 +1,153 @@
+#include "backends/spirv/images.h"
+#include "backends/spirv/lower/lowerings.h"
+#include "backends/spirv/target_ops.h"
+#include "ir/core/address.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+// A driver may assume that memory stays as it is between barriers, and so load once what a loop polls:
+//
+//   while (flag == 0) {}        becomes        if (flag == 0) while (true) {}
+//
+// Volatile forbids that. Every load of globallycoherent memory in a loop gets it. Groupshared memory is read
+// in loops all the time, so there it is kept for loads that the loop may be waiting on.
+
+namespace hlslc::spirv {
+namespace {
+
+using namespace ir;
+
+bool isSharedLoad(const Value *instruction) {
+  return instruction->is(Op::Load) && instruction->operand(0)->type->space == Space::Workgroup;
+}
+
+/// Finds out whether a loop tests, or keeps for its next turn, what it loads from one fixed groupshared
+/// address. A bound, as in `i < count`, is no such test, as it is mixed with what the loop itself changes.
+class PollFinder {
+public:
+  explicit PollFinder(const Construct &loop) {
+    for (const Region *region : loop.regions)
+      scan(*region);
+  }
+
+  /// The loads that have to be repeated.
+  llvm::ArrayRef<Value *> polls() const {
+    return waits && !hasBarrier ? llvm::ArrayRef(fixedLoads) : llvm::ArrayRef<Value *>();
+  }
+
+private:
+  /// The later kinds win where they are combined.
+  enum class Source : uint8_t { Fixed, Polled, Turn };
+
+  void scan(const Region &region) {
+    for (const Value *param : region.params)
+      sources[param] = Source::Turn;
+    for (Value *instruction : region) {
+      hasBarrier |= isTargetOp(instruction, spv::OpControlBarrier);
+      Source source = Source::Fixed;
+      for (const Value *operand : instruction->operands) {
+        Source own = sources.lookup(operand);
+        waits |= own == Source::Polled && (isControl(instruction->effect()) || operand->type->isBool());
+        source = std::max(source, own);
+      }
+      if (isSharedLoad(instruction) && source != Source::Turn) {
+        source = Source::Polled;
+        fixedLoads.push_back(instruction);
+      }
+      if (source != Source::Fixed)
+        sources[instruction] = source;
+      if (const Construct *construct = instruction->asConstruct())
+        scanWithin(*construct);
+    }
+  }
+
+  /// An inner loop is judged by itself.
+  void scanWithin(const Construct &construct) {
+    for (const Value *result : construct.results)
+      sources[result] = Source::Turn;
+    if (!construct.is(Op::Loop))
+      for (const Region *region : construct.regions)
+        scan(*region);
+  }
+
+  llvm::SmallDenseMap<const Value *, Source, 32> sources;
+  Values fixedLoads;
+  bool waits = false;
+  bool hasBarrier = false;
+};
+
+class AccessQualifier {
+public:
+  explicit AccessQualifier(Compilation &compilation)
+      : compilation(compilation), module(compilation.module),
+        hasSharedMemory(llvm::any_of(
+            module.globals, [](const Global *global) { return global->space() == Space::Workgroup; })) {}
+
+  bool isNeeded() const {
+    return compilation.features.usesVulkanMemoryModel() ||
+           (module.mayHave({Op::Loop}) &&
+            (hasSharedMemory || module.mayHave({Op::HeapHandle}) ||
+             llvm::any_of(module.globals, [](const Global *global) { return global->resource.coherent; })));
+  }
+
+  void visit(const Region &region, bool inLoop) {
+    for (Value *instruction : region) {
+      if (instruction->is(Op::Load) || instruction->is(Op::Store))
+        qualify(instruction, inLoop);
+      const Construct *construct = instruction->asConstruct();
+      if (!construct)
+        continue;
+      if (construct->is(Op::Loop) && hasSharedMemory)
+        polls.insert_range(PollFinder(*construct).polls());
+      for (const Region *inner : construct->regions)
+        visit(*inner, inLoop || construct->is(Op::Loop));
+    }
+  }
+
+private:
+  void qualify(Value *access, bool inLoop) {
+    Space space = access->operand(0)->type->space;
+    if (space != Space::Workgroup && space != Space::Buffer)
+      return;
+    Value *root = rootOf(access->operand(0));
+    Value *handle = isTargetOp(root, OpBufferView) ? root->operand(0) : nullptr;
+    bool isLoad = access->is(Op::Load);
+    uint32_t mask = 0;
+    Value *scope = nullptr;
+    if (isLoad && inLoop && (handle ? isGloballyCoherent(handle) : polls.contains(access)))
+      mask |= spv::MemoryAccessVolatileMask;
+    bool isShared = root->is(Op::Global) && storageOf(*root->asGlobal()) == spv::StorageClassWorkgroup;
+    if (compilation.features.usesVulkanMemoryModel() && (handle || isShared)) {
+      mask |= spv::MemoryAccessNonPrivatePointerMask;
+      if (isShared || isCoherent(handle)) {
+        mask |= isLoad ? spv::MemoryAccessMakePointerVisibleMask : spv::MemoryAccessMakePointerAvailableMask;
+        scope = module.uint32(isShared ? spv::ScopeWorkgroup : compilation.deviceScope());
+      }
+    }
+    if (!mask)
+      return;
+    Values operands(access->operands);
+    uint64_t literals = literalAt(operands.size());
+    operands.push_back(module.uint32(mask));
+    if (scope)
+      operands.push_back(scope);
+    module.setOperands(access, operands);
+    become(module, access, isLoad ? spv::OpLoad : spv::OpStore, literals);
+    access->targetEffect = isLoad ? Effect::Volatile : Effect::Write;
+  }
+
+  Compilation &compilation;
+  Module &module;
+  bool hasSharedMemory;
+  llvm::SmallDenseSet<const Value *> polls;
+};
+
+} // namespace
+
+void qualifyAccesses(Compilation &compilation, StagedFunction staged) {
+  if (AccessQualifier qualifier(compilation); qualifier.isNeeded())
+    qualifier.visit(staged.function.body, false);
+}
+
+} // namespace hlslc::spirv
