@@ -81,11 +81,11 @@ TEST_CASE("large types") {
   checkRefused(shader("", "float many[1000000000]; many[id] = x; x = many[0];"), "limit of 16777216");
   checkRefused(shader("struct S0 { float a; };" + series("struct S{0} {{ S{1} a, b; }};", 40), ""),
                "limit of 16777216");
-  checkRefused(shader("", "float many[5000000]; many[id] = x; x = many[0];"), "4194304 scalars");
-  checkRefused(shader("struct S { float a[5000000]; };", "x = ((S)x).a[id];"), "4194304 scalars");
-  checkRefused(shader("", "RayQuery<0> queries[70000];"), "limit of 65536");
-  checkRefused(shader("struct S { Texture2D t; }; S all[70000];", "x = all[0].t[id.xx].x;"),
-               "limit of 65536 resources");
+  checkRefused(shader("", "float many[16000000]; many[id] = x; x = many[0];"), "limit of 1024 MiB");
+  checkRefused(shader("struct S { float a[16000000]; };", "x = ((S)x).a[id];"), "limit of 1024 MiB");
+  checkRefused(shader("", "RayQuery<0> queries[9000000];"), "limit of 1024 MiB");
+  checkRefused(shader("struct S { Texture2D t; }; S all[9000000];", "x = all[0].t[id.xx].x;"),
+               "limit of 1024 MiB");
   checkRefused(shader("cbuffer C { float far : packoffset(c200000000); };", "x = far;"), "2147483647 bytes");
 }
 
@@ -94,18 +94,16 @@ TEST_CASE("structs that double, and are used many times") {
     return "struct S0 {" + leaf + "};" + series("struct S{0} {{ S{1} a, b; }};", levels);
   };
   checkCompiles(shader(doubling("Texture2D t;", 22), series("{{ S22 s; }}", 1000)));
-  checkRefused(shader(doubling("Texture2D t;", 10) + series("S10 s{0};", 100), ""),
-               "limit of 65536 resources");
-  checkRefused(shader(doubling("RayQuery<0> q;", 15), series("{{ S15 s; }}", 1000)),
-               "limit of 3000000 instructions");
-  checkRefused(shader(doubling("precise float f;", 21), "S21 s, t;" + series("s = t;", 100)),
-               "limit of 3000000 instructions");
+  checkRefused(shader(doubling("Texture2D t;", 10) + series("S10 s{0};", 1000), ""), "limit of 1024 MiB");
+  checkRefused(shader(doubling("RayQuery<0> q;", 15), series("{{ S15 s; }}", 1000)), "limit of 1024 MiB");
+  checkRefused(shader(doubling("precise float f;", 21), "S21 s;" + series("s = (S21)x;", 100)),
+               "limit of 1024 MiB");
 }
 
 TEST_CASE("a long default argument that is used many times") {
   checkRefused(shader("float f(float a = 0" + series("+ data[{0}]", 4000) + ") { return a; }",
                       series("x += f();", 20'000)),
-               "limit of 3000000 instructions");
+               "limit of 1024 MiB");
 }
 
 TEST_CASE("constants that name one another") {
@@ -117,8 +115,6 @@ TEST_CASE("constants that name one another") {
 
 TEST_CASE("long names") {
   checkRefused(shader("", "float " + std::string(5000, 'n') + ";"), "limit of 4096 bytes");
-  checkRefused(shader("struct S { Texture2D " + std::string(2000, 'n') + "; }; S s;", ""),
-               "limit of 1024 bytes");
   checkRefused(shader("#define TEXT(a) #a\n#define QUOTE(a) TEXT(a)",
                       "printf(" + series("QUOTE(", 40) + "q" + std::string(40, ')') + ");"),
                "limit of 65535 bytes");
@@ -131,12 +127,12 @@ TEST_CASE("mangled names that double") {
   };
   CHECK(errorsOf(exported("typedef P<T{1}, T{1}> T{0};"), "dxil", "lib_6_5") == "");
   CHECK(errorsOf(exported("typedef P<T{1}, P<T{1}, int> > T{0};"), "dxil", "lib_6_5")
-            .find("limit of 4096 bytes") != std::string::npos);
+            .find("limit of 1024 MiB") != std::string::npos);
 }
 
 TEST_CASE("aggregates that are cast or copied many times") {
   checkRefused(shader("", series("float a{0}[65000] = (float[65000])x; x = a{0}[id];", 200)),
-               "limit of 10000000 elements");
+               "limit of 1024 MiB");
   checkRefused(
       shader("", "float a[60000], b[60000];" + series("b = a; b[{0}] = x; a = b;", 200) + "x = a[5];"),
       "limit of 1024 MiB");

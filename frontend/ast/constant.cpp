@@ -1,6 +1,7 @@
 #include "frontend/ast/constant.h"
 
 #include "frontend/ast/leaves.h"
+#include "ir/evaluate/scalar_arithmetic.h"
 
 #include <llvm/ADT/APFloat.h>
 
@@ -8,7 +9,6 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace hlslc::ast {
 namespace {
@@ -38,36 +38,12 @@ ScalarValue round(double value, ScalarKind kind) {
   return {.real = half.convertToDouble()};
 }
 
-/// Out of range, Direct3D clamps, and NaN gives 0.
-ScalarValue truncate(double value, ScalarKind kind) {
+/// The IR's kind that computes as the integer or bool `kind` does here.
+ir::ScalarKind foldedInteger(ScalarKind kind) {
   unsigned width = foldedWidth(kind);
-  if (std::isnan(value))
-    return {.integer = 0};
-  if (isUnsigned(kind))
-    return wrap(value <= 0 ? 0 : value >= std::ldexp(1.0, int(width)) ? UINT64_MAX : uint64_t(value), kind);
-  double bound = std::ldexp(1.0, int(width) - 1);
-  if (value >= bound || value <= -bound)
-    return {.integer = value > 0 ? llvm::maxIntN(width) : llvm::minIntN(width)};
-  return {.integer = int64_t(value)};
-}
-
-template <typename Number>
-ScalarValue compare(BinaryOp op, Number a, Number b) {
-  bool result = op == BinaryOp::Less           ? a < b
-                : op == BinaryOp::Greater      ? a > b
-                : op == BinaryOp::LessEqual    ? a <= b
-                : op == BinaryOp::GreaterEqual ? a >= b
-                : op == BinaryOp::Equal        ? a == b
-                                               : a != b;
-  return {.integer = result};
-}
-
-double foldReal(BinaryOp op, double a, double b) {
-  return op == BinaryOp::Add   ? a + b
-         : op == BinaryOp::Sub ? a - b
-         : op == BinaryOp::Mul ? a * b
-         : op == BinaryOp::Div ? a / b
-                               : std::fmod(a, b);
+  if (isUnsigned(kind) || kind == ScalarKind::Bool)
+    return ir::unsignedKind(width);
+  return width == 16 ? ir::ScalarKind::I16 : width == 32 ? ir::ScalarKind::I32 : ir::ScalarKind::I64;
 }
 
 /// What the leaf holds once `value` is stored in it.
@@ -280,7 +256,7 @@ ScalarValue convertScalar(ScalarValue value, ScalarKind from, ScalarKind to) {
   if (to == ScalarKind::Bool)
     return {.integer = isFloat(from) ? value.real != 0 : value.integer != 0};
   if (isFloat(from))
-    return isFloat(to) ? round(value.real, to) : truncate(value.real, to);
+    return isFloat(to) ? round(value.real, to) : wrap(ir::floatToInteger(value.real, foldedInteger(to)), to);
   if (!isFloat(to))
     return wrap(value.integer, to);
   // Going through double would round a 64-bit integer twice.
@@ -289,49 +265,51 @@ ScalarValue convertScalar(ScalarValue value, ScalarKind from, ScalarKind to) {
   return round(isUnsigned(from) ? double(uint64_t(value.integer)) : double(value.integer), to);
 }
 
-ScalarValue foldUnary(UnaryOp op, ScalarKind kind, ScalarValue operand) {
+ir::Op opFor(BinaryOp op) {
+  using enum BinaryOp;
   switch (op) {
-  case UnaryOp::Negate:
-    return isFloat(kind) ? ScalarValue{.real = -operand.real} : wrap(0 - uint64_t(operand.integer), kind);
-  case UnaryOp::BitNot: return wrap(~uint64_t(operand.integer), kind);
-  case UnaryOp::LogicalNot: break;
+  case Add: return ir::Op::Add;
+  case Sub: return ir::Op::Sub;
+  case Mul: return ir::Op::Mul;
+  case Div: return ir::Op::Div;
+  case Rem: return ir::Op::Rem;
+  case Shl: return ir::Op::Shl;
+  case Shr: return ir::Op::Shr;
+  case LogicalAnd:
+  case BitAnd: return ir::Op::And;
+  case LogicalOr:
+  case BitOr: return ir::Op::Or;
+  case BitXor: return ir::Op::Xor;
+  case Less: return ir::Op::Less;
+  case Greater: return ir::Op::Greater;
+  case LessEqual: return ir::Op::LessEqual;
+  case GreaterEqual: return ir::Op::GreaterEqual;
+  case Equal: return ir::Op::Equal;
+  case NotEqual: break;
   }
-  return {.integer = !operand.integer};
+  return ir::Op::NotEqual;
+}
+
+std::optional<ScalarValue> foldOp(ir::Op op, ScalarKind kind, ScalarValue a, ScalarValue b) {
+  if (isFloat(kind)) {
+    std::optional<double> real = ir::floatResult(op, a.real, b.real);
+    return real ? std::optional(round(*real, kind)) : std::nullopt;
+  }
+  std::optional<uint64_t> bits = ir::integerResult(op, foldedInteger(kind), a.integer, b.integer);
+  return bits ? std::optional(wrap(*bits, kind)) : std::nullopt;
+}
+
+ScalarValue foldUnary(UnaryOp op, ScalarKind kind, ScalarValue operand) {
+  if (op == UnaryOp::LogicalNot)
+    return {.integer = operand.integer == 0};
+  return foldOp(op == UnaryOp::Negate ? ir::Op::Neg : ir::Op::Not, kind, operand, operand).value_or(operand);
 }
 
 std::optional<ScalarValue> foldBinary(BinaryOp op, ScalarKind kind, ScalarValue lhs, ScalarValue rhs) {
-  if (isFloat(kind))
-    return isComparison(op) ? compare(op, lhs.real, rhs.real) : round(foldReal(op, lhs.real, rhs.real), kind);
-  uint64_t a = lhs.integer, b = rhs.integer;
-  unsigned shift = b & (foldedWidth(kind) - 1);
-  switch (op) {
-  case BinaryOp::Add: return wrap(a + b, kind);
-  case BinaryOp::Sub: return wrap(a - b, kind);
-  case BinaryOp::Mul: return wrap(a * b, kind);
-  case BinaryOp::Div:
-  case BinaryOp::Rem:
-    if (b == 0)
-      return std::nullopt;
-    if (isUnsigned(kind))
-      return wrap(op == BinaryOp::Div ? a / b : a % b, kind);
-    if (rhs.integer == -1)
-      return wrap(op == BinaryOp::Div ? 0 - a : 0, kind);
-    return wrap(op == BinaryOp::Div ? lhs.integer / rhs.integer : lhs.integer % rhs.integer, kind);
-  case BinaryOp::Shl: return wrap(a << shift, kind);
-  case BinaryOp::Shr: return wrap(isUnsigned(kind) ? a >> shift : uint64_t(lhs.integer >> shift), kind);
-  case BinaryOp::BitAnd:
-  case BinaryOp::LogicalAnd: return wrap(a & b, kind);
-  case BinaryOp::BitOr:
-  case BinaryOp::LogicalOr: return wrap(a | b, kind);
-  case BinaryOp::BitXor: return wrap(a ^ b, kind);
-  case BinaryOp::Less:
-  case BinaryOp::Greater:
-  case BinaryOp::LessEqual:
-  case BinaryOp::GreaterEqual:
-  case BinaryOp::Equal:
-  case BinaryOp::NotEqual: break;
-  }
-  return isUnsigned(kind) ? compare(op, a, b) : compare(op, lhs.integer, rhs.integer);
+  if (!isFloat(kind) && (op == BinaryOp::Div || op == BinaryOp::Rem) && rhs.integer == 0)
+    return std::nullopt;
+  std::optional<ScalarValue> result = foldOp(opFor(op), kind, lhs, rhs);
+  return result && isComparison(op) ? convertScalar(*result, kind, ScalarKind::Bool) : result;
 }
 
 bool evaluate(const Expr *expr, llvm::SmallVectorImpl<ScalarValue> &leaves) {

@@ -3,6 +3,7 @@
 
 #include "frontend/ast/expr.h"
 #include "ir/support/meter.h"
+#include "ir/core/ops.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
@@ -11,6 +12,10 @@ namespace hlslc::ast {
 
 /// Wraps or rounds as the conversion would at run time.
 ScalarValue convertScalar(ScalarValue value, ScalarKind from, ScalarKind to);
+ir::Op opFor(BinaryOp op);
+/// What the IR's evaluator gives, in `kind`; a literal kind has 64 bits. Nothing for an op that it leaves to
+/// run.
+std::optional<ScalarValue> foldOp(ir::Op op, ScalarKind kind, ScalarValue a, ScalarValue b);
 ScalarValue foldUnary(UnaryOp op, ScalarKind kind, ScalarValue operand);
 /// `kind` is that of the operands. Nothing for an integer division by zero.
 std::optional<ScalarValue> foldBinary(BinaryOp op, ScalarKind kind, ScalarValue lhs, ScalarValue rhs);

@@ -3,8 +3,8 @@
 // the rest.
 #include "frontend/ast/constant.h"
 #include "frontend/intrinsics/table.h"
+#include "ir/evaluate/scalar_arithmetic.h"
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numbers>
@@ -14,66 +14,38 @@ namespace {
 
 using ast::ScalarKind;
 using ast::ScalarValue;
+using ir::Op;
 
-double saturate(double x) { return std::fmin(std::fmax(x, 0.0), 1.0); }
-double smoothStep(double t) { return t * t * (3 - 2 * t); }
-
-struct RealFunction {
+/// The functions that are no single op of the evaluator's.
+struct Formula {
   llvm::StringLiteral name;
   double (*compute)(double, double, double);
 };
 
-#define REAL_FUNCTION(name, expression)                                                                      \
-  {name, [](double x, double y, double z) -> double { return expression; }}
-constexpr RealFunction RealFunctions[] = {
-    REAL_FUNCTION("abs", std::fabs(x)),
-    REAL_FUNCTION("acos", std::acos(x)),
-    REAL_FUNCTION("asin", std::asin(x)),
-    REAL_FUNCTION("atan", std::atan(x)),
-    REAL_FUNCTION("atan2", std::atan2(x, y)),
-    REAL_FUNCTION("ceil", std::ceil(x)),
-    REAL_FUNCTION("cos", std::cos(x)),
-    REAL_FUNCTION("cosh", std::cosh(x)),
-    REAL_FUNCTION("degrees", (180 / std::numbers::pi) * x),
-    REAL_FUNCTION("exp", std::exp(x)),
-    REAL_FUNCTION("exp2", std::exp2(x)),
-    REAL_FUNCTION("floor", std::floor(x)),
-    REAL_FUNCTION("fmod", std::fmod(x, y)),
-    REAL_FUNCTION("frac", x - std::floor(x)),
-    REAL_FUNCTION("lerp", x + z * (y - x)),
-    REAL_FUNCTION("log", std::log(x)),
-    REAL_FUNCTION("log10", std::log10(x)),
-    REAL_FUNCTION("log2", std::log2(x)),
-    REAL_FUNCTION("mad", (x * y) + z),
-    REAL_FUNCTION("pow", std::pow(x, y)),
-    REAL_FUNCTION("radians", (std::numbers::pi / 180) * x),
-    REAL_FUNCTION("rcp", 1 / x),
-    REAL_FUNCTION("round", std::nearbyint(x)),
-    REAL_FUNCTION("rsqrt", 1 / std::sqrt(x)),
-    REAL_FUNCTION("saturate", saturate(x)),
-    REAL_FUNCTION("sin", std::sin(x)),
-    REAL_FUNCTION("sinh", std::sinh(x)),
-    REAL_FUNCTION("smoothstep", smoothStep(saturate((z - x) / (y - x)))),
-    REAL_FUNCTION("sqrt", std::sqrt(x)),
-    REAL_FUNCTION("step", y < x ? 0 : 1),
-    REAL_FUNCTION("tan", std::tan(x)),
-    REAL_FUNCTION("tanh", std::tanh(x)),
-    REAL_FUNCTION("trunc", std::trunc(x)),
-};
-#undef REAL_FUNCTION
-
-ScalarValue extreme(bool greatest, ScalarKind kind, ScalarValue a, ScalarValue b) {
-  if (ast::isFloat(kind))
-    return {.real = greatest ? std::fmax(a.real, b.real) : std::fmin(a.real, b.real)};
-  bool less = ast::isUnsigned(kind) ? uint64_t(a.integer) < uint64_t(b.integer) : a.integer < b.integer;
-  return less == greatest ? b : a;
+double smoothStep(double low, double high, double x) {
+  double t = ir::floatResult(Op::Saturate, (x - low) / (high - low), 0).value_or(0);
+  return t * t * (3 - 2 * t);
 }
+
+constexpr Formula Formulas[] = {
+    {"degrees", [](double x, double, double) { return (180 / std::numbers::pi) * x; }},
+    {"lerp", [](double x, double y, double s) { return x + s * (y - x); }},
+    {"log10", [](double x, double, double) { return std::log10(x); }},
+    {"mad", [](double x, double y, double z) { return (x * y) + z; }},
+    {"radians", [](double x, double, double) { return (std::numbers::pi / 180) * x; }},
+    {"rcp", [](double x, double, double) { return 1 / x; }},
+    {"smoothstep", smoothStep},
+    {"step", [](double edge, double x, double) { return x < edge ? 0.0 : 1.0; }},
+};
 
 } // namespace
 
-std::optional<ScalarValue> fold(llvm::StringRef name, ScalarKind kind,
+std::optional<ScalarValue> fold(const Intrinsic &row, ScalarKind kind,
                                 llvm::ArrayRef<const ast::Expr *> args) {
-  bool isConstantExpression = name == "min" || name == "max" || (name == "asuint" && args.size() == 1);
+  Op op = row.lowering.op;
+  bool isExtreme = row.name == "min" || row.name == "max",
+       isBitcast = row.name == "asuint" && args.size() == 1;
+  bool isConstantExpression = isExtreme || isBitcast;
   if (args.size() > 3 || (!ast::isLiteral(kind) && !isConstantExpression))
     return std::nullopt;
   llvm::SmallVector<ScalarValue, 3> values;
@@ -84,20 +56,21 @@ std::optional<ScalarValue> fold(llvm::StringRef name, ScalarKind kind,
   }
   values.resize(3);
 
-  if (name == "min" || name == "max")
-    return extreme(name == "max", kind, values[0], values[1]);
-  if (name == "clamp")
-    return extreme(false, kind, extreme(true, kind, values[0], values[1]), values[2]);
-  if (name == "asuint")
+  if (isBitcast)
     return ScalarValue{ast::isFloat(kind) ? std::bit_cast<uint32_t>(float(values[0].real))
                                           : uint32_t(values[0].integer)};
-  if (kind == ScalarKind::LiteralInt && name == "abs")
-    return extreme(true, kind, values[0], ast::foldUnary(ast::UnaryOp::Negate, kind, values[0]));
-  if (kind == ScalarKind::LiteralFloat)
-    for (const RealFunction &function : RealFunctions)
-      if (function.name == name)
-        return ScalarValue{.real = function.compute(values[0].real, values[1].real, values[2].real)};
-  return std::nullopt;
+  if (op == Op::Clamp)
+    return ast::foldOp(Op::Min, kind, ast::foldOp(Op::Max, kind, values[0], values[1]).value_or(values[0]),
+                       values[2]);
+  if (isExtreme || op == Op::Abs)
+    return ast::foldOp(op, kind, values[0], values[1]);
+  if (kind != ScalarKind::LiteralFloat || row.signature.result.source != Source::Generic ||
+      opInfo(op).effect != ir::Effect::Pure)
+    return std::nullopt;
+  for (const Formula &formula : Formulas)
+    if (formula.name == row.name)
+      return ScalarValue{.real = formula.compute(values[0].real, values[1].real, values[2].real)};
+  return ast::foldOp(op, kind, values[0], values[1]);
 }
 
 } // namespace hlslc::intrinsics

@@ -69,6 +69,14 @@ enum class ObjectKind : uint8_t {
   ExtType,          ///< <id>
 };
 
+constexpr bool isStream(ObjectKind kind) {
+  return kind == ObjectKind::PointStream || kind == ObjectKind::LineStream ||
+         kind == ObjectKind::TriangleStream;
+}
+constexpr bool isPatch(ObjectKind kind) {
+  return kind == ObjectKind::InputPatch || kind == ObjectKind::OutputPatch;
+}
+
 ObjectKind objectKind(const ast::Type *object);
 inline bool isObject(const ast::Type *type, ObjectKind kind) {
   return type->isObject() && objectKind(type) == kind;
@@ -76,6 +84,9 @@ inline bool isObject(const ast::Type *type, ObjectKind kind) {
 inline bool isResource(const ast::Type *type) {
   return type->isObject() && objectKind(type) <= ObjectKind::ComparisonSampler;
 }
+/// Whether it is a geometry shader's output stream.
+inline bool isStream(const ast::Type *type) { return type->isObject() && isStream(objectKind(type)); }
+inline bool isPatch(const ast::Type *type) { return type->isObject() && isPatch(objectKind(type)); }
 /// The name of every resource type; those of `vk::` have that prefix.
 std::vector<llvm::StringRef> resourceTypeNames();
 /// Whether it is an unordered access view, and so may be `globallycoherent`.

@@ -147,7 +147,7 @@ Value *emitAddUint64(const Site &site) {
 
 bool checkAddUint64(const Candidate &candidate) {
   return candidate.call.result->columns % 2 == 0 ||
-         candidate.refuse("AddUint64 can only be applied to uint2 and uint4 operands");
+         candidate.refuse("'AddUint64' adds pairs of low and high words, so give it vectors of 2 or 4");
 }
 
 Value *emitSplitDouble(const Site &site) {
@@ -214,7 +214,7 @@ constexpr Intrinsic Rows[] = {
     {"log", FloatUnary, Op::Log},
     {"log2", FloatUnary, Op::Log2},
     {"log10", FloatUnary, emitLog10},
-    {"pow", FloatBinary, emitPow},
+    {"pow", FloatBinary, {emitPow, Op::Pow}},
     {"sin", FloatUnary, Op::Sin},
     {"cos", FloatUnary, Op::Cos},
     {"sincos", {Floats, "void(T<*>, out T<*>, out T<*>)"}, emitSinCos},

@@ -165,9 +165,15 @@ std::optional<Failure> checkElement(const ObjectInfo &object, const Type *elemen
 
 std::optional<Failure> checkTexel(const Type *texel) {
   if (!texel->isScalar() && !texel->isVector())
-    return Failure{"elements of typed buffers and textures must be scalars or vectors", 0};
+    return Failure{
+        fmt::format("a texel is one to four numbers, so it cannot be a '{}'; use a structured buffer",
+                    toString(texel)),
+        0};
   if (texel->components() * ast::bitWidth(texel->scalar) > 128)
-    return Failure{"elements of typed buffers and textures must fit in four 32-bit quantities", 0};
+    return Failure{
+        fmt::format("a texel holds at most 16 bytes, and a '{}' is larger; use a structured buffer",
+                    toString(texel)),
+        0};
   return std::nullopt;
 }
 
@@ -203,7 +209,7 @@ std::optional<Failure> checkArguments(const ObjectInfo &object, llvm::ArrayRef<T
     return require(args[1].value == 0, "ray query flags need shader model 6.9, which is not supported", 1);
   case Kind::BufferPointer:
     if (args[1].value && !std::has_single_bit(uint64_t(args[1].value)))
-      return Failure{"the alignment must be a power of two", 1};
+      return Failure{"this alignment is no power of two, such as 4, 8 or 16", 1};
     // A node of a list points to its own type, which is not yet complete.
     if (args[0].type->isStruct() && !args[0].type->structDecl->isComplete)
       return std::nullopt;
@@ -213,7 +219,7 @@ std::optional<Failure> checkArguments(const ObjectInfo &object, llvm::ArrayRef<T
                    "'vk::integral_constant' needs an integer or bool type", 0);
   case Kind::Literal:
     return require(isObject(args[0].type, Kind::IntegralConstant),
-                   "the argument of 'vk::Literal' must be a 'vk::integral_constant'", 0);
+                   "'vk::Literal' wraps a value, as in 'vk::Literal<vk::integral_constant<uint, 1> >'", 0);
   case Kind::ByteAddress:
   case Kind::AccelerationStructure:
   case Kind::Sampler:
@@ -266,25 +272,25 @@ bool isTemplate(const ObjectInfo *object) { return !templateParameters(*object).
 const Type *makeObjectType(ast::Context &context, const ObjectInfo *object, llvm::ArrayRef<TemplateArg> args,
                            Failure &failure) {
   auto refuse = [&](const char *problem, std::optional<unsigned> argument) {
-    failure = {fmt::format("{} for '{}'", problem, object->name.str()), argument};
+    failure = {fmt::format("'{}' {}", object->name.str(), problem), argument};
     return nullptr;
   };
   llvm::StringRef parameters = templateParameters(*object);
   if (!parameters.consume_back("*") && args.size() > parameters.size())
-    return refuse("too many template arguments", parameters.size());
+    return refuse("has no use for this template argument; remove it", parameters.size());
 
   const Type *uintType = context.scalarType(ast::ScalarKind::UInt);
   llvm::SmallVector<TemplateArg, 4> complete(args);
   for (char parameter : parameters.substr(args.size())) {
     if (parameter != 'T' && parameter != 'I')
-      return refuse("too few template arguments", std::nullopt);
+      return refuse("needs more between its angle brackets", std::nullopt);
     complete.push_back(parameter == 'T' ? TemplateArg::ofType(context.vectorType(ast::ScalarKind::Float, 4))
                                         : TemplateArg::ofValue(uintType, 0));
   }
   for (unsigned i = 0; i < args.size(); ++i) {
     bool wantsValue = i < parameters.size() && (parameters[i] == 'i' || parameters[i] == 'I');
     if (args[i].isValue != wantsValue)
-      return refuse(wantsValue ? "expected an integer argument" : "expected a type argument", i);
+      return refuse(wantsValue ? "takes a number here, not a type" : "takes a type here, not a number", i);
     // `<4>` and `<4u>` must give one type.
     if (wantsValue && object->kind == Kind::IntegralConstant)
       complete[i].type = args[0].type;
@@ -299,7 +305,7 @@ const Type *makeObjectType(ast::Context &context, const ObjectInfo *object, llvm
 }
 
 std::optional<uint32_t> constantMember(const Type *object, llvm::StringRef name) {
-  if (name == "Length" && (isObject(object, Kind::InputPatch) || isObject(object, Kind::OutputPatch)))
+  if (name == "Length" && isPatch(object))
     return uint32_t(object->args[1].value);
   return std::nullopt;
 }

@@ -57,12 +57,11 @@ bool checkBarrierFlags(const Candidate &candidate) {
     return flags->type->isNumeric() && (ast::evaluateInteger(flags).value_or(0) & ~int64_t(valid)) != 0;
   };
   if (exceeds(0, AllMemory))
-    return candidate.refuse(
-        "invalid MemoryTypeFlags for Barrier: expected 0, ALL_MEMORY, or a combination of "
-        "UAV_MEMORY and GROUP_SHARED_MEMORY",
-        0);
+    return candidate.refuse("this has bits that name no memory; build it from UAV_MEMORY and "
+                            "GROUP_SHARED_MEMORY, or write ALL_MEMORY",
+                            0);
   if (exceeds(1, AllSemantics))
-    return candidate.refuse("invalid SemanticFlags for Barrier: expected 0, or a combination of GROUP_SYNC, "
+    return candidate.refuse("this has bits that mean nothing to a barrier; build it from GROUP_SYNC, "
                             "GROUP_SCOPE and DEVICE_SCOPE",
                             1);
   return true;
@@ -143,10 +142,7 @@ Value *emitGeneralBarrier(const Site &site) {
   return nullptr;
 }
 
-bool isStream(const ObjectInfo &object) {
-  return object.kind == ObjectKind::PointStream || object.kind == ObjectKind::LineStream ||
-         object.kind == ObjectKind::TriangleStream;
-}
+bool takesVertices(const ObjectInfo &object) { return isStream(object.kind); }
 
 Value *emitAppendVertex(const Site &site) {
   site.builder.store(site.object, site[0]);
@@ -238,8 +234,8 @@ constexpr Intrinsic Rows[] = {
     {"QuadAny", "bool(bool)", Op::QuadAny},
     {"QuadAll", "bool(bool)", Op::QuadAll},
 
-    {"Append", "void(element)", emitAppendVertex, isStream},
-    {"RestartStrip", "void()", Op::EndPrimitive, isStream},
+    {"Append", "void(element)", emitAppendVertex, takesVertices},
+    {"RestartStrip", "void()", Op::EndPrimitive, takesVertices},
     {"SetMeshOutputCounts", "void(uint, uint)", Op::SetMeshOutputCounts},
     {"DispatchMesh", "void(uint, uint, uint, ref struct)", Op::DispatchMesh},
     {"DispatchMesh", "void(uint, uint, uint, struct)", emitDispatchMeshValue},

@@ -121,8 +121,8 @@ private:
   }
 
   bool refuseArgument(unsigned index, std::string_view needed) {
-    return refuse(fmt::format("no matching function for call to '{}': argument {} is '{}', but must be {}",
-                              row.name.str(), index + 1, toString(args[index]->type), needed),
+    return refuse(fmt::format("'{}' cannot be called so: argument {} is '{}', but must be {}", row.name.str(),
+                              index + 1, toString(args[index]->type), needed),
                   index);
   }
 
@@ -261,7 +261,7 @@ private:
       return;
     bool resultIsGeneric = signature.result.source == Source::Generic;
     call.folded =
-        fold(row.name, resultIsGeneric || !ast::isLiteral(*generic) ? *generic : concreteGeneric(), args);
+        fold(row, resultIsGeneric || !ast::isLiteral(*generic) ? *generic : concreteGeneric(), args);
     if (call.folded)
       call.result = context.scalarType(resultIsGeneric ? *generic : signature.result.kind);
   }
@@ -373,9 +373,8 @@ std::optional<Call> resolve(ast::Context &context, uint32_t first, const Type *o
       closest = std::move(mismatch);
   }
   size_t count = arguments.values.size();
-  failure = closest.value_or(
-      Failure{fmt::format("no matching function for call to '{}': no overload takes {} argument{}",
-                          firstRow->name.str(), count, count == 1 ? "" : "s")});
+  failure = closest.value_or(Failure{fmt::format("'{}' cannot be called so: no overload takes {} argument{}",
+                                                 firstRow->name.str(), count, count == 1 ? "" : "s")});
   return std::nullopt;
 }
 
@@ -398,7 +397,7 @@ std::optional<Call> resolveMethod(ast::Context &context, const Type *object, llv
                                   Arguments arguments, Failure &failure) {
   if (std::optional<uint32_t> first = findIntrinsic(HashedName(name), object->object))
     return resolve(context, *first, object, arguments, failure);
-  failure = {fmt::format("no member named '{}' in '{}'", name.str(), toString(object))};
+  failure = {fmt::format("a '{}' has no method '{}'", toString(object), name.str())};
   return std::nullopt;
 }
 
@@ -410,7 +409,7 @@ std::optional<Call> resolveSubscript(ast::Context &context, const Type *object, 
                                      Failure &failure) {
   std::optional<uint32_t> row = findIntrinsic(HashedName(subscriptName(member)), object->object);
   if (!row) {
-    failure = {fmt::format("type '{}' does not provide a subscript operator", toString(object))};
+    failure = {fmt::format("a '{}' cannot be indexed; call one of its methods", toString(object))};
     return std::nullopt;
   }
   // A subscript has one row and converts any index, so scalars stand in for the real ones.

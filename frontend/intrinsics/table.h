@@ -127,7 +127,7 @@ inline const Intrinsic &intrinsic(uint32_t id) {
 std::optional<uint32_t> findIntrinsic(HashedName name, const ObjectInfo *object);
 
 /// The value of a math function of constant scalars, all of `kind`, where DXC computes one at compile time.
-std::optional<ast::ScalarValue> fold(llvm::StringRef name, ast::ScalarKind kind,
+std::optional<ast::ScalarValue> fold(const Intrinsic &row, ast::ScalarKind kind,
                                      llvm::ArrayRef<const ast::Expr *> args);
 
 } // namespace hlslc::intrinsics

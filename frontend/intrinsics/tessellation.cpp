@@ -8,9 +8,7 @@ using ir::Op;
 using ir::TessPartitioning;
 using ir::Value;
 
-bool isPatch(const ObjectInfo &object) {
-  return object.kind == ObjectKind::InputPatch || object.kind == ObjectKind::OutputPatch;
-}
+bool hasControlPoints(const ObjectInfo &object) { return isPatch(object.kind); }
 
 Value *emitControlPoint(const Site &site) { return site.builder.element(site.object, site[0]); }
 
@@ -111,7 +109,7 @@ constexpr Signature Quad = "void(float<4>, float<1>, out float<4>, out float<2>,
 constexpr Signature Quad2D = "void(float<4>, float<2>, out float<4>, out float<2>, out float<2>)";
 
 constexpr Intrinsic Rows[] = {
-    {"[]", "ref element(uint)", emitControlPoint, isPatch, makeConst},
+    {"[]", "ref element(uint)", emitControlPoint, hasControlPoints, makeConst},
     {"ProcessIsolineTessFactors", "void(float<1>, float<1>, out float<1>, out float<1>)", emitIsolineFactors},
     {"ProcessTriTessFactorsAvg", Triangle, {emitEdgeFactors, Op::Add}},
     {"ProcessTriTessFactorsMin", Triangle, {emitEdgeFactors, Op::Min}},

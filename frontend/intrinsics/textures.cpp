@@ -47,7 +47,7 @@ bool isSubpassMultisampled(const ObjectInfo &object) {
 }
 
 bool refuseElement(const Candidate &candidate, std::string_view needed) {
-  return candidate.refuse(fmt::format("cannot {} from a resource containing '{}': {}", candidate.name.str(),
+  return candidate.refuse(fmt::format("'{}' does not work on texels of type '{}': {}", candidate.name.str(),
                                       toString(candidate.object->args[0].type), needed));
 }
 

@@ -20,7 +20,7 @@ Value *addressedRef(const Site &site, const ast::Type *type, unsigned alignment)
     type = site.call.templateArgs[0].type;
   uint32_t bytes = alignment < site.args.size() ? site.constantArg(alignment, "alignment").value_or(4) : 4;
   if (!std::has_single_bit(bytes))
-    site.fail("the alignment must be a power of two");
+    site.fail("this alignment is no power of two, such as 4, 8 or 16");
   return site.builder.deviceRef(site[0], site.host.lowerType(type), site.host.deviceLayout(type), bytes);
 }
 

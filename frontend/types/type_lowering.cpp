@@ -208,6 +208,8 @@ TypeLowering::Shape &TypeLowering::shapeOf(const ast::StructDecl *decl) {
     info.members.push_back({.name = decl->base->name.str(), .type = lower(decl->base->type), .isBase = true});
   }
   addFields(decl, shape, info);
+  shape.hasPreciseMembers = llvm::any_of(
+      shape.parts, [&](const Part &part) { return part.isPrecise() || hasPreciseMembers(part.type); });
   shape.type = module.structType(std::move(info));
   shape.data = shape.type->hasHandles ? withoutHandles(shape) : shape.type;
   shapeByDecl[decl] = &shape;

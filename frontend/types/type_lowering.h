@@ -76,6 +76,11 @@ public:
   const ast::Attr *vulkanOffset(const ast::Decl &decl) const;
 
   llvm::ArrayRef<Part> parts(const ast::StructDecl *decl) { return shapeOf(decl).parts; }
+  /// At any depth.
+  bool hasPreciseMembers(const ast::Type *type) {
+    type = type->innermost();
+    return type->isStruct() && shapeOf(type->structDecl).hasPreciseMembers;
+  }
   const Part &partOf(const ast::StructDecl *decl, const ast::FieldDecl *field);
   /// What a struct says about a member or a variable of type `type`.
   ir::StructMember memberFor(const ast::Decl &decl, const ast::Type *type);
@@ -90,6 +95,7 @@ private:
     std::vector<Part> parts;
     std::vector<uint32_t> partOfField;
     const ir::Layout *layouts[3] = {};
+    bool hasPreciseMembers = false;
   };
 
   static Memory memoryFor(layout::Usage usage) {

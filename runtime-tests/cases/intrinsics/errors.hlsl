@@ -20,13 +20,13 @@ void misuse(float3 v, float3x3 m, double d, const float fixed) {
   x = Colours.SampleCmp(Sampler, v.xy, 0);  //! error must be a SamplerComparisonState
   x = Integers.Sample(Sampler, v.xy);       //! error needs shader model 6.7
   x = Cube.Load(0).x;                       //! error 'TextureCube<float4>' has no member 'Load'
-  x = Cube[0].x;                            //! error subscript
+  x = Cube[0].x;                            //! error cannot be indexed
   x = Bytes.Load<SamplerState>(0);          //! error a single numeric type
-  x = AddUint64(uint3(v), uint3(v)).x;      //! error uint2 and uint4
+  x = AddUint64(uint3(v), uint3(v)).x;      //! error vectors of 2 or 4
   x = asuint16(0);                          //! error -enable-16bit-types
   InterlockedAdd(Shared, 1);                //! error argument 1 is 'float'
   InterlockedAdd(ReadOnly[0], 1);           //! error a variable that can be written
-  Barrier(16, 0);                           //! error invalid MemoryTypeFlags
+  Barrier(16, 0);                           //! error bits that name no memory
 }
 
 [numthreads(1, 1, 1)]
@@ -34,10 +34,10 @@ void main() {}
 
 //! case template arguments
 struct Holder { Texture2D texture; };
-Texture2D<float2x2> Matrices;     //! error scalars or vectors
-Buffer<double4> Wide;             //! error four 32-bit quantities
-RWTexture2D Bare;                 //! error too few template arguments
-Texture2D<float, 4> Counted;      //! error too many template arguments
+Texture2D<float2x2> Matrices;     //! error a texel is one to four numbers
+Buffer<double4> Wide;             //! error at most 16 bytes
+RWTexture2D Bare;                 //! error needs more between
+Texture2D<float, 4> Counted;      //! error no use for this template argument
 StructuredBuffer<Holder> Holders; //! error is not plain data
 ConstantBuffer<float4> Vector;    //! error needs a struct
 FeedbackTexture2D<2> Feedback;    //! error SAMPLER_FEEDBACK_MIN_MIP

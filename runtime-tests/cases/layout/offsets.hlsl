@@ -3,7 +3,7 @@
 RWStructuredBuffer<uint> Out : register(u0);
 
 //! case packoffset_then_the_rest
-cbuffer Data : register(b0) { //! warning cannot mix packoffset
+cbuffer Data : register(b0) { //! warning only some members have a packoffset
   uint loose;
   uint2 late : packoffset(c2.y);
   uint early : packoffset(c0.y);

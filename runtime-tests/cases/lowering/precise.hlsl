@@ -86,6 +86,21 @@ template <class T> struct Box { precise T v; };
   Out[3] = Apart::kept; Out[4] = generic<float>(4); Out[5] = box.v; //! expect u0 float 4 5 6
 }
 
+//! case conditions that choose between constants
+RWStructuredBuffer<Marked> Records : register(u1);
+precise float decide(uint i) { if (whole(i) == i + 1) return 1; return 2; }
+void decideOut(precise out float r, uint i) { if (whole(i) == i + 1) r = 1; else r = 2; }
+[numthreads(1, 1, 1)] void main() {
+  precise float r = 2;
+  if (whole(0) == 1) r = 1;
+  float given;
+  decideOut(given, 2);
+  Out[0] = r; Out[1] = decide(1); Out[2] = given; //! expect u0 float 1 1 1
+  Marked marked = {0, 2};
+  if (whole(3) == 4) marked.v = 1;
+  Records[0] = marked; //! expect u1 float 0 1
+}
+
 //! case outputs within an array of structs
 //! stage vs_6_0 vs
 //! stage ps_6_0 ps

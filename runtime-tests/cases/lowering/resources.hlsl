@@ -52,8 +52,8 @@ void clobber(StructuredBuffer<uint> buffers[]) { buffers[0] = buffers[1]; } //! 
 [numthreads(1, 1, 1)] void main() { clobber(Inputs); }
 
 //! case wrong_register_class
-StructuredBuffer<uint> In : register(u1); //! error expected a 't' register
-cbuffer Settings : register(t1) { uint x; }; //! error expected a 'b' register
+StructuredBuffer<uint> In : register(u1); //! error is bound to a 't' register
+cbuffer Settings : register(t1) { uint x; }; //! error is bound to a 'b' register
 [numthreads(1, 1, 1)] void main() { Out[0] = In[x]; }
 
 //! case overlapping_registers

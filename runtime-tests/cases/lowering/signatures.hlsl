@@ -3,12 +3,12 @@
 //! case missing_semantic
 //! flags -T ps_6_0
 struct Input { float4 position : SV_Position;
-  float2 uv; }; //! error semantic must be defined for 'uv'
+  float2 uv; }; //! error 'uv' is a pixel shader's input, so it needs a semantic
 float4 main(Input input) : SV_Target { return input.uv.x; }
 
 //! case semantic_of_another_stage
 //! flags -T ps_6_0
-float4 main(uint id : SV_VertexID) : SV_Target { return id; } //! error invalid for a pixel shader's input
+float4 main(uint id : SV_VertexID) : SV_Target { return id; } //! error no meaning on a pixel shader's input
 
 //! case matrix_rows_take_no_indices_in_vulkan
 //! only spirv
@@ -20,7 +20,7 @@ float4 main(float2x2 m : DATA0, float last : DATA1) : SV_Position { return m._11
 //! only dxil
 //! flags -T vs_6_0
 float4 main(float2x2 m : DATA0,
-            float last : data1) : SV_Position { return last; } //! error used more than once at index 1
+            float last : data1) : SV_Position { return last; } //! error index 1 is already taken
 
 //! case system_value_type
 //! flags -T vs_6_0
@@ -31,7 +31,7 @@ float3 main() : SV_Position { return 0; } //! error needs 4 floats
 void main(out float4 colors[2] : SV_Target7) { colors[0] = colors[1] = 0; } //! error can be at most 7
 
 //! case no_thread_group
-void main() {} //! error must have a valid numthreads attribute
+void main() {} //! error put [numthreads(...)] before it
 
 //! case geometry_vertex_count
 //! flags -T gs_6_0

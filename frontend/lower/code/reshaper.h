@@ -1,7 +1,7 @@
 // Takes values apart and puts them together as the language does: leaf by leaf, where a bitfield is a leaf.
 #pragma once
 
-#include "frontend/lower/unit.h"
+#include "frontend/lower/program.h"
 
 namespace hlslc::lower {
 
@@ -11,7 +11,7 @@ ir::Value *markPrecise(ir::Builder &builder, ir::Value *value);
 /// Whatever it puts in a `precise` member is marked. Only a store to that member gives it another value.
 class Reshaper {
 public:
-  Reshaper(Unit &unit, ir::Builder &builder) : unit(unit), builder(builder) {}
+  Reshaper(ProgramLowering &program, ir::Builder &builder) : program(program), builder(builder) {}
 
   struct Piece {
     ir::Value *value;
@@ -38,6 +38,7 @@ public:
   ir::Value *makeStruct(const ast::Type *type, llvm::function_ref<ir::Value *(const types::Part &)> makePart);
 
 private:
+  bool mayReshape(const ir::Type *type);
   ir::Value *makeAggregate(const ast::Type *type,
                            llvm::function_ref<ir::Value *(const ast::Type *)> makePart);
   ir::Value *take(const ast::Type *type);
@@ -45,7 +46,7 @@ private:
   void split();
   ir::Value *takeConstant(const ast::Type *type, llvm::ArrayRef<ast::ScalarValue> &leaves);
 
-  Unit &unit;
+  ProgramLowering &program;
   ir::Builder &builder;
   /// The pieces that are left, with the next one last.
   llvm::SmallVector<Piece, 8> stack;

@@ -1,7 +1,7 @@
 // The elements of stage inputs and outputs, and the rules for their semantics.
 #pragma once
 
-#include "frontend/lower/unit.h"
+#include "frontend/lower/program.h"
 
 namespace hlslc::lower {
 
@@ -32,7 +32,7 @@ enum class Point : uint8_t {
 /// Makes the elements of one entry point, and checks that no two collide.
 class SignatureBuilder {
 public:
-  explicit SignatureBuilder(Unit &unit) : unit(unit) {}
+  explicit SignatureBuilder(ProgramLowering &program) : program(program) {}
 
   /// The elements of a parameter or, if `decl` is a function, of its result. `type` is that of one vertex or
   /// primitive. An element's system value is None where it is one only by name.
@@ -40,7 +40,7 @@ public:
                                              uint32_t stream = 0);
 
 private:
-  Unit &unit;
+  ProgramLowering &program;
   /// How many each point has so far.
   llvm::SmallDenseMap<unsigned, uint64_t> scalars;
   /// Each semantic and index that is taken, behind its point and stream.

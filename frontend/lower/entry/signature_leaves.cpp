@@ -1,4 +1,4 @@
-#include "frontend/lower/signature_leaves.h"
+#include "frontend/lower/entry/signature_leaves.h"
 
 namespace hlslc::lower {
 namespace {

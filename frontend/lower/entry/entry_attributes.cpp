@@ -1,4 +1,4 @@
-#include "frontend/lower/entry_attributes.h"
+#include "frontend/lower/entry/entry_attributes.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
@@ -65,8 +65,8 @@ bool writesTessFactor(const ast::FunctionDecl *function) {
 
 class AttributeReader {
 public:
-  AttributeReader(Unit &unit, const ast::FunctionDecl *decl, ir::EntryPoint &entry)
-      : unit(unit), decl(decl), entry(entry) {}
+  AttributeReader(ProgramLowering &program, const ast::FunctionDecl *decl, ir::EntryPoint &entry)
+      : program(program), decl(decl), entry(entry) {}
   void run();
 
 private:
@@ -84,10 +84,10 @@ private:
   bool has(AttrKind kind) const { return decl->attr(kind) != nullptr; }
   void report(const ast::Attr &attr, const std::string &fault) {
     if (!fault.empty())
-      unit.error(attr.loc, fault);
+      program.error(attr.loc, fault);
   }
 
-  Unit &unit;
+  ProgramLowering &program;
   const ast::FunctionDecl *decl;
   ir::EntryPoint &entry;
 };
@@ -97,7 +97,7 @@ uint32_t AttributeReader::number(const ast::Attr &attr, unsigned index, llvm::St
   int64_t value = attr.args[index].integer;
   if (value >= low && value <= high)
     return value;
-  unit.error(attr.loc, fmt::format("{} is {}, and must be from {} to {}", what.str(), value, low, high));
+  program.error(attr.loc, fmt::format("{} is {}, and must be from {} to {}", what.str(), value, low, high));
   return low;
 }
 
@@ -107,8 +107,8 @@ unsigned AttributeReader::choice(AttrKind kind, llvm::StringRef what, llvm::Stri
     return 0;
   if (auto position = ir::listPosition(choices, attr->args[0].string.lower()))
     return *position + 1;
-  unit.error(attr->loc,
-             fmt::format("attribute '{}' must have one of these values: {}", what.str(), choices.str()));
+  program.error(attr->loc, fmt::format("[{}] does not know '{}' here; choose from {}", what.str(),
+                                       attr->args[0].string.str(), choices.str()));
   return 0;
 }
 
@@ -117,16 +117,19 @@ bool AttributeReader::checkPresence() {
   std::string stage = stageName(entry.stage).str();
   for (const AttributeRule &rule : AttributeRules) {
     const ast::Attr *attr = decl->attr(rule.kind);
-    if (attr && !(rule.allowedIn & stageBit(entry.stage)) && !unit.target.has(Feature::ForeignAttributes))
-      unit.error(attr->loc,
-                 fmt::format("attribute '{}' is not valid for a {} shader", rule.name.data(), stage));
-    bool isOptional = unit.target.has(Feature::SharedTessellationSettings) && entry.stage == Stage::Hull &&
+    if (attr && !(rule.allowedIn & stageBit(entry.stage)) && !program.target.has(Feature::ForeignAttributes))
+      program.error(attr->loc,
+                    fmt::format("[{}] does nothing in a {} shader; remove it", rule.name.data(), stage));
+    bool isOptional = program.target.has(Feature::SharedTessellationSettings) && entry.stage == Stage::Hull &&
                       (rule.kind == AttrKind::Domain || rule.kind == AttrKind::Partitioning);
     bool isEmptyGroup = attr && rule.kind == AttrKind::NumThreads &&
                         llvm::any_of(attr->args, [](const ast::AttrArg &size) { return size.integer == 0; });
     if ((!attr || isEmptyGroup) && !isOptional && (rule.requiredIn & stageBit(entry.stage))) {
-      unit.error(decl->loc,
-                 fmt::format("{} entry point must have a valid {} attribute", stage, rule.name.data()));
+      program.error(
+          decl->loc,
+          fmt::format(fmt::runtime(attr ? "'{0}' is a {1} shader with no threads: no size in [{2}] may be 0"
+                                        : "'{0}' is a {1} shader, so put [{2}(...)] before it"),
+                      decl->name.str(), stage, rule.name.data()));
       isComplete = false;
     }
   }
@@ -138,15 +141,15 @@ void AttributeReader::readThreadGroup(const ast::Attr &attr) {
   size = {number(attr, 0, "the thread group's X size", 1, INT32_MAX),
           number(attr, 1, "the thread group's Y size", 1, INT32_MAX),
           number(attr, 2, "the thread group's Z size", 1, INT32_MAX)};
-  report(attr, unit.target.groupSizeFault(entry.stage, size));
+  report(attr, program.target.groupSizeFault(entry.stage, size));
 
   if (llvm::all_of(attr.args,
-                   [&](const ast::AttrArg &arg) { return !arg.expr || unit.constantValue(arg.expr); }))
+                   [&](const ast::AttrArg &arg) { return !arg.expr || program.constants.valueOf(arg.expr); }))
     return;
   ir::SpirvAnnotation mode{ExecutionModeLocalSizeId};
   for (auto [arg, given] : llvm::zip(attr.args, size)) {
-    ir::Value *id = unit.constantId(arg.expr);
-    mode.ids.push_back(id && id->asGlobal() ? id : unit.module.uint32(given));
+    ir::Value *id = program.constants.idOf(arg.expr);
+    mode.ids.push_back(id && id->asGlobal() ? id : program.module.uint32(given));
   }
   entry.spirvExecutionModes.push_back(std::move(mode));
 }
@@ -156,15 +159,15 @@ void AttributeReader::readWaveSize(const ast::Attr &attr) {
   for (unsigned i = 0; i < attr.args.size(); ++i) {
     sizes[i] = attr.args[i].integer;
     if (sizes[i] < 4 || sizes[i] > 128 || !llvm::isPowerOf2_64(attr.args[i].integer))
-      return unit.error(attr.loc, "WaveSize arguments must be powers of two from 4 to 128");
+      return program.error(attr.loc, "a wave has 4, 8, 16, 32, 64 or 128 lanes; use those in [WaveSize]");
   }
   unsigned needed = attr.args.size() > 1 ? 8 : 6;
-  if (!unit.target.has(Feature::NoShaderModel) && unit.language.modelMinor < needed)
-    unit.error(attr.loc, fmt::format("this WaveSize attribute needs shader model 6.{}", needed));
+  if (!program.target.has(Feature::NoShaderModel) && program.language.modelMinor < needed)
+    program.error(attr.loc, fmt::format("this WaveSize attribute needs shader model 6.{}", needed));
   if (sizes[1] != 0 && sizes[1] < sizes[0])
-    unit.error(attr.loc, "the minimum WaveSize must not be greater than the maximum");
+    program.error(attr.loc, "the range in [WaveSize] runs backwards; put the smaller size first");
   else if (sizes[2] != 0 && (sizes[2] < sizes[0] || sizes[2] > sizes[1]))
-    unit.error(attr.loc, "the preferred WaveSize must be between the minimum and the maximum");
+    program.error(attr.loc, "the third size in [WaveSize] lies outside the range that the first two give");
   entry.waveSizeMin = sizes[0];
   if (sizes[1] != sizes[0]) {
     entry.waveSizeMax = sizes[1];
@@ -181,23 +184,23 @@ void AttributeReader::readTessellation() {
   entry.tessOutput = static_cast<ir::TessOutput>(
       choice(AttrKind::OutputTopology, "outputtopology", "point, line, triangle_cw, triangle_ccw"));
   entry.outputControlPoints =
-      number(*decl->attr(AttrKind::OutputControlPoints), 0, "the number of output control points", 0, 32);
+      number(*decl->attr(AttrKind::OutputControlPoints), 0, "the count in [outputcontrolpoints]", 0, 32);
   bool makesTriangles = entry.tessOutput >= ir::TessOutput::TriangleCW;
   bool fitsDomain =
       entry.domain == ir::TessDomain::Isoline ? !makesTriangles : entry.tessOutput != ir::TessOutput::Line;
-  if (!fitsDomain && !unit.target.has(Feature::SharedTessellationSettings))
-    unit.error(decl->attr(AttrKind::OutputTopology)->loc,
-               "this output topology cannot come from this domain");
+  if (!fitsDomain && !program.target.has(Feature::SharedTessellationSettings))
+    program.error(decl->attr(AttrKind::OutputTopology)->loc,
+                  "this output topology cannot come from this domain");
   if (const ast::Attr *factor = decl->attr(AttrKind::MaxTessFactor)) {
     entry.maxTessFactor = factor->args[0].number;
     if (!(entry.maxTessFactor >= 1 && entry.maxTessFactor <= 64))
-      unit.error(factor->loc, "maxtessfactor must be from 1 to 64");
+      program.error(factor->loc, "maxtessfactor must be from 1 to 64");
   }
 }
 
 ir::ValuePromise AttributeReader::stencilPromise(AttrKind unchanged, AttrKind greater, AttrKind less) {
   if (has(unchanged) + has(greater) + has(less) > 1)
-    unit.error(decl->loc, "a shader can make only one promise about the stencil reference of each face");
+    program.error(decl->loc, "a shader can make only one promise about the stencil reference of each face");
   return has(unchanged) ? ir::ValuePromise::Unchanged
          : has(greater) ? ir::ValuePromise::GreaterEqual
          : has(less)    ? ir::ValuePromise::LessEqual
@@ -231,24 +234,24 @@ void AttributeReader::run() {
     entry.maxVertices = number(*decl->attr(AttrKind::MaxVertexCount), 0, "maxvertexcount", 0, 1024);
     if (const ast::Attr *instances = decl->attr(AttrKind::Instance)) {
       entry.instances = number(*instances, 0, "the number of instances", 1, INT32_MAX);
-      report(*instances, unit.target.countFault("geometry shader instances", entry.instances,
-                                                unit.target.capabilities.maxGeometryInstances));
+      report(*instances, program.target.countFault("geometry shader instances", entry.instances,
+                                                   program.target.capabilities.maxGeometryInstances));
     }
   }
   if (entry.stage == Stage::Mesh) {
     entry.outputPrimitive = static_cast<ir::Primitive>(
         choice(AttrKind::OutputTopology, "outputtopology", "point, line, triangle"));
-    if (entry.outputPrimitive == ir::Primitive::Point && !unit.target.has(Feature::MeshPoints))
-      unit.error(decl->attr(AttrKind::OutputTopology)->loc,
-                 unit.target.fault("cannot output points from a mesh shader"));
+    if (entry.outputPrimitive == ir::Primitive::Point && !program.target.has(Feature::MeshPoints))
+      program.error(decl->attr(AttrKind::OutputTopology)->loc,
+                    program.target.fault("cannot output points from a mesh shader"));
   }
   entry.waveOpsIncludeHelperLanes = has(AttrKind::WaveOpsIncludeHelperLanes);
   for (const ast::Attr &attr : decl->attrs)
     if (attr.kind == AttrKind::VkSpvExecutionMode)
       entry.spirvExecutionModes.push_back({static_cast<uint32_t>(attr.args[0].integer)});
   if (decl->rootSignature) {
-    entry.rootSignature = unit.module.rootSignatures.size();
-    unit.module.rootSignatures.push_back(*decl->rootSignature);
+    entry.rootSignature = program.module.rootSignatures.size();
+    program.module.rootSignatures.push_back(*decl->rootSignature);
   }
 }
 
@@ -256,7 +259,7 @@ void AttributeReader::run() {
 
 llvm::StringRef stageName(Stage stage) { return StageNames[static_cast<unsigned>(stage)]; }
 
-std::optional<Stage> declaredStage(Unit &unit, const ast::FunctionDecl *decl) {
+std::optional<Stage> declaredStage(ProgramLowering &program, const ast::FunctionDecl *decl) {
   std::optional<Stage> stage;
   for (const ast::Attr &attr : decl->attrs) {
     if (attr.kind != AttrKind::Shader)
@@ -264,12 +267,13 @@ std::optional<Stage> declaredStage(Unit &unit, const ast::FunctionDecl *decl) {
     llvm::StringRef name = attr.args[0].string;
     const auto *found = llvm::find(StageNames, name);
     if (name == "node")
-      unit.error(attr.loc, "work graphs (node shaders) are not supported");
+      program.error(attr.loc, "work graphs (node shaders) are not supported");
     else if (found == std::end(StageNames) || name == "library")
-      unit.error(attr.loc, fmt::format("'{}' is not a shader stage", name.str()));
+      program.error(attr.loc, fmt::format("'{}' is not a shader stage", name.str()));
     else if (stage && stageName(*stage) != name)
-      unit.error(attr.loc, fmt::format("conflicting shader attributes: '{}' and '{}'",
-                                       stageName(*stage).str(), name.str()));
+      program.error(attr.loc,
+                    fmt::format("a function is one kind of shader, but this is marked both '{}' and '{}'",
+                                stageName(*stage).str(), name.str()));
     else
       stage = static_cast<Stage>(found - StageNames);
   }
@@ -277,25 +281,26 @@ std::optional<Stage> declaredStage(Unit &unit, const ast::FunctionDecl *decl) {
 }
 
 /// Of several overloads, DXC takes the last one that gives tessellation factors.
-const ast::FunctionDecl *findPatchConstantFunction(Unit &unit, const ast::FunctionDecl *decl) {
+const ast::FunctionDecl *findPatchConstantFunction(ProgramLowering &program, const ast::FunctionDecl *decl) {
   const ast::Attr *attr = decl->attr(AttrKind::PatchConstantFunc);
   if (!attr)
     return nullptr;
   const ast::FunctionDecl *found = nullptr;
-  for (const ast::FunctionDecl *function : unit.context.unit.functions) {
+  for (const ast::FunctionDecl *function : program.context.unit.functions) {
     if (function->name != attr->args[0].string || !function->body || function->thisStruct || function == decl)
       continue;
     if (!found || writesTessFactor(function))
       found = function;
   }
   if (!found)
-    unit.error(attr->loc,
-               fmt::format("patch constant function '{}' must be defined", attr->args[0].string.str()));
+    program.error(attr->loc,
+                  fmt::format("[patchconstantfunc] names '{}', but no function of that name has a body",
+                              attr->args[0].string.str()));
   return found;
 }
 
-void readEntryAttributes(Unit &unit, const ast::FunctionDecl *decl, ir::EntryPoint &entry) {
-  AttributeReader(unit, decl, entry).run();
+void readEntryAttributes(ProgramLowering &program, const ast::FunctionDecl *decl, ir::EntryPoint &entry) {
+  AttributeReader(program, decl, entry).run();
 }
 
 } // namespace hlslc::lower

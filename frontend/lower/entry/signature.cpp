@@ -1,4 +1,4 @@
-#include "frontend/lower/signature.h"
+#include "frontend/lower/entry/signature.h"
 
 #include "frontend/intrinsics/lookup.h"
 
@@ -113,7 +113,7 @@ unsigned locationsOf(const ast::Type *leaf, const SignatureElement &element, uns
 /// Walks a type, and makes an element for each leaf.
 class Flattener {
 public:
-  Flattener(Unit &unit, Point point) : unit(unit), point(point) {}
+  Flattener(ProgramLowering &program, Point point) : program(program), point(point) {}
 
   std::vector<SignatureElement> elements;
   /// The type of each.
@@ -144,7 +144,7 @@ private:
   void addElement(const ast::Type *type, const Inherited &inherited);
   static void readInterpolation(const ast::Decl &decl, Inherited &inherited);
 
-  Unit &unit;
+  ProgramLowering &program;
   Point point;
   /// The element that the walk is at. It goes back for each further element of an array.
   size_t position = 0;
@@ -181,14 +181,14 @@ void Flattener::visitDecl(const ast::Decl &decl, const ast::Type *type, Inherite
       llvm::StringRef digits = semantic.substr(counter->name.size());
       counter->hasExplicitIndex = !digits.empty();
       if (!digits.empty() && digits.getAsInteger(10, counter->next))
-        unit.error(decl.loc, fmt::format("the index of semantic '{}' is too large", semantic.str()));
+        program.error(decl.loc, fmt::format("the index of semantic '{}' is too large", semantic.str()));
     }
     inherited.semantic = counter;
   }
   uint32_t location = 0;
   if (const ast::Attr *attr = decl.attr(AttrKind::VkLocation)) {
     if (!llvm::isUInt<31>(attr->args[0].integer))
-      unit.error(attr->loc, fmt::format("{} is out of range for a location", attr->args[0].integer));
+      program.error(attr->loc, fmt::format("{} is out of range for a location", attr->args[0].integer));
     location = attr->args[0].integer;
     inherited.location = &location;
   }
@@ -198,7 +198,7 @@ void Flattener::visitDecl(const ast::Decl &decl, const ast::Type *type, Inherite
 /// The bitfields that share an integer are one element.
 void Flattener::visitMembers(const ast::StructDecl *decl, const Inherited &inherited) {
   uint32_t visited = 0;
-  for (const types::Part &part : unit.types.parts(decl)) {
+  for (const types::Part &part : program.types.parts(decl)) {
     if (part.member != visited)
       continue;
     ++visited;
@@ -207,12 +207,12 @@ void Flattener::visitMembers(const ast::StructDecl *decl, const Inherited &inher
     else
       visitType(part.type, inherited);
   }
-  if (visited != unit.types.lower(decl->type)->count)
-    unit.error(decl->loc, "an integer of nothing but unnamed bitfields cannot pass between stages");
+  if (visited != program.types.lower(decl->type)->count)
+    program.error(decl->loc, "an integer of nothing but unnamed bitfields cannot pass between stages");
 }
 
 void Flattener::visitType(const ast::Type *type, const Inherited &inherited) {
-  if (unit.types.lower(type)->leafCount == 0)
+  if (program.types.lower(type)->leafCount == 0)
     return;
   if (type->isArray()) {
     size_t first = position;
@@ -242,11 +242,11 @@ void Flattener::addElement(const ast::Type *type, const Inherited &inherited) {
   SignatureElement &element = elements.emplace_back();
   leafTypes.push_back(type);
   element.name = decl.name;
-  element.loc = unit.locate(decl.loc);
+  element.loc = program.locate(decl.loc);
   element.interpolation = inherited.interpolation;
   element.sampling = inherited.sampling;
   element.precise = inherited.precise;
-  element.decorations = unit.decorations(decl);
+  element.decorations = program.decorations(decl);
   if (inherited.semantic) {
     element.semantic = inherited.semantic->name;
     element.hasExplicitIndex = inherited.semantic->hasExplicitIndex;
@@ -255,11 +255,11 @@ void Flattener::addElement(const ast::Type *type, const Inherited &inherited) {
     element.location = *inherited.location;
   if (type->isMatrix()) {
     element.hasLocationPerRow = point == Point::VertexIn;
-    element.orientation = unit.types.signatureOrientation(type, point == Point::VertexIn);
+    element.orientation = program.types.signatureOrientation(type, point == Point::VertexIn);
   }
   if (const ast::Attr *index = decl.attr(AttrKind::VkIndex)) {
     if (!llvm::isUInt<1>(index->args[0].integer))
-      unit.error(index->loc, "vk::index must be 0 or 1");
+      program.error(index->loc, "vk::index must be 0 or 1");
     element.blendIndex = index->args[0].integer;
   }
   if (const ast::Attr *builtin = decl.attr(AttrKind::VkBuiltIn))
@@ -290,7 +290,7 @@ std::string classify(const lex::LanguageOptions &language, SignatureElement &ele
   if (!element.vulkanBuiltin.empty() || (element.semantic.empty() && !element.decorations.empty()))
     return {};
   if (element.semantic.empty())
-    return fmt::format("semantic must be defined for '{}', as it is {}", element.name,
+    return fmt::format("'{}' is {}, so it needs a semantic after a colon", element.name,
                        PointNames[unsigned(point)].data());
   if (language.backwardCompatible)
     element.semantic = modernSemantic(element.semantic, point);
@@ -300,7 +300,7 @@ std::string classify(const lex::LanguageOptions &language, SignatureElement &ele
   const SemanticRule &rule = SemanticRules[static_cast<unsigned>(*systemValue)];
   char use = rule.points[static_cast<unsigned>(point)];
   if (use == '.' && element.decorations.empty())
-    return fmt::format("semantic '{}' is invalid for {}", element.semantic,
+    return fmt::format("'{}' has no meaning on {}; use another semantic, or remove it", element.semantic,
                        PointNames[unsigned(point)].data());
   if (use != 'S')
     return {};
@@ -324,7 +324,7 @@ std::string interpolationFault(const SignatureElement &element, const ast::Type 
   if (interpolates && point == Point::PixelIn && !isFloat(type->scalar))
     return fmt::format("'{}' is not a float, so it cannot be interpolated", element.name);
   if (element.systemValue == SystemValue::Barycentrics && element.interpolation == ir::Interpolation::Flat)
-    return "SV_Barycentrics cannot be 'nointerpolation'";
+    return "barycentrics vary across the triangle; remove 'nointerpolation'";
   return {};
 }
 
@@ -333,19 +333,19 @@ std::string interpolationFault(const SignatureElement &element, const ast::Type 
 std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, const ast::Type *type,
                                                          Point point, uint32_t stream) {
   if ((scalars[unsigned(point)] += leafCount(type)) > MaxSignatureScalars || type->isUnsizedArray()) {
-    unit.error(decl.loc,
-               fmt::format("'{}' is too large to pass between stages: the limit is {} scalars in all",
-                           decl.name.str(), MaxSignatureScalars));
+    program.error(decl.loc,
+                  fmt::format("'{}' is too large to pass between stages: the limit is {} scalars in all",
+                              decl.name.str(), MaxSignatureScalars));
     return {};
   }
-  Flattener flattener(unit, point);
+  Flattener flattener(program, point);
   flattener.flatten(decl, type);
   for (auto [element, leafType] : llvm::zip(flattener.elements, flattener.leafTypes)) {
-    std::string fault = classify(unit.language, element, leafType, point);
+    std::string fault = classify(program.language, element, leafType, point);
     if (fault.empty())
       fault = interpolationFault(element, leafType, point);
     if (!fault.empty()) {
-      unit.diagnostics.error(element.loc, fault);
+      program.diagnostics.error(element.loc, fault);
       continue;
     }
     // A thread's identifiers are in no signature, so they may be named twice.
@@ -354,18 +354,19 @@ std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, 
       continue;
     // Where stages match by location, DXC compares only the index that the source spells.
     llvm::ArrayRef<uint32_t> indices = element.semanticIndices;
-    for (uint32_t index : unit.target.has(Feature::MatchingByLocation) ? indices.take_front() : indices) {
+    for (uint32_t index : program.target.has(Feature::MatchingByLocation) ? indices.take_front() : indices) {
       std::string semantic = llvm::StringRef(element.semantic).upper() + std::to_string(index);
-      for (llvm::StringRef output : unit.options.preciseOutputs)
+      for (llvm::StringRef output : program.options.preciseOutputs)
         element.precise |= output.equals_insensitive(semantic) ||
                            (index == 0 && output.equals_insensitive(element.semantic));
       auto [first, isNew] =
           taken.try_emplace(fmt::format("{} {} {}", unsigned(point), stream, semantic), element.loc);
       if (isNew)
         continue;
-      unit.diagnostics.error(element.loc, fmt::format("semantic '{}' is used more than once at index {}",
-                                                      element.semantic, index));
-      unit.diagnostics.note(first->second, "it is first used here");
+      program.diagnostics.error(
+          element.loc, fmt::format("'{}' with index {} is already taken; give this one another index",
+                                   element.semantic, index));
+      program.diagnostics.note(first->second, "it is first used here");
       break;
     }
   }

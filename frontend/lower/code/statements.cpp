@@ -1,5 +1,5 @@
 // Function bodies, declarations of locals, and control flow.
-#include "frontend/lower/function.h"
+#include "frontend/lower/code/function.h"
 
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -15,8 +15,6 @@ using ir::Op;
 using ir::Value;
 using llvm::cast;
 
-constexpr uint64_t MaxRayQueryScalars = 1 << 16;
-
 /// Whether control never reaches the end of the statement.
 bool alwaysLeaves(const ast::Stmt *stmt) {
   if (!stmt)
@@ -30,9 +28,9 @@ bool alwaysLeaves(const ast::Stmt *stmt) {
 
 /// Nested branches give the best code, but targets limit their depth, and passes are slow in deep ones.
 bool isLongIfChain(const ast::IfStmt *stmt) {
-  constexpr unsigned MostNestedArms = 256;
+  constexpr unsigned MaxNestedArms = 256;
   for (unsigned arms = 0; stmt; stmt = llvm::dyn_cast_or_null<ast::IfStmt>(stmt->elseStmt))
-    if (++arms > MostNestedArms)
+    if (++arms > MaxNestedArms)
       return true;
   return false;
 }
@@ -63,8 +61,8 @@ llvm::SmallVector<Sections, 8> groupIntoArms(Sections sections) {
 
 } // namespace
 
-FunctionLowering::FunctionLowering(Unit &unit, ir::Function *function)
-    : builder(unit.module), unit(unit), module(unit.module), function(function) {
+FunctionLowering::FunctionLowering(ProgramLowering &program, ir::Function *function)
+    : builder(program.module), program(program), module(program.module), function(function) {
   builder.appendTo(function->body);
   builder.loc = function->loc;
 }
@@ -84,9 +82,9 @@ void FunctionLowering::lowerBody(const ast::FunctionDecl *decl, llvm::ArrayRef<R
 
 void FunctionLowering::lowerInitializer(const ast::VarDecl *var) {
   if (var->storage == ast::Storage::Uniform)
-    builder.store(unit.global(var), load(uniformPlace(var)));
+    builder.store(program.statics.memoryOf(var), load(uniformPlace(var)));
   else
-    initialize(var, unit.global(var));
+    initialize(var, program.statics.memoryOf(var));
   builder.terminate(Op::Return);
 }
 
@@ -169,26 +167,26 @@ void FunctionLowering::lowerStatement(const ast::Stmt *stmt) {
 
 void FunctionLowering::lowerLocal(const ast::VarDecl *var) {
   if (var->type->innermost()->isString() || var->storage == ast::Storage::GroupShared || isAlias(var) ||
-      unit.constantValue(var))
+      program.constants.valueOf(var))
     return;
   if (var->storage == ast::Storage::Static)
     return lowerStaticLocal(var);
   at(var->loc);
-  const ir::Type *type = unit.typeOf(var);
-  bool isInlineSpirv = var->attr(AttrKind::VkExtStorageClass) || !unit.decorations(*var).empty();
-  Value *ref = isInlineSpirv ? unit.global(var) : builder.variable(type, var->name);
+  const ir::Type *type = program.typeOf(var);
+  bool isInlineSpirv = var->attr(AttrKind::VkExtStorageClass) || !program.decorations(*var).empty();
+  Value *ref = isInlineSpirv ? program.statics.memoryOf(var) : builder.variable(type, var->name);
   locals[var] = ref;
-  if (type->leafCount <= MaxVariableScalars)
+  if (program.canHold(type->leafCount))
     initialize(var, ref);
 }
 
 /// A static local is initialised the first time that its declaration is reached.
 void FunctionLowering::lowerStaticLocal(const ast::VarDecl *var) {
-  if (!unit.needsInitializerCode(var))
+  if (!program.statics.needsInitializerCode(var))
     return;
   at(var->loc);
-  ir::Global *memory = unit.global(var);
-  unit.emitOnce(builder, memory, [&] { initialize(var, memory); });
+  ir::Global *memory = program.statics.memoryOf(var);
+  program.statics.emitOnce(builder, memory, [&] { initialize(var, memory); });
 }
 
 void FunctionLowering::initialize(const ast::VarDecl *var, Value *ref) {
@@ -203,17 +201,12 @@ void FunctionLowering::createRayQueries(Value *ref) {
   const ir::Type *type = ref->type->element;
   if (type->kind == ir::TypeKind::RayQuery)
     return builder.store(ref, builder.emit(Op::RayQueryCreate, type, {}));
-  if (!unit.holdsRayQuery(type))
+  if (!program.holdsRayQuery(type) ||
+      !program.hasRoomFor(program.types.loc, "making these ray queries", type->count * InstructionBytes))
     return;
-  if (type->leafCount > MaxRayQueryScalars)
-    return unit.diagnostics.error(builder.loc, "a variable that holds ray queries passes its limit of " +
-                                                   std::to_string(MaxRayQueryScalars) +
-                                                   " scalars and objects");
-  unit.emitRepeated(builder.loc, [&] {
-    for (unsigned i = 0; i < type->count; ++i)
-      if (type->part(i)->hasHandles)
-        createRayQueries(builder.partRef(ref, i));
-  });
+  for (unsigned i = 0; i < type->count; ++i)
+    if (type->part(i)->hasHandles)
+      createRayQueries(builder.partRef(ref, i));
 }
 
 void FunctionLowering::fillRegion(ir::Construct *construct, ir::Region &region,
@@ -260,7 +253,7 @@ ControlHint FunctionLowering::branchHint(llvm::ArrayRef<ast::Attr> attrs) const 
     if (attr.kind == AttrKind::Call)
       return ControlHint::Call;
   }
-  return unit.options.defaultBranchHint;
+  return program.options.defaultBranchHint;
 }
 
 /// The arms follow one another in a Block, which each exits, and so are not nested.

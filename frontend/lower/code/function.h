@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/intrinsics/emit.h"
-#include "frontend/lower/reshaper.h"
+#include "frontend/lower/code/reshaper.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
 
@@ -33,9 +33,9 @@ struct Place {
 
 class FunctionLowering final : public intrinsics::Host {
 public:
-  FunctionLowering(Unit &unit, ir::Function *function);
+  FunctionLowering(ProgramLowering &program, ir::Function *function);
 
-  /// `referents` is as for `Unit::function`.
+  /// `referents` is as for `Functions::get`.
   void lowerBody(const ast::FunctionDecl *decl, llvm::ArrayRef<Referent> referents);
   /// The function sets a static to its first value.
   void lowerInitializer(const ast::VarDecl *var);
@@ -80,6 +80,9 @@ private:
   void selectPart(Place &place, ir::Value *index);
   Place swizzlePlace(const ast::SwizzleExpr *expr);
   ir::Value *load(const Place &place);
+  ir::Value *read(const ast::Expr *expr);
+  ir::Value *markPreciseMembers(ir::Value *value, const ast::Type *type);
+  ir::Value *loadWhole(const Place &place);
   ir::Value *loadComponents(const Place &place);
   void store(const Place &place, ir::Value *value);
   void storeComponents(const Place &place, ir::Value *value);
@@ -149,6 +152,7 @@ private:
   };
   void passObject(const ast::CallExpr *call, Arguments &arguments);
   void passIn(const ast::VarDecl *param, const ast::Expr *argument, Arguments &arguments);
+  void passDefault(const ast::VarDecl *param, ast::Loc call, Arguments &arguments);
   void passOut(const ast::Expr *argument, bool copiesIn, bool isPrecise, Arguments &arguments);
   void passNeverCopied(const ast::Expr *argument, Arguments &arguments);
   void passItself(const Place &place, size_t position, Arguments &arguments);
@@ -168,7 +172,7 @@ private:
   void storeWrittenScalars(const Place &target, ir::Value *whole, ir::Value *isWritten);
 
   // intrinsics::Host
-  const ir::Type *lowerType(const ast::Type *type) override { return unit.types.lower(type); }
+  const ir::Type *lowerType(const ast::Type *type) override { return program.types.lower(type); }
   const ir::Layout *rawLayout(const ast::Type *type) override {
     return bufferLayout(type, types::Memory::Raw);
   }
@@ -177,18 +181,18 @@ private:
   }
   ir::TessPartitioning partitioning() override;
   void addExecutionMode(ir::SpirvAnnotation mode) override;
-  void error(ast::Loc loc, const std::string &message) override { unit.error(loc, message); }
-  const lex::LanguageOptions &language() override { return unit.language; }
+  void error(ast::Loc loc, const std::string &message) override { program.error(loc, message); }
+  const lex::LanguageOptions &language() override { return program.language; }
   const ir::Layout *bufferLayout(const ast::Type *type, types::Memory memory);
 
   /// Gives the next instructions, and errors about types, this location.
   void at(ast::Loc loc) {
-    builder.loc = unit.locate(loc);
-    unit.types.loc = loc;
+    builder.loc = program.locate(loc);
+    program.types.loc = loc;
   }
-  Reshaper reshaper() { return {unit, builder}; }
+  Reshaper reshaper() { return {program, builder}; }
 
-  Unit &unit;
+  ProgramLowering &program;
   ir::Module &module;
   ir::Function *function;
   bool returnsPrecise = false;

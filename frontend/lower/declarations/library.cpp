@@ -1,5 +1,5 @@
 // A library's entry points, exported functions and subobjects.
-#include "frontend/lower/unit.h"
+#include "frontend/lower/program.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
@@ -32,36 +32,36 @@ bool takesStageMemory(const ast::FunctionDecl *decl) {
 }
 
 /// What a parameter or result holds that cannot pass between modules, or null.
-const char *unexportablePart(Unit &unit, const ir::Type *type) {
+const char *unexportablePart(ProgramLowering &program, const ir::Type *type) {
   if (type->isRef())
     type = type->element;
-  if (unit.holdsRayQuery(type))
+  if (program.holdsRayQuery(type))
     return "a ray query";
-  return type->hasHandles && !unit.target.has(Feature::ResourcesInExports) ? "a resource" : nullptr;
+  return type->hasHandles && !program.target.has(Feature::ResourcesInExports) ? "a resource" : nullptr;
 }
 
 /// The export calls the function, so that the library's own calls of it are inlined like any others.
-void exportFunction(Unit &unit, const ast::FunctionDecl *decl, llvm::StringRef name) {
-  ir::Function *callee = unit.function(decl);
+void exportFunction(ProgramLowering &program, const ast::FunctionDecl *decl, llvm::StringRef name) {
+  ir::Function *callee = program.functions.get(decl);
   llvm::SmallVector<const ir::Type *, 8> params;
-  const char *refused = unexportablePart(unit, callee->returnType);
+  const char *refused = unexportablePart(program, callee->returnType);
   for (const ir::Value *param : callee->body.params) {
     params.push_back(param->type);
-    refused = refused ? refused : unexportablePart(unit, param->type);
+    refused = refused ? refused : unexportablePart(program, param->type);
   }
   if (refused)
-    return unit.error(decl->loc,
-                      fmt::format("exported function '{}' cannot take or return {}", name.str(), refused));
-  ir::Function *exported = unit.module.createFunction(name, callee->returnType, params, callee->loc);
+    return program.error(decl->loc,
+                         fmt::format("exported function '{}' cannot take or return {}", name.str(), refused));
+  ir::Function *exported = program.module.createFunction(name, callee->returnType, params, callee->loc);
   exported->isExported = true;
-  exported->mangledName = mangle(unit, decl, name);
-  ir::Builder builder(unit.module);
+  exported->mangledName = mangle(program, decl, name);
+  ir::Builder builder(program.module);
   builder.appendTo(exported->body);
   builder.loc = callee->loc;
-  builder.call(unit.exportInitializer(), {});
+  builder.call(program.statics.exportInitializer(), {});
   ir::Value *result = builder.call(callee, exported->body.params);
   builder.terminate(ir::Op::Return, llvm::ArrayRef(&result, result->type->isVoid() ? 0 : 1));
-  unit.lowerPendingFunctions();
+  program.functions.lowerPending();
 }
 
 void addSubobject(ir::Module &module, const ast::SubobjectDecl &decl, ir::SourceLoc loc) {
@@ -99,38 +99,39 @@ void addSubobject(ir::Module &module, const ast::SubobjectDecl &decl, ir::Source
 
 } // namespace
 
-void lowerLibrary(Unit &unit) {
-  std::vector<Export> exports = parseExports(unit.language.exports);
+void lowerLibrary(ProgramLowering &program) {
+  std::vector<Export> exports = parseExports(program.language.exports);
   llvm::StringMap<ast::Loc> entryNames;
-  for (const ast::FunctionDecl *decl : unit.context.unit.functions) {
+  for (const ast::FunctionDecl *decl : program.context.unit.functions) {
     if (!decl->body)
       continue;
-    std::optional<ir::Stage> stage = declaredStage(unit, decl);
+    std::optional<ir::Stage> stage = declaredStage(program, decl);
     llvm::SmallVector<llvm::StringRef, 1> names;
-    if (exports.empty() && (stage || (unit.context.isExportedByDefault(*decl) && !takesStageMemory(decl))))
+    if (exports.empty() && (stage || (program.context.isExportedByDefault(*decl) && !takesStageMemory(decl))))
       names.push_back(decl->name);
     for (Export &item : exports)
       if (item.function == decl->name ||
           (item.function.contains('?') &&
-           item.function.ends_with(mangle(unit, decl, decl->name).substr(1)))) {
+           item.function.ends_with(mangle(program, decl, decl->name).substr(1)))) {
         item.isFound = true;
         names.push_back(item.name == item.function ? decl->name : item.name);
       }
     for (llvm::StringRef name : names) {
       if (stage && !entryNames.try_emplace(name, decl->loc).second)
-        unit.error(decl->loc, fmt::format("redefinition of entry point '{}'", name.str()));
+        program.error(decl->loc, fmt::format("the library already has a shader called '{}'; rename this one",
+                                             name.str()));
       else if (stage)
-        lowerEntryPoint(unit, decl, *stage, name);
-      else if (!unit.options.exportShadersOnly)
-        exportFunction(unit, decl, name);
+        lowerEntryPoint(program, decl, *stage, name);
+      else if (!program.options.exportShadersOnly)
+        exportFunction(program, decl, name);
     }
   }
   for (const Export &item : exports)
     if (!item.isFound)
-      unit.error({},
-                 fmt::format("-exports names '{}', which the library does not define", item.function.str()));
-  for (const ast::SubobjectDecl *subobject : unit.context.unit.subobjects)
-    addSubobject(unit.module, *subobject, unit.locate(subobject->loc));
+      program.error(
+          {}, fmt::format("-exports names '{}', which the library does not define", item.function.str()));
+  for (const ast::SubobjectDecl *subobject : program.context.unit.subobjects)
+    addSubobject(program.module, *subobject, program.locate(subobject->loc));
 }
 
 } // namespace hlslc::lower

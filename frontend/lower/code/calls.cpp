@@ -1,5 +1,5 @@
 // Calls of functions and of built-ins.
-#include "frontend/lower/function.h"
+#include "frontend/lower/code/function.h"
 
 #include <fmt/core.h>
 
@@ -19,7 +19,7 @@ Value *FunctionLowering::lowerCall(const ast::CallExpr *call) {
     defineSpirvType(call, *definition);
     return module.none();
   }
-  if (!callee->body && (!unit.isLibrary() || unit.target.has(Feature::NoLinker)))
+  if (!callee->body && (!program.isLibrary() || program.target.has(Feature::NoLinker)))
     error(call->loc, fmt::format("function '{}' is called but never defined", qualifiedName(*callee)));
 
   Arguments arguments{.callee = callee->body ? callee : nullptr, .firstLoan = loans.size()};
@@ -31,21 +31,27 @@ Value *FunctionLowering::lowerCall(const ast::CallExpr *call) {
     else if (param->has(Modifier::Out))
       passOut(argument, param->has(Modifier::In), param->has(Modifier::Precise), arguments);
     else if (argument == param->init)
-      unit.emitRepeated(unit.locate(call->loc), [&] { passIn(param, argument, arguments); });
+      passDefault(param, call->loc, arguments);
     else
       passIn(param, argument, arguments);
   }
   finishArguments(arguments);
-  // Past the limit, default arguments are left out.
-  if (arguments.values.size() < call->args.size() + (callee->thisStruct != nullptr))
+  // Default arguments may then be missing.
+  if (!program.hasRoomFor(call->loc, "lowering this call"))
     return call->type->isVoid() ? module.none() : module.undef(lowerType(call->type));
-  ir::Function *target = unit.function(callee, arguments.referents);
+  ir::Function *target = program.functions.get(callee, arguments.referents);
   if (callee->body)
     llvm::copy_if(arguments.records, std::back_inserter(arguments.values), std::identity());
   at(call->loc);
   Value *result = builder.call(target, arguments.values);
   copyBack(arguments);
-  return result->type->isVoid() ? module.none() : result;
+  if (result->type->isVoid())
+    return module.none();
+  return callee->has(Modifier::Precise) ? markPrecise(builder, result) : result;
+}
+
+static Referent contentsOf(const ast::Expr *resource) {
+  return {.sharing = Sharing::Device, .variable = effects::namedGlobal(resource)};
 }
 
 Place FunctionLowering::builtinPlace(const ast::BuiltinCallExpr *call) {
@@ -67,11 +73,11 @@ Place FunctionLowering::builtinPlace(const ast::BuiltinCallExpr *call) {
   at(call->loc);
   if (intrinsics::isTexel(*call))
     return {.texel = intrinsics::Texel(builder, object, arguments.values),
-            .referent = {.sharing = Sharing::Device, .variable = effects::namedGlobal(call->object)}};
+            .referent = contentsOf(call->object)};
   Place result = Place::of(intrinsics::emitCall(*this, builder, *call, object, arguments.values));
   copyBack(arguments);
   if (result.isMemory() && result.base->type->space == ir::Space::Buffer)
-    result.referent = {.sharing = Sharing::Device, .variable = effects::namedGlobal(call->object)};
+    result.referent = contentsOf(call->object);
   else if (result.isMemory() && result.base->type->space == ir::Space::Device)
     result.referent.sharing = Sharing::Device;
   return result;
@@ -80,15 +86,15 @@ Place FunctionLowering::builtinPlace(const ast::BuiltinCallExpr *call) {
 Value *FunctionLowering::lowerSpirvInstruction(const ast::CallExpr *call, const ast::Attr &attr) {
   ir::SpirvInstruction instruction{.opcode = static_cast<uint32_t>(attr.args[0].integer),
                                    .extendedSet = attr.args.size() > 1 ? attr.args[1].string.str() : "",
-                                   .decorations = unit.decorations(*call->callee)};
+                                   .decorations = program.decorations(*call->callee)};
   ir::Values operands;
   for (auto [param, argument] : llvm::zip(call->callee->params, call->args)) {
-    unit.decorations(*param);
+    program.decorations(*param);
     if (param->attr(AttrKind::VkExtReference)) {
       operands.push_back(addressForInstruction(argument));
     } else if (!param->attr(AttrKind::VkExtLiteral)) {
       operands.push_back(value(argument));
-    } else if (Value *literal = unit.constantValue(argument); literal && operands.size() < 64) {
+    } else if (Value *literal = program.constants.valueOf(argument); literal && operands.size() < 64) {
       instruction.literalOperands |= uint64_t(1) << operands.size();
       operands.push_back(literal);
     } else {
@@ -102,33 +108,33 @@ Value *FunctionLowering::lowerSpirvInstruction(const ast::CallExpr *call, const 
 }
 
 void FunctionLowering::defineSpirvType(const ast::CallExpr *call, const ast::Attr &attr) {
-  unit.decorations(*call->callee);
+  program.decorations(*call->callee);
   llvm::SmallVector<ir::SpirvTypeOperand, 4> operands;
   for (auto [param, argument] : llvm::zip(call->callee->params, call->args)) {
     if (param->attr(AttrKind::VkExtReference))
       operands.push_back({lowerType(argument->type)});
-    else if (Value *constant = unit.constantId(argument))
+    else if (Value *constant = program.constants.idOf(argument))
       operands.push_back({nullptr, constant, param->attr(AttrKind::VkExtLiteral) != nullptr});
   }
-  unit.types.defineSpirvType(attr.args[0].integer, module.spirvType(attr.args[1].integer, operands));
+  program.types.defineSpirvType(attr.args[0].integer, module.spirvType(attr.args[1].integer, operands));
 }
 
 const ir::Layout *FunctionLowering::bufferLayout(const ast::Type *type, types::Memory memory) {
   if (!lowerType(type)->hasHandles)
-    return unit.types.layoutOf(type, memory);
-  error(unit.types.loc, fmt::format("a buffer cannot hold the objects in '{}'", toString(type)));
+    return program.types.layoutOf(type, memory);
+  error(program.types.loc, fmt::format("a buffer cannot hold the objects in '{}'", toString(type)));
   return nullptr;
 }
 
 ir::TessPartitioning FunctionLowering::partitioning() {
-  unit.codeDependsOnEntry = true;
-  return unit.entry ? unit.entry->partitioning : ir::TessPartitioning::None;
+  program.functions.dependOnEntry = true;
+  return program.entry ? program.entry->partitioning : ir::TessPartitioning::None;
 }
 
 void FunctionLowering::addExecutionMode(ir::SpirvAnnotation mode) {
-  unit.codeDependsOnEntry = true;
-  if (unit.entry)
-    unit.entry->spirvExecutionModes.push_back(std::move(mode));
+  program.functions.dependOnEntry = true;
+  if (program.entry)
+    program.entry->spirvExecutionModes.push_back(std::move(mode));
 }
 
 } // namespace hlslc::lower

@@ -1,6 +1,6 @@
 // Declares resources, constant buffers, $Globals, push constants and specialisation constants.
 #include "frontend/intrinsics/emit.h"
-#include "frontend/lower/unit.h"
+#include "frontend/lower/program.h"
 
 #include <fmt/core.h>
 #include <llvm/Support/MathExtras.h>
@@ -13,11 +13,6 @@ using ir::BlockKind;
 using ir::ResourceClass;
 using llvm::dyn_cast;
 using types::Memory;
-
-/// The most resources that the structs of all variables may hold.
-constexpr uint64_t MaxEmbeddedResources = 1 << 16;
-/// The longest name of one, which is its path.
-constexpr size_t MaxEmbeddedNameBytes = 1024;
 
 char registerLetter(ResourceClass resourceClass) { return "tubs"[static_cast<unsigned>(resourceClass)]; }
 
@@ -46,7 +41,7 @@ bool isInlineSpirv(const ast::VarDecl *var) {
 
 class ResourceDeclarer {
 public:
-  explicit ResourceDeclarer(Unit &unit) : unit(unit), module(unit.module) {}
+  explicit ResourceDeclarer(ProgramLowering &program) : program(program), module(program.module) {}
   void run();
 
 private:
@@ -57,7 +52,7 @@ private:
   };
 
   std::optional<BlockKind> vulkanBlockKind(const ast::Decl &decl) const {
-    return unit.target.vulkanFeatures ? markedBlockKind(decl) : std::nullopt;
+    return program.target.vulkanFeatures ? markedBlockKind(decl) : std::nullopt;
   }
   const ir::Type *resourceTypeOf(const ast::VarDecl *var);
   bool isBlockMember(const ast::VarDecl *var);
@@ -79,10 +74,9 @@ private:
   void bind(ir::Global *global, const ast::Decl &decl, Taken &taken, bool isEmbedded = false);
   std::optional<uint32_t> attrNumber(const ast::Decl &decl, AttrKind kind, unsigned index = 0);
 
-  Unit &unit;
+  ProgramLowering &program;
   ir::Module &module;
   std::vector<const ast::VarDecl *> postponed;
-  uint64_t embeddedCount = 0;
   bool hasGlobals = false;
   bool hasPushConstants = false;
 };
@@ -92,7 +86,7 @@ std::optional<uint32_t> ResourceDeclarer::attrNumber(const ast::Decl &decl, Attr
   if (!attr || index >= attr->args.size())
     return std::nullopt;
   if (!llvm::isUInt<32>(attr->args[index].integer))
-    unit.error(attr->loc, fmt::format("{} is out of range for this attribute", attr->args[index].integer));
+    program.error(attr->loc, fmt::format("{} is out of range for this attribute", attr->args[index].integer));
   return attr->args[index].integer;
 }
 
@@ -102,10 +96,11 @@ void ResourceDeclarer::checkRegisters(const ast::Decl &decl, llvm::StringRef let
   for (const ast::Register &given : decl.annotations->registers) {
     const ast::Register *first = findRegister(decl, given.letter);
     if (given.letter != 0 && !letters.contains(given.letter) && !tolerated.contains(given.letter))
-      unit.error(given.loc, fmt::format("invalid register specification for '{}': expected a '{}' register",
-                                        decl.name.str(), letters.front()));
+      program.error(given.loc, fmt::format("'{}' is bound to a '{}' register; change this letter",
+                                           decl.name.str(), letters.front()));
     else if (first->number != given.number || (first->space && given.space && first->space != given.space))
-      unit.error(given.loc, fmt::format("conflicting register semantics for '{}'", decl.name.str()));
+      program.error(given.loc, fmt::format("'{}' is given two different registers of one class; keep one",
+                                           decl.name.str()));
   }
 }
 
@@ -116,7 +111,7 @@ void ResourceDeclarer::bind(ir::Global *global, const ast::Decl &decl, Taken &ta
   uint32_t &inClass = taken.registers[static_cast<unsigned>(resourceClass)];
   // Vulkan numbers all the resources of a variable in one run from its register, if it has only one.
   llvm::ArrayRef<ast::Register> registers = decl.annotations->registers;
-  bool isOneRun = unit.target.hasDescriptorSets() && registers.size() == 1 && registers[0].letter != 0;
+  bool isOneRun = program.target.hasDescriptorSets() && registers.size() == 1 && registers[0].letter != 0;
   // A texture may have an 's' register and a sampler a 't' register, as in Direct3D 9.
   if (isOneRun || (!given && !isEmbedded && !registers.empty() && registers[0].letter != 0))
     given = &registers[0];
@@ -138,33 +133,33 @@ void ResourceDeclarer::describe(ir::Global *global, const ast::Type *type, const
   info.coherent = type->innermost()->isGloballyCoherent;
   info.combinedImageSampler = site.attr(AttrKind::VkCombinedImageSampler) != nullptr;
   info.inputAttachmentIndex = attrNumber(site, AttrKind::VkInputAttachmentIndex);
-  global->decorations = unit.decorations(site);
+  global->decorations = program.decorations(site);
   if (const ast::Attr *format = site.attr(AttrKind::VkImageFormat)) {
     info.imageFormat = format->args[0].string.lower();
     if (!attributes.hasTexels())
-      unit.error(format->loc, "vk::image_format applies only to textures and typed buffers");
+      program.error(format->loc, "vk::image_format applies only to textures and typed buffers");
   }
   if (info.inputAttachmentIndex && attributes.dimension != ir::Dimension::Subpass)
-    unit.error(site.loc, "vk::input_attachment_index applies only to SubpassInput and SubpassInputMS");
+    program.error(site.loc, "vk::input_attachment_index applies only to SubpassInput and SubpassInputMS");
   if (site.attr(AttrKind::VkCounterBinding) &&
       (attributes.dimension != ir::Dimension::Structured || !attributes.isWritable()))
-    unit.error(site.loc, "vk::counter_binding applies only to writable structured buffers");
+    program.error(site.loc, "vk::counter_binding applies only to writable structured buffers");
 }
 
 const ir::Type *ResourceDeclarer::resourceTypeOf(const ast::VarDecl *var) {
-  const ir::Type *type = unit.typeOf(var);
+  const ir::Type *type = program.typeOf(var);
   const ast::Type *contents = intrinsics::bufferContents(var->type);
-  if (!contents || !markedBlockKind(*var) || !unit.types.lowerData(contents))
+  if (!contents || !markedBlockKind(*var) || !program.types.lowerData(contents))
     return type;
   ir::ResourceAttributes attributes = *type->resource;
-  attributes.layout = unit.types.layoutOf(contents, unit.types.pushConstantMemory());
+  attributes.layout = program.types.layoutOf(contents, program.types.pushConstantMemory());
   return module.resourceType(attributes);
 }
 
 void ResourceDeclarer::declareResource(const ast::VarDecl *var) {
   ir::Global *global = module.createGlobal(qualifiedName(*var), resourceTypeOf(var), ir::Space::Resource,
-                                           unit.locate(var->loc));
-  unit.uniforms[var].global = global;
+                                           program.locate(var->loc));
+  program.uniforms[var].global = global;
   const ir::ResourceAttributes &attributes = global->attributes();
   bool isTexture = attributes.resourceClass == ResourceClass::SRV &&
                    attributes.dimension >= ir::Dimension::Texture1D &&
@@ -172,16 +167,16 @@ void ResourceDeclarer::declareResource(const ast::VarDecl *var) {
   char letter = registerLetter(attributes.resourceClass);
   checkRegisters(*var, {&letter, 1}, isTexture ? "s" : letter == 's' ? "t" : "");
   if (var->annotations->packOffset)
-    unit.error(var->annotations->packOffset->loc, "packoffset does not apply to a resource");
+    program.error(var->annotations->packOffset->loc, "packoffset does not apply to a resource");
   describe(global, var->type, *var);
   Taken taken;
   bind(global, *var, taken);
 
   const ast::Type *contents = intrinsics::bufferContents(var->type->innermost());
-  if (!contents || !unit.types.lower(contents)->hasHandles)
+  if (!contents || !program.types.lower(contents)->hasHandles)
     return;
   if (var->type->isArray())
-    unit.error(var->loc, "an array of constant buffers cannot hold resources");
+    program.error(var->loc, "an array of constant buffers cannot hold resources");
   else
     declareEmbedded(var, contents, *var, global->name, taken);
 }
@@ -189,35 +184,30 @@ void ResourceDeclarer::declareResource(const ast::VarDecl *var) {
 /// Each resource in a struct is a global of its own, named by its path.
 void ResourceDeclarer::declareEmbedded(const ast::VarDecl *var, const ast::Type *type, const ast::Decl &site,
                                        const std::string &name, Taken &taken) {
-  const ir::Type *lowered = unit.types.lower(type);
-  if (!lowered->hasHandles || unit.diagnostics.hasErrors())
+  const ir::Type *lowered = program.types.lower(type);
+  // Each resource has a global, and later a binding, a record in the output and a line of reflection.
+  if (!lowered->hasHandles || program.diagnostics.hasErrors() ||
+      !program.hasRoomFor(var->loc, "declaring the resources within this variable",
+                          4 * (sizeof(ir::Global) + name.size())))
     return;
   if (type->isUnsizedArray()) {
-    unit.error(var->loc,
-               fmt::format("'{}' holds resources within structs, so its arrays need sizes", var->name.str()));
-  } else if (embeddedCount >= MaxEmbeddedResources) {
-    unit.error(var->loc, fmt::format("'{}' passes the limit of {} resources within structs", var->name.str(),
-                                     MaxEmbeddedResources));
-  } else if (name.size() > MaxEmbeddedNameBytes) {
-    unit.error(var->loc,
-               fmt::format("the path of a resource within '{}' is longer than the limit of {} bytes",
-                           var->name.str(), MaxEmbeddedNameBytes));
-  } else if (unit.isOneResource(type)) {
-    ++embeddedCount;
-    ir::Global *global = module.createGlobal(name, lowered, ir::Space::Resource, unit.locate(var->loc));
-    unit.uniforms[var].embedded.push_back(global);
+    program.error(var->loc, fmt::format("'{}' holds resources within structs, so its arrays need sizes",
+                                        var->name.str()));
+  } else if (program.isOneResource(type)) {
+    ir::Global *global = module.createGlobal(name, lowered, ir::Space::Resource, program.locate(var->loc));
+    program.uniforms[var].embedded.push_back(global);
     describe(global, type, site);
     bind(global, *var, taken, /*isEmbedded=*/true);
   } else if (type->isArray()) {
-    for (uint32_t i = 0; i < type->count && !unit.diagnostics.hasErrors(); ++i)
+    for (uint32_t i = 0; i < type->count && !program.diagnostics.hasErrors(); ++i)
       declareEmbedded(var, type->element, site, fmt::format("{}.{}", name, i), taken);
   } else if (type->isStruct()) {
-    for (const types::Part &part : unit.types.parts(type->structDecl))
+    for (const types::Part &part : program.types.parts(type->structDecl))
       declareEmbedded(var, part.type, part.field ? *part.field : site,
                       part.field ? name + "." + part.field->name.str() : name, taken);
   } else {
-    unit.error(var->loc,
-               fmt::format("a '{}' cannot be part of a global variable that is not static", toString(type)));
+    program.error(var->loc, fmt::format("a '{}' cannot be part of a global variable that is not static",
+                                        toString(type)));
   }
 }
 
@@ -227,38 +217,39 @@ ir::Global *ResourceDeclarer::createBlock(llvm::StringRef name, ast::Loc loc, co
                                               .dimension = ir::Dimension::Block,
                                               .contained = layout->structType,
                                               .layout = layout});
-  ir::Global *global = module.createGlobal(name, type, ir::Space::Resource, unit.locate(loc));
+  ir::Global *global = module.createGlobal(name, type, ir::Space::Resource, program.locate(loc));
   global->resource.blockKind = kind;
-  if (kind == BlockKind::PushConstant && std::exchange(hasPushConstants, true) && !unit.isLibrary())
-    unit.error(loc, "a shader cannot have more than one push constant block");
+  if (kind == BlockKind::PushConstant && std::exchange(hasPushConstants, true) && !program.isLibrary())
+    program.error(loc, "this is a second block of push constants; move its members into the first");
   return global;
 }
 
 void ResourceDeclarer::declareVulkanBlock(const ast::VarDecl *var, BlockKind kind) {
   const ast::Type *contents = intrinsics::bufferContents(var->type);
   const ast::Type *type = contents ? contents : var->type;
-  if (!type->isStruct() || unit.types.lower(type)->hasHandles)
-    return unit.error(
+  if (!type->isStruct() || program.types.lower(type)->hasHandles)
+    return program.error(
         var->loc, fmt::format("'{}' must be a struct of plain data to be a push constant or a shader record",
                               var->name.str()));
   if (var->attr(AttrKind::VkBinding))
-    unit.error(var->loc, "a push constant or a shader record cannot have a vk::binding");
-  Uniform &uniform = unit.uniforms[var];
+    program.error(var->loc, "a push constant or a shader record cannot have a vk::binding");
+  Uniform &uniform = program.uniforms[var];
   uniform.kind = contents ? Uniform::Kind::Direct : Uniform::Kind::WholeBlock;
   uniform.global =
-      createBlock(qualifiedName(*var), var->loc, unit.types.layoutOf(type, unit.types.pushConstantMemory()),
-                  kind, ResourceClass::CBV);
+      createBlock(qualifiedName(*var), var->loc,
+                  program.types.layoutOf(type, program.types.pushConstantMemory()), kind, ResourceClass::CBV);
 }
 
 void ResourceDeclarer::declareSpecConstant(const ast::VarDecl *var, const ast::Attr &id) {
-  ir::Value *initial = var->init && var->type->isScalar() ? unit.constantValue(var->init) : nullptr;
+  ir::Value *initial = var->init && var->type->isScalar() ? program.constants.valueOf(var->init) : nullptr;
   if (!initial)
-    return unit.error(var->loc, "a specialization constant must be a scalar with a constant default value");
-  ir::Global *global =
-      module.createGlobal(qualifiedName(*var), initial->type, ir::Space::SpecConstant, unit.locate(var->loc));
+    return program.error(var->loc,
+                         "a specialization constant must be a scalar with a constant default value");
+  ir::Global *global = module.createGlobal(qualifiedName(*var), initial->type, ir::Space::SpecConstant,
+                                           program.locate(var->loc));
   global->initializer = initial;
   global->specId = id.args[0].integer;
-  unit.uniforms[var].global = global;
+  program.uniforms[var].global = global;
 }
 
 /// Whether it takes bytes in its cbuffer, or in $Globals.
@@ -266,21 +257,21 @@ bool ResourceDeclarer::isBlockMember(const ast::VarDecl *var) {
   if (var->storage != ast::Storage::Uniform || intrinsics::isResource(var->type->innermost()) ||
       vulkanBlockKind(*var) || var->attr(AttrKind::VkConstantId) || isInlineSpirv(var))
     return false;
-  unit.types.loc = var->loc;
-  return unit.types.lowerData(var->type) != nullptr;
+  program.types.loc = var->loc;
+  return program.types.lowerData(var->type) != nullptr;
 }
 
 std::optional<uint32_t> ResourceDeclarer::givenOffset(const ast::VarDecl *var, BlockKind kind) {
   std::optional<uint64_t> offset;
-  if (unit.types.vulkanOffset(*var))
+  if (program.types.vulkanOffset(*var))
     offset = attrNumber(*var, AttrKind::VkOffset);
   const std::optional<ast::PackOffset> &packed = var->annotations->packOffset;
   if (packed && packed->component != 0 && !var->type->isScalar() && !var->type->isVector())
-    unit.error(packed->loc,
-               "the packoffset of a matrix, an array or a struct must be the start of a register");
+    program.error(packed->loc,
+                  "the packoffset of a matrix, an array or a struct must be the start of a register");
   else if (packed && packed->component != 0 && packed->component + var->type->components() > 4)
-    unit.error(packed->loc,
-               fmt::format("this packoffset makes '{}' cross the end of a register", var->name.str()));
+    program.error(packed->loc,
+                  fmt::format("this packoffset makes '{}' cross the end of a register", var->name.str()));
   else if (packed && !offset)
     offset = uint64_t(packed->row) * 16 + packed->component * 4;
 
@@ -288,12 +279,13 @@ std::optional<uint32_t> ResourceDeclarer::givenOffset(const ast::VarDecl *var, B
     checkRegisters(*var, "c", "bi");
   if (const ast::Register *given = kind == BlockKind::Globals ? findRegister(*var, 'c') : nullptr) {
     if (given->space)
-      unit.error(given->loc, "a register space cannot be given for a global constant");
+      program.error(given->loc,
+                    "a 'c' register is an offset in $Globals, which has no spaces; remove the space");
     offset = offset.value_or(uint64_t(given->number) * 16);
   }
   if (offset > layout::MaxSize) {
-    unit.error(var->loc, fmt::format("the offset of '{}' is past the limit on a buffer's size, {} bytes",
-                                     var->name.str(), layout::MaxSize));
+    program.error(var->loc, fmt::format("the offset of '{}' is past the limit on a buffer's size, {} bytes",
+                                        var->name.str(), layout::MaxSize));
     return std::nullopt;
   }
   return offset;
@@ -305,27 +297,27 @@ ir::Global *ResourceDeclarer::declareBlock(llvm::StringRef name, ast::Loc loc,
   ir::StructInfo info{.name = name.str()};
   llvm::SmallVector<types::Declared, 16> members;
   for (const ast::VarDecl *var : variables) {
-    ir::StructMember &member = info.members.emplace_back(unit.types.memberFor(*var, var->type));
-    member.type = unit.types.lowerData(var->type);
+    ir::StructMember &member = info.members.emplace_back(program.types.memberFor(*var, var->type));
+    member.type = program.types.lowerData(var->type);
     members.push_back({var, var->type, givenOffset(var, kind)});
     if (markedBlockKind(*var))
-      members.back().memory = unit.types.pushConstantMemory();
+      members.back().memory = program.types.pushConstantMemory();
     if (var->type->isUnsizedArray())
-      unit.error(var->loc,
-                 fmt::format("'{}' is in a constant buffer, so its array needs a size", var->name.str()));
+      program.error(var->loc,
+                    fmt::format("'{}' is in a constant buffer, so its array needs a size", var->name.str()));
     if (var->attr(AttrKind::VkBinding) && !containsObject(var->type))
-      unit.error(var->loc, fmt::format("'{}' is part of '{}', so it cannot have a vk::binding",
-                                       var->name.str(), name.str()));
+      program.error(var->loc, fmt::format("'{}' is part of '{}', so it cannot have a vk::binding",
+                                          var->name.str(), name.str()));
   }
   // A vk::offset moves the members after it along, as it does in a struct.
   bool hasVulkanOffsets =
-      llvm::any_of(variables, [&](const ast::VarDecl *var) { return unit.types.vulkanOffset(*var); });
+      llvm::any_of(variables, [&](const ast::VarDecl *var) { return program.types.vulkanOffset(*var); });
   const ir::Layout *layout =
-      unit.types.layoutOf(module.structType(std::move(info)), members, memory,
-                          hasVulkanOffsets ? layout::Placement::Struct : layout::Placement::Block);
+      program.types.layoutOf(module.structType(std::move(info)), members, memory,
+                             hasVulkanOffsets ? layout::Placement::Struct : layout::Placement::Block);
   ir::Global *global = createBlock(name, loc, layout, kind, resourceClass);
   for (auto [index, var] : llvm::enumerate(variables)) {
-    Uniform &uniform = unit.uniforms[var];
+    Uniform &uniform = program.uniforms[var];
     uniform.kind = Uniform::Kind::BlockMember;
     uniform.global = global;
     uniform.member = index;
@@ -336,7 +328,7 @@ ir::Global *ResourceDeclarer::declareBlock(llvm::StringRef name, ast::Loc loc,
 void ResourceDeclarer::declareBuffer(const ast::BufferDecl *buffer) {
   llvm::SmallVector<const ast::VarDecl *, 16> variables;
   for (const ast::VarDecl *var : buffer->members) {
-    if (!unit.target.hasDescriptorSets() && containsObject(var->type))
+    if (!program.target.hasDescriptorSets() && containsObject(var->type))
       postponed.push_back(var);
     else
       declareVariable(var);
@@ -348,11 +340,11 @@ void ResourceDeclarer::declareBuffer(const ast::BufferDecl *buffer) {
     return;
   auto isPacked = [](const ast::VarDecl *var) { return var->annotations->packOffset.has_value(); };
   if (llvm::any_of(variables, isPacked) && !llvm::all_of(variables, isPacked))
-    unit.warning(
+    program.warning(
         buffer->loc, "packoffset-mix",
-        "cannot mix packoffset elements with nonpackoffset elements in a cbuffer: the others come last");
-  Memory memory = markedBlockKind(*buffer)  ? unit.types.pushConstantMemory()
-                  : buffer->isTextureBuffer ? unit.types.textureBufferMemory()
+        "only some members have a packoffset, so the others go after all of those; give one to each");
+  Memory memory = markedBlockKind(*buffer)  ? program.types.pushConstantMemory()
+                  : buffer->isTextureBuffer ? program.types.textureBufferMemory()
                                             : Memory::Constants;
   ir::Global *global = declareBlock(
       buffer->name, buffer->loc, variables, vulkanBlockKind(*buffer).value_or(BlockKind::Members),
@@ -363,7 +355,7 @@ void ResourceDeclarer::declareBuffer(const ast::BufferDecl *buffer) {
 
 void ResourceDeclarer::declareGlobals() {
   llvm::SmallVector<const ast::VarDecl *, 16> variables;
-  for (const ast::Decl *decl : unit.context.unit.globals)
+  for (const ast::Decl *decl : program.context.unit.globals)
     if (const auto *var = dyn_cast<ast::VarDecl>(decl); var && !var->buffer && isBlockMember(var))
       variables.push_back(var);
   declareBlock("$Globals", variables.front()->loc, variables, BlockKind::Globals, ResourceClass::CBV,
@@ -372,7 +364,7 @@ void ResourceDeclarer::declareGlobals() {
 
 /// Declares all of a variable but its bytes in a cbuffer or $Globals.
 void ResourceDeclarer::declareVariable(const ast::VarDecl *var) {
-  unit.types.loc = var->loc;
+  program.types.loc = var->loc;
   const ast::Type *innermost = var->type->innermost();
   if (const ast::Attr *id = var->attr(AttrKind::VkConstantId)) {
     declareSpecConstant(var, *id);
@@ -381,16 +373,16 @@ void ResourceDeclarer::declareVariable(const ast::VarDecl *var) {
   } else if (intrinsics::isResource(innermost)) {
     declareResource(var);
   } else if (isStream(innermost) || isPatch(innermost)) {
-    unit.error(var->loc, fmt::format("a '{}' can only be a parameter", toString(innermost)));
-  } else if (!isInlineSpirv(var) && unit.types.lower(var->type)->hasHandles) {
-    unit.uniforms[var].kind = Uniform::Kind::BlockMember;
+    program.error(var->loc, fmt::format("a '{}' can only be a parameter", toString(innermost)));
+  } else if (!isInlineSpirv(var) && program.types.lower(var->type)->hasHandles) {
+    program.uniforms[var].kind = Uniform::Kind::BlockMember;
     Taken taken;
     declareEmbedded(var, var->type, *var, qualifiedName(*var), taken);
   }
 }
 
 void ResourceDeclarer::run() {
-  for (const ast::Decl *decl : unit.context.unit.globals) {
+  for (const ast::Decl *decl : program.context.unit.globals) {
     const auto *var = dyn_cast<ast::VarDecl>(decl);
     if (!var) {
       declareBuffer(llvm::cast<ast::BufferDecl>(decl));
@@ -409,6 +401,6 @@ void ResourceDeclarer::run() {
 
 } // namespace
 
-void declareResources(Unit &unit) { ResourceDeclarer(unit).run(); }
+void declareResources(ProgramLowering &program) { ResourceDeclarer(program).run(); }
 
 } // namespace hlslc::lower

@@ -1,22 +1,19 @@
 // Names in a DXIL library follow Microsoft's C++ mangling, so that libraries from DXC can call ours.
-#include "frontend/lower/unit.h"
-
-#include <fmt/core.h>
+#include "frontend/lower/program.h"
 
 namespace hlslc::lower {
 namespace {
 
 /// The first ten names, and the first ten parameter types, are later written as their position.
 constexpr size_t MaxBackReferences = 10;
-/// The longest spelling of a template's instance. Arguments that are instances can double it at each level.
-constexpr size_t MaxInstanceBytes = 4096;
 
 /// What the manglers of one name share.
 struct Instances {
+  explicit Instances(Meter &meter) : meter(meter) {}
+
+  Meter &meter;
   /// By their name and arguments, which the AST interns.
   llvm::DenseMap<std::pair<const char *, const ast::TemplateArg *>, std::string> spellings;
-  size_t depth = 0;
-  bool isTooLong = false;
 };
 
 llvm::StringRef scalarCode(ast::ScalarKind kind) {
@@ -88,19 +85,16 @@ private:
     Mangler inner(instances);
     inner.text = "?$";
     inner.name(identifier);
-    // Each level takes at least a byte.
-    instances.isTooLong |= ++instances.depth > MaxInstanceBytes;
     for (const ast::TemplateArg &arg : args) {
       if (arg.isValue) {
         inner.text += "$0";
         inner.number(arg.value);
-      } else if (!instances.isTooLong) {
+      } else if (!instances.meter.isSpent()) {
         inner.type(arg.type);
       }
     }
-    --instances.depth;
-    instances.isTooLong |= inner.text.size() > MaxInstanceBytes;
-    return instances.isTooLong ? "" : inner.text;
+    // Arguments that are instances can double it at each level.
+    return instances.meter.spendSteps(inner.text.size()) ? inner.text : "";
   }
 
   void name(llvm::StringRef identifier, llvm::ArrayRef<ast::TemplateArg> args = {}) {
@@ -202,15 +196,11 @@ private:
 
 } // namespace
 
-std::string mangle(Unit &unit, const ast::FunctionDecl *decl, llvm::StringRef name) {
-  Instances instances;
+std::string mangle(ProgramLowering &program, const ast::FunctionDecl *decl, llvm::StringRef name) {
+  Instances instances(program.module.meter);
   Mangler mangler(instances);
   mangler.function(decl, name);
-  if (instances.isTooLong)
-    unit.error(decl->loc,
-               fmt::format("the mangled name of a template in the signature of '{}' is longer than the "
-                           "limit of {} bytes",
-                           name.str(), MaxInstanceBytes));
+  program.hasRoomFor(decl->loc, "mangling the name of this function");
   return mangler.text;
 }
 

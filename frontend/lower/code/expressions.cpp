@@ -1,41 +1,13 @@
 // Operators, conversions and assignments.
 #include "frontend/ast/leaves.h"
-#include "frontend/lower/function.h"
+#include "frontend/lower/code/function.h"
 
 namespace hlslc::lower {
-namespace {
 
 using ast::ExprKind;
 using ir::Op;
 using ir::Value;
 using llvm::cast;
-
-Op opFor(ast::BinaryOp op) {
-  using enum ast::BinaryOp;
-  switch (op) {
-  case Add: return Op::Add;
-  case Sub: return Op::Sub;
-  case Mul: return Op::Mul;
-  case Div: return Op::Div;
-  case Rem: return Op::Rem;
-  case Shl: return Op::Shl;
-  case Shr: return Op::Shr;
-  case LogicalAnd:
-  case BitAnd: return Op::And;
-  case LogicalOr:
-  case BitOr: return Op::Or;
-  case BitXor: return Op::Xor;
-  case Less: return Op::Less;
-  case Greater: return Op::Greater;
-  case LessEqual: return Op::LessEqual;
-  case GreaterEqual: return Op::GreaterEqual;
-  case Equal: return Op::Equal;
-  case NotEqual: break;
-  }
-  return Op::NotEqual;
-}
-
-} // namespace
 
 Value *FunctionLowering::value(const ast::Expr *expr) {
   switch (expr->kind) {
@@ -51,7 +23,7 @@ Value *FunctionLowering::value(const ast::Expr *expr) {
   case ExprKind::Comma:
   case ExprKind::Assign:
   case ExprKind::CompoundAssign:
-  case ExprKind::BuiltinCall: return load(place(expr));
+  case ExprKind::BuiltinCall: return read(expr);
   case ExprKind::Cast: return lowerCast(cast<ast::CastExpr>(expr));
   case ExprKind::Construct: return lowerConstruct(cast<ast::ConstructExpr>(expr));
   case ExprKind::Conditional: return lowerConditional(cast<ast::ConditionalExpr>(expr));
@@ -112,9 +84,8 @@ Value *FunctionLowering::lowerCast(const ast::CastExpr *expr) {
   Value *operand = value(expr->operand);
   const ast::Type *from = expr->operand->type;
   at(expr->loc);
-  if (leafCount(expr->type) > MaxVariableScalars || leafCount(from) > MaxVariableScalars) {
-    error(expr->loc,
-          "this cast passes the limit on a value's size, " + std::to_string(MaxVariableScalars) + " scalars");
+  if (!program.canHold(std::max(leafCount(expr->type), leafCount(from)))) {
+    program.hasRoomFor(expr->loc, "this cast", Meter::MaxBytes);
     return module.undef(lowerType(expr->type));
   }
   if (from->isNumeric() && from->components() == 1)

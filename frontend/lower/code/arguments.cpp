@@ -10,7 +10,7 @@
 //   copy = shared; record = 0;                   // Otherwise.
 //   put(copy, record, i);                        // Each `a[i] = v` there also does `record[i] = 1`.
 //   for each i: if (record[i]) shared[i] = copy[i];
-#include "frontend/lower/function.h"
+#include "frontend/lower/code/function.h"
 #include "ir/core/address.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -75,11 +75,12 @@ bool FunctionLowering::canPassItself(const Output &output, const Arguments &argu
     return true;
   const Referent &referent = target.referent;
   if (referent.sharing == Sharing::Group)
-    return !unit.effects.usesGroupMemory(arguments.callee, referent.variable);
+    return !program.effects.usesGroupMemory(arguments.callee, referent.variable);
   // A small copy stays in registers, and is stored once.
   return referent.sharing == Sharing::Device &&
-         (isBulky(target.base->type->element) || unit.effects.synchronizes(arguments.callee)) &&
-         !unit.effects.usesDeviceMemory(arguments.callee, referent.variable);
+         (isBulky(target.base->type->element) || program.effects.synchronizes(arguments.callee)) &&
+         !module.options.resourcesMayAlias &&
+         !program.effects.usesDeviceMemory(arguments.callee, referent.variable);
 }
 
 Value *FunctionLowering::convertOpaque(const ast::Expr *conversion, Value *operand) {
@@ -97,7 +98,7 @@ void FunctionLowering::passItself(const Place &place, size_t position, Arguments
 }
 
 void FunctionLowering::passIn(const ast::VarDecl *param, const ast::Expr *argument, Arguments &arguments) {
-  if (!unit.isPassedByRef(param))
+  if (!program.functions.isPassedByRef(param))
     return arguments.add(value(argument));
   Place source = place(argument);
   if (source.isRef() && argument->type->isUnsizedArray())
@@ -105,7 +106,9 @@ void FunctionLowering::passIn(const ast::VarDecl *param, const ast::Expr *argume
   if (source.isRef() && arguments.callee) {
     Value *root = rootOf(source.base);
     const ir::Global *global = root->asGlobal();
-    if (isReadOnly(root->type->space) || (global && global->isConstant))
+    bool mayChange = module.options.resourcesMayAlias && root->type->space == ir::Space::ReadOnlyBuffer &&
+                     !root->is(Op::BlockRef);
+    if ((isReadOnly(root->type->space) && !mayChange) || (global && global->isConstant))
       return arguments.add(source.base);
     if (isUnaliased(root) && source.referent.sharing == Sharing::None) {
       loans.push_back({source.base, arguments.values.size(), builder.region().last});
@@ -113,6 +116,13 @@ void FunctionLowering::passIn(const ast::VarDecl *param, const ast::Expr *argume
     }
   }
   arguments.add(spill(load(source)));
+}
+
+void FunctionLowering::passDefault(const ast::VarDecl *param, ast::Loc call, Arguments &arguments) {
+  uint32_t before = module.valueCount();
+  if (!module.meter.isSpent())
+    passIn(param, param->init, arguments);
+  program.hasRoomFor(call, "repeating default arguments", (module.valueCount() - before) * InstructionBytes);
 }
 
 void FunctionLowering::passOut(const ast::Expr *argument, bool copiesIn, bool isPrecise,
@@ -227,13 +237,17 @@ void FunctionLowering::noteWrite(Value *ref) {
 void FunctionLowering::copyBack(const Arguments &arguments) {
   for (const Output &output : arguments.outputs) {
     const Place &target = output.target;
+    if (!output.copy && output.isPrecise && target.referent.sharing == Sharing::None)
+      builder.store(target.base, markPrecise(builder, load(target)));
     // Shaders pass a global resource as `inout` to write to its contents; its handle stays as it is.
     if (!output.copy ||
         (output.copiesIn && target.isMemory() && target.base->type->space == ir::Space::Resource))
       continue;
     const auto *converted = llvm::dyn_cast<ast::OutArgExpr>(output.argument);
     auto convert = [&](Value *ref) {
-      return convertOpaque(converted ? converted->copyOut : nullptr, builder.load(ref));
+      Value *last = builder.load(ref);
+      return convertOpaque(converted ? converted->copyOut : nullptr,
+                           output.isPrecise ? markPrecise(builder, last) : last);
     };
     if (!output.record) {
       store(target, convert(output.copy));
@@ -260,9 +274,9 @@ void FunctionLowering::recordWrite(const Place &place) {
   if (place.referent.sharing != Sharing::Recorded)
     return;
   Place record{.base = recordOf(place.base), .components = place.components, .selected = place.selected};
-  unit.emitRepeated(builder.loc, [&] {
-    store(record, ones(module, record.components.empty() ? record.base->type->element : record.selected));
-  });
+  const ir::Type *type = record.components.empty() ? record.base->type->element : record.selected;
+  if (program.hasRoomFor(program.types.loc, "this write to shared memory", type->leafCount * sizeof(Value *)))
+    store(record, ones(module, type));
 }
 
 /// Stores each scalar of `copy` for which `record` is not zero.
@@ -282,10 +296,9 @@ void FunctionLowering::storeWritten(const Place &target, Value *copy, Value *rec
       storePart([&](Value *ref) { return builder.element(ref, index); });
     });
   } else if (type->isStruct()) {
-    unit.emitRepeated(builder.loc, [&] {
-      for (unsigned i = 0; i < type->count; ++i)
-        storePart([&](Value *ref) { return builder.member(ref, i); });
-    });
+    for (unsigned i = 0;
+         i < type->count && program.hasRoomFor(program.types.loc, "copying this argument back"); ++i)
+      storePart([&](Value *ref) { return builder.member(ref, i); });
   } else {
     store(target, builder.load(copy));
   }

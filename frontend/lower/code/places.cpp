@@ -1,5 +1,5 @@
 // Variables, members, elements and swizzles, and reading and writing them.
-#include "frontend/lower/function.h"
+#include "frontend/lower/code/function.h"
 #include "ir/core/address.h"
 
 namespace hlslc::lower {
@@ -63,7 +63,8 @@ Place FunctionLowering::place(const ast::Expr *expr) {
   case ExprKind::CompoundAssign: return lowerCompoundAssign(cast<ast::CompoundAssignExpr>(expr));
   case ExprKind::Member: {
     const auto *member = cast<ast::MemberExpr>(expr);
-    return memberPlace(place(member->base), unit.types.partOf(member->base->type->structDecl, member->field));
+    return memberPlace(place(member->base),
+                       program.types.partOf(member->base->type->structDecl, member->field));
   }
   case ExprKind::Comma:
     discardValue(cast<ast::CommaExpr>(expr)->lhs);
@@ -72,7 +73,7 @@ Place FunctionLowering::place(const ast::Expr *expr) {
     const auto *conversion = cast<ast::CastExpr>(expr);
     const ast::Expr *operand = conversion->operand;
     if (conversion->castKind == ast::CastKind::ToBase)
-      return memberPlace(place(operand), unit.types.parts(operand->type->structDecl).front());
+      return memberPlace(place(operand), program.types.parts(operand->type->structDecl).front());
     if (conversion->castKind == ast::CastKind::BufferContents)
       return contentsPlace(conversion);
     // A conversion that changes nothing in the IR, as from `half` to `float`, still names its operand.
@@ -89,25 +90,26 @@ Place FunctionLowering::variablePlace(const ast::VarDecl *var) {
     return Place::of(module.none());
   if (isAlias(var))
     return aliasPlace(var);
-  if (Value *constant = unit.constantValue(var))
-    return Place::of(constant->type->isAggregate() ? unit.table(constant, var->name) : constant);
+  if (Value *constant = program.constants.valueOf(var))
+    return Place::of(constant->type->isAggregate() ? program.constants.table(constant, var->name) : constant);
   Referent referent = paramReferents.lookup(var);
   referent.isPrecise |= var->has(Modifier::Precise);
   switch (var->storage) {
   case ast::Storage::Local:
   case ast::Storage::Parameter: return Place::of(localRef(var), referent);
-  case ast::Storage::Static: return Place::of(unit.global(var), referent);
+  case ast::Storage::Static: return Place::of(program.statics.memoryOf(var), referent);
   case ast::Storage::GroupShared:
-    return Place::of(unit.global(var), {Sharing::Group, referent.isPrecise, var});
+    return Place::of(program.statics.memoryOf(var), {Sharing::Group, referent.isPrecise, var});
   case ast::Storage::Uniform: break;
   }
-  return unit.hasWritableCopy(var) ? Place::of(unit.global(var), referent) : uniformPlace(var);
+  return program.statics.hasWritableCopy(var) ? Place::of(program.statics.memoryOf(var), referent)
+                                              : uniformPlace(var);
 }
 
 Place FunctionLowering::aliasPlace(const ast::VarDecl *var) {
   if (!openAliases.insert(var).second) {
     error(var->loc, "an unbounded array of resources cannot be initialised with itself");
-    return Place::of(builder.variable(unit.typeOf(var)));
+    return Place::of(builder.variable(program.typeOf(var)));
   }
   Place result = place(var->init);
   openAliases.erase(var);
@@ -121,16 +123,16 @@ Value *FunctionLowering::localRef(const ast::VarDecl *var) {
   if (ref && (!ref->is(Op::Var) || !ref->parent->isTerminated()))
     return ref;
   if (!ref)
-    ref = builder.variable(unit.typeOf(var), var->name);
+    ref = builder.variable(program.typeOf(var), var->name);
   ref->parent->remove(ref);
   function->body.insert(ref, function->body.first);
   return ref;
 }
 
 Place FunctionLowering::uniformPlace(const ast::VarDecl *var) {
-  auto found = unit.uniforms.find(var);
-  if (found == unit.uniforms.end())
-    return Place::of(unit.global(var));
+  auto found = program.uniforms.find(var);
+  if (found == program.uniforms.end())
+    return Place::of(program.statics.memoryOf(var));
   const Uniform &uniform = found->second;
   if (uniform.kind == Uniform::Kind::Direct)
     return Place::of(uniform.global);
@@ -150,7 +152,7 @@ Place FunctionLowering::contentsPlace(const ast::CastExpr *expr) {
   if (!type->hasHandles)
     return Place::of(data);
   const auto *named = llvm::dyn_cast<ast::VarRefExpr>(expr->operand);
-  if (!named || !unit.uniforms.contains(named->var)) {
+  if (!named || !program.uniforms.contains(named->var)) {
     error(expr->loc, "a constant buffer that holds resources can be read only through its global variable");
     return Place::of(builder.variable(type));
   }
@@ -158,10 +160,11 @@ Place FunctionLowering::contentsPlace(const ast::CastExpr *expr) {
 }
 
 Value *FunctionLowering::assembleUniform(const ast::VarDecl *var, const ast::Type *type, Value *data) {
-  llvm::ArrayRef<ir::Global *> resources = unit.uniforms[var].embedded;
-  Value *whole = nullptr;
-  unit.emitRepeated(builder.loc, [&] { whole = withResources(type, data, resources); });
-  return whole ? whole : module.undef(lowerType(type));
+  llvm::ArrayRef<ir::Global *> resources = program.uniforms[var].embedded;
+  if (!program.hasRoomFor(program.types.loc, "naming a struct that holds resources",
+                          resources.size() * InstructionBytes))
+    return module.undef(lowerType(type));
+  return withResources(type, data, resources);
 }
 
 /// The value of a uniform whose numbers are at `data`, and whose resources are the first of `resources`.
@@ -170,9 +173,9 @@ Value *FunctionLowering::withResources(const ast::Type *type, Value *data,
   const ir::Type *lowered = lowerType(type);
   if (!lowered->hasHandles)
     return data ? builder.load(data) : module.undef(lowered);
-  if (unit.isOneResource(type))
+  if (program.isOneResource(type))
     return builder.load(resources.consume_front());
-  if (!unit.types.lowerData(type))
+  if (!program.types.lowerData(type))
     data = nullptr;
   ir::Values parts;
   if (type->isArray()) {
@@ -180,12 +183,12 @@ Value *FunctionLowering::withResources(const ast::Type *type, Value *data,
       parts.push_back(withResources(type->element, data ? builder.partRef(data, i) : nullptr, resources));
     return builder.construct(lowered, parts);
   }
-  llvm::ArrayRef<types::Part> declared = unit.types.parts(type->structDecl);
+  llvm::ArrayRef<types::Part> declared = program.types.parts(type->structDecl);
   for (unsigned i = 0, dataMember = 0; i < lowered->count; ++i) {
     declared = declared.drop_while([&](const types::Part &part) { return part.member < i; });
     bool isPlain = !lowered->part(i)->hasHandles;
     Value *member =
-        isPlain || unit.types.lowerData(declared[0].type) ? builder.member(data, dataMember++) : nullptr;
+        isPlain || program.types.lowerData(declared[0].type) ? builder.member(data, dataMember++) : nullptr;
     parts.push_back(isPlain ? builder.load(member) : withResources(declared[0].type, member, resources));
   }
   return builder.construct(lowered, parts);
@@ -212,7 +215,8 @@ Place FunctionLowering::indexPlace(const ast::IndexExpr *expr) {
     result.base = builder.element(result.base, index);
   } else if (!expr->base->type->isNumeric() &&
              !(index->is(Op::Constant) && index->bits < result.base->type->count)) {
-    Value *array = result.base->isConstant() ? unit.table(result.base, "table") : spill(result.base);
+    Value *array =
+        result.base->isConstant() ? program.constants.table(result.base, "table") : spill(result.base);
     result.base = builder.element(array, index);
   } else {
     result.base = extractPart(builder, result.base, index);
@@ -264,8 +268,12 @@ Value *FunctionLowering::componentRef(Value *ref, Value *index) {
 }
 
 Value *FunctionLowering::load(const Place &place) {
-  if (!place.components.empty())
-    return loadComponents(place);
+  // Where branches store constants, only a mark on what is read reaches their conditions.
+  Value *value = place.components.empty() ? loadWhole(place) : loadComponents(place);
+  return place.referent.isPrecise ? markPrecise(builder, value) : value;
+}
+
+Value *FunctionLowering::loadWhole(const Place &place) {
   Value *whole = place.texel        ? place.texel->load(builder)
                  : place.isMemory() ? builder.load(place.base)
                                     : place.base;
@@ -276,7 +284,7 @@ Value *FunctionLowering::loadComponents(const Place &place) {
   bool isOneComponent = llvm::all_equal(place.components);
   bool readsEachAlone = place.isMemory() && place.base->type->space != ir::Space::Function &&
                         (isOneComponent || wholeType(place)->isMatrix());
-  Value *whole = readsEachAlone ? nullptr : load({place.base, place.texel});
+  Value *whole = readsEachAlone ? nullptr : loadWhole({place.base, place.texel});
   ir::Values scalars;
   for (Value *index : place.components) {
     if (isOneComponent && !scalars.empty())
@@ -291,16 +299,17 @@ Value *FunctionLowering::loadComponents(const Place &place) {
 
 void FunctionLowering::store(const Place &place, Value *value) {
   if (place.isAssembled && !value->type->hasHandles)
-    return unit.diagnostics.error(builder.loc, "a global struct that holds resources cannot be written to");
+    return program.diagnostics.error(builder.loc,
+                                     "a global struct that holds resources cannot be written to");
   if (!place.texel && !place.isMemory())
     return;
   const ir::Type *variable = place.isMemory() ? rootOf(place.base)->type->element : nullptr;
   if (variable && variable->isArray() && variable->count == 0)
-    return unit.diagnostics.error(builder.loc, "an unbounded array of resources cannot be assigned to");
+    return program.diagnostics.error(builder.loc, "an unbounded array of resources cannot be assigned to");
   if (place.isMemory() && isReadOnly(place.base->type->space))
-    return unit.diagnostics.error(builder.loc, place.base->type->space == ir::Space::Resource
-                                                   ? "a global resource cannot be assigned to"
-                                                   : "this memory is read-only");
+    return program.diagnostics.error(builder.loc, place.base->type->space == ir::Space::Resource
+                                                      ? "a global resource cannot be assigned to"
+                                                      : "this memory is read-only");
   if (place.isMemory())
     noteWrite(place.base);
   recordWrite(place);
@@ -335,6 +344,30 @@ void FunctionLowering::storeComponents(const Place &place, Value *value) {
   }
   if (texel)
     place.texel->store(builder, texel);
+}
+
+/// The value of a variable or a part of one. Reading a struct reads its `precise` members too.
+Value *FunctionLowering::read(const ast::Expr *expr) {
+  Place source = place(expr);
+  bool isOwn = source.isMemory() && !source.base->type->layout && !isReadOnly(source.base->type->space);
+  return isOwn ? markPreciseMembers(load(source), expr->type) : load(source);
+}
+
+/// An array that holds any is marked whole.
+Value *FunctionLowering::markPreciseMembers(Value *value, const ast::Type *type) {
+  if (!program.types.hasPreciseMembers(type))
+    return value;
+  if (type->isArray())
+    return markPrecise(builder, value);
+  for (const types::Part &part : program.types.parts(type->structDecl)) {
+    if ((!part.isPrecise() && !program.types.hasPreciseMembers(part.type)) ||
+        !program.hasRoomFor(program.types.loc, "marking precise members", InstructionBytes))
+      continue;
+    Value *member = builder.extract(value, part.member);
+    member = part.isPrecise() ? markPrecise(builder, member) : markPreciseMembers(member, part.type);
+    value = builder.insert(value, member, part.member);
+  }
+  return value;
 }
 
 Value *FunctionLowering::spill(Value *value) {
