@@ -2,8 +2,8 @@
 #pragma once
 
 #include "frontend/ast/expr.h"
-#include "ir/support/meter.h"
 #include "ir/core/ops.h"
+#include "ir/support/meter.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>

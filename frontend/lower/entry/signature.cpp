@@ -1,6 +1,7 @@
 #include "frontend/lower/entry/signature.h"
 
 #include "frontend/intrinsics/lookup.h"
+#include "ir/support/spelling.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
@@ -88,6 +89,13 @@ std::optional<SystemValue> findSystemValue(llvm::StringRef semantic) {
     ++position;
   }
   return std::nullopt;
+}
+
+std::string suggestSystemValue(llvm::StringRef semantic) {
+  Speller speller(semantic);
+  for (llvm::StringRef name : llvm::drop_begin(llvm::split(enumeratorList(SystemValue{}), ',')))
+    speller.offer("SV_" + name.trim().str());
+  return speller.suggestion();
 }
 
 /// What `-Gec` makes of Direct3D 9's semantics.
@@ -296,7 +304,8 @@ std::string classify(const lex::LanguageOptions &language, SignatureElement &ele
     element.semantic = modernSemantic(element.semantic, point);
   std::optional<SystemValue> systemValue = findSystemValue(element.semantic);
   if (!systemValue)
-    return fmt::format("unknown system value semantic '{}'", element.semantic);
+    return fmt::format("unknown system value semantic '{}'{}", element.semantic,
+                       suggestSystemValue(element.semantic));
   const SemanticRule &rule = SemanticRules[static_cast<unsigned>(*systemValue)];
   char use = rule.points[static_cast<unsigned>(point)];
   if (use == '.' && element.decorations.empty())

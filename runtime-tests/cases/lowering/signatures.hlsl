@@ -63,3 +63,7 @@ Point main(InputPatch<Point, 1> patch) { return patch[0]; }
 //! only spirv
 //! flags -T ps_6_0
 float4 main([[vk::location(-1)]] float4 color : COLOR) : SV_Target { return color; } //! error out of range
+
+//! case a misspelt system value
+//! flags -T ps_6_0
+float4 main() : SV_Targte { return 0; } //! error did you mean 'SV_Target'
