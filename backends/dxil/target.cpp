@@ -2,19 +2,20 @@
 
 #include "backends/dxil/binary/program.h"
 #include "backends/dxil/edit_container.h"
+#include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/lower/steps.h"
 #include "backends/dxil/translate.h"
+#include "ir/text/text.h"
 
 namespace hlslc::dxil {
 namespace {
 
-constexpr TargetOption targetOptions[] = {
+constexpr TargetOption TargetOptions[] = {
     {"pack-prefix-stable", OptionForm::Flag, "", "Pack signatures in declaration order (the default)"},
     {"pack-optimized", OptionForm::Flag, "",
      "Pack signatures tightly; both stages must declare the same one"},
     {"all-resources-bound", OptionForm::Flag, "", "Promise the driver that every resource is bound"},
     {"res-may-alias", OptionForm::Flag, "", "Tell the driver that UAVs and SRVs may alias"},
-    {"Gfa", OptionForm::Flag, "", "Give every branch without a hint [flatten]"},
-    {"Gfp", OptionForm::Flag, "", "Give every branch without a hint [branch]"},
     {"enable-payload-qualifiers", OptionForm::Flag, "", "Keep ray payload qualifiers in shader model 6.6"},
     {"disable-payload-qualifiers", OptionForm::Flag, "", "Drop ray payload qualifiers"},
     {"validator-version", OptionForm::Separate, "major.minor", "Write the container for this validator"},
@@ -24,11 +25,11 @@ constexpr TargetOption targetOptions[] = {
     {"Qstrip_reflect_from_dxil", OptionForm::Flag, "", "Keep them out of the DXIL part (the default)"},
 };
 
-constexpr TargetDescription targetDescription = {
+constexpr TargetDescription Description = {
     .name = "dxil",
     .summary = "DXIL for Direct3D 12",
     .defaultRuleSet = "dx",
-    .options = targetOptions,
+    .options = TargetOptions,
     .capabilities = {.computeGroup = {.maxThreads = 1024, .maxDepth = 64, .maxSharedBytes = 32768},
                      .amplificationGroup = {.maxThreads = 128, .maxSharedBytes = 32768},
                      .meshGroup = {.maxThreads = 128, .maxSharedBytes = 28672},
@@ -36,62 +37,65 @@ constexpr TargetDescription targetDescription = {
                      .maxGeometryInstances = 32},
     .containerMagic = "DXBC"};
 
-Options optionsOf(const ir::Module &module, const TargetRequest &request) {
-  Options options;
-  options.packOptimized = request.has("pack-optimized");
-  options.payloadQualifiers =
-      !request.has("disable-payload-qualifiers") &&
-      module.options.shaderModelMinor >= (request.has("enable-payload-qualifiers") ? 6 : 7);
-  if (request.has("Gfa") || request.has("Gfp"))
-    options.defaultBranchHint = request.has("Gfa") ? ir::ControlHint::Flatten : ir::ControlHint::Branch;
-  return options;
+InterfaceOptions optionsOf(const ir::Module &module, const TargetRequest &request) {
+  return {.packsTightly = request.has("pack-optimized"),
+          .keepsPayloadQualifiers =
+              !request.has("disable-payload-qualifiers") &&
+              module.options.shaderModelMinor >= (request.has("enable-payload-qualifiers") ? 6 : 7)};
 }
 
-void checkRequest(const Context &context, const TargetRequest &request) {
-  for (auto [one, other] : {std::pair("Gfa", "Gfp"), std::pair("pack-optimized", "pack-prefix-stable"),
+void checkRequest(const Translation &translation, const TargetRequest &request) {
+  for (auto [one, other] : {std::pair("pack-optimized", "pack-prefix-stable"),
                             std::pair("Qkeep_reflect_in_dxil", "Qstrip_reflect_from_dxil")})
     if (request.has(one) && request.has(other))
-      context.error({}, llvm::Twine("-") + one + " and -" + other + " cannot be used together");
-  if (context.module.options.native16BitTypes)
-    context.requireShaderModel(2, {}, "-enable-16bit-types");
-  if (context.isLibrary())
-    context.requireShaderModel(3, {}, "a library");
-  if (context.module.options.debugInfo)
-    context.diagnostics.remark({}, "no debug information is written for DXIL");
+      translation.error({}, llvm::Twine("-") + one + " is the opposite of -" + other + "; give only one");
+  if (translation.module.options.native16BitTypes)
+    translation.requireShaderModel(2, {}, "-enable-16bit-types");
+  if (translation.isLibrary())
+    translation.requireShaderModel(3, {}, "a library");
+  if (translation.module.options.debugInfo)
+    translation.diagnostics.remark({}, "no debug information is written for DXIL");
 }
 
-Version validatorVersionOf(const Context &context, const TargetRequest &request) {
+Version validatorVersionOf(const Translation &translation, const TargetRequest &request) {
   std::optional<llvm::StringRef> text = request.last("validator-version");
   if (!text)
-    return defaultValidatorVersion;
+    return DefaultValidatorVersion;
   auto [major, minor] = text->split('.');
-  Version version, least{1, context.module.options.shaderModelMinor};
+  Version version, least{1, translation.module.options.shaderModelMinor};
   if (major.getAsInteger(10, version.major) || minor.getAsInteger(10, version.minor) || version < least ||
-      version > defaultValidatorVersion)
-    context.error({}, "-validator-version must be from 1." + llvm::Twine(least.minor) + " to 1." +
-                          llvm::Twine(defaultValidatorVersion.minor) + " for this profile, not '" + *text +
-                          "'");
+      version > DefaultValidatorVersion)
+    translation.error({}, "-validator-version must be from 1." + llvm::Twine(least.minor) + " to 1." +
+                              llvm::Twine(DefaultValidatorVersion.minor) + " for this profile, not '" +
+                              *text + "'");
   return version;
 }
 
 class DxilTarget final : public Target {
 public:
-  const TargetDescription &description() const override { return targetDescription; }
+  const TargetDescription &description() const override { return Description; }
+
+  std::vector<llvm::StringRef> passNames() const override { return ir::namesOf(steps()); }
 
   TargetOutputs compile(ir::Module &module, const TargetRequest &request,
                         ir::Diagnostics &diagnostics) const override {
-    Context context{module, diagnostics, optionsOf(module, request)};
-    checkRequest(context, request);
+    const Translation translation{module, diagnostics};
+    checkRequest(translation, request);
+    module.options.resourcesMayAlias |= request.has("res-may-alias");
+    if (!request.passes.only.empty()) {
+      ir::runLowerings(steps(), translation, module, diagnostics, request.passes);
+      return {.listing = ir::printModule(module, nameOfCall)};
+    }
     ShaderInfo info;
     info.kind = ShaderKind(module.options.stage);
     info.shaderModel = {6, module.options.shaderModelMinor};
-    info.validatorVersion = validatorVersionOf(context, request);
+    info.validatorVersion = validatorVersionOf(translation, request);
     info.disableOptimizations = module.options.optimizationLevel == 0;
     info.allResourcesBound = request.has("all-resources-bound");
-    info.resourcesMayAlias = request.has("res-may-alias");
+    info.resourcesMayAlias = module.options.resourcesMayAlias;
     Module output;
     output.native16Bit = module.options.native16BitTypes;
-    if (!translate(context, output, info))
+    if (!translate(translation, request.passes, optionsOf(module, request), output, info))
       return {};
 
     deriveFromCode(output, info);
@@ -105,7 +109,7 @@ public:
       if (listing)
         outputs.listing = std::move(*listing);
       else
-        context.error({}, "the container cannot be read back: " + llvm::toString(listing.takeError()));
+        translation.error({}, "the container cannot be read back: " + llvm::toString(listing.takeError()));
     }
     return outputs;
   }

@@ -43,7 +43,7 @@ struct Shader {
   bool translate() {
     builder.appendTo(module.functions.front()->body);
     builder.terminate(ir::Op::Return);
-    return dxil::translate({module, diagnostics}, output, info);
+    return dxil::translate({module, diagnostics}, {}, {}, output, info);
   }
 
   const std::vector<dxil::Block *> &blocks() const { return info.entryPoints.front().function->blocks; }

@@ -222,6 +222,10 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
     if (word.empty())
       continue;
     Match found = match(word);
+    // A flag that shapes the IR has done its work by now.
+    if (backEndOnly && found.driverFlag && found.driverFlag->section == FlagSection::Code &&
+        found.valueCount == 0 && !isForBackEnd(found))
+      continue;
     if (backEndOnly && (found.name.empty() || !isForBackEnd(found)))
       return createStringError("'" + word + "' is not an option of a target or of its bindings");
     if (isInput(word, found)) {

@@ -98,7 +98,7 @@ TEST_CASE("a broken rule points at its field") {
   checkRefused("CBV(b0, space = ^4294967280)", "space 0xfffffff0");
   checkRefused("CBV(b0, flags = ^DATA_STATIC | DATA_VOLATILE)", "at most one");
   checkRefused("CBV(b0, flags = ^DESCRIPTORS_VOLATILE)", "root descriptor cannot have DESCRIPTORS_VOLATILE");
-  checkRefused("DescriptorTable(SRV(t0), ^Sampler(s0))", "cannot mix");
+  checkRefused("DescriptorTable(SRV(t0), ^Sampler(s0))", "a heap of their own");
   checkRefused("DescriptorTable(Sampler(s0, flags = ^DATA_STATIC))", "Sampler range cannot have DATA_STATIC");
   checkRefused("DescriptorTable(SRV(t0, flags = ^DATA_STATIC | DESCRIPTORS_VOLATILE))",
                "volatile descriptors");

@@ -161,10 +161,12 @@ const ir::Type *TypeLowering::lowerSpirvType(const ast::Type *type, unsigned fir
 }
 
 ir::StructMember TypeLowering::memberFor(const ast::Decl &decl, const ast::Type *type) {
+  bool isByRows = type->innermost()->isMatrix() && context.isRowMajor(type->innermost());
   return {.name = decl.name.str(),
           .type = lower(type),
           .semantic = decl.annotations->semantic.str(),
           .normalization = normalizationOf(type),
+          .orientation = isByRows ? ir::Orientation::RowMajor : ir::Orientation::ColumnMajor,
           .payloadReads = decl.annotations->payloadReads,
           .payloadWrites = decl.annotations->payloadWrites,
           .decorations = client.decorations(decl)};

@@ -11,7 +11,7 @@ namespace hlslc::ir {
 
 RootSignatureNames rootFlagNames() {
   using namespace RootFlags;
-  static constexpr RootSignatureName names[] = {
+  static constexpr RootSignatureName Names[] = {
       {AllowInputAssemblerInputLayout, "ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT"},
       {DenyVertexShaderRootAccess, "DENY_VERTEX_SHADER_ROOT_ACCESS"},
       {DenyHullShaderRootAccess, "DENY_HULL_SHADER_ROOT_ACCESS"},
@@ -25,34 +25,34 @@ RootSignatureNames rootFlagNames() {
       {CbvSrvUavHeapDirectlyIndexed, "CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED"},
       {SamplerHeapDirectlyIndexed, "SAMPLER_HEAP_DIRECTLY_INDEXED"},
   };
-  return names;
+  return Names;
 }
 
 RootSignatureNames descriptorFlagNames() {
   using namespace DescriptorFlags;
-  static constexpr RootSignatureName names[] = {
+  static constexpr RootSignatureName Names[] = {
       {DescriptorsVolatile, "DESCRIPTORS_VOLATILE"},
       {DataVolatile, "DATA_VOLATILE"},
       {DataStaticWhileSetAtExecute, "DATA_STATIC_WHILE_SET_AT_EXECUTE"},
       {DataStatic, "DATA_STATIC"},
       {DescriptorsStaticKeepingBufferBoundsChecks, "DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS"},
   };
-  return names;
+  return Names;
 }
 
 RootSignatureNames descriptorKindNames() {
-  static constexpr RootSignatureName names[] = {{0, "SRV"}, {1, "UAV"}, {2, "CBV"}, {3, "Sampler"}};
-  return names;
+  static constexpr RootSignatureName Names[] = {{0, "SRV"}, {1, "UAV"}, {2, "CBV"}, {3, "Sampler"}};
+  return Names;
 }
 
 RootSignatureNames visibilityNames() {
-  static constexpr RootSignatureName names[] = {
+  static constexpr RootSignatureName Names[] = {
       {0, "SHADER_VISIBILITY_ALL"},           {1, "SHADER_VISIBILITY_VERTEX"},
       {2, "SHADER_VISIBILITY_HULL"},          {3, "SHADER_VISIBILITY_DOMAIN"},
       {4, "SHADER_VISIBILITY_GEOMETRY"},      {5, "SHADER_VISIBILITY_PIXEL"},
       {6, "SHADER_VISIBILITY_AMPLIFICATION"}, {7, "SHADER_VISIBILITY_MESH"},
   };
-  return names;
+  return Names;
 }
 
 RootSignatureNames filterNames() {
@@ -65,40 +65,40 @@ RootSignatureNames filterNames() {
       {(reduction) | 0x11, prefix "MIN_LINEAR_MAG_POINT_MIP_LINEAR"},                                        \
       {(reduction) | 0x14, prefix "MIN_MAG_LINEAR_MIP_POINT"},                                               \
       {(reduction) | 0x15, prefix "MIN_MAG_MIP_LINEAR"}, {(reduction) | 0x55, prefix "ANISOTROPIC"}
-  static constexpr RootSignatureName names[] = {
+  static constexpr RootSignatureName Names[] = {
       FILTERS(0x000, "FILTER_"),
       FILTERS(0x080, "FILTER_COMPARISON_"),
       FILTERS(0x100, "FILTER_MINIMUM_"),
       FILTERS(0x180, "FILTER_MAXIMUM_"),
   };
 #undef FILTERS
-  return names;
+  return Names;
 }
 
 RootSignatureNames addressModeNames() {
-  static constexpr RootSignatureName names[] = {
+  static constexpr RootSignatureName Names[] = {
       {1, "TEXTURE_ADDRESS_WRAP"},   {2, "TEXTURE_ADDRESS_MIRROR"},      {3, "TEXTURE_ADDRESS_CLAMP"},
       {4, "TEXTURE_ADDRESS_BORDER"}, {5, "TEXTURE_ADDRESS_MIRROR_ONCE"},
   };
-  return names;
+  return Names;
 }
 
 RootSignatureNames comparisonFuncNames() {
-  static constexpr RootSignatureName names[] = {
+  static constexpr RootSignatureName Names[] = {
       {0, "COMPARISON_NONE"},      {1, "COMPARISON_NEVER"},         {2, "COMPARISON_LESS"},
       {3, "COMPARISON_EQUAL"},     {4, "COMPARISON_LESS_EQUAL"},    {5, "COMPARISON_GREATER"},
       {6, "COMPARISON_NOT_EQUAL"}, {7, "COMPARISON_GREATER_EQUAL"}, {8, "COMPARISON_ALWAYS"},
   };
-  return names;
+  return Names;
 }
 
 RootSignatureNames borderColorNames() {
-  static constexpr RootSignatureName names[] = {
+  static constexpr RootSignatureName Names[] = {
       {0, "STATIC_BORDER_COLOR_TRANSPARENT_BLACK"}, {1, "STATIC_BORDER_COLOR_OPAQUE_BLACK"},
       {2, "STATIC_BORDER_COLOR_OPAQUE_WHITE"},      {3, "STATIC_BORDER_COLOR_OPAQUE_BLACK_UINT"},
       {4, "STATIC_BORDER_COLOR_OPAQUE_WHITE_UINT"},
   };
-  return names;
+  return Names;
 }
 
 std::string_view nameOf(RootSignatureNames names, uint32_t value) {

@@ -94,9 +94,10 @@ std::string describe(const ResourceUse &use) {
 
 void checkSupply(const Supply &supply, const ResourceUse &use, Diagnostics &diagnostics) {
   if (uint64_t(use.firstRegister) + use.count > supply.first + supply.count)
-    diagnostics.error(use.loc,
-                      fmt::format("{} is not fully bound in the root signature: its range ends at {}{}",
-                                  describe(use), registerLetter(use.kind), supply.first + supply.count - 1));
+    diagnostics.error(
+        use.loc,
+        fmt::format("{} runs past the root signature's range, which ends at {}{}; raise numDescriptors",
+                    describe(use), registerLetter(use.kind), supply.first + supply.count - 1));
   if (!supply.parameter)
     return;
   if (use.needsTable && std::holds_alternative<RootDescriptor>(supply.parameter->contents))

@@ -22,7 +22,7 @@ constexpr uint32_t RangeFlags = DataFlags | DescriptorFlags::DescriptorsVolatile
                                 DescriptorFlags::DescriptorsStaticKeepingBufferBoundsChecks;
 constexpr size_t VisibilityCount = size_t(ShaderVisibility::Mesh) + 1;
 
-struct Place {
+struct Origin {
   Part part = Part::Signature;
   uint32_t index = 0;
   uint32_t range = 0;
@@ -33,16 +33,16 @@ struct Claim {
   DescriptorKind kind;
   uint32_t space, first, last;
   ShaderVisibility visibility;
-  Place place;
+  Origin origin;
   size_t order;
 };
 
-std::string describe(Place place) {
-  switch (place.part) {
+std::string describe(Origin origin) {
+  switch (origin.part) {
   case Part::Signature: return "root signature";
-  case Part::Parameter: return fmt::format("root parameter {}", place.index);
-  case Part::Range: return fmt::format("range {} of root parameter {}", place.range, place.index);
-  case Part::StaticSampler: return fmt::format("static sampler {}", place.index);
+  case Part::Parameter: return fmt::format("root parameter {}", origin.index);
+  case Part::Range: return fmt::format("range {} of root parameter {}", origin.range, origin.index);
+  case Part::StaticSampler: return fmt::format("static sampler {}", origin.index);
   }
   return {};
 }
@@ -54,7 +54,7 @@ std::string describe(const Claim &claim) {
     registers += " and up";
   else if (claim.last != claim.first)
     registers += fmt::format(" to {}{}", letter, claim.last);
-  return fmt::format("{} ({}, space {}, {})", describe(claim.place), registers, claim.space,
+  return fmt::format("{} ({}, space {}, {})", describe(claim.origin), registers, claim.space,
                      nameOf(visibilityNames(), uint32_t(claim.visibility)));
 }
 
@@ -73,12 +73,12 @@ public:
       fault("RootFlags", fmt::format("unknown RootFlags {:#x}", signature.flags & ~known));
 
     for (uint32_t i = 0; i < signature.parameters.size(); ++i) {
-      place = {Part::Parameter, i};
+      origin = {Part::Parameter, i};
       setVisibility(signature.parameters[i].visibility);
       std::visit([this](const auto &contents) { check(contents); }, signature.parameters[i].contents);
     }
     for (uint32_t i = 0; i < signature.staticSamplers.size(); ++i) {
-      place = {Part::StaticSampler, i};
+      origin = {Part::StaticSampler, i};
       check(signature.staticSamplers[i]);
     }
     checkOverlaps();
@@ -88,7 +88,7 @@ public:
 private:
   void fault(std::string_view field, std::string_view message) {
     faults.push_back(
-        {place.part, place.index, place.range, field, fmt::format("{}: {}", describe(place), message)});
+        {origin.part, origin.index, origin.range, field, fmt::format("{}: {}", describe(origin), message)});
   }
 
   template <typename Enum>
@@ -113,7 +113,7 @@ private:
     else if (last > UINT32_MAX)
       fault("numDescriptors", fmt::format("numDescriptors = {} from register {} overflows", count, first));
     else
-      claims.push_back({kind, space, first, uint32_t(last), visibility, place, claims.size()});
+      claims.push_back({kind, space, first, uint32_t(last), visibility, origin, claims.size()});
   }
 
   void checkFlags(uint32_t flags, uint32_t allowed, std::string_view owner) {
@@ -150,12 +150,12 @@ private:
     uint64_t nextSlot = 0;
     for (uint32_t i = 0; i < table.ranges.size(); ++i) {
       const DescriptorRange &range = table.ranges[i];
-      place = {Part::Range, place.index, i};
+      origin = {Part::Range, origin.index, i};
       if (!checkEnum("kind", descriptorKindNames(), range.kind))
         continue;
       bool isSampler = range.kind == DescriptorKind::Sampler;
       if (isSampler != (table.ranges[0].kind == DescriptorKind::Sampler))
-        fault({}, "a descriptor table cannot mix Sampler ranges with CBV, SRV or UAV ranges");
+        fault({}, "samplers live in a heap of their own; move the Sampler ranges to another table");
       checkFlags(range.flags, isSampler ? RangeFlags & ~DataFlags : RangeFlags,
                  isSampler ? "a Sampler range" : "a range");
       if (range.numDescriptors == 0) {
@@ -166,7 +166,7 @@ private:
       uint64_t slot = range.offset == DescriptorRange::Append ? nextSlot : range.offset;
       nextSlot = unbounded ? End : slot + range.numDescriptors;
       if (slot >= End)
-        fault("offset", "a range cannot be appended after an unbounded range; give it an offset");
+        fault("offset", "the range before this one has no end to follow; give this one an offset");
       else if (nextSlot > End)
         fault("numDescriptors", fmt::format("numDescriptors = {} from offset {} overflows the table",
                                             range.numDescriptors, slot));
@@ -224,13 +224,13 @@ private:
   void reportOverlap(const Claim &a, const Claim &b) {
     const Claim &first = a.order < b.order ? a : b;
     const Claim &second = a.order < b.order ? b : a;
-    faults.push_back({second.place.part, second.place.index, second.place.range, "register",
+    faults.push_back({second.origin.part, second.origin.index, second.origin.range, "register",
                       fmt::format("{} overlaps {}", describe(second), describe(first))});
   }
 
   const RootSignature &signature;
   RootSignatureHolder holder;
-  Place place;
+  Origin origin;
   ShaderVisibility visibility = ShaderVisibility::All;
   std::vector<Claim> claims;
   std::vector<RootSignatureFault> faults;

@@ -2,6 +2,9 @@
 
 #include "backends/dxil/binary/program.h"
 #include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/target.h"
+
+#include <llvm/ADT/SetVector.h>
 
 namespace hlslc::dxil {
 
@@ -38,8 +41,8 @@ uint64_t scalarCount(const Signature &signature) {
 
 class EntryDescriber {
 public:
-  EntryDescriber(const Context &context, Symbols &symbols, const ir::EntryPoint &entry)
-      : context(context), symbols(symbols), entry(entry) {}
+  EntryDescriber(const Translation &translation, Symbols &symbols, const ir::EntryPoint &entry)
+      : translation(translation), symbols(symbols), entry(entry) {}
 
   EntryPoint describe(Signatures signatures) {
     result.function = symbols.function(entry.function);
@@ -49,7 +52,7 @@ public:
     result.outputs = std::move(signatures.outputs);
     result.patchConstants = std::move(signatures.patchConstants);
     if (entry.rootSignature)
-      result.rootSignature = encodeRootSignature(context.module.rootSignatures[*entry.rootSignature]);
+      result.rootSignature = encodeRootSignature(translation.module.rootSignatures[*entry.rootSignature]);
     describePayloads();
     if (ir::hasThreadGroup(entry.stage))
       describeThreadGroup();
@@ -62,7 +65,7 @@ public:
     default: break;
     }
     if (entry.waveOpsIncludeHelperLanes) {
-      context.requireShaderModel(7, entry.loc, "[WaveOpsIncludeHelperLanes]");
+      translation.requireShaderModel(7, entry.loc, "[WaveOpsIncludeHelperLanes]");
       result.function->attributes.push_back(
           {.kind = AttributeKind::String, .key = "waveops-include-helper-lanes"});
     }
@@ -72,8 +75,8 @@ public:
 private:
   void checkRange(const llvm::Twine &what, uint64_t value, uint64_t least, uint64_t most) const {
     if (value < least || value > most)
-      context.error(entry.loc, what + " is " + llvm::Twine(value) + ", and must be from " +
-                                   llvm::Twine(least) + " to " + llvm::Twine(most));
+      translation.error(entry.loc, what + " is " + llvm::Twine(value) + ", and must be from " +
+                                       llvm::Twine(least) + " to " + llvm::Twine(most));
   }
 
   void describePayloads() {
@@ -89,16 +92,38 @@ private:
       });
   }
 
+  /// The scalars are known to fit, but DXIL also counts the padding of structs.
+  void checkSharedMemory() const {
+    auto holdsStructs = [](const ir::Global *global) {
+      return global->space() == ir::Space::Workgroup && global->valueType()->withoutArrays()->isStruct();
+    };
+    if (llvm::none_of(translation.module.globals, holdsStructs))
+      return;
+    llvm::SetVector<const ir::Global *> used;
+    ir::forEachInstruction(entry.function->body, [&](const ir::Value *instruction) {
+      for (const ir::Value *operand : instruction->operands)
+        if (const ir::Global *global = operand->asGlobal(); global && global->space() == ir::Space::Workgroup)
+          used.insert(global);
+    });
+    uint64_t bytes = 0;
+    for (const ir::Global *global : used)
+      bytes += symbols.sizeOf(global->valueType());
+    checkRange("the size in bytes of the groupshared memory, with its padding,", bytes, 0,
+               target().description().capabilities.group(entry.stage).maxSharedBytes);
+  }
+
   void describeThreadGroup() {
+    checkSharedMemory();
     result.threads = entry.threadGroupSize;
     if (entry.stage != Stage::Compute) {
-      context.requireShaderModel(5, entry.loc, "a mesh or amplification shader");
+      translation.requireShaderModel(5, entry.loc, "a mesh or amplification shader");
       checkRange("the payload's size in bytes", result.payloadSize, 0, 16384);
     }
     if (!entry.waveSizeMin)
       return;
     bool isRange = entry.waveSizeMax > entry.waveSizeMin;
-    context.requireShaderModel(isRange ? 8 : 6, entry.loc, isRange ? "a range in [WaveSize]" : "[WaveSize]");
+    translation.requireShaderModel(isRange ? 8 : 6, entry.loc,
+                                   isRange ? "a range in [WaveSize]" : "[WaveSize]");
     result.waveSize = isRange ? WaveSize{entry.waveSizeMin, entry.waveSizeMax, entry.waveSizePreferred}
                               : WaveSize{entry.waveSizeMin};
   }
@@ -120,7 +145,7 @@ private:
                          });
     if (position && boundsDepth && !runsPerSample &&
         position->interpolation != InterpolationMode::LinearNoperspectiveCentroid)
-      context.error(
+      translation.error(
           entry.loc,
           "SV_Position must be 'centroid' or 'sample' in a shader that writes a conservative depth");
   }
@@ -138,7 +163,7 @@ private:
     checkRange("[maxvertexcount] times the output components",
                entry.maxVertices * std::max<uint64_t>(scalarCount(result.outputs), 1), 0, 1024);
     if (entry.streamCount > 1 && result.streamTopology != PrimitiveTopology::PointList)
-      context.error(entry.loc, "a geometry shader with several streams must output points");
+      translation.error(entry.loc, "a geometry shader with several streams must output points");
   }
 
   void describeHull() {
@@ -151,10 +176,10 @@ private:
     checkRange("the number of components in all output control points",
                entry.outputControlPoints * scalarCount(result.outputs), 0, 3968);
     if (!(entry.maxTessFactor >= 1 && entry.maxTessFactor <= 64))
-      context.error(entry.loc, "[maxtessfactor] must be from 1 to 64");
+      translation.error(entry.loc, "[maxtessfactor] must be from 1 to 64");
     bool isIsoline = entry.domain == ir::TessDomain::Isoline;
     if (entry.tessOutput != ir::TessOutput::Point && isIsoline != (entry.tessOutput == ir::TessOutput::Line))
-      context.error(entry.loc, "the output topology does not suit the domain");
+      translation.error(entry.loc, "the output topology does not suit the domain");
   }
 
   void describeTessellation() {
@@ -171,8 +196,8 @@ private:
   void checkFactors(SemanticKind semantic, llvm::StringRef name, uint32_t count) const {
     const SignatureElement *factors = find(result.patchConstants, semantic);
     if (factors ? factors->rows != count || factors->columns != 1 : count != 0 && entry.stage == Stage::Hull)
-      context.error(entry.loc,
-                    "in this domain, " + name + " must be an array of " + llvm::Twine(count) + " floats");
+      translation.error(entry.loc,
+                        "in this domain, " + name + " must be an array of " + llvm::Twine(count) + " floats");
   }
 
   void describeMesh() {
@@ -189,7 +214,7 @@ private:
     checkRange("the size in bytes of the outputs and the payload", bytes + result.payloadSize, 0, 48128);
   }
 
-  const Context &context;
+  const Translation &translation;
   Symbols &symbols;
   const ir::EntryPoint &entry;
   EntryPoint result;
@@ -212,9 +237,9 @@ SubobjectKind subobjectKindOf(ir::SubobjectKind kind) {
 
 } // namespace
 
-EntryPoint describeEntryPoint(const Context &context, Symbols &symbols, const ir::EntryPoint &entry,
+EntryPoint describeEntryPoint(const Translation &translation, Symbols &symbols, const ir::EntryPoint &entry,
                               Signatures signatures) {
-  return EntryDescriber(context, symbols, entry).describe(std::move(signatures));
+  return EntryDescriber(translation, symbols, entry).describe(std::move(signatures));
 }
 
 Subobject describeSubobject(const ir::Module &module, const ir::Subobject &source) {

@@ -6,7 +6,7 @@
 namespace hlslc::dxil {
 
 /// The metadata of an entry point whose code is lowered. Reports the limits of its stage that it breaks.
-EntryPoint describeEntryPoint(const Context &context, Symbols &symbols, const ir::EntryPoint &entry,
+EntryPoint describeEntryPoint(const Translation &translation, Symbols &symbols, const ir::EntryPoint &entry,
                               Signatures signatures);
 
 Subobject describeSubobject(const ir::Module &module, const ir::Subobject &source);

@@ -8,7 +8,7 @@ namespace hlslc::dxil {
 namespace {
 
 /// In the order of ResourceKind.
-constexpr llvm::StringLiteral kindNames =
+constexpr llvm::StringLiteral KindNames =
     "Invalid, Texture1D, Texture2D, Texture2DMS, Texture3D, TextureCube, Texture1DArray, Texture2DArray, "
     "Texture2DMSArray, TextureCubeArray, Buffer, ByteAddressBuffer, StructuredBuffer, ConstantBuffer, "
     "SamplerState, TextureBuffer, RaytracingAccelerationStructure, FeedbackTexture2D, FeedbackTexture2DArray";
@@ -34,7 +34,7 @@ std::string objectName(const ir::ResourceAttributes &attributes) {
   name += attributes.rasterizerOrdered             ? "RasterizerOrdered"
           : attributes.isWritable() && !isFeedback ? "RW"
                                                    : "";
-  name += ir::listItem(kindNames, unsigned(resourceKindOf(attributes)));
+  name += ir::listItem(KindNames, unsigned(resourceKindOf(attributes)));
   if (isFeedback)
     return name + (attributes.feedback == ir::Feedback::MinMip ? "<0>" : "<1>");
   if (!attributes.contained)

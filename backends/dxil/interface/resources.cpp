@@ -4,9 +4,6 @@
 #include "backends/dxil/interface/reflection_types.h"
 #include "backends/dxil/interface/signatures.h"
 #include "backends/dxil/lower/dx_calls.h"
-#include "ir/core/address.h"
-
-#include <llvm/ADT/DenseSet.h>
 
 namespace hlslc::dxil {
 
@@ -14,7 +11,7 @@ using ir::Dimension;
 
 namespace {
 
-constexpr uint32_t maxCBufferBytes = 65536, maxRecordBytes = 2048, maxTexelBits = 128;
+constexpr uint32_t MaxCBufferBytes = 65536, MaxRecordBytes = 2048, MaxTexelBits = 128;
 
 /// Bools are read as uints, and 64-bit components as pairs of them.
 ComponentType texelTypeOf(const ir::ResourceAttributes &attributes) {
@@ -33,35 +30,14 @@ FeedbackKind feedbackKindOf(const ir::ResourceAttributes &attributes) {
                                                             : FeedbackKind::MinMip;
 }
 
-void checkResource(const Context &context, const ir::ResourceAttributes &attributes, ir::SourceLoc loc) {
-  if (attributes.dimension == Dimension::Subpass || attributes.combinedSampler)
-    context.error(loc, "this kind of resource exists only in Vulkan");
-  if (attributes.resourceClass == ir::ResourceClass::CBV && attributes.layout->size > maxCBufferBytes)
-    context.error(loc, "a constant buffer holds at most 65536 bytes, and this one has " +
-                           llvm::Twine(attributes.layout->size));
-  if (attributes.dimension == Dimension::Structured && attributes.layout->stride > maxRecordBytes)
-    context.error(loc, "a structured buffer's element has at most 2048 bytes, and this one has " +
-                           llvm::Twine(attributes.layout->stride));
-  if (hasTypedTexels(attributes) &&
-      attributes.contained->width() * ir::bitWidth(attributes.contained->scalar) > maxTexelBits)
-    context.error(loc, "the element of a texture or a typed buffer must fit in four 32-bit components");
-  if (attributes.multisampled && attributes.isWritable())
-    context.requireShaderModel(7, loc, "a writable multisampled texture");
-  if (attributes.feedback != ir::Feedback::None)
-    context.requireShaderModel(5, loc, "a feedback texture");
-  ir::Stage stage = context.module.options.stage;
-  if (attributes.rasterizerOrdered && stage != ir::Stage::Pixel && stage != ir::Stage::Library)
-    context.error(loc, "only a pixel shader can use a rasterizer-ordered resource");
-}
-
 Resource describe(const ir::Global &global) {
   const ir::ResourceAttributes &attributes = global.attributes();
   Resource resource;
   resource.name = global.name;
-  const std::optional<ir::Binding> &binding = global.resource.binding;
-  resource.space = binding ? binding->space : global.resource.registerSpace.value_or(Resource::unassigned);
-  resource.lowerBound = binding ? binding->slot : Resource::unassigned;
-  resource.rangeSize = global.descriptorCount() ? uint32_t(global.descriptorCount()) : Resource::unbounded;
+  RegisterRange registers = registersOf(global);
+  resource.space = registers.space;
+  resource.lowerBound = registers.lowerBound;
+  resource.rangeSize = global.descriptorCount() ? uint32_t(global.descriptorCount()) : Resource::Unbounded;
   resource.kind = resourceKindOf(attributes);
   if (hasTypedTexels(attributes) || resource.kind == ResourceKind::TBuffer)
     resource.elementType = texelTypeOf(attributes);
@@ -81,15 +57,15 @@ Resource describe(const ir::Global &global) {
 }
 
 /// The pointer through which a resource's record gives its type. In a library it is the resource's variable.
-Value *symbolOf(const Context &context, Symbols &symbols, const ir::Global &global, Type *type) {
+Value *symbolOf(const Translation &translation, Symbols &symbols, const ir::Global &global, Type *type) {
   Module &output = symbols.output;
   auto withExtent = [&](Type *element) {
     return global.valueType()->isArray() ? output.arrayType(element, global.descriptorCount()) : element;
   };
   Type *pointer = output.pointerType(withExtent(type));
-  if (!context.isLibrary())
+  if (!translation.isLibrary())
     return output.undef(pointer);
-  if (!context.hasShaderModel(6))
+  if (!translation.hasShaderModel(6))
     return symbols.declareResource(&global, pointer->element);
   Value *handles = symbols.declareResource(&global, withExtent(handleType(output)));
   return output.expression(Opcode::BitCast, pointer, handles);
@@ -97,34 +73,52 @@ Value *symbolOf(const Context &context, Symbols &symbols, const ir::Global &glob
 
 } // namespace
 
-ResourceTable declareResources(const Context &context, Symbols &symbols, ShaderInfo &info) {
-  llvm::DenseSet<const ir::Global *> used;
-  for (const ir::Function *function : context.module.functions)
-    ir::forEachInstruction(function->body, [&](ir::Value *instruction) {
-      if (instruction->is(ir::Op::Handle))
-        used.insert(ir::resourceOf(instruction));
-      else if (instruction->is(ir::Op::HeapHandle))
-        checkResource(context, *instruction->type->resource, instruction->loc);
-    });
+RegisterRange registersOf(const ir::Global &resource) {
+  const std::optional<ir::Binding> &binding = resource.resource.binding;
+  uint32_t lowerBound = binding ? binding->slot : Resource::Unassigned;
+  auto count = uint32_t(resource.descriptorCount());
+  return {lowerBound, count ? lowerBound + count - 1 : Resource::Unbounded,
+          binding ? binding->space : resource.resource.registerSpace.value_or(Resource::Unassigned)};
+}
 
-  ResourceTable table;
+void checkResource(const Translation &translation, const ir::ResourceAttributes &attributes,
+                   ir::SourceLoc loc) {
+  if (attributes.dimension == Dimension::Subpass || attributes.combinedSampler)
+    translation.error(loc, "this kind of resource exists only in Vulkan");
+  if (attributes.resourceClass == ir::ResourceClass::CBV && attributes.layout->size > MaxCBufferBytes)
+    translation.error(loc, "a constant buffer holds at most 65536 bytes, and this one has " +
+                               llvm::Twine(attributes.layout->size));
+  if (attributes.dimension == Dimension::Structured && attributes.layout->stride > MaxRecordBytes)
+    translation.error(loc, "a structured buffer's element has at most 2048 bytes, and this one has " +
+                               llvm::Twine(attributes.layout->stride));
+  if (hasTypedTexels(attributes) &&
+      attributes.contained->width() * ir::bitWidth(attributes.contained->scalar) > MaxTexelBits)
+    translation.error(loc, "a texel has at most 128 bits, and " + ir::describe(attributes.contained) +
+                               " has more; use a structured buffer");
+  if (attributes.multisampled && attributes.isWritable())
+    translation.requireShaderModel(7, loc, "a writable multisampled texture");
+  if (attributes.feedback != ir::Feedback::None)
+    translation.requireShaderModel(5, loc, "a feedback texture");
+  ir::Stage stage = translation.module.options.stage;
+  if (attributes.rasterizerOrdered && stage != ir::Stage::Pixel && stage != ir::Stage::Library)
+    translation.error(loc, "only a pixel shader can use a rasterizer-ordered resource");
+}
+
+void declareResources(const Translation &translation, Symbols &symbols, ShaderInfo &info) {
   ReflectionTypes types(symbols, info.structAnnotations);
-  for (const ir::Global *global : context.module.globals) {
-    if (!used.contains(global))
-      continue;
-    checkResource(context, global->attributes(), global->loc);
+  for (const ir::Global *global : usedResources(translation.module)) {
     Resource resource = describe(*global);
-    if (resource.hasCounter && resource.isGloballyCoherent)
-      context.error(global->loc, "a buffer with a counter cannot be globallycoherent");
-    resource.symbol = symbolOf(context, symbols, *global, types.resourceType(*global));
-    std::vector<Resource> &ofClass = info.resourcesOf(ResourceClass(global->attributes().resourceClass));
-    uint32_t upperBound = resource.rangeSize == Resource::unbounded
-                              ? Resource::unbounded
-                              : resource.lowerBound + resource.rangeSize - 1;
-    table.entries[global] = {uint32_t(ofClass.size()), resource.lowerBound, upperBound, resource.space};
-    ofClass.push_back(resource);
+    resource.symbol = symbolOf(translation, symbols, *global, types.resourceType(*global));
+    info.resourcesOf(ResourceClass(global->attributes().resourceClass)).push_back(resource);
   }
-  return table;
+}
+
+llvm::SmallVector<const ir::Global *, 16> usedResources(const ir::Module &module) {
+  llvm::SmallVector<const ir::Global *, 16> used;
+  llvm::copy_if(module.globals, std::back_inserter(used), [](const ir::Global *global) {
+    return global->space() == ir::Space::Resource && global->resource.used;
+  });
+  return used;
 }
 
 ResourceKind resourceKindOf(const ir::ResourceAttributes &attributes) {
@@ -153,15 +147,15 @@ ResourceKind resourceKindOf(const ir::ResourceAttributes &attributes) {
 
 std::array<uint32_t, 2> resourceProperties(const ir::ResourceAttributes &attributes, bool isCoherent,
                                            bool hasCounter) {
-  constexpr unsigned alignmentShift = 8, writableBit = 12, orderedBit = 13, coherentBit = 14,
-                     counterOrComparisonBit = 15;
-  uint32_t basics = uint32_t(resourceKindOf(attributes)) | attributes.isWritable() << writableBit |
-                    attributes.rasterizerOrdered << orderedBit |
-                    (isCoherent && attributes.isWritable()) << coherentBit |
-                    (hasCounter || attributes.comparison) << counterOrComparisonBit;
+  constexpr unsigned AlignmentShift = 8, WritableBit = 12, OrderedBit = 13, CoherentBit = 14,
+                     CounterOrComparisonBit = 15;
+  uint32_t basics = uint32_t(resourceKindOf(attributes)) | attributes.isWritable() << WritableBit |
+                    attributes.rasterizerOrdered << OrderedBit |
+                    (isCoherent && attributes.isWritable()) << CoherentBit |
+                    (hasCounter || attributes.comparison) << CounterOrComparisonBit;
   if (attributes.dimension == Dimension::Structured) {
     if (attributes.contained->isStruct() || attributes.contained->isMatrix())
-      basics |= llvm::Log2_32(attributes.layout->element->alignment) << alignmentShift;
+      basics |= llvm::Log2_32(attributes.layout->element->alignment) << AlignmentShift;
     return {basics, attributes.layout->stride};
   }
   if (attributes.dimension == Dimension::Block)

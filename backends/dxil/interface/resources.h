@@ -1,21 +1,25 @@
 #pragma once
 
-#include "backends/dxil/context.h"
+#include "backends/dxil/translation.h"
 #include "backends/dxil/write/symbols.h"
 
 namespace hlslc::dxil {
 
-/// What creating a handle needs to know about each resource that the code uses.
-struct ResourceTable {
-  struct Entry {
-    uint32_t id; ///< Within its class.
-    uint32_t lowerBound, upperBound, space;
-  };
-  llvm::DenseMap<const ir::Global *, Entry> entries;
+/// The registers of a resource. A library may leave them unassigned.
+struct RegisterRange {
+  uint32_t lowerBound, upperBound, space;
 };
+RegisterRange registersOf(const ir::Global &resource);
 
-/// Adds the resources that Handle ops name to `info`, with their reflection.
-ResourceTable declareResources(const Context &context, Symbols &symbols, ShaderInfo &info);
+/// Reports what Direct3D does not allow of a resource with this type.
+void checkResource(const Translation &translation, const ir::ResourceAttributes &attributes,
+                   ir::SourceLoc loc);
+
+/// The resources that are `used`, in the order that numbers them within their classes.
+llvm::SmallVector<const ir::Global *, 16> usedResources(const ir::Module &module);
+
+/// Adds those to `info`, with their reflection.
+void declareResources(const Translation &translation, Symbols &symbols, ShaderInfo &info);
 
 ResourceKind resourceKindOf(const ir::ResourceAttributes &attributes);
 

@@ -10,8 +10,8 @@ namespace hlslc::dxil {
 namespace {
 
 /// Clip and cull distances may take two registers between them.
-constexpr unsigned clipCullRegisters = 2;
-constexpr uint8_t joinedAbove = 1, joinedBelow = 2;
+constexpr unsigned ClipCullRegisters = 2;
+constexpr uint8_t JoinedAbove = 1, JoinedBelow = 2;
 
 /// An element's position in the left-to-right order of a register. Ranks start at 1.
 uint8_t rankOf(PackClass packClass) {
@@ -24,7 +24,7 @@ bool forbidsIndexing(PackClass packClass) {
 
 /// Which of its neighbours the `row`th register of an element is indexed together with.
 uint8_t joinsOf(const PackedElement &element, unsigned row) {
-  return (row > 0 ? joinedAbove : 0) | (row + 1 < element.rows ? joinedBelow : 0);
+  return (row > 0 ? JoinedAbove : 0) | (row + 1 < element.rows ? JoinedBelow : 0);
 }
 
 struct Register {
@@ -63,7 +63,7 @@ class RegisterFile {
 public:
   /// Finds the first place within rows [first, end), and leaves it in the element.
   bool find(PackedElement &element, unsigned first, unsigned end, unsigned firstColumn = 0) const {
-    end = std::min(end, signatureRegisters);
+    end = std::min(end, SignatureRegisters);
     for (unsigned row = first; element.rows <= end && row <= end - element.rows; ++row)
       for (unsigned column = firstColumn; column + element.columns <= 4; ++column)
         if (fits(element, row, column)) {
@@ -79,7 +79,7 @@ public:
       registers[element.row + i].add(element, joinsOf(element, i), element.column);
   }
 
-  bool place(PackedElement &element, unsigned first = 0, unsigned end = signatureRegisters) {
+  bool place(PackedElement &element, unsigned first = 0, unsigned end = SignatureRegisters) {
     // Indexed tessellation factors take the last column, which leaves the most room beside them.
     bool last = element.packClass == PackClass::TessFactor && element.rows > 1;
     if (!find(element, first, end, last ? 3 : 0))
@@ -96,7 +96,7 @@ private:
     return true;
   }
 
-  std::array<Register, signatureRegisters> registers;
+  std::array<Register, SignatureRegisters> registers;
 };
 
 /// Gives clip and cull distances whole registers, which are reserved as they become needed.
@@ -104,7 +104,7 @@ class ClipCullReservation {
 public:
   void place(PackedElement &element, RegisterFile &file) {
     PackedElement local = element;
-    if (!contents.find(local, 0, clipCullRegisters))
+    if (!contents.find(local, 0, ClipCullRegisters))
       return;
     indexed |= element.rows > 1;
     if (local.row + local.rows > rows.size() && !reserve(element, file))
@@ -119,7 +119,7 @@ public:
 private:
   bool reserve(PackedElement whole, RegisterFile &file) {
     whole.columns = 4;
-    whole.rows = indexed && rows.empty() ? clipCullRegisters : 1;
+    whole.rows = indexed && rows.empty() ? ClipCullRegisters : 1;
     if (!file.place(whole, indexed && !rows.empty() ? rows[0] + 1 : 0))
       return false;
     for (unsigned i = 0; i < whole.rows; ++i)
@@ -128,7 +128,7 @@ private:
   }
 
   RegisterFile contents;
-  llvm::SmallVector<int, clipCullRegisters> rows;
+  llvm::SmallVector<int, ClipCullRegisters> rows;
   bool indexed = false;
 };
 
@@ -137,9 +137,9 @@ using Group = llvm::SmallVector<PackedElement *, 16>;
 /// Packs the distances into two registers of their own, then fits each register's run as one piece.
 void placeSingleRowDistances(const Group &distances, RegisterFile &file) {
   RegisterFile scratch;
-  std::array<Group, clipCullRegisters> runs;
+  std::array<Group, ClipCullRegisters> runs;
   for (PackedElement *element : distances)
-    if (PackedElement local = *element; scratch.place(local, 0, clipCullRegisters))
+    if (PackedElement local = *element; scratch.place(local, 0, ClipCullRegisters))
       runs[local.row].push_back(element);
   for (const Group &run : runs) {
     if (run.empty())
@@ -159,10 +159,10 @@ void placeSingleRowDistances(const Group &distances, RegisterFile &file) {
 
 /// Indexed distances need adjacent registers: takes the first pair that holds them all.
 void placeIndexedDistances(const Group &distances, RegisterFile &file) {
-  for (unsigned row = 0; row + clipCullRegisters <= signatureRegisters; ++row) {
+  for (unsigned row = 0; row + ClipCullRegisters <= SignatureRegisters; ++row) {
     RegisterFile trial = file;
     if (llvm::all_of(distances,
-                     [&](PackedElement *e) { return trial.place(*e, row, row + clipCullRegisters); })) {
+                     [&](PackedElement *e) { return trial.place(*e, row, row + ClipCullRegisters); })) {
       file = trial;
       return;
     }

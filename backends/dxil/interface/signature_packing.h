@@ -8,7 +8,7 @@
 
 namespace hlslc::dxil {
 
-inline constexpr unsigned signatureRegisters = 32;
+inline constexpr unsigned SignatureRegisters = 32;
 
 /// What decides an element's neighbours. Within a register, arbitrary values come first, then
 /// system values of any kind, then those that the hardware generates.

@@ -11,10 +11,10 @@ using namespace hlslc::dxil;
 
 namespace {
 
-constexpr uint8_t constant = 1, linear = 2;
+constexpr uint8_t ConstantMode = 1, LinearMode = 2;
 
 PackedElement element(unsigned columns, PackClass packClass = PackClass::Arbitrary, unsigned rows = 1,
-                      uint8_t interpolation = linear) {
+                      uint8_t interpolation = LinearMode) {
   return {.packClass = packClass, .interpolation = interpolation, .rows = rows, .columns = columns};
 }
 
@@ -33,9 +33,9 @@ std::string prefixStable(std::vector<PackedElement> elements) {
 std::vector<PackedElement> randomSignature(std::mt19937 &random) {
   std::vector<PackedElement> elements(1 + random() % 12);
   for (PackedElement &e : elements) {
-    constexpr PackClass classes[] = {PackClass::Arbitrary, PackClass::Arbitrary, PackClass::SystemValue,
+    constexpr PackClass Classes[] = {PackClass::Arbitrary, PackClass::Arbitrary, PackClass::SystemValue,
                                      PackClass::ClipCull, PackClass::Generated};
-    PackClass packClass = classes[random() % std::size(classes)];
+    PackClass packClass = Classes[random() % std::size(Classes)];
     bool indexable = packClass == PackClass::Arbitrary || packClass == PackClass::ClipCull;
     e = element(1 + random() % 4, packClass, indexable ? 1 + random() % 2 : 1, 1 + random() % 2);
   }
@@ -49,7 +49,8 @@ TEST_CASE("later elements fill the gaps that earlier ones left") {
 }
 
 TEST_CASE("a register holds one interpolation mode") {
-  CHECK(prefixStable({element(1), element(1, PackClass::Arbitrary, 1, constant), element(1)}) == "0x 1x 0y ");
+  CHECK(prefixStable({element(1), element(1, PackClass::Arbitrary, 1, ConstantMode), element(1)}) ==
+        "0x 1x 0y ");
 }
 
 TEST_CASE("arbitrary values never follow a system value in a register") {
@@ -90,7 +91,7 @@ TEST_CASE("random signatures never overlap, and their prefixes pack as the whole
     for (auto pack : {packPrefixStable, packOptimized}) {
       std::vector<PackedElement> packed = original;
       pack(packed);
-      std::array<unsigned, signatureRegisters> taken{};
+      std::array<unsigned, SignatureRegisters> taken{};
       for (const PackedElement &e : packed)
         for (unsigned row = 0; e.placed() && row < e.rows; ++row) {
           unsigned mask = ((1u << e.columns) - 1) << e.column;

@@ -10,7 +10,7 @@ using ir::SystemValue;
 
 namespace {
 
-constexpr uint32_t maxSemanticLength = 64, renderTargetCount = 8, streamCount = 4;
+constexpr uint32_t MaxSemanticLength = 64, RenderTargetCount = 8, StreamCount = 4;
 
 static_assert(uint8_t(SystemValue::StartInstanceLocation) == uint8_t(SemanticKind::StartInstanceLocation));
 
@@ -34,9 +34,24 @@ std::optional<Op> systemReadOf(SystemValue value, Stage stage) {
   }
 }
 
-/// Two inputs are listed in the signature although an operation of their own reads them.
-bool isShadowed(SystemValue value, Stage stage) {
-  return value == SystemValue::SampleIndex || (value == SystemValue::PrimitiveID && stage == Stage::Geometry);
+std::optional<Op> systemReadOf(const ir::Global &global, Stage stage) {
+  if (global.space() != ir::Space::Input)
+    return std::nullopt;
+  return systemReadOf(global.interface.elements.front().systemValue, stage);
+}
+
+/// Whether a signature lists it. Two inputs are listed although an operation of their own reads them.
+bool isListed(const ir::Global &global, Stage stage) {
+  SystemValue value = global.interface.elements.front().systemValue;
+  if (value == SystemValue::CullPrimitive)
+    return global.space() != ir::Space::Input;
+  return !systemReadOf(global, stage) || value == SystemValue::SampleIndex ||
+         (value == SystemValue::PrimitiveID && stage == Stage::Geometry);
+}
+
+/// Which of the inputs, the outputs and the patch constants it belongs to, from 0.
+unsigned signatureNumberOf(const ir::Global &global) {
+  return global.interface.role != ir::InterfaceRole::Plain ? 2 : global.space() == ir::Space::Output;
 }
 
 /// Absent for an element that takes no register.
@@ -87,7 +102,8 @@ InterpolationMode interpolationOf(const ir::SignatureElement &element, ir::Scala
 
 class SignatureBuilder {
 public:
-  SignatureBuilder(const Context &context, const ir::EntryPoint &entry) : context(context), entry(entry) {}
+  SignatureBuilder(const Translation &translation, const ir::EntryPoint &entry, bool packsTightly)
+      : translation(translation), entry(entry), packsTightly(packsTightly) {}
 
   Signatures build() {
     for (const ir::Global *global : entry.interface)
@@ -101,9 +117,7 @@ public:
 
 private:
   Signature &signatureOf(const ir::Global &global) {
-    if (global.interface.role != ir::InterfaceRole::Plain)
-      return result.patchConstants;
-    return global.space() == ir::Space::Input ? result.inputs : result.outputs;
+    return *std::array{&result.inputs, &result.outputs, &result.patchConstants}[signatureNumberOf(global)];
   }
 
   /// Vertex buffers and render targets are outside the rasterizer's registers.
@@ -123,20 +137,13 @@ private:
   void add(const ir::Global &global) {
     const ir::SignatureElement &source = global.interface.elements.front();
     Signature &signature = signatureOf(global);
-    InterfaceSlot &slot = result.slots[&global];
-    slot.id = uint32_t(signature.size());
-    if (global.space() == ir::Space::Input) {
-      slot.systemRead = systemReadOf(source.systemValue, entry.stage);
-      if (slot.systemRead)
-        context.requireShaderModel(opInfo(*slot.systemRead).minorShaderModel, source.loc, source.semantic);
-      if ((slot.systemRead && !isShadowed(source.systemValue, entry.stage)) ||
-          source.systemValue == SystemValue::CullPrimitive)
-        return;
-    }
+    if (std::optional<Op> read = systemReadOf(global, entry.stage))
+      translation.requireShaderModel(opInfo(*read).minorShaderModel, source.loc, source.semantic);
+    if (!isListed(global, entry.stage))
+      return;
     SignatureElement element = describe(global, signature);
     check(source, element, global.valueType()->withoutArrays()->scalar);
-    slot.hasElementPerRow = source.systemValue == SystemValue::Target;
-    if (slot.hasElementPerRow) {
+    if (source.systemValue == SystemValue::Target) {
       element.rows = 1;
       for (uint32_t index : source.semanticIndices) {
         element.semanticIndices = {index};
@@ -154,7 +161,7 @@ private:
     SignatureElement element;
     element.name = source.systemValue == SystemValue::None
                        ? llvm::StringRef(source.semantic)
-                       : context.module.save("SV_" + ir::enumName(source.systemValue).str());
+                       : translation.module.save("SV_" + ir::enumName(source.systemValue).str());
     element.type = elementTypeOf(source.systemValue, leaf->scalar);
     element.semantic = SemanticKind(source.systemValue);
     element.semanticIndices = source.semanticIndices;
@@ -172,25 +179,25 @@ private:
   }
 
   void check(const ir::SignatureElement &source, const SignatureElement &element, ir::ScalarKind kind) {
-    if (source.semantic.empty() || source.semantic.size() > maxSemanticLength)
-      context.error(source.loc, "'" + source.name + "' needs a semantic of 1 to 64 characters");
+    if (source.semantic.empty() || source.semantic.size() > MaxSemanticLength)
+      translation.error(source.loc, "'" + source.name + "' needs a semantic of 1 to 64 characters");
     if (ir::bitWidth(kind) == 64)
-      context.error(source.loc,
-                    "'" + source.name + "' is a 64-bit type, which cannot pass between DXIL stages");
+      translation.error(source.loc,
+                        "'" + source.name + "' is a 64-bit type, which cannot pass between DXIL stages");
     if (source.systemValue == SystemValue::Barycentrics)
-      context.requireShaderModel(1, source.loc, element.name);
+      translation.requireShaderModel(1, source.loc, element.name);
     if (source.systemValue == SystemValue::ShadingRate)
-      context.requireShaderModel(4, source.loc, element.name);
+      translation.requireShaderModel(4, source.loc, element.name);
     if (source.systemValue == SystemValue::Barycentrics &&
         element.interpolation == InterpolationMode::Constant)
-      context.error(source.loc, element.name + " cannot be 'nointerpolation'");
+      translation.error(source.loc, element.name + " cannot be 'nointerpolation'");
     if (source.readAtVertices && element.interpolation != InterpolationMode::Constant)
-      context.error(source.loc, "'" + source.name + "' must be 'nointerpolation' to be read at a vertex");
+      translation.error(source.loc, "'" + source.name + "' must be 'nointerpolation' to be read at a vertex");
   }
 
   void pack(Signature &signature, bool isInput) {
     uint32_t nextRow = 0;
-    for (uint32_t stream = 0; stream < streamCount; ++stream) {
+    for (uint32_t stream = 0; stream < StreamCount; ++stream) {
       llvm::SmallVector<PackedElement, 16> packed;
       llvm::SmallVector<size_t, 16> owners;
       for (auto [index, element] : llvm::enumerate(signature)) {
@@ -198,30 +205,30 @@ private:
         if (!packClass || element.stream != stream)
           continue;
         bool isNarrow =
-            context.module.options.native16BitTypes &&
+            translation.module.options.native16BitTypes &&
             llvm::is_contained({ComponentType::F16, ComponentType::I16, ComponentType::U16}, element.type);
         packed.push_back({*packClass, uint8_t(element.interpolation), uint8_t(isNarrow ? 16 : 32),
                           element.rows, element.columns});
         owners.push_back(index);
       }
       if (isVertexInput(signature) || isPixelOutput(signature)) {
-        for (auto [place, index] : llvm::zip(packed, owners)) {
+        for (auto [position, index] : llvm::zip(packed, owners)) {
           uint32_t row = isInput ? nextRow : signature[index].semanticIndices.front();
-          nextRow += place.rows;
-          place.column = 0;
-          if (uint64_t(row) + place.rows <= (isInput ? signatureRegisters : renderTargetCount))
-            place.row = int(row);
+          nextRow += position.rows;
+          position.column = 0;
+          if (uint64_t(row) + position.rows <= (isInput ? SignatureRegisters : RenderTargetCount))
+            position.row = int(row);
         }
-      } else if (context.options.packOptimized) {
+      } else if (packsTightly) {
         packOptimized(packed);
       } else {
         packPrefixStable(packed);
       }
-      for (auto [place, index] : llvm::zip(packed, owners)) {
-        signature[index].startRow = place.row;
-        signature[index].startColumn = place.column;
-        if (!place.placed())
-          return reportOverflow(signature, index, place.packClass);
+      for (auto [position, index] : llvm::zip(packed, owners)) {
+        signature[index].startRow = position.row;
+        signature[index].startColumn = position.column;
+        if (!position.placed())
+          return reportOverflow(signature, index, position.packClass);
       }
     }
   }
@@ -231,19 +238,37 @@ private:
                             ? "the 2 registers that clip and cull distances share"
                         : isPixelOutput(signature) ? "the 8 render targets"
                                                    : "the 32 registers of a signature";
-    context.error(locations[&signature][index], "'" + signature[index].name + "' does not fit in " + limit);
+    translation.error(locations[&signature][index],
+                      "'" + signature[index].name + "' does not fit in " + limit);
   }
 
-  const Context &context;
+  const Translation &translation;
   const ir::EntryPoint &entry;
+  bool packsTightly;
   Signatures result;
   llvm::SmallDenseMap<const Signature *, llvm::SmallVector<ir::SourceLoc>> locations;
 };
 
 } // namespace
 
-Signatures buildSignatures(const Context &context, const ir::EntryPoint &entry) {
-  return SignatureBuilder(context, entry).build();
+InterfaceSlots slotsOf(const ir::EntryPoint &entry) {
+  InterfaceSlots slots;
+  uint32_t elementCounts[3] = {};
+  for (const ir::Global *global : entry.interface) {
+    if (global->interface.elements.empty())
+      continue;
+    const ir::SignatureElement &element = global->interface.elements.front();
+    uint32_t &count = elementCounts[signatureNumberOf(*global)];
+    bool hasElementPerRow = element.systemValue == SystemValue::Target;
+    slots[global] = {count, hasElementPerRow, systemReadOf(*global, entry.stage)};
+    if (isListed(*global, entry.stage))
+      count += hasElementPerRow ? element.semanticIndices.size() : 1;
+  }
+  return slots;
+}
+
+Signatures buildSignatures(const Translation &translation, const ir::EntryPoint &entry, bool packsTightly) {
+  return SignatureBuilder(translation, entry, packsTightly).build();
 }
 
 uint32_t rowCount(const Signature &signature) {

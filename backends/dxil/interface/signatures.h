@@ -2,7 +2,9 @@
 
 #include "backends/dxil/binary/model/operations.h"
 #include "backends/dxil/binary/model/shader_info.h"
-#include "backends/dxil/context.h"
+#include "backends/dxil/translation.h"
+
+#include <llvm/ADT/DenseMap.h>
 
 namespace hlslc::dxil {
 
@@ -16,13 +18,15 @@ struct InterfaceSlot {
   std::optional<Op> systemRead;
 };
 
+using InterfaceSlots = llvm::DenseMap<const ir::Global *, InterfaceSlot>;
+InterfaceSlots slotsOf(const ir::EntryPoint &entry);
+
 /// The three signatures of an entry point, packed.
 struct Signatures {
   Signature inputs, outputs, patchConstants;
-  llvm::DenseMap<const ir::Global *, InterfaceSlot> slots;
 };
 
-Signatures buildSignatures(const Context &context, const ir::EntryPoint &entry);
+Signatures buildSignatures(const Translation &translation, const ir::EntryPoint &entry, bool packsTightly);
 
 /// The registers that a signature takes.
 uint32_t rowCount(const Signature &signature);

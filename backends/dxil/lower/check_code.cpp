@@ -1,10 +1,9 @@
-#include "backends/dxil/lower/check_code.h"
-
+#include "backends/dxil/interface/resources.h"
 #include "backends/dxil/lower/dx_calls.h"
-#include "backends/dxil/target.h"
+#include "backends/dxil/lower/lowerings.h"
 #include "ir/core/address.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 #include <cmath>
 
@@ -30,24 +29,22 @@ bool isComparison(Op op) {
 
 class CodeChecker {
 public:
-  CodeChecker(const Context &context, Symbols &symbols, const Unit &unit)
-      : context(context), symbols(symbols), unit(unit) {}
+  using Globals = llvm::SmallPtrSet<const ir::Global *, 16>;
+
+  CodeChecker(const Translation &translation, const Routine &routine, Globals &checked)
+      : translation(translation), routine(routine), checked(checked) {}
 
   void run() {
-    ir::forEachInstruction(unit.function.body, [&](ir::Value *visited) {
+    ir::forEachInstruction(routine.function.body, [&](ir::Value *visited) {
       instruction = visited;
       check();
     });
-    if (unit.stage() == Stage::Mesh)
-      followOnce(unit.function.body, Op::SetMeshOutputCounts, false);
-    if (unit.stage() == Stage::Amplification)
-      followOnce(unit.function.body, Op::DispatchMesh, false);
   }
 
 private:
-  void error(const llvm::Twine &message) const { context.error(instruction->loc, message); }
+  void error(const llvm::Twine &message) const { translation.error(instruction->loc, message); }
   void require(unsigned minor, const llvm::Twine &feature) const {
-    context.requireShaderModel(minor, instruction->loc, feature);
+    translation.requireShaderModel(minor, instruction->loc, feature);
   }
 
   void check() {
@@ -63,25 +60,25 @@ private:
     else if (instruction->is(ir::Op::AcceptHitAndEndSearch))
       checkOperation(Op::AcceptHitAndEndSearch, ir::ScalarKind::U32);
     else if (instruction->is(ir::Op::HeapHandle))
-      require(6, "indexing a descriptor heap");
-    else if (instruction->is(ir::Op::Atomic) || instruction->is(ir::Op::AtomicCompareExchange))
+      checkHeapHandle();
+    else if (instruction->family() == ir::OpFamily::Atomic)
       checkSharedAtomic();
   }
 
+  void checkHeapHandle() const {
+    require(6, "indexing a descriptor heap");
+    checkResource(translation, *instruction->type->resource, instruction->loc);
+  }
+
   void checkGlobal(const ir::Global &global) {
-    if (global.space() == ir::Space::SpecConstant || global.spirvStorageClass)
-      error("'" + global.name + "' exists only in SPIR-V");
-    if (global.space() != ir::Space::Workgroup || !unit.entry || !groupShared.insert(&global).second)
+    if (global.space() == ir::Space::Workgroup && routine.entry && !ir::hasThreadGroup(routine.stage()) &&
+        checked.insert(&global).second)
+      error("only compute, mesh and amplification shaders have groupshared memory");
+    if (global.space() != ir::Space::Resource || !checked.insert(&global).second)
       return;
-    if (!ir::hasThreadGroup(unit.stage()))
-      return error("only compute, mesh and amplification shaders have groupshared memory");
-    // The scalars are known to fit, but DXIL also counts the padding of structs.
-    uint64_t limit = target().description().capabilities.group(unit.stage()).maxSharedBytes;
-    bool wasWithin = groupSharedBytes <= limit;
-    groupSharedBytes += symbols.sizeOf(global.valueType());
-    if (wasWithin && groupSharedBytes > limit)
-      context.error(global.loc, "'" + unit.entry->name + "' uses more than the " + llvm::Twine(limit) +
-                                    " bytes of groupshared memory that it may have");
+    checkResource(translation, global.attributes(), global.loc);
+    if (global.resource.hasCounter && global.resource.coherent)
+      translation.error(global.loc, "a buffer with a counter cannot be globallycoherent");
   }
 
   void checkSharedAtomic() const {
@@ -100,12 +97,12 @@ private:
     const OpInfo &info = opInfo(op);
     llvm::StringRef name = info.name, overloads = info.overloads;
     require(info.minorShaderModel, "'" + name + "'");
-    if (unit.entry && !(info.stages >> unsigned(unit.stage()) & 1))
-      error("'" + name + "' is not available in a " + ir::enumName(unit.stage()).lower() + " shader");
-    else if (!unit.entry && !(info.stages >> unsigned(Stage::Library) & 1))
+    if (routine.entry && !(info.stages >> unsigned(routine.stage()) & 1))
+      error("'" + name + "' is not available in a " + ir::enumName(routine.stage()).lower() + " shader");
+    else if (!routine.entry && !(info.stages >> unsigned(Stage::Library) & 1))
       error("'" + name + "' is not available in a function that is not inlined into a shader");
     if (overloads != "v" && overloads != "u" && !overloads.contains(overloadLetter(kind)))
-      error("DXIL has no '" + name + "' for " + ir::describe(context.module.scalarType(kind)));
+      error("DXIL has no '" + name + "' for " + ir::describe(translation.module.scalarType(kind)));
     if (info.traits & GradientOp)
       checkDerivative(name);
     checkOperands(op, kind);
@@ -137,7 +134,7 @@ private:
     case Op::BufferUpdateCounter: return checkCounter();
     case Op::CBufferLoadLegacy: return checkRow();
     case Op::DomainLocation:
-      if (unit.entry && unit.entry->domain == ir::TessDomain::Quad && instruction->operand(0)->bits > 1)
+      if (routine.entry && routine.entry->domain == ir::TessDomain::Quad && instruction->operand(0)->bits > 1)
         error("SV_DomainLocation has two components in the quad domain");
       return;
     case Op::Log:
@@ -156,10 +153,10 @@ private:
 
   /// Compute-like stages form quads from their threads.
   void checkDerivative(llvm::StringRef name) const {
-    if (!ir::hasThreadGroup(unit.stage()))
+    if (!ir::hasThreadGroup(routine.stage()))
       return;
     require(6, "'" + name + "' outside a pixel shader");
-    auto [x, y, z] = unit.entry->threadGroupSize;
+    auto [x, y, z] = routine.entry->threadGroupSize;
     if (y == 1 && z == 1 ? x % 4 != 0 : x % 2 != 0 || y % 2 != 0)
       error("derivatives need numthreads(4n, 1, 1), or an even size in both x and y");
   }
@@ -187,16 +184,18 @@ private:
         continue;
       if (!offset->isConstant())
         return require(7, "a texel offset that is not a constant");
-      if (auto texels = int32_t(offset->bits); (texels < -8 || texels > 7) && !context.hasShaderModel(7))
-        return error("a texel offset must be between -8 and 7");
+      if (auto texels = int32_t(offset->bits); (texels < -8 || texels > 7) && !translation.hasShaderModel(7))
+        return error("this texel offset is " + llvm::Twine(texels) +
+                     ", outside the range -8 to 7; add it to the coordinates instead");
     }
   }
 
   void checkCounter() {
     const ir::Global *buffer = ir::resourceOf(instruction->operand(0));
     const ir::Value *step = instruction->operand(1);
-    if (buffer && !context.isLibrary() && counterSteps.try_emplace(buffer, step).first->second != step)
-      error("a shader may increment or decrement the counter of '" + buffer->name + "', but not both");
+    if (buffer && !translation.isLibrary() && counterSteps.try_emplace(buffer, step).first->second != step)
+      error("the counter of '" + buffer->name +
+            "' already moves the other way in this shader; Direct3D allows one direction, so use two passes");
   }
 
   void checkRow() const {
@@ -205,56 +204,20 @@ private:
       error("this reads past the end of the constant buffer");
   }
 
-  /// Follows every path through a region, for the operation that a mesh or amplification shader has once.
-  /// `hasRun` says that it has on every path so far.
-  void followOnce(const ir::Region &region, Op once, bool hasRun) {
-    for (ir::Value *visited : region) {
-      instruction = visited;
-      if (earlyOutput && ir::isControl(visited->effect()))
-        context.error(std::exchange(earlyOutput, nullptr)->loc,
-                      "SetMeshOutputCounts must come before this output on every path");
-      if (const ir::Construct *construct = visited->asConstruct()) {
-        for (const ir::Region *inner : construct->regions)
-          followOnce(*inner, once, hasRun);
-        hasRun = hasRun || !leftBeforeOnce.contains(construct);
-      } else if (isCallOf(visited, once)) {
-        if (std::exchange(hasSeenOnce, true))
-          error("a shader may call '" + llvm::StringRef(opInfo(once).name) + "' in one place only");
-        hasRun = true;
-        earlyOutput = nullptr;
-      } else if (!hasRun) {
-        checkBeforeOnce(once);
-      }
-    }
-  }
-
-  void checkBeforeOnce(Op once) {
-    if (instruction->is(ir::Op::Exit) || instruction->is(ir::Op::NextIf))
-      leftBeforeOnce.insert(instruction->target);
-    else if (instruction->is(ir::Op::Return) && once == Op::DispatchMesh)
-      context.error(unit.entry->loc, "an amplification shader must call DispatchMesh on every path");
-    else if (isCallOf(instruction, Op::StoreVertexOutput) ||
-             isCallOf(instruction, Op::StorePrimitiveOutput) || isCallOf(instruction, Op::EmitIndices))
-      earlyOutput = earlyOutput ? earlyOutput : instruction;
-  }
-
-  const Context &context;
-  Symbols &symbols;
-  const Unit &unit;
+  const Translation &translation;
+  const Routine &routine;
+  /// Those that need no second report.
+  Globals &checked;
   ir::Value *instruction = nullptr;
-  llvm::DenseSet<const ir::Global *> groupShared;
-  uint64_t groupSharedBytes = 0;
   llvm::DenseMap<const ir::Global *, const ir::Value *> counterSteps;
-  llvm::DenseSet<const ir::Construct *> leftBeforeOnce;
-  bool hasSeenOnce = false;
-  /// A mesh output before the counts. The validator allows it if they follow in the same basic block.
-  const ir::Value *earlyOutput = nullptr;
 };
 
 } // namespace
 
-void checkCode(const Context &context, Symbols &symbols, const Unit &unit) {
-  CodeChecker(context, symbols, unit).run();
+void checkCode(const Translation &translation) {
+  CodeChecker::Globals checked;
+  for (const Routine &routine : translation.routines())
+    CodeChecker(translation, routine, checked).run();
 }
 
 } // namespace hlslc::dxil

@@ -1,6 +1,7 @@
 #include "backends/dxil/lower/dx_calls.h"
 
 #include "ir/core/address.h"
+#include "ir/passes/lowerings.h"
 
 #include <llvm/Support/ErrorHandling.h>
 
@@ -57,6 +58,46 @@ ir::Value *emitCall(ir::Builder &builder, Op op, llvm::ArrayRef<ir::Value *> ope
                     : only == '1' ? ScalarKind::Bool
                                   : ScalarKind::U32;
   return emitCall(builder, op, kind, operands, effect);
+}
+
+ir::Values spread(ir::Builder &builder, llvm::ArrayRef<ir::Value *> operands) {
+  ir::Values scalars;
+  for (ir::Value *operand : operands) {
+    if (operand->type->isVector())
+      builder.flatten(operand, scalars);
+    else
+      scalars.push_back(operand);
+  }
+  return scalars;
+}
+
+ir::Value *emitSpread(ir::Builder &builder, Op op, llvm::ArrayRef<ir::Value *> operands) {
+  ir::Value *call = emitCall(builder, op, spread(builder, operands));
+  return call->type->isVoid() ? builder.module.none() : call;
+}
+
+ir::Value *readByComponent(ir::Builder &builder, Op op, const ir::Value *query, ir::Effect effect) {
+  return buildComponents(builder, query->type, [&](unsigned row, unsigned column) {
+    ir::Values operands(query->operands);
+    if (query->type->isMatrix())
+      operands.push_back(builder.module.uint32(row));
+    if (!query->type->isScalar())
+      operands.push_back(builder.module.uint32(column));
+    return emitCall(builder, op, operands, effect);
+  });
+}
+
+void rewriteAll(const Translation &translation, const ir::OpSet &ops,
+                llvm::function_ref<ir::Value *(ir::Builder &, ir::Value *)> lower) {
+  for (ir::Function *function : translation.module.functions)
+    if (!function->isExternal)
+      ir::rewrite(translation.module, *function, ops, lower);
+}
+
+std::string nameOfCall(const ir::Value &call) {
+  const OpInfo &info = opInfo(call.immAs<Op>());
+  std::string name = info.name;
+  return info.overloads[1] ? name + "." + ir::enumName(overloadOf(&call)).lower() : name;
 }
 
 std::optional<Op> mathOperation(const ir::Value *instruction) {
@@ -145,13 +186,25 @@ std::array<ir::Value *, 2> splitWords(ir::Builder &builder, ir::Value *value) {
           builder.convert(builder.shift(ir::Op::Shr, bits, builder.module.uint32(32)), ScalarKind::U32)};
 }
 
-ir::Effect readEffect(const ir::Value *handle) {
-  return handle->type->resource->isWritable() ? ir::Effect::Volatile : ir::Effect::Address;
+bool mayChange(const ir::Module &module, const ir::Value *handle) {
+  return handle->type->resource->isWritable() || module.options.resourcesMayAlias;
 }
 
 bool isCoherent(ir::Value *handle) {
   const ir::Global *resource = ir::resourceOf(handle);
   return resource ? resource->resource.coherent : handle->has(ir::FlagCoherent);
+}
+
+ir::Value *SparseReads::lowerStatus(ir::Builder &builder, const ir::Value *status) const {
+  auto calls = callsOf.find(status->operand(0));
+  if (calls == callsOf.end())
+    return nullptr;
+  ir::Value *isMapped = nullptr;
+  for (ir::Value *call : calls->second) {
+    ir::Value *test = emitCall(builder, Op::CheckAccessFullyMapped, call);
+    isMapped = isMapped ? builder.op(ir::Op::And, {test, isMapped}) : test;
+  }
+  return builder.convert(isMapped, ScalarKind::U32);
 }
 
 } // namespace hlslc::dxil

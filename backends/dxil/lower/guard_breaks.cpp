@@ -175,8 +175,8 @@ void guard(ir::Module &module, ir::Value *terminator, ir::Construct &loop, ir::V
 
 } // namespace
 
-void guardBreaks(const Context &context) {
-  ir::Module &module = context.module;
+void guardBreaks(const Translation &translation) {
+  ir::Module &module = translation.module;
   if (!module.mayHave({ir::Op::Loop}))
     return;
   OpaqueCondition condition(module);

@@ -14,12 +14,10 @@ bool isInvariant(const ir::Value *instruction, bool movesReads) {
          llvm::all_of(instruction->operands, [](const ir::Value *operand) { return !operand->isLocal(); });
 }
 
-} // namespace
-
-void hoistInvariants(const Unit &unit) {
+void hoistInvariantsOf(const Routine &routine) {
   // A ray shader would have to save what it had read across each TraceRay.
-  bool movesReads = unit.entry && !ir::isRayStage(unit.stage());
-  ir::Function &function = unit.function;
+  bool movesReads = routine.entry && !ir::isRayStage(routine.stage());
+  ir::Function &function = routine.function;
   ir::Value *firstCode = nullptr;
   ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
     if (!isInvariant(instruction, movesReads)) {
@@ -29,6 +27,13 @@ void hoistInvariants(const Unit &unit) {
       function.body.insert(instruction, firstCode);
     }
   });
+}
+
+} // namespace
+
+void hoistInvariants(const Translation &translation) {
+  for (const Routine &routine : translation.routines())
+    hoistInvariantsOf(routine);
 }
 
 } // namespace hlslc::dxil

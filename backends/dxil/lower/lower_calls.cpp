@@ -1,11 +1,9 @@
-#include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/lower/forms.h"
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/passes/lowerings.h"
 
 namespace hlslc::dxil {
 namespace {
-
-bool passesByPointer(const ir::Type *type) { return type->isAggregate() || type->isMatrix(); }
 
 void copyArguments(ir::Builder &builder, ir::Value *call, ir::Function &caller) {
   ir::Module &module = builder.module;
@@ -30,16 +28,16 @@ ir::Value *lowerResult(ir::Builder &builder, ir::Value *call, ir::Function &call
 }
 
 /// Replaces the function's parameters, and gives the pointer to its result if it now has one.
-ir::Value *lowerParameters(const Context &context, ir::Function &function) {
-  ir::Module &module = context.module;
+ir::Value *lowerParameters(const Translation &translation, ir::Function &function) {
+  ir::Module &module = translation.module;
   ir::Values originals(function.body.params);
   function.body.params = {};
   ir::Value *result = nullptr;
   if (function.returnType->hasHandles || llvm::any_of(originals, [](ir::Value *param) {
         return (param->type->isRef() ? param->type->element : param->type)->hasHandles;
       }))
-    context.error(function.loc,
-                  "'" + function.name + "' is not inlined, so it cannot take or return a resource");
+    translation.error(function.loc,
+                      "'" + function.name + "' is not inlined, so it cannot take or return a resource");
   if (passesByPointer(function.returnType)) {
     result = module.addParam(function.body, module.refType(function.returnType, ir::Space::Function));
     function.returnType = module.voidType();
@@ -59,40 +57,25 @@ ir::Value *lowerParameters(const Context &context, ir::Function &function) {
 
 } // namespace
 
-void lowerCalls(const Context &context) {
-  for (ir::Function *function : context.module.functions) {
-    ir::Value *result = lowerParameters(context, *function);
+void lowerCalls(const Translation &translation) {
+  if (!translation.isLibrary())
+    return;
+  for (ir::Function *function : translation.module.functions) {
+    ir::Value *result = lowerParameters(translation, *function);
     if (function->isExternal)
       continue;
-    ir::rewrite(context.module, *function, [&](ir::Builder &builder, ir::Value *instruction) -> ir::Value * {
-      if (instruction->is(ir::Op::Return) && result) {
-        builder.store(result, instruction->operand(0));
-        context.module.setOperands(instruction, {});
-      }
-      if (!instruction->is(ir::Op::Call))
-        return nullptr;
-      copyArguments(builder, instruction, *function);
-      return passesByPointer(instruction->type) ? lowerResult(builder, instruction, *function) : nullptr;
-    });
+    ir::rewrite(
+        translation.module, *function, [&](ir::Builder &builder, ir::Value *instruction) -> ir::Value * {
+          if (instruction->is(ir::Op::Return) && result) {
+            builder.store(result, instruction->operand(0));
+            translation.module.setOperands(instruction, {});
+          }
+          if (!instruction->is(ir::Op::Call))
+            return nullptr;
+          copyArguments(builder, instruction, *function);
+          return passesByPointer(instruction->type) ? lowerResult(builder, instruction, *function) : nullptr;
+        });
   }
-}
-
-void lowerPayloads(const Context &context, const ir::EntryPoint &entry) {
-  ir::Function &function = *entry.function;
-  ir::Builder prologue(context.module);
-  prologue.insertBefore(function.body.first);
-  bool hasPayloads = false;
-  for (ir::Global *global : entry.interface) {
-    if (global->space() != ir::Space::Payload)
-      continue;
-    hasPayloads = true;
-    global->replacement =
-        entry.stage == ir::Stage::Mesh
-            ? prologue.targetOp(uint32_t(Op::GetMeshPayload), ir::Effect::Volatile, global->type, {})
-            : context.module.addParam(function.body, global->type);
-  }
-  if (hasPayloads)
-    ir::forEachInstruction(function.body, ir::forwardOperands);
 }
 
 } // namespace hlslc::dxil

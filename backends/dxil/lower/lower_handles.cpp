@@ -10,27 +10,47 @@ namespace {
 
 class HandleLowering {
 public:
-  HandleLowering(const Context &context, const ResourceTable &resources)
-      : context(context), module(context.module), resources(resources), builder(module) {}
+  explicit HandleLowering(const Translation &translation)
+      : translation(translation), module(translation.module), builder(module) {}
 
-  void run(ir::Function &function) {
-    if (module.mayHave({ir::Op::HeapHandle}))
-      ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
-        if (isCallOf(instruction, Op::BufferUpdateCounter))
-          counted.insert(instruction->operand(0));
-      });
-    ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
-      ir::forwardOperands(instruction);
-      if (!instruction->is(ir::Op::Handle) && !instruction->is(ir::Op::HeapHandle))
-        return;
-      builder.insertBefore(instruction);
-      builder.loc = instruction->loc;
-      instruction->replacement = lower(instruction);
-      instruction->parent->remove(instruction);
+  void run() {
+    for (ir::Global *global : module.globals)
+      global->resource.used = false;
+    ir::Values handles;
+    forEachInstructionOfModule([&](ir::Value *instruction) {
+      if (instruction->is(ir::Op::Handle) || instruction->is(ir::Op::HeapHandle))
+        handles.push_back(instruction);
+      if (instruction->is(ir::Op::Handle))
+        ir::resourceOf(instruction)->resource.used = true;
+      if (isCallOf(instruction, Op::BufferUpdateCounter))
+        counted.insert(instruction->operand(0));
     });
+    uint32_t countOfClass[4] = {};
+    for (const ir::Global *resource : usedResources(module))
+      ids[resource] = countOfClass[unsigned(resource->attributes().resourceClass)]++;
+    for (ir::Value *handle : handles) {
+      builder.insertBefore(handle);
+      builder.loc = handle->loc;
+      become(handle, lower(handle));
+    }
   }
 
 private:
+  void forEachInstructionOfModule(llvm::function_ref<void(ir::Value *)> visit) const {
+    for (const ir::Function *function : module.functions)
+      ir::forEachInstruction(function->body, visit);
+  }
+
+  /// The handle takes the place of the call just before it, so that its users need no visit.
+  void become(ir::Value *handle, ir::Value *call) {
+    module.changeOp(handle, ir::Op::Target);
+    handle->imm = call->imm;
+    handle->flags = 0;
+    handle->targetEffect = call->targetEffect;
+    handle->operands = call->operands;
+    call->parent->remove(call);
+  }
+
   ir::Value *call(Op op, const ir::Value *handle, llvm::ArrayRef<ir::Value *> operands) {
     return builder.targetOp(uint32_t(op), ir::Effect::Address, handle->type, operands);
   }
@@ -49,7 +69,7 @@ private:
                                 : call(Op::CreateHandleFromHeap, handle,
                                        {handle->operand(0), module.boolean(ir::indexesSamplerHeap(handle)),
                                         module.boolean(handle->has(ir::FlagNonUniform))});
-    if (!context.hasShaderModel(6))
+    if (!translation.hasShaderModel(6))
       return created;
     bool hasCounter = global ? global->resource.hasCounter : counted.contains(handle);
     return call(Op::AnnotateHandle, handle,
@@ -57,44 +77,41 @@ private:
   }
 
   ir::Value *fromBinding(ir::Value *handle, const ir::Global &global) {
-    const ResourceTable::Entry &entry = resources.entries.find(&global)->second;
     ir::Value *index = handle->operand(1);
-    if (context.isLibrary()) {
+    if (translation.isLibrary()) {
       ir::Value *ref = handle->operand(0);
+      if (handle->has(ir::FlagNonUniform) && index->isLocal())
+        index = builder.op(ir::Op::NonUniform, {index});
       if (!index->isNone())
-        ref = builder.emit(ir::Prototype{ir::Op::Element,
-                                         module.refType(handle->type, ir::Space::Resource),
-                                         {ref, index},
-                                         0,
-                                         uint8_t(handle->flags & ir::FlagNonUniform)});
+        ref = builder.emit(ir::Op::Element, module.refType(handle->type, ir::Space::Resource), {ref, index});
       return call(Op::CreateHandleForLib, handle, builder.emit(ir::Op::Load, handle->type, ref));
     }
+    RegisterRange registers = registersOf(global);
     // The index counts from the start of the register space.
     if (index->isNone() || index->isConstant())
-      index = module.uint32(entry.lowerBound + uint32_t(index->bits));
-    else if (entry.lowerBound != 0)
-      index = builder.add(index, module.uint32(entry.lowerBound));
+      index = module.uint32(registers.lowerBound + uint32_t(index->bits));
+    else if (registers.lowerBound != 0)
+      index = builder.add(index, module.uint32(registers.lowerBound));
     ir::Value *isNonUniform = module.boolean(handle->has(ir::FlagNonUniform) && !index->isConstant());
     auto resourceClass = uint32_t(global.attributes().resourceClass);
-    if (!context.hasShaderModel(6))
+    if (!translation.hasShaderModel(6))
       return call(Op::CreateHandle, handle,
-                  {module.uint32(resourceClass), module.uint32(entry.id), index, isNonUniform});
-    return call(
-        Op::CreateHandleFromBinding, handle,
-        {constants({entry.lowerBound, entry.upperBound, entry.space, resourceClass}), index, isNonUniform});
+                  {module.uint32(resourceClass), module.uint32(ids.lookup(&global)), index, isNonUniform});
+    return call(Op::CreateHandleFromBinding, handle,
+                {constants({registers.lowerBound, registers.upperBound, registers.space, resourceClass}),
+                 index, isNonUniform});
   }
 
-  const Context &context;
+  const Translation &translation;
   ir::Module &module;
-  const ResourceTable &resources;
+  /// Each resource's number within its class.
+  llvm::DenseMap<const ir::Global *, uint32_t> ids;
   ir::Builder builder;
   llvm::DenseSet<const ir::Value *> counted;
 };
 
 } // namespace
 
-void lowerHandles(const Context &context, ir::Function &function, const ResourceTable &resources) {
-  HandleLowering(context, resources).run(function);
-}
+void lowerHandles(const Translation &translation) { HandleLowering(translation).run(); }
 
 } // namespace hlslc::dxil

@@ -1,5 +1,6 @@
 #include "backends/dxil/interface/signatures.h"
 #include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/lower/forms.h"
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/core/address.h"
 #include "ir/passes/lowerings.h"
@@ -12,7 +13,7 @@ using ir::ScalarKind;
 namespace {
 
 /// Where a ref points within a signature element.
-struct Place {
+struct Cell {
   const ir::Global *global;
   ir::Value *vertex; ///< Or the primitive; `none` if the global is not arrayed.
   ir::Value *row, *column;
@@ -25,40 +26,40 @@ struct Place {
 
 class InterfaceLowering {
 public:
-  InterfaceLowering(const Context &context, const Unit &unit, const Signatures &signatures)
-      : context(context), module(context.module), unit(unit), signatures(signatures) {}
+  InterfaceLowering(const Translation &translation, const Routine &routine)
+      : translation(translation), module(translation.module), routine(routine),
+        slots(slotsOf(*routine.entry)) {}
 
   ir::Value *lower(ir::Builder &current, ir::Value *visited) {
-    if (!visited->is(ir::Op::Load) && !visited->is(ir::Op::Store) && !visited->is(ir::Op::Interpolate))
+    if (!accessesStageVariable(visited))
       return nullptr;
     ir::Value *ref = visited->operand(0);
-    if (ref->type->space != ir::Space::Input && ref->type->space != ir::Space::Output)
-      return nullptr;
     builder = &current;
     builder->flags = 0;
     instruction = visited;
     if (!instruction->is(ir::Op::Store))
-      return read(placeOf(ref));
+      return read(cellOf(ref));
     if (ir::rootOf(ref)->asGlobal()->interface.role == InterfaceRole::Indices)
       writeIndices(ref, instruction->operand(1));
     else
-      write(placeOf(ref), instruction->operand(1));
+      write(cellOf(ref), instruction->operand(1));
     return module.none();
   }
 
   /// The validator wants every component of a system value written somewhere.
   void checkOutputsAreWritten() const {
-    for (const ir::Global *global : unit.entry->interface) {
+    for (const ir::Global *global : routine.entry->interface) {
       if (global->space() != ir::Space::Output || global->interface.elements.empty())
         continue;
       const ir::SignatureElement &element = global->interface.elements.front();
       bool isChecked =
-          unit.stage() == ir::Stage::Hull
-              ? unit.isPatchConstantFunction() && global->interface.role == InterfaceRole::PatchConstant
+          routine.stage() == ir::Stage::Hull
+              ? routine.isPatchConstantFunction() && global->interface.role == InterfaceRole::PatchConstant
               : global->interface.role == InterfaceRole::Plain;
       if (isChecked && mustBeWritten(element) &&
           writtenColumns.lookup(global) != (1u << global->valueType()->withoutArrays()->width()) - 1)
-        context.error(element.loc, "not all components of output " + element.semantic + " are written");
+        translation.error(element.loc, "the shader leaves a component of " + element.semantic +
+                                           " unwritten; give each one a value");
     }
   }
 
@@ -73,119 +74,120 @@ private:
     return !type->isMatrix() ? 1 : orientation == ir::Orientation::RowMajor ? type->rows() : type->columns();
   }
 
-  Place partOf(Place place, ir::Value *index) {
-    const ir::Type *whole = place.type;
-    place.type = whole->element;
+  Cell partOf(Cell cell, ir::Value *index) {
+    const ir::Type *whole = cell.type;
+    cell.type = whole->element;
     if (whole->isArray()) {
-      uint32_t stride = rowsOf(whole->element, place.element().orientation);
-      place.row = builder->add(place.row, builder->mul(index, module.uint32(stride)));
-      return place;
+      uint32_t stride = rowsOf(whole->element, cell.element().orientation);
+      cell.row = builder->add(cell.row, builder->mul(index, module.uint32(stride)));
+      return cell;
     }
     if (whole->isMatrix())
-      place.isTransposed = place.element().orientation == ir::Orientation::ColumnMajor;
-    if (whole->isMatrix() != place.isTransposed)
-      place.row = builder->add(place.row, index);
+      cell.isTransposed = cell.element().orientation == ir::Orientation::ColumnMajor;
+    if (whole->isMatrix() != cell.isTransposed)
+      cell.row = builder->add(cell.row, index);
     else
-      place.column = index;
-    return place;
+      cell.column = index;
+    return cell;
   }
 
-  Place placeOf(ir::Value *ref) {
+  Cell cellOf(ir::Value *ref) {
     const ir::Global *global = ir::rootOf(ref)->asGlobal();
-    Place place{global, module.none(), module.uint32(0), module.uint32(0), global->valueType()};
+    Cell cell{global, module.none(), module.uint32(0), module.uint32(0), global->valueType()};
     ir::Values path = ir::accessPath(ref);
     llvm::ArrayRef<ir::Value *> steps = path;
     if (global->interface.arrayed) {
-      place.vertex = steps.consume_front()->operand(1);
-      place.type = place.type->element;
+      cell.vertex = steps.consume_front()->operand(1);
+      cell.type = cell.type->element;
     }
     for (ir::Value *step : steps)
-      place = partOf(place, step->operand(1));
-    return place;
+      cell = partOf(cell, step->operand(1));
+    return cell;
   }
 
-  static uint32_t columnsOf(const Place &place) {
-    const ir::Type *leaf = place.global->valueType()->withoutArrays();
-    return !leaf->isMatrix() ? leaf->width() : place.isTransposed ? leaf->rows() : leaf->columns();
+  static uint32_t columnsOf(const Cell &cell) {
+    const ir::Type *leaf = cell.global->valueType()->withoutArrays();
+    return !leaf->isMatrix() ? leaf->width() : cell.isTransposed ? leaf->rows() : leaf->columns();
   }
 
-  ir::Value *read(Place place) {
-    if (place.global->interface.role == InterfaceRole::Indices) {
-      context.error(instruction->loc, "a mesh shader cannot read its indices back");
+  ir::Value *read(Cell cell) {
+    if (cell.global->interface.role == InterfaceRole::Indices) {
+      translation.error(instruction->loc, "a mesh shader cannot read its indices back");
       return module.undef(instruction->type);
     }
     ir::Values parts;
-    if (!place.type->isScalar()) {
-      for (uint32_t i = 0; i < place.type->count; ++i)
-        parts.push_back(read(partOf(place, module.uint32(i))));
-      return builder->construct(place.type, parts);
+    if (!cell.type->isScalar()) {
+      for (uint32_t i = 0; i < cell.type->count; ++i)
+        parts.push_back(read(partOf(cell, module.uint32(i))));
+      return builder->construct(cell.type, parts);
     }
-    if (place.column->isConstant())
-      return builder->convert(readScalar(place), place.type->scalar);
+    if (cell.column->isConstant())
+      return builder->convert(readScalar(cell), cell.type->scalar);
     // A column must be a constant.
-    ir::Value *index = place.column;
-    for (uint32_t i = 0; i < columnsOf(place); ++i) {
-      place.column = module.uint32(i);
-      parts.push_back(read(place));
+    ir::Value *index = cell.column;
+    for (uint32_t i = 0; i < columnsOf(cell); ++i) {
+      cell.column = module.uint32(i);
+      parts.push_back(read(cell));
     }
     return selectByIndex(*builder, index, parts);
   }
 
   /// Integer system values have 32 bits unless they were declared narrower.
-  static ScalarKind signatureKind(const Place &place) {
-    ScalarKind kind = storedKind(place.type->scalar);
+  static ScalarKind signatureKind(const Cell &cell) {
+    ScalarKind kind = storedKind(cell.type->scalar);
     return ir::bitWidth(kind) == 64 ? ScalarKind::U32 : kind;
   }
 
-  ir::Value *readScalar(const Place &place) {
-    const InterfaceSlot &slot = signatures.slots.find(place.global)->second;
-    if (place.element().systemValue == ir::SystemValue::CullPrimitive && unit.stage() == ir::Stage::Pixel)
+  ir::Value *readScalar(const Cell &cell) {
+    const InterfaceSlot &slot = slots.find(cell.global)->second;
+    if (cell.element().systemValue == ir::SystemValue::CullPrimitive && routine.stage() == ir::Stage::Pixel)
       return module.boolean(false);
     if (slot.systemRead) {
       if (instruction->is(ir::Op::Interpolate))
-        context.error(instruction->loc,
-                      place.element().semantic + " cannot be evaluated or read at a vertex");
+        translation.error(instruction->loc,
+                          cell.element().semantic + " cannot be evaluated or read at a vertex");
       bool hasComponents = llvm::StringRef(opInfo(*slot.systemRead).signature).size() > 2;
-      return emitCall(*builder, *slot.systemRead, llvm::ArrayRef(&place.column, hasComponents),
+      return emitCall(*builder, *slot.systemRead, llvm::ArrayRef(&cell.column, hasComponents),
                       ir::Effect::Address);
     }
-    ir::Values operands = {module.uint32(slot.id), place.row, place.column};
+    ir::Values operands = {module.uint32(slot.id), cell.row, cell.column};
     if (instruction->is(ir::Op::Interpolate))
-      return interpolate(place, operands);
+      return interpolate(cell, operands);
 
-    bool isOutput = place.global->space() == ir::Space::Output;
-    bool isPatchConstant = place.global->interface.role == InterfaceRole::PatchConstant;
-    if (isOutput && (isPatchConstant || !unit.isPatchConstantFunction()))
-      context.error(instruction->loc, "DXIL cannot read the output '" + place.element().name + "' back");
+    bool isOutput = cell.global->space() == ir::Space::Output;
+    bool isPatchConstant = cell.global->interface.role == InterfaceRole::PatchConstant;
+    if (isOutput && (isPatchConstant || !routine.isPatchConstantFunction()))
+      translation.error(instruction->loc, "DXIL cannot read the output '" + cell.element().name + "' back");
     if (!isPatchConstant)
-      operands.push_back(place.vertex);
+      operands.push_back(cell.vertex);
     Op op = isPatchConstant ? Op::LoadPatchConstant : isOutput ? Op::LoadOutputControlPoint : Op::LoadInput;
-    return emitCall(*builder, op, signatureKind(place), operands);
+    return emitCall(*builder, op, signatureKind(cell), operands);
   }
 
-  ir::Value *interpolate(const Place &place, ir::Values operands) {
-    constexpr Op byPlace[] = {Op::EvalCentroid, Op::EvalSampleIndex, Op::EvalSnapped, Op::AttributeAtVertex};
-    Op op = byPlace[instruction->imm];
-    const ir::SignatureElement &element = place.element();
+  ir::Value *interpolate(const Cell &cell, ir::Values operands) {
+    constexpr Op ByPosition[] = {Op::EvalCentroid, Op::EvalSampleIndex, Op::EvalSnapped,
+                                 Op::AttributeAtVertex};
+    Op op = ByPosition[instruction->imm];
+    const ir::SignatureElement &element = cell.element();
     if (op != Op::AttributeAtVertex) {
       if (element.systemValue == ir::SystemValue::Position)
-        context.error(instruction->loc, "SV_Position cannot be evaluated at another position");
-      else if (element.interpolation == ir::Interpolation::Flat || !place.type->isFloat())
-        context.error(instruction->loc,
-                      "'" + element.name + "' is not interpolated, so it cannot be evaluated");
+        translation.error(instruction->loc, "SV_Position cannot be evaluated at another position");
+      else if (element.interpolation == ir::Interpolation::Flat || !cell.type->isFloat())
+        translation.error(instruction->loc,
+                          "'" + element.name + "' is not interpolated, so it cannot be evaluated");
     }
     ir::Value *argument = instruction->operand(1);
     if (op == Op::AttributeAtVertex && !argument->isConstant()) {
       // The vertex must be a constant too.
       ir::Values vertices;
       for (uint32_t vertex = 0; vertex < 3; ++vertex)
-        vertices.push_back(emitCall(*builder, op, signatureKind(place),
+        vertices.push_back(emitCall(*builder, op, signatureKind(cell),
                                     {operands[0], operands[1], operands[2], module.uint32(vertex)}));
       return selectByIndex(*builder, builder->convert(argument, ScalarKind::U32), vertices);
     }
     if (!argument->isNone())
       builder->flatten(argument, operands);
-    return emitCall(*builder, op, signatureKind(place), operands);
+    return emitCall(*builder, op, signatureKind(cell), operands);
   }
 
   /// Runs `emit` with each of `count` constants, in the arm of a switch that `index` picks.
@@ -203,56 +205,56 @@ private:
     builder = outer;
   }
 
-  void write(Place place, ir::Value *value) {
-    if (!place.type->isScalar()) {
-      for (uint32_t i = 0; i < place.type->count; ++i)
-        write(partOf(place, module.uint32(i)), builder->extract(value, i));
+  void write(Cell cell, ir::Value *value) {
+    if (!cell.type->isScalar()) {
+      for (uint32_t i = 0; i < cell.type->count; ++i)
+        write(partOf(cell, module.uint32(i)), builder->extract(value, i));
       return;
     }
-    const InterfaceSlot &slot = signatures.slots.find(place.global)->second;
-    if (!place.column->isConstant())
-      return forEachCase(place.column, columnsOf(place), [&](ir::Value *column) {
-        place.column = column;
-        write(place, value);
+    const InterfaceSlot &slot = slots.find(cell.global)->second;
+    if (!cell.column->isConstant())
+      return forEachCase(cell.column, columnsOf(cell), [&](ir::Value *column) {
+        cell.column = column;
+        write(cell, value);
       });
-    if (slot.hasElementPerRow && !place.row->isConstant())
-      return forEachCase(place.row, uint32_t(place.element().semanticIndices.size()), [&](ir::Value *row) {
-        place.row = row;
-        write(place, value);
+    if (slot.hasElementPerRow && !cell.row->isConstant())
+      return forEachCase(cell.row, uint32_t(cell.element().semanticIndices.size()), [&](ir::Value *row) {
+        cell.row = row;
+        write(cell, value);
       });
     if (!value->is(ir::Op::Undef))
-      writeScalar(place, slot, builder->convert(value, signatureKind(place)));
+      writeScalar(cell, slot, builder->convert(value, signatureKind(cell)));
   }
 
-  void writeScalar(const Place &place, const InterfaceSlot &slot, ir::Value *value) {
-    writtenColumns[place.global] |= 1u << place.column->bits;
-    ir::Values operands = {module.uint32(slot.id), place.row, place.column, value};
+  void writeScalar(const Cell &cell, const InterfaceSlot &slot, ir::Value *value) {
+    writtenColumns[cell.global] |= 1u << cell.column->bits;
+    ir::Values operands = {module.uint32(slot.id), cell.row, cell.column, value};
     if (slot.hasElementPerRow) {
-      operands[0] = module.uint32(slot.id + uint32_t(place.row->bits));
+      operands[0] = module.uint32(slot.id + uint32_t(cell.row->bits));
       operands[1] = module.uint32(0);
     }
-    InterfaceRole role = place.global->interface.role;
+    InterfaceRole role = cell.global->interface.role;
     Op op = role == InterfaceRole::PatchConstant ? Op::StorePatchConstant : Op::StoreOutput;
-    if (unit.stage() == ir::Stage::Mesh) {
+    if (routine.stage() == ir::Stage::Mesh) {
       op = role == InterfaceRole::Primitive ? Op::StorePrimitiveOutput : Op::StoreVertexOutput;
-      operands.push_back(place.vertex);
+      operands.push_back(cell.vertex);
     }
     emitCall(*builder, op, value->type->scalar, operands);
   }
 
   void writeIndices(ir::Value *ref, ir::Value *value) {
     if (!ref->operand(0)->asGlobal())
-      return context.error(instruction->loc, "the indices of a primitive must be written all at once");
+      return translation.error(instruction->loc, "the indices of a primitive must be written all at once");
     ir::Values operands = {ref->operand(1)};
     builder->flatten(value, operands);
     operands.resize(4, module.uint32(0));
     emitCall(*builder, Op::EmitIndices, operands);
   }
 
-  const Context &context;
+  const Translation &translation;
   ir::Module &module;
-  const Unit &unit;
-  const Signatures &signatures;
+  const Routine &routine;
+  InterfaceSlots slots;
   ir::Builder *builder = nullptr;
   ir::Value *instruction = nullptr;
   llvm::DenseMap<const ir::Global *, uint32_t> writtenColumns;
@@ -260,12 +262,16 @@ private:
 
 } // namespace
 
-void lowerInterface(const Context &context, const Unit &unit, const Signatures &signatures) {
-  InterfaceLowering lowering(context, unit, signatures);
-  ir::rewrite(context.module, unit.function, [&](ir::Builder &builder, ir::Value *instruction) {
-    return lowering.lower(builder, instruction);
-  });
-  lowering.checkOutputsAreWritten();
+void lowerInterface(const Translation &translation) {
+  for (const Routine &routine : translation.routines()) {
+    if (!routine.entry || routine.entry->interface.empty())
+      continue;
+    InterfaceLowering lowering(translation, routine);
+    ir::rewrite(translation.module, routine.function, [&](ir::Builder &builder, ir::Value *instruction) {
+      return lowering.lower(builder, instruction);
+    });
+    lowering.checkOutputsAreWritten();
+  }
 }
 
 } // namespace hlslc::dxil

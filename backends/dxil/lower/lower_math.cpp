@@ -1,4 +1,5 @@
 #include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/lower/forms.h"
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/passes/lowerings.h"
 
@@ -7,32 +8,6 @@ namespace hlslc::dxil {
 using ir::ScalarKind;
 
 namespace {
-
-bool isNative(const ir::Prototype &prototype) {
-  const ir::Type *type = prototype.operands.empty() ? prototype.type : prototype.operands[0]->type;
-  switch (prototype.op) {
-  case ir::Op::Abs: return type->isFloat();
-  case ir::Op::Dot: return type->isFloat() && type->isVector() && type->scalar != ScalarKind::F64;
-  case ir::Op::IsNormal: return fullPrecision(type->scalar) == ScalarKind::F32;
-  case ir::Op::Rem: return type->scalar != ScalarKind::F64;
-  case ir::Op::Neg:
-  case ir::Op::Not:
-  case ir::Op::Saturate:
-  case ir::Op::Mad:
-  case ir::Op::Tan:
-  case ir::Op::IsFinite:
-  case ir::Op::Dot4Add:
-  case ir::Op::Dot2Add:
-  case ir::Op::Msad:
-  case ir::Op::Pack8:
-  case ir::Op::Unpack8:
-  case ir::Op::CountBits:
-  case ir::Op::ReverseBits:
-  case ir::Op::FirstBitLow:
-  case ir::Op::FirstBitHigh: return true;
-  default: return false;
-  }
-}
 
 /// Runs an op on its operand converted to `kind`, where it has no overload for the operand's own.
 ir::Value *widened(ir::Builder &builder, ir::Value *instruction, ScalarKind kind) {
@@ -80,19 +55,12 @@ ir::Value *lowerBitcast(ir::Builder &builder, ir::Value *instruction) {
   return builder.convert(builder.bitcast(builder.convert(value, fullPrecision(from)), fullPrecision(to)), to);
 }
 
-ir::Values componentsOf(ir::Builder &builder, llvm::ArrayRef<ir::Value *> values) {
-  ir::Values components;
-  for (ir::Value *value : values)
-    builder.flatten(value, components);
-  return components;
-}
-
 ir::Value *lowerScalarMath(ir::Builder &builder, ir::Value *instruction) {
   ir::Module &module = builder.module;
   llvm::ArrayRef<ir::Value *> operands = instruction->operands;
   const ir::Type *type = instruction->type;
   auto pure = [&](Op op, ScalarKind kind, llvm::ArrayRef<ir::Value *> arguments) {
-    return emitCall(builder, op, kind, componentsOf(builder, arguments), ir::Effect::Pure);
+    return emitCall(builder, op, kind, spread(builder, arguments), ir::Effect::Pure);
   };
   switch (instruction->op) {
   case ir::Op::Switch:
@@ -115,8 +83,8 @@ ir::Value *lowerScalarMath(ir::Builder &builder, ir::Value *instruction) {
   case ir::Op::MakeDouble: return pure(Op::MakeDouble, ScalarKind::F64, operands);
   case ir::Op::SplitDouble: return builder.vector(splitWords(builder, operands[0]));
   case ir::Op::Dot: {
-    constexpr Op byWidth[] = {Op::Dot2, Op::Dot3, Op::Dot4};
-    return pure(byWidth[operands[0]->type->width() - 2], type->scalar, operands);
+    constexpr Op ByWidth[] = {Op::Dot2, Op::Dot3, Op::Dot4};
+    return pure(ByWidth[operands[0]->type->width() - 2], type->scalar, operands);
   }
   case ir::Op::Dot2Add: return pure(Op::Dot2AddHalf, type->scalar, {operands[2], operands[0], operands[1]});
   case ir::Op::Dot4Add:
@@ -134,14 +102,13 @@ ir::Value *lowerScalarMath(ir::Builder &builder, ir::Value *instruction) {
 
 } // namespace
 
-void lowerMath(const Context &context, ir::Function &function) {
+void lowerMath(const Translation &translation) {
   using enum ir::Op;
-  constexpr ir::OpSet ops =
-      ir::OpSet{Switch, Dot, Dot2Add, Dot4Add} |
+  constexpr ir::OpSet Ops =
       (ir::OpSet::of({ir::OpFamily::BitScan, ir::OpFamily::FloatClass, ir::OpFamily::Conversion}) -
-       ir::OpSet{Convert});
-  ir::scalarize(context.module, function, isNative);
-  ir::rewrite(context.module, function, ops, lowerScalarMath);
+       ir::OpSet{Convert}) |
+      ir::OpSet{Switch, Dot, Dot2Add, Dot4Add};
+  rewriteAll(translation, Ops, lowerScalarMath);
 }
 
 } // namespace hlslc::dxil

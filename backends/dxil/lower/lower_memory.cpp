@@ -1,4 +1,5 @@
 #include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/lower/forms.h"
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/core/address.h"
 #include "ir/passes/lowerings.h"
@@ -6,7 +7,7 @@
 namespace hlslc::dxil {
 namespace {
 
-enum class Form : uint8_t {
+enum class Shape : uint8_t {
   /// A separate array for each component of its vector or matrix. One index then serves all of them.
   PerComponent,
   /// One array of scalars, because a component is picked at run time.
@@ -16,7 +17,7 @@ enum class Form : uint8_t {
 };
 
 struct Storage {
-  Form form = Form::PerComponent;
+  Shape shape = Shape::PerComponent;
   /// The new variables. Those of a PerComponent one are made on first use.
   ir::Values roots;
   /// Of a PerComponent variable: a bit for each component that something reads.
@@ -24,30 +25,22 @@ struct Storage {
 };
 
 /// Where a ref points. Arrays, matrices and vectors within each other are one array of *units*.
-struct Place {
+struct Slice {
   ir::Value *original;  ///< The root that this is a part of.
-  ir::Value *container; ///< A unit or an array of units. Null until a PerComponent place has its component.
+  ir::Value *container; ///< A unit or an array of units. Null until a PerComponent slice has its component.
   ir::Value *offset;    ///< Into the container, in units.
   const ir::Type *type; ///< Of the original pointee.
-  Form form;
+  Shape shape;
   uint32_t component = 0;
-  uint32_t columnStride = 1; ///< Matrices are column-major, as DXC's are by default.
+  uint32_t columnStride = 1;
+  /// A struct's member says; other matrices are column-major, as DXC's are by default.
+  ir::Orientation orientation = ir::Orientation::ColumnMajor;
 };
-
-bool isMemory(const ir::Value *value) {
-  using enum ir::Space;
-  return value->type && value->type->isRef() &&
-         llvm::is_contained({Function, Private, Workgroup, Payload}, value->type->space);
-}
-
-bool isAccess(const ir::Value *instruction) {
-  using enum ir::Op;
-  return llvm::is_contained({Load, Store, Atomic, AtomicCompareExchange}, instruction->op);
-}
 
 class MemoryLowering {
 public:
-  explicit MemoryLowering(const Context &context) : context(context), module(context.module) {}
+  explicit MemoryLowering(const Translation &translation)
+      : translation(translation), module(translation.module) {}
 
   void run() {
     for (ir::Function *function : module.functions)
@@ -68,10 +61,13 @@ public:
         return lower(instruction);
       });
     }
+    for (ir::Value *ref : oldRefs)
+      ref->parent->remove(ref);
+    llvm::erase_if(module.globals, [&](const ir::Global *global) { return storages.contains(global); });
   }
 
 private:
-  /// Finds the simplest form that each variable's uses allow.
+  /// Finds the simplest shape that each variable's uses allow.
   void survey(ir::Value *instruction) {
     if (instruction->is(ir::Op::Member) || instruction->is(ir::Op::Element))
       return;
@@ -82,11 +78,11 @@ private:
       Storage &storage = storages[root];
       if (!isAccess(instruction) || !root->type->element->withoutArrays()->isNumeric() ||
           (root->asGlobal() && root->asGlobal()->isExternal))
-        storage.form = Form::Whole;
+        storage.shape = Shape::Whole;
       for (ir::Value *step = ref; step != root; step = step->operand(0))
         if (step->operand(0)->type->element->isNumeric() && !step->operand(1)->isConstant())
-          storage.form = std::max(storage.form, Form::Flat);
-      if (storage.form == Form::PerComponent && !instruction->is(ir::Op::Store))
+          storage.shape = std::max(storage.shape, Shape::Flat);
+      if (storage.shape == Shape::PerComponent && !instruction->is(ir::Op::Store))
         storage.readComponents |= componentsOf(ref);
     }
   }
@@ -98,26 +94,26 @@ private:
     return isComponent ? 1u << ref->operand(1)->bits : UINT32_MAX;
   }
 
-  bool isUnit(const ir::Type *type, Form form) const {
+  bool isUnit(const ir::Type *type, Shape shape) const {
     if (type->isVector())
-      return form == Form::PerComponent || (form == Form::Whole && context.isLibrary());
-    return !type->isArray() && (!type->isMatrix() || form == Form::PerComponent);
+      return shape == Shape::PerComponent || (shape == Shape::Whole && translation.isLibrary());
+    return !type->isArray() && (!type->isMatrix() || shape == Shape::PerComponent);
   }
 
-  uint32_t unitsIn(const ir::Type *type, Form form) const {
-    if (isUnit(type, form))
+  uint32_t unitsIn(const ir::Type *type, Shape shape) const {
+    if (isUnit(type, shape))
       return 1;
-    return type->isArray() ? type->count * unitsIn(type->element, form) : uint32_t(type->leafCount);
+    return type->isArray() ? type->count * unitsIn(type->element, shape) : uint32_t(type->leafCount);
   }
 
-  const ir::Type *storedType(const ir::Type *type, Form form) {
+  const ir::Type *storedType(const ir::Type *type, Shape shape) {
     const ir::Type *leaf = type->withoutArrays(), *unit = leaf;
     if (leaf->isStruct())
       unit = storedStruct(leaf);
     else if (leaf->isNumeric())
       unit = module.vectorType(storedKind(leaf->scalar),
-                               form == Form::Whole && isUnit(leaf, form) ? leaf->width() : 1);
-    return isUnit(type, form) ? unit : module.arrayType(unit, unitsIn(type, form));
+                               shape == Shape::Whole && isUnit(leaf, shape) ? leaf->width() : 1);
+    return isUnit(type, shape) ? unit : module.arrayType(unit, unitsIn(type, shape));
   }
 
   const ir::Type *storedStruct(const ir::Type *type) {
@@ -125,12 +121,12 @@ private:
       return known;
     ir::StructInfo info = *type->structure;
     for (ir::StructMember &member : info.members)
-      member.type = storedType(member.type, Form::Whole);
+      member.type = storedType(member.type, Shape::Whole);
     return structs[type] = module.structType(std::move(info));
   }
 
   ir::Value *wholeRoot(ir::Value *original) {
-    storages[original].form = Form::Whole;
+    storages[original].shape = Shape::Whole;
     return rootOf(original, 0);
   }
 
@@ -139,12 +135,12 @@ private:
     if (storage.roots.size() <= component)
       storage.roots.resize(component + 1);
     if (!storage.roots[component])
-      storage.roots[component] = createRoot(original, storage.form, component);
+      storage.roots[component] = createRoot(original, storage.shape, component);
     return storage.roots[component];
   }
 
-  ir::Value *createRoot(ir::Value *original, Form form, uint32_t component) {
-    const ir::Type *type = storedType(original->type->element, form);
+  ir::Value *createRoot(ir::Value *original, Shape shape, uint32_t component) {
+    const ir::Type *type = storedType(original->type->element, shape);
     if (original->is(ir::Op::Param)) {
       ir::Value *param = module.createValue(ir::Op::Param, module.refType(type, ir::Space::Function), {});
       param->imm = original->imm;
@@ -158,7 +154,7 @@ private:
       beside.insertBefore(original);
       return beside.variable(type);
     }
-    bool isSplit = form == Form::PerComponent && !source->valueType()->withoutArrays()->isScalar();
+    bool isSplit = shape == Shape::PerComponent && !source->valueType()->withoutArrays()->isScalar();
     ir::Global *global =
         module.createGlobal(isSplit ? source->name + "." + std::to_string(component) : source->name, type,
                             source->space(), source->loc);
@@ -166,138 +162,146 @@ private:
     global->isExternal = source->isExternal;
     global->interface = source->interface;
     if (source->initializer)
-      global->initializer = storedConstant(source->initializer, form, component);
+      global->initializer = storedConstant(source->initializer, shape, component);
     return global;
   }
 
-  ir::Value *storedConstant(ir::Value *constant, Form form, uint32_t component) {
+  ir::Value *storedConstant(ir::Value *constant, Shape shape, uint32_t component) {
     ir::Values units;
-    appendUnits(constant, form, component, units);
-    return isUnit(constant->type, form) ? units.front()
-                                        : module.constantComposite(storedType(constant->type, form), units);
+    appendUnits(constant, shape, component, units);
+    return isUnit(constant->type, shape) ? units.front()
+                                         : module.constantComposite(storedType(constant->type, shape), units);
   }
 
-  void appendUnits(ir::Value *constant, Form form, uint32_t component, ir::Values &units) {
+  void appendUnits(ir::Value *constant, Shape shape, uint32_t component, ir::Values &units) {
     const ir::Type *type = constant->type;
     auto part = [&](ir::Value *whole, unsigned index) { return ir::Builder(module).extract(whole, index); };
     if (type->isScalar()) {
       units.push_back(module.constant(module.scalarType(storedKind(type->scalar)), constant->bits));
     } else if (type->isArray()) {
       for (uint32_t i = 0; i < type->count; ++i)
-        appendUnits(part(constant, i), form, component, units);
-    } else if (form == Form::Whole && isUnit(type, form)) {
+        appendUnits(part(constant, i), shape, component, units);
+    } else if (shape == Shape::Whole && isUnit(type, shape)) {
       ir::Values parts;
       for (uint32_t i = 0; i < type->count; ++i)
-        parts.push_back(storedConstant(part(constant, i), form, 0));
-      units.push_back(module.constantComposite(storedType(type, form), parts));
+        parts.push_back(storedConstant(part(constant, i), shape, 0));
+      units.push_back(module.constantComposite(storedType(type, shape), parts));
     } else {
       for (uint32_t i = 0; i < type->leafCount; ++i)
-        if (form != Form::PerComponent || i == component)
-          appendUnits(part(part(constant, i % type->count), i / type->count), form, 0, units);
+        if (shape != Shape::PerComponent || i == component)
+          appendUnits(part(part(constant, i % type->count), i / type->count), shape, 0, units);
     }
   }
 
-  /// The ref to the unit at a place.
-  ir::Value *unitRef(const Place &place) {
-    ir::Value *container = place.container ? place.container : rootOf(place.original, place.component);
-    return container->type->element->isArray() ? builder->element(container, place.offset) : container;
+  /// The ref to the unit at a slice.
+  ir::Value *unitRef(const Slice &slice) {
+    ir::Value *container = slice.container ? slice.container : rootOf(slice.original, slice.component);
+    return container->type->element->isArray() ? builder->element(container, slice.offset) : container;
   }
 
-  Place partOf(Place place, ir::Value *index) {
-    const ir::Type *whole = place.type;
-    bool entersUnit = place.form == Form::Whole && isUnit(whole, place.form) &&
-                      unitRef(place)->type->element->isComposite();
-    place.type = whole->part(whole->isStruct() ? unsigned(index->bits) : 0);
+  Slice partOf(Slice slice, ir::Value *index) {
+    const ir::Type *whole = slice.type;
+    bool entersUnit = slice.shape == Shape::Whole && isUnit(whole, slice.shape) &&
+                      unitRef(slice)->type->element->isComposite();
+    slice.type = whole->part(whole->isStruct() ? unsigned(index->bits) : 0);
     if (entersUnit) {
-      ir::Value *unit = unitRef(place);
-      place.container =
+      ir::Value *unit = unitRef(slice);
+      slice.container =
           whole->isStruct() ? builder->member(unit, unsigned(index->bits)) : builder->element(unit, index);
-      place.offset = module.uint32(0);
-      return place;
+      slice.offset = module.uint32(0);
+      if (whole->isStruct())
+        slice.orientation = whole->members()[index->bits].orientation;
+      return slice;
     }
-    uint32_t stride = whole->isArray()    ? unitsIn(place.type, place.form)
-                      : whole->isVector() ? place.columnStride
+    bool byRows = slice.orientation == ir::Orientation::RowMajor;
+    uint32_t stride = whole->isArray()    ? unitsIn(slice.type, slice.shape)
+                      : whole->isVector() ? slice.columnStride
+                      : byRows            ? whole->columns()
                                           : 1;
     if (whole->isMatrix())
-      place.columnStride = whole->rows();
-    if (place.form == Form::PerComponent && !whole->isArray())
-      place.component += uint32_t(index->bits) * stride;
+      slice.columnStride = byRows ? 1 : whole->rows();
+    if (slice.shape == Shape::PerComponent && !whole->isArray())
+      slice.component += uint32_t(index->bits) * stride;
     else
-      place.offset = builder->add(place.offset, builder->mul(index, module.uint32(stride)));
-    return place;
+      slice.offset = builder->add(slice.offset, builder->mul(index, module.uint32(stride)));
+    return slice;
   }
 
-  Place placeOf(ir::Value *ref) {
+  Slice sliceOf(ir::Value *ref) {
     ir::Value *original = ir::rootOf(ref);
-    Form form = storages[original].form;
-    Place place{original, form == Form::PerComponent ? nullptr : rootOf(original, 0), module.uint32(0),
-                original->type->element, form};
+    Shape shape = storages[original].shape;
+    Slice slice{original, shape == Shape::PerComponent ? nullptr : rootOf(original, 0), module.uint32(0),
+                original->type->element, shape};
     for (ir::Value *step : ir::accessPath(ref))
-      place = partOf(place, step->is(ir::Op::Member) ? module.uint32(step->imm) : step->operand(1));
-    return place;
+      slice = partOf(slice, step->is(ir::Op::Member) ? module.uint32(step->imm) : step->operand(1));
+    return slice;
   }
 
-  /// Whether one load or store moves the value at a place.
-  bool isSingleAccess(const Place &place) {
-    return !place.type->isComposite() ||
-           (place.type->isVector() && place.form == Form::Whole && unitRef(place)->type->element->isVector());
+  /// Whether one load or store moves the value at a slice.
+  bool isSingleAccess(const Slice &slice) {
+    return !slice.type->isComposite() || (slice.type->isVector() && slice.shape == Shape::Whole &&
+                                          unitRef(slice)->type->element->isVector());
   }
 
-  ir::Value *load(const Place &place) {
-    if (isSingleAccess(place)) {
-      ir::Value *loaded = builder->load(unitRef(place));
-      return place.type->isNumeric() ? builder->convert(loaded, place.type->scalar) : loaded;
+  ir::Value *load(const Slice &slice) {
+    if (isSingleAccess(slice)) {
+      ir::Value *loaded = builder->load(unitRef(slice));
+      return slice.type->isNumeric() ? builder->convert(loaded, slice.type->scalar) : loaded;
     }
     ir::Values parts;
-    for (uint32_t i = 0; i < place.type->count; ++i)
-      parts.push_back(load(partOf(place, module.uint32(i))));
-    return builder->construct(place.type, parts);
+    for (uint32_t i = 0; i < slice.type->count; ++i)
+      parts.push_back(load(partOf(slice, module.uint32(i))));
+    return builder->construct(slice.type, parts);
   }
 
-  void store(const Place &place, ir::Value *value) {
+  void store(const Slice &slice, ir::Value *value) {
     if (value->is(ir::Op::Undef))
       return;
-    if (!isSingleAccess(place)) {
-      for (uint32_t i = 0; i < place.type->count; ++i)
-        store(partOf(place, module.uint32(i)), builder->extract(value, i));
-    } else if (place.form != Form::PerComponent ||
-               (storages[place.original].readComponents >> place.component & 1)) {
-      builder->store(unitRef(place), value->type->isNumeric()
+    if (!isSingleAccess(slice)) {
+      for (uint32_t i = 0; i < slice.type->count; ++i)
+        store(partOf(slice, module.uint32(i)), builder->extract(value, i));
+    } else if (slice.shape != Shape::PerComponent ||
+               (storages[slice.original].readComponents >> slice.component & 1)) {
+      builder->store(unitRef(slice), value->type->isNumeric()
                                          ? builder->convert(value, storedKind(value->type->scalar))
                                          : value);
     }
   }
 
   ir::Value *lower(ir::Value *instruction) {
-    if (instruction->is(ir::Op::Member) || instruction->is(ir::Op::Element))
+    if (instruction->family() == ir::OpFamily::Memory && isMemory(instruction)) {
+      oldRefs.push_back(instruction);
       return nullptr;
+    }
     if (instruction->is(ir::Op::Load) && isMemory(instruction->operand(0)))
-      return load(placeOf(instruction->operand(0)));
+      return load(sliceOf(instruction->operand(0)));
     if (instruction->is(ir::Op::Store) && isMemory(instruction->operand(0))) {
-      store(placeOf(instruction->operand(0)), instruction->operand(1));
+      store(sliceOf(instruction->operand(0)), instruction->operand(1));
       return module.none();
     }
     for (ir::Value *&ref : instruction->operands)
       if (isMemory(ref)) {
-        Place place = placeOf(ref);
-        ref = isUnit(place.type, place.form) ? unitRef(place) : place.container;
+        Slice slice = sliceOf(ref);
+        ref = isUnit(slice.type, slice.shape) ? unitRef(slice) : slice.container;
       }
     return nullptr;
   }
 
-  const Context &context;
+  const Translation &translation;
   ir::Module &module;
   ir::Builder *builder = nullptr;
   llvm::DenseMap<const ir::Value *, Storage> storages;
+  /// Later accesses still read their paths from these, so they go last.
+  ir::Values oldRefs;
   llvm::DenseMap<const ir::Type *, const ir::Type *> structs;
 };
 
 } // namespace
 
-void lowerMemory(const Context &context) {
-  const ir::Module &module = context.module;
-  if (context.isLibrary() || module.mayHave({ir::Op::Var}) || llvm::any_of(module.globals, isMemory))
-    MemoryLowering(context).run();
+void lowerMemory(const Translation &translation) {
+  const ir::Module &module = translation.module;
+  if (translation.isLibrary() || module.mayHave({ir::Op::Var}) || llvm::any_of(module.globals, isMemory))
+    MemoryLowering(translation).run();
 }
 
 } // namespace hlslc::dxil

@@ -1,4 +1,5 @@
 #include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/lower/forms.h"
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/passes/lowerings.h"
 
@@ -9,7 +10,7 @@ using ir::ScalarKind;
 namespace {
 
 /// Where getDimensions gives a texture's mip levels or samples.
-constexpr unsigned levelsComponent = 3;
+constexpr unsigned LevelsComponent = 3;
 
 /// The overload that moves texels of `kind`. A 64-bit component takes two 32-bit ones.
 ScalarKind texelKind(ScalarKind kind) {
@@ -19,9 +20,9 @@ ScalarKind texelKind(ScalarKind kind) {
 /// Lowers one instruction.
 class TextureLowering {
 public:
-  TextureLowering(const Context &context, ir::Builder &builder, ir::Value *instruction,
+  TextureLowering(const Translation &translation, ir::Builder &builder, ir::Value *instruction,
                   SparseReads &sparseReads)
-      : context(context), builder(builder), module(builder.module), instruction(instruction),
+      : translation(translation), builder(builder), module(builder.module), instruction(instruction),
         sparseReads(sparseReads) {}
 
   ir::Value *lower() {
@@ -37,7 +38,7 @@ public:
     case ir::Op::BufferSize: return builder.extract(dimensions(module.none()), 0);
     case ir::Op::TextureSize: return componentsOf(dimensions(operand(1)));
     case ir::Op::TextureLevels:
-    case ir::Op::TextureSamples: return builder.extract(dimensions(module.none()), levelsComponent);
+    case ir::Op::TextureSamples: return builder.extract(dimensions(module.none()), LevelsComponent);
     case ir::Op::SamplePosition: return samplePosition();
     case ir::Op::LevelOfDetail: return levelOfDetail();
     case ir::Op::WriteFeedback: return writeFeedback();
@@ -63,13 +64,14 @@ private:
   }
 
   ir::Value *read(Op op, llvm::ArrayRef<ir::Value *> operands) {
-    ir::Effect effect = (opInfo(op).traits & GradientOp) ? ir::Effect::Derivative : readEffect(operand(0));
+    ir::Effect effect =
+        (opInfo(op).traits & GradientOp) ? ir::Effect::Derivative : readEffect(module, operand(0));
     ScalarKind kind = instruction->type->scalar;
     return emitCall(builder, op, op == Op::TextureGatherRaw ? kind : texelKind(kind), operands, effect);
   }
 
   ir::Value *refuseWideTexel() {
-    context.error(instruction->loc, "a texture operation gives at most two 64-bit components");
+    translation.error(instruction->loc, "a texture operation gives at most two 64-bit components");
     return module.undef(instruction->type);
   }
 
@@ -84,7 +86,7 @@ private:
                                     return joinWords(builder, kind, low, builder.extract(call, 2 * i + 1));
                                   });
     if (instruction->has(ir::FlagSparse))
-      sparseReads[texel] = {call};
+      sparseReads.add(texel, call);
     return texel;
   }
 
@@ -149,7 +151,7 @@ private:
       return builder.extract(calls.emplace_back(gather(operand(4 + i), operand(3))), i);
     });
     if (instruction->has(ir::FlagSparse))
-      sparseReads[texels] = calls;
+      sparseReads.add(texels, calls);
     return texels;
   }
 
@@ -236,17 +238,13 @@ private:
     return emitCall(builder, Op::BufferUpdateCounter, {operand(0), module.int32(step)});
   }
 
-  /// DXIL's status may only be tested at once, so the shader's own copy is the result of that test.
+  /// What was read from no resource is always there.
   ir::Value *status() {
-    ir::Value *isMapped = module.boolean(true);
-    for (ir::Value *call : sparseReads.lookup(operand(0))) {
-      ir::Value *code = builder.emit(ir::Op::Status, module.uintType(), call);
-      isMapped = builder.op(ir::Op::And, {emitCall(builder, Op::CheckAccessFullyMapped, code), isMapped});
-    }
-    return builder.convert(isMapped, ScalarKind::U32);
+    ir::Value *isMapped = sparseReads.lowerStatus(builder, instruction);
+    return isMapped ? isMapped : module.uint32(1);
   }
 
-  const Context &context;
+  const Translation &translation;
   ir::Builder &builder;
   ir::Module &module;
   ir::Value *instruction;
@@ -255,11 +253,10 @@ private:
 
 } // namespace
 
-void lowerTextures(const Context &context, ir::Function &function, SparseReads &sparseReads) {
-  constexpr auto ops = ir::OpSet::of(
-      {ir::OpFamily::Buffer, ir::OpFamily::Sample, ir::OpFamily::Texture, ir::OpFamily::Residency});
-  ir::rewrite(context.module, function, ops, [&](ir::Builder &builder, ir::Value *instruction) {
-    return TextureLowering(context, builder, instruction, sparseReads).lower();
+void lowerTextures(const Translation &translation) {
+  SparseReads sparseReads;
+  rewriteAll(translation, TextureOps, [&](ir::Builder &builder, ir::Value *instruction) {
+    return TextureLowering(translation, builder, instruction, sparseReads).lower();
   });
 }
 

@@ -1,57 +1,87 @@
-// The lowerings that bring a function to what the printer knows, in the order in which they run.
+// The steps that bring a module to what the printer knows. steps.cpp lists them in their order.
 #pragma once
 
-#include "backends/dxil/context.h"
-
-#include <llvm/ADT/DenseMap.h>
+#include "backends/dxil/translation.h"
 
 namespace hlslc::dxil {
 
-struct ResourceTable;
-struct Signatures;
+/// Reports the ops and globals that only Vulkan has, which a module from a file may hold.
+void refuseVulkanCode(const Translation &translation);
 
-/// Libraries: structs, arrays and matrices cross function boundaries by pointer. Takes the whole module.
-void lowerCalls(const Context &context);
+/// Structs, arrays and matrices cross a library's function boundaries by pointer.
+void lowerCalls(const Translation &translation);
 
-/// Variables and globals become one-dimensional arrays of scalars, without bools. Takes the whole module,
-/// and replaces the payload globals in each entry's interface.
-void lowerMemory(const Context &context);
+/// Variables and globals become one-dimensional arrays of scalars, without bools. What other shaders see
+/// keeps its structs, and has its scalars in the order that DXC gives them.
+void lowerMemory(const Translation &translation);
 
-/// Expands the math that DXIL lacks, and leaves only scalar arithmetic.
-void lowerMath(const Context &context, ir::Function &function);
+/// Expands the math that DXIL lacks, and splits the rest into scalars.
+void scalarize(const Translation &translation);
+
+/// Math that DXIL has in another shape, or for other types, becomes that.
+void lowerMath(const Translation &translation);
 
 /// Stage inputs and outputs become signature operations and system value reads.
-void lowerInterface(const Context &context, const Unit &unit, const Signatures &signatures);
+void lowerInterface(const Translation &translation);
 
-/// For the result of a read that has the Sparse flag, the calls that it was made from.
-using SparseReads = llvm::DenseMap<ir::Value *, llvm::SmallVector<ir::Value *, 1>>;
+/// Reads of constant buffers and tbuffers become loads of 16-byte rows.
+void lowerConstantBuffers(const Translation &translation);
 
-/// Refs into constant, structured and raw buffers become accesses by address.
-void lowerBuffers(const Context &context, ir::Function &function, SparseReads &sparseReads);
+/// Atomics on buffers and texels become operations on a handle and coordinates.
+void lowerAtomics(const Translation &translation);
+
+/// Loads and stores of structured and byte address buffers become accesses by address. With optimisation on,
+/// neighbours share one.
+void lowerRawBuffers(const Translation &translation);
 
 /// Sampling, texel access, queries and residency.
-void lowerTextures(const Context &context, ir::Function &function, SparseReads &sparseReads);
+void lowerTextures(const Translation &translation);
 
-/// Waves, derivatives, barriers, ray tracing and the ops of single stages.
-void lowerIntrinsics(const Context &context, const Unit &unit);
+/// Before shader model 6.6, a variable keeps track of whether a lane is a helper.
+void trackHelperLanes(const Translation &translation);
 
-/// Moves to the function's start the reads of inputs at constant places, and the handles of resources that
+/// Wave and quad ops.
+void lowerWaves(const Translation &translation);
+
+/// Ray tracing, by shaders and by queries.
+void lowerRays(const Translation &translation);
+
+/// Derivatives, barriers, system queries, and the ops of pixel, geometry, mesh and amplification shaders.
+void lowerStageOps(const Translation &translation);
+
+/// Removes the vectors and refs that now only stand between scalars.
+void removeLeftovers(const Translation &translation);
+
+/// Moves to each function's start the reads of inputs at constant places, and the handles of resources that
 /// are no arrays, so that `simplify` leaves one of each.
-void hoistInvariants(const Unit &unit);
+void hoistInvariants(const Translation &translation);
 
-// `ir::simplify` runs here. What follows makes code that it would undo.
+/// The shared simplifier, kept to the ops that DXIL has. The steps after it make code that it would undo.
+void simplify(const Translation &translation);
 
-/// Fuses multiplies with adds, narrows loads to the components that are used, and removes the operands
-/// that the validator refuses or that DXIL leaves undefined.
-void finishInstructions(const Context &context, ir::Function &function);
+/// A sum of a product becomes a Mad, whatever else uses the product.
+void fuseMultiplyAdds(const Translation &translation);
 
-/// A ray shader's payloads become its parameters, and a mesh shader's the result of an operation.
-void lowerPayloads(const Context &context, const ir::EntryPoint &entry);
+/// A raw load ends at the last component that is used.
+void narrowLoads(const Translation &translation);
 
-/// Keeps the work before a `break` in the turn of the loop that reaches it. Takes the whole module.
-void guardBreaks(const Context &context);
+/// Replaces the operands that the validator refuses, or that DXIL leaves undefined.
+void legalizeOperands(const Translation &translation);
 
-/// Handles become the operations that this shader model creates them with.
-void lowerHandles(const Context &context, ir::Function &function, const ResourceTable &resources);
+/// A mesh shader's payload becomes the result of an operation.
+void lowerMeshPayloads(const Translation &translation);
+
+/// Reports, at its source line, the code that Microsoft's validator would refuse.
+void checkCode(const Translation &translation);
+
+/// Reports loops with no way out, and paths on which a mesh or amplification shader misses its one call.
+void checkFlow(const Translation &translation);
+
+/// Keeps the work before a `break` in the turn of the loop that reaches it.
+void guardBreaks(const Translation &translation);
+
+/// Handles become the operations that this shader model creates them with. Afterwards a resource is `used`
+/// only if one of those names it.
+void lowerHandles(const Translation &translation);
 
 } // namespace hlslc::dxil

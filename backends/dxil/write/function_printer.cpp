@@ -21,7 +21,6 @@ struct Edge {
 /// A place where control meets: a construct's end, a latch or the return. It gets a block once all its edges
 /// are known, and only if it needs one.
 struct Join {
-  unsigned loopDepth = 0;
   std::vector<Edge> edges;
 };
 
@@ -54,12 +53,12 @@ uint32_t hintCode(ir::ControlHint hint) {
 
 class FunctionPrinter {
 public:
-  FunctionPrinter(const Context &context, Symbols &symbols, const ir::Function &source)
-      : context(context), symbols(symbols), output(symbols.output), source(source),
-        function(*symbols.function(&source)), code(context, symbols, source) {}
+  FunctionPrinter(const ir::Module &module, Symbols &symbols, const ir::Function &source)
+      : symbols(symbols), output(symbols.output), source(source), function(*symbols.function(&source)),
+        code(module, symbols, source) {}
 
   void print() {
-    for (auto [param, argument] : llvm::zip_equal(source.body.params, function.arguments))
+    for (auto [param, argument] : llvm::zip(source.body.params, function.arguments))
       code.define(param, argument);
     startBlock();
     printRegion(source.body);
@@ -116,7 +115,6 @@ private:
     Edge &edge = route.join->edges.emplace_back(Edge{from, branch, slot});
     for (const ir::Value *argument : route.arguments)
       edge.arguments.push_back(code.valueOf(argument));
-    outermostReached = std::min(outermostReached, route.join->loopDepth);
   }
 
   /// Goes on printing at a join, and gives the values that arrive there.
@@ -171,7 +169,6 @@ private:
       code.appendOperation(terminator->is(ir::Op::IgnoreHit) ? Op::IgnoreHit : Op::AcceptHitAndEndSearch,
                            nullptr, {});
       endBlock(Opcode::Unreachable, {}, 0);
-      outermostReached = 0;
     }
   }
 
@@ -180,7 +177,6 @@ private:
   void printConstruct(const ir::Construct &construct) {
     // Kept off the stack, as constructs nest deeply.
     OpenConstruct &state = stack.emplace_back();
-    state.end.loopDepth = loopDepth;
     // A loop keeps an exit block of its own, as it has in DXC's output.
     if (isJump(construct.next) && !construct.is(ir::Op::Loop))
       state.exit = routeOf(construct.next);
@@ -207,9 +203,7 @@ private:
     bool isIf = construct.is(ir::Op::If);
     Instruction *branch =
         endBlock(isIf ? Opcode::Br : Opcode::Switch, operands, isIf ? 2 : unsigned(operands.size()));
-    ir::ControlHint hint =
-        construct.hint() == ir::ControlHint::None ? context.options.defaultBranchHint : construct.hint();
-    if (uint32_t number = hintCode(hint))
+    if (uint32_t number = hintCode(construct.hint()))
       attachHint(branch, "dx.controlflow.hints",
                  {output.string("dx.controlflow.hints"), output.metadata(output.int32(number))});
     return branch;
@@ -253,13 +247,8 @@ private:
       phi->blocks = output.save<Block *>(preheader);
       code.define(param, state.phis.emplace_back(phi));
     }
-    unsigned outerReached = std::exchange(outermostReached, UINT_MAX);
-    state.latch.loopDepth = ++loopDepth;
     printRegion(loop.body());
     printLatch(loop, state.latch);
-    if (outermostReached >= loopDepth--)
-      context.error(loop.loc, "this loop never ends, which DXIL does not allow");
-    outermostReached = std::min(outermostReached, outerReached);
   }
 
   void printLatch(const ir::Construct &loop, Join &latch) {
@@ -294,7 +283,6 @@ private:
     output.attach(branch, output.metadataKind(kind), node);
   }
 
-  const Context &context;
   Symbols &symbols;
   Module &output;
   const ir::Function &source;
@@ -303,15 +291,15 @@ private:
   Join returns;
   std::deque<OpenConstruct> stack;
   llvm::DenseMap<const ir::Construct *, OpenConstruct *> open;
-  unsigned loopDepth = 0;
-  /// The least loop depth that a jump from the current loop has gone to.
-  unsigned outermostReached = UINT_MAX;
 };
 
 } // namespace
 
-void printFunction(const Context &context, Symbols &symbols, const ir::Function &function) {
-  FunctionPrinter(context, symbols, function).print();
+void printFunction(const ir::Module &module, Symbols &symbols, const Routine &routine) {
+  for (auto [payload, argument] :
+       llvm::zip(routine.rayPayloads(), symbols.function(&routine.function)->arguments))
+    symbols.bind(payload, argument);
+  FunctionPrinter(module, symbols, routine.function).print();
 }
 
 } // namespace hlslc::dxil

@@ -21,14 +21,15 @@ RmwOp rmwOpOf(ir::AtomicOp op, bool isSigned) {
   return RmwOp::Xchg;
 }
 
-constexpr uint32_t statusField = 4;
+constexpr uint32_t StatusField = 4;
 
 } // namespace
 
-InstructionPrinter::InstructionPrinter(const Context &context, Symbols &symbols, const ir::Function &function)
-    : context(context), symbols(symbols), output(symbols.output) {
-  symbols.locals.resize(context.module.valueCount());
-  if (context.module.mayHave({ir::Op::Member, ir::Op::Element}))
+InstructionPrinter::InstructionPrinter(const ir::Module &module, Symbols &symbols,
+                                       const ir::Function &function)
+    : module(module), symbols(symbols), output(symbols.output) {
+  symbols.locals.resize(module.valueCount());
+  if (module.mayHave({ir::Op::Member, ir::Op::Element}))
     ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
       for (const ir::Value *operand : instruction->operands)
         if (isStep(operand) && !isStep(instruction))
@@ -93,7 +94,7 @@ Value *InstructionPrinter::translate(ir::Value *instruction) {
   case ir::Op::Convert:
   case ir::Op::Bitcast: return convert(instruction);
   case ir::Op::Extract: return extract(operandOf(operands[0]), instruction->imm);
-  case ir::Op::Status: return extract(operandOf(operands[0]), statusField);
+  case ir::Op::NonUniform: return operandOf(operands[0]);
   case ir::Op::Construct: return buildVector(instruction);
   case ir::Op::Var: return variable(instruction);
   case ir::Op::Member:
@@ -106,15 +107,13 @@ Value *InstructionPrinter::translate(ir::Value *instruction) {
   case ir::Op::Target: return targetOperation(instruction);
   default: break;
   }
-  if (std::optional<Op> op = mathOperation(instruction))
-    return operation(instruction, *op, symbols.type(operands[0]->type));
-  context.error(instruction->loc,
-                "DXIL has no form of the operation '" + ir::opInfo(instruction->op).name + "'");
-  return output.undef(instruction->type->isScalar() ? symbols.type(instruction->type) : output.i32);
+  std::optional<Op> op = mathOperation(instruction);
+  assert(op && "the lowerings leave no other op");
+  return operation(instruction, *op, symbols.type(operands[0]->type));
 }
 
 bool InstructionPrinter::isPrecise(const ir::Value *instruction) const {
-  return instruction->has(ir::FlagPrecise) || context.module.options.ieeeStrict;
+  return instruction->has(ir::FlagPrecise) || module.options.ieeeStrict;
 }
 
 Instruction *InstructionPrinter::withMathFlags(Instruction *printed, const ir::Value *source) {
@@ -189,8 +188,6 @@ Value *InstructionPrinter::extract(Value *aggregate, uint32_t index) {
   Type *type = aggregate->type;
   if (type->kind == TypeKind::Vector)
     return append(Opcode::ExtractElement, type->element, {aggregate, output.int32(index)});
-  if (!type->isStruct())
-    return output.undef(output.i32); // It stands for an op that has been reported.
   Instruction *printed = append(Opcode::ExtractValue, type->members[index], aggregate);
   printed->indices = output.save(llvm::ArrayRef(index));
   return printed;
@@ -225,7 +222,7 @@ Value *InstructionPrinter::pointer(ir::Value *ref) {
   Instruction *printed = append(Opcode::GetElementPtr, type, operands);
   if (hasConstantIndices)
     printed->flags = InBounds;
-  if (ref->has(ir::FlagNonUniform))
+  if (ref->operands.back()->is(ir::Op::NonUniform))
     mark(printed, "dx.nonuniform");
   return printed;
 }
@@ -286,6 +283,8 @@ Value *InstructionPrinter::operation(const ir::Value *instruction, Op op, Type *
 
 Value *InstructionPrinter::targetOperation(const ir::Value *instruction) {
   auto op = instruction->immAs<Op>();
+  if (op == Op::CheckAccessFullyMapped)
+    return appendOperation(op, output.i32, extract(operandOf(instruction->operand(0)), StatusField));
   if (opInfo(op).overloads[0] != 'u')
     return operation(instruction, op, symbols.scalarType(overloadOf(instruction)));
   // The user's type is that of the last operand, or else of the result.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "backends/dxil/binary/model/operations.h"
-#include "backends/dxil/context.h"
 #include "backends/dxil/write/symbols.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -11,7 +10,7 @@ namespace hlslc::dxil {
 /// Prints the instructions of one lowered function, other than constructs and terminators, one for one.
 class InstructionPrinter {
 public:
-  InstructionPrinter(const Context &context, Symbols &symbols, const ir::Function &function);
+  InstructionPrinter(const ir::Module &module, Symbols &symbols, const ir::Function &function);
 
   /// Where instructions go; null while the code is unreachable.
   Block *block = nullptr;
@@ -50,7 +49,7 @@ private:
   bool isPrecise(const ir::Value *instruction) const;
   void mark(Instruction *printed, llvm::StringRef kind);
 
-  const Context &context;
+  const ir::Module &module;
   Symbols &symbols;
   Module &output;
   /// The Member and Element ops that end a chain. Each is printed as one getelementptr.

@@ -116,10 +116,13 @@ Function *Symbols::function(const ir::Function *source) {
   return declareFunction(source, source->mangledName.empty() ? source->name : source->mangledName);
 }
 
-Function *Symbols::declareFunction(const ir::Function *source, llvm::StringRef name) {
+Function *Symbols::declareFunction(const ir::Function *source, llvm::StringRef name,
+                                   llvm::ArrayRef<ir::Global *> payloadGlobals) {
   llvm::SmallVector<Type *> parameters;
   for (const ir::Value *param : source->body.params)
     parameters.push_back(type(param->type));
+  for (const ir::Global *payload : payloadGlobals)
+    parameters.push_back(type(payload->type));
   return functions[source] =
              output.addFunction(uniqueName(name), output.functionType(type(source->returnType), parameters));
 }

@@ -27,12 +27,15 @@ public:
   Value *constant(const ir::Value *source);
 
   Value *global(const ir::Global *source);
+  void bind(const ir::Global *payload, Value *argument) { globals[payload] = argument; }
   /// A library's resource has a variable of the type that its description chose.
   GlobalVariable *declareResource(const ir::Global *source, Type *valueType);
 
   Function *function(const ir::Function *source);
-  /// Declares a function under `name`, before any use of it.
-  Function *declareFunction(const ir::Function *source, llvm::StringRef name);
+  /// Declares a function under `name`, before any use of it. A ray shader has a parameter for each of its
+  /// `payloadGlobals`.
+  Function *declareFunction(const ir::Function *source, llvm::StringRef name,
+                            llvm::ArrayRef<ir::Global *> payloadGlobals = {});
 
 private:
   Type *structType(const ir::Type *source);

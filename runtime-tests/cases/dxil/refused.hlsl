@@ -35,7 +35,7 @@ groupshared uint cache[8193]; //! error 32768 bytes
 //! case a counter that goes both ways
 [numthreads(1, 1, 1)] void main() {
   Out.IncrementCounter();
-  Out.DecrementCounter(); //! error but not both
+  Out.DecrementCounter(); //! error already moves the other way
 }
 
 //! case a loop without an end
@@ -53,7 +53,7 @@ float4 main(float4 many[32] : A,
 
 //! case a position that is not written
 //! flags -T vs_6_0
-void main(out float4 position : SV_Position) {} //! error not all components
+void main(out float4 position : SV_Position) {} //! error leaves a component of SV_Position unwritten
 
 //! case mesh outputs before their counts
 //! flags -T ms_6_5

@@ -16,7 +16,7 @@ void main() { Out[0] = In[0] * factor.y; } //! expect u0 uint 42
 
 //! case unbound
 RWStructuredBuffer<uint> Out : register(u0, space1); //! error 'Out' (u0, space 1) is not bound
-Buffer<uint> Many[4] : register(t2);                 //! error 'Many' (t2 to t5, space 0) is not fully bound
+Buffer<uint> Many[4] : register(t2);                 //! error 'Many' (t2 to t5, space 0) runs past the root signature's range
 
 [RootSignature("UAV(u0), DescriptorTable(SRV(t0, numDescriptors = 5))")]
 [numthreads(1, 1, 1)]

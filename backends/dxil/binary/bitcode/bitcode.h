@@ -9,8 +9,8 @@
 
 namespace hlslc::dxil {
 
-constexpr llvm::StringLiteral bitcodeMagic = "BC\xC0\xDE";
-constexpr llvm::StringLiteral targetTriple = "dxil-ms-dx";
+constexpr llvm::StringLiteral BitcodeMagic = "BC\xC0\xDE";
+constexpr llvm::StringLiteral TargetTriple = "dxil-ms-dx";
 
 inline llvm::StringRef dataLayout(bool native16Bit) {
   return native16Bit ? "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"

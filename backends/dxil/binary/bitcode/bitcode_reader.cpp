@@ -16,8 +16,8 @@ using namespace llvm::bitc;
 namespace {
 
 // Types and constants are walked recursively, and a few records can describe a huge one.
-constexpr uint64_t maxNesting = 256;
-constexpr uint64_t maxExtent = 1 << 18;
+constexpr uint64_t MaxNesting = 256;
+constexpr uint64_t MaxExtent = 1 << 18;
 
 bool isStorable(const Type *type) {
   return !type->isVoid() && type->kind != TypeKind::Label && type->kind != TypeKind::Metadata &&
@@ -96,7 +96,7 @@ Type *BitcodeReader::typeAt(uint64_t number) {
 void BitcodeReader::include(Extent &whole, const Extent &part) {
   whole.size += part.size;
   whole.depth = std::max(whole.depth, part.depth + 1);
-  check(whole.size <= maxExtent && whole.depth <= maxNesting,
+  check(whole.size <= MaxExtent && whole.depth <= MaxNesting,
         "a type or a constant is too large or too deeply nested");
 }
 
@@ -235,7 +235,7 @@ void BitcodeReader::readFunctionHeader() {
 void BitcodeReader::readModuleRecord(unsigned code) {
   switch (code) {
   case MODULE_CODE_VERSION: check(field() == 1, "it is not of LLVM 3.7, which DXIL requires"); return;
-  case MODULE_CODE_TRIPLE: check(text() == targetTriple, "its target is not dxil-ms-dx"); return;
+  case MODULE_CODE_TRIPLE: check(text() == TargetTriple, "its target is not dxil-ms-dx"); return;
   case MODULE_CODE_DATALAYOUT: module.native16Bit = text() == dataLayout(true); return;
   case MODULE_CODE_GLOBALVAR: return readGlobal();
   case MODULE_CODE_FUNCTION: return readFunctionHeader();
@@ -321,7 +321,7 @@ Value *BitcodeReader::makeConstant(const PendingConstant &pending, unsigned dept
 
 /// A constant may name one that comes later in its block, so each is made when it is first needed.
 Value *BitcodeReader::constantAt(uint64_t number, unsigned depth) {
-  if (check(number < values.size() && depth < maxNesting, "a constant refers to nothing, or to itself") &&
+  if (check(number < values.size() && depth < MaxNesting, "a constant refers to nothing, or to itself") &&
       !values[number])
     values[number] = makeConstant(pendingConstants[number - firstPendingConstant], depth);
   if (firstFault.empty() && check(values[number] && values[number]->kind < ValueKind::Argument,
@@ -467,7 +467,7 @@ void BitcodeReader::finishSymbols() {
 llvm::Expected<std::vector<NamedMetadata>> BitcodeReader::read() {
   cursor.setBlockInfo(&blockInfo);
   llvm::BitstreamEntry entry{};
-  if (check(llvm::toStringRef(cursor.getBitcodeBytes()).starts_with(bitcodeMagic),
+  if (check(llvm::toStringRef(cursor.getBitcodeBytes()).starts_with(BitcodeMagic),
             "it does not start with the bitcode's magic number") &&
       check(cursor.getBitcodeBytes().size() % 4 == 0, "it is truncated") && succeeded(cursor.JumpToBit(32)) &&
       succeeded(cursor.advance().moveInto(entry)) &&

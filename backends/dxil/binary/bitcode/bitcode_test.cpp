@@ -27,7 +27,7 @@ public:
   Sample() {
     Function *main = module.addFunction("main", module.functionType(module.voidType, {}));
     main->attributes = {{AttributeKind::NoUnwind},
-                        {AttributeKind::String, Attribute::onFunction, 0, "fp32-denorm-mode", "ftz"}};
+                        {AttributeKind::String, Attribute::OnFunction, 0, "fp32-denorm-mode", "ftz"}};
     Block *entry = module.createBlock(), *loop = module.createBlock(), *end = module.createBlock(),
           *never = module.createBlock();
     main->blocks = {entry, loop, end, never};

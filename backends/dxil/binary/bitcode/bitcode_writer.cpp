@@ -14,8 +14,8 @@ namespace {
 
 using namespace llvm::bitc;
 
-constexpr uint64_t crossThreadScope = 1;
-constexpr uint64_t explicitAllocaType = 1 << 6;
+constexpr uint64_t CrossThreadScope = 1;
+constexpr uint64_t ExplicitAllocaType = 1 << 6;
 
 uint64_t encodeAlignment(uint32_t bytes) { return std::bit_width(bytes); }
 
@@ -38,9 +38,9 @@ uint64_t encodeCast(Opcode opcode) { return uint64_t(opcode) - uint64_t(Opcode::
 
 /// The optional last field of an arithmetic instruction or a comparison.
 uint64_t encodeFlags(uint16_t flags) {
-  constexpr uint16_t allFastMath = 31;
-  if (flags & allFastMath)
-    return flags & FastMath ? allFastMath : flags & allFastMath;
+  constexpr uint16_t AllFastMath = 31;
+  if (flags & AllFastMath)
+    return flags & FastMath ? AllFastMath : flags & AllFastMath;
   return (flags & (NoUnsignedWrap | Exact) ? 1 : 0) | (flags & NoSignedWrap ? 2 : 0);
 }
 
@@ -49,7 +49,7 @@ public:
   Writer(const Module &module, Bodies bodies) : module(module), bodies(bodies), number(module, bodies) {}
 
   std::string write() {
-    for (char byte : bitcodeMagic)
+    for (char byte : BitcodeMagic)
       stream.Emit(uint8_t(byte), 8);
     stream.EnterSubblock(MODULE_BLOCK_ID, 3);
     emit(MODULE_CODE_VERSION, {1}); // Operands are relative.
@@ -191,13 +191,13 @@ private:
   }
 
   void writeSymbols() {
-    emitText(MODULE_CODE_TRIPLE, targetTriple);
+    emitText(MODULE_CODE_TRIPLE, TargetTriple);
     emitText(MODULE_CODE_DATALAYOUT, dataLayout(module.native16Bit));
     for (const GlobalVariable *global : module.globals) {
-      constexpr uint64_t explicitType = 2;
+      constexpr uint64_t ExplicitType = 2;
       record.append(
           {number.of(global->type->element),
-           uint64_t(global->type->addressSpace) << 2 | explicitType | uint64_t(global->isConstantData),
+           uint64_t(global->type->addressSpace) << 2 | ExplicitType | uint64_t(global->isConstantData),
            global->initializer ? number.of(global->initializer) + 1 : 0, uint64_t(global->linkage),
            encodeAlignment(global->alignment), /*section*/ 0});
       if (global->hasUnnamedAddress)
@@ -364,7 +364,7 @@ private:
     case Opcode::Alloca:
       add(number.of(instruction.type->element));
       addTypeAndNumber(operands[0]);
-      return emit(FUNC_CODE_INST_ALLOCA, {alignment | explicitAllocaType});
+      return emit(FUNC_CODE_INST_ALLOCA, {alignment | ExplicitAllocaType});
     case Opcode::Load:
       addTypedOperand(operands[0]);
       return emit(FUNC_CODE_INST_LOAD, {number.of(instruction.type), alignment, isVolatile});
@@ -381,13 +381,13 @@ private:
       addTypedOperand(operands[0]);
       addOperand(operands[1]);
       return emit(FUNC_CODE_INST_ATOMICRMW_OLD,
-                  {instruction.immediate, isVolatile, ORDERING_SEQCST, crossThreadScope});
+                  {instruction.immediate, isVolatile, ORDERING_SEQCST, CrossThreadScope});
     case Opcode::CmpXchg:
       addTypedOperand(operands[0]);
       addTypedOperand(operands[1]);
       addOperand(operands[2]);
       return emit(FUNC_CODE_INST_CMPXCHG,
-                  {isVolatile, ORDERING_SEQCST, crossThreadScope, ORDERING_SEQCST, /*weak*/ 0});
+                  {isVolatile, ORDERING_SEQCST, CrossThreadScope, ORDERING_SEQCST, /*weak*/ 0});
     default: llvm_unreachable("not a memory instruction");
     }
   }

@@ -19,12 +19,12 @@ namespace hlslc::dxil {
 namespace {
 
 std::string programPart(const ShaderInfo &info, llvm::StringRef bitcode) {
-  constexpr uint32_t headerSize = 24, bitcodeOffset = 16;
+  constexpr uint32_t HeaderSize = 24, BitcodeOffset = 16;
   ByteWriter out;
-  out.bytes.reserve(headerSize + bitcode.size());
-  out.words({encodeTarget(info.kind, info.shaderModel), uint32_t(headerSize + bitcode.size()) / 4});
+  out.bytes.reserve(HeaderSize + bitcode.size());
+  out.words({encodeTarget(info.kind, info.shaderModel), uint32_t(HeaderSize + bitcode.size()) / 4});
   out.text("DXIL");
-  out.words({1 << 8 | info.shaderModel.minor, bitcodeOffset, uint32_t(bitcode.size())});
+  out.words({1 << 8 | info.shaderModel.minor, BitcodeOffset, uint32_t(bitcode.size())});
   out.text(bitcode);
   return std::move(out.bytes);
 }
@@ -39,8 +39,8 @@ std::string wordsPart(llvm::ArrayRef<uint32_t> words, llvm::StringRef tail = "")
 
 /// VERS, which linkers compare between libraries: a version, no flags or commit, and two strings.
 std::string versionPart(Version validator) {
-  constexpr auto strings = llvm::StringLiteral::withInnerNUL("\0hlslc\0");
-  return wordsPart({validator.major | validator.minor << 16, 0, 0, uint32_t(strings.size())}, strings);
+  constexpr auto Strings = llvm::StringLiteral::withInnerNUL("\0hlslc\0");
+  return wordsPart({validator.major | validator.minor << 16, 0, 0, uint32_t(Strings.size())}, Strings);
 }
 
 void markUsed(const Value *value, llvm::BitVector &isUsed) {
@@ -95,7 +95,7 @@ std::string bitcodeOfView(Module &module, const ShaderInfo &info, MetadataView v
 std::string buildContainer(Module &module, ShaderInfo &info, const ContainerOptions &options) {
   Version validator = effectiveValidator(info);
   if (!module.findNamedMetadata("llvm.ident"))
-    module.setNamedMetadata("llvm.ident", module.node(module.string(producerName)));
+    module.setNamedMetadata("llvm.ident", module.node(module.string(ProducerName)));
   std::string debugBitcode;
   if (hasDebugInfo(module)) {
     debugBitcode = bitcodeOfView(module, info, MetadataView::Debug);

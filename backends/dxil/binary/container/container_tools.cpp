@@ -58,7 +58,7 @@ std::vector<ir::ResourceUse> resourceUses(const ShaderInfo &info) {
                       .kind = ir::DescriptorKind(resourceClass),
                       .space = resource.space,
                       .firstRegister = resource.lowerBound,
-                      .count = resource.rangeSize == Resource::unbounded ? 1 : resource.rangeSize,
+                      .count = resource.rangeSize == Resource::Unbounded ? 1 : resource.rangeSize,
                       .needsTable = !isAddress || resource.hasCounter});
     }
   return uses;

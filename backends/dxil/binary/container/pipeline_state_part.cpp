@@ -14,9 +14,9 @@ namespace hlslc::dxil {
 namespace {
 
 /// Each version adds fields to the end of the runtime information.
-constexpr uint32_t runtimeInfoSizes[] = {24, 36, 48, 52, 56};
-constexpr uint32_t elementCountsOffset = 28;
-constexpr uint32_t elementSize = 16;
+constexpr uint32_t RuntimeInfoSizes[] = {24, 36, 48, 52, 56};
+constexpr uint32_t ElementCountsOffset = 28;
+constexpr uint32_t ElementSize = 16;
 
 uint32_t partVersion(Version validator) {
   return (validator >= Version{1, 1}) + (validator >= Version{1, 6}) + (validator >= Version{1, 8}) +
@@ -130,7 +130,7 @@ void writeBindings(ByteWriter &out, const ShaderInfo &info, uint32_t version) {
   out.word(count);
   if (count)
     out.word(version >= 2 ? 24 : 16);
-  for (ResourceClass resourceClass : partOrder)
+  for (ResourceClass resourceClass : PartOrder)
     for (const Resource &resource : info.resourcesOf(resourceClass)) {
       out.words(
           {bindingType(resource, resourceClass), resource.space, resource.lowerBound, upperBound(resource)});
@@ -184,8 +184,8 @@ std::string pipelineStatePart(const Module &module, const ShaderInfo &info) {
   elements.strings.alignToWord();
 
   ByteWriter out;
-  out.word(runtimeInfoSizes[version]);
-  out.text(runtimeInfo(module, info, nameOffset).substr(0, runtimeInfoSizes[version]));
+  out.word(RuntimeInfoSizes[version]);
+  out.text(runtimeInfo(module, info, nameOffset).substr(0, RuntimeInfoSizes[version]));
   writeBindings(out, info, version);
   if (version == 0)
     return std::move(out.bytes);
@@ -194,7 +194,7 @@ std::string pipelineStatePart(const Module &module, const ShaderInfo &info) {
   out.word(elements.indices.size());
   out.words(elements.indices);
   if (elements.records.size())
-    out.word(elementSize);
+    out.word(ElementSize);
   out.text(elements.records.bytes);
 
   std::vector<DependencyTable> tables = decodeDependencies(info).value_or(emptyDependencies(info));
@@ -212,12 +212,12 @@ llvm::Expected<std::vector<DependencyTable>> readDependencies(llvm::StringRef pi
   std::vector<DependencyTable> tables = emptyDependencies(info);
   ByteReader reader(pipelineState);
   llvm::StringRef runtime = reader.text(reader.word());
-  if (runtime.size() >= runtimeInfoSizes[1]) {
+  if (runtime.size() >= RuntimeInfoSizes[1]) {
     auto skipRecords = [&](uint64_t count) { reader.text(count ? count * reader.word() : 0); };
     skipRecords(reader.word());
     reader.text(reader.word());
     reader.text(uint64_t(reader.word()) * 4);
-    const auto *counts = runtime.bytes_begin() + elementCountsOffset;
+    const auto *counts = runtime.bytes_begin() + ElementCountsOffset;
     skipRecords(counts[0] + counts[1] + counts[2]);
     for (DependencyTable &table : tables)
       for (uint32_t &word : table.onViewId)

@@ -76,7 +76,7 @@ llvm::Error restorePart(Program &program, const Part &part) {
 } // namespace
 
 llvm::Expected<Program> readProgram(llvm::StringRef bytes, ProgramSource source) {
-  if (bytes.starts_with(bitcodeMagic))
+  if (bytes.starts_with(BitcodeMagic))
     return readModule(bytes);
   if (!isContainer(bytes))
     return llvm::createStringError("neither a DXIL container nor a DXIL module");

@@ -14,8 +14,8 @@ namespace {
 
 enum ParameterType : uint32_t { Table, Constants, RootCbv, RootSrv, RootUav };
 
-constexpr uint32_t headerSize = 24, samplersOffsetField = 16, parameterSize = 12, smallestRangeSize = 20,
-                   samplerSize = 52;
+constexpr uint32_t HeaderSize = 24, SamplersOffsetField = 16, ParameterSize = 12, SmallestRangeSize = 20,
+                   SamplerSize = 52;
 
 uint32_t typeOf(const ir::RootParameter &parameter) {
   if (const auto *descriptor = std::get_if<ir::RootDescriptor>(&parameter.contents))
@@ -68,15 +68,15 @@ llvm::Error damaged(const char *what) {
 
 std::vector<uint8_t> encodeRootSignature(const ir::RootSignature &signature) {
   ByteWriter out;
-  out.words({uint32_t(signature.version), uint32_t(signature.parameters.size()), headerSize,
+  out.words({uint32_t(signature.version), uint32_t(signature.parameters.size()), HeaderSize,
              uint32_t(signature.staticSamplers.size()), 0, signature.flags});
   for (const ir::RootParameter &parameter : signature.parameters)
     out.words({typeOf(parameter), uint32_t(parameter.visibility), 0});
   for (auto [index, parameter] : llvm::enumerate(signature.parameters)) {
-    out.patch(headerSize + index * parameterSize + 8, out.size());
+    out.patch(HeaderSize + index * ParameterSize + 8, out.size());
     writeContents(out, parameter, signature.version != ir::RootSignatureVersion::V1_0);
   }
-  out.patch(samplersOffsetField, out.size());
+  out.patch(SamplersOffsetField, out.size());
   for (const ir::StaticSampler &sampler : signature.staticSamplers)
     out.words({uint32_t(sampler.filter), uint32_t(sampler.addressU), uint32_t(sampler.addressV),
                uint32_t(sampler.addressW), std::bit_cast<uint32_t>(sampler.mipLodBias), sampler.maxAnisotropy,
@@ -96,9 +96,9 @@ llvm::Expected<ir::RootSignature> decodeRootSignature(llvm::ArrayRef<uint8_t> by
   if (!in.overran() && !hasFlags && signature.version != ir::RootSignatureVersion::V1_0)
     return llvm::createStringError("the root signature's version is neither 1.0 nor 1.1");
 
-  uint64_t rangesLeft = bytes.size() / smallestRangeSize; // Tables must not multiply ranges by sharing them.
+  uint64_t rangesLeft = bytes.size() / SmallestRangeSize; // Tables must not multiply ranges by sharing them.
   for (uint64_t index = 0; index < parameterCount && !in.overran(); ++index) {
-    in.seek(parametersOffset + index * parameterSize);
+    in.seek(parametersOffset + index * ParameterSize);
     uint32_t type = in.word();
     ir::RootParameter &parameter = signature.parameters.emplace_back();
     parameter.visibility = ir::ShaderVisibility(in.word());
@@ -126,7 +126,7 @@ llvm::Expected<ir::RootSignature> decodeRootSignature(llvm::ArrayRef<uint8_t> by
     }
   }
   in.seek(samplersOffset);
-  if (samplerCount && in.has(samplerCount * samplerSize))
+  if (samplerCount && in.has(samplerCount * SamplerSize))
     while (samplerCount--)
       signature.staticSamplers.push_back(readSampler(in));
   if (in.overran())

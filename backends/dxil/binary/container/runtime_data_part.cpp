@@ -14,8 +14,8 @@ namespace hlslc::dxil {
 
 namespace {
 
-constexpr uint32_t formatVersion = 0x10, nullReference = ~0U;
-constexpr uint32_t subobjectSize = 24;
+constexpr uint32_t FormatVersion = 0x10, NullReference = ~0U;
+constexpr uint32_t SubobjectSize = 24;
 
 enum TableType : uint32_t { Strings = 1, IndexArrays, Resources, Functions, RawBytes, Subobjects };
 
@@ -67,7 +67,7 @@ public:
         {IndexArrays, arrays.out.bytes}, {RawBytes, rawBytes.out.bytes}, {Subobjects, subobjects.bytes()}};
     llvm::erase_if(tables, [](const auto &table) { return table.second.empty(); });
     ByteWriter out;
-    out.words({formatVersion, uint32_t(tables.size())});
+    out.words({FormatVersion, uint32_t(tables.size())});
     out.words(std::vector<uint32_t>(tables.size()));
     for (auto [index, table] : llvm::enumerate(tables)) {
       out.patch(8 + 4 * index, out.size());
@@ -89,11 +89,11 @@ private:
   }
 
   uint32_t arrayOrNull(llvm::ArrayRef<uint32_t> items) {
-    return items.empty() ? nullReference : array(items);
+    return items.empty() ? NullReference : array(items);
   }
 
   void addResources() {
-    for (ResourceClass resourceClass : partOrder)
+    for (ResourceClass resourceClass : PartOrder)
       for (auto [id, resource] : llvm::enumerate(info.resourcesOf(resourceClass))) {
         resourceRows[rootOfPointer(resource.symbol)] = resources.count;
         uint32_t flags = resource.isGloballyCoherent | resource.hasCounter << 1 |
@@ -162,7 +162,7 @@ private:
                                 encodeTarget(entry.kind, {6, needs.minorShaderModel})};
       if (validator >= Version{1, 8})
         row.insert(row.end(), {entry.waveSize.min | std::max(entry.waveSize.min, entry.waveSize.max) << 8,
-                               nullReference});
+                               NullReference});
       functions.add(row);
     }
   }
@@ -194,7 +194,7 @@ private:
   void addSubobject(const Subobject &subobject) {
     std::vector<uint32_t> row{uint32_t(subobject.kind), string(subobject.name)};
     llvm::append_range(row, subobjectFields(subobject));
-    row.resize(subobjectSize / 4);
+    row.resize(SubobjectSize / 4);
     subobjects.add(row);
   }
 
@@ -212,7 +212,7 @@ public:
 
   llvm::Expected<std::vector<Subobject>> read() {
     ByteReader header(part), contents(part);
-    isDamaged = header.word() != formatVersion;
+    isDamaged = header.word() != FormatVersion;
     for (uint32_t count = header.word(); count && !header.overran(); --count) {
       contents.seek(header.word());
       uint32_t type = contents.word();
@@ -224,7 +224,7 @@ public:
     ByteReader table(tables[Subobjects]);
     if (!tables[Subobjects].empty()) {
       uint64_t count = table.word(), stride = table.word();
-      isDamaged |= stride < subobjectSize || !table.has(count * stride);
+      isDamaged |= stride < SubobjectSize || !table.has(count * stride);
       while (!isDamaged && count--)
         result.push_back(subobject(ByteReader(table.text(stride))));
     }
@@ -250,7 +250,7 @@ private:
 
   std::vector<llvm::StringRef> stringArray(uint32_t index) {
     std::vector<llvm::StringRef> result;
-    if (index == nullReference)
+    if (index == NullReference)
       return result;
     ByteReader reader(tables[IndexArrays]);
     reader.seek(uint64_t(index) * 4);

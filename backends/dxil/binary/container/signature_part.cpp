@@ -18,7 +18,7 @@ struct SystemValue {
 };
 
 /// By SemanticKind.
-constexpr SystemValue systemValues[] = {{"", 0},
+constexpr SystemValue SystemValues[] = {{"", 0},
                                         {"SV_VertexID", 6},
                                         {"SV_InstanceID", 8},
                                         {"SV_Position", 1},
@@ -56,7 +56,7 @@ uint32_t systemValueNumber(SemanticKind semantic, TessellatorDomain domain, uint
   enum : uint32_t { QuadEdge = 11, QuadInside, TriEdge, TriInside, LineDetail, LineDensity };
   bool isEdge = semantic == SemanticKind::TessFactor;
   if (!isEdge && semantic != SemanticKind::InsideTessFactor)
-    return systemValues[size_t(semantic)].number;
+    return SystemValues[size_t(semantic)].number;
   switch (domain) {
   case TessellatorDomain::Quad: return isEdge ? QuadEdge : QuadInside;
   case TessellatorDomain::Tri: return isEdge ? TriEdge : TriInside;
@@ -88,15 +88,15 @@ struct Record {
 
 llvm::StringRef semanticName(const SignatureElement &element) {
   return element.semantic == SemanticKind::Arbitrary ? element.name
-                                                     : systemValues[size_t(element.semantic)].name;
+                                                     : SystemValues[size_t(element.semantic)].name;
 }
 
 uint32_t registerComponentType(ComponentType type, Version validator) {
   using enum ComponentType;
   if (type == I1)
     return validator < Version{1, 5} ? 0 : 1;
-  constexpr ComponentType numbered[] = {Invalid, U32, I32, F32, U16, I16, F16, U64, I64, F64};
-  return (llvm::find(numbered, type) - numbered) % std::size(numbered);
+  constexpr ComponentType Numbered[] = {Invalid, U32, I32, F32, U16, I16, F16, U64, I64, F64};
+  return (llvm::find(Numbered, type) - Numbered) % std::size(Numbered);
 }
 
 std::string signaturePart(const Module &module, const ShaderInfo &info, SignatureAccess::Which which) {
@@ -129,10 +129,10 @@ std::string signaturePart(const Module &module, const ShaderInfo &info, Signatur
     return std::tie(a.stream, a.row, a.name) < std::tie(b.stream, b.row, b.name);
   });
 
-  constexpr uint32_t headerSize = 8;
-  auto namesOffset = uint32_t(headerSize + records.size() * sizeof(Record));
+  constexpr uint32_t HeaderSize = 8;
+  auto namesOffset = uint32_t(HeaderSize + records.size() * sizeof(Record));
   ByteWriter out;
-  out.words({uint32_t(records.size()), headerSize});
+  out.words({uint32_t(records.size()), HeaderSize});
   for (const Record &record : records)
     out.words({record.stream, namesOffset + record.name, record.index, record.systemValue, record.type,
                record.row, record.masks, record.minPrecision});

@@ -35,7 +35,7 @@ enum Counter : uint8_t {
   Uncounted
 };
 
-constexpr char counterNames[][20] = {"array_local_bytes",
+constexpr char CounterNames[][20] = {"array_local_bytes",
                                      "array_local_ldst",
                                      "array_static_bytes",
                                      "array_static_ldst",
@@ -64,7 +64,7 @@ struct Range {
   Counter counter;
 };
 
-constexpr Range operationRanges[] = {{Op::FAbs, Op::Roundz, Floats},
+constexpr Range OperationRanges[] = {{Op::FAbs, Op::Roundz, Floats},
                                      {Op::FMax, Op::FMin, Floats},
                                      {Op::Fma, Op::Fma, Floats},
                                      {Op::Dot2, Op::Dot4, Floats},
@@ -121,7 +121,7 @@ Counter counterOf(Op op) {
   case RawBufferStore: return Stores;
   default: break;
   }
-  for (const Range &range : operationRanges)
+  for (const Range &range : OperationRanges)
     if (op >= range.first && op <= range.last)
       return range.counter;
   return opInfo(op).traits & FeedbackOp ? Stores : Uncounted;
@@ -205,7 +205,7 @@ Metadata *instructionCounters(Module &module) {
   llvm::SmallVector<Metadata *, 32> items;
   for (size_t counter = 0; counter < Uncounted; ++counter)
     if (counts[counter])
-      items.append({module.string(counterNames[counter]), module.metadata(module.int32(counts[counter]))});
+      items.append({module.string(CounterNames[counter]), module.metadata(module.int32(counts[counter]))});
   return module.node(items);
 }
 

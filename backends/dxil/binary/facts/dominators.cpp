@@ -29,7 +29,7 @@ std::vector<uint32_t> postOrder(const Adjacency &successors, uint32_t root) {
 std::vector<uint32_t> immediateDominators(const Adjacency &successors, Adjacency predecessors,
                                           uint32_t root) {
   std::vector<uint32_t> order = postOrder(successors, root), rank(successors.size()),
-                        parent(successors.size(), noNode);
+                        parent(successors.size(), NoNode);
   for (auto [index, node] : llvm::enumerate(order))
     rank[node] = index;
   // Deepest first, so that the arms of a long else-if chain are each a step from the last.
@@ -48,13 +48,13 @@ std::vector<uint32_t> immediateDominators(const Adjacency &successors, Adjacency
   order.pop_back();
   for (bool changed = true; std::exchange(changed, false);)
     for (uint32_t node : llvm::reverse(order)) {
-      uint32_t best = noNode;
+      uint32_t best = NoNode;
       for (uint32_t predecessor : predecessors[node])
-        if (parent[predecessor] != noNode)
-          best = best == noNode ? predecessor : commonAncestor(best, predecessor);
+        if (parent[predecessor] != NoNode)
+          best = best == NoNode ? predecessor : commonAncestor(best, predecessor);
       changed |= std::exchange(parent[node], best) != best;
     }
-  parent[root] = noNode;
+  parent[root] = NoNode;
   return parent;
 }
 

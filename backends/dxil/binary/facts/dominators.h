@@ -11,7 +11,7 @@ namespace hlslc::dxil {
 using Adjacency = std::vector<llvm::SmallVector<uint32_t, 2>>;
 
 /// The parent of the root, and of a node that the root does not reach.
-constexpr uint32_t noNode = ~0U;
+constexpr uint32_t NoNode = ~0U;
 
 /// Each node's immediate dominator. Swap the edges to get post-dominators.
 std::vector<uint32_t> immediateDominators(const Adjacency &successors, Adjacency predecessors, uint32_t root);

@@ -9,7 +9,7 @@ namespace hlslc::dxil {
 namespace {
 
 // Phis, and the instructions of a damaged module, can form cycles.
-constexpr unsigned maxSteps = 256;
+constexpr unsigned MaxSteps = 256;
 
 /// The value that a phi or a select is taken to be, or null for any other.
 const Value *firstChoice(const Instruction &instruction) {
@@ -28,7 +28,7 @@ uint32_t constantMember(const Value *aggregate, size_t index) {
 }
 
 const Value *rootOfPointer(const Value *pointer) {
-  for (unsigned step = 0; step < maxSteps; ++step) {
+  for (unsigned step = 0; step < MaxSteps; ++step) {
     const auto *instruction = pointer->as<Instruction>();
     if (pointer->kind == ValueKind::Expression)
       pointer = pointer->as<Constant>()->operands[0];
@@ -43,7 +43,7 @@ const Value *rootOfPointer(const Value *pointer) {
 }
 
 const Instruction *originOfHandle(const Value *handle) {
-  for (unsigned step = 0; handle && step < maxSteps; ++step) {
+  for (unsigned step = 0; handle && step < MaxSteps; ++step) {
     const auto *instruction = handle->as<Instruction>();
     if (!instruction || instruction->opcode == Opcode::Call)
       return instruction;

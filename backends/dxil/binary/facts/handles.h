@@ -47,11 +47,11 @@ private:
 const Type *declaredType(const Resource &resource);
 
 inline uint32_t upperBound(const Resource &resource) {
-  return resource.rangeSize == Resource::unbounded ? ~0U : resource.lowerBound + resource.rangeSize - 1;
+  return resource.rangeSize == Resource::Unbounded ? ~0U : resource.lowerBound + resource.rangeSize - 1;
 }
 
 /// PSV0, RDAT and listings give resources in this order.
-constexpr ResourceClass partOrder[] = {ResourceClass::CBuffer, ResourceClass::Sampler, ResourceClass::Srv,
+constexpr ResourceClass PartOrder[] = {ResourceClass::CBuffer, ResourceClass::Sampler, ResourceClass::Srv,
                                        ResourceClass::Uav};
 
 } // namespace hlslc::dxil

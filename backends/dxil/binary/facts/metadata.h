@@ -22,7 +22,7 @@ void writeMetadata(Module &module, const ShaderInfo &info, MetadataView view);
 llvm::Expected<ShaderInfo> readMetadata(llvm::ArrayRef<NamedMetadata> namedMetadata);
 
 /// What !llvm.ident says in the modules that this compiler makes.
-constexpr llvm::StringLiteral producerName = "hlslc";
+constexpr llvm::StringLiteral ProducerName = "hlslc";
 
 /// "ps", "lib" and so on; empty for a kind that has no profile.
 llvm::StringRef profileName(ShaderKind kind);
@@ -34,7 +34,7 @@ inline llvm::StringRef unmangledName(llvm::StringRef symbol) {
 
 /// The validator whose rules apply. Version 0.0 means that none was asked for, and is read as the latest.
 inline Version effectiveValidator(const ShaderInfo &info) {
-  return info.validatorVersion.major == 0 ? defaultValidatorVersion : info.validatorVersion;
+  return info.validatorVersion.major == 0 ? DefaultValidatorVersion : info.validatorVersion;
 }
 
 // The tags of the lists in which a tag and a value alternate.

@@ -11,10 +11,10 @@ namespace {
 
 using Items = llvm::ArrayRef<Metadata *>;
 
-constexpr uint32_t maxSignatureRows = 32;
-constexpr size_t maxSignatureElements = 255;
+constexpr uint32_t MaxSignatureRows = 32;
+constexpr size_t MaxSignatureElements = 255;
 // Nodes may be shared, so a small file could otherwise describe a huge ShaderInfo.
-constexpr size_t maxItemsRead = 1 << 22;
+constexpr size_t MaxItemsRead = 1 << 22;
 
 /// The first fault is kept; after it the accessors give harmless stand-ins.
 class MetadataReader {
@@ -61,8 +61,8 @@ private:
   }
 
   bool afford(uint64_t count) {
-    itemsRead += std::min<uint64_t>(count, maxItemsRead + 1);
-    return check(itemsRead <= maxItemsRead, "is too large");
+    itemsRead += std::min<uint64_t>(count, MaxItemsRead + 1);
+    return check(itemsRead <= MaxItemsRead, "is too large");
   }
 
   /// A null stands for an empty list.
@@ -162,7 +162,7 @@ private:
     Signature result;
     for (const Metadata *record : list(node)) {
       Items items = list(record);
-      check(number(items, 0) == result.size() && result.size() < maxSignatureElements,
+      check(number(items, 0) == result.size() && result.size() < MaxSignatureElements,
             "numbers a signature's elements wrongly");
       SignatureElement element{text(at(items, 1)),
                                enumerator(at(items, 2), ComponentType::PackedU8x32),
@@ -181,10 +181,10 @@ private:
         else if (tag == ElementTag::UsageMask)
           element.usageMask = number(item) & 15;
       });
-      bool isSized = element.rows - 1 < maxSignatureRows && element.columns - 1 < 4 && element.stream < 4 &&
+      bool isSized = element.rows - 1 < MaxSignatureRows && element.columns - 1 < 4 && element.stream < 4 &&
                      element.semanticIndices.size() == element.rows;
       bool fits =
-          !element.isAllocated() || (element.startRow + element.rows <= maxSignatureRows &&
+          !element.isAllocated() || (element.startRow + element.rows <= MaxSignatureRows &&
                                      element.startColumn >= 0 && element.startColumn + element.columns <= 4);
       if (check(isSized && fits, "places a signature's element outside the signature"))
         result.push_back(std::move(element));
@@ -276,7 +276,8 @@ private:
 
   void readEntryPoints() {
     Items records = named("dx.entryPoints");
-    if (!check(info.isLibrary() ? !records.empty() : records.size() == 1, "has the wrong number of entries"))
+    if (!check(info.isLibrary() ? !records.empty() : records.size() == 1,
+               "lists no entry point, or several outside a library"))
       return;
     for (auto [index, record] : llvm::enumerate(records))
       if (EntryPoint entry = entryPoint(list(record), index == 0); entry.function)

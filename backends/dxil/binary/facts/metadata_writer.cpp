@@ -15,10 +15,10 @@ class MetadataWriter {
 public:
   MetadataWriter(Module &module, const ShaderInfo &info, MetadataView view)
       : module(module), info(info), view(view),
-        validator(view == MetadataView::Reflection ? defaultValidatorVersion : effectiveValidator(info)),
+        validator(view == MetadataView::Reflection ? DefaultValidatorVersion : effectiveValidator(info)),
         annotationLevel(view == MetadataView::Program || view == MetadataView::Debug
                             ? Version{1, info.shaderModel.minor}
-                            : defaultValidatorVersion) {}
+                            : DefaultValidatorVersion) {}
 
   void write() {
     Version stated = view == MetadataView::Reflection ? Version() : info.validatorVersion;
@@ -385,9 +385,9 @@ private:
 } // namespace
 
 llvm::StringRef profileName(ShaderKind kind) {
-  static constexpr char names[][4] = {"ps", "vs", "gs", "hs", "ds", "cs", "lib", "",
+  static constexpr char Names[][4] = {"ps", "vs", "gs", "hs", "ds", "cs", "lib", "",
                                       "",   "",   "",   "",   "",   "ms", "as",  ""};
-  return names[size_t(kind)];
+  return Names[size_t(kind)];
 }
 
 void writeMetadata(Module &module, const ShaderInfo &info, MetadataView view) {

@@ -18,46 +18,46 @@ struct Feature {
   char name[80];
 };
 
-constexpr uint8_t minPrecisionBit = 4, native16BitBit = 18;
+constexpr uint8_t MinPrecisionBit = 4, Native16BitBit = 18;
 
-constexpr Feature features[] = {
-    {Doubles, 0, "Double-precision floating point"},
-    {UavsAtEveryStage, 2, "UAVs at every shader stage"},
-    {ManyUavs, 3, "64 UAV slots"},
-    {LowPrecision, minPrecisionBit, "Minimum-precision data types"},
-    {DoubleExtensions, 5, "Double-precision extensions for 11.1"},
-    {Msad, 6, "Shader extensions for 11.1"},
+constexpr Feature FeatureRows[] = {
+    {Doubles, 0, "Doubles"},
+    {UavsAtEveryStage, 2, "UAVs outside pixel and compute shaders"},
+    {ManyUavs, 3, "More than 8 UAVs"},
+    {LowPrecision, MinPrecisionBit, "Minimum precision"},
+    {DoubleExtensions, 5, "Division, fma and integer conversions of doubles"},
+    {Msad, 6, "msad4"},
     {TiledResources, 8, "Tiled resources"},
-    {StencilRef, 9, "PS Output Stencil Ref"},
-    {InnerCoverage, 10, "PS Inner Coverage"},
-    {TypedUavLoadFormats, 11, "Typed UAV Load Additional Formats"},
-    {RasterizerOrderedViews, 12, "Raster Ordered UAVs"},
-    {ViewportAndTargetIndex, 13, "Render target or viewport index from any shader feeding the rasterizer"},
-    {WaveOps, 14, "Wave level operations"},
-    {Int64Ops, 15, "64-Bit integer"},
-    {ViewId, 16, "View Instancing"},
+    {StencilRef, 9, "SV_StencilRef"},
+    {InnerCoverage, 10, "SV_InnerCoverage"},
+    {TypedUavLoadFormats, 11, "Typed UAV loads of several components"},
+    {RasterizerOrderedViews, 12, "Rasterizer-ordered views"},
+    {ViewportAndTargetIndex, 13, "Layer or viewport choice without a geometry shader"},
+    {WaveOps, 14, "Wave operations"},
+    {Int64Ops, 15, "64-bit integers"},
+    {ViewId, 16, "SV_ViewID"},
     {Barycentrics, 17, "Barycentrics"},
-    {LowPrecision, native16BitBit, "Use native low precision"},
-    {ShadingRate, 19, "Shading Rate"},
-    {RaytracingTier11, 20, "Raytracing tier 1.1 features"},
+    {LowPrecision, Native16BitBit, "16-bit types"},
+    {ShadingRate, 19, "SV_ShadingRate"},
+    {RaytracingTier11, 20, "Ray tracing, tier 1.1"},
     {SamplerFeedback, 21, "Sampler feedback"},
-    {Atomic64OnTypedResource, 22, "64-bit Atomics on Typed Resources"},
-    {Atomic64OnGroupShared, 23, "64-bit Atomics on Group Shared"},
-    {DerivativesInMeshStages, 24, "Derivatives in mesh and amplification shaders"},
-    {ResourceHeapIndexing, 25, "Resource descriptor heap indexing"},
-    {SamplerHeapIndexing, 26, "Sampler descriptor heap indexing"},
-    {Atomic64OnHeapResource, 28, "64-bit Atomics on Heap Resources"},
-    {AdvancedTextureOps, 29, "Advanced Texture Ops"},
-    {WriteableMsaaTextures, 30, "Writeable MSAA Textures"},
-    {SampleCmpGradientOrBias, 31, "SampleCmp with gradient or bias"},
-    {ExtendedCommandInfo, 32, "Extended command info"},
+    {Atomic64OnTypedResource, 22, "64-bit atomics: texels"},
+    {Atomic64OnGroupShared, 23, "64-bit atomics: groupshared memory"},
+    {DerivativesInMeshStages, 24, "Quads in the mesh pipeline's stages"},
+    {ResourceHeapIndexing, 25, "ResourceDescriptorHeap"},
+    {SamplerHeapIndexing, 26, "SamplerDescriptorHeap"},
+    {Atomic64OnHeapResource, 28, "64-bit atomics: descriptors from the heap"},
+    {AdvancedTextureOps, 29, "The texture operations of shader model 6.7"},
+    {WriteableMsaaTextures, 30, "RWTexture2DMS"},
+    {SampleCmpGradientOrBias, 31, "SampleCmpGrad and SampleCmpBias"},
+    {ExtendedCommandInfo, 32, "SV_StartVertexLocation and SV_StartInstanceLocation"},
     {UsesDerivatives, 40, "Derivatives"},
     {RequiresGroup, 41, "A thread group"},
 };
 
 constexpr uint32_t stageBit(ShaderKind kind) { return 1U << uint32_t(kind); }
-constexpr uint32_t meshStages = stageBit(ShaderKind::Mesh) | stageBit(ShaderKind::Amplification);
-constexpr uint32_t groupStages = stageBit(ShaderKind::Compute) | meshStages;
+constexpr uint32_t MeshStages = stageBit(ShaderKind::Mesh) | stageBit(ShaderKind::Amplification);
+constexpr uint32_t GroupStages = stageBit(ShaderKind::Compute) | MeshStages;
 
 bool isMultisampled(ResourceKind kind) {
   return kind == ResourceKind::Texture2DMS || kind == ResourceKind::Texture2DMSArray;
@@ -82,27 +82,27 @@ struct HandleProperties {
 };
 
 // The arguments of barrier and barrierByMemoryType.
-constexpr uint32_t uavFenceGlobal = 2;
-constexpr uint32_t uavMemory = 1, groupSharedMemory = 2, allMemory = 15;
-constexpr uint32_t groupSync = 1, groupScope = 2, deviceScope = 4;
+constexpr uint32_t UavFenceGlobal = 2;
+constexpr uint32_t UavMemory = 1, GroupSharedMemory = 2, AllMemory = 15;
+constexpr uint32_t GroupSync = 1, GroupScope = 2, DeviceScope = 4;
 
 bool barrierNeedsGroup(Op op, const Instruction &call) {
   if (op == Op::Barrier)
-    return constantOf(call.operands[1]).value_or(uavFenceGlobal) != uavFenceGlobal;
+    return constantOf(call.operands[1]).value_or(UavFenceGlobal) != UavFenceGlobal;
   uint32_t memory = op == Op::BarrierByMemoryType ? constantOf(call.operands[1]).value_or(0) : 0;
-  return (memory != allMemory && memory & groupSharedMemory) ||
-         constantOf(call.operands[2]).value_or(0) & (groupSync | groupScope);
+  return (memory != AllMemory && memory & GroupSharedMemory) ||
+         constantOf(call.operands[2]).value_or(0) & (GroupSync | GroupScope);
 }
 
 /// Whether a linker could turn a barrierByMemoryType into a barrier of shader model 6.0.
 bool isClassicBarrier(const Instruction &call) {
   uint32_t memory = constantOf(call.operands[1]).value_or(0),
            semantics = constantOf(call.operands[2]).value_or(0);
-  if (memory == allMemory)
-    memory = uavMemory | groupSharedMemory;
-  return memory <= (uavMemory | groupSharedMemory) &&
-         (memory & groupSharedMemory || semantics & groupSync ||
-          (memory & uavMemory && semantics & (groupScope | deviceScope)));
+  if (memory == AllMemory)
+    memory = UavMemory | GroupSharedMemory;
+  return memory <= (UavMemory | GroupSharedMemory) &&
+         (memory & GroupSharedMemory || semantics & GroupSync ||
+          (memory & UavMemory && semantics & (GroupScope | DeviceScope)));
 }
 
 /// Finds what one function needs, leaving out those that it calls.
@@ -284,12 +284,12 @@ private:
     const OpInfo &operation = opInfo(op);
     uint32_t stages = operation.stages, minor = isTranslatable(op, call) ? 0 : operation.minorShaderModel;
     if (validator < Version{1, 8} && operation.traits & GradientOp)
-      stages &= ~groupStages;
+      stages &= ~GroupStages;
     else if (validator < Version{1, 5})
       stages = operation.traits & WaveOp ? stageBit(ShaderKind::Mesh) - 1 : stages;
     else if ((op == Op::Barrier || op == Op::BarrierByMemoryType || op == Op::BarrierByMemoryHandle) &&
              barrierNeedsGroup(op, call))
-      stages &= groupStages | stageBit(ShaderKind::Library) | stageBit(ShaderKind::Node);
+      stages &= GroupStages | stageBit(ShaderKind::Library) | stageBit(ShaderKind::Node);
     else if ((op == Op::AtomicBinOp || op == Op::AtomicCompareExchange) && call.type->isInteger(64))
       minor = 6;
     result.stages &= stages;
@@ -313,7 +313,7 @@ private:
       set(StencilRef, element.semantic == SemanticKind::StencilRef && entry.kind == ShaderKind::Pixel);
       set(ShadingRate, element.semantic == SemanticKind::ShadingRate);
     }
-    set(DerivativesInMeshStages, result.flags & UsesDerivatives && stageBit(entry.kind) & meshStages &&
+    set(DerivativesInMeshStages, result.flags & UsesDerivatives && stageBit(entry.kind) & MeshStages &&
                                      (validator >= Version{1, 8} || !info.isLibrary()));
   }
 
@@ -328,11 +328,11 @@ private:
         set(isMultisampled(resource.kind) ? ResourcesMayNotAlias | WriteableMsaaTextures
                                           : ResourcesMayNotAlias);
       for (const Subobject &subobject : info.subobjects) {
-        constexpr uint32_t allowAdditions = 4;
+        constexpr uint32_t AllowAdditions = 4;
         set(RaytracingTier11,
             validator >= Version{1, 5} &&
                 (subobject.kind == SubobjectKind::PipelineConfig1 ||
-                 (subobject.kind == SubobjectKind::StateObjectConfig && subobject.flags & allowAdditions)));
+                 (subobject.kind == SubobjectKind::StateObjectConfig && subobject.flags & AllowAdditions)));
       }
     }
     if (validator < Version{1, 6})
@@ -368,9 +368,9 @@ uint32_t shaderModelOfFlags(uint64_t flags) {
 uint32_t shaderModelOfEntry(const EntryPoint &entry, uint64_t flags) {
   if (entry.waveSize.min)
     return entry.waveSize.max ? 8 : 6;
-  if (flags & UsesDerivatives && stageBit(entry.kind) & groupStages)
+  if (flags & UsesDerivatives && stageBit(entry.kind) & GroupStages)
     return 6;
-  if (stageBit(entry.kind) & meshStages)
+  if (stageBit(entry.kind) & MeshStages)
     return 5;
   return entry.kind > ShaderKind::Library ? 3 : 0;
 }
@@ -388,7 +388,7 @@ void conclude(Requirements &needs, const EntryPoint *entry, Version validator) {
   if (!entry || validator < Version{1, 8})
     return;
   needs.minorShaderModel = std::max(needs.minorShaderModel, shaderModelOfEntry(*entry, needs.flags));
-  if (needs.flags & UsesDerivatives && stageBit(entry->kind) & meshStages)
+  if (needs.flags & UsesDerivatives && stageBit(entry->kind) & MeshStages)
     needs.flags |= DerivativesInMeshStages;
 }
 
@@ -461,16 +461,16 @@ uint64_t moduleFlags(const Module &module, const ShaderInfo &info) {
 
 uint64_t featureBits(uint64_t flags) {
   uint64_t bits = 0;
-  for (const Feature &feature : features)
+  for (const Feature &feature : FeatureRows)
     if (flags & feature.flag)
       bits |= 1ULL << feature.bit;
-  return bits & ~(1ULL << (flags & Native16Bit ? minPrecisionBit : native16BitBit));
+  return bits & ~(1ULL << (flags & Native16Bit ? MinPrecisionBit : Native16BitBit));
 }
 
 std::vector<llvm::StringRef> featureNames(uint64_t flags) {
   uint64_t bits = featureBits(flags);
   std::vector<llvm::StringRef> names;
-  for (const Feature &feature : features)
+  for (const Feature &feature : FeatureRows)
     if (bits >> feature.bit & 1)
       names.emplace_back(feature.name);
   return names;

@@ -12,7 +12,7 @@ namespace hlslc::dxil {
 
 namespace {
 
-constexpr uint32_t maxScalars = 128, maxStreams = 4;
+constexpr uint32_t MaxScalars = 128, MaxStreams = 4;
 
 uint32_t scalarIndex(const SignatureElement &element, uint32_t row, uint32_t column) {
   return (element.startRow + row) * 4 + element.startColumn + column;
@@ -26,7 +26,7 @@ uint32_t scalarCount(const Signature &signature, uint32_t stream) {
   return count;
 }
 
-uint32_t streamCount(const ShaderInfo &info) { return info.kind == ShaderKind::Geometry ? maxStreams : 1; }
+uint32_t streamCount(const ShaderInfo &info) { return info.kind == ShaderKind::Geometry ? MaxStreams : 1; }
 
 /// The count that precedes a table in the encoding: that of the signature which only this table has.
 uint32_t leadingCount(const ShaderInfo &info, size_t index, const DependencyTable &table) {
@@ -37,7 +37,7 @@ uint32_t leadingCount(const ShaderInfo &info, size_t index, const DependencyTabl
 class Flow {
 public:
   Flow(uint32_t nodeCount, uint32_t sourceCount)
-      : words((sourceCount + 63) / 64), sets(size_t(nodeCount) * words), firstEdge(nodeCount, noNode),
+      : words((sourceCount + 63) / 64), sets(size_t(nodeCount) * words), firstEdge(nodeCount, NoNode),
         pending(nodeCount) {}
 
   void addEdge(uint32_t from, uint32_t to) {
@@ -53,7 +53,7 @@ public:
   void propagate() {
     for (int node = pending.find_first(); node >= 0;) {
       pending.reset(node);
-      for (uint32_t edge = firstEdge[node]; edge != noNode; edge = edges[edge].next)
+      for (uint32_t edge = firstEdge[node]; edge != NoNode; edge = edges[edge].next)
         for (uint32_t word = 0; word < words; ++word) {
           uint64_t &target = sets[size_t(edges[edge].to) * words + word];
           if (uint64_t added = sets[size_t(node) * words + word] & ~target) {
@@ -114,7 +114,7 @@ public:
 private:
   uint32_t blockNode(const Block *block) const { return module.valueCount() + block->id; }
   uint32_t outputNode(uint32_t table, uint32_t scalar) const {
-    return module.valueCount() + module.blockCount() + table * maxScalars + scalar;
+    return module.valueCount() + module.blockCount() + table * MaxScalars + scalar;
   }
 
   void dependOn(uint32_t node, const Value *value) {
@@ -162,7 +162,7 @@ private:
       offered.insert({position[from->id], value});
     for (auto [value, from] : llvm::zip_equal(phi.operands, phi.blocks))
       for (uint32_t node = position[from->id];
-           node != top && node != definingBlock[value->id] && dominators[node] != noNode;) {
+           node != top && node != definingBlock[value->id] && dominators[node] != NoNode;) {
         node = dominators[node];
         if (auto [entry, isNew] = offered.insert({node, value}); !isNew) {
           if (entry->second && entry->second != value &&
@@ -175,7 +175,7 @@ private:
       if (!value->isConstant())
         continue;
       uint32_t highest = position[from->id];
-      for (uint32_t node = highest; node != noNode && offered.lookup(node) == value; node = dominators[node])
+      for (uint32_t node = highest; node != NoNode && offered.lookup(node) == value; node = dominators[node])
         highest = node == top ? 0 : node; // Nothing competes above the phi's own dominator.
       flow.addEdge(blockNode(function.blocks[highest]), phi.id);
     }

@@ -17,7 +17,7 @@ namespace hlslc::dxil {
 namespace {
 
 /// By ComponentType: the name in a table, in HLSL, and in HLSL with native 16-bit types.
-constexpr char componentNames[][3][20] = {{"", "void", "void"},
+constexpr char ComponentNames[][3][20] = {{"", "void", "void"},
                                           {"i1", "bool", "bool"},
                                           {"i16", "min16int", "int16_t"},
                                           {"u16", "min16uint", "uint16_t"},
@@ -37,12 +37,12 @@ constexpr char componentNames[][3][20] = {{"", "void", "void"},
                                           {"p32i8", "int8_t4_packed", "int8_t4_packed"},
                                           {"p32u8", "uint8_t4_packed", "uint8_t4_packed"}};
 
-constexpr char interpolationNames[][24] = {"",         "nointerpolation",     "linear",
+constexpr char InterpolationNames[][24] = {"",         "nointerpolation",     "linear",
                                            "centroid", "noperspective",       "noperspective centroid",
                                            "sample",   "noperspective sample"};
 
 /// By ResourceKind.
-constexpr char dimensionNames[][16] = {
+constexpr char DimensionNames[][16] = {
     "",    "1d", "2d", "2dMS", "3d", "cube",    "1darray", "2darray", "2darrayMS",   "cubearray",
     "buf", "",   "",   "NA",   "NA", "tbuffer", "ras",     "fbtex2d", "fbtex2darray"};
 
@@ -67,7 +67,7 @@ bool isOurs(const Module &module) {
   if (!ident || ident->operands.empty() || ident->operands[0]->operands.empty())
     return false;
   const Metadata *name = ident->operands[0]->operands[0];
-  return name && name->string == producerName;
+  return name && name->string == ProducerName;
 }
 
 class CommentPrinter {
@@ -128,7 +128,7 @@ public:
     for (const EntryPoint &entry : info.entryPoints)
       entryPoint(entry);
     heading("Buffer Definitions");
-    for (ResourceClass resourceClass : partOrder)
+    for (ResourceClass resourceClass : PartOrder)
       for (const Resource &resource : info.resourcesOf(resourceClass))
         buffer(resource, resourceClass);
     bindings();
@@ -142,7 +142,7 @@ public:
 
 private:
   const char *typeName(ComponentType type) const {
-    return componentNames[size_t(type)][module.native16Bit ? 2 : 1];
+    return ComponentNames[size_t(type)][module.native16Bit ? 2 : 1];
   }
 
   void signature(const std::string &title, const Signature &elements) {
@@ -159,7 +159,7 @@ private:
                          element.isAllocated() ? std::to_string(element.startRow + row) : "N/A",
                          typeName(element.type), maskText(element.usageMask << shift),
                          maskText(element.dynamicIndexMask << shift), element.stream,
-                         interpolationNames[size_t(element.interpolation)]));
+                         InterpolationNames[size_t(element.interpolation)]));
       }
   }
 
@@ -251,26 +251,26 @@ private:
   }
 
   void binding(const Resource &resource, ResourceClass resourceClass, size_t id) {
-    static constexpr char classNames[][3][8] = {
+    static constexpr char ClassNames[][3][8] = {
         {"texture", "T", "t"}, {"UAV", "U", "u"}, {"cbuffer", "CB", "cb"}, {"sampler", "S", "s"}};
-    const auto &[className, idPrefix, registerPrefix] = classNames[size_t(resourceClass)];
-    std::string format = componentNames[size_t(resource.elementType)][0],
-                dimension = dimensionNames[size_t(resource.kind)];
+    const auto &[className, idPrefix, registerPrefix] = ClassNames[size_t(resourceClass)];
+    std::string format = ComponentNames[size_t(resource.elementType)][0],
+                dimension = DimensionNames[size_t(resource.kind)];
     if (resource.kind == ResourceKind::RawBuffer || resource.kind == ResourceKind::StructuredBuffer) {
       format = resource.kind == ResourceKind::RawBuffer ? "byte" : "struct";
       dimension = resourceClass == ResourceClass::Srv ? "r/o" : resource.hasCounter ? "r/w+cnt" : "r/w";
     }
     if (resource.sampleCount)
       dimension += std::to_string(resource.sampleCount);
-    std::string slot = resource.lowerBound == Resource::unassigned
+    std::string slot = resource.lowerBound == Resource::Unassigned
                            ? "unassigned"
                            : registerPrefix + std::to_string(resource.lowerBound);
-    if (resource.space && resource.space != Resource::unassigned)
+    if (resource.space && resource.space != Resource::Unassigned)
       slot += fmt::format(",space{}", resource.space);
     line(fmt::format("{:<30} {:>10} {:>9} {:>11} {:>7} {:>14} {:>9}", resource.name.str(),
                      resource.isRasterizerOrdered ? "ROV" : className, format.empty() ? "NA" : format,
                      dimension, idPrefix + std::to_string(id), slot,
-                     resource.rangeSize == Resource::unbounded ? "unbounded"
+                     resource.rangeSize == Resource::Unbounded ? "unbounded"
                                                                : std::to_string(resource.rangeSize)));
   }
 
@@ -278,7 +278,7 @@ private:
     heading("Resource Bindings");
     line("Name                                 Type    Format         Dim      ID      HLSL Bind     Count");
     line("------------------------------ ---------- --------- ----------- ------- -------------- ---------");
-    for (ResourceClass resourceClass : partOrder)
+    for (ResourceClass resourceClass : PartOrder)
       for (auto [id, resource] : llvm::enumerate(info.resourcesOf(resourceClass)))
         binding(resource, resourceClass, id);
   }

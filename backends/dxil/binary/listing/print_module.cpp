@@ -14,7 +14,7 @@ namespace hlslc::dxil {
 
 namespace {
 
-constexpr char opcodeNames[][16] = {"add",
+constexpr char OpcodeNames[][16] = {"add",
                                     "sub",
                                     "mul",
                                     "udiv",
@@ -65,15 +65,15 @@ constexpr char opcodeNames[][16] = {"add",
                                     "switch",
                                     "ret",
                                     "unreachable"};
-static_assert(std::size(opcodeNames) == size_t(Opcode::Unreachable) + 1);
+static_assert(std::size(OpcodeNames) == size_t(Opcode::Unreachable) + 1);
 
-constexpr char floatPredicates[][6] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+constexpr char FloatPredicates[][6] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
                                        "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
-constexpr char integerPredicates[][4] = {"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
-constexpr char atomicNames[][5] = {"xchg", "add", "sub", "and",  "nand", "or",
+constexpr char IntegerPredicates[][4] = {"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
+constexpr char AtomicNames[][5] = {"xchg", "add", "sub", "and",  "nand", "or",
                                    "xor",  "max", "min", "umax", "umin"};
 /// By bit of InstructionFlags, up to TailCall.
-constexpr char flagNames[][9] = {"fast", "nnan", "ninf",  "nsz",      "arcp",
+constexpr char FlagNames[][9] = {"fast", "nnan", "ninf",  "nsz",      "arcp",
                                  "nuw",  "nsw",  "exact", "inbounds", "volatile"};
 
 llvm::StringRef attributeName(AttributeKind kind) {
@@ -163,7 +163,7 @@ public:
 
   void print() {
     out << "target datalayout = \"" << dataLayout(module.native16Bit) << "\"\ntarget triple = \""
-        << targetTriple << "\"\n\n";
+        << TargetTriple << "\"\n\n";
     for (const NamedMetadata &entry : module.namedMetadata)
       for (const Metadata *node : entry.operands)
         slotOf(node);
@@ -255,7 +255,7 @@ private:
   }
 
   void flags(uint16_t bits) {
-    for (auto [bit, name] : llvm::enumerate(flagNames))
+    for (auto [bit, name] : llvm::enumerate(FlagNames))
       if (bits >> bit & 1)
         out << ' ' << name;
   }
@@ -275,7 +275,7 @@ private:
 
   void composite(const Constant &constant) {
     if (constant.kind == ValueKind::Expression) {
-      out << opcodeNames[size_t(constant.opcode)];
+      out << OpcodeNames[size_t(constant.opcode)];
       flags(constant.flags);
       out << " (";
       conversion(constant.opcode, constant.operands, constant.type);
@@ -389,8 +389,8 @@ private:
     if (opcode >= Opcode::Call)
       return controlOperands(item);
     if (opcode == Opcode::ICmp || opcode == Opcode::FCmp)
-      out << (opcode == Opcode::FCmp ? floatPredicates[item.immediate]
-                                     : integerPredicates[item.immediate - uint32_t(Predicate::Eq)])
+      out << (opcode == Opcode::FCmp ? FloatPredicates[item.immediate]
+                                     : IntegerPredicates[item.immediate - uint32_t(Predicate::Eq)])
           << ' ';
     if (isBinary(opcode) || opcode == Opcode::ICmp || opcode == Opcode::FCmp) {
       typed(item.operands[0]);
@@ -405,7 +405,7 @@ private:
       out << ", ";
     }
     if (opcode == Opcode::AtomicRmw)
-      out << atomicNames[item.immediate] << ' ';
+      out << AtomicNames[item.immediate] << ' ';
     conversion(opcode, item.operands, item.type);
     for (uint32_t index : item.indices)
       out << ", " << index;
@@ -418,7 +418,7 @@ private:
       value(&item);
       out << " = ";
     }
-    out << (item.flags & TailCall ? "tail " : "") << opcodeNames[size_t(item.opcode)];
+    out << (item.flags & TailCall ? "tail " : "") << OpcodeNames[size_t(item.opcode)];
     flags(item.flags & FastMath ? FastMath : item.flags);
     out << (item.opcode == Opcode::Unreachable ? "" : " ");
     operandsOf(item);
@@ -452,7 +452,7 @@ private:
   void function(const Function &item) {
     numberLocals(item);
     out << (item.isDeclaration() ? "\ndeclare " : "\ndefine ") << linkagePrefix(item.linkage)
-        << attributeText(item, Attribute::onResult);
+        << attributeText(item, Attribute::OnResult);
     type(item.signature->element);
     out << ' ';
     value(&item);
@@ -464,7 +464,7 @@ private:
         out << " %" << identifier(argument->name);
     });
     out << ')';
-    if (std::string text = attributeText(item, Attribute::onFunction); !text.empty()) {
+    if (std::string text = attributeText(item, Attribute::OnFunction); !text.empty()) {
       size_t group = llvm::find(attributeGroups, text) - attributeGroups.begin();
       if (group == attributeGroups.size())
         attributeGroups.push_back(text);

@@ -290,9 +290,9 @@ enum class AttributeKind : uint8_t {
 };
 
 struct Attribute {
-  static constexpr uint32_t onFunction = ~0U, onResult = 0; // Parameters count from 1.
+  static constexpr uint32_t OnFunction = ~0U, OnResult = 0; // Parameters count from 1.
   AttributeKind kind;
-  uint32_t slot = onFunction;
+  uint32_t slot = OnFunction;
   uint64_t number = 0;        // Alignment, Dereferenceable
   llvm::StringRef key, value; // String
 

@@ -7,7 +7,7 @@ namespace hlslc::dxil {
 
 namespace {
 
-constexpr uint32_t reached = ~0U;
+constexpr uint32_t Reached = ~0U;
 
 const Metadata *metadataOperand(const Value *value) {
   const auto *argument = value->as<Argument>();
@@ -80,7 +80,7 @@ void Numbering::addValue(const Value *value) {
     for (const Value *operand : constant.operands)
       addValue(operand);
   constants.push_back(&constant);
-  valueNumbers[value->id] = reached;
+  valueNumbers[value->id] = Reached;
 }
 
 void Numbering::addMetadata(const Metadata *root) {
@@ -89,7 +89,7 @@ void Numbering::addMetadata(const Metadata *root) {
   auto visit = [&](const Metadata *item) {
     if (!item || metadataNumbers[item->id] || isLocal(*item))
       return;
-    metadataNumbers[item->id] = reached;
+    metadataNumbers[item->id] = Reached;
     stack.push_back({item, 0});
   };
   visit(root);

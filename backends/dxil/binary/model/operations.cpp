@@ -11,22 +11,22 @@ namespace hlslc::dxil {
 
 namespace {
 
-constexpr OpInfo rows[] = {
+constexpr OpInfo OperationRows[] = {
 #define DXIL_OP(number, name, function, overloads, signature, effect, traits, shaderModel, stages)           \
   {#name, #function, overloads, signature, OpEffect::effect, traits, shaderModel, stages},
 #include "backends/dxil/binary/model/operations.def"
 };
 
-constexpr uint16_t numbers[] = {
+constexpr uint16_t OperationNumbers[] = {
 #define DXIL_OP(number, ...) number,
 #include "backends/dxil/binary/model/operations.def"
 };
 
 /// For each operation's number, its row plus one.
-constexpr auto rowOfNumber = [] {
-  std::array<uint8_t, numbers[std::size(numbers) - 1] + 1> result{};
-  for (size_t row = 0; row < std::size(numbers); ++row)
-    result[numbers[row]] = row + 1;
+constexpr auto RowOfNumber = [] {
+  std::array<uint8_t, OperationNumbers[std::size(OperationNumbers) - 1] + 1> result{};
+  for (size_t row = 0; row < std::size(OperationNumbers); ++row)
+    result[OperationNumbers[row]] = row + 1;
   return result;
 }();
 
@@ -114,7 +114,8 @@ Function *declare(Module &module, const OpInfo &info, Type *overload) {
 } // namespace
 
 const OpInfo *findOpInfo(uint32_t number) {
-  return number < rowOfNumber.size() && rowOfNumber[number] ? &rows[rowOfNumber[number] - 1] : nullptr;
+  return number < RowOfNumber.size() && RowOfNumber[number] ? &OperationRows[RowOfNumber[number] - 1]
+                                                            : nullptr;
 }
 
 Function *operationFunction(Module &module, Op op, Type *overload) {

@@ -17,7 +17,7 @@ struct Version {
 };
 
 /// The version of the validator that containers are written for, unless another is asked for.
-constexpr Version defaultValidatorVersion{1, 10};
+constexpr Version DefaultValidatorVersion{1, 10};
 
 enum class ShaderKind : uint8_t {
   Pixel,
@@ -151,7 +151,7 @@ enum class FeedbackKind : uint8_t { MinMip, MipRegionUsed };
 
 /// A resource's id, which createHandle names, is its index among those of its class.
 struct Resource {
-  static constexpr uint32_t unbounded = ~0U, unassigned = ~0U;
+  static constexpr uint32_t Unbounded = ~0U, Unassigned = ~0U;
   /// In a library, the global variable (or a cast of it). Elsewhere, undef of a pointer to the resource's
   /// type.
   Value *symbol = nullptr;
@@ -301,7 +301,7 @@ struct Subobject {
 struct ShaderInfo {
   ShaderKind kind = ShaderKind::Compute; // The profile: a stage, or Library.
   Version shaderModel{6, 0};
-  Version validatorVersion = defaultValidatorVersion;
+  Version validatorVersion = DefaultValidatorVersion;
   bool disableOptimizations = false;        // -Od
   bool allResourcesBound = false;           // -all-resources-bound
   bool resourcesMayAlias = false;           // -res-may-alias

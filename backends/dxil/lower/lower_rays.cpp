@@ -1,0 +1,62 @@
+#include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/lower/forms.h"
+#include "backends/dxil/lower/lowerings.h"
+#include "ir/passes/lowerings.h"
+
+namespace hlslc::dxil {
+
+namespace {
+
+struct RayOperations {
+  Op candidate, committed;
+};
+
+/// In the order of ir::RayProperty.
+constexpr RayOperations PropertyOperations[] = {
+    {Op::RayQueryCandidateType, Op::RayQueryCommittedStatus},
+    {Op::RayQueryCandidateTriangleRayT, Op::RayQueryCommittedRayT},
+    {Op::RayQueryCandidateInstanceIndex, Op::RayQueryCommittedInstanceIndex},
+    {Op::RayQueryCandidateInstanceID, Op::RayQueryCommittedInstanceID},
+    {Op::RayQueryCandidateInstanceContributionToHitGroupIndex,
+     Op::RayQueryCommittedInstanceContributionToHitGroupIndex},
+    {Op::RayQueryCandidateGeometryIndex, Op::RayQueryCommittedGeometryIndex},
+    {Op::RayQueryCandidatePrimitiveIndex, Op::RayQueryCommittedPrimitiveIndex},
+    {Op::RayQueryCandidateObjectRayOrigin, Op::RayQueryCommittedObjectRayOrigin},
+    {Op::RayQueryCandidateObjectRayDirection, Op::RayQueryCommittedObjectRayDirection},
+    {Op::RayQueryCandidateObjectToWorld3x4, Op::RayQueryCommittedObjectToWorld3x4},
+    {Op::RayQueryCandidateWorldToObject3x4, Op::RayQueryCommittedWorldToObject3x4},
+    {Op::RayQueryCandidateTriangleBarycentrics, Op::RayQueryCommittedTriangleBarycentrics},
+    {Op::RayQueryCandidateTriangleFrontFace, Op::RayQueryCommittedTriangleFrontFace},
+    {Op::RayQueryCandidateProceduralPrimitiveNonOpaque, Op::RayQueryCandidateProceduralPrimitiveNonOpaque},
+    {Op::RayQueryRayFlags, Op::RayQueryRayFlags},
+    {Op::RayQueryRayTMin, Op::RayQueryRayTMin},
+    {Op::RayQueryWorldRayOrigin, Op::RayQueryWorldRayOrigin},
+    {Op::RayQueryWorldRayDirection, Op::RayQueryWorldRayDirection}};
+
+ir::Value *lowerRayOp(ir::Builder &builder, ir::Value *instruction) {
+  auto direct = [&](Op op) { return emitSpread(builder, op, instruction->operands); };
+  auto property = [&](Op op) { return readByComponent(builder, op, instruction, ir::Effect::Volatile); };
+  switch (instruction->op) {
+  case ir::Op::TraceRay: return direct(Op::TraceRay);
+  case ir::Op::CallShader: return direct(Op::CallShader);
+  case ir::Op::ReportHit: return direct(Op::ReportHit);
+  case ir::Op::RayTCurrent: return direct(Op::RayTCurrent);
+  case ir::Op::RayQueryCreate:
+    return emitCall(builder, Op::AllocateRayQuery, builder.module.uint32(instruction->type->count),
+                    ir::Effect::Volatile);
+  case ir::Op::RayQueryTrace: return direct(Op::RayQueryTraceRayInline);
+  case ir::Op::RayQueryProceed: return direct(Op::RayQueryProceed);
+  case ir::Op::RayQueryAbort: return direct(Op::RayQueryAbort);
+  case ir::Op::RayQueryCommitTriangle: return direct(Op::RayQueryCommitNonOpaqueTriangleHit);
+  case ir::Op::RayQueryCommitProcedural: return direct(Op::RayQueryCommitProceduralPrimitiveHit);
+  case ir::Op::RayQueryCandidate: return property(PropertyOperations[instruction->imm].candidate);
+  case ir::Op::RayQueryCommitted: return property(PropertyOperations[instruction->imm].committed);
+  default: return nullptr;
+  }
+}
+
+} // namespace
+
+void lowerRays(const Translation &translation) { rewriteAll(translation, RayOps, lowerRayOp); }
+
+} // namespace hlslc::dxil

@@ -1,0 +1,90 @@
+#include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/lower/forms.h"
+#include "backends/dxil/lower/lowerings.h"
+#include "ir/passes/lowerings.h"
+
+namespace hlslc::dxil {
+
+namespace {
+
+/// In the order of ir::Query.
+constexpr Op QueryOperations[] = {Op::WaveGetLaneIndex,
+                                  Op::WaveGetLaneCount,
+                                  Op::RenderTargetGetSampleCount,
+                                  Op::DispatchRaysIndex,
+                                  Op::DispatchRaysDimensions,
+                                  Op::WorldRayOrigin,
+                                  Op::WorldRayDirection,
+                                  Op::ObjectRayOrigin,
+                                  Op::ObjectRayDirection,
+                                  Op::RayTMin,
+                                  Op::RayFlags,
+                                  Op::InstanceIndex,
+                                  Op::InstanceID,
+                                  Op::GeometryIndex,
+                                  Op::PrimitiveIndex,
+                                  Op::HitKind,
+                                  Op::ObjectToWorld,
+                                  Op::WorldToObject};
+
+enum BarrierMode : uint32_t { SyncGroup = 1, FenceDevice = 2, FenceDeviceInGroup = 4, FenceGroupShared = 8 };
+
+ir::Value *lowerBarrier(const Translation &translation, const Routine &routine, ir::Builder &builder,
+                        ir::Value *instruction) {
+  uint32_t flags = instruction->imm, mode = 0;
+  bool hasGroup = !routine.entry || ir::hasThreadGroup(routine.stage());
+  if (!hasGroup && (flags & ir::BarrierSyncGroup))
+    translation.error(instruction->loc, "a " + ir::enumName(routine.stage()).lower() +
+                                            " shader has no thread group to wait for");
+  if (flags & ir::BarrierDeviceMemory)
+    mode |= FenceDevice;
+  else if (flags & ir::BarrierDeviceMemoryInGroup)
+    mode |= hasGroup ? FenceDeviceInGroup : FenceDevice;
+  if (hasGroup && (flags & ir::BarrierWorkgroupMemory))
+    mode |= FenceGroupShared;
+  // DXIL has no wait without a fence.
+  if (flags & ir::BarrierSyncGroup)
+    mode |= mode ? SyncGroup : SyncGroup | FenceGroupShared;
+  if (mode)
+    emitCall(builder, Op::Barrier, builder.module.uint32(mode));
+  return builder.module.none();
+}
+
+ir::Value *lowerStageOp(const Translation &translation, const Routine &routine, ir::Builder &builder,
+                        ir::Value *instruction) {
+  auto direct = [&](Op op) { return emitSpread(builder, op, instruction->operands); };
+  auto derivative = [&](Op coarse, Op fine) {
+    bool isFine = instruction->immAs<ir::DerivativePrecision>() == ir::DerivativePrecision::Fine;
+    return emitCall(builder, isFine ? fine : coarse, instruction->type->scalar, instruction->operands);
+  };
+  switch (instruction->op) {
+  case ir::Op::Barrier: return lowerBarrier(translation, routine, builder, instruction);
+  case ir::Op::Ddx: return derivative(Op::DerivCoarseX, Op::DerivFineX);
+  case ir::Op::Ddy: return derivative(Op::DerivCoarseY, Op::DerivFineY);
+  case ir::Op::Discard: return direct(Op::Discard);
+  case ir::Op::IsHelperLane: return direct(Op::IsHelperLane);
+  case ir::Op::EmitVertex: return direct(Op::EmitStream);
+  case ir::Op::EndPrimitive: return direct(Op::CutStream);
+  case ir::Op::SetMeshOutputCounts: return direct(Op::SetMeshOutputCounts);
+  case ir::Op::DispatchMesh: return direct(Op::DispatchMesh);
+  case ir::Op::SystemQuery: {
+    Op op = QueryOperations[instruction->imm];
+    // Lanes are repacked into new waves wherever a ray shader calls another.
+    bool isUnsteady = op == Op::WaveGetLaneIndex && translation.isLibrary();
+    return readByComponent(builder, op, instruction, isUnsteady ? ir::Effect::Volatile : ir::Effect::Address);
+  }
+  default: return nullptr;
+  }
+}
+
+} // namespace
+
+void lowerStageOps(const Translation &translation) {
+  for (const Routine &routine : translation.routines())
+    ir::rewrite(translation.module, routine.function, StageOps,
+                [&](ir::Builder &builder, ir::Value *instruction) {
+                  return lowerStageOp(translation, routine, builder, instruction);
+                });
+}
+
+} // namespace hlslc::dxil
