@@ -216,8 +216,11 @@ std::string validate(const Validators &validators, StringRef target, StringRef c
       arguments.push_back("--scalar-block-layout");
   }
   const ProgramResult result = runProgram(program, arguments);
-  // An old validator cannot even parse what was added to SPIR-V after it.
-  if (!result.succeeded && llvm::Regex("Invalid (opcode|[a-zA-Z -]+ operand): [0-9]{4}").match(result.output))
+  // An old validator does not know what was added to SPIR-V after it.
+  if (!result.succeeded &&
+      llvm::Regex(
+          "Invalid (opcode|[a-zA-Z -]+ operand): [0-9]{4}|extensions: SPV_NV_compute_shader_derivatives")
+          .match(result.output))
     return (SkipPrefix + "the validator does not know all that the output uses: " + result.output).str();
   return result.succeeded ? "" : "the output is not valid:\n" + result.output;
 }

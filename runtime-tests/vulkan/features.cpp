@@ -1,5 +1,6 @@
 #include "runtime-tests/vulkan/features.h"
 
+#include "runtime-tests/runner/runner.h"
 #include "runtime-tests/vulkan/shader_interface.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -85,6 +86,7 @@ void Features::query(VkPhysicalDevice physical) {
   properties11.pNext = &properties12;
   VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &properties11};
   vkGetPhysicalDeviceProperties2(physical, &properties);
+  apiVersion = properties.properties.apiVersion;
 }
 
 bool Features::has(llvm::StringRef extension) const { return llvm::is_contained(extensions, extension); }
@@ -125,6 +127,37 @@ const char *Features::missingCapability(uint32_t capability) const {
 #undef NEEDS
 }
 
+/// Debian 12's lavapipe claims these, and then crashes or computes wrong values.
+const char *Features::defectFor(llvm::ArrayRef<uint32_t> module) const {
+  if (properties12.driverID != VK_DRIVER_ID_MESA_LLVMPIPE || VK_API_VERSION_MINOR(apiVersion) > 3)
+    return nullptr;
+  std::vector<uint32_t> loopEnds;
+  bool blockUsesWave = false, hasShortRows = false;
+  for (llvm::ArrayRef<uint32_t> instruction : instructionsOf(module)) {
+    const uint32_t opcode = opcodeOf(instruction);
+    if (opcode == SpvOpCapability && instruction[1] == SpvCapabilityMultiView)
+      return "a working view index";
+    if (opcode == SpvOpCapability && instruction[1] == SpvCapabilitySignedZeroInfNanPreserve)
+      return "arithmetic that keeps NaN and infinity";
+    if (opcode == SpvOpIsHelperInvocationEXT ||
+        (opcode == SpvOpDecorate && instruction[2] == SpvDecorationBuiltIn &&
+         instruction[3] == SpvBuiltInHelperInvocation))
+      return "a working test for helper lanes";
+    if (opcode == SpvOpExecutionMode && instruction[2] == SpvExecutionModeLocalSize)
+      hasShortRows = instruction[3] % waveSize && instruction[4] * instruction[5] > 1;
+    if (opcode == SpvOpLoopMerge)
+      loopEnds.push_back(instruction[1]);
+    if (opcode == SpvOpLabel)
+      llvm::erase(loopEnds, instruction[1]);
+    blockUsesWave =
+        opcode != SpvOpLabel &&
+        (blockUsesWave || (opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap));
+    if (blockUsesWave && (hasShortRows || !loopEnds.empty()))
+      return hasShortRows ? "waves that span the rows of a group" : "working wave operations in loops";
+  }
+  return nullptr;
+}
+
 std::string Features::missingFor(llvm::ArrayRef<uint32_t> module) const {
   for (llvm::ArrayRef<uint32_t> instruction : instructionsOf(module)) {
     if (opcodeOf(instruction) == SpvOpCapability && missingCapability(instruction[1]))
@@ -134,7 +167,8 @@ std::string Features::missingFor(llvm::ArrayRef<uint32_t> module) const {
         if (extension.spirv == reinterpret_cast<const char *>(&instruction[1]) && !has(extension.name))
           return extension.name;
   }
-  return "";
+  const char *defect = defectFor(module);
+  return defect ? defect : "";
 }
 
 } // namespace hlslc::runtime::vulkan

@@ -19,7 +19,7 @@ public:
 
   void query(VkPhysicalDevice physical);
   bool has(llvm::StringRef extension) const;
-  /// The first capability or extension of the module that the device lacks, or nothing.
+  /// The first capability or extension of the module that the device lacks, or gets wrong; or nothing.
   std::string missingFor(llvm::ArrayRef<uint32_t> module) const;
 
   std::vector<const char *> extensions;
@@ -40,7 +40,9 @@ private:
   };
 
   const char *missingCapability(uint32_t capability) const;
+  const char *defectFor(llvm::ArrayRef<uint32_t> module) const;
 
+  uint32_t apiVersion = 0;
   std::deque<Block> blocks;
 };
 

@@ -34,7 +34,7 @@ sampler Old : register(s0);
 [numthreads(1, 1, 1)] void main() { Out[0] = tex2Dlod(Old, 0).x; } //! error belongs to Direct3D 9
 
 //! case a shader's own use of their names
-sampler Old : register(s0);
+sampler Old : register(s0); //! s0
 static float tex3D = 3;
 struct Paired { sampler state; };
 float4 tex2D(Paired s, float2 uv) { return uv.x; }
