@@ -65,6 +65,7 @@ ScalarKind commonIntegerKind(ScalarKind a, ScalarKind b) {
 constexpr size_t MaxNameBytes = 400;
 
 void print(const Type *type, std::string &out);
+void printNumeric(const Type *type, ScalarKind kind, std::string &out);
 
 void printArguments(llvm::ArrayRef<TemplateArg> args, std::string &out) {
   if (args.empty())
@@ -75,16 +76,20 @@ void printArguments(llvm::ArrayRef<TemplateArg> args, std::string &out) {
       out += ", ";
     if (arg.isValue)
       out += std::to_string(arg.value);
+    else if (arg.type->promotedFrom)
+      printNumeric(arg.type, *arg.type->promotedFrom, out);
     else
       print(arg.type, out);
+    if (arg.type->isReference)
+      out += " &";
   }
   out += '>';
 }
 
-void printNumeric(const Type *type, std::string &out) {
+void printNumeric(const Type *type, ScalarKind kind, std::string &out) {
   if (type->norm != Norm::None)
     out += type->norm == Norm::SNorm ? "snorm " : "unorm ";
-  out += type->isEnum() ? qualifiedName(*type->enumDecl) : spelling(type->scalar).str();
+  out += type->isEnum() ? qualifiedName(*type->enumDecl) : spelling(kind).str();
   if (type->isMatrix())
     out += std::to_string(type->rows) + 'x';
   if (!type->isScalar())
@@ -104,7 +109,7 @@ void print(const Type *type, std::string &out) {
   case TypeKind::Dependent: out += "a dependent type"; break;
   case TypeKind::Scalar:
   case TypeKind::Vector:
-  case TypeKind::Matrix: printNumeric(type, out); break;
+  case TypeKind::Matrix: printNumeric(type, type->scalar, out); break;
   case TypeKind::Array:
     print(type->innermost(), out);
     for (; type->isArray(); type = type->element)

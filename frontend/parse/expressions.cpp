@@ -124,7 +124,9 @@ const Expr *Parser::parseParenthesized() {
     return parsePostfix(inner);
   if (at(Tok::LBrace))
     return fail("a braced list cannot be cast; initialize a variable with it");
-  return wrote(Form::Cast, open, sema.conversions.makeCast(type, parseUnary(), open.loc));
+  const Expr *cast = wrote(Form::Cast, open, sema.conversions.makeCast(type, parseUnary(), open.loc));
+  mode.written.isCastToConst = type && type->isConst;
+  return cast;
 }
 
 const Expr *Parser::parseSizeOf() {

@@ -258,7 +258,7 @@ private:
   // expressions.cpp
   /// Notes how `expr` was written, and returns it.
   const Expr *wrote(Written::Form form, const Token &op, const Expr *expr) {
-    mode.written = {form, false, op.kind, op.loc};
+    mode.written = {.form = form, .op = op.kind, .loc = op.loc};
     return expr;
   }
   /// One that is no part of another.

@@ -77,7 +77,8 @@ Attributes::Attributes(Sema &sema)
 
 Variables::Variables(Sema &sema)
     : context(sema.context), options(sema.options), report(sema.report), scopes(sema.scopes),
-      types(sema.types), nodes(sema.nodes), initializers(sema.initializers), attributes(sema.attributes) {}
+      types(sema.types), nodes(sema.nodes), literals(sema.literals), initializers(sema.initializers),
+      attributes(sema.attributes) {}
 
 Records::Records(Sema &sema)
     : context(sema.context), options(sema.options), mode(sema.mode), report(sema.report), scopes(sema.scopes),

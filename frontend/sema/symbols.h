@@ -251,6 +251,7 @@ struct Written {
   bool isParenthesized = false;
   /// Its operator.
   lex::Tok op = lex::Tok::Eof;
+  bool isCastToConst = false;
   Loc loc;
 };
 

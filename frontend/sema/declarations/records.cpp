@@ -215,6 +215,7 @@ void Records::declareEnumerator(Enum &owner, Identifier *ident, Loc loc, const E
   auto *enumerator = scopes.makeDecl<Enumerator>(ident->name, loc);
   enumerator->type = mode.isDryRun ? nullptr : owner.type;
   enumerator->value = convertScalar({.integer = value}, ScalarKind::Int64, owner.type->scalar).integer;
+  owner.greatest = std::max(owner.greatest, enumerator->value);
   ScalarKind kind = init                   ? init->type->scalar
                     : owner.lastEnumerator ? owner.lastEnumerator->ownKind
                                            : ScalarKind::Int;

@@ -4,6 +4,7 @@
 #include "frontend/intrinsics/lookup.h"
 #include "frontend/sema/declarations/attributes.h"
 #include "frontend/sema/expressions/initializers.h"
+#include "frontend/sema/expressions/literals.h"
 #include "frontend/sema/expressions/nodes.h"
 #include "frontend/sema/names/scopes.h"
 #include "frontend/sema/reporter.h"
@@ -98,9 +99,9 @@ VarDecl *Variables::declareVariable(const Declaration &declaration) {
 }
 
 const Type *Variables::deduceAuto(const Expr *value, Loc loc) {
-  const Type *type = types.typeOf(value, {});
-  if (!type)
+  if (!value)
     return nullptr;
+  const Type *type = literals.settleLiteral(value)->type;
   if (type->isString() || intrinsics::isObject(type, intrinsics::ObjectKind::HeapResource) ||
       intrinsics::isObject(type, intrinsics::ObjectKind::HeapSampler))
     return report.error(loc, "a variable cannot take " + quote(type) +

@@ -7,6 +7,7 @@ namespace hlslc::sema {
 
 class Attributes;
 class Initializers;
+class Literals;
 class Nodes;
 class Reporter;
 class Scopes;
@@ -38,6 +39,7 @@ private:
   Scopes &scopes;
   Types &types;
   Nodes &nodes;
+  Literals &literals;
   Initializers &initializers;
   Attributes &attributes;
 };

@@ -53,8 +53,9 @@ int swizzleLetter(char letter) {
 }
 
 const Type *swizzleType(Context &context, const Type *whole, unsigned count) {
-  return context.promotedLike(
-      count == 1 ? context.scalarType(whole->scalar) : context.vectorType(whole->scalar, count), whole);
+  return context.promotedLike(count == 1 ? context.scalarType(whole->scalar)
+                                         : asComposed(context, context.vectorType(whole->scalar, count)),
+                              whole);
 }
 
 } // namespace

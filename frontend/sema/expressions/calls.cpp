@@ -184,7 +184,7 @@ const Expr *Calls::builtinCallNode(const intrinsics::Call &call, const CallSite 
     return nodes.makeConstant(call.result, *call.folded, site.name.loc);
   const Type *result = call.result;
   if (!site.object)
-    result = conversions.promotedLikeOperands(result, site.args);
+    result = conversions.promotedLikeOperands(asComposed(context, result), site.args);
   else if (!site.object->type->args.empty())
     result = context.promotedLike(result, site.object->type->args.front().type);
   auto *node = nodes.makeExpr<BuiltinCallExpr>(result, site.name.loc);

@@ -65,7 +65,12 @@ const Type *Operators::conditionalType(const Type *condition, const Type *a, con
   }
   if (shape->isEnum() && sameType(a, b))
     return a->canonical;
-  return context.withScalar(shape, commonKind(operandKind(a, b), operandKind(b, a)));
+  // The result has the simplest shape of its size.
+  TypeKind kind = shape->components() == 1 ? TypeKind::Scalar
+                  : shape->rows == 1       ? TypeKind::Vector
+                                           : TypeKind::Matrix;
+  ScalarKind scalar = commonKind(operandKind(a, b), operandKind(b, a));
+  return asComposed(context, context.numericType(kind, scalar, shape->rows, shape->columns));
 }
 
 const Expr *Operators::makeConditional(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse,

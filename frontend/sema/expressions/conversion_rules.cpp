@@ -101,10 +101,16 @@ const Type *commonShape(const Type *a, const Type *b) {
   return shapeConverts(b, a) ? a : shapeConverts(a, b) ? b : nullptr;
 }
 
+const Type *asComposed(Context &context, const Type *type) {
+  bool changes = type->scalar == ScalarKind::Half && (type->isVector() || type->isMatrix());
+  return changes ? context.withScalar(type, ScalarKind::Float) : type;
+}
+
 ScalarKind operandKind(const Type *type, const Type *other) {
-  bool adapts = type->isEnum() && !other->isEnum() && !other->isLiteral() && bitWidth(type->scalar) <= 32 &&
-                !isUnsigned(type->scalar) && other->scalar != ScalarKind::Bool;
-  return adapts ? other->scalar : type->scalar;
+  if (!type->isEnum() || other->isEnum() || bitWidth(type->scalar) > 32 ||
+      type->enumDecl->greatest > INT32_MAX)
+    return type->scalar;
+  return other->isLiteral() || other->scalar == ScalarKind::Bool ? ScalarKind::Int : other->scalar;
 }
 
 } // namespace hlslc::sema

@@ -23,7 +23,10 @@ uint64_t conversionCost(const Type *from, const Type *to);
 bool isDerivedFrom(const StructDecl *derived, const StructDecl *base);
 /// The shape in which two numeric operands meet, or null.
 const Type *commonShape(const Type *a, const Type *b);
-/// An enum has no width of its own in arithmetic, unless it is wider than an int.
+/// Where DXC puts a vector or matrix type together, for a swizzle, a `?:` or an intrinsic, a 32-bit `half`
+/// becomes `float`. Overloads see that.
+const Type *asComposed(Context &context, const Type *type);
+/// An enum has no type of its own in arithmetic, unless an int cannot hold it.
 ScalarKind operandKind(const Type *type, const Type *other);
 
 } // namespace hlslc::sema

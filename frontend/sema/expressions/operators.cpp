@@ -80,6 +80,10 @@ const Expr *Operators::makeUnary(Tok op, const Expr *operand, Loc loc) {
       return *call;
   if (!checkOperand(operand, op == Tok::Tilde, loc))
     return nullptr;
+  // The complement of some flags is flags of the same enum.
+  if (const Type *flags = operand->type->canonical; flags->isEnum() && op != Tok::Exclaim)
+    return conversions.convertKind(
+        makeUnary(op, conversions.convertKind(operand, context.scalarType(flags->scalar)), loc), flags);
   ScalarKind kind = operand->type->scalar;
   kind = op == Tok::Exclaim ? ScalarKind::Bool : kind == ScalarKind::Bool ? ScalarKind::Int : kind;
   const Type *type = context.promotedLike(context.withScalar(operand->type, kind), operand->type);
@@ -237,7 +241,10 @@ const Expr *Operators::makeArithmetic(BinaryOp op, const Expr *lhs, const Expr *
   if (!kind)
     return nullptr;
   const Type *shape = commonShape(lhs->type, rhs->type);
-  const Type *type = context.withScalar(shape ? shape : lhs->type, *kind);
+  shape = shape ? shape : lhs->type;
+  const Type *type = context.withScalar(shape, *kind);
+  if (shape->scalar != *kind)
+    type = asComposed(context, type);
   // Two values of one enum give another, and may be scoped.
   if (lhs->type->isEnum() && sameType(lhs->type, rhs->type)) {
     const Expr *result =

@@ -75,47 +75,52 @@ public:
     return decl;
   }
 
+  // Where the parser is.
+  /// The innermost namespace, struct, enum or function.
+  const Decl *currentOwner() const;
+  Record *currentRecord() const;
+  Environment currentEnvironment() const;
   void enterBlock();
   void enterScope(const Decl *owner);
   void enterQualifier(const Decl *qualifier);
+  void enterFunction(Function &function);
+  void enterRecord(const Record &record);
+  void enterTemplateParameters();
+  /// Goes out to the innermost namespace.
+  void leaveForNamespace();
+
+  // Declaring, in scopes.cpp.
+  /// Binds the name, whatever else has it.
+  void bind(Identifier *ident, Decl *decl);
+  /// Binds the name, or reports that it clashes.
+  bool declare(Identifier *ident, Decl *decl);
+  /// In a scope that need not be open. Returns what has the name there already, which then stays.
+  const Decl *declareMember(const Decl *owner, Identifier *ident, Decl *member);
+  void bindArgument(const TemplateParam &param, TemplateArg arg);
+  const Namespace *declareNamespace(Identifier *ident, Loc loc);
+  void declareNamespaceAlias(Identifier *ident, Loc loc, const Name &target);
+  void useNamespace(const Name &name);
+  void useDeclaration(const Name &name);
+  /// DXC puts the members of a namespace's constant buffers in the file scope, so they are found from there
+  /// too, if nothing else has the name.
+  void exposeAtFileScope(Identifier *ident, VarDecl *member);
+  void reportRedefinition(StringRef name, Loc loc, const Decl *previous);
+
+  // Finding, in lookup.cpp and suggestions.cpp.
   Binding *lookup(Identifier *ident);
   /// As before `::` and after `struct`, where variables and functions hide nothing.
   Binding *lookupTypeOrNamespace(Identifier *ident);
   Binding *lookupIn(const Decl *owner, Identifier *ident);
   Binding *lookupHere(Identifier *ident);
-  /// The innermost namespace, struct, enum or function.
-  const Decl *currentOwner() const;
-  Record *currentRecord() const;
-  const Namespace *declareNamespace(Identifier *ident, Loc loc);
-  void declareNamespaceAlias(Identifier *ident, Loc loc, const Name &target);
-  void useNamespace(const Name &name);
-  void useDeclaration(const Name &name);
+  /// Adds the overloads that the namespaces of the arguments' types have.
+  Binding *addAssociatedFunctions(const Name &name, ArrayRef<const Expr *> args);
+  /// Drops the meanings of the name that cannot stand before `::`.
+  void keepQualifiers(Name &name);
+  /// Whether the name has two meanings, which is then reported.
+  bool reportAmbiguity(const Name &name);
   std::nullptr_t reportUndeclared(const Name &name, StringRef what);
   /// The end of a message: the nearest name to `written` of those that fit, if any is near.
   std::string suggest(StringRef written, llvm::function_ref<bool(Identifier *)> fits);
-  void enterTemplateParameters();
-  Environment currentEnvironment() const;
-  /// Binds the name, whatever else has it.
-  void bind(Identifier *ident, Decl *decl);
-  /// Binds the name, or reports that it clashes.
-  bool declare(Identifier *ident, Decl *decl);
-  void reportRedefinition(StringRef name, Loc loc, const Decl *previous);
-  /// Whether the name has two meanings, which is then reported.
-  bool reportAmbiguity(const Name &name);
-  void bindArgument(const TemplateParam &param, TemplateArg arg);
-  /// Adds the overloads that the namespaces of the arguments' types have.
-  Binding *addAssociatedFunctions(const Name &name, ArrayRef<const Expr *> args);
-  void enterFunction(Function &function);
-  void enterRecord(const Record &record);
-  /// Goes out to the innermost namespace.
-  void leaveForNamespace();
-  /// In a scope that need not be open. Returns what has the name there already, which then stays.
-  const Decl *declareMember(const Decl *owner, Identifier *ident, Decl *member);
-  /// DXC puts the members of a namespace's constant buffers in the file scope, so they are found from there
-  /// too, if nothing else has the name.
-  void exposeAtFileScope(Identifier *ident, VarDecl *member);
-  /// Drops the meanings of the name that cannot stand before `::`.
-  void keepQualifiers(Name &name);
 
 private:
   struct Local {

@@ -13,7 +13,8 @@ bool deduceCompound(Context &context, const Type *pattern, const Type *actual, D
   auto size = [&](unsigned value) {
     return TemplateArg::ofValue(context.scalarType(ScalarKind::Int), value);
   };
-  TemplateArg component = TemplateArg::ofType(context.scalarType(actual->scalar));
+  TemplateArg component =
+      TemplateArg::ofType(context.promotedLike(context.scalarType(actual->scalar), actual));
   switch (form) {
   case Pattern::Vector:
     return actual->isVector() &&

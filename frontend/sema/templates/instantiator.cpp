@@ -177,8 +177,7 @@ bool Instantiator::matchesPartial(const Template &partial, ArrayRef<TemplateArg>
           (written.isValue
                ? convertScalar({.integer = written.value}, ScalarKind::Int64, actual.type->scalar).integer ==
                      actual.value
-               : sameType(written.type, actual.type) && written.type->isConst == actual.type->isConst &&
-                     written.type->isReference == actual.type->isReference);
+               : asArgument(context, written.type, written.type->isConst) == actual.type);
   }
 
   return matches;
@@ -321,7 +320,8 @@ Function *Instantiator::deduceCall(Template &owner, const Name &name, ArrayRef<c
   auto deduceFrom = [&](const Type *pattern, const Type *type) {
     if (!mentionsParameterFrom(pattern, name.args.size()))
       return true;
-    return deduce(context, TemplateArg::ofType(pattern), TemplateArg::ofType(type->canonical), args);
+    return deduce(context, TemplateArg::ofType(pattern),
+                  TemplateArg::ofType(context.promotedLike(type->canonical, type)), args);
   };
   // A literal says what a parameter is only if no other argument does.
   for (auto [pattern, type] : llvm::zip(owner.pattern, argumentTypes))

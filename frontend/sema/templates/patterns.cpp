@@ -11,7 +11,7 @@ const Type *makePattern(Context &context, Pattern form, uint32_t index, ArrayRef
 }
 
 const Type *asArgument(Context &context, const Type *type, bool isConst) {
-  const Type *plain = context.withConst(type->canonical, isConst);
+  const Type *plain = context.withConst(context.promotedLike(type->canonical, type), isConst);
   if (!type->isReference)
     return plain;
   Type reference = *plain;

@@ -22,7 +22,7 @@ inline bool anyDependent(llvm::ArrayRef<TemplateArg> args) {
 
 const Type *makePattern(Context &context, Pattern form, uint32_t index, ArrayRef<TemplateArg> args,
                         const intrinsics::ObjectInfo *object = nullptr);
-/// What a template keeps of a type: whether it is const or a reference, and no other qualifier.
+/// What a template keeps of a type: whether it is const, a reference or promoted, and no other qualifier.
 const Type *asArgument(Context &context, const Type *type, bool isConst);
 const Type *opaqueType(Context &context);
 const Type *dependentArrayOf(Context &context, const Type *element, TemplateArg count);

@@ -60,3 +60,58 @@ float first(float values[]) { return values[0]; }
   float three[3] = {1, 2, 3};
   Out[0] = first(three); //! error needs a size
 }
+
+//! case decltype keeps what was declared, and gives a reference for any other lvalue
+template <typename T> struct Traits { static const int value = 0; };
+template <typename T> struct Traits<const T> { static const int value = 1; };
+template <typename T, int N> struct Traits<vector<T, N> > { static const int value = 2; };
+template <typename T> T any_value();
+struct Limits { static const uint lanes = 32; float3 extent; };
+float gain;
+[numthreads(1, 1, 1)] void main() {
+  const Limits limits = (Limits)0;
+  float3 rows[2];
+  Out[0] = Traits<__decltype(Limits::lanes)>::value;                //! expect u0 int 1
+  Out[1] = Traits<__decltype(any_value<Limits>().lanes)>::value;    //! expect u0 int 0
+  Out[2] = Traits<__decltype(limits.extent)>::value;                //! expect u0 int 2
+  Out[3] = Traits<__decltype((limits.extent))>::value;              //! expect u0 int 0
+  Out[4] = Traits<__decltype(gain)>::value;                         //! expect u0 int 1
+  Out[5] = Traits<__decltype(gain < 1)>::value;                     //! expect u0 int 1
+  Out[6] = Traits<__decltype(any_value<const int>())>::value;       //! expect u0 int 0
+  Out[7] = Same<__decltype(rows[0]), float3>::value;                //! expect u0 int 0
+  Out[8] = Same<__decltype(rows[0]), __decltype(++rows[1])>::value; //! expect u0 int 1
+  Out[9] = Same<__decltype(rows[0] + 1), float3>::value;            //! expect u0 int 1
+}
+
+//! case an enum takes the type of the other operand, and keeps its own under a unary operator
+//! u0 int 3 0 0
+enum Channels : uint { Red = 1, Green = 2 };
+[numthreads(1, 1, 1)] void main() {
+  Channels set = (Channels)Out[0];
+  Out[1] = set - 4 < 0;
+  set = set & ~Green;
+  Out[2] = set;
+}
+//! expect u0 int 3 1 1
+
+//! case overloads see the types that DXC composes
+int pick(half2 v) { return 1; }
+int pick(float2 v) { return 2; }
+[numthreads(1, 1, 1)] void main() {
+  half2 h = Out[0];
+  float1 one = Out[0];
+  h.yx = half2(5, 6);
+  HAS_TYPE(h.x > 0 ? one : one, float);
+  Out[0] = pick(h * 2) * 1000 + pick(h.yx) * 100 + pick(abs(h)) * 10 + pick(h.x > 0 ? h : h);
+  Out[1] = h.x;
+}
+//! u0 int 0 0
+//! expect u0 int 1222 6
+
+//! case a promoted type is a template argument of its own
+//! flags -T cs_6_2 -enable-16bit-types
+template <typename T> struct Tag { static const int value = 0; };
+template <> struct Tag<half> { static const int value = 1; };
+template <> struct Tag<min16float> { static const int value = 2; };
+template <typename T, int N> int tagOf(vector<T, N> v) { return Tag<T>::value; }
+[numthreads(1, 1, 1)] void main() { Out[0] = tagOf((half2)0) * 10 + tagOf((min16float2)0); } //! expect u0 int 12
