@@ -21,15 +21,15 @@ std::string listOf(const Operands &operands) {
 /// Applies `compute` to each component of up to three operands; a scalar operand serves every component.
 /// `$0`, `$1` and `$2` in `pattern` stand for the operands.
 Expression componentwise(const Type *type, llvm::StringRef pattern, const Operands &operands,
-                         const Scalars &compute, int64_t bound = floatLimit) {
+                         const Scalars &compute, int64_t bound = MaxFloat) {
   std::string text;
   for (size_t at = 0; at < pattern.size(); ++at)
     text += pattern[at] == '$' ? operands[pattern[++at] - '0'].text : std::string(1, pattern[at]);
   return {type, text,
-          [=](State &state) {
+          [=](Thread &thread) {
             Value values[3] = {{0}, {0}, {0}}, result;
             for (auto [value, operand] : llvm::zip(values, operands))
-              value = operand.evaluate(state);
+              value = operand.evaluate(thread);
             for (size_t i = 0; i < type->leaves.size(); ++i) {
               const auto at = [&](const Value &value) { return value[value.size() == 1 ? 0 : i]; };
               result.push_back(wrap(type->leaves[i], compute(at(values[0]), at(values[1]), at(values[2]))));
@@ -41,16 +41,16 @@ Expression componentwise(const Type *type, llvm::StringRef pattern, const Operan
 
 /// The operands' scalars, one after another.
 Expression concatenate(const Type *type, std::string text, const Operands &operands) {
-  return {type, std::move(text), [=](State &state) {
+  return {type, std::move(text), [=](Thread &thread) {
             Value result;
             for (const Expression &operand : operands)
-              llvm::append_range(result, operand.evaluate(state));
+              llvm::append_range(result, operand.evaluate(thread));
             return result;
           }};
 }
 
 Access fixedAccess(const Type *type, std::string text, const std::vector<size_t> &positions) {
-  return {type, std::move(text), [=](State &) { return positions; }};
+  return {type, std::move(text), [=](Thread &) { return positions; }};
 }
 
 std::vector<size_t> positionsFrom(size_t first, const Type *type) {
@@ -72,7 +72,7 @@ std::string literalText(const Type *scalar, int64_t value) {
 }
 
 Expression constant(const Type *scalar, int64_t value) {
-  return {scalar, literalText(scalar, value), [=](State &) { return Value{value}; },
+  return {scalar, literalText(scalar, value), [=](Thread &) { return Value{value}; },
           isFloat(scalar->kind) ? std::abs(value) : 0};
 }
 
@@ -85,15 +85,15 @@ int64_t floorQuarter(int64_t value) { return value >> 2; }
 
 Expression Expressions::read(const Variable &variable) {
   return {variable.type, variable.text,
-          [slot = variable.slot](State &state) { return state.variables[slot]; }};
+          [slot = variable.slot](Thread &thread) { return thread.variables[slot]; }};
 }
 
 Expression Expressions::apply(const Expression &whole, const Access &access) {
   return {access.type, whole.text + access.text,
-          [=](State &state) {
-            const Value value = whole.evaluate(state);
+          [=](Thread &thread) {
+            const Value value = whole.evaluate(thread);
             Value part;
-            for (size_t position : access.select(state))
+            for (size_t position : access.select(thread))
               part.push_back(value[position]);
             return part;
           },
@@ -101,7 +101,7 @@ Expression Expressions::apply(const Expression &whole, const Access &access) {
 }
 
 Expression Expressions::index(unsigned count, unsigned depth) {
-  const Type *type = context.vector(Kind::Uint);
+  const Type *type = draft.vector(Kind::Uint);
   return componentwise(type, fmt::format("($0 % {}u)", count), {any(type, depth)},
                        [=](int64_t a, int64_t, int64_t) { return a % count; });
 }
@@ -109,9 +109,9 @@ Expression Expressions::index(unsigned count, unsigned depth) {
 Access Expressions::swizzle(const Type *type, unsigned width, bool mayRepeat) {
   std::string text = ".";
   std::vector<size_t> positions;
-  const bool fromOne = context.oneIn(2);
+  const bool fromOne = draft.oneIn(2);
   while (positions.size() < width) {
-    const size_t at = context.below(type->leaves.size());
+    const size_t at = draft.below(type->leaves.size());
     if (!mayRepeat && llvm::is_contained(positions, at))
       continue;
     positions.push_back(at);
@@ -121,21 +121,22 @@ Access Expressions::swizzle(const Type *type, unsigned width, bool mayRepeat) {
     else
       text += (fromOne ? "rgba" : "xyzw")[at];
   }
-  return fixedAccess(context.vector(type->kind, width), text, positions);
+  return fixedAccess(draft.vector(type->kind, width), text, positions);
 }
 
 Access Expressions::step(const Type *type, unsigned depth) {
-  if (type->isNumeric() && context.oneIn(2))
-    return swizzle(type, 1 + context.below(std::min<size_t>(type->leaves.size(), 4)), false);
+  if (type->isNumeric() && draft.oneIn(2))
+    return swizzle(type, 1 + draft.below(std::min<size_t>(type->leaves.size(), 4)), false);
   // The row of such a matrix is a vector of one, which `&&`, `?:` and atomics refuse.
   const char *close = type->form == Type::Matrix && type->columns == 1 ? "][0]" : "]";
-  if (type->form != Type::Struct && depth > 0 && context.oneIn(2)) {
+  if (type->form != Type::Struct && depth > 0 && draft.oneIn(2)) {
     const Expression at = index(type->parts.size(), depth - 1);
     const Type *part = type->parts[0];
-    return {part, "[" + at.text + close,
-            [=](State &state) { return positionsFrom(at.evaluate(state)[0] * part->leaves.size(), part); }};
+    return {part, "[" + at.text + close, [=](Thread &thread) {
+              return positionsFrom(at.evaluate(thread)[0] * part->leaves.size(), part);
+            }};
   }
-  const unsigned part = context.below(type->parts.size());
+  const unsigned part = draft.below(type->parts.size());
   size_t first = 0;
   for (unsigned earlier = 0; earlier < part; ++earlier)
     first += type->parts[earlier]->leaves.size();
@@ -145,15 +146,20 @@ Access Expressions::step(const Type *type, unsigned depth) {
 }
 
 Access Expressions::access(const Type *type, unsigned depth, bool mustBeNumeric) {
-  if (type->form == Type::Scalar || ((type->isNumeric() || !mustBeNumeric) && context.oneIn(3)))
-    return fixedAccess(type, "", positionsFrom(0, type));
+  if (type->form == Type::Scalar || ((type->isNumeric() || !mustBeNumeric) && draft.oneIn(3)))
+    return whole(type);
   const Access outer = step(type, depth);
   if (type->isNumeric() && outer.text[0] == '.')
     return outer;
-  const Access inner = access(outer.type, depth, mustBeNumeric);
-  return {inner.type, outer.text + inner.text, [=](State &state) {
-            const std::vector<size_t> whole = outer.select(state);
-            std::vector<size_t> positions = inner.select(state);
+  return chain(outer, access(outer.type, depth, mustBeNumeric));
+}
+
+Access Expressions::whole(const Type *type) { return fixedAccess(type, "", positionsFrom(0, type)); }
+
+Access Expressions::chain(const Access &outer, const Access &inner) {
+  return {inner.type, outer.text + inner.text, [=](Thread &thread) {
+            const std::vector<size_t> whole = outer.select(thread);
+            std::vector<size_t> positions = inner.select(thread);
             for (size_t &position : positions)
               position = whole[position];
             return positions;
@@ -162,9 +168,9 @@ Access Expressions::access(const Type *type, unsigned depth, bool mustBeNumeric)
 
 Expression Expressions::fromVariable(const Type *type, unsigned depth) {
   // Recent variables are the likeliest, so that values flow from one statement to the next.
-  const size_t count = context.scope.size();
+  const size_t count = draft.scope.size();
   const Variable variable =
-      context.scope[count - 1 - context.below(context.oneIn(2) ? count : std::min<size_t>(count, 4))];
+      draft.scope[count - 1 - draft.below(draft.oneIn(2) ? count : std::min<size_t>(count, 4))];
   const Expression part = apply(read(variable), access(variable.type, depth, true));
   return reshape(convert(part, type->kind), type);
 }
@@ -172,11 +178,11 @@ Expression Expressions::fromVariable(const Type *type, unsigned depth) {
 // Conversions.
 
 Expression Expressions::settle(Expression value) {
-  if (value.bound <= floatLimit || !value.type->isNumeric() || !isFloat(value.type->kind))
+  if (value.bound <= MaxFloat || !value.type->isNumeric() || !isFloat(value.type->kind))
     return value;
-  const Type *scalar = context.vector(value.type->kind);
+  const Type *scalar = draft.vector(value.type->kind);
   return componentwise(value.type, "clamp($0, $1, $2)",
-                       {value, constant(scalar, -floatLimit), constant(scalar, floatLimit)},
+                       {value, constant(scalar, -MaxFloat), constant(scalar, MaxFloat)},
                        [](int64_t a, int64_t low, int64_t high) { return std::clamp(a, low, high); });
 }
 
@@ -186,17 +192,17 @@ Expression Expressions::convert(Expression value, Kind kind, bool isImplicit) {
     return value;
   // A conversion between integers and floats is defined, and exact, only within range.
   if (isInteger(from) && isFloat(kind))
-    value = componentwise(value.type, "($0 & $1)", {value, constant(context.vector(from), 63)},
+    value = componentwise(value.type, "($0 & $1)", {value, constant(draft.vector(from), 63)},
                           [](int64_t a, int64_t mask, int64_t) { return a & mask; });
   if (isFloat(from) && bitsOf(kind) == 16)
     value = settle(value);
   if (isFloat(from) && isUnsigned(kind))
     value = componentwise(value.type, "abs($0)", {value},
                           [](int64_t a, int64_t, int64_t) { return std::abs(a); });
-  const Type *type = context.withKind(value.type, kind);
+  const Type *type = draft.withKind(value.type, kind);
   return componentwise(
       type, isImplicit ? "$0" : "((" + type->name + ")$0)", {value},
-      [](int64_t a, int64_t, int64_t) { return a; }, isFloat(from) ? value.bound : floatLimit);
+      [](int64_t a, int64_t, int64_t) { return a; }, isFloat(from) ? value.bound : MaxFloat);
 }
 
 Expression Expressions::reshape(const Expression &value, const Type *type) {
@@ -219,9 +225,9 @@ Expression Expressions::reshape(const Expression &value, const Type *type) {
 }
 
 Expression Expressions::assignable(const Type *type, unsigned depth) {
-  if (!type->isNumeric() || !context.oneIn(4))
+  if (!type->isNumeric() || !draft.oneIn(4))
     return storable(type, depth);
-  return convert(storable(context.withKind(type, context.pick(context.kinds)), depth), type->kind, true);
+  return convert(storable(draft.withKind(type, draft.pick(draft.kinds)), depth), type->kind, true);
 }
 
 // Values of any type.
@@ -230,16 +236,16 @@ Expression Expressions::literal(const Type *type) {
   if (type->form != Type::Scalar) {
     Operands parts;
     for (Kind kind : type->leaves)
-      parts.push_back(literal(context.vector(kind)));
+      parts.push_back(literal(draft.vector(kind)));
     return concatenate(
         type, type->isNumeric() ? type->name + "(" + listOf(parts) + ")" : "{" + listOf(parts) + "}", parts);
   }
-  int64_t value = static_cast<int64_t>(context.below(type->kind == Kind::Bool ? 2 : 12)) -
+  int64_t value = static_cast<int64_t>(draft.below(type->kind == Kind::Bool ? 2 : 12)) -
                   (type->kind == Kind::Bool ? 0 : 3);
-  if (isInteger(type->kind) && context.oneIn(3)) {
+  if (isInteger(type->kind) && draft.oneIn(3)) {
     // Powers of two and their neighbours are what peepholes look for.
-    const uint64_t power = uint64_t{1} << context.below(bitsOf(type->kind));
-    value = context.oneIn(3) ? context.bits() : power - context.below(2);
+    const uint64_t power = uint64_t{1} << draft.below(bitsOf(type->kind));
+    value = draft.oneIn(3) ? draft.bits() : power - draft.below(2);
   }
   return constant(type, wrap(type->kind, value));
 }
@@ -247,14 +253,14 @@ Expression Expressions::literal(const Type *type) {
 Expression Expressions::construct(const Type *type, unsigned depth) {
   Operands parts;
   for (size_t left = type->leaves.size(); left > 0; left -= parts.back().type->columns) {
-    const unsigned width = left > 4 ? 4 : 1 + context.below(left);
-    parts.push_back(storable(context.vector(type->kind, width), depth));
+    const unsigned width = left > 4 ? 4 : 1 + draft.below(left);
+    parts.push_back(storable(draft.vector(type->kind, width), depth));
   }
   return concatenate(type, type->name + "(" + listOf(parts) + ")", parts);
 }
 
 Expression Expressions::initializer(const Type *type, unsigned depth) {
-  if (type->isNumeric() || context.oneIn(3))
+  if (type->isNumeric() || draft.oneIn(3))
     return assignable(type, depth);
   Operands parts;
   for (const Type *part : type->parts)
@@ -266,8 +272,8 @@ Expression Expressions::choose(const Type *type, unsigned depth) {
   // As in DXC, `?:` makes a vector of a matrix that has one row or one column.
   if (type->form == Type::Matrix && (type->rows == 1 || type->columns == 1))
     return construct(type, depth / 2);
-  const bool eachComponent = type->form == Type::Vector && context.oneIn(2);
-  const Operands operands{any(context.vector(Kind::Bool, eachComponent ? type->columns : 1), depth),
+  const bool eachComponent = type->form == Type::Vector && draft.oneIn(2);
+  const Operands operands{any(draft.vector(Kind::Bool, eachComponent ? type->columns : 1), depth),
                           any(type, depth), any(type, depth)};
   return componentwise(
       type, eachComponent ? "select($0, $1, $2)" : "($0 ? $1 : $2)", operands,
@@ -279,13 +285,15 @@ Expression Expressions::call(const Function &callee, unsigned depth) {
   Operands arguments;
   for (const auto &[parameter, passing] : callee.parameters)
     arguments.push_back(storable(parameter.type, depth));
-  return {callee.result, callee.name + "(" + listOf(arguments) + ")",
-          [&callee, arguments](State &state) { return callee.call(arguments, state); }};
+  return {callee.result, callee.name + "(" + listOf(arguments) + ")", [&callee, arguments](Thread &thread) {
+            callee.call(arguments, {&thread});
+            return thread.returned;
+          }};
 }
 
 Expression Expressions::aggregate(const Type *type, unsigned depth) {
   for (unsigned attempt = 0; attempt < 12; ++attempt) {
-    const Variable variable = context.pick(context.scope);
+    const Variable variable = draft.pick(draft.scope);
     if (variable.type->leaves.size() < type->leaves.size() || variable.type->isNumeric())
       continue;
     if (const Access path = access(variable.type, 0, false); path.type == type)
@@ -296,17 +304,17 @@ Expression Expressions::aggregate(const Type *type, unsigned depth) {
 }
 
 Expression Expressions::any(const Type *type, unsigned depth) {
-  if (const Function *callee = depth > 0 && context.oneIn(3) ? context.pickCallee(type, true) : nullptr)
+  if (const Function *callee = depth > 0 && draft.oneIn(3) ? draft.pickCallee(type, true) : nullptr)
     return call(*callee, depth - 1);
   if (!type->isNumeric())
     return aggregate(type, depth / 2);
-  if (depth == 0 || context.oneIn(6))
-    return context.oneIn(4) ? literal(type) : fromVariable(type, depth);
+  if (depth == 0 || draft.oneIn(6))
+    return draft.oneIn(4) ? literal(type) : fromVariable(type, depth);
   --depth;
-  switch (context.below(12)) {
+  switch (draft.below(12)) {
   case 0: return choose(type, depth);
   case 1: return construct(type, depth / 2);
-  case 2: return reshape(convert(any(context.anyNumericType(), depth), type->kind), type);
+  case 2: return reshape(convert(any(draft.anyNumericType(), depth), type->kind), type);
   case 3:
   case 4:
     if (type->kind == Kind::Float || type->kind == Kind::Int || type->kind == Kind::Uint)
@@ -321,34 +329,34 @@ Expression Expressions::any(const Type *type, unsigned depth) {
 
 /// The tests for NaN and infinity, which fast math must leave alone.
 Expression Expressions::classify(const Type *type, unsigned depth) {
-  constexpr uint32_t exponent = 0x7f800000;
-  constexpr const char *names[] = {"isnan", "isinf", "isfinite"};
-  const unsigned which = context.below(std::size(names));
-  const Type *bits = context.withKind(type, Kind::Uint);
+  constexpr uint32_t Exponent = 0x7f800000;
+  constexpr const char *Names[] = {"isnan", "isinf", "isfinite"};
+  const unsigned which = draft.below(std::size(Names));
+  const Type *bits = draft.withKind(type, Kind::Uint);
   // The lowest bit of the exponent is left to chance.
-  return componentwise(type, fmt::format("{}(asfloat(($0 << 22) | 0x7f000000u))", names[which]),
+  return componentwise(type, fmt::format("{}(asfloat(($0 << 22) | 0x7f000000u))", Names[which]),
                        {any(bits, depth)}, [=](int64_t a, int64_t, int64_t) {
                          const uint32_t magnitude = (a << 22 | 0x7f000000) & 0x7fffffff;
-                         const bool results[] = {magnitude > exponent, magnitude == exponent,
-                                                 magnitude < exponent};
+                         const bool results[] = {magnitude > Exponent, magnitude == Exponent,
+                                                 magnitude < Exponent};
                          return results[which];
                        });
 }
 
 Expression Expressions::logical(const Type *type, unsigned depth) {
-  if (context.oneIn(12))
+  if (draft.oneIn(12))
     return classify(type, depth);
-  const unsigned choice = context.below(12);
+  const unsigned choice = draft.below(12);
   const bool isScalar = type->form == Type::Scalar;
   if (choice >= 10 && isScalar) {
-    const Expression operand = any(context.anyNumericType(), depth);
-    return {type, (choice == 10 ? "any(" : "all(") + operand.text + ")", [=](State &state) {
-              const Value value = operand.evaluate(state);
+    const Expression operand = any(draft.anyNumericType(), depth);
+    return {type, (choice == 10 ? "any(" : "all(") + operand.text + ")", [=](Thread &thread) {
+              const Value value = operand.evaluate(thread);
               const size_t zeros = llvm::count(value, 0);
               return Value{choice == 10 ? zeros < value.size() : zeros == 0};
             }};
   }
-  const Type *operandType = choice < 6 ? context.withKind(type, context.pick(context.kinds)) : type;
+  const Type *operandType = choice < 6 ? draft.withKind(type, draft.pick(draft.kinds)) : type;
   const Operands operands{any(operandType, depth), any(operandType, depth)};
   const char *const patterns[] = {"($0 < $1)",
                                   "($0 >= $1)",
@@ -369,16 +377,16 @@ Expression Expressions::logical(const Type *type, unsigned depth) {
 
 Expressions::Update Expressions::integerUpdate(const Type *type, unsigned depth) {
   const Kind kind = type->kind;
-  const Type *scalar = context.vector(kind);
-  constexpr const char *symbols[] = {"+", "-", "*", "&", "|", "^", "<<", ">>", "/", "%", "+", "-"};
-  const std::string symbol = context.pick(symbols);
-  const Type *operandType = context.oneIn(4) ? scalar : type;
-  Expression operand = context.oneIn(3) ? literal(operandType) : any(operandType, depth);
+  const Type *scalar = draft.vector(kind);
+  constexpr const char *Symbols[] = {"+", "-", "*", "&", "|", "^", "<<", ">>", "/", "%", "+", "-"};
+  const std::string symbol = draft.pick(Symbols);
+  const Type *operandType = draft.oneIn(4) ? scalar : type;
+  Expression operand = draft.oneIn(3) ? literal(operandType) : any(operandType, depth);
   // Neither 0 nor -1 may divide.
   if (symbol == "/" || symbol == "%")
     operand = componentwise(
-        operandType, context.oneIn(2) ? "(($0 & $1) + $2)" : "($2 + ($1 & $0))",
-        {operand, constant(scalar, 15), constant(scalar, isUnsigned(kind) || context.oneIn(2) ? 1 : -17)},
+        operandType, draft.oneIn(2) ? "(($0 & $1) + $2)" : "($2 + ($1 & $0))",
+        {operand, constant(scalar, 15), constant(scalar, isUnsigned(kind) || draft.oneIn(2) ? 1 : -17)},
         [](int64_t a, int64_t mask, int64_t base) { return (a & mask) + base; });
   return {symbol, operand, [=](int64_t a, int64_t b) -> int64_t {
             const uint64_t x = a, y = b, count = y % bitsOf(kind);
@@ -405,7 +413,7 @@ Expression Expressions::integer(const Type *type, unsigned depth) {
                          [=](int64_t x, int64_t, int64_t) { return compute(static_cast<uint64_t>(x)); });
   };
   const bool isWord = kind == Kind::Uint && type->form != Type::Matrix;
-  switch (context.below(20)) {
+  switch (draft.below(20)) {
   case 0: return unary("(-$0)", [](uint64_t x) { return -x; });
   case 1: return unary("(~$0)", [](uint64_t x) { return ~x; });
   case 2:
@@ -443,7 +451,7 @@ Expression Expressions::floating(const Type *type, unsigned depth) {
         std::max<int64_t>(a.bound, 4));
   };
   // Doubles have only the first few.
-  const unsigned choice = context.below(type->kind == Kind::Double ? 9 : 18);
+  const unsigned choice = draft.below(type->kind == Kind::Double ? 9 : 18);
   switch (choice) {
   case 0: return unary("(-$0)", [](int64_t x) { return -x; });
   case 1: return unary("abs($0)", [](int64_t x) { return std::abs(x); });
@@ -456,7 +464,7 @@ Expression Expressions::floating(const Type *type, unsigned depth) {
   case 14: return unary("fmod($0, 4.0f)", [](int64_t x) { return x % 4; });
   default: break;
   }
-  const Expression b = any(choice < 6 && context.oneIn(4) ? context.vector(type->kind) : type, depth);
+  const Expression b = any(choice < 6 && draft.oneIn(4) ? draft.vector(type->kind) : type, depth);
   const auto binary = [&](const char *pattern, auto compute) {
     return componentwise(
         type, pattern, {a, b}, [=](int64_t x, int64_t y, int64_t) { return compute(x, y); },
@@ -471,43 +479,43 @@ Expression Expressions::floating(const Type *type, unsigned depth) {
   case 16:
     return componentwise(
         type, "lerp($0, $1, $2)", {settle(a), settle(b), literal(type)},
-        [](int64_t x, int64_t y, int64_t t) { return x + t * (y - x); }, 20 * floatLimit);
+        [](int64_t x, int64_t y, int64_t t) { return x + t * (y - x); }, 20 * MaxFloat);
   case 8:
   case 17:
     return componentwise(
         type, choice == 8 ? "($0 * $1 + $2)" : "mad($0, $1, $2)",
         {settle(a), settle(b), storable(type, depth / 2)},
-        [](int64_t x, int64_t y, int64_t z) { return x * y + z; }, floatLimit * (floatLimit + 1));
+        [](int64_t x, int64_t y, int64_t z) { return x * y + z; }, MaxFloat * (MaxFloat + 1));
   default:
     return componentwise(
         type, "($0 * $1)", {settle(a), settle(b)}, [](int64_t x, int64_t y, int64_t) { return x * y; },
-        std::min(a.bound, floatLimit) * std::min(b.bound, floatLimit));
+        std::min(a.bound, MaxFloat) * std::min(b.bound, MaxFloat));
   }
 }
 
 /// dot, mul or transpose.
 Expression Expressions::product(const Type *type, unsigned depth) {
   const Kind kind = type->kind;
-  const unsigned inner = 2 + context.below(3);
+  const unsigned inner = 2 + draft.below(3);
   unsigned rows = type->rows, columns = type->columns;
-  if (type->form == Type::Matrix && (rows == 1 || columns == 1 || context.oneIn(3))) {
+  if (type->form == Type::Matrix && (rows == 1 || columns == 1 || draft.oneIn(3))) {
     std::vector<size_t> positions;
     for (size_t at = 0; at < type->leaves.size(); ++at)
       positions.push_back(at % columns * rows + at / columns);
     Expression transposed =
-        apply(any(context.matrix(kind, columns, rows), depth), fixedAccess(type, ")", positions));
+        apply(any(draft.matrix(kind, columns, rows), depth), fixedAccess(type, ")", positions));
     transposed.text.insert(0, "transpose(");
     return transposed;
   }
-  if (type->form == Type::Vector && context.oneIn(2))
+  if (type->form == Type::Vector && draft.oneIn(2))
     std::swap(rows, columns);
   const Expression left =
-      storable(rows == 1 ? context.vector(kind, inner) : context.matrix(kind, rows, inner), depth);
+      storable(rows == 1 ? draft.vector(kind, inner) : draft.matrix(kind, rows, inner), depth);
   const Expression right =
-      storable(columns == 1 ? context.vector(kind, inner) : context.matrix(kind, inner, columns), depth);
+      storable(columns == 1 ? draft.vector(kind, inner) : draft.matrix(kind, inner, columns), depth);
   return {type, (type->form == Type::Scalar ? "dot(" : "mul(") + listOf({left, right}) + ")",
-          [=](State &state) {
-            const Value a = left.evaluate(state), b = right.evaluate(state);
+          [=](Thread &thread) {
+            const Value a = left.evaluate(thread), b = right.evaluate(thread);
             Value result;
             for (size_t at = 0; at < size_t{rows} * columns; ++at) {
               uint64_t sum = 0;
@@ -517,7 +525,7 @@ Expression Expressions::product(const Type *type, unsigned depth) {
             }
             return result;
           },
-          inner * floatLimit * floatLimit};
+          inner * MaxFloat * MaxFloat};
 }
 
 } // namespace hlslc::runtime::random

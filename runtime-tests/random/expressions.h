@@ -7,7 +7,7 @@ namespace hlslc::runtime::random {
 
 class Expressions {
 public:
-  explicit Expressions(Context &context) : context(context) {}
+  explicit Expressions(Draft &draft) : draft(draft) {}
 
   /// An expression of exactly this type, at most `depth` operators deep, that is fit to be stored.
   Expression storable(const Type *type, unsigned depth) { return settle(any(type, depth)); }
@@ -22,6 +22,8 @@ public:
   /// A path into a value of `type`. A swizzle in it names no component twice.
   Access access(const Type *type, unsigned depth, bool mustBeNumeric);
 
+  static Access whole(const Type *type);
+  static Access chain(const Access &outer, const Access &inner);
   static Expression read(const Variable &variable);
   static Expression apply(const Expression &whole, const Access &access);
 
@@ -50,7 +52,7 @@ private:
   Access step(const Type *type, unsigned depth);
   Access swizzle(const Type *type, unsigned width, bool mayRepeat);
 
-  Context &context;
+  Draft &draft;
 };
 
 } // namespace hlslc::runtime::random

@@ -7,10 +7,10 @@
 namespace hlslc::runtime::random {
 namespace {
 
-constexpr const char *kindNames[] = {"bool",     "int",    "uint",    "float",   "int64_t",
+constexpr const char *KindNames[] = {"bool",     "int",    "uint",    "float",   "int64_t",
                                      "uint64_t", "double", "int16_t", "uint16_t"};
-constexpr size_t maxAggregateLeaves = 40;
-constexpr unsigned maxCost = 400;
+constexpr size_t MaxAggregateLeaves = 40;
+constexpr unsigned MaxCost = 400;
 
 } // namespace
 
@@ -24,11 +24,26 @@ bool isLess(Kind kind, int64_t a, int64_t b) {
   return kind == Kind::Uint64 ? uint64_t(a) < uint64_t(b) : a < b;
 }
 
-Flow run(const Block &block, State &state) {
-  for (const Statement *statement : block)
-    if (const Flow flow = statement->isRemoved ? Flow::Onward : statement->run(state); flow != Flow::Onward)
-      return flow;
-  return Flow::Onward;
+Threads those(const Threads &threads, llvm::function_ref<bool(Thread &)> holds) {
+  Threads chosen;
+  for (Thread *thread : threads)
+    if (holds(*thread))
+      chosen.push_back(thread);
+  return chosen;
+}
+
+void land(const Threads &threads, Flow jump) {
+  for (Thread *thread : threads)
+    if (thread->flow == jump)
+      thread->flow = Flow::Onward;
+}
+
+void run(const Block &block, Threads threads) {
+  for (const Statement *statement : block) {
+    llvm::erase_if(threads, [](const Thread *thread) { return thread->flow != Flow::Onward; });
+    if (!statement->isRemoved && !threads.empty())
+      statement->run(threads);
+  }
 }
 
 void print(const Block &block, unsigned depth, std::string &text) {
@@ -42,18 +57,27 @@ void print(const Block &block, unsigned depth, std::string &text) {
   }
 }
 
-Value Function::call(const std::vector<Expression> &arguments, State &state) const {
-  // An argument may itself call this function, so none is bound until all are known.
-  std::vector<Value> values;
-  for (const Expression &argument : arguments)
-    values.push_back(argument.evaluate(state));
-  for (auto [parameter, value] : llvm::zip(parameters, values))
-    state.variables[parameter.first.slot] = value;
-  run(body, state);
-  return state.returned;
+void Function::call(const std::vector<Expression> &arguments, const Threads &threads) const {
+  for (Thread *thread : threads) {
+    // An argument may itself call this function, so none is bound until all are known.
+    std::vector<Value> values;
+    for (const Expression &argument : arguments)
+      values.push_back(argument.evaluate(*thread));
+    for (auto [parameter, value] : llvm::zip(parameters, values))
+      thread->variables[parameter.first.slot] = value;
+  }
+  run(body, threads);
+  land(threads, Flow::Return);
 }
 
-const Type *Context::intern(Type type) {
+unsigned ThreadGroup::indexOf(unsigned lane) const {
+  if (!hasQuads || y == 1)
+    return lane;
+  const unsigned quad = lane / 4, row = quad / (x / 2) * 2 + lane / 2 % 2;
+  return row * x + quad % (x / 2) * 2 + lane % 2;
+}
+
+const Type *Draft::intern(Type type) {
   for (const Type &known : types)
     if (known.name == type.name)
       return &known;
@@ -64,25 +88,25 @@ const Type *Context::intern(Type type) {
   return &types.emplace_back(std::move(type));
 }
 
-const Type *Context::vector(Kind kind, unsigned width) {
-  const std::string name = kindNames[static_cast<unsigned>(kind)];
+const Type *Draft::vector(Kind kind, unsigned width) {
+  const std::string name = KindNames[static_cast<unsigned>(kind)];
   if (width == 1)
     return intern({Type::Scalar, kind, 1, 1, name});
   return intern(
       {Type::Vector, kind, 1, width, name + std::to_string(width), std::vector(width, vector(kind))});
 }
 
-const Type *Context::matrix(Kind kind, unsigned rows, unsigned columns) {
+const Type *Draft::matrix(Kind kind, unsigned rows, unsigned columns) {
   return intern({Type::Matrix, kind, rows, columns, fmt::format("{}{}x{}", vector(kind)->name, rows, columns),
                  std::vector(rows, vector(kind, columns))});
 }
 
-const Type *Context::withKind(const Type *shape, Kind kind) {
+const Type *Draft::withKind(const Type *shape, Kind kind) {
   return shape->form == Type::Matrix ? matrix(kind, shape->rows, shape->columns)
                                      : vector(kind, shape->columns);
 }
 
-const Type *Context::anyNumericType() {
+const Type *Draft::anyNumericType() {
   const Kind kind = pick(kinds);
   if (oneIn(2))
     return vector(kind);
@@ -92,17 +116,17 @@ const Type *Context::anyNumericType() {
   return matrix(kind, rows, 1 + below(rows == 4 ? 3 : 4));
 }
 
-const Type *Context::anyType() {
-  return !aggregates.empty() && oneIn(4) ? pick(aggregates) : anyNumericType();
+const Type *Draft::anyType(unsigned odds) {
+  return !aggregates.empty() && oneIn(odds) ? pick(aggregates) : anyNumericType();
 }
 
-std::string Context::addAggregate() {
+std::string Draft::addAggregate() {
   const bool isArray = oneIn(2);
   Type type{.form = isArray ? Type::Array : Type::Struct,
             .name = fmt::format("{}{}", isArray ? 'A' : 'S', aggregates.size())};
   std::string members;
   size_t leaves = 0;
-  for (unsigned count = 1 + below(4); count > 0 && leaves < maxAggregateLeaves; --count) {
+  for (unsigned count = 1 + below(4); count > 0 && leaves < MaxAggregateLeaves; --count) {
     const Type *part = isArray && leaves != 0 ? type.parts[0] : anyType();
     const char *orientation = part->form == Type::Matrix && oneIn(2) ? "row_major " : "";
     members += fmt::format(" {}{} m{};", orientation, part->name, type.parts.size());
@@ -115,11 +139,11 @@ std::string Context::addAggregate() {
   return fmt::format("struct {} {{{} }};", type.name, members);
 }
 
-const Function *Context::pickCallee(const Type *result, bool mustBePure) {
+const Function *Draft::pickCallee(const Type *result, bool mustBePure) {
   std::vector<const Function *> candidates;
   for (const Function &function : functions)
     if ((!result || function.result == result) && (function.isPure || !mustBePure) &&
-        cost + function.cost * repeats < maxCost)
+        cost + function.cost * repeats < MaxCost)
       candidates.push_back(&function);
   if (candidates.empty())
     return nullptr;

@@ -4,9 +4,11 @@
 // every scalar be an int64_t here.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <cstdint>
 #include <deque>
 #include <functional>
-#include <map>
 #include <random>
 #include <string>
 #include <vector>
@@ -27,7 +29,7 @@ int64_t wrap(Kind kind, int64_t value);
 bool isLess(Kind kind, int64_t a, int64_t b);
 
 /// No float in a variable is larger. Expressions may exceed it, and stay far below 2^24.
-constexpr int64_t floatLimit = 100;
+constexpr int64_t MaxFloat = 100;
 
 struct Type {
   enum Form : uint8_t { Scalar, Vector, Matrix, Array, Struct } form = Scalar;
@@ -44,41 +46,46 @@ struct Type {
 
 using Value = std::vector<int64_t>;
 
-/// By the point in the run, and then by lane: the operand that each lane gave a wave operation there.
-using WaveOperands = std::map<uint64_t, std::map<unsigned, uint32_t>>;
+enum class Flow : uint8_t { Onward, Break, Continue, Return };
 
-/// One thread's variables. Nothing recurses, so each variable has one place.
-struct State {
+/// One thread's variables. Nothing recurses, so each variable has one slot.
+struct Thread {
+  /// SV_GroupIndex.
+  unsigned index = 0;
+  /// Counted through the whole group: waves and quads are runs of lanes.
+  unsigned lane = 0;
+  /// The groupshared words through which the lanes of a wave take turns.
+  std::vector<uint32_t> *turns = nullptr;
+
   std::vector<Value> variables;
   Value returned;
   uint32_t hash = 0;
+  /// The jump that it has taken, until the construct that the jump leaves has ended.
+  Flow flow = Flow::Onward;
 
-  /// What comes from other threads feeds only the hash. So threads run one at a time, twice: first to fill
-  /// this, then to read it.
-  WaveOperands *waveOperands = nullptr;
-  unsigned lane = 0;
-  /// Tells apart the calls and loop iterations that lead here. Lanes with the same value are active together.
-  uint64_t point = 0;
-
-  uint64_t pointWithin(uint64_t site, uint64_t iteration = 0) const {
-    return ((point ^ site) * 0x9e3779b97f4a7c15 >> 7) + iteration;
-  }
   void observe(uint32_t value) { hash = hash * 31 + value; }
 };
+
+/// The threads of a group that run a statement together, in the order of their lanes.
+using Threads = std::vector<Thread *>;
+
+Threads those(const Threads &threads, llvm::function_ref<bool(Thread &)> holds);
+/// Those that have taken this jump go on.
+void land(const Threads &threads, Flow jump);
 
 struct Expression {
   const Type *type = nullptr;
   std::string text;
-  std::function<Value(State &)> evaluate;
+  std::function<Value(Thread &)> evaluate;
   /// The largest magnitude of a float in it.
-  int64_t bound = floatLimit;
+  int64_t bound = MaxFloat;
 };
 
 /// A part of a value: `.m1[i].zx`, and the positions of its scalars among the whole's.
 struct Access {
   const Type *type = nullptr;
   std::string text;
-  std::function<std::vector<size_t>(State &)> select;
+  std::function<std::vector<size_t>(Thread &)> select;
 };
 
 struct Variable {
@@ -89,9 +96,11 @@ struct Variable {
   bool isGlobal = false;
   /// In groupshared memory or a buffer.
   bool takesAtomics = false;
+  /// The result of a wave operation, which the active lanes of a wave share.
+  bool isUniform = false;
+  /// If it is a thread's part of a `Whole`: the array of all the parts, and the struct around that.
+  std::string wholeArray, wholeStruct;
 };
-
-enum class Flow : uint8_t { Onward, Break, Continue, Return };
 
 struct Statement;
 using Block = std::vector<const Statement *>;
@@ -99,16 +108,18 @@ using Block = std::vector<const Statement *>;
 struct Statement {
   /// Each is a line, and the block that is indented below it.
   std::vector<std::pair<std::string, Block>> lines;
-  std::function<Flow(State &)> run;
+  std::function<void(const Threads &)> run;
   /// The program would not be well defined without it.
   bool isNeeded = false;
   bool isRemoved = false;
 };
 
-Flow run(const Block &block, State &state);
+/// The threads run each statement in lock step. One that jumps skips the rest.
+void run(const Block &block, Threads threads);
 void print(const Block &block, unsigned depth, std::string &text);
 
-enum class Passing : uint8_t { In, Out, InOut };
+/// The last two pass memory of all the group's threads as `inout`, and the callee keeps to its own part.
+enum class Passing : uint8_t { In, Out, InOut, WholeArray, WholeStruct };
 
 struct Function {
   std::string name;
@@ -120,13 +131,27 @@ struct Function {
   /// The statements in it once it is inlined and unrolled.
   unsigned cost = 0;
 
-  Value call(const std::vector<Expression> &arguments, State &state) const;
+  /// Leaves each thread's result in its `returned`.
+  void call(const std::vector<Expression> &arguments, const Threads &threads) const;
+};
+
+/// Where quads are 2x2 blocks, a driver may or may not reorder the lanes for them. This is what holds anyway.
+enum class KnownOfWaves : uint8_t { Nothing, Members, Order };
+
+struct ThreadGroup {
+  unsigned x = 1, y = 1, z = 1;
+  bool hasQuads = false;
+  KnownOfWaves waves = KnownOfWaves::Order;
+
+  unsigned count() const { return x * y * z; }
+  /// The SV_GroupIndex of a lane.
+  unsigned indexOf(unsigned lane) const;
 };
 
 /// What the generators of types, expressions and statements share.
-class Context {
+class Draft {
 public:
-  explicit Context(uint64_t seed) : engine(seed) {}
+  explicit Draft(uint64_t seed) : engine(seed) {}
 
   uint64_t bits() { return engine(); }
   unsigned below(size_t limit) { return engine() % limit; }
@@ -141,7 +166,8 @@ public:
   const Type *matrix(Kind kind, unsigned rows, unsigned columns);
   const Type *withKind(const Type *shape, Kind kind);
   const Type *anyNumericType();
-  const Type *anyType();
+  /// An array or a struct, with one chance in `odds`.
+  const Type *anyType(unsigned odds = 4);
   /// Adds an array or a struct type, and gives its declaration.
   std::string addAggregate();
 
@@ -149,6 +175,9 @@ public:
   const Function *pickCallee(const Type *result, bool mustBePure);
 
   std::vector<Kind> kinds{Kind::Bool, Kind::Int, Kind::Int, Kind::Uint, Kind::Uint, Kind::Float, Kind::Float};
+  ThreadGroup group;
+  /// The type of a thread's part of a `Whole`; null in a program that has none.
+  const Type *partType = nullptr;
   std::vector<Variable> scope;
   std::deque<Function> functions;
   /// Of the function that is being generated, and how often the loops around this point repeat it.

@@ -10,52 +10,63 @@ namespace {
 
 using namespace random;
 
-/// Each has inputs of its own, so that their paths through the program part and meet.
-constexpr unsigned threadCount = 4;
+constexpr ThreadGroup PlainGroups[] = {{4}, {4}, {7}, {12}, {4, 2}, {3, 3}, {5, 2}, {2, 3, 2}, {1, 2, 5}};
+constexpr ThreadGroup QuadGroups[] = {{4, 1, 1, true},
+                                      {12, 1, 1, true},
+                                      {2, 4, 1, true},
+                                      {2, 2, 3, true},
+                                      {4, 2, 1, true, KnownOfWaves::Members},
+                                      {4, 4, 1, true, KnownOfWaves::Members},
+                                      {4, 2, 2, true, KnownOfWaves::Members},
+                                      {6, 2, 1, true, KnownOfWaves::Nothing},
+                                      {8, 2, 1, true, KnownOfWaves::Nothing}};
+constexpr size_t MaxPartScalars = 6;
 
-constexpr const char *prelude = R"(cbuffer Uniforms : register(b0) { int4 uniforms; };
+constexpr const char *Prelude = R"(cbuffer Uniforms : register(b0) { int4 uniforms; };
 StructuredBuffer<int4> Inputs : register(t0);
 RWStructuredBuffer<uint> Hashes : register(u0);
-groupshared uint Mailboxes[4];
-static uint thread, hash;
+static uint thread, group, slot, hash;
 void observe(uint value) { hash = hash * 31 + value; }
 )";
 
 class Program {
 public:
-  explicit Program(uint64_t seed) : context(seed), expressions(context), statements(context) {
-    if (context.oneIn(3))
-      context.kinds.insert(context.kinds.end(), {Kind::Int64, Kind::Uint64, Kind::Double});
-    if (context.oneIn(3))
-      context.kinds.insert(context.kinds.end(), {Kind::Int16, Kind::Uint16});
-    for (unsigned count = context.below(5); count > 0; --count)
-      globals.push_back(statements.line(context.addAggregate()));
+  explicit Program(uint64_t seed) : draft(seed), expressions(draft), statements(draft) {
+    draft.group = draft.oneIn(3) ? draft.pick(QuadGroups) : draft.pick(PlainGroups);
+    groupCount = draft.oneIn(5) ? 2 : 1;
+    if (draft.oneIn(3))
+      draft.kinds.insert(draft.kinds.end(), {Kind::Int64, Kind::Uint64, Kind::Double});
+    if (draft.oneIn(3))
+      draft.kinds.insert(draft.kinds.end(), {Kind::Int16, Kind::Uint16});
+    directives = fmt::format("//! flags -T cs_6_{} -enable-16bit-types\n//! groups 1x{}\n",
+                             draft.group.hasQuads ? 6 + draft.below(2)
+                             : draft.oneIn(2)     ? 6
+                                                  : 2,
+                             groupCount);
+    for (unsigned count = draft.below(5); count > 0; --count)
+      globals.push_back(statements.line(draft.addAggregate()));
     addInputs();
+    addHelpers();
     addGlobals();
-    for (unsigned count = context.below(5); count > 0; --count)
+    if (draft.oneIn(3))
+      addWholeType();
+    for (unsigned count = draft.below(5); count > 0; --count)
       globals.push_back(statements.function());
-    for (unsigned phases = 1 + context.below(3), phase = 0; phase < phases; ++phase) {
-      llvm::append_range(body, statements.sequence((4 + context.below(8)) / phases, 3));
-      if (phases > 1)
-        body.push_back(statements.exchange());
-    }
-    for (const Variable &variable : context.scope)
-      if (variable.isWritable)
-        body.push_back(statements.observe(variable, true));
+    if (draft.partType)
+      addWholes();
+    addHeading();
+    addBody();
   }
 
   std::string caseFile() const {
-    std::string text = "//! flags -T cs_6_2 -enable-16bit-types\n" + directives + prelude;
+    std::string text = directives + Prelude;
     print(globals, 0, text);
-    text += fmt::format(
-        "[numthreads({}, 1, 1)] void main(uint index : SV_GroupIndex) {{\n  thread = index;\n", threadCount);
+    text += heading;
     print(body, 1, text);
-    text += "  Hashes[index] = hash; //! expect u0 uint";
-    WaveOperands waveOperands;
-    for (unsigned lane = 0; lane < threadCount; ++lane)
-      evaluate(lane, waveOperands);
-    for (unsigned lane = 0; lane < threadCount; ++lane)
-      text += " " + std::to_string(evaluate(lane, waveOperands));
+    text += "  Hashes[slot] = hash; //! expect u0 uint";
+    for (unsigned group = 0; group < groupCount; ++group)
+      for (uint32_t hash : evaluate(group))
+        text += " " + std::to_string(hash);
     return text + "\n}\n";
   }
 
@@ -76,45 +87,68 @@ public:
   }
 
 private:
-  uint32_t evaluate(unsigned lane, WaveOperands &waveOperands) const {
-    State state{.waveOperands = &waveOperands, .lane = lane};
-    for (size_t size : statements.sizes)
-      state.variables.emplace_back(size);
-    state.variables[0] = uniforms;
-    state.variables[1] = inputs[lane];
-    run(globals, state);
-    run(body, state);
-    return state.hash;
+  /// The hash of each thread of a group.
+  std::vector<uint32_t> evaluate(unsigned group) const {
+    const unsigned count = draft.group.count();
+    std::vector<uint32_t> turns(count), hashes(count);
+    std::vector<Thread> threads;
+    for (unsigned lane = 0; lane < count; ++lane) {
+      Thread &thread = threads.emplace_back(Thread{draft.group.indexOf(lane), lane, &turns});
+      for (size_t size : statements.sizes)
+        thread.variables.emplace_back(size);
+      thread.variables[0] = uniforms;
+      thread.variables[1] = inputs[group * count + thread.index];
+    }
+    const auto all = llvm::make_pointer_range(threads);
+    run(globals, {all.begin(), all.end()});
+    run(body, {all.begin(), all.end()});
+    for (const Thread &thread : threads)
+      hashes[thread.index] = thread.hash;
+    return hashes;
   }
+
+  unsigned threadCount() const { return draft.group.count() * groupCount; }
 
   Value addInput(const char *slot) {
     Value value;
     directives += fmt::format("//! {} int", slot);
     while (value.size() < 4) {
-      value.push_back(context.oneIn(4) ? wrap(Kind::Int, context.bits())
-                                       : static_cast<int64_t>(context.below(20)) - 5);
+      value.push_back(draft.oneIn(4) ? wrap(Kind::Int, draft.bits())
+                                     : static_cast<int64_t>(draft.below(20)) - 5);
       directives += " " + std::to_string(value.back());
     }
     directives += '\n';
     return value;
   }
 
+  /// Each thread has inputs of its own, so that their paths through the program part and meet.
   void addInputs() {
-    for (const char *text : {"uniforms", "Inputs[thread]"}) {
-      const Variable input = statements.variable(context.vector(Kind::Int, 4), "");
-      context.scope.push_back({input.type, text, input.slot, /*isWritable=*/false, /*isGlobal=*/true});
+    for (const char *text : {"uniforms", "Inputs[slot]"}) {
+      const Variable input = statements.variable(draft.vector(Kind::Int, 4), "");
+      draft.scope.push_back({input.type, text, input.slot, /*isWritable=*/false, /*isGlobal=*/true});
     }
     uniforms = addInput("b0");
-    while (inputs.size() < threadCount)
+    while (inputs.size() < threadCount())
       inputs.push_back(addInput("t0"));
+  }
+
+  void addHelpers() {
+    std::string tables = fmt::format("StructuredBuffer<uint> Tables[{}] : register(t1);", TableCount);
+    for (unsigned table = 0; table < TableCount; ++table)
+      tables += fmt::format(" //! t{} uint {}", 1 + table, TableBase + table);
+    globals.push_back(statements.line(tables));
+    globals.push_back(
+        statements.line(fmt::format("groupshared uint Mailboxes[{0}], Turns[{0}];", draft.group.count())));
+    globals.push_back(
+        statements.line("template <class T> void put(inout T target, T value) { target = value; }"));
   }
 
   /// A constant table, a static, and one element each of groupshared memory and of a buffer.
   void addGlobals() {
     for (bool isConstant : {true, false}) {
-      if (context.oneIn(3))
+      if (draft.oneIn(3))
         continue;
-      Variable variable = statements.variable(context.anyType(), isConstant ? "table" : "g");
+      Variable variable = statements.variable(draft.anyType(), isConstant ? "table" : "g");
       variable.isGlobal = true;
       variable.isWritable = !isConstant;
       globals.push_back(
@@ -122,26 +156,89 @@ private:
                             expressions.literal(variable.type)));
     }
     for (bool isShared : {true, false}) {
-      if (context.oneIn(2))
+      if (draft.oneIn(2))
         continue;
-      const Type *type = context.anyType();
+      const Type *type = draft.anyType();
       Variable variable = statements.variable(type, "");
       variable.isGlobal = true;
       variable.takesAtomics = true;
-      variable.text = isShared ? "Shared[thread]" : "Records[thread].value";
-      globals.push_back(
-          statements.line(isShared ? fmt::format("groupshared {} Shared[{}];", type->name, threadCount)
-                                   : fmt::format("struct Record {{ {} value; }}; RWStructuredBuffer<Record> "
-                                                 "Records : register(u1); //! u1 int64 0*{}",
-                                                 type->name, 2 * type->leaves.size() * threadCount)));
+      variable.text = isShared ? "Shared[thread]" : "Records[slot].value";
+      globals.push_back(statements.line(
+          isShared ? fmt::format("groupshared {} Shared[{}];", type->name, draft.group.count())
+                   : fmt::format("struct Record {{ {} value; }}; RWStructuredBuffer<Record> "
+                                 "Records : register(u1); //! u1 int64 0*{}",
+                                 type->name, 2 * type->leaves.size() * threadCount())));
       body.push_back(statements.define("", variable, expressions.storable(type, 0)));
     }
   }
 
-  Context context;
+  void addWholeType() {
+    while (!draft.partType || draft.partType->leaves.size() > MaxPartScalars)
+      draft.partType = draft.anyType();
+    globals.push_back(statements.line(
+        fmt::format("struct Whole {{ {} parts[{}]; }};", draft.partType->name, draft.group.count())));
+  }
+
+  /// Memory with a part for each thread. It comes after the functions, which reach it only as a parameter.
+  void addWholes() {
+    const auto add = [&](const std::string &declaration, const std::string &array,
+                         const std::string &around) {
+      Variable part = statements.variable(draft.partType, "");
+      part.text = array + "[thread]";
+      part.wholeArray = array;
+      part.wholeStruct = around;
+      part.takesAtomics = true;
+      globals.push_back(statements.line(declaration));
+      body.push_back(statements.define("", part, expressions.storable(part.type, 0)));
+    };
+    if (draft.oneIn(2))
+      add(fmt::format("groupshared {} Parts[{}];", draft.partType->name, draft.group.count()), "Parts", "");
+    if (draft.oneIn(2))
+      add("groupshared Whole Common;", "Common.parts", "Common");
+    else
+      add(fmt::format("RWStructuredBuffer<Whole> Wholes : register(u2); //! u2 int64 0*{}",
+                      2 * draft.partType->leaves.size() * threadCount()),
+          "Wholes[group].parts", "Wholes[group]");
+  }
+
+  /// A thread learns who it is from any of the system values.
+  void addHeading() {
+    const auto [x, y, z, hasQuads, waves] = draft.group;
+    const std::string ways[] = {
+        "uint index : SV_GroupIndex, uint3 which : SV_GroupID) {\n  thread = index; group = which.y;",
+        fmt::format("uint3 id : SV_GroupThreadID, uint2 which : SV_GroupID) {{\n"
+                    "  thread = (id.z * {} + id.y) * {} + id.x; group = which.y;",
+                    y, x),
+        fmt::format("uint3 id : SV_DispatchThreadID) {{\n"
+                    "  thread = (id.z * {0} + id.y % {0}) * {1} + id.x; group = id.y / {0};",
+                    y, x)};
+    heading = fmt::format("[numthreads({}, {}, {})] void main({} slot = group * {} + thread;\n", x, y, z,
+                          draft.pick(ways), draft.group.count());
+  }
+
+  void addBody() {
+    for (unsigned phases = 1 + draft.below(3), phase = 0; phase < phases; ++phase) {
+      llvm::append_range(body, statements.sequence((4 + draft.below(8)) / phases, 3));
+      if (const Function *callee = draft.pickCallee(nullptr, false))
+        body.push_back(statements.call(*callee));
+      for (unsigned count = draft.group.hasQuads ? 1 + draft.below(2) : 0; count > 0; --count)
+        body.push_back(statements.quadOperations(2));
+      if (phases > 1)
+        body.push_back(statements.exchange());
+    }
+    // After it, a thread sees whether another has stored to its part.
+    if (draft.partType)
+      body.push_back(statements.line("AllMemoryBarrierWithGroupSync();"));
+    for (const Variable &variable : draft.scope)
+      if (variable.isWritable)
+        body.push_back(statements.observe(variable, true));
+  }
+
+  Draft draft;
   Expressions expressions;
   Statements statements;
-  std::string directives;
+  unsigned groupCount = 1;
+  std::string directives, heading;
   Value uniforms;
   std::vector<Value> inputs;
   Block globals, body;

@@ -13,7 +13,7 @@ TEST_CASE("a seed gives one program, which is a case with a result for each thre
     CHECK(text != randomProgram(seed + 1));
     llvm::Expected<std::vector<Case>> cases = parseCaseFile(text);
     REQUIRE(!!cases);
-    CHECK(cases->front().results.front().values.size() == 4);
+    CHECK(cases->front().results.front().values.size() >= 4);
   }
 }
 

@@ -3,25 +3,36 @@
 
 #include "runtime-tests/random/expressions.h"
 
+#include <llvm/ADT/StringRef.h>
+
+#include <map>
 #include <optional>
 
 namespace hlslc::runtime::random {
 
+/// The buffers in the array `Tables`. Each holds one word: its index, plus TableBase.
+constexpr unsigned TableCount = 4, TableBase = 700;
+
 class Statements {
 public:
-  explicit Statements(Context &context) : context(context), expressions(context) {}
+  explicit Statements(Draft &draft) : draft(draft), expressions(draft) {}
 
   /// Makes a variable, and does not yet bring it into scope.
   Variable variable(const Type *type, const char *prefix);
-  Statement *line(std::string text, std::function<Flow(State &)> run = nullptr);
+  /// A statement that each thread runs by itself.
+  Statement *line(std::string text, std::function<void(Thread &)> run = nullptr);
   /// `prefix`, then `variable = value;`. The variable comes into scope after it.
   Statement *define(const std::string &prefix, const Variable &variable, const Expression &value);
   /// Mixes some of a value's scalars, or all of them, into the hash that the thread writes out.
   Statement *observe(const Variable &variable, bool whole);
   /// Threads pass a value through groupshared memory, between barriers. All must reach it.
   Statement *exchange();
-  /// Adds a function to the context, and gives its definition.
+  /// Quad operations, for where all four threads of each quad are active.
+  Statement *quadOperations(unsigned depth);
+  /// Adds a function to the draft, and gives its definition.
   Statement *function();
+  /// A call that may have effects.
+  Statement *call(const Function &callee);
   /// Statements whose variables stay in scope.
   Block sequence(unsigned count, unsigned depth);
 
@@ -30,30 +41,60 @@ public:
   std::vector<size_t> sizes;
 
 private:
-  /// A place to assign to.
-  struct Place {
+  static constexpr unsigned ExpressionDepth = 3;
+
+  /// A part of a variable, to assign to.
+  struct Destination {
     Variable variable;
     Access access;
 
     std::string text() const { return variable.text + access.text; }
-    void store(State &state, const Value &value) const;
+    Expression read() const { return Expressions::apply(Expressions::read(variable), access); }
+    void store(Thread &thread, const Value &value) const;
   };
+  struct Arguments;
 
+  Statement *add(Statement statement) { return &all.emplace_back(std::move(statement)); }
+  /// Steps that reduction can remove together, under a comment.
+  Statement *bundle(const std::string &comment, const Block &steps);
+  Variable counter(const char *prefix);
+  bool isPure() const { return current && current->isPure; }
   std::optional<Variable> pickWritable();
+  std::string loopHint(bool isCountFixed);
   Block block(unsigned depth);
   Statement *any(unsigned depth);
   Statement *declaration();
   Statement *assignment();
-  Statement *atomic(const Place &place);
-  Statement *callStatement();
-  Statement *waveOperation();
+  Statement *assignTo(const Variable &target);
+  Statement *atomic(const Destination &destination);
   Statement *jump();
+  Statement *jump(Flow flow);
   Statement *returnStatement();
+  Statement *branch(const Expression &condition, const Block &ifTrue, const Block &ifFalse);
   Statement *branch(unsigned depth);
   Statement *loop(unsigned depth);
   Statement *switchStatement(unsigned depth);
 
-  Context &context;
+  // calls.cpp
+  std::string addParameter(Function &function, Passing passing);
+  Destination ownVariable(const Type *type, Arguments &arguments);
+  void addInput(const Type *type, Arguments &arguments);
+  bool addWhole(const Variable &parameter, Passing passing, Arguments &arguments);
+
+  // collectives.cpp
+  bool mayUseWaves() const { return !inSwitch && !isPure() && draft.group.waves != KnownOfWaves::Nothing; }
+  /// Computes a thread's result from the operands of the active lanes of its wave or quad, by lane.
+  using Collective = std::function<Value(const std::map<unsigned, Value> &operands, unsigned lane)>;
+  Statement *defineAcross(unsigned width, const Variable &variable, const std::string &text,
+                          const Expression &operand, const Collective &compute);
+  Statement *waveOperation(llvm::StringRef name, const Expression &operand);
+  Statement *waveOperation();
+  Statement *quadRead(const Expression &operand, unsigned which);
+  Statement *lookUp();
+  Statement *takeTurn(const Variable &cell, const Variable &leader);
+  Statement *waterfall(unsigned depth);
+
+  Draft &draft;
   Expressions expressions;
   /// Null in `main`.
   const Function *current = nullptr;
