@@ -5,6 +5,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace hlslc::ir {
 namespace {
@@ -57,6 +58,8 @@ public:
       if (Value *repeats = next->op == Op::NextIf ? valueOf(next->operand(0)) : nullptr;
           repeats && !repeats->bits)
         return turns;
+      if (turns == TurnsBeforeDoubt && !mayEnd())
+        break;
       Values following;
       for (Value *value : nextValues(next))
         following.push_back(valueOf(value));
@@ -68,6 +71,8 @@ public:
   }
 
 private:
+  static constexpr uint64_t TurnsBeforeDoubt = 16;
+
   Values initialState() const {
     Values state;
     for (Value *initial : loop.operands)
@@ -81,15 +86,40 @@ private:
       known[param] = value;
   }
 
+  bool isLeaving(Construct &test, Region *arm) const {
+    return arm->last->target != &test && (arm->last->op != Op::Continue || arm->last->target != &loop) &&
+           !holdsConstructs(*arm);
+  }
+
+  bool mayLeave(Construct &test) const {
+    return llvm::any_of(test.regions, [&](Region *arm) { return isLeaving(test, arm); });
+  }
+
   bool leaves(Construct &test) {
-    auto isLeaving = [&](Region *arm) {
-      return arm->last->target != &test && (arm->last->op != Op::Continue || arm->last->target != &loop) &&
-             !holdsConstructs(*arm);
-    };
-    if (llvm::none_of(test.regions, isLeaving))
-      return false;
-    Value *condition = valueOf(test.operand(0));
-    return condition && isLeaving(chosenArm(test, condition));
+    Value *condition = mayLeave(test) ? valueOf(test.operand(0)) : nullptr;
+    return condition && isLeaving(test, chosenArm(test, condition));
+  }
+
+  /// Whether a way out rests on any test that is known in this turn: `i < n && i < 100` does. If none does,
+  /// as in `i < n`, further turns would only count `i` up.
+  bool mayEnd() {
+    llvm::SmallSetVector<Value *, 16> inputs;
+    for (Construct *test : tests)
+      if (mayLeave(*test))
+        inputs.insert(resolved(test->operand(0)));
+    if (loop.latch().last->op == Op::NextIf)
+      inputs.insert(resolved(loop.latch().last->operand(0)));
+    for (size_t next = 0; next < inputs.size(); ++next) {
+      Value *value = inputs[next];
+      if (value->isLocal() && value->type == module.boolType() && valueOf(value))
+        return true;
+      if (value->op == Op::Result && value->target->op == Op::If)
+        inputs.insert(resolved(value->target->operand(0)));
+      else if (value->isInstruction() && value->effect() == Effect::Pure && !isVisibleIn(value, loop.parent))
+        for (Value *operand : value->operands)
+          inputs.insert(resolved(operand));
+    }
+    return false;
   }
 
   /// The constant that `value` is in this turn, or null.
