@@ -70,6 +70,20 @@ TEST_CASE("deep and long source") {
   checkCompiles(shader("", series("if (id == {0}) x = data[{1}]; else", 30'000) + ";"));
 }
 
+TEST_CASE("the deepest input that is allowed fits the stack") {
+  constexpr unsigned Deep = 9900;
+  const std::string closing(Deep, ')');
+  checkCompiles(shader("", "x = " + series("sin(", Deep) + "x" + closing + ";"));
+  checkCompiles(
+      shader("", std::string(Deep, '{') + "x = x" + series("* x", Deep) + ";" + std::string(Deep, '}')));
+  checkCompiles(
+      shader("#define A0 x\n" + series("#define M{0}(a) a\n#define A{0} M{0}(A{1})", Deep), "x = A9900;"));
+  checkCompiles(
+      shader("float f0(float x) { return x; }" + series("float f{0}(float x) {{ return f{1}(x); }}", Deep),
+             "x = f9900(x);"));
+  CHECK(errorsOf(shader("", series("if (x > {0})", Deep) + "data[1] = x;"), "dxil") == "");
+}
+
 TEST_CASE("a binary file") {
   std::string bytes;
   for (unsigned i = 0; i < 100'000; ++i)
