@@ -32,6 +32,7 @@ public:
   }
 
   bool sawDiscard = false;
+  bool sawLoop = false;
 
 private:
   void addOperands(const ast::Expr *expr);
@@ -100,6 +101,7 @@ void Walk::addParts(const ast::Stmt *stmt) {
   }
   case Loop: {
     const auto *loop = cast<ast::LoopStmt>(stmt);
+    sawLoop = true;
     expressions.append({loop->condition, loop->step});
     statements.push_back(loop->body);
     break;
@@ -190,6 +192,7 @@ Summary summarize(Walk walk) {
     }
   }
   summary.hasEffect |= walk.sawDiscard;
+  summary.hasLoop = walk.sawLoop;
   return summary;
 }
 
@@ -254,6 +257,10 @@ bool EffectFinder::hasEffect(const ast::Expr *initializer) {
 
 bool EffectFinder::synchronizes(const ast::FunctionDecl *function) {
   return holdsForAnyReached(function, {&Summary::synchronizes}, synchronize);
+}
+
+bool EffectFinder::hasLoop(const ast::FunctionDecl *function) {
+  return holdsForAnyReached(function, {&Summary::hasLoop}, haveLoops);
 }
 
 bool EffectFinder::usesGroupMemory(const ast::FunctionDecl *function, const ast::VarDecl *variable) {

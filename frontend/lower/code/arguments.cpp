@@ -76,11 +76,12 @@ bool FunctionLowering::canPassItself(const Output &output, const Arguments &argu
   const Referent &referent = target.referent;
   if (referent.sharing == Sharing::Group)
     return !program.effects.usesGroupMemory(arguments.callee, referent.variable);
-  // A small copy stays in registers, and is stored once.
-  return referent.sharing == Sharing::Device &&
-         (isBulky(target.base->type->element) || program.effects.synchronizes(arguments.callee)) &&
-         !module.options.resourcesMayAlias &&
-         !program.effects.usesDeviceMemory(arguments.callee, referent.variable);
+  if (referent.sharing != Sharing::Device || module.options.resourcesMayAlias ||
+      program.effects.usesDeviceMemory(arguments.callee, referent.variable))
+    return false;
+  // Through a loop, a small copy stays in registers, and is stored once.
+  return isBulky(target.base->type->element) || !program.effects.hasLoop(arguments.callee) ||
+         program.effects.synchronizes(arguments.callee);
 }
 
 Value *FunctionLowering::convertOpaque(const ast::Expr *conversion, Value *operand) {

@@ -119,6 +119,40 @@ uint early(inout uint x) { x = 9; return Out[0]; }
   Out[1] = early(Out[0]); //! expect u0 uint 9 4
 }
 
+//! case a loop adds to one component in a buffer
+RWStructuredBuffer<uint4> Sums : register(u1); //! u1 uint 10 20 30 40
+void addUp(inout uint4 sums, uint lane) { for (uint i = 0; i < In[lane]; ++i) sums[lane] += In[i + 1]; }
+[numthreads(4, 1, 1)] void main(uint t : SV_GroupIndex) { addUp(Sums[0], t); } //! expect u1 uint 10 21 33 46
+
+//! case a groupshared parameter is another name
+//! flags -HV 202x
+uint both(inout uint copy[4], groupshared uint same[4], uint i) { bump(copy, i); return same[i]; }
+void forward(groupshared uint all[4], uint i) { lanes[i] = both(all, all, i) * 10; }
+[numthreads(4, 1, 1)] void main(uint t : SV_GroupIndex) {
+  clear(t);
+  forward(slots, t);
+  report(t); //! expect u0 uint 1101 1102 1103 1104
+}
+
+//! case a struct of every size of scalar, converted from another
+//! flags -T cs_6_2 -HV 2018 -enable-16bit-types
+struct Stored { half2 h; double d; bool b; };
+struct Given { half2 h; double d; bool b; };
+groupshared Stored stored;
+void put(inout Given given, uint i) {
+  if (i == 0) given.h.x = 2;
+  if (i == 1) given.h.y = 30;
+  if (i == 2) given.d = 400;
+  if (i == 3) given.b = true;
+}
+[numthreads(4, 1, 1)] void main(uint t : SV_GroupIndex) {
+  if (t == 0) stored = (Stored)0;
+  GroupMemoryBarrierWithGroupSync();
+  put(stored, t);
+  GroupMemoryBarrierWithGroupSync();
+  Out[t] = stored.h.x + stored.h.y + stored.d + stored.b; //! expect u0 uint 433*4
+}
+
 //! case a texel that the callee leaves is not stored
 RWBuffer<uint> Texels : register(u1); //! u1 r32u uint 1
 void claim(inout uint texel, bool wins) { if (wins) texel += 5; }
