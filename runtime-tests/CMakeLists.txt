@@ -28,6 +28,7 @@ add_subdirectory(containers)
 add_subdirectory(cpu)
 add_subdirectory(layout)
 add_subdirectory(passes)
+add_subdirectory(stored)
 
 add_executable(runtime-tests EXCLUDE_FROM_ALL runtime_tests_main.cpp)
 target_link_libraries(runtime-tests PRIVATE hlslc-harness hlslc-random-programs hlslc-random-pipelines hlslc-damage

@@ -55,7 +55,9 @@ bool Pipeline::adoptRecordedOptions() {
 bool Pipeline::checkFlagsAgainstIr() {
   const ir::ModuleOptions &recorded = module.options;
   llvm::StringRef ruleSet = requestedRuleSet(options);
-  if (!ruleSet.empty() && ruleSet != recorded.ruleSet)
+  // In files of the first release, "dx" is also what -fvk-use-dx-layout asks for.
+  bool isMet = ruleSet == recorded.ruleSet || (ruleSet == "vk-dx" && recorded.ruleSet == "dx");
+  if (!ruleSet.empty() && !isMet)
     return job.fail("'" + options.input + "' has the '" + recorded.ruleSet + "' layout; to get '" + ruleSet +
                     "', compile the source again");
   if (!options.profile.empty()) {

@@ -106,8 +106,8 @@ TEST_CASE("a module that says it is optimised keeps the optimiser's guarantees")
     entry {function = @main, threadGroupSize = [1, 1, 1]} end)";
   checkDamage(optimized, {
                              {"u32(1))", "u32(2))", "out of range"},
-                             {"handle(@b, none)", "load(@b)", "after optimisation"},
-                             {"used = true", "", "not marked as used"},
+                             {"handle(@b, none)", "load(@b)", "has become a handle"},
+                             {"used = true", "", "is marked as used"},
                              {"load(%e)", "precise(f32(1))", "become a flag"},
                              {"return()", "call @main() return()", "only a library has calls"},
                              {"%h, u32(0)", "%h, u32x2(0, 0)", "does not suit the resource"},

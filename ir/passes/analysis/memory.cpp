@@ -38,6 +38,9 @@ bool isSteady(Value *root) {
 }
 
 bool readsSharedMemory(const Module &module, const Value &instruction) {
+  // That is how targets mark the reads that must not be merged.
+  if (instruction.op == Op::Target && instruction.effect() == Effect::Volatile)
+    return true;
   if (instruction.effect() != Effect::Read || instruction.operands.empty() ||
       isInvariantRead(module, Prototype::of(&instruction, instruction.operands)))
     return false;

@@ -54,3 +54,14 @@ RaytracingAccelerationStructure Scene : register(t3);
   Out[0] = queries[In[0]].CommittedStatus();     //! expect u0 uint 0
   Out[1] = queries[In[2] - 1].CommittedStatus(); //! expect u0 uint 1
 }
+
+//! case an index past the end, in turns that a condition skips
+Buffer<uint> Layers[1] : register(t5); //! t5 r32u uint 9
+[numthreads(1, 1, 1)] void main(uint lane : SV_GroupIndex) {
+  uint sum = 0;
+  [unroll] for (uint layer = 0; layer < 3; ++layer)
+    if (layer <= lane)
+      sum += Layers[layer][0];
+  Out[0] = sum; //! expect u0 uint 9
+}
+//! except cpu
