@@ -163,11 +163,12 @@ private:
     BlockKind kind = resource.resource.blockKind;
     if (options.preserveBindings && resource.resource.binding)
       return true;
-    if (module.options.optimizationLevel > 0 || kind == BlockKind::PushConstant)
+    if (module.options.optimizationLevel > 0)
       return false;
     bool isForRays =
         attributes.dimension == Dimension::AccelerationStructure || kind == BlockKind::ShaderRecord;
-    return (resource.resource.binding || kind == BlockKind::ShaderRecord) &&
+    return (resource.resource.binding || kind == BlockKind::PushConstant ||
+            kind == BlockKind::ShaderRecord) &&
            attributes.feedback == Feedback::None && (!isForRays || features.tracesRays()) &&
            (resource.descriptorCount() != 0 || hasUnboundedArray);
   }

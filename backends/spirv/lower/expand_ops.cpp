@@ -30,6 +30,44 @@ constexpr OpSet Compound = {Op::Mad,     Op::Sign,    Op::Lerp,        Op::Step,
                             Op::Dot,     Op::Length,  Op::Distance,    Op::Normalize, Op::Cross,
                             Op::Reflect, Op::Refract, Op::FaceForward, Op::MatMul,    Op::Determinant};
 
+Value *sumOf(Builder &builder, llvm::ArrayRef<Value *> terms) {
+  Value *sum = terms.front();
+  for (Value *term : terms.drop_front())
+    sum = builder.add(sum, term);
+  return sum;
+}
+
+Value *weighRows(Builder &builder, Value *weights, Value *matrix) {
+  Values rows = builder.parts(matrix);
+  for (auto [index, row] : llvm::enumerate(rows))
+    row = builder.mul(row, builder.splat(row->type, builder.extract(weights, index)));
+  return sumOf(builder, rows);
+}
+
+constexpr OpSet Products = {Op::Dot, Op::MatMul};
+
+bool isPreciseProduct(const Prototype &op) {
+  return (op.flags & FlagPrecise) && Products.contains(op.op) &&
+         llvm::all_of(op.operands, isFloatVectorOrMatrix);
+}
+
+/// The steps of the shared expansion in the same order, but on whole vectors, which is a third as long.
+Value *expandPreciseProduct(Builder &builder, Value *product) {
+  if (!isPreciseProduct(Prototype::of(product, product->operands)))
+    return nullptr;
+  Value *left = product->operand(0), *right = product->operand(1);
+  if (product->is(Op::Dot))
+    return sumOf(builder, builder.parts(builder.mul(left, right)));
+  if (!left->type->isMatrix())
+    return weighRows(builder, left, right);
+  if (!right->type->isMatrix())
+    return weighRows(builder, right, builder.transpose(left));
+  Values rows = builder.parts(left);
+  for (Value *&row : rows)
+    row = weighRows(builder, row, right);
+  return builder.construct(product->type, rows);
+}
+
 } // namespace
 
 bool isNative(const Prototype &op) {
@@ -66,7 +104,12 @@ bool isNative(const Prototype &op) {
 }
 
 void expandOps(Compilation &compilation, StagedFunction staged) {
-  ir::expandOps(compilation.module, staged.function, isNative);
+  bool hasPreciseProducts = false;
+  ir::expandOps(compilation.module, staged.function, [&](const Prototype &op) {
+    return isPreciseProduct(op) ? hasPreciseProducts = true : isNative(op);
+  });
+  if (hasPreciseProducts)
+    rewrite(compilation.module, staged.function, Products, expandPreciseProduct);
 }
 
 } // namespace hlslc::spirv

@@ -32,7 +32,8 @@ Value *join(Builder &builder, Value *sum) {
 } // namespace
 
 void joinHalves(Compilation &compilation, StagedFunction staged) {
-  if (compilation.module.mayHave({Op::Shl}))
+  // The module still remembers the op that the previous step lowered.
+  if (compilation.module.mayHave({Op::FloatToHalf}))
     rewrite(compilation.module, staged.function, {Op::Or, Op::Add}, join);
 }
 

@@ -41,6 +41,20 @@ static const float A = In[0], B = In[1], Large = In[2], One = In[3], Zero = In[4
 //! lacks spirv SmoothStep
 //! lacks spirv Refract
 
+//! case precise products of matrices that are not square
+[numthreads(1, 1, 1)] void main() {
+  float2x3 wide = {One, 2, Three, 4, 5, 6};
+  precise float2 column = mul(wide, float3(One, 10, 100));
+  precise float3 row = mul(float2(One, 10), wide);
+  precise float2x2 square = mul(wide, float3x2(One, 0, 0, One, 10, 100));
+  float results[] = {column, row, square};
+  for (uint i = 0; i < 9; ++i)
+    Out[i] = results[i];
+}
+//! expect u0 float 321 654 41 52 63 31 302 64 605
+//! lacks spirv TimesMatrix
+//! lacks spirv OpMatrixTimes
+
 //! case other code keeps the short instructions
 [numthreads(1, 1, 1)] void main() {
   precise float exact = lerp(One, Three, Zero);
