@@ -97,14 +97,14 @@ std::string emitObject(llvm::Module &module, const Machine &machine, ir::Diagnos
 class CpuTarget final : public Target {
 public:
   const TargetDescription &description() const override {
-    static constexpr TargetDescription description{
+    static constexpr TargetDescription Description{
         .name = "cpu",
         .summary = "A compute shader as an object file for this machine",
         .defaultRuleSet = "dx",
         .options = Options,
         // The runtime holds the state of a whole group's threads at once.
         .capabilities = {.stages = {ir::Stage::Compute}, .computeGroup = {.maxThreads = 1 << 16}}};
-    return description;
+    return Description;
   }
 
   TargetOutputs compile(ir::Module &module, const TargetRequest &request,

@@ -175,8 +175,8 @@ private:
 class LlvmTarget final : public Target {
 public:
   const TargetDescription &description() const override {
-    static constexpr TargetDescription description{"llvm", "LLVM IR as text, for any stage", "dx"};
-    return description;
+    static constexpr TargetDescription Description{"llvm", "LLVM IR as text, for any stage", "dx"};
+    return Description;
   }
 
   TargetOutputs compile(ir::Module &module, const TargetRequest &request,

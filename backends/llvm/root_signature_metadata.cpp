@@ -19,8 +19,8 @@ llvm::dxil::ResourceClass classOf(ir::DescriptorKind kind) {
 
 rootsig::Register registerOf(ir::DescriptorKind kind, uint32_t number) {
   using enum rootsig::RegisterType;
-  constexpr rootsig::RegisterType types[] = {TReg, UReg, BReg, SReg};
-  return {types[size_t(kind)], number};
+  constexpr rootsig::RegisterType Types[] = {TReg, UReg, BReg, SReg};
+  return {Types[size_t(kind)], number};
 }
 
 /// Version 1.0 has no flags, and LLVM spells out the ones that it implies.

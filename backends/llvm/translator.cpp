@@ -433,18 +433,18 @@ llvm::Value *Translator::emitAtomic(const ir::Value &value) {
   auto stored = [&](unsigned index) {
     return convert(scalar(value.operand(index)), slot.kind, slot.storedKind);
   };
-  constexpr auto ordering = llvm::AtomicOrdering::SequentiallyConsistent;
+  constexpr auto Ordering = llvm::AtomicOrdering::SequentiallyConsistent;
   llvm::Type *type = scalarType(slot.storedKind);
   llvm::Align alignment(ir::bitWidth(slot.storedKind) / 8);
   llvm::Value *old = nullptr;
   if (value.is(Op::Atomic)) {
     old = builder.CreateAtomicRMW(atomicOperation(value.immAs<ir::AtomicOp>(), slot.kind), writable(slot),
-                                  stored(1), alignment, ordering);
+                                  stored(1), alignment, Ordering);
   } else {
     llvm::Type *bits = builder.getIntNTy(ir::bitWidth(slot.storedKind));
     llvm::Value *address = writable(slot), *expected = builder.CreateBitCast(stored(1), bits);
     old = builder.CreateAtomicCmpXchg(address, expected, builder.CreateBitCast(stored(2), bits), alignment,
-                                      ordering, ordering);
+                                      Ordering, Ordering);
     old = builder.CreateBitCast(builder.CreateExtractValue(old, 0), type);
   }
   return convert(builder.CreateSelect(slot.isValid, old, llvm::Constant::getNullValue(type)), slot.storedKind,

@@ -101,7 +101,7 @@ private:
       return builder.load(from);
     Values operands{from};
     appendAlignment(operands, offset, from->type->element);
-    return pinnedOp(builder, spv::OpLoad, from->type->element, operands, literalsFrom(1));
+    return builder.targetOp(spv::OpLoad, Effect::Read, from->type->element, operands, literalsFrom(1));
   }
 
   void emitStore(Value *to, Value *value, uint32_t offset) {

@@ -37,8 +37,11 @@ public:
   Value *emit(Builder &builder, spv::Op opcode, const Type *type) {
     if (mask)
       operands.insert(operands.begin() + maskPosition, builder.module.uint32(mask));
-    return builder.targetOp(opcode, type->isVoid() ? Effect::Write : Effect::Volatile, type, operands,
-                            literalAt(maskPosition));
+    // A loop may be waiting on a storage image, and is kept only if it holds a Read.
+    Effect effect = type->isVoid()                              ? Effect::Write
+                    : operands[0]->type->resource->isWritable() ? Effect::Read
+                                                                : Effect::Volatile;
+    return builder.targetOp(opcode, effect, type, operands, literalAt(maskPosition));
   }
 
 private:

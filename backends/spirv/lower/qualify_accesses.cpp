@@ -134,7 +134,6 @@ private:
       operands.push_back(scope);
     module.setOperands(access, operands);
     become(module, access, isLoad ? spv::OpLoad : spv::OpStore, literals);
-    access->targetEffect = isLoad ? Effect::Volatile : Effect::Write;
   }
 
   Compilation &compilation;

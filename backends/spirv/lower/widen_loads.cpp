@@ -1,4 +1,5 @@
 #include "backends/spirv/lower/lowerings.h"
+#include "ir/passes/analysis/memory.h"
 
 // The optimiser loads only the components that are used. In SPIR-V each such load takes an access chain too,
 // so where a region reads several parts of one vector or matrix, one load and some extracts are shorter.
@@ -9,8 +10,8 @@ namespace {
 
 using namespace ir;
 
-bool isReadOnlyLoad(const Value *instruction) {
-  return instruction->is(Op::Load) && isReadOnly(instruction->operand(0)->type->space);
+bool isReadOnlyLoad(const Module &module, const Value *instruction) {
+  return isInvariantLoad(module, instruction) && isReadOnly(instruction->operand(0)->type->space);
 }
 
 /// The vector or matrix that `ref` is a fixed part of, or null.
@@ -58,13 +59,13 @@ void widenLoads(Compilation &compilation, StagedFunction staged) {
     return;
   LoadWidening widening;
   forEachInstruction(function.body, [&](Value *instruction) {
-    if (isReadOnlyLoad(instruction))
+    if (isReadOnlyLoad(module, instruction))
       widening.count(instruction);
   });
   Builder builder(module);
   forEachInstruction(function.body, [&](Value *instruction) {
     forwardOperands(instruction);
-    if (!isReadOnlyLoad(instruction) ||
+    if (!isReadOnlyLoad(module, instruction) ||
         !widening.isWorthWidening(instruction->operand(0), instruction->parent))
       return;
     builder.insertBefore(instruction);

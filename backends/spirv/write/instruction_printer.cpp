@@ -2,6 +2,7 @@
 
 #include "backends/spirv/target_ops.h"
 #include "ir/core/address.h"
+#include "ir/passes/analysis/memory.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -175,8 +176,8 @@ void InstructionPrinter::printLoad(Value *load) {
     return define(load, types.constant(ref));
   Id from = pointer(ref).id;
   Id type = types.value(load->type);
-  Id id =
-      isReadOnly(ref->type->space) ? emitOnce(spv::OpLoad, type, {from}) : emit(spv::OpLoad, type, {from});
+  Id id = isInvariantLoad(tables.compilation.module, load) ? emitOnce(spv::OpLoad, type, {from})
+                                                           : emit(spv::OpLoad, type, {from});
   decorateResult(load, id);
   define(load, id);
 }

@@ -38,6 +38,33 @@ globallycoherent RWByteAddressBuffer Words : register(u2); //! u2 uint 0 0 0 7
 //! contains spirv VolatileTexel
 //! contains spirv Volatile|MakePointerVisible|NonPrivatePointer
 
+//! case a wait for a buffer stays, though it computes nothing
+globallycoherent RWByteAddressBuffer Flags : register(u1); //! u1 uint 3
+[numthreads(1, 1, 1)] void main() {
+  while (Flags.Load(0) == 0) {}
+  Out[0] = 1; //! expect u0 uint 1
+}
+//! contains spirv OpLoopMerge
+//! contains spirv Volatile
+
+//! case a wait for a texel stays, though it computes nothing
+globallycoherent RWBuffer<uint> Flags : register(u1); //! u1 r32u uint 3
+[numthreads(1, 1, 1)] void main() {
+  while (Flags[0] == 0) {}
+  Out[0] = 1; //! expect u0 uint 1
+}
+//! contains spirv OpLoopMerge
+//! contains spirv Volatile
+
+//! case a wait for device memory stays
+//! only spirv
+//! flags -T vs_6_0
+float4 main(uint2 address : ADDRESS) : SV_Position {
+  while (vk::RawBufferLoad<uint>(uint64_t(address.y) << 32 | address.x) == 0) {}
+  return 0;
+}
+//! contains spirv OpLoopMerge
+
 //! case a bounded wait for groupshared memory
 [numthreads(2, 1, 1)] void main(uint index : SV_GroupIndex) {
   Shared[index] = index;
@@ -78,3 +105,13 @@ StructuredBuffer<uint> In : register(t0); //! t0 uint 4
 [numthreads(1, 1, 1)] void main() { Out[0] = In[0]; } //! expect u0 uint 4
 //! contains spirv OpDecorate %In Aliased
 //! contains spirv OpDecorate %Out Aliased
+
+//! case parts of a vector that may be written between two reads are not loaded together
+//! only spirv
+//! flags -T cs_6_0 -res-may-alias
+StructuredBuffer<uint2> In : register(t0); //! t0 uint 4 5
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = In[0].x; //! expect u0 uint 4
+  Out[1] = In[0].y; //! expect u0 uint 5
+}
+//! lacks spirv OpLoad %v2uint
