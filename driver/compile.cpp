@@ -114,16 +114,22 @@ bool runOnInput(Job &job) {
 }
 
 bool run(Job &job) {
-  if (!job.request.readsResponseFiles)
+  if (job.request.isDxcLibrary)
     job.words = job.request.arguments;
   else if (!job.check(
                expandResponseFiles(job.request.arguments, job.files, job.dependencies).moveInto(job.words)))
     return false;
   job.result.sources = job.dependencies;
   auto options = parseCommandLine(job.words, job.targets);
+  job.result.hasBadArguments = !options;
   if (!options)
     return job.check(options.takeError());
   job.options = std::move(*options);
+  job.result.wantsWideText = job.options.wantsWideText;
+  if (job.options.wantsWideText && !job.request.isDxcLibrary)
+    return job.fail("text is written as UTF-8; only the dxcompiler library takes another -encoding");
+  if (job.options.module.debugInfo)
+    job.result.debugFile = job.options.debugFile;
   // A script's unset variable must not turn an output off. To a library, the name is only a label.
   if (!job.options.flagWithEmptyFile.empty() && !job.request.alwaysWantObject)
     return job.fail("the flag '-" + job.options.flagWithEmptyFile + "' is given an empty file name");

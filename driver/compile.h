@@ -24,8 +24,8 @@ struct Request {
   bool alwaysWantObject = false;
   /// Gives a container's reflection, root signature and hash unasked.
   bool wantAllParts = false;
-  /// Whether the word @FILE stands for the words in FILE.
-  bool readsResponseFiles = true;
+  /// As in DXC's library, @FILE is a name and no response file, remarks are kept apart, and text may be wide.
+  bool isDxcLibrary = false;
   /// The process is about to end, so freeing the compile's memory would be wasted time.
   bool skipCleanup = false;
 };
@@ -71,8 +71,16 @@ struct Result {
   /// The system had no memory for the compile, and all else here is empty. The locks of `Request::files` may
   /// still be held.
   bool isOutOfMemory = false;
+  /// The arguments were refused, and no input was read.
+  bool hasBadArguments = false;
   /// Errors, warnings and notes, ready to print.
   std::string messages;
+  /// For DXC's library, the notes that are about the run and not about the source.
+  std::string remarks;
+  /// What `-encoding` asks of the text outputs, which are UTF-8 here.
+  bool wantsWideText = false;
+  /// If debug information was asked for, what `-Fd` names, which may be nothing.
+  std::optional<std::string> debugFile;
   /// After a failure, only those of the kinds Messages and Report.
   std::vector<Output> outputs;
   /// The name of the input.

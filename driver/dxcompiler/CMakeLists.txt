@@ -1,3 +1,9 @@
+find_path(HLSLC_DIRECTX_INCLUDE_DIR directx/d3d12shader.h REQUIRED)
+include_directories(SYSTEM ${HLSLC_DIRECTX_INCLUDE_DIR})
+if(NOT WIN32)
+  include_directories(SYSTEM ${HLSLC_DIRECTX_INCLUDE_DIR}/wsl/stubs)
+endif()
+
 hlslc_component(dxc-api DEPENDS hlslc-c-api)
 
 # It holds the whole compiler, since programs ship this one file beside themselves.

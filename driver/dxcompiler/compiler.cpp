@@ -1,12 +1,16 @@
-// DXC's compiler interfaces and their results, over libhlslc.
+// DXC's compiler interfaces, over libhlslc.
+#include "backends/dxil/binary/container/container_tools.h"
 #include "driver/dxcompiler/blobs.h"
-#include "driver/dxcompiler/utils.h"
+#include "driver/dxcompiler/classes.h"
+#include "driver/dxcompiler/result.h"
+#include "driver/dxcompiler/versioned.h"
 #include "driver/library/library.h"
-#include "driver/os/out_of_memory.h"
 
 #include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
+#include <cstring>
 #include <vector>
 
 namespace hlslc::dxc {
@@ -15,85 +19,60 @@ namespace {
 
 struct OutputMapping {
   OutputKind kind;
-  hlslc_output source;
+  driver::OutputKind source;
   bool isText;
 };
 
 /// Of those that a result has, the first is its primary output.
 constexpr OutputMapping OutputMappings[] = {
-    {OutputKind::Hlsl, HLSLC_OUTPUT_PREPROCESSED, true},
-    {OutputKind::Object, HLSLC_OUTPUT_OBJECT, false},
-    {OutputKind::Disassembly, HLSLC_OUTPUT_LISTING, true},
-    {OutputKind::ShaderHash, HLSLC_OUTPUT_HASH, false},
-    {OutputKind::Reflection, HLSLC_OUTPUT_REFLECTION_PART, false},
-    {OutputKind::RootSignature, HLSLC_OUTPUT_ROOT_SIGNATURE, false},
-    {OutputKind::TimeTrace, HLSLC_OUTPUT_TIME_TRACE, true},
-    {OutputKind::Text, HLSLC_OUTPUT_DEPENDENCIES, true},
+    {OutputKind::Hlsl, driver::OutputKind::Preprocessed, true},
+    {OutputKind::Object, driver::OutputKind::Object, false},
+    {OutputKind::Text, driver::OutputKind::Dependencies, true},
+    {OutputKind::Disassembly, driver::OutputKind::Listing, true},
+    {OutputKind::ShaderHash, driver::OutputKind::Hash, false},
+    {OutputKind::Reflection, driver::OutputKind::Reflection, false},
+    {OutputKind::RootSignature, driver::OutputKind::RootSignature, false},
+    {OutputKind::TimeTrace, driver::OutputKind::TimeTrace, true},
 };
 
-class Result final : public Object<IDxcResult> {
-public:
-  Result(const hlslc_result &result, bool isDisassembly)
-      : status(hlslc_result_succeeded(&result) ? Status::Ok : Status::Failed) {
-    for (const OutputMapping &mapping : OutputMappings) {
-      hlslc_bytes bytes = hlslc_result_output(&result, mapping.source);
-      if (!bytes.data || (isDisassembly && mapping.kind != OutputKind::Disassembly))
-        continue;
-      std::string copy(bytes.data, bytes.size);
-      add(mapping.kind, mapping.isText ? utf8Blob(std::move(copy)) : ownedBlob(std::move(copy)),
-          hlslc_result_output_name(&result, mapping.source));
-    }
-    if (outputs.empty())
-      add(OutputKind::Object, ownedBlob(""), "");
-    add(OutputKind::Errors, utf8Blob(hlslc_result_messages(&result)),
-        hlslc_result_output_name(&result, HLSLC_OUTPUT_MESSAGES));
-  }
+std::string nameOf(const driver::Output *output) { return output && output->path != "-" ? output->path : ""; }
 
-  Status GetStatus(Status *result) override {
-    if (!result)
-      return Status::InvalidArgument;
-    *result = status;
-    return Status::Ok;
-  }
-  Status GetResult(IDxcBlob **result) override {
-    return GetOutput(PrimaryOutput(), IDxcBlob::Id, reinterpret_cast<void **>(result), nullptr);
-  }
-  Status GetErrorBuffer(IDxcBlobEncoding **errors) override {
-    return GetOutput(OutputKind::Errors, IDxcBlobEncoding::Id, reinterpret_cast<void **>(errors), nullptr);
-  }
-  Bool HasOutput(OutputKind kind) override { return find(kind) != nullptr; }
-  Status GetOutput(OutputKind kind, const Guid &wanted, void **result, IDxcBlobWide **name) override {
-    const Output *output = find(kind);
-    if (name)
-      *name = output && !output->name.empty() ? wideBlob(output->name) : nullptr;
-    if (result)
-      *result = nullptr;
-    return output && result ? output->blob->QueryInterface(wanted, result) : Status::InvalidArgument;
-  }
-  uint32_t GetNumOutputs() override { return outputs.size(); }
-  OutputKind GetOutputByIndex(uint32_t index) override {
-    return index < outputs.size() ? outputs[index].kind : OutputKind::None;
-  }
-  OutputKind PrimaryOutput() override { return outputs.front().kind; }
+/// Clients that ask for debug information write this output under its name without a check, so it is there
+/// although it is empty.
+void addEmptyPdb(Result &result, const driver::Result &compiled) {
+  const driver::Output *hash = compiled.find(driver::OutputKind::Hash);
+  if (!compiled.debugFile || !hash)
+    return;
+  llvm::StringRef name = *compiled.debugFile;
+  bool isFolder = name.empty() || name.ends_with('/') || name.ends_with('\\');
+  result.add(OutputKind::Pdb, ownedBlob(""),
+             isFolder ? llvm::toHex(llvm::StringRef(hash->bytes).substr(4), /*LowerCase=*/true) + ".pdb"
+                      : name.str());
+}
 
-private:
-  struct Output {
-    OutputKind kind;
-    Ref<IDxcBlob> blob;
-    std::string name;
+Result *resultOf(const driver::Result &compiled) {
+  auto textBlob = [&](llvm::StringRef text) -> IDxcBlob * {
+    return compiled.wantsWideText ? static_cast<IDxcBlob *>(wideBlob(text)) : utf8Blob(text);
   };
-
-  void add(OutputKind kind, IDxcBlob *blob, const char *name) {
-    outputs.push_back({kind, Ref<IDxcBlob>(blob), name});
-  }
-  const Output *find(OutputKind kind) const {
-    auto found = llvm::find_if(outputs, [&](const Output &output) { return output.kind == kind; });
-    return found == outputs.end() ? nullptr : &*found;
-  }
-
-  Status status;
-  std::vector<Output> outputs;
-};
+  const auto *first =
+      llvm::find_if(OutputMappings, [&](const OutputMapping &one) { return compiled.find(one.source); });
+  OutputKind primary = first != std::end(OutputMappings) ? first->kind : OutputKind::Object;
+  auto *result = compiled.hasBadArguments
+                     ? new Result(Status::InvalidArgument, OutputKind::None)
+                     : new Result(compiled.succeeded ? Status::Ok : Status::Failed, primary);
+  for (const OutputMapping &mapping : OutputMappings)
+    if (const driver::Output *output = compiled.find(mapping.source))
+      result->add(mapping.kind, mapping.isText ? textBlob(output->bytes) : ownedBlob(output->bytes),
+                  nameOf(output));
+  if (!compiled.hasBadArguments && !result->HasOutput(primary))
+    result->add(primary, ownedBlob(""));
+  result->add(OutputKind::Errors, textBlob(compiled.messages),
+              nameOf(compiled.find(driver::OutputKind::Messages)));
+  if (!compiled.remarks.empty())
+    result->add(OutputKind::Remarks, textBlob(compiled.remarks));
+  addEmptyPdb(*result, compiled);
+  return result;
+}
 
 /// The client's include handler, as libhlslc's callback. With no handler, as in DXC, no file exists.
 struct Includes {
@@ -102,12 +81,9 @@ struct Includes {
   bool isOutOfMemory = false;
 
   bool readsDisk() const {
-    void *found = nullptr;
-    if (!handler || handler->QueryInterface(IReadsDisk::Id, &found) != Status::Ok || !found)
-      return false;
     // A handler that wraps the default one may pass queries on to it, and must still be called.
-    Ref<IReadsDisk> disk(static_cast<IReadsDisk *>(found));
-    return disk->handler() == handler;
+    Ref<IReadsDisk> disk = handler ? query<IReadsDisk>(*handler) : nullptr;
+    return disk && disk->handler() == handler;
   }
 
   static int load(void *self, const char *path, hlslc_bytes *contents) {
@@ -121,7 +97,8 @@ struct Includes {
 
   bool read(const char *path) {
     // DXC starts a relative path with "./", and handlers compare what they are given.
-    std::wstring name = (path[0] == '/' ? L"" : L"./") + toWide(path);
+    bool isAnchored = llvm::sys::path::is_absolute_gnu(path) || llvm::StringRef(path).starts_with("./");
+    std::wstring name = (isAnchored ? L"" : L"./") + toWide(path);
     IDxcBlob *blob = nullptr;
     Status status = handler ? handler->LoadSource(name.c_str(), &blob) : Status::FileNotFound;
     isOutOfMemory |= status == Status::OutOfMemory;
@@ -132,133 +109,126 @@ struct Includes {
   }
 };
 
-/// Null if there was no memory for an include.
-IDxcResult *run(const Buffer &source, const std::vector<std::string> &words, IDxcIncludeHandler *handler,
-                bool isDisassembly = false) {
+/// Null if memory ran out.
+IDxcResult *compile(const Buffer &source, llvm::ArrayRef<WideText> given, IDxcIncludeHandler *handler) {
+  std::vector<std::string> words;
+  for (WideText word : given)
+    if (word)
+      words.push_back(toUtf8(word));
   std::vector<const char *> arguments;
   for (const std::string &word : words)
     arguments.push_back(word.c_str());
   std::string text = toUtf8(source);
   Includes includes{handler};
-  hlslc_request request{arguments.data(),
-                        arguments.size(),
-                        {text.data(), text.size()},
-                        includes.readsDisk() ? nullptr : Includes::load,
-                        &includes};
-  std::unique_ptr<hlslc_result, decltype(&hlslc_result_free)> result(
-      library::compileWithoutResponseFiles(request), hlslc_result_free);
-  return includes.isOutOfMemory ? nullptr : new Result(*result, isDisassembly);
+  driver::Result compiled = library::compileAsDxc({arguments.data(),
+                                                   arguments.size(),
+                                                   {text.data(), text.size()},
+                                                   includes.readsDisk() ? nullptr : Includes::load,
+                                                   &includes});
+  return includes.isOutOfMemory || compiled.isOutOfMemory ? nullptr : resultOf(compiled);
 }
 
-IDxcResult *disassemble(const Buffer &object) {
-  return run({object.data, object.size, UnknownCodePage}, {"-dumpbin"}, nullptr, /*isDisassembly=*/true);
+Status disassemble(llvm::StringRef object, IDxcBlobEncoding **listing) {
+  *listing = nullptr;
+  return runApart([&] {
+    std::optional<std::string> text = llvm::expectedToStdOptional(dxil::dumpContainer(object));
+    if (!text)
+      return dxil::isContainer(object) ? Status::ContainerInvalid : Status::ModuleInvalid;
+    *listing = utf8Blob(*text);
+    return Status::Ok;
+  });
 }
 
-std::vector<std::string> wordsOf(WideText *arguments, uint32_t count) {
-  std::vector<std::string> words;
-  for (WideText argument : llvm::ArrayRef(arguments, arguments ? count : 0))
-    if (argument)
-      words.push_back(toUtf8(argument));
-  return words;
-}
+bool isResult(const Guid &wanted) { return wanted == IDxcResult::Id || wanted == IDxcOperationResult::Id; }
 
-class Compiler final : public Object<IDxcCompiler3, IDxcCompiler2, IDxcVersionInfo> {
+/// The older interfaces' calls, which give apart what the newer one has among its arguments.
+struct OlderCall {
+  IDxcBlob *source;
+  WideText sourceName, entryPoint, profile;
+  WideText *arguments;
+  uint32_t argumentCount;
+  const Define *defines;
+  uint32_t defineCount;
+  IDxcIncludeHandler *includes;
+  bool onlyPreprocesses = false;
+
+  Status run(IDxcOperationResult **result) const {
+    if (!source || !result || (argumentCount && !arguments) || (defineCount && !defines) ||
+        (!profile && !onlyPreprocesses))
+      return refuse(result, Status::InvalidArgument);
+    auto create = [&] {
+      Ref<IDxcCompilerArgs> all(
+          createArguments(sourceName, entryPoint, profile, arguments, argumentCount, defines, defineCount));
+      WideText preprocess = L"-P";
+      all->AddArguments(&preprocess, onlyPreprocesses);
+      return compile(bufferOf(*source), {all->GetArguments(), all->GetCount()}, includes);
+    };
+    return handOverLarge(create, result);
+  }
+};
+
+class Compiler final : public Versioned<IDxcCompiler3, IDxcCompiler2> {
 public:
   Status Compile(const Buffer *source, WideText *arguments, uint32_t argumentCount,
                  IDxcIncludeHandler *includes, const Guid &wanted, void **result) override {
-    if (!source || !result)
-      return Status::InvalidArgument;
-    return handOverLarge([&] { return run(*source, wordsOf(arguments, argumentCount), includes); }, wanted,
+    if (!source || !result || (argumentCount && !arguments) || !isResult(wanted))
+      return refuse(result, Status::InvalidArgument);
+    return handOverLarge([&] { return compile(*source, {arguments, argumentCount}, includes); }, wanted,
                          result);
   }
   Status Disassemble(const Buffer *object, const Guid &wanted, void **result) override {
-    return object && result ? handOverLarge([&] { return disassemble(*object); }, wanted, result)
-                            : Status::InvalidArgument;
+    if (!object || !result || !isResult(wanted))
+      return refuse(result, Status::InvalidArgument);
+    IDxcBlobEncoding *listing = nullptr;
+    if (Status status = disassemble(bytesAt(object->data, object->size), &listing); status != Status::Ok)
+      return refuse(result, status);
+    auto *created = new Result(Status::Ok, OutputKind::Disassembly);
+    created->add(OutputKind::Disassembly, listing);
+    return handOver(created, wanted, result);
   }
 
   Status Compile(IDxcBlob *source, WideText sourceName, WideText entryPoint, WideText profile,
                  WideText *arguments, uint32_t argumentCount, const Define *defines, uint32_t defineCount,
                  IDxcIncludeHandler *includes, IDxcOperationResult **result) override {
-    Ref<IDxcCompilerArgs> all(
-        createArguments(sourceName, entryPoint, profile, arguments, argumentCount, defines, defineCount));
-    return compileBlob(source, *all, includes, result);
+    return OlderCall{source,        sourceName, entryPoint,  profile, arguments,
+                     argumentCount, defines,    defineCount, includes}
+        .run(result);
   }
   Status Preprocess(IDxcBlob *source, WideText sourceName, WideText *arguments, uint32_t argumentCount,
                     const Define *defines, uint32_t defineCount, IDxcIncludeHandler *includes,
                     IDxcOperationResult **result) override {
-    Ref<IDxcCompilerArgs> all(
-        createArguments(sourceName, nullptr, nullptr, arguments, argumentCount, defines, defineCount));
-    const char *preprocess = "-P";
-    all->AddArgumentsUTF8(&preprocess, 1);
-    return compileBlob(source, *all, includes, result);
+    return OlderCall{source,        sourceName, nullptr,     nullptr,  arguments,
+                     argumentCount, defines,    defineCount, includes, /*onlyPreprocesses=*/true}
+        .run(result);
   }
   Status Disassemble(IDxcBlob *object, IDxcBlobEncoding **listing) override {
-    if (!object || !listing)
-      return Status::InvalidArgument;
-    Buffer buffer = bufferOf(*object);
-    void *result = nullptr;
-    if (Status status = Disassemble(&buffer, IDxcResult::Id, &result); status != Status::Ok)
-      return status;
-    return Ref<IDxcResult>(static_cast<IDxcResult *>(result))
-        ->GetOutput(OutputKind::Disassembly, IDxcBlobEncoding::Id, reinterpret_cast<void **>(listing),
-                    nullptr);
+    return object && listing ? disassemble(bytesOf(*object), listing)
+                             : refuse(listing, Status::InvalidArgument);
   }
   Status CompileWithDebug(IDxcBlob *source, WideText sourceName, WideText entryPoint, WideText profile,
                           WideText *arguments, uint32_t argumentCount, const Define *defines,
                           uint32_t defineCount, IDxcIncludeHandler *includes, IDxcOperationResult **result,
                           wchar_t **debugName, IDxcBlob **debugBlob) override {
-    if (debugName)
-      *debugName = nullptr;
+    Status status = Compile(source, sourceName, entryPoint, profile, arguments, argumentCount, defines,
+                            defineCount, includes, result);
+    void *pdb = nullptr;
+    IDxcBlobWide *name = nullptr;
+    if (status == Status::Ok)
+      query<IDxcResult>(**result)->GetOutput(OutputKind::Pdb, IDxcBlob::Id, &pdb, &name);
+    Ref<IDxcBlob> ownedPdb(static_cast<IDxcBlob *>(pdb)), ownedName(name);
     if (debugBlob)
-      *debugBlob = nullptr;
-    return Compile(source, sourceName, entryPoint, profile, arguments, argumentCount, defines, defineCount,
-                   includes, result);
-  }
-
-  /// That of the DXC whose behaviour is matched.
-  Status GetVersion(uint32_t *major, uint32_t *minor) override {
-    if (!major || !minor)
-      return Status::InvalidArgument;
-    *major = 1;
-    *minor = 9;
-    return Status::Ok;
-  }
-  Status GetFlags(uint32_t *flags) override {
-    if (!flags)
-      return Status::InvalidArgument;
-    *flags = 0;
-    return Status::Ok;
-  }
-
-private:
-  Status compileBlob(IDxcBlob *source, IDxcCompilerArgs &arguments, IDxcIncludeHandler *includes,
-                     IDxcOperationResult **result) {
-    if (!source)
-      return Status::InvalidArgument;
-    Buffer buffer = bufferOf(*source);
-    return Compile(&buffer, arguments.GetArguments(), arguments.GetCount(), includes, IDxcOperationResult::Id,
-                   reinterpret_cast<void **>(result));
+      *debugBlob = ownedPdb.release();
+    if (debugName) {
+      *debugName = name ? static_cast<wchar_t *>(allocateForClient(name->GetBufferSize())) : nullptr;
+      if (*debugName)
+        std::memcpy(*debugName, name->GetBufferPointer(), name->GetBufferSize());
+    }
+    return status;
   }
 };
 
 } // namespace
 
-Status DxcCreateInstance(const Guid &classId, const Guid &wanted, void **result) {
-  if (!result)
-    return Status::NullPointer;
-  *result = nullptr;
-  if (classId == CompilerClass)
-    return handOver(static_cast<IDxcCompiler3 *>(new Compiler), wanted, result);
-  if (classId == UtilsClass)
-    return handOver(createUtils(), wanted, result);
-  if (classId == CompilerArgsClass)
-    return handOver(createArguments(), wanted, result);
-  return Status::NoInterface;
-}
-
-/// Every object frees its own memory, so the client never needs it to come from its allocator.
-Status DxcCreateInstance2(IMalloc *, const Guid &classId, const Guid &wanted, void **result) {
-  return DxcCreateInstance(classId, wanted, result);
-}
+IUnknown *createCompiler() { return static_cast<IDxcCompiler3 *>(new Compiler); }
 
 } // namespace hlslc::dxc

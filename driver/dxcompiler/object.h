@@ -2,7 +2,9 @@
 #pragma once
 
 #include "driver/dxcompiler/interfaces.h"
+#include "driver/os/compile_stack.h"
 #include "driver/os/out_of_memory.h"
+#include "driver/os/thread_state.h"
 
 #include <atomic>
 #include <memory>
@@ -11,12 +13,35 @@
 namespace hlslc::dxc {
 
 struct Releaser {
-  void operator()(IUnknown *object) const { object->Release(); }
+  void operator()(auto *object) const { object->Release(); }
 };
 
 /// Owns one reference.
 template <typename Interface>
 using Ref = std::unique_ptr<Interface, Releaser>;
+
+/// A further reference.
+template <typename Interface>
+Ref<Interface> share(Interface *object) {
+  object->AddRef();
+  return Ref<Interface>(object);
+}
+
+/// Null if the object lacks the interface.
+template <typename Interface>
+Ref<Interface> query(IUnknown &object) {
+  void *found = nullptr;
+  return Ref<Interface>(
+      object.QueryInterface(Interface::Id, &found) == Status::Ok ? static_cast<Interface *>(found) : nullptr);
+}
+
+/// Clears a result that the caller may have asked for.
+template <typename T>
+Status refuse(T **result, Status status) {
+  if (result)
+    *result = nullptr;
+  return status;
+}
 
 /// The base of an object that has `Interfaces`. It is made with `new`, and starts with one reference.
 template <typename... Interfaces>
@@ -69,14 +94,23 @@ inline Status handOverLarge(llvm::function_ref<IUnknown *()> create, const Guid 
   IUnknown *created = nullptr;
   if (driver::runWithinMemory([&] { created = create(); }) && created)
     return handOver(created, wanted, result);
-  if (result)
-    *result = nullptr;
-  return Status::OutOfMemory;
+  return refuse(result, Status::OutOfMemory);
 }
 
 template <typename Interface>
 Status handOverLarge(llvm::function_ref<IUnknown *()> create, Interface **result) {
   return handOverLarge(create, Interface::Id, reinterpret_cast<void **>(result));
+}
+
+/// Runs work on a client's container as a compile is run: on a large stack, and whatever the caller's state.
+inline Status runApart(llvm::function_ref<Status()> work) {
+  Status status = Status::OutOfMemory;
+  driver::runOnCompileStacks(1, [&] {
+    driver::resetThreadState();
+    if (!driver::runWithinMemory([&] { status = work(); }))
+      status = Status::OutOfMemory;
+  });
+  return status;
 }
 
 } // namespace hlslc::dxc

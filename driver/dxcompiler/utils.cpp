@@ -1,7 +1,7 @@
-#include "driver/dxcompiler/utils.h"
-
+// IDxcUtils, IDxcLibrary and what they make.
 #include "backends/dxil/binary/container/container.h"
 #include "driver/dxcompiler/blobs.h"
+#include "driver/dxcompiler/classes.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -12,8 +12,6 @@ namespace hlslc::dxc {
 
 namespace {
 
-llvm::StringRef bytesAt(const void *data, size_t size) { return {static_cast<const char *>(data), size}; }
-
 Status loadFile(WideText path, const uint32_t *codePage, IDxcBlobEncoding **blob) {
   if (!path || !blob)
     return Status::NullPointer;
@@ -22,18 +20,21 @@ Status loadFile(WideText path, const uint32_t *codePage, IDxcBlobEncoding **blob
   auto read = [&] {
     auto file = llvm::MemoryBuffer::getFile(toUtf8(path));
     exists = static_cast<bool>(file);
-    return exists ? ownedBlob((*file)->getBuffer().str(), codePage ? *codePage : UnknownCodePage) : nullptr;
+    return exists ? ownedBlob((*file)->getBuffer().str(), codePage ? std::optional(*codePage) : std::nullopt)
+                  : nullptr;
   };
   Status status = handOverLarge(read, blob);
   return exists ? status : Status::FileNotFound;
 }
 
-/// Without a byte order mark or terminators.
-std::string textOf(IDxcBlob &blob) {
-  std::string text = toUtf8(bufferOf(blob));
-  llvm::StringRef trimmed = llvm::StringRef(text).rtrim('\0');
-  trimmed.consume_front("\xEF\xBB\xBF");
-  return trimmed.str();
+/// The blob itself if it is such text already.
+template <typename Text, typename Interface>
+Status convert(IDxcBlob *blob, Text *(*create)(llvm::StringRef), Interface **text) {
+  if (!blob || !text)
+    return Status::NullPointer;
+  if (Ref<Text> same = query<Text>(*blob))
+    return handOver(same.release(), text);
+  return handOverLarge([&] { return create(textOf(*blob)); }, text);
 }
 
 class DiskIncludeHandler final : public Object<IDxcIncludeHandler, IReadsDisk> {
@@ -80,30 +81,36 @@ private:
 class Utils final : public Object<IDxcUtils, IDxcLibrary> {
 public:
   Status CreateBlobFromBlob(IDxcBlob *whole, uint32_t offset, uint32_t size, IDxcBlob **part) override {
-    if (!whole)
-      return Status::NullPointer;
-    Buffer buffer = bufferOf(*whole);
-    if (uint64_t(offset) + size > buffer.size)
-      return Status::InvalidArgument;
-    whole->AddRef();
-    return handOver(borrowedBlob(bytesAt(buffer.data, buffer.size).substr(offset, size), buffer.codePage,
-                                 [whole] { whole->Release(); }),
-                    part);
+    if (!whole || !part)
+      return refuse(part, Status::NullPointer);
+    llvm::StringRef bytes = bytesOf(*whole);
+    if (uint64_t(offset) + size > bytes.size())
+      return refuse(part, Status::InvalidArgument);
+    if (offset != 0 || size != 0)
+      return handOver(partOfBlob(*whole, bytes.substr(offset, size)), part);
+    // No range stands for all of it, with its encoding.
+    Ref<IDxcBlobEncoding> same = query<IDxcBlobEncoding>(*whole);
+    return handOver(same ? same.release() : partOfBlob(*whole, bytes), part);
   }
   Status CreateBlobFromPinned(const void *data, uint32_t size, uint32_t codePage,
                               IDxcBlobEncoding **blob) override {
-    return handOver(borrowedBlob(bytesAt(data, size), codePage), blob);
+    return blob ? handOver(borrowedBlob(bytesAt(data, size), codePage), blob) : Status::InvalidArgument;
   }
   Status MoveToBlob(const void *data, IMalloc *allocator, uint32_t size, uint32_t codePage,
                     IDxcBlobEncoding **blob) override {
-    if (!allocator)
-      return Status::NullPointer;
-    allocator->AddRef();
-    auto release = [allocator, data] { Ref<IMalloc>(allocator)->Free(const_cast<void *>(data)); };
-    return handOver(borrowedBlob(bytesAt(data, size), codePage, release), blob);
+    if (!blob)
+      return Status::InvalidArgument;
+    auto release = [owner = allocator ? share(allocator) : nullptr, memory = const_cast<void *>(data)] {
+      if (!owner)
+        freeFromClient(memory);
+      else if (memory)
+        owner->Free(memory);
+    };
+    return handOver(borrowedBlob(bytesAt(data, size), codePage, std::move(release)), blob);
   }
   Status CreateBlob(const void *data, uint32_t size, uint32_t codePage, IDxcBlobEncoding **blob) override {
-    return handOverLarge([&] { return ownedBlob(bytesAt(data, size).str(), codePage); }, blob);
+    return blob ? handOverLarge([&] { return copiedBlob(bytesAt(data, size), codePage); }, blob)
+                : Status::InvalidArgument;
   }
   Status LoadFile(WideText path, uint32_t *codePage, IDxcBlobEncoding **blob) override {
     return loadFile(path, codePage, blob);
@@ -111,12 +118,8 @@ public:
   Status CreateDefaultIncludeHandler(IDxcIncludeHandler **handler) override {
     return handOver(static_cast<IDxcIncludeHandler *>(new DiskIncludeHandler), handler);
   }
-  Status GetBlobAsUtf8(IDxcBlob *blob, IDxcBlobUtf8 **text) override {
-    return blob ? handOverLarge([&] { return utf8Blob(textOf(*blob)); }, text) : Status::NullPointer;
-  }
-  Status GetBlobAsWide(IDxcBlob *blob, IDxcBlobWide **text) override {
-    return blob ? handOverLarge([&] { return wideBlob(textOf(*blob)); }, text) : Status::NullPointer;
-  }
+  Status GetBlobAsUtf8(IDxcBlob *blob, IDxcBlobUtf8 **text) override { return convert(blob, utf8Blob, text); }
+  Status GetBlobAsWide(IDxcBlob *blob, IDxcBlobWide **text) override { return convert(blob, wideBlob, text); }
   Status GetDxilContainerPart(const Buffer *container, uint32_t fourCC, void **part, uint32_t *size) override;
   Status BuildArguments(WideText sourceName, WideText entryPoint, WideText profile, WideText *arguments,
                         uint32_t argumentCount, const Define *defines, uint32_t defineCount,
@@ -126,13 +129,13 @@ public:
         result);
   }
 
-  Status CreateReflection(const Buffer *, const Guid &, void **reflection) override {
-    return refuse(reflection, Status::NoInterface);
+  Status CreateReflection(const Buffer *data, const Guid &wanted, void **reflection) override;
+  Status CreateReadOnlyStreamFromBlob(IDxcBlob *blob, IStream **stream) override {
+    return blob && stream ? handOver(createStream(*blob), stream) : refuse(stream, Status::NullPointer);
   }
-  Status CreateReadOnlyStreamFromBlob(IDxcBlob *, void **stream) override {
-    return refuse(stream, Status::NoInterface);
+  Status GetPDBContents(IDxcBlob *, IDxcBlob **hash, IDxcBlob **container) override {
+    return refuse(hash, refuse(container, Status::NotImplemented));
   }
-  Status GetPDBContents(IDxcBlob *, IDxcBlob **, IDxcBlob **) override { return Status::NotImplemented; }
 
   // IDxcLibrary has the same operations under older names.
   Status SetMalloc(IMalloc *) override { return Status::NotImplemented; }
@@ -154,27 +157,20 @@ public:
   Status CreateIncludeHandler(IDxcIncludeHandler **handler) override {
     return CreateDefaultIncludeHandler(handler);
   }
-  Status CreateStreamFromBlobReadOnly(IDxcBlob *blob, void **stream) override {
+  Status CreateStreamFromBlobReadOnly(IDxcBlob *blob, IStream **stream) override {
     return CreateReadOnlyStreamFromBlob(blob, stream);
   }
   Status GetBlobAsUtf8(IDxcBlob *blob, IDxcBlobEncoding **text) override {
-    return blob ? handOverLarge([&] { return utf8Blob(textOf(*blob)); }, text) : Status::NullPointer;
+    return convert(blob, utf8Blob, text);
   }
   Status GetBlobAsWide(IDxcBlob *blob, IDxcBlobEncoding **text) override {
-    return blob ? handOverLarge([&] { return wideBlob(textOf(*blob)); }, text) : Status::NullPointer;
-  }
-
-private:
-  static Status refuse(void **result, Status status) {
-    if (result)
-      *result = nullptr;
-    return status;
+    return convert(blob, wideBlob, text);
   }
 };
 
 Status Utils::GetDxilContainerPart(const Buffer *container, uint32_t fourCC, void **part, uint32_t *size) {
   if (!container || !part || !size)
-    return Status::NullPointer;
+    return Status::InvalidArgument;
   llvm::Expected<dxil::Container> parsed = dxil::parseContainer(bytesAt(container->data, container->size));
   if (!parsed) {
     llvm::consumeError(parsed.takeError());
@@ -188,6 +184,22 @@ Status Utils::GetDxilContainerPart(const Buffer *container, uint32_t fourCC, voi
   return Status::Ok;
 }
 
+Status Utils::CreateReflection(const Buffer *data, const Guid &wanted, void **reflection) {
+  if (!data || !reflection || data->codePage != UnknownCodePage)
+    return refuse(reflection, Status::InvalidArgument);
+  llvm::StringRef bytes = bytesAt(data->data, data->size);
+  if (std::optional<dxil::Container> container = llvm::expectedToStdOptional(dxil::parseContainer(bytes)))
+    if (!container->find("STAT") && !container->find("ILDB") && !container->find("DXIL"))
+      return refuse(reflection, Status::MissingPart);
+  return reflect(bytes, wanted, reflection);
+}
+
+/// How many words are taken by the flag `letter`, if `word` is that flag. A path may start with a slash too.
+unsigned wordsOfFlag(std::wstring_view word, wchar_t letter) {
+  bool isFlag = word.starts_with(L'-') || word.rfind(L'/') == 0;
+  return !isFlag || word.size() < 2 || word[1] != letter ? 0 : word.size() == 2 ? 2 : 1;
+}
+
 } // namespace
 
 IUnknown *createUtils() { return static_cast<IDxcUtils *>(new Utils); }
@@ -196,15 +208,23 @@ IDxcCompilerArgs *createArguments(WideText sourceName, WideText entryPoint, Wide
                                   WideText *arguments, uint32_t argumentCount, const Define *defines,
                                   uint32_t defineCount) {
   auto *result = new Arguments;
-  if (sourceName && *sourceName)
+  if (sourceName)
     result->add(sourceName);
-  result->AddArguments(arguments, argumentCount);
-  // These follow the arguments, as they override any -E and -T among them.
-  for (auto [flag, value] : {std::pair(L"-E", entryPoint), std::pair(L"-T", profile)}) {
+  std::wstring overridden;
+  for (auto [letter, value] : {std::pair(L'E', entryPoint), std::pair(L'T', profile)}) {
     if (value && *value) {
-      result->add(flag);
+      result->add({L'-', letter});
       result->add(value);
+      overridden += letter;
     }
+  }
+  for (uint32_t index = 0; arguments && index < argumentCount;) {
+    unsigned skipped = 0;
+    for (wchar_t letter : overridden)
+      skipped += arguments[index] ? wordsOfFlag(arguments[index], letter) : 0;
+    if (skipped == 0)
+      result->AddArguments(&arguments[index], 1);
+    index += std::max(skipped, 1U);
   }
   result->AddDefines(defines, defineCount);
   return result;

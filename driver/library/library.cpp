@@ -76,9 +76,8 @@ const hlslc_result &outOfMemory() {
   return result;
 }
 
-driver::Result compile(const hlslc_request &request, bool readsResponseFiles) {
-  driver::Request job{
-      .alwaysWantObject = true, .wantAllParts = true, .readsResponseFiles = readsResponseFiles};
+driver::Result compile(const hlslc_request &request, bool isDxcLibrary) {
+  driver::Request job{.alwaysWantObject = true, .wantAllParts = true, .isDxcLibrary = isDxcLibrary};
   for (const char *argument : llvm::ArrayRef(request.arguments, request.argument_count))
     if (argument)
       job.arguments.emplace_back(argument);
@@ -98,20 +97,15 @@ driver::Result compile(const hlslc_request &request, bool readsResponseFiles) {
   return result;
 }
 
-hlslc_result *makeResult(const hlslc_request &request, bool readsResponseFiles) {
-  hlslc_result *result = nullptr;
-  bool hadMemory =
-      driver::runWithinMemory([&] { result = new hlslc_result{compile(request, readsResponseFiles)}; });
-  return hadMemory ? result : const_cast<hlslc_result *>(&outOfMemory());
-}
-
 } // namespace
 
-hlslc_result *library::compileWithoutResponseFiles(const hlslc_request &request) {
-  return makeResult(request, false);
-}
+driver::Result library::compileAsDxc(const hlslc_request &request) { return compile(request, true); }
 
-hlslc_result *hlslc_compile(const hlslc_request *request) { return makeResult(*request, true); }
+hlslc_result *hlslc_compile(const hlslc_request *request) {
+  hlslc_result *result = nullptr;
+  bool hadMemory = driver::runWithinMemory([&] { result = new hlslc_result{compile(*request, false)}; });
+  return hadMemory ? result : const_cast<hlslc_result *>(&outOfMemory());
+}
 
 int hlslc_result_succeeded(const hlslc_result *result) { return result->succeeded; }
 

@@ -95,7 +95,8 @@ void addWarningFlag(Options &options, FlagValues &values) {
 
 void strip(Options &options, ContainerPart part) { options.container.strip.bits |= EnumSet{part}.bits; }
 
-void declineDebugFile(Options &options, FlagValues &) {
+void declineDebugFile(Options &options, FlagValues &values) {
+  options.debugFile = values.text();
   options.remarks.emplace_back("no debug information file is written yet");
 }
 
@@ -181,6 +182,7 @@ constexpr FlagInfo Flags[] = {
   {"Fi", Attached, "FILE", Outputs, "Where -P writes", DO(o.paths.preprocessed = v.text())},
   {"emit-ir", Flag, "", Outputs, "Write the optimised IR in place of the object. A .hir file is an input too", DO(o.action = Action::EmitIr)},
   {"emit-unoptimized-ir fcgl", Flag, "", Outputs, "Write the IR as the front end made it", DO(o.action = Action::EmitUnoptimizedIr)},
+  {"encoding", Separate, "NAME", Outputs, "Of text: utf8, or in the dxcompiler library wide", DO(o.wantsWideText = v.choice({"utf8", "wide", sizeof(wchar_t) == 2 ? "utf16" : "utf32"}) != 0)},
   {"ftime-trace", Flag, "", Outputs, "Print where the time went, as Chrome trace events", DO(o.paths.timeTrace = "-")},
   {"ftime-trace", Equals, "FILE", Outputs, "Write that trace to a file", DO(o.paths.timeTrace = v.text())},
 
@@ -234,7 +236,6 @@ constexpr FlagInfo Flags[] = {
   {"opt-select", Separate, "NAME VARIANT", Compatibility, "Chooses a variant of one", nullptr},
   {"no-legacy-cbuf-layout not_use_legacy_cbuf_load", Flag, "", Compatibility, "DXC ignores these too", nullptr},
   {"ftime-trace-granularity", Equals, "N", Compatibility, "The trace has every step, however short", nullptr},
-  {"encoding", Separate, "utf8", Compatibility, "Text is always written as UTF-8", DO(v.choice({"utf8"}))},
 };
 // clang-format on
 

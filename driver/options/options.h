@@ -84,6 +84,9 @@ struct Options {
   OutputPaths paths;
   std::string headerVariable;
   std::string dependencyTarget;
+  /// From `-Fd`. No such file is written.
+  std::string debugFile;
+  bool wantsWideText = false;
   bool writeDependencies = false;
   bool showIncludes = false;
   bool layoutReport = false;

@@ -40,8 +40,16 @@ void Pipeline::openSource() {
   options.source.files = &job.files;
   options.source.meter = &job.meter;
   source.emplace(options.source, options.input, *job.input);
-  for (const std::string &remark : options.remarks)
-    diagnostics().remark({}, remark);
+  for (const std::string &text : options.remarks)
+    remark({}, text);
+}
+
+void Pipeline::remark(lex::Loc loc, const std::string &text) {
+  // DXC's clients take any text among the errors for a fault of the shader.
+  if (job.request.isDxcLibrary)
+    job.result.remarks += "hlslc: note: " + text + "\n";
+  else
+    diagnostics().remark(loc, text);
 }
 
 bool Pipeline::forward(const ir::Module &about) {
@@ -56,7 +64,7 @@ bool Pipeline::forward(const ir::Module &about) {
     case ir::Severity::ExtraWarning:
       diagnostics().warning({message.group, lex::Severity::Ignored}, loc, message.message);
       break;
-    case ir::Severity::Remark: diagnostics().remark(loc, message.message); break;
+    case ir::Severity::Remark: remark(loc, message.message); break;
     case ir::Severity::Note: diagnostics().note(loc, message.message); break;
     }
   }

@@ -47,6 +47,7 @@ private:
   bool addCode(TargetOutputs outputs, llvm::StringRef entryPoint);
 
   void openSource();
+  void remark(lex::Loc loc, const std::string &text);
   bool finishStage(llvm::StringRef stage, ir::Module &of);
   void verify(llvm::StringRef after, ir::Module &checked);
   bool forward(const ir::Module &about);

@@ -10,7 +10,8 @@ namespace hlslc::driver {
 
 bool Pipeline::compileSource() {
   options.lowering.entryIsOptional = !wantsCode();
-  if (!job.check(completeForSource(options)))
+  job.result.hasBadArguments = !job.check(completeForSource(options));
+  if (job.result.hasBadArguments)
     return false;
   openSource();
   job.trace.finished("start");

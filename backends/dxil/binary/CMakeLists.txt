@@ -1,1 +1,1 @@
-hlslc_component(dxil-binary ROOMS bitcode container facts listing model DEPENDS hlslc-ir-core LLVMBitstreamReader)
+hlslc_component(dxil-binary ROOMS bitcode container facts listing model reflection DEPENDS hlslc-ir-core LLVMBitstreamReader)

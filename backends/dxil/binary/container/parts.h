@@ -18,6 +18,15 @@ llvm::StringRef semanticName(const SignatureElement &element);
 /// Direct3D's number for the type of a signature's element.
 uint32_t registerComponentType(ComponentType type, Version validator);
 
+/// D3D_NAME, for one row of an element.
+uint32_t systemValueNumber(SemanticKind semantic, TessellatorDomain domain, uint32_t row);
+
+/// D3D_MIN_PRECISION.
+uint32_t minPrecision(ComponentType type);
+
+/// Whether this is a pixel shader that runs once for each sample.
+bool runsPerSample(const EntryPoint &entry);
+
 /// PSV0: what the runtime needs in order to check a pipeline.
 std::string pipelineStatePart(const Module &module, const ShaderInfo &info);
 llvm::Expected<std::vector<DependencyTable>> readDependencies(llvm::StringRef pipelineState,
@@ -27,6 +36,14 @@ llvm::Expected<std::vector<DependencyTable>> readDependencies(llvm::StringRef pi
 std::string runtimeDataPart(const Module &module, const ShaderInfo &info);
 /// The subobjects' strings point into `runtimeData`.
 llvm::Expected<std::vector<Subobject>> readSubobjects(llvm::StringRef runtimeData);
+
+struct LibraryFunction {
+  llvm::StringRef symbol;
+  ShaderKind kind;
+  uint64_t features;
+  std::vector<uint32_t> resources; // Positions in the order of `PartOrder`.
+};
+llvm::Expected<std::vector<LibraryFunction>> readLibraryFunctions(llvm::StringRef runtimeData);
 
 /// The instruction counts that Direct3D's reflection reads from STAT, as !dx.counters.
 Metadata *instructionCounters(Module &module);

@@ -63,11 +63,7 @@ std::array<uint32_t, 4> stageWords(const Module &module, const EntryPoint &entry
             std::max(entry.activeStreamMask, 1U), writesPosition};
   case ShaderKind::Pixel: {
     uint32_t writesDepth = hasSemantic(entry.outputs, SemanticKind::Depth, SemanticKind::DepthGreaterEqual);
-    uint32_t runsPerSample = llvm::any_of(entry.inputs, [](const SignatureElement &element) {
-      return element.interpolation >= InterpolationMode::LinearSample ||
-             element.semantic == SemanticKind::SampleIndex;
-    });
-    return {writesDepth | runsPerSample << 8};
+    return {writesDepth | uint32_t(runsPerSample(entry)) << 8};
   }
   case ShaderKind::Mesh:
     return {groupSharedBytes(module), 0, entry.payloadSize,
@@ -170,6 +166,13 @@ struct Elements {
 };
 
 } // namespace
+
+bool runsPerSample(const EntryPoint &entry) {
+  return entry.kind == ShaderKind::Pixel && llvm::any_of(entry.inputs, [](const SignatureElement &element) {
+           return element.interpolation >= InterpolationMode::LinearSample ||
+                  element.semantic == SemanticKind::SampleIndex;
+         });
+}
 
 std::string pipelineStatePart(const Module &module, const ShaderInfo &info) {
   const EntryPoint &entry = info.entryPoints[0];

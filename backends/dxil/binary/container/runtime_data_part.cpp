@@ -15,7 +15,7 @@ namespace hlslc::dxil {
 namespace {
 
 constexpr uint32_t FormatVersion = 0x10, NullReference = ~0U;
-constexpr uint32_t SubobjectSize = 24;
+constexpr uint32_t SubobjectSize = 24, MinFunctionSize = 44;
 
 enum TableType : uint32_t { Strings = 1, IndexArrays, Resources, Functions, RawBytes, Subobjects };
 
@@ -206,11 +206,9 @@ private:
   llvm::DenseMap<const Value *, uint32_t> resourceRows;
 };
 
-class SubobjectReader {
+class RuntimeDataReader {
 public:
-  explicit SubobjectReader(llvm::StringRef part) : part(part), budget(part.size() * 64) {}
-
-  llvm::Expected<std::vector<Subobject>> read() {
+  explicit RuntimeDataReader(llvm::StringRef part) : budget(part.size() * 64) {
     ByteReader header(part), contents(part);
     isDamaged = header.word() != FormatVersion;
     for (uint32_t count = header.word(); count && !header.overran(); --count) {
@@ -220,21 +218,30 @@ public:
       if (type < std::size(tables))
         tables[type] = bytes;
     }
-    std::vector<Subobject> result;
-    ByteReader table(tables[Subobjects]);
-    if (!tables[Subobjects].empty()) {
+    isDamaged |= header.overran() || contents.overran();
+  }
+
+  auto subobjects() { return rows(Subobjects, SubobjectSize, &RuntimeDataReader::subobject); }
+  auto functions() { return rows(Functions, MinFunctionSize, &RuntimeDataReader::function); }
+
+private:
+  template <typename Row>
+  llvm::Expected<std::vector<Row>> rows(TableType type, uint32_t rowSize,
+                                        Row (RuntimeDataReader::*read)(ByteReader)) {
+    std::vector<Row> result;
+    ByteReader table(tables[type]);
+    if (!tables[type].empty()) {
       uint64_t count = table.word(), stride = table.word();
-      isDamaged |= stride < SubobjectSize || !table.has(count * stride);
+      isDamaged |= stride < rowSize || !table.has(count * stride);
       while (!isDamaged && count--)
-        result.push_back(subobject(ByteReader(table.text(stride))));
+        result.push_back((this->*read)(ByteReader(table.text(stride))));
     }
-    if (isDamaged || header.overran() || contents.overran())
+    if (isDamaged)
       return llvm::createStringError(
           "the RDAT part is damaged: a table, or a reference into one, is out of bounds");
     return result;
   }
 
-private:
   /// Rows may share strings and arrays, so their total is bounded apart from the part's size.
   bool afford(uint64_t size) {
     isDamaged |= size > budget;
@@ -248,16 +255,26 @@ private:
     return afford(end - offset) ? tables[Strings].slice(offset, end) : "";
   }
 
-  std::vector<llvm::StringRef> stringArray(uint32_t index) {
-    std::vector<llvm::StringRef> result;
+  std::vector<uint32_t> array(uint32_t index) {
+    std::vector<uint32_t> result;
     if (index == NullReference)
       return result;
     ByteReader reader(tables[IndexArrays]);
     reader.seek(uint64_t(index) * 4);
     for (uint32_t count = reader.word(); count && !reader.overran() && afford(4); --count)
-      result.push_back(string(reader.word()));
+      result.push_back(reader.word());
     isDamaged |= reader.overran();
     return result;
+  }
+
+  LibraryFunction function(ByteReader row) {
+    enum { Symbol, Name, UsedResources, Calls, Kind, Payload, Attributes, LowFeatures, HighFeatures, Count };
+    std::array<uint32_t, Count> fields;
+    for (uint32_t &field : fields)
+      field = row.word();
+    isDamaged |= fields[Kind] > uint32_t(ShaderKind::Node);
+    return {string(fields[Symbol]), ShaderKind(fields[Kind]),
+            fields[LowFeatures] | uint64_t(fields[HighFeatures]) << 32, array(fields[UsedResources])};
   }
 
   Subobject subobject(ByteReader row) {
@@ -277,7 +294,8 @@ private:
     }
     case SubobjectKind::Association:
       result.associated = string(fields[0]);
-      result.exports = stringArray(fields[1]);
+      for (uint32_t name : array(fields[1]))
+        result.exports.push_back(string(name));
       return result;
     case SubobjectKind::ShaderConfig:
       result.maxPayloadSize = fields[0];
@@ -296,7 +314,7 @@ private:
     return result;
   }
 
-  llvm::StringRef part, tables[Subobjects + 1];
+  llvm::StringRef tables[Subobjects + 1];
   uint64_t budget;
   bool isDamaged = false;
 };
@@ -308,7 +326,11 @@ std::string runtimeDataPart(const Module &module, const ShaderInfo &info) {
 }
 
 llvm::Expected<std::vector<Subobject>> readSubobjects(llvm::StringRef runtimeData) {
-  return SubobjectReader(runtimeData).read();
+  return RuntimeDataReader(runtimeData).subobjects();
+}
+
+llvm::Expected<std::vector<LibraryFunction>> readLibraryFunctions(llvm::StringRef runtimeData) {
+  return RuntimeDataReader(runtimeData).functions();
 }
 
 } // namespace hlslc::dxil

@@ -52,25 +52,6 @@ constexpr SystemValue SystemValues[] = {{"", 0},
                                         {"SV_StartVertexLocation", 0},
                                         {"SV_StartInstanceLocation", 0}};
 
-uint32_t systemValueNumber(SemanticKind semantic, TessellatorDomain domain, uint32_t row) {
-  enum : uint32_t { QuadEdge = 11, QuadInside, TriEdge, TriInside, LineDetail, LineDensity };
-  bool isEdge = semantic == SemanticKind::TessFactor;
-  if (!isEdge && semantic != SemanticKind::InsideTessFactor)
-    return SystemValues[size_t(semantic)].number;
-  switch (domain) {
-  case TessellatorDomain::Quad: return isEdge ? QuadEdge : QuadInside;
-  case TessellatorDomain::Tri: return isEdge ? TriEdge : TriInside;
-  case TessellatorDomain::IsoLine: return row == 0 ? LineDensity : LineDetail;
-  case TessellatorDomain::Undefined: break;
-  }
-  return 0;
-}
-
-/// D3D_MIN_PRECISION.
-uint32_t minPrecision(ComponentType type) {
-  return type == ComponentType::F16 ? 1 : type == ComponentType::I16 ? 4 : type == ComponentType::U16 ? 5 : 0;
-}
-
 /// The mask of an element's columns, and above it those that are always read or never written.
 uint32_t masksOf(const SignatureElement &element, bool isInput, Version validator) {
   uint32_t shift = element.isAllocated() ? element.startColumn : 0;
@@ -85,6 +66,24 @@ struct Record {
 };
 
 } // namespace
+
+uint32_t systemValueNumber(SemanticKind semantic, TessellatorDomain domain, uint32_t row) {
+  enum : uint32_t { QuadEdge = 11, QuadInside, TriEdge, TriInside, LineDetail, LineDensity };
+  bool isEdge = semantic == SemanticKind::TessFactor;
+  if (!isEdge && semantic != SemanticKind::InsideTessFactor)
+    return SystemValues[size_t(semantic)].number;
+  switch (domain) {
+  case TessellatorDomain::Quad: return isEdge ? QuadEdge : QuadInside;
+  case TessellatorDomain::Tri: return isEdge ? TriEdge : TriInside;
+  case TessellatorDomain::IsoLine: return row == 0 ? LineDensity : LineDetail;
+  case TessellatorDomain::Undefined: break;
+  }
+  return 0;
+}
+
+uint32_t minPrecision(ComponentType type) {
+  return type == ComponentType::F16 ? 1 : type == ComponentType::I16 ? 4 : type == ComponentType::U16 ? 5 : 0;
+}
 
 llvm::StringRef semanticName(const SignatureElement &element) {
   return element.semantic == SemanticKind::Arbitrary ? element.name

@@ -1,16 +1,28 @@
-// IDxcUtils, IDxcLibrary and what they make. Each function returns a new reference.
+// The objects that the library makes. Each `create` function returns a new reference.
 #pragma once
 
 #include "driver/dxcompiler/object.h"
 
+#include <llvm/ADT/StringRef.h>
+
 namespace hlslc::dxc {
 
+IUnknown *createCompiler();
 IUnknown *createUtils();
+IUnknown *createValidator();
+IUnknown *createAssembler();
+IUnknown *createOptimizer();
+IUnknown *createContainerBuilder();
+IUnknown *createContainerReflection();
+IStream *createStream(IDxcBlob &blob);
 
 IDxcCompilerArgs *createArguments(WideText sourceName = nullptr, WideText entryPoint = nullptr,
                                   WideText profile = nullptr, WideText *arguments = nullptr,
                                   uint32_t argumentCount = 0, const Define *defines = nullptr,
                                   uint32_t defineCount = 0);
+
+/// Gives an ID3D12ShaderReflection or an ID3D12LibraryReflection of what dxil::readReflection reads.
+Status reflect(llvm::StringRef bytes, const Guid &wanted, void **result);
 
 /// Only the default include handler has this. The compiler then reads the disk itself, and so can ignore
 /// letter case.

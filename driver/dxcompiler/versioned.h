@@ -1,0 +1,58 @@
+// The version that the compiler and the validator report.
+#pragma once
+
+#include "driver/compile.h"
+#include "driver/dxcompiler/object.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MD5.h>
+
+#include <cstring>
+
+namespace hlslc::dxc {
+
+template <typename... Interfaces>
+class Versioned : public Object<Interfaces..., IDxcVersionInfo2, IDxcVersionInfo3> {
+public:
+  Status GetVersion(uint32_t *major, uint32_t *minor) override {
+    if (!major || !minor)
+      return Status::InvalidArgument;
+    *major = 1;
+    *minor = MaxMinorShaderModel;
+    return Status::Ok;
+  }
+  Status GetFlags(uint32_t *flags) override {
+    if (!flags)
+      return Status::InvalidArgument;
+    *flags = 0;
+    return Status::Ok;
+  }
+  /// Clients key their caches of shaders by the hash, so it follows hlslc's own version.
+  Status GetCommitInfo(uint32_t *count, char **hash) override {
+    if (!count)
+      return Status::InvalidArgument;
+    *count = 0;
+    return give(
+        llvm::MD5::hash(llvm::arrayRefFromStringRef(driver::versionText())).digest().substr(0, 8).str(),
+        hash);
+  }
+  Status GetCustomVersionString(char **text) override {
+    return give("1." + std::to_string(MaxMinorShaderModel) + " (" + driver::versionText().str() + ")", text);
+  }
+
+private:
+  /// Clients take version 1.x as a promise of shader model 6.x.
+  static constexpr uint32_t MaxMinorShaderModel = 8;
+
+  static Status give(const std::string &text, char **result) {
+    if (!result)
+      return Status::InvalidArgument;
+    *result = static_cast<char *>(allocateForClient(text.size() + 1));
+    if (!*result)
+      return Status::OutOfMemory;
+    std::memcpy(*result, text.c_str(), text.size() + 1);
+    return Status::Ok;
+  }
+};
+
+} // namespace hlslc::dxc
