@@ -76,8 +76,9 @@ llvm::Error checkCombinations(const Options &options) {
       return createStringError("-" + first + " and -" + second + " cannot be used together");
 
   const lex::LanguageOptions &language = options.source.language;
-  if (language.target->hasDescriptorSets() && !options.ruleSet.empty() &&
-      !options.descriptorSetRuleSet.empty() && options.ruleSet != options.descriptorSetRuleSet)
+  llvm::StringRef named = options.ruleSet == "vk-dx" ? "dx" : llvm::StringRef(options.ruleSet);
+  if (language.target->hasDescriptorSets() && !named.empty() && !options.descriptorSetRuleSet.empty() &&
+      named != options.descriptorSetRuleSet)
     return createStringError("-layout=" + options.ruleSet + " contradicts the -fvk-use-*-layout flag");
   if (language.backwardCompatible && language.version > 2016)
     return createStringError("-Gec needs -HV 2016");

@@ -67,3 +67,15 @@ float4 main([[vk::location(-1)]] float4 color : COLOR) : SV_Target { return colo
 //! case a misspelt system value
 //! flags -T ps_6_0
 float4 main() : SV_Targte { return 0; } //! error did you mean 'SV_Target'
+
+//! case render targets in an array of structs
+//! stage vs_6_0 vs
+//! stage ps_6_0 ps
+struct Layer { float4 colour; float4 normal; };
+float4 vs(uint vertex : SV_VertexID) : SV_Position { return float4(vertex == 1 ? 3 : -1, vertex == 2 ? -3 : 1, 0, 1); }
+void ps(out Layer layers[2] : SV_Target) {
+  for (uint i = 0; i < 2; ++i) { layers[i].colour = 10 * i + 1; layers[i].normal = 10 * i + 2; }
+}
+//! draw 3
+//! rt0 size 1x1 //! rt1 size 1x1 //! rt2 size 1x1 //! rt3 size 1x1
+//! expect rt0 float 1*4 //! expect rt1 float 2*4 //! expect rt2 float 11*4 //! expect rt3 float 12*4
