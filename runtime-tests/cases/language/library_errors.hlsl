@@ -33,6 +33,7 @@ export bool trace(inout Tracer tracer) { return tracer.query.Proceed(); } //! er
 
 //! case recursion in a function that is exported by default
 //! flags -default-linkage external
+//! only dxil
 int down(int n) { return n ? down(n - 1) : 0; }        //! error 'down' is recursive
 static int unused(int n) { return unused(n); }
 
