@@ -76,9 +76,8 @@ llvm::Error checkCombinations(const Options &options) {
       return createStringError("-" + first + " and -" + second + " cannot be used together");
 
   const lex::LanguageOptions &language = options.source.language;
-  llvm::StringRef named = options.ruleSet == "vk-dx" ? "dx" : llvm::StringRef(options.ruleSet);
-  if (language.target->hasDescriptorSets() && !named.empty() && !options.descriptorSetRuleSet.empty() &&
-      named != options.descriptorSetRuleSet)
+  if (language.target->hasDescriptorSets() && !options.ruleSet.empty() &&
+      !options.descriptorSetRuleSet.empty() && requestedRuleSet(options) != options.descriptorSetRuleSet)
     return createStringError("-layout=" + options.ruleSet + " contradicts the -fvk-use-*-layout flag");
   if (language.backwardCompatible && language.version > 2016)
     return createStringError("-Gec needs -HV 2016");
@@ -97,6 +96,9 @@ llvm::Error checkCombinations(const Options &options) {
 } // namespace
 
 llvm::StringRef requestedRuleSet(const Options &options) {
+  // A module names the rules of its buffers, and those are Direct3D's.
+  if (options.ruleSet == "vk-dx")
+    return "dx";
   return options.ruleSet.empty() && options.target->description().hasDescriptorSets()
              ? options.descriptorSetRuleSet
              : options.ruleSet;
@@ -132,8 +134,9 @@ llvm::Error completeForSource(Options &options) {
   module.native16BitTypes = language.native16BitTypes;
   module.target = target.name;
   module.ruleSet = requestedRuleSet(options).empty() ? target.defaultRuleSet : requestedRuleSet(options);
-  options.lowering.keepsDxcLayouts = options.ruleSet.empty() && requestedRuleSet(options) == "dx";
-  language.readsVulkanLayout = module.ruleSet != "dx" || !options.layoutDiff.empty();
+  options.lowering.keepsDxcLayouts = options.ruleSet != "dx" && requestedRuleSet(options) == "dx";
+  language.readsVulkanLayout =
+      module.ruleSet != "dx" || options.lowering.keepsDxcLayouts || !options.layoutDiff.empty();
   for (const GivenFlag &flag : options.given)
     if (flag.isForBackEnd)
       llvm::append_range(module.targetOptions, flag.words);
