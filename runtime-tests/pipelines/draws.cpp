@@ -33,6 +33,10 @@ std::pair<const char *, const char *> spellingOf(Number number) {
   return number.kind == Number::Int ? std::pair("int", "32i") : std::pair("uint", "32u");
 }
 
+bool holdsStruct(const Datum &field) {
+  return field.holds([](const Datum &part) { return part.form == Datum::Struct; });
+}
+
 class Drawing {
 public:
   Drawing(Source &source, Dice dice) : source(source), shapes(source), dice(dice) { addCorners(source); }
@@ -133,14 +137,13 @@ private:
     StageFunction stage = function("constants");
     stage.body.push_back({"int v = zero;"});
     // A patch may be of another struct than in the hull shader: its parts are found by semantic.
+    const auto regroups = [&] { return own.oneIn(3) && !source.isTame; };
     if (own.allButOneIn(3))
-      takePatch(stage, "InputPatch",
-                own.oneIn(3) ? shapes.enclose(inputs.fields, own.of("input")) : inputPoint,
+      takePatch(stage, "InputPatch", regroups() ? shapes.enclose(inputs.fields, own.of("input")) : inputPoint,
                 inputs.vertexCount, 0);
     if (own.allButOneIn(3))
       takePatch(stage, "OutputPatch",
-                !outputPoint || own.oneIn(3) ? shapes.enclose(outputs.fields, own.of("output"))
-                                             : *outputPoint,
+                !outputPoint || regroups() ? shapes.enclose(outputs.fields, own.of("output")) : *outputPoint,
                 outputs.vertexCount, 0);
     Data fields = stage.plainOutputs(0, MaxConstantRows, own.of("outputs"));
     const Datum one{.base = 1};
@@ -175,7 +178,8 @@ private:
       outputPoint = inputPoint;
       outputPoint->takeFrom(inputPoint.name + "[v]");
       outputPoint->name = source.freshName("m");
-    } else if (const Data fields = stage.outputs(Fate::NextStage, own.of("outputs")); own.oneIn(4)) {
+    } else if (const Data fields = stage.outputs(Fate::NextStage, own.of("outputs"));
+               own.oneIn(4) && !source.isTame) {
       outputs.fields = stage.give(fields);
     } else {
       outputPoint = shapes.enclose(fields, own.of("output"));
@@ -228,8 +232,11 @@ private:
   /// Adds the arrays of vertices to the stage, and reports them. Gives their elements.
   Data takeVertices(StageFunction &stage, const Signature &inputs, Dice own) {
     constexpr const char *Primitives[] = {"point", "line", "triangle"};
-    const Data elements = own.oneIn(3) ? shapes.divide(inputs.fields, own.of("divide"))
-                                       : Data{shapes.enclose(inputs.fields, own.of("struct"))};
+    // A parameter cannot have both a primitive and an interpolation mode.
+    const bool mayDivide =
+        llvm::all_of(inputs.fields, [](const Datum &field) { return field.modifiers.empty(); });
+    const Data elements = mayDivide && own.oneIn(2) ? shapes.divide(inputs.fields, own.of("divide"))
+                                                    : Data{shapes.enclose(inputs.fields, own.of("struct"))};
     for (const Datum &element : elements) {
       Datum array = element;
       array.extents.insert(0, fmt::format("[{}]", primitiveSize));
@@ -283,15 +290,21 @@ private:
     StageFunction stage = function("amplify");
     Datum payload = shapes.payload(Purpose::Payload, own.of("payload"));
     stage.body.push_back({"int v = zero;"});
-    if (own.oneIn(3))
+    if (own.oneIn(3) && !source.isTameOnVulkan())
       stage.body.push_back({payload.declare("sent") + ";"});
     else
       source.add("groupshared " + payload.declare("sent") + ";");
-    source.write("sent", payload, own.of("write"), stage.body);
+    source.writeForMesh("sent", payload, own.of("write"), stage.body);
     stage.body.push_back({"DispatchMesh(1, 1, 1, sent);"});
     stage.finish("[numthreads(1, 1, 1)]", "as_6_5");
     payload.freezeAt(0);
     return payload;
+  }
+
+  Datum encloseForMesh(Data fields, Dice own) {
+    if (source.isTameOnVulkan())
+      llvm::erase_if(fields, holdsStruct);
+    return shapes.enclose(fields, own, source.isTame ? 0 : 2);
   }
 
   /// Gives what the pixel shader sees. Of the two primitives, one has no area.
@@ -311,9 +324,9 @@ private:
     stage.body.push_back({hasThreads ? "int v = id; {" : Source::loop("v", 3, own)});
 
     const Datum vertex =
-        shapes.enclose(stage.outputs(Fate::RasterizedAsMesh, own.of("vertices")), own.of("vertex"));
+        encloseForMesh(stage.outputs(Fate::RasterizedAsMesh, own.of("vertices")), own.of("vertex"));
     stage.parameters.push_back("out vertices " + vertex.declare("corners[3]"));
-    source.write("corners[v]", vertex, own.of("write vertex"), stage.body);
+    source.writeForMesh("corners[v]", vertex, own.of("write vertex"), stage.body);
     Data seen;
     for (const Datum &field : Shapes::fieldsOf(vertex))
       seen.push_back(interpolate(field));
@@ -322,17 +335,15 @@ private:
     stage.body.push_back({fmt::format("triangles[v] = uint3(0, 1, 2) * (v == {});", shown)});
     Data fields = stage.plainOutputs(0, MaxPrimitiveRows, own.of("primitives"));
     // A decoration does not reach the members of a struct.
-    llvm::erase_if(fields, [&](const Datum &field) {
-      return source.options.isVulkan &&
-             field.holds([](const Datum &part) { return part.form == Datum::Struct; });
-    });
+    if (source.options.isVulkan)
+      llvm::erase_if(fields, holdsStruct);
     for (Datum &field : fields)
       field.modifiers = "nointerpolation ";
     stage.chooseLayer(fields, own.of("layer"));
     if (!fields.empty()) {
-      const Datum primitive = shapes.enclose(fields, own.of("primitive"));
+      const Datum primitive = encloseForMesh(fields, own.of("primitive"));
       stage.parameters.push_back("out primitives " + primitive.declare("faces[2]"));
-      source.write("faces[v]", primitive, own.of("write primitive"), stage.body);
+      source.writeForMesh("faces[v]", primitive, own.of("write primitive"), stage.body);
       for (Datum &field : Shapes::fieldsOf(primitive)) {
         field.freezeAt(shown);
         if (source.options.isVulkan && !field.semantic.starts_with("SV_"))

@@ -40,7 +40,7 @@ private:
   /// Declares room for the datum, by itself or within something larger, and gives an expression for it.
   std::string addVariable(const Datum &datum, Dice dice, Code &body) {
     const std::string name = source.freshName("sent");
-    switch (dice.below(6)) {
+    switch (source.isTameOnVulkan() ? 0 : dice.below(6)) {
     case 3: source.add("static " + datum.declare(name) + ";"); return name;
     case 4:
       body.push_back({datum.declare(name + "[2]") + ";"});

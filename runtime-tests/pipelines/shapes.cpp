@@ -32,6 +32,10 @@ constexpr Modifiers Interpolations[] = {{"", Interpolation::Perspective},
 /// Hit attributes have 32 bytes.
 constexpr unsigned MaxAttributeRows = 2, MaxPayloadRows = 16;
 
+bool isInSignature(Purpose purpose) {
+  return purpose == Purpose::Signature || purpose == Purpose::VertexInput;
+}
+
 } // namespace
 
 Number Shapes::number(Purpose purpose, Dice dice) const {
@@ -41,11 +45,15 @@ Number Shapes::number(Purpose purpose, Dice dice) const {
       !(purpose == Purpose::Signature && source.hasNarrowTypes && source.options.isVulkan);
   if (mayBeNarrow && dice.oneIn(4))
     return source.hasNarrowTypes ? dice.pick(Narrow) : dice.pick(Minimum);
-  return purpose == Purpose::Payload && dice.oneIn(6) ? dice.pick(Wide) : dice.pick(Words);
+  const Number chosen = purpose == Purpose::Payload && dice.oneIn(6) ? dice.pick(Wide) : dice.pick(Words);
+  return chosen.kind == Number::Bool && source.isTameOnVulkan() && isInSignature(purpose) ? Uint : chosen;
 }
 
 bool Shapes::suitsSignature(const Datum &datum) const {
   return !datum.holds([&](const Datum &part) {
+    if (source.isTameOnVulkan() &&
+        (part.number.kind == Number::Bool || (part.form == Datum::Array && !part.parts[0].isNumeric())))
+      return true;
     return part.bitfieldWidth || part.number.bits == 64 ||
            (part.number.bits == 16 && source.hasNarrowTypes && source.options.isVulkan);
   });
@@ -53,7 +61,7 @@ bool Shapes::suitsSignature(const Datum &datum) const {
 
 Datum Shapes::numeric(Purpose purpose, Dice dice) const {
   const Number chosen = number(purpose, dice.of("number"));
-  if (!dice.oneIn(3))
+  if (!dice.oneIn(3) || (source.isTameOnVulkan() && chosen.kind != Number::Float))
     return Datum::vector(chosen, 1 + dice.below(4));
   // How many attributes a matrix of one row or column takes depends on the target.
   const auto length = [&] {
@@ -72,7 +80,11 @@ Datum Shapes::any(Purpose purpose, unsigned maxRows, unsigned depth, Dice dice) 
   if (form == 2) {
     const unsigned count = std::min(1 + dice.below(3), maxRows);
     // The targets number the attributes of an array of structs differently.
-    const unsigned inner = purpose == Purpose::VertexInput ? 0 : depth - 1;
+    unsigned inner = purpose == Purpose::VertexInput ? 0 : depth - 1;
+    // DXC gives two arrays of structs the same location.
+    if (inner != 0 && purpose == Purpose::Signature && source.isTameOnVulkan() &&
+        std::exchange(hasNestedArray, true))
+      inner = 0;
     return Datum::array(any(purpose, maxRows / count, inner, dice.of("element")), count);
   }
   if (form == 3)
@@ -125,7 +137,7 @@ Data Shapes::fields(Purpose purpose, unsigned least, unsigned maxRows, Dice dice
   Data made = members(purpose, each, maxRows, 3);
   for (auto [field, own] : llvm::zip(made, each)) {
     field.randomize(own.of("values"));
-    if (purpose == Purpose::Signature || purpose == Purpose::VertexInput)
+    if (isInSignature(purpose))
       label(field, own.of("label"));
   }
   return made;

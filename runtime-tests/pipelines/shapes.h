@@ -40,6 +40,7 @@ private:
 
   Source &source;
   unsigned nextTextureCoordinate = 0;
+  bool hasNestedArray = false;
 };
 
 } // namespace hlslc::runtime::pipelines

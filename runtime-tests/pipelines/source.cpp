@@ -48,7 +48,8 @@ Vertices Vertices::upTo(unsigned count, std::string position) {
 
 Source::Source(const PipelineOptions &options, Dice dice)
     : options(options), hasNarrowTypes(dice.oneIn(3)), isRowMajorDefault(dice.oneIn(5)),
-      feedsColumns(!options.isVulkan || (!options.isMixed && dice.oneIn(2))) {}
+      feedsColumns(!options.isVulkan || (!options.isMixed && dice.oneIn(2))),
+      isTame(options.isMixed && !dice.of("tame").oneIn(8)) {}
 
 void Source::addFunction(const std::string &heading, const Code &body) {
   add(heading + " {");
@@ -122,6 +123,15 @@ void Source::write(const std::string &target, const Datum &datum, Dice dice, Cod
     return writeSwizzled(target, datum, dice.of("swizzle"), body);
   for (auto [index, part] : llvm::enumerate(datum.parts))
     write(target + selectAnyhow(datum, index, dice.of(index).of("select")), part, dice.of(index), body);
+}
+
+void Source::writeForMesh(const std::string &target, const Datum &datum, Dice dice, Code &body) {
+  if (!isTame)
+    return write(target, datum, dice, body);
+  if (datum.isNumeric())
+    return body.push_back({target + " = " + datum.text() + ";"});
+  for (auto [index, part] : llvm::enumerate(datum.parts))
+    writeForMesh(target + datum.select(index), part, dice, body);
 }
 
 void Source::revise(const std::string &target, Datum &datum, Dice dice, Code &body) {

@@ -39,6 +39,8 @@ public:
 
   /// Adds to `body` the statements that give `target` the datum's value. They may use an int `v`.
   void write(const std::string &target, const Datum &datum, Dice dice, Code &body);
+  /// The same for a mesh's outputs or payload, of which a tame pipeline assigns each vector or matrix whole.
+  void writeForMesh(const std::string &target, const Datum &datum, Dice dice, Code &body);
   /// Gives some parts of the datum new values, and writes those.
   void revise(const std::string &target, Datum &datum, Dice dice, Code &body);
   /// Adds the statements that store most of the scalars of `value` to `Seen`.
@@ -54,6 +56,9 @@ public:
   const bool isRowMajorDefault;
   /// Whether a column-major matrix takes a vertex attribute for each column, as it does in Direct3D.
   const bool feedsColumns;
+  /// Whether it keeps clear of the forms that DXC crashes on or refuses, as most mixed pipelines do.
+  const bool isTame;
+  bool isTameOnVulkan() const { return isTame && options.isVulkan; }
   std::vector<std::string> entryPoints;
   /// Whether signatures are packed tightly, so that both sides must declare the same fields.
   bool packsTightly = false;
