@@ -188,6 +188,9 @@ DescriptorSet Scope::createDescriptorSet(llvm::ArrayRef<Binding> bindings) {
   // A pool cannot be empty.
   std::vector<VkDescriptorPoolSize> sizes{{VK_DESCRIPTOR_TYPE_SAMPLER, 1}};
   for (const Binding &binding : bindings) {
+    // Vulkan does not require this of a device, and lavapipe crashes at random.
+    if (llvm::is_contained(binding.alternatives, VK_DESCRIPTOR_TYPE_SAMPLER))
+      fail("one heap cannot hold both samplers and other resources");
     described.push_back({binding.number, binding.type, binding.count, VK_SHADER_STAGE_ALL});
     lists.push_back({static_cast<uint32_t>(binding.alternatives.size()), binding.alternatives.data()});
     sizes.push_back({binding.type, binding.count});

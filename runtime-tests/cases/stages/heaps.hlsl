@@ -4,11 +4,11 @@
 RWStructuredBuffer<float> Out : register(u0);
 
 //! case a sampler in the resource heap
-//! heap3 texture r32f size 2x1 float 1 3 //! heap5 sampler wrap
+//! heap5 sampler wrap
+Texture2D<float> Colour : register(t0); //! t0 r32f size 2x1 float 1 3
 [numthreads(1, 1, 1)] void main() {
-  Texture2D<float> colour = ResourceDescriptorHeap[3];
   SamplerState filter = ResourceDescriptorHeap[5];
-  Out[0] = colour.SampleLevel(filter, 1.25, 0); //! expect u0 float 1
+  Out[0] = Colour.SampleLevel(filter, 1.25, 0); //! expect u0 float 1
 }
 //! lacks spirv SamplerDescriptorHeap
 
