@@ -17,7 +17,7 @@ struct Code {
   Module &module = *program.module;
   Function *function = module.addFunction("main", module.functionType(module.voidType, {}));
   Block *block = addBlock();
-  std::array<runtime::interpreter::Lane, runtime::waveSize> lanes;
+  std::array<runtime::interpreter::Lane, runtime::LanesPerWave> lanes;
 
   Block *addBlock() { return function->blocks.emplace_back(module.createBlock()); }
   Instruction *add(Opcode opcode, Type *type, llvm::ArrayRef<Value *> operands) {

@@ -150,14 +150,14 @@ struct Call {
 using StageOperations = llvm::function_ref<bool(Call &)>;
 
 /// The calls of a wave's active lanes, by lane; null for the others.
-using WaveCalls = std::array<Call *, waveSize>;
+using WaveCalls = std::array<Call *, LanesPerWave>;
 
 class Wave {
 public:
   explicit Wave(Machine &machine, StageOperations stage = nullptr) : machine(machine), stage(stage) {}
 
   /// Set `exists` and the inputs of each before `start`.
-  std::array<Lane, waveSize> lanes;
+  std::array<Lane, LanesPerWave> lanes;
 
   /// Starts the entry point, unless another function is given.
   void start(const dxil::Function *function = nullptr);
@@ -167,7 +167,7 @@ public:
 private:
   /// Where the lanes that called a function go on.
   struct Frame {
-    llvm::SmallVector<Lane *, waveSize> callers;
+    llvm::SmallVector<Lane *, LanesPerWave> callers;
     const dxil::Instruction *call;
     const dxil::Block *block;
     uint32_t rank;
@@ -190,7 +190,7 @@ private:
   std::vector<Frame> frames;
   /// It waits at the first of `pending`, a barrier.
   bool isWaiting = false;
-  llvm::SmallVector<Lane *, waveSize> active;
+  llvm::SmallVector<Lane *, LanesPerWave> active;
   /// What is left of the active lanes' block.
   llvm::ArrayRef<dxil::Instruction *> pending;
   uint64_t steps = 0;

@@ -39,7 +39,7 @@ std::vector<Varyings> runThreads(Machine &machine, uint32_t count,
                                  llvm::function_ref<void(uint32_t, Lane &)> prepare, StageOperations stage,
                                  const Function *function) {
   std::vector<Varyings> outputs;
-  for (uint32_t first = 0; first < count; first += waveSize) {
+  for (uint32_t first = 0; first < count; first += LanesPerWave) {
     Wave wave(machine, stage);
     const auto lanes = llvm::MutableArrayRef<Lane>(wave.lanes).take_front(count - first);
     for (auto [index, lane] : llvm::enumerate(lanes)) {
@@ -274,7 +274,7 @@ void Wave::branch(Lane &lane, const Instruction &inst, llvm::ArrayRef<Cell> oper
 }
 
 void Wave::call(const Instruction &inst, Op op) {
-  llvm::SmallVector<Call, waveSize> calls;
+  llvm::SmallVector<Call, LanesPerWave> calls;
   WaveCalls wave{};
   for (Lane *lane : active) {
     const auto index = static_cast<uint32_t>(lane - lanes.data());

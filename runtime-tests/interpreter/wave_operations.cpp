@@ -51,14 +51,14 @@ Cell reduce(const Call &call, const WaveCalls &wave, uint32_t lanes, Reduction k
 
 /// The lanes among `lanes` whose first argument has these bits.
 uint32_t lanesWith(const WaveCalls &wave, uint32_t lanes, uint64_t bits) {
-  for (uint32_t index = 0; index < waveSize; ++index)
+  for (uint32_t index = 0; index < LanesPerWave; ++index)
     if ((lanes >> index & 1) && wave[index]->bits(0) != bits)
       lanes &= ~(1u << index);
   return lanes;
 }
 
 Cell readLane(const WaveCalls &wave, uint64_t index) {
-  return index < waveSize && wave[index] ? wave[index]->arguments[0] : UndefinedCell;
+  return index < LanesPerWave && wave[index] ? wave[index]->arguments[0] : UndefinedCell;
 }
 
 std::optional<Cell> acrossWave(const Call &call, const WaveCalls &wave) {
@@ -68,7 +68,7 @@ std::optional<Cell> acrossWave(const Call &call, const WaveCalls &wave) {
   };
   switch (call.op) {
   case Op::WaveGetLaneIndex: return Cell{call.laneIndex};
-  case Op::WaveGetLaneCount: return Cell{waveSize};
+  case Op::WaveGetLaneCount: return Cell{LanesPerWave};
   case Op::WaveIsFirstLane: return Cell{earlier == 0};
   case Op::WaveAnyTrue: return Cell{lanesWith(wave, all, 1) != 0};
   case Op::WaveAllTrue: return Cell{lanesWith(wave, all, 1) == all};

@@ -68,7 +68,7 @@ Statement *Statements::waveOperation(llvm::StringRef name, const Expression &ope
   Variable result = variable(draft.withKind(operand.type, operation.result), "w");
   result.isWritable = false;
   result.isUniform = !operation.isPrefix();
-  return defineAcross(waveSize, result, fmt::format("{}({})", name.str(), operand.text), operand,
+  return defineAcross(LanesPerWave, result, fmt::format("{}({})", name.str(), operand.text), operand,
                       [&operation](const std::map<unsigned, Value> &operands, unsigned own) {
                         Value totals(operands.at(own).size(), operation.initial);
                         for (auto [rank, other] : llvm::enumerate(operands))

@@ -12,7 +12,7 @@
 namespace hlslc::runtime {
 
 /// Lanes in a wave, on every runner. It is lavapipe's width, so that one expected value serves all.
-constexpr uint32_t waveSize = 8;
+constexpr uint32_t LanesPerWave = 8;
 
 /// Whether SPIR-V runs under Khronos's validation layer, whose errors then fail the run.
 enum class ValidationLayer : uint8_t { Off, IfInstalled, Required };

@@ -144,7 +144,7 @@ const char *Features::defectFor(llvm::ArrayRef<uint32_t> module) const {
          instruction[3] == SpvBuiltInHelperInvocation))
       return "a working test for helper lanes";
     if (opcode == SpvOpExecutionMode && instruction[2] == SpvExecutionModeLocalSize)
-      hasShortRows = instruction[3] % waveSize && instruction[4] * instruction[5] > 1;
+      hasShortRows = instruction[3] % LanesPerWave && instruction[4] * instruction[5] > 1;
     if (opcode == SpvOpLoopMerge)
       loopEnds.push_back(instruction[1]);
     if (opcode == SpvOpLabel)

@@ -28,8 +28,8 @@ void runGroup(Machine &machine, Extent groupId, StageOperations stage) {
   const Extent &size = machine.entry.threads;
   std::deque<Wave> waves;
   for (uint32_t index = 0; index < size[0] * size[1] * size[2]; ++index) {
-    Lane &lane =
-        (index % waveSize ? waves.back() : waves.emplace_back(machine, stage)).lanes[index % waveSize];
+    Lane &lane = (index % LanesPerWave ? waves.back() : waves.emplace_back(machine, stage))
+                     .lanes[index % LanesPerWave];
     lane.exists = true;
     lane.groupId = groupId;
     lane.threadInGroup = threadOfLane(machine, index);
