@@ -221,7 +221,9 @@ std::string validate(const Validators &validators, StringRef target, StringRef c
       llvm::Regex(
           "Invalid (opcode|[a-zA-Z -]+ operand): [0-9]{4}|extensions: SPV_NV_compute_shader_derivatives")
           .match(result.output))
-    return (SkipPrefix + "the validator does not know all that the output uses: " + result.output).str();
+    return (SkipPrefix + "the validator does not know all that the output uses: " +
+            StringRef(result.output).split('\n').first)
+        .str();
   return result.succeeded ? "" : "the output is not valid:\n" + result.output;
 }
 
