@@ -251,8 +251,7 @@ ir::Orientation TypeLowering::signatureOrientation(const ast::Type *matrix, bool
 }
 
 const ast::Attr *TypeLowering::vulkanOffset(const ast::Decl &decl) const {
-  bool applies = context.options.target->vulkanFeatures || ruleSet != layout::RuleSet::Dx;
-  return applies ? decl.attr(ast::AttrKind::VkOffset) : nullptr;
+  return ruleSet != layout::RuleSet::Dx ? decl.attr(ast::AttrKind::VkOffset) : nullptr;
 }
 
 layout::Rules TypeLowering::rules(Memory memory) const {

@@ -78,6 +78,13 @@ Fault checkFolded(const Value &inst, const Module &) {
     return "after 'fold', this op has become a construct";
   if (inst.is(Op::Load) && inst.type->isResource() && inst.operand(0)->type->space == Space::Resource)
     return "after 'fold', a load of a resource has become a handle";
+  // Until then the handle may have come through a variable or parameter that was declared with another
+  // layout.
+  if (isOneOf(inst, {Op::BlockRef, Op::RecordRef})) {
+    const Layout *layout = inst.operand(0)->type->resource->layout;
+    if (inst.type->layout != (inst.is(Op::BlockRef) ? layout : layout->element))
+      return "after 'fold', the result has the resource's layout";
+  }
   if (hasIndexOutOfRange(inst))
     return "after 'fold', no constant index is out of range";
   constexpr OpSet MatrixUsers = CompositeUsers | OpSet::of({OpFamily::Terminator, OpFamily::Marker}) |

@@ -207,9 +207,7 @@ private:
       return "the result's space is not the resource's";
     if (dimension == Dimension::Raw)
       return nullptr;
-    const Layout *layout = dimension == Dimension::Block ? resource().layout : resource().layout->element;
-    return unless(result->element == resource().contained && result->layout == layout,
-                  "the result does not have the resource's type and layout");
+    return unless(result->element == resource().contained, "the result does not have the resource's type");
   }
 
   Fault handle() const {

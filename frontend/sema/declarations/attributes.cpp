@@ -94,12 +94,15 @@ bool Attributes::evaluateAttributeArgument(char kind, StringRef name, AttrArg &a
 
 bool Attributes::readsAttribute(StringRef name) const {
   const AttrInfo *info = findAttribute(name);
-  if (!info || options.target->vulkanFeatures || !info->spelling.starts_with("vk::"))
+  if (!info || !info->spelling.starts_with("vk::"))
     return info != nullptr;
   using enum AttrKind;
-  return options.readsVulkanLayout &&
-         llvm::is_contained({VkOffset, VkPushConstant, VkShaderRecordExt, VkShaderRecordNv},
-                            AttrKind(info - AttributeTable));
+  const auto kind = AttrKind(info - AttributeTable);
+  if (kind == VkOffset)
+    return options.readsVulkanLayout;
+  return options.target->vulkanFeatures ||
+         (options.readsVulkanLayout &&
+          llvm::is_contained({VkPushConstant, VkShaderRecordExt, VkShaderRecordNv}, kind));
 }
 
 std::optional<Attr> Attributes::makeAttribute(StringRef name, Loc loc, ArrayRef<const Expr *> args) {
@@ -114,7 +117,9 @@ std::optional<Attr> Attributes::makeAttribute(StringRef name, Loc loc, ArrayRef<
   }
   if (!readsAttribute(name)) {
     report.warning(warnings::IgnoredAttributes, loc,
-                   quote(name) + " means nothing to this target, and is ignored");
+                   quote(name) + (options.target->vulkanFeatures
+                                      ? " is ignored under Direct3D's layout; -layout=vk-dx honours it"
+                                      : " means nothing to this target, and is ignored"));
     return std::nullopt;
   }
   auto [required, optional] = info->arguments.split('|');

@@ -17,7 +17,7 @@ float4x4 first : register(c0);
 float second : register(c3); //! error makes it overlap 'first'
 
 //! case misaligned_vulkan_offset
-//! only spirv
+//! flags -layout=vk-dx
 struct Record { float head; [[vk::offset(6)]] float value; }; //! error not a multiple of its alignment
 StructuredBuffer<Record> Records;
 
@@ -25,6 +25,6 @@ StructuredBuffer<Record> Records;
 cbuffer Data { float4x4 huge[100000000]; }; //! error limit
 
 //! case a member's offset that needs more than 32 bits
-//! only spirv
+//! flags -layout=vk-dx
 struct Far { [[vk::offset(4294967300)]] int value; }; //! error past the limit
 RWStructuredBuffer<Far> Records;

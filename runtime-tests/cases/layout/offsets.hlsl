@@ -45,8 +45,14 @@ RWStructuredBuffer<Record> Packed : register(u1); //! u1 uint 0*14
   Out[0] = sizeof(Record);  //! expect u0 uint 28
 }
 
+//! case Direct3D's layout has no vk::offset
+//! flags -layout=dx
+struct Record { uint head; [[vk::offset(24)]] uint2 moved; uint follows; }; //! warning is ignored
+ConstantBuffer<Record> Source : register(b0);
+[numthreads(1, 1, 1)] void main() { Out[0] = Source.moved.x; Out[1] = Source.follows; } //! expect u0 uint 4 12
+
 //! case vulkan_offset
-//! only spirv
+//! flags -layout=vk-dx
 struct Record { uint head; [[vk::offset(24)]] uint2 moved; uint follows; };
 ConstantBuffer<Record> Source : register(b0);
 [numthreads(1, 1, 1)] void main() { Out[0] = Source.moved.x; Out[1] = Source.follows; } //! expect u0 uint 24 32

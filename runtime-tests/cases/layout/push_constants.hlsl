@@ -46,3 +46,14 @@ struct Knobs { uint a[2]; uint3 b; uint2 c; };
 [[vk::push_constant]] ConstantBuffer<Knobs> knobs : register(b0);
 void write(ConstantBuffer<Knobs> given) { WRITE(given); }
 [numthreads(1, 1, 1)] void main() { write(knobs); } //! expect u0 uint 1 4 9
+
+//! case a block keeps its layout in a variable
+//! only spirv
+//! flags -layout=vk-dx
+struct Pair { uint values[2]; };
+[[vk::push_constant]] ConstantBuffer<Pair> Pushed;
+static ConstantBuffer<Pair> held;
+[numthreads(1, 1, 1)] void main() {
+  held = Pushed;
+  Out[0] = held.values[1]; //! expect u0 uint 1
+}
