@@ -78,7 +78,8 @@ private:
       return;
     checkResource(translation, global.attributes(), global.loc);
     if (global.resource.hasCounter && global.resource.coherent)
-      translation.error(global.loc, "a buffer with a counter cannot be globallycoherent");
+      translation.error(global.loc,
+                        "Direct3D has no coherent counters; drop globallycoherent, or count with an atomic");
   }
 
   void checkSharedAtomic() const {

@@ -6,6 +6,7 @@
 //   loop { if (first == mine) { work; if (opaque) { exit ^loop } continue } continue }
 //
 // A way out gets the branch only if the work before it could tell the difference.
+#include "backends/dxil/lower/forms.h"
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/core/builder.h"
 #include "ir/passes/analysis/regions.h"
@@ -15,11 +16,6 @@
 
 namespace hlslc::dxil {
 namespace {
-
-/// Another library's function may hold anything.
-bool dependsOnActiveLanes(const ir::Value *instruction) {
-  return instruction->effect() == ir::Effect::Wave || instruction->is(ir::Op::Call);
-}
 
 /// Whether it reaches memory that other lanes may write.
 bool touchesSharedMemory(const ir::Value *instruction) {
@@ -37,11 +33,6 @@ bool isHandleOfOneTurn(const ir::Value *value, const ir::Construct &loop) {
     return false;
   const ir::Region *region = ir::definingRegion(value->operands.back());
   return region && ir::encloses(&loop.body(), region);
-}
-
-void forEachInstructionOf(const ir::Construct &construct, llvm::function_ref<void(ir::Value *)> visit) {
-  for (const ir::Region *region : construct.regions)
-    ir::forEachInstruction(*region, visit);
 }
 
 /// The condition that is true, though no driver knows it.

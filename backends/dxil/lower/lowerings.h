@@ -77,6 +77,9 @@ void checkCode(const Translation &translation);
 /// Reports loops with no way out, and paths on which a mesh or amplification shader misses its one call.
 void checkFlow(const Translation &translation);
 
+/// Where lanes must meet after a loop, every way out of it goes through its end.
+void funnelLoopExits(const Translation &translation);
+
 /// Keeps the work before a `break` in the turn of the loop that reaches it.
 void guardBreaks(const Translation &translation);
 

@@ -37,6 +37,7 @@ constexpr ir::Lowering<const Translation> Steps[] = {
   {{.name = "dxil-lower-mesh-payloads", .ensures = rules::noMeshPayloads}, lowerMeshPayloads},
   {{.name = "dxil-check-code"}, checkCode},
   {{.name = "dxil-check-flow"}, checkFlow},
+  {{.name = "dxil-funnel-loop-exits"}, funnelLoopExits},
   {{.name = "dxil-guard-breaks"}, guardBreaks},
   {{.name = "dxil-lower-handles", .brings = {Form::CarriedHandles}, .removesOps = {ir::Op::Handle, ir::Op::HeapHandle}}, lowerHandles},
 };

@@ -99,7 +99,11 @@ void receive(in payload Words words, out vertices Vertex vertices[3], out indice
 struct Mixed { row_major bool2x2 flags; uint low : 4; uint high : 8; row_major int2x2 counts; bool2 last; };
 struct Bits { uint at[11]; };
 [shader("raygeneration")] void send() {
-  Mixed mixed = {false, true, false, false, 3, 2, 5, 6, 7, 8, false, true};
+  Mixed mixed = (Mixed)0;
+  mixed.flags._m01 = mixed.last.y = true;
+  mixed.low = 3;
+  mixed.high = 2;
+  mixed.counts = int2x2(5, 6, 7, 8);
   CallShader(0, mixed);
 }
 [shader("callable")] void receive(inout Bits bits) {

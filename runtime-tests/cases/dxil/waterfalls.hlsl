@@ -172,3 +172,40 @@ uint count(uint lane) {
     ++turns;
   Out[lane] = turns; //! expect u0 uint 0 1 0 2 1 2 0 0
 } //! lacks dxil dx.break.cond
+
+//! case several returns from one waterfall
+uint pick(uint lane) {
+  while (true)
+    if (WaveIsFirstLane()) {
+      uint ticket = takeTicket();
+      if (Key[lane] == 0)
+        return ticket;
+      if (Key[lane] == 1)
+        return 50;
+    } else if (lane == 7) {
+      return 90;
+    }
+}
+[numthreads(8, 1, 1)] void main(uint lane : SV_GroupIndex) {
+  resetTickets();
+  if (Key[lane] == 2 && lane != 7)
+    return;
+  Out[lane] = pick(lane) * 10 + WaveActiveCountBits(true); //! expect u0 uint _ 5 _ 505 25 505 _ 905
+}
+
+//! case lanes that break meet again, though others return from two loops deep
+[numthreads(8, 1, 1)] void main(uint lane : SV_GroupIndex) {
+  uint together = 0;
+  [loop] for (uint round = 0; round < 2; ++round) {
+    [loop] for (uint turn = 0; turn < 8; ++turn) {
+      if (turn == lane && Key[lane] == round) {
+        Out[lane] = together;
+        return;
+      }
+      if (turn == lane)
+        break;
+    }
+    together = together * 10 + WaveActiveCountBits(true);
+  }
+  Out[lane] = together; //! expect u0 uint 64 0 64 6 0 6 64 64
+}
