@@ -120,3 +120,28 @@ TEST_CASE("used members and components are marked") {
   CHECK(program.info.entryPoints[0].inputs[0].usageMask == 0b1010);
   CHECK((program.info.entryPoints[0].inputs[0].dynamicIndexMask & 0b0010) != 0);
 }
+
+TEST_CASE("a hull shader that takes no patch is drawn with patches of one point") {
+  std::string state = partOf(run(R"(
+    struct Patch { float edges[2] : SV_TessFactor; };
+    Patch constants() { return (Patch)1; }
+    [domain("isoline"), partitioning("integer"), outputtopology("line"), outputcontrolpoints(3), patchconstantfunc("constants")]
+    void main() {})",
+                                 {"-T", "hs_6_0"}),
+                             "PSV0");
+  CHECK(llvm::support::endian::read32le(state.data() + 4) == 1);
+  CHECK(llvm::support::endian::read32le(state.data() + 8) == 3);
+}
+
+TEST_CASE("a geometry shader's SV_PrimitiveID belongs to no vertex, and so has no interpolation") {
+  dxil::Program program = programOf(R"(
+    struct Vertex { uint tag : TAG; };
+    [maxvertexcount(1)] void main(point Vertex input[1], uint id : SV_PrimitiveID, inout PointStream<Vertex> stream) {
+      Vertex output = {input[0].tag + id};
+      stream.Append(output);
+    })",
+                                    "gs_6_0");
+  const dxil::Signature &inputs = program.info.entryPoints[0].inputs;
+  CHECK(inputs[0].interpolation == dxil::InterpolationMode::Constant);
+  CHECK(inputs[1].interpolation == dxil::InterpolationMode::Undefined);
+}

@@ -2,6 +2,7 @@
 
 #include "backends/dxil/interface/resources.h"
 #include "backends/dxil/interface/signatures.h"
+#include "backends/dxil/interface/type_names.h"
 #include "backends/dxil/lower/dx_calls.h"
 
 namespace hlslc::dxil {
@@ -12,19 +13,6 @@ constexpr llvm::StringLiteral KindNames =
     "Invalid, Texture1D, Texture2D, Texture2DMS, Texture3D, TextureCube, Texture1DArray, Texture2DArray, "
     "Texture2DMSArray, TextureCubeArray, Buffer, ByteAddressBuffer, StructuredBuffer, ConstantBuffer, "
     "SamplerState, TextureBuffer, RaytracingAccelerationStructure, FeedbackTexture2D, FeedbackTexture2DArray";
-
-/// A template's argument list as Clang prints it.
-std::string templateArguments(const std::string &arguments) {
-  return "<" + arguments + (arguments.ends_with('>') ? " >" : ">");
-}
-
-std::string spelling(const ir::Type *type) {
-  if (type->isVector())
-    return "vector" + templateArguments(spelling(type->element) + ", " + std::to_string(type->count));
-  if (type->isScalar() && type->scalar == ir::ScalarKind::U32)
-    return "unsigned int";
-  return type->isStruct() ? type->structure->name : ir::describe(type);
-}
 
 std::string objectName(const ir::ResourceAttributes &attributes) {
   if (attributes.comparison)
@@ -40,7 +28,10 @@ std::string objectName(const ir::ResourceAttributes &attributes) {
   if (!attributes.contained)
     return name;
   std::string samples = attributes.multisampled ? ", " + std::to_string(attributes.sampleCount) : "";
-  return name + templateArguments(spelling(attributes.contained) + samples);
+  const ir::Type *contained = attributes.contained;
+  return reflectedName(name + "<" +
+                       (contained->isStruct() ? contained->structure->name : ir::describe(contained)) +
+                       samples + ">");
 }
 
 FieldAnnotation annotationOf(llvm::StringRef name, const ir::Type *type, const ir::Layout *layout,
@@ -126,7 +117,7 @@ Type *ReflectionTypes::contentType(const ir::Type *type, const ir::Layout *layou
   if (type->isStruct()) {
     if (Type *known = structs.lookup(layout))
       return known;
-    Type *created = structType(layout, "struct." + type->structure->name);
+    Type *created = structType(layout, unusedName(type));
     return structs[layout] = created;
   }
   if (type->isScalar())
@@ -140,6 +131,18 @@ Type *ReflectionTypes::contentType(const ir::Type *type, const ir::Layout *layou
       output.vectorType(contentType(scalar, layout->element), byRows ? type->columns() : type->rows());
   unsigned lines = byRows ? type->rows() : type->columns();
   return lines == 1 ? line : output.arrayType(line, lines);
+}
+
+std::string ReflectionTypes::unusedName(const ir::Type *type) {
+  std::string name = "struct." + reflectedName(type->structure->name);
+  if (llvm::StringRef(name).ends_with("(anonymous struct)")) {
+    unsigned number = unnamed.try_emplace(type, unnamed.size()).first->second;
+    name = number == 0 ? "struct.anon" : "struct.anon." + std::to_string(number - 1);
+  }
+  // A struct has a type for each of its layouts. Reflection would show a suffix, but it drops this prefix.
+  while (output.findStructType(name))
+    name.insert(0, "hostlayout.");
+  return name;
 }
 
 Type *ReflectionTypes::structType(const ir::Layout *layout, const llvm::Twine &name) {

@@ -18,6 +18,7 @@ private:
   Type *blockType(const ir::Global &global);
   Type *objectType(const ir::ResourceAttributes &attributes);
   Type *contentType(const ir::Type *type, const ir::Layout *layout);
+  std::string unusedName(const ir::Type *type);
   Type *structType(const ir::Layout *layout, const llvm::Twine &name);
   /// A struct whose one member is `type`.
   Type *wrapperType(const llvm::Twine &name, llvm::StringRef member, const ir::Type *type,
@@ -28,6 +29,7 @@ private:
   std::vector<StructAnnotation> &annotations;
   llvm::DenseMap<const ir::Layout *, Type *> structs;
   llvm::DenseMap<const ir::ResourceAttributes *, Type *> objects;
+  llvm::DenseMap<const ir::Type *, unsigned> unnamed;
 };
 
 } // namespace hlslc::dxil

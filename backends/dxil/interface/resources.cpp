@@ -33,7 +33,8 @@ FeedbackKind feedbackKindOf(const ir::ResourceAttributes &attributes) {
 Resource describe(const ir::Global &global) {
   const ir::ResourceAttributes &attributes = global.attributes();
   Resource resource;
-  resource.name = global.name;
+  // Programs bind by the name alone, without its namespaces.
+  resource.name = llvm::StringRef(global.name).substr(global.name.rfind(':') + 1);
   RegisterRange registers = registersOf(global);
   resource.space = registers.space;
   resource.lowerBound = registers.lowerBound;
@@ -76,9 +77,10 @@ Value *symbolOf(const Translation &translation, Symbols &symbols, const ir::Glob
 RegisterRange registersOf(const ir::Global &resource) {
   const std::optional<ir::Binding> &binding = resource.resource.binding;
   uint32_t lowerBound = binding ? binding->slot : Resource::Unassigned;
+  uint32_t defaultSpace = resource.resource.blockKind == ir::BlockKind::Globals ? 0 : Resource::Unassigned;
   auto count = uint32_t(resource.descriptorCount());
   return {lowerBound, count ? lowerBound + count - 1 : Resource::Unbounded,
-          binding ? binding->space : resource.resource.registerSpace.value_or(Resource::Unassigned)};
+          binding ? binding->space : resource.resource.registerSpace.value_or(defaultSpace)};
 }
 
 void checkResource(const Translation &translation, const ir::ResourceAttributes &attributes,
@@ -114,10 +116,17 @@ void declareResources(const Translation &translation, Symbols &symbols, ShaderIn
 }
 
 llvm::SmallVector<const ir::Global *, 16> usedResources(const ir::Module &module) {
-  llvm::SmallVector<const ir::Global *, 16> used;
-  llvm::copy_if(module.globals, std::back_inserter(used), [](const ir::Global *global) {
-    return global->space() == ir::Space::Resource && global->resource.used;
-  });
+  llvm::SmallVector<const ir::Global *, 16> used, textureBuffers;
+  // As in DXC's containers, $Globals comes first and tbuffers last.
+  for (const ir::Global *global : module.globals) {
+    if (global->space() != ir::Space::Resource || !global->resource.used)
+      continue;
+    if (resourceKindOf(global->attributes()) == ResourceKind::TBuffer)
+      textureBuffers.push_back(global);
+    else
+      used.insert(global->resource.blockKind == ir::BlockKind::Globals ? used.begin() : used.end(), global);
+  }
+  llvm::append_range(used, textureBuffers);
   return used;
 }
 
