@@ -135,6 +135,9 @@ bool Parser::atTemplateName() {
 TemplateArg Parser::parseTemplateArgument() {
   if (atTemplateName())
     return TemplateArg::ofType(sema.templates.templateNameType(parseName(NameUse::Tag)));
+  // It would be dropped, and a specialisation for `volatile T` would then match every type.
+  if (at(Tok::KwVolatile) || (at(Tok::KwConst) && next().is(Tok::KwVolatile)))
+    sema.report.error(token().loc, "'volatile' is no part of a type in HLSL; remove it");
   if (atTypeSpecifier())
     return TemplateArg::ofType(parseType());
   return parsePatternValue(&Parser::parseTemplateValue);

@@ -104,8 +104,10 @@ const Expr *Calls::makeValueCall(const Expr *callee, ArrayRef<const Expr *> args
 }
 
 const Expr *Calls::passOutput(const Expr *arg, const Type *type, bool isCopiedIn) {
-  if (!requireModifiable(report, options, arg, arg->loc))
-    return nullptr;
+  return requireModifiable(report, options, arg, arg->loc) ? convertOutput(arg, type, isCopiedIn) : nullptr;
+}
+
+const Expr *Calls::convertOutput(const Expr *arg, const Type *type, bool isCopiedIn) {
   Conversion inward = classify(options, arg->type, type, false);
   if (inward == Conversion::Identity || inward == Conversion::ToBase)
     return conversions.apply(inward, arg, type);
@@ -125,21 +127,23 @@ const Expr *Calls::passOutput(const Expr *arg, const Type *type, bool isCopiedIn
   return node->copyOut ? node : nullptr;
 }
 
-const Expr *Calls::passConstAsOutput(const Expr *arg) {
-  const VarDecl *root = rootVariable(arg);
+const Expr *Calls::passUnwritableOutput(const Expr *arg, const VarDecl &param) {
+  const VarDecl *root = arg->isLValue ? rootVariable(arg) : nullptr;
   SmallVector<ScalarValue, 4> value;
-  // As in DXC, a variable that has storage of its own is written. A constant has none, so the method gets a
-  // copy.
-  bool isWritten =
-      root && (root->storage == Storage::Parameter ||
-               (root->storage == Storage::Local && !(root->init && evaluate(root->init, value))));
+  // As in DXC, a variable that has storage of its own is written. A constant has none.
+  if (root && (root->storage == Storage::Parameter ||
+               (root->storage == Storage::Local && !(root->init && evaluate(root->init, value))))) {
+    report.warning(ConstOutput, arg->loc,
+                   "the method may change this argument, although it is const; remove the 'const'");
+    return convertOutput(arg, param.type, param.has(Modifier::In));
+  }
   report.warning(ConstOutput, arg->loc,
-                 isWritten
-                     ? "the method may change this argument, although it is const; remove the 'const'"
-                     : "this argument is constant, so what the method writes to it is lost; pass a variable");
-  return isWritten ? arg
-                   : nodes.castNode(arg->type->isNumeric() ? CastKind::Convert : CastKind::Flat, arg,
-                                    arg->type->canonical);
+                 "the method gets a copy of this argument, so what it writes is lost; pass a variable");
+  arg = conversions.convert(arg, param.type);
+  if (!arg || !arg->isLValue)
+    return arg;
+  return nodes.castNode(arg->type->isNumeric() ? CastKind::Convert : CastKind::Flat, arg,
+                        arg->type->canonical);
 }
 
 const Expr *Calls::callNode(Function &function, const CallSite &site) {
@@ -164,8 +168,9 @@ const Expr *Calls::callNode(Function &function, const CallSite &site) {
                                         " needs a size");
     if (arg == param->init)
       functions.countDefaultArgument(arg, loc);
-    if (param->has(Modifier::Out) && isConstForMethod(*param, arg) && !whyNotModifiable(options, arg).empty())
-      arg = passConstAsOutput(arg);
+    if (param->has(Modifier::Out) && !isByReference(*param) && !whyNotModifiable(options, arg).empty() &&
+        takesUnwritableOutput(*param, arg))
+      arg = passUnwritableOutput(arg, *param);
     else if (!isByReference(*param))
       arg = param->has(Modifier::Out) ? passOutput(arg, param->type, param->has(Modifier::In))
                                       : conversions.convert(arg, param->type);

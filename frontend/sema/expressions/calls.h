@@ -38,7 +38,8 @@ private:
   const Expr *callOverloads(Binding *overloads, const CallSite &site);
   const Expr *callNode(Function &function, const CallSite &site);
   const Expr *passOutput(const Expr *arg, const Type *type, bool isCopiedIn);
-  const Expr *passConstAsOutput(const Expr *arg);
+  const Expr *passUnwritableOutput(const Expr *arg, const VarDecl &param);
+  const Expr *convertOutput(const Expr *arg, const Type *type, bool isCopiedIn);
   const Expr *builtinCallNode(const intrinsics::Call &call, const CallSite &site);
   std::nullptr_t reportFailure(const intrinsics::Failure &failure, const CallSite &site);
 

@@ -37,7 +37,8 @@ std::optional<uint64_t> OverloadResolver::argumentCost(const VarDecl &param, con
       return std::nullopt;
     return 0;
   }
-  if (param.has(Modifier::Out) && !whyNotModifiable(options, arg).empty() && !isConstForMethod(param, arg))
+  if (param.has(Modifier::Out) && !whyNotModifiable(options, arg).empty() &&
+      !takesUnwritableOutput(param, arg))
     return std::nullopt;
   if (sameType(from, to))
     return conversionCost(from, to);
@@ -65,7 +66,10 @@ std::optional<uint64_t> OverloadResolver::callCost(const Function &function, con
     std::optional<uint64_t> cost = argumentCost(*function.params[i], site.args[i]);
     if (!cost)
       return std::nullopt;
-    total += *cost;
+    // An overload that has no need to write to a const is preferred.
+    bool writesToConst =
+        function.params[i]->has(Modifier::Out) && !whyNotModifiable(options, site.args[i]).empty();
+    total += *cost + writesToConst;
   }
   return total;
 }

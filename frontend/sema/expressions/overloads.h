@@ -21,9 +21,10 @@ inline bool isByReference(const VarDecl &param) {
   return param.has(Modifier::GroupShared) || param.attr(AttrKind::VkExtReference);
 }
 
-/// DXC does not see that a method's `out` or `inout` argument is const, and shipping code relies on that.
-inline bool isConstForMethod(const VarDecl &param, const Expr *arg) {
-  return isMember(param.parent) && arg->isLValue && sameType(arg->type, param.type) && !isa<SwizzleExpr>(arg);
+/// DXC does not check that a method's `out` or `inout` argument can be written, and shipping code relies on
+/// that.
+inline bool takesUnwritableOutput(const VarDecl &param, const Expr *arg) {
+  return isMember(param.parent) && !isa<ConstantExpr>(arg);
 }
 
 class OverloadResolver {

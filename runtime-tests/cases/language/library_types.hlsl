@@ -47,6 +47,28 @@ int twice(const State state) {
 }
 //! expect u0 int 4 56 31 61
 
+//! case that holds for parts, conversions and temporaries too
+//! u0 int 4 0 0 0
+struct Scaler {
+  float triple(inout float x) { return x *= 3; }
+  int which(int x) { return 1; }
+  int which(inout int x) { return 2; }
+};
+[numthreads(1, 1, 1)] void main() {
+  Scaler scaler;
+  const int2 pair = Out[0];
+  scaler.triple(pair.y);
+  Out[1] = pair.x + pair.y;
+  Out[2] = scaler.triple(Out[0] + 1);
+  Out[3] = scaler.which(pair.x);
+}
+//! expect u0 int 4 16 15 1
+
+//! case a specialisation for volatile would match every type
+template <typename T> struct Plain { using type = T; };
+template <typename T> struct Plain<volatile T> { using type = T; }; //! error no part of a type
+[numthreads(1, 1, 1)] void main() {}
+
 //! case a function may not
 void bump(inout int n) { ++n; }
 [numthreads(1, 1, 1)] void main() {
