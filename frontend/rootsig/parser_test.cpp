@@ -105,7 +105,7 @@ TEST_CASE("a broken rule points at its field") {
   checkRefused("DescriptorTable(SRV(t0, numDescriptors = ^0))", "cannot be 0");
   checkRefused("DescriptorTable(SRV(t4294967290, numDescriptors = ^9))", "overflows");
   checkRefused("DescriptorTable(SRV(t0, offset = 4294967290, numDescriptors = ^9))", "overflows the table");
-  checkRefused("DescriptorTable(SRV(t0, numDescriptors = unbounded), ^UAV(u0))", "after an unbounded range");
+  checkRefused("DescriptorTable(SRV(t0, numDescriptors = unbounded), ^UAV(u0))", "has no end to follow");
   checkRefused("StaticSampler(s0, mipLODBias = ^16)", "15.99");
   checkRefused("StaticSampler(s0, maxAnisotropy = ^17)", "more than 16");
   checkRefused("StaticSampler(s0, filter = FILTER_COMPARISON_ANISOTROPIC, comparisonFunc = ^COMPARISON_NONE)",

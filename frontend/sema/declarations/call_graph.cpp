@@ -2,6 +2,8 @@
 
 #include "frontend/sema/reporter.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace hlslc::sema {
 namespace {
 
