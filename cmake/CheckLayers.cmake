@@ -23,7 +23,7 @@ set(rules
     "backends/dxil>${target_sdk}"
     "backends/spirv>${target_sdk}"
     "backends/llvm>${target_sdk}"
-    "driver/targets>ir|layout|backends"
+    "driver/targets>ir|layout|backends|driver/os"
     "driver/dxcompiler>driver|frontend/lex|backends/dxil/binary"
     "driver>ir|layout|frontend|backends/api"
     "runtime-tests>ir|layout|frontend|backends|driver"

@@ -13,14 +13,14 @@ using namespace hlslc::driver;
 
 namespace {
 
-constexpr llvm::StringLiteral shader = R"(#include "gain.h"
+constexpr llvm::StringLiteral Shader = R"(#include "gain.h"
 Texture2D image : register(t1);
 float4 main(int2 at : AT) : SV_Target { return image[at] * gain.y + offset.x; }
 )";
 
 struct Files : lex::MemoryFiles {
   Files() {
-    add("a.hlsl", shader);
+    add("a.hlsl", Shader);
     add("gain.h",
         "cbuffer C { float3 gain; float2 offset; };\n#define RS \"CBV(b0), DescriptorTable(SRV(t1))\"");
   }

@@ -13,7 +13,7 @@
 
 namespace {
 
-constexpr std::string_view shader = "#include \"sub/scale.h\"\nRWBuffer<float> output;\n"
+constexpr std::string_view Shader = "#include \"sub/scale.h\"\nRWBuffer<float> output;\n"
                                     "[numthreads(1, 1, 1)] void main() { output[0] = SCALE; }\n";
 
 struct Includes {
@@ -52,11 +52,11 @@ Compiled compile(std::string_view source, std::vector<const char *> arguments,
 } // namespace
 
 TEST_CASE("source in memory and an include callback give an object and reflection") {
-  Compiled object = compile(shader, {"-T", "cs_6_0"});
+  Compiled object = compile(Shader, {"-T", "cs_6_0"});
   CHECK(object.messages == "");
   CHECK(object.output.starts_with("DXBC"));
   CHECK(object.calledBackOnThisThread);
-  Compiled json = compile(shader, {"-T", "cs_6_0", "-reflect-json", "-"}, HLSLC_OUTPUT_REFLECTION_JSON);
+  Compiled json = compile(Shader, {"-T", "cs_6_0", "-reflect-json", "-"}, HLSLC_OUTPUT_REFLECTION_JSON);
   CHECK(json.output.find("\"gain\"") != std::string::npos);
 }
 
@@ -68,14 +68,14 @@ TEST_CASE("a failure gives messages and no object") {
 }
 
 TEST_CASE("the name of a source in memory does not make it IR") {
-  CHECK(compile(shader, {"-T", "cs_6_0", "a.hir"}).output == compile(shader, {"-T", "cs_6_0"}).output);
+  CHECK(compile(Shader, {"-T", "cs_6_0", "a.hir"}).output == compile(Shader, {"-T", "cs_6_0"}).output);
 }
 
 TEST_CASE("the caller's floating-point state changes nothing, and is left alone") {
-  constexpr std::string_view folded =
+  constexpr std::string_view Folded =
       "RWBuffer<float> o; [numthreads(1, 1, 1)] void main() { float a = 1e-20, b = 3;"
       "o[0] = a * a; o[1] = 1 / b; o[2] = 0.7; o[3] = sqrt(b) + 16777216; }";
-  const std::string expected = compile(folded, {"-T", "cs_6_0"}).output;
+  const std::string expected = compile(Folded, {"-T", "cs_6_0"}).output;
   REQUIRE(!expected.empty());
   for (int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST}) {
     std::fesetround(rounding);
@@ -83,7 +83,7 @@ TEST_CASE("the caller's floating-point state changes nothing, and is left alone"
     constexpr unsigned FlushAndTreatAsZero = 0x8040;
     _mm_setcsr(_mm_getcsr() | FlushAndTreatAsZero);
 #endif
-    CHECK(compile(folded, {"-T", "cs_6_0"}).output == expected);
+    CHECK(compile(Folded, {"-T", "cs_6_0"}).output == expected);
     CHECK(std::fegetround() == rounding);
     std::fesetenv(FE_DFL_ENV);
   }
@@ -91,14 +91,14 @@ TEST_CASE("the caller's floating-point state changes nothing, and is left alone"
 
 TEST_CASE("eight threads give the bytes that one gives") {
   const std::vector<const char *> targets[] = {{"-T", "cs_6_0"}, {"-T", "cs_6_0", "-spirv"}};
-  const std::string expected[] = {compile(shader, targets[0]).output, compile(shader, targets[1]).output};
+  const std::string expected[] = {compile(Shader, targets[0]).output, compile(Shader, targets[1]).output};
   REQUIRE(expected[0] != expected[1]);
   std::vector<int> matches(8);
   std::vector<std::thread> threads;
   for (int &count : matches)
     threads.emplace_back([&] {
       for (int i = 0; i < 10; ++i)
-        count += compile(shader, targets[i % 2]).output == expected[i % 2];
+        count += compile(Shader, targets[i % 2]).output == expected[i % 2];
     });
   for (std::thread &thread : threads)
     thread.join();

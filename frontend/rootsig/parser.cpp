@@ -322,8 +322,8 @@ private:
     std::vector<ir::RootSignatureFault> faults =
         ir::validate(signature, scope == Scope::Standalone ? ir::RootSignatureHolder::Container
                                                            : ir::RootSignatureHolder::Module);
-    constexpr size_t MostReported = 20;
-    for (ir::RootSignatureFault &fault : llvm::MutableArrayRef(faults).take_front(MostReported))
+    constexpr size_t MaxReported = 20;
+    for (ir::RootSignatureFault &fault : llvm::MutableArrayRef(faults).take_front(MaxReported))
       fail(locate(fault), std::move(fault.message));
     return faults.empty();
   }

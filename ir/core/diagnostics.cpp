@@ -5,7 +5,7 @@
 namespace hlslc::ir {
 
 void Diagnostics::report(Diagnostic diagnostic) {
-  constexpr size_t MostMessages = 500;
+  constexpr size_t MaxMessages = 500;
   bool isError = diagnostic.severity == Severity::Error;
   if (diagnostic.severity != Severity::Note) {
     // Inlining and unrolling copy a mistake; it is reported once.
@@ -13,7 +13,7 @@ void Diagnostics::report(Diagnostic diagnostic) {
       return old.loc == diagnostic.loc && old.severity == diagnostic.severity &&
              old.message == diagnostic.message;
     };
-    bool isFull = messages.size() >= MostMessages && (!isError || hasErrors());
+    bool isFull = messages.size() >= MaxMessages && (!isError || hasErrors());
     droppedLast = isFull || llvm::any_of(messages, isSame);
   }
   errors += isError;

@@ -32,12 +32,12 @@ struct Row {
 
 /// The instructions from the first function on.
 size_t spirvInstructions(llvm::StringRef bytes) {
-  constexpr size_t headerBytes = 20;
-  constexpr uint32_t opFunction = 54;
+  constexpr size_t HeaderBytes = 20;
+  constexpr uint32_t OpFunction = 54;
   size_t count = 0;
-  for (size_t at = headerBytes; at + 4 <= bytes.size();) {
+  for (size_t at = HeaderBytes; at + 4 <= bytes.size();) {
     uint32_t word = llvm::support::endian::read32le(bytes.data() + at);
-    count += count != 0 || (word & 0xffff) == opFunction;
+    count += count != 0 || (word & 0xffff) == OpFunction;
     at += size_t(4) * std::max(word >> 16, 1U);
   }
   return count;

@@ -18,7 +18,7 @@ struct Shape {
 };
 
 // Each item feeds the output through `x`, so that none is dead code.
-constexpr Shape shapes[] = {
+constexpr Shape Shapes[] = {
     {"statements", "", "", "", "x = x * y + {0}.5; y = y - x;"},
     {"branches", "", "", "", "if (x > {0}) {{ output[{0}] = y; x -= y; }} else y += x;"},
     {"functions", "", "float f{0}(float a, float b) {{ return a * b + {0}; }}", "", "x = f{0}(x, y);"},
@@ -45,12 +45,12 @@ std::string generate(const Shape &shape, unsigned count) {
 } // namespace
 
 bool measureGrowth(const Settings &settings) {
-  constexpr unsigned few = 2000;
-  constexpr unsigned many = 20000;
+  constexpr unsigned Few = 2000;
+  constexpr unsigned Many = 20000;
   Scratch scratch;
   bool succeeded = true;
-  fmt::print("From {} to {}:{:>26}{:>28}\n", few, many, "CPU time (ms)", "peak memory (MiB)");
-  for (const Shape &shape : shapes) {
+  fmt::print("From {} to {}:{:>26}{:>28}\n", Few, Many, "CPU time (ms)", "peak memory (MiB)");
+  for (const Shape &shape : Shapes) {
     for (const char *target : {"dxil", "spirv"}) {
       auto measure = [&](unsigned count) {
         scratch.write("shader.hlsl", generate(shape, count));
@@ -58,8 +58,8 @@ bool measureGrowth(const Settings &settings) {
                                 scratch.path("shader.hlsl"), "-Fo", scratch.path("out")},
                                ".", settings.runs);
       };
-      Usage small = measure(few);
-      Usage large = small.succeeded ? measure(many) : small;
+      Usage small = measure(Few);
+      Usage large = small.succeeded ? measure(Many) : small;
       if (!large.succeeded) {
         fmt::print("{:<16}{:<6} fails: {}", shape.name, target, scratch.read("log"));
         succeeded = false;

@@ -11,15 +11,15 @@ namespace hlslc::benchmark {
 namespace {
 
 // What shaders/common.hlsli declares.
-constexpr uint32_t groupSize = 64;
-constexpr uint32_t elements = 1 << 14;
+constexpr uint32_t GroupSize = 64;
+constexpr uint32_t Elements = 1 << 14;
 
 /// The shaders read only the x of a thread's id, so each further row of groups repeats the first.
 runtime::Job makeJob(std::string code, uint32_t rows) {
-  std::vector<float> values(size_t(elements) * 4);
+  std::vector<float> values(size_t(Elements) * 4);
   for (size_t i = 0; i < values.size(); ++i)
     values[i] = static_cast<float>(i * 7919 % 1009) / 1009;
-  runtime::Job job{.shaders = {{.code = std::move(code)}}, .groups = {elements / groupSize, rows, 1}};
+  runtime::Job job{.shaders = {{.code = std::move(code)}}, .groups = {Elements / GroupSize, rows, 1}};
   for (runtime::SlotKind kind : {runtime::SlotKind::ShaderResource, runtime::SlotKind::Unordered}) {
     std::vector<uint8_t> &bytes = job.at({kind}).bytes;
     bytes.resize(values.size() * sizeof(float));

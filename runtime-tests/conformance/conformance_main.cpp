@@ -18,7 +18,7 @@ using namespace hlslc::runtime::conformance;
 
 namespace {
 
-constexpr llvm::StringLiteral usage = R"(usage: hlslc-conformance [options] [-- COMPILER FLAGS...]
+constexpr llvm::StringLiteral Usage = R"(usage: hlslc-conformance [options] [-- COMPILER FLAGS...]
 Checks that a shader compiler reads each scalar of a buffer from the right byte, by running its shaders.
 
   --compiler PROGRAM  any compiler that takes DXC's flags; hlslc by default
@@ -52,7 +52,7 @@ std::vector<LayoutCase> chooseCases(const CommandLine &options) {
 
 std::vector<Run> planRuns(const CommandLine &options, const std::vector<LayoutCase> &cases) {
   for (const std::string &name : options.all("--rules"))
-    if (!llvm::is_contained(ruleSetNames, name))
+    if (!llvm::is_contained(RuleSetNames, name))
       options.fail("unknown rule set '" + name + "'");
   if (options.has("--runner") && options.all("--target").size() != 1)
     options.fail("--runner needs one --target");
@@ -67,7 +67,7 @@ std::vector<Run> planRuns(const CommandLine &options, const std::vector<LayoutCa
     for (RuleSet rules : {Dx, Relaxed, Std, Scalar})
       for (const LayoutCase &test : cases)
         if (test.appliesTo(rules) &&
-            (!options.has("--rules") || llvm::is_contained(options.all("--rules"), ruleSetNames[rules])))
+            (!options.has("--rules") || llvm::is_contained(options.all("--rules"), RuleSetNames[rules])))
           runs.push_back({target, rules, &test});
   }
   if (runs.empty())
@@ -101,7 +101,7 @@ std::vector<Outcome> execute(const CommandLine &options, const std::vector<Run> 
   runIsolated(runs.size(), test, [&](size_t index, const std::string &failure) {
     const Run &run = runs[index];
     const Outcome &outcome = outcomes.emplace_back(
-        Outcome{run.target + "." + ruleSetNames[run.rules].str(), run.test->name, failure});
+        Outcome{run.target + "." + RuleSetNames[run.rules].str(), run.test->name, failure});
     if (!failure.empty())
       fmt::print("FAIL {} {}\n{}\n{}\n\n", outcome.group, outcome.name,
                  llvm::StringRef(run.test->declarations).rtrim().str(),
@@ -115,7 +115,7 @@ std::vector<Outcome> execute(const CommandLine &options, const std::vector<Run> 
 } // namespace
 
 int main(int argc, char **argv) {
-  const CommandLine options(argc, argv, usage);
+  const CommandLine options(argc, argv, Usage);
   const std::vector<LayoutCase> cases = chooseCases(options);
   const std::vector<Run> runs = planRuns(options, cases);
   if (const ProgramResult version = runProgram(options.text("--compiler", "hlslc"), {"--version"});

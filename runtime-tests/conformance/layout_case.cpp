@@ -10,8 +10,8 @@ namespace hlslc::runtime::conformance {
 namespace {
 
 /// The 16-bit word at byte `2 * n` holds this plus n. Every float of every width is then a normal number.
-constexpr uint16_t firstWord = 0x2000;
-constexpr uint32_t bufferBytes = 0x4000;
+constexpr uint16_t FirstWord = 0x2000;
+constexpr uint32_t BufferBytes = 0x4000;
 constexpr Slot outputSlot{SlotKind::Unordered};
 
 uint32_t bytesOf(llvm::StringRef type) {
@@ -48,7 +48,7 @@ std::vector<std::string> ruleFlags(RuleSet rules, llvm::StringRef target) {
     return {"-fspv-target-env=vulkan1.3"};
   if (target == "dxil" && rules == Dx)
     return {};
-  return {"-layout=" + ruleSetNames[rules].str()};
+  return {"-layout=" + RuleSetNames[rules].str()};
 }
 
 /// A bool shows only whether it read zero. So each gets a run in which it is zero and its neighbours are not.
@@ -58,7 +58,7 @@ bool isZeroIn(unsigned run, const Leaf &leaf, size_t index) {
 
 std::vector<uint8_t> fill(const LayoutCase &test, RuleSet rules, unsigned run) {
   std::vector<uint8_t> bytes;
-  for (uint16_t word = firstWord; bytes.size() < bufferBytes; ++word)
+  for (uint16_t word = FirstWord; bytes.size() < BufferBytes; ++word)
     bytes.insert(bytes.end(), {static_cast<uint8_t>(word), static_cast<uint8_t>(word >> 8)});
   for (auto [index, leaf] : llvm::enumerate(test.leaves))
     if (isZeroIn(run, leaf, index))
@@ -73,8 +73,8 @@ std::string compare(const Leaf &leaf, uint32_t offset, llvm::ArrayRef<uint8_t> i
   if (found == (leaf.type == "bool" ? wanted != 0 : wanted))
     return "";
   std::string read = fmt::format("the value {:#x}", found);
-  if (const uint32_t byte = 2 * static_cast<uint16_t>(found - firstWord);
-      byte < bufferBytes && byte != offset)
+  if (const uint32_t byte = 2 * static_cast<uint16_t>(found - FirstWord);
+      byte < BufferBytes && byte != offset)
     read = fmt::format("byte {}", byte);
   return fmt::format("{}: expected byte {}, read {}\n", leaf.path, offset,
                      leaf.type == "bool" ? "another" : read);

@@ -11,7 +11,7 @@
 namespace hlslc::runtime::conformance {
 
 enum RuleSet : uint8_t { Dx, Relaxed, Std, Scalar };
-constexpr llvm::StringLiteral ruleSetNames[] = {"dx", "relaxed", "std", "scalar"};
+constexpr llvm::StringLiteral RuleSetNames[] = {"dx", "relaxed", "std", "scalar"};
 
 struct Leaf {
   /// The HLSL scalar type. Of a bit field or a min-precision integer, `uint16_t` stands for the low 16 bits.

@@ -7,7 +7,7 @@ namespace {
 
 // A case is `case NAME FLAGS...`, its declarations, and its leaves. A leaf is `= TYPE PATH` and its offsets
 // under dx, relaxed, std and scalar; `-` where the case does not apply.
-constexpr llvm::StringLiteral caseText = R"(
+constexpr llvm::StringLiteral CaseText = R"(
 case scalars-are-adjacent
 cbuffer C : register(b0) { float a; int b; uint c; bool d; float e; }
 = float a 0 0 0 0
@@ -235,7 +235,7 @@ Leaf parseLeaf(llvm::ArrayRef<llvm::StringRef> words) {
 
 std::vector<LayoutCase> namedCases() {
   std::vector<LayoutCase> cases;
-  for (llvm::StringRef line : llvm::split(caseText, '\n')) {
+  for (llvm::StringRef line : llvm::split(CaseText, '\n')) {
     llvm::SmallVector<llvm::StringRef> words;
     llvm::SplitString(line, words);
     if (line.starts_with("case "))

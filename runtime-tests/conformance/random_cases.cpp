@@ -9,15 +9,15 @@
 namespace hlslc::runtime::conformance {
 namespace {
 
-constexpr uint32_t row = 16;
-constexpr size_t maxLeaves = 100;
+constexpr uint32_t Row = 16;
+constexpr size_t MaxLeaves = 100;
 
 struct ScalarType {
   const char *name;
   uint32_t bytes;
 };
 
-constexpr ScalarType scalarTypes[] = {{"float", 4},     {"float", 4},   {"float", 4},   {"int", 4},
+constexpr ScalarType ScalarTypes[] = {{"float", 4},     {"float", 4},   {"float", 4},   {"int", 4},
                                       {"uint", 4},      {"bool", 4},    {"double", 8},  {"uint64_t", 8},
                                       {"float16_t", 2}, {"int16_t", 2}, {"uint16_t", 2}};
 
@@ -35,7 +35,7 @@ struct Shape {
   std::vector<Leaf> leaves;
 };
 
-constexpr RuleSet allRules[] = {Dx, Relaxed, Std, Scalar};
+constexpr RuleSet AllRules[] = {Dx, Relaxed, Std, Scalar};
 
 class Generator {
 public:
@@ -57,7 +57,7 @@ public:
                     .declarations = declarations};
     for (Leaf leaf : top.leaves) {
       leaf.path = prefix + leaf.path.substr(1);
-      for (RuleSet rules : allRules)
+      for (RuleSet rules : AllRules)
         *leaf.offsets[rules] += isConstants ? 0 : top.extents[rules].size;
       test.leaves.push_back(leaf);
     }
@@ -70,14 +70,14 @@ private:
   /// Direct3D's constant buffers, where a member may use the padding at the end of the one before.
   bool hasRows(RuleSet rules) const { return rules == Dx && isConstants; }
   uint32_t aggregateAlignment(RuleSet rules, uint32_t alignment) const {
-    return isConstants && rules != Scalar ? std::max(alignment, row) : alignment;
+    return isConstants && rules != Scalar ? std::max(alignment, Row) : alignment;
   }
 
   static void addLeaves(Shape &whole, const Shape &part, const std::string &step,
                         const std::array<uint32_t, 4> &offsets) {
     for (Leaf leaf : part.leaves) {
       leaf.path.insert(0, step);
-      for (RuleSet rules : allRules)
+      for (RuleSet rules : AllRules)
         *leaf.offsets[rules] += offsets[rules];
       whole.leaves.push_back(leaf);
     }
@@ -86,7 +86,7 @@ private:
   static Shape vector(ScalarType scalar, uint32_t width) {
     Shape shape{width == 1 ? scalar.name : scalar.name + std::to_string(width), "",
                 width == 1 ? 0 : scalar.bytes};
-    for (RuleSet rules : allRules)
+    for (RuleSet rules : AllRules)
       shape.extents[rules] = {scalar.bytes * width, rules == Std || rules == Relaxed
                                                         ? scalar.bytes * std::bit_ceil(width)
                                                         : scalar.bytes};
@@ -98,7 +98,7 @@ private:
   Shape array(const Shape &element, uint32_t count, bool mayIndexAtRunTime) {
     Shape shape{element.name, fmt::format("[{}]{}", count, element.suffix)};
     std::array<uint32_t, 4> strides, offsets{};
-    for (RuleSet rules : allRules) {
+    for (RuleSet rules : AllRules) {
       const auto [size, alignment] = element.extents[rules];
       strides[rules] = llvm::alignTo(size, aggregateAlignment(rules, alignment));
       shape.extents[rules] = {strides[rules] * (count - 1) + (hasRows(rules) ? size : strides[rules]),
@@ -107,7 +107,7 @@ private:
     for (uint32_t index = 0; index < count; ++index) {
       addLeaves(shape, element,
                 fmt::format("[{}{}]", mayIndexAtRunTime && below(3) == 0 ? "zero + " : "", index), offsets);
-      for (RuleSet rules : allRules)
+      for (RuleSet rules : AllRules)
         offsets[rules] += strides[rules];
     }
     return shape;
@@ -128,7 +128,7 @@ private:
   }
 
   Shape member(unsigned depth) {
-    const ScalarType scalar = scalarTypes[below(std::size(scalarTypes))];
+    const ScalarType scalar = ScalarTypes[below(std::size(ScalarTypes))];
     const unsigned choice = below(10);
     if (choice < 2 && depth > 0)
       return array(member(depth - 1), 1 + below(3), true);
@@ -148,18 +148,18 @@ private:
     const bool keepsToRow = part.componentBytes != 0 && (hasRows(rules) || rules == Relaxed);
     const uint32_t offset =
         llvm::alignTo(end, keepsToRow && part.componentBytes <= 4 ? part.componentBytes : alignment);
-    return keepsToRow && offset % row + size > row ? llvm::alignTo(offset, row) : offset;
+    return keepsToRow && offset % Row + size > Row ? llvm::alignTo(offset, Row) : offset;
   }
 
   Shape structure(unsigned depth, std::string &members) {
     Shape shape;
     for (unsigned index = 0, count = 1 + below(2 + 2 * depth);
-         index < count && (index == 0 || leafCount < maxLeaves); ++index) {
+         index < count && (index == 0 || leafCount < MaxLeaves); ++index) {
       const Shape part = member(depth);
       leafCount += part.leaves.size();
       members += fmt::format(" {} m{}{};", part.name, index, part.suffix);
       std::array<uint32_t, 4> offsets;
-      for (RuleSet rules : allRules) {
+      for (RuleSet rules : AllRules) {
         Extent &extent = shape.extents[rules];
         offsets[rules] = place(rules, extent.size, part);
         extent = {offsets[rules] + part.extents[rules].size,
@@ -167,7 +167,7 @@ private:
       }
       addLeaves(shape, part, ".m" + std::to_string(index), offsets);
     }
-    for (RuleSet rules : allRules)
+    for (RuleSet rules : AllRules)
       if (Extent &extent = shape.extents[rules]; !hasRows(rules))
         extent.size = llvm::alignTo(extent.size, extent.alignment);
     return shape;

@@ -15,12 +15,12 @@ namespace {
 using llvm::StringRef;
 using namespace ir;
 
-constexpr StringRef numbers = "0, 1, 2, 3, 4, 7, 8, 16, 33, 255, 65536, 2147483648, 4294967295";
-constexpr StringRef operands =
+constexpr StringRef Numbers = "0, 1, 2, 3, 4, 7, 8, 16, 33, 255, 65536, 2147483648, 4294967295";
+constexpr StringRef Operands =
     "none, true, u32(0), i32(-1), f32(1), u32(4294967295), undef(u32), undef(f32x2)";
 
 /// Lists of words that may stand for each other.
-constexpr StringRef vocabularies[] = {
+constexpr StringRef Vocabularies[] = {
     "true, false",
     "bool, i16, u16, i32, u32, i64, u64, mini16, f16, f32, f64, minf16, f32x2, f32x3, f32x4, u32x2, u32x3, "
     "u32x4, i32x2, boolx2, f32x2x2, f32x4x4, i32x1x2",
@@ -81,15 +81,15 @@ private:
 
   StringRef substitute(StringRef word) {
     if (llvm::isDigit(word[0]))
-      return pickItem(numbers);
+      return pickItem(Numbers);
     if (word == "none" || (word[0] == '%' && engine() % 4 == 0))
-      return pickItem(operands);
+      return pickItem(Operands);
     std::vector<StringRef> alike;
     const auto *op = llvm::find_if(OpTable, [&](const OpInfo &info) { return info.name == word; });
     for (const OpInfo &other : OpTable)
       if (op != std::end(OpTable) && other.operandLetters().size() == op->operandLetters().size())
         alike.push_back(other.name);
-    for (StringRef vocabulary : vocabularies)
+    for (StringRef vocabulary : Vocabularies)
       if (listPosition(vocabulary, word))
         alike.push_back(pickItem(vocabulary));
     if (alike.empty())
