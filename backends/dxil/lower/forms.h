@@ -70,17 +70,6 @@ inline bool extractsKnownPart(const ir::Value *instruction) {
          (instruction->operand(0)->is(ir::Op::Construct) || instruction->operand(0)->isLiteral());
 }
 
-/// Another library's function may hold anything.
-inline bool dependsOnActiveLanes(const ir::Value *instruction) {
-  return instruction->effect() == ir::Effect::Wave || instruction->is(ir::Op::Call);
-}
-
-inline void forEachInstructionOf(const ir::Construct &construct,
-                                 llvm::function_ref<void(ir::Value *)> visit) {
-  for (const ir::Region *region : construct.regions)
-    ir::forEachInstruction(*region, visit);
-}
-
 /// Whether it has a constant operand that the validator refuses, or one that DXIL leaves undefined.
 bool hasRefusedOperand(const ir::Value *instruction);
 

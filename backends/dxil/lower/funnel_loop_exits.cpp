@@ -4,9 +4,9 @@
 //
 //   loop { if (a) { return }     if (b) { exit ^loop } }      waveOp
 //   way = loop { if (a) { exit ^loop(1) }  if (b) { exit ^loop(0) } }      if (way == 1) { return }  waveOp
-#include "backends/dxil/lower/dx_calls.h"
-#include "backends/dxil/lower/forms.h"
+#include "backends/dxil/lower/loop_facts.h"
 #include "backends/dxil/lower/lowerings.h"
+#include "ir/core/builder.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
@@ -14,36 +14,48 @@
 namespace hlslc::dxil {
 namespace {
 
-bool needsLanesTogether(const ir::Value *instruction) {
-  return dependsOnActiveLanes(instruction) || instruction->effect() == ir::Effect::Derivative ||
-         isCallOf(instruction, Op::Barrier);
-}
-
 /// A terminator's op and target.
 using Destination = std::pair<ir::Op, ir::Construct *>;
 
 struct WaysOut {
-  explicit WaysOut(const ir::Construct &loop) {
-    llvm::SmallPtrSet<const ir::Value *, 8> within = {&loop};
-    forEachInstructionOf(loop, [&](ir::Value *instruction) {
-      hasWaveOps |= dependsOnActiveLanes(instruction);
-      mustStayApart |=
-          isCallOf(instruction, Op::SetMeshOutputCounts) || isCallOf(instruction, Op::DispatchMesh);
-      if (instruction->isConstruct())
-        within.insert(instruction);
-      else if (instruction->isTerminator() && !within.contains(instruction->target))
-        escapes[{instruction->op, instruction->target}].push_back(instruction);
-      else if ((instruction->is(ir::Op::Exit) || instruction->is(ir::Op::NextIf)) &&
-               instruction->target == &loop)
-        exits.push_back(instruction);
-    });
-  }
-
   ir::Values exits;                                         ///< To the loop's own end.
   llvm::SmallMapVector<Destination, ir::Values, 2> escapes; ///< To places beyond it.
-  bool hasWaveOps = false;
-  /// The validator traces the paths through these calls, and knows nothing of a flag.
-  bool mustStayApart = false;
+};
+
+class WayFinder {
+public:
+  WayFinder(Meter &meter, LoopFacts &facts, const ir::Construct &loop)
+      : meter(meter), facts(facts), loop(loop) {
+    visit(loop);
+  }
+
+  WaysOut ways;
+
+private:
+  void visit(const ir::Construct &construct) {
+    within.insert(&construct);
+    for (const ir::Region *region : construct.regions)
+      for (ir::Value *instruction : *region) {
+        meter.spendSteps(1);
+        const ir::Construct *inner = instruction->asConstruct();
+        if (inner && (!inner->is(ir::Op::Loop) || facts.of(inner).isEscaped))
+          visit(*inner);
+        else if (instruction->isTerminator())
+          add(instruction);
+      }
+  }
+
+  void add(ir::Value *terminator) {
+    if (!within.contains(terminator->target))
+      ways.escapes[{terminator->op, terminator->target}].push_back(terminator);
+    else if (terminator->target == &loop && (terminator->is(ir::Op::Exit) || terminator->is(ir::Op::NextIf)))
+      ways.exits.push_back(terminator);
+  }
+
+  Meter &meter;
+  LoopFacts &facts;
+  const ir::Construct &loop;
+  llvm::SmallPtrSet<const ir::Value *, 8> within;
 };
 
 /// Makes exits of the jumps to one place, and gives what they carry as new results of the loop.
@@ -104,33 +116,6 @@ void funnel(ir::Module &module, ir::Construct &loop, WaysOut ways) {
   }
 }
 
-/// For each construct, and under null for the function, how many ops up to its end need their lanes together.
-struct Census {
-  explicit Census(const ir::Function &function) {
-    visit(function.body);
-    countAtEnd[nullptr] = count;
-  }
-
-  void visit(const ir::Region &region) {
-    for (ir::Value *instruction : region) {
-      count += needsLanesTogether(instruction);
-      ir::Construct *construct = instruction->asConstruct();
-      if (!construct)
-        continue;
-      for (const ir::Region *inner : construct->regions)
-        visit(*inner);
-      countAtEnd[construct] = count;
-      if (construct->is(ir::Op::Loop))
-        loops.push_back(construct);
-    }
-  }
-
-  unsigned count = 0;
-  llvm::DenseMap<const ir::Construct *, unsigned> countAtEnd;
-  /// Each comes before those around it.
-  llvm::SmallVector<ir::Construct *> loops;
-};
-
 } // namespace
 
 void funnelLoopExits(const Translation &translation) {
@@ -138,17 +123,19 @@ void funnelLoopExits(const Translation &translation) {
   if (!module.mayHave({ir::Op::Loop}))
     return;
   for (const ir::Function *function : module.functions) {
-    const Census census(*function);
-    if (census.count == 0)
-      continue;
-    for (ir::Construct *loop : census.loops) {
-      WaysOut ways(*loop);
-      auto skipsSuchOps = [&](const auto &escape) {
-        return census.countAtEnd.lookup(escape.first.second) > census.countAtEnd.lookup(loop);
-      };
-      if (ways.escapes.size() + !ways.exits.empty() > 1 && !ways.mustStayApart &&
-          (ways.hasWaveOps || llvm::any_of(ways.escapes, skipsSuchOps)))
+    LoopFacts facts(*function);
+    for (ir::Construct *loop : facts.loops) {
+      const ConstructFacts own = facts.of(loop);
+      if (!loop->parent || !own.isEscaped || own.hasTracedCalls ||
+          (!own.hasWaveOps && facts.of(own.furthestTarget).gatheringOpsSoFar == own.gatheringOpsSoFar))
+        continue;
+      WaysOut ways = WayFinder(module.meter, facts, *loop).ways;
+      if (ways.escapes.size() + !ways.exits.empty() > 1) {
         funnel(module, *loop, std::move(ways));
+        facts.of(loop).isEscaped = false;
+      }
+      if (!checkMeter(translation, *loop))
+        return;
     }
   }
 }

@@ -6,33 +6,19 @@
 //   loop { if (first == mine) { work; if (opaque) { exit ^loop } continue } continue }
 //
 // A way out gets the branch only if the work before it could tell the difference.
-#include "backends/dxil/lower/forms.h"
+#include "backends/dxil/lower/loop_facts.h"
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/core/builder.h"
 #include "ir/passes/analysis/regions.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/SmallPtrSet.h>
 
 namespace hlslc::dxil {
 namespace {
 
-/// Whether it reaches memory that other lanes may write.
-bool touchesSharedMemory(const ir::Value *instruction) {
-  if (instruction->operands.empty() || instruction->effect() == ir::Effect::Pure ||
-      instruction->effect() == ir::Effect::Address)
-    return false;
-  const ir::Type *first = instruction->operand(0)->type;
-  return first->isRef() ? first->space == ir::Space::Workgroup
-                        : first->isResource() && first->resource->isWritable();
-}
-
 /// Whether `value` is a handle that is the same in all lanes only within one turn of `loop`.
 bool isHandleOfOneTurn(const ir::Value *value, const ir::Construct &loop) {
-  if ((!value->is(ir::Op::Handle) && !value->is(ir::Op::HeapHandle)) || value->has(ir::FlagNonUniform))
-    return false;
-  const ir::Region *region = ir::definingRegion(value->operands.back());
-  return region && ir::encloses(&loop.body(), region);
+  return isUniformHandle(value) && ir::encloses(&loop.body(), ir::definingRegion(value->operands.back()));
 }
 
 /// The condition that is true, though no driver knows it.
@@ -66,18 +52,12 @@ private:
 /// null where the latch can still be reached, and elsewhere a terminator by which the code leaves the loop.
 class ExposedExits {
 public:
-  /// Lanes take turns at memory under a lock, or by a rank that a wave op gave them before the loop.
-  ExposedExits(const ir::Construct &loop, bool functionHasWaveOps)
-      : loop(loop), mayTakeTurns(functionHasWaveOps) {
-    bool repeats = false, hasHandleOfOneTurn = false;
-    forEachInstructionOf(loop, [&](const ir::Value *instruction) {
-      repeats |= instruction->is(ir::Op::Continue) && instruction->target == &loop;
-      hasWaveOps |= dependsOnActiveLanes(instruction);
-      mayTakeTurns |= touchesSharedMemory(instruction) && !instruction->type->isVoid();
-      hasHandleOfOneTurn |= isHandleOfOneTurn(instruction, loop);
-    });
+  ExposedExits(Meter &meter, LoopFacts &facts, const ir::Construct &loop)
+      : meter(meter), facts(facts), loop(loop), own(facts.of(&loop)),
+        mayTakeTurns(own.readsSharedMemory || facts.of(nullptr).hasWaveOps) {
     statesAtLatches[&loop] = nullptr;
-    if (repeats && (hasWaveOps || mayTakeTurns || hasHandleOfOneTurn))
+    if (own.isLatchReached &&
+        (own.hasWaveOps || own.hasUniformHandles || (mayTakeTurns && own.touchesSharedMemory)))
       visit(loop.body());
   }
 
@@ -85,7 +65,10 @@ public:
 
 private:
   bool needsItsTurn(const ir::Value *instruction) const {
-    return hasWaveOps || (mayTakeTurns && touchesSharedMemory(instruction)) ||
+    if (instruction->is(ir::Op::Loop))
+      return own.hasWaveOps || own.hasUniformHandles ||
+             (mayTakeTurns && facts.of(instruction->asConstruct()).touchesSharedMemory);
+    return own.hasWaveOps || (mayTakeTurns && touchesSharedMemory(instruction)) ||
            llvm::any_of(instruction->operands,
                         [&](const ir::Value *operand) { return isHandleOfOneTurn(operand, loop); });
   }
@@ -107,7 +90,10 @@ private:
   ir::Value *visit(const ir::Region &region) {
     ir::Value *state = stateAt(region.last);
     for (ir::Value *instruction = region.last->previous; instruction; instruction = instruction->previous) {
-      if (const ir::Construct *construct = instruction->asConstruct())
+      meter.spendSteps(1);
+      // An inner loop that is left only at its end is one piece of work.
+      const ir::Construct *construct = instruction->asConstruct();
+      if (construct && (!construct->is(ir::Op::Loop) || facts.of(construct).isEscaped))
         state = visitConstruct(*construct, state);
       else if (state && needsItsTurn(instruction))
         found.insert(std::exchange(state, nullptr));
@@ -118,7 +104,9 @@ private:
   ir::Value *visitConstruct(const ir::Construct &construct, ir::Value *stateAtEnd) {
     statesAtEnds[&construct] = stateAtEnd;
     if (construct.is(ir::Op::Loop)) {
-      ir::Value *state = stateOfAllWaysOut(construct);
+      // Its latch leads to every way out of it, and guarding any one of them would do.
+      const ConstructFacts inner = facts.of(&construct);
+      ir::Value *state = inner.isEndReached ? stateAtEnd : stateAt(inner.furthestJump);
       statesAtLatches[&construct] = state;
     }
     ir::Values states;
@@ -127,24 +115,12 @@ private:
     return merged(states);
   }
 
-  ir::Value *stateOfAllWaysOut(const ir::Construct &inner) const {
-    llvm::SmallPtrSet<const ir::Value *, 8> within;
-    ir::Values states;
-    forEachInstructionOf(inner, [&](ir::Value *instruction) {
-      if (instruction->isConstruct())
-        within.insert(instruction);
-      else if (!instruction->isTerminator() || within.contains(instruction->target))
-        return;
-      else if (instruction->target != &inner)
-        states.push_back(stateAt(instruction));
-      else if (instruction->is(ir::Op::Exit) || instruction->is(ir::Op::NextIf))
-        states.push_back(statesAtEnds.lookup(&inner));
-    });
-    return merged(states);
-  }
-
+  Meter &meter;
+  LoopFacts &facts;
   const ir::Construct &loop;
-  bool hasWaveOps = false, mayTakeTurns;
+  const ConstructFacts own;
+  /// Lanes take turns at memory under a lock, or by a rank that a wave op gave them before the loop.
+  const bool mayTakeTurns;
   llvm::SmallDenseMap<const ir::Construct *, ir::Value *, 8> statesAtEnds, statesAtLatches;
 };
 
@@ -172,16 +148,12 @@ void guardBreaks(const Translation &translation) {
     return;
   OpaqueCondition condition(module);
   for (ir::Function *function : module.functions) {
-    llvm::SmallVector<ir::Construct *> loops;
-    bool hasWaveOps = false;
-    ir::forEachInstruction(function->body, [&](ir::Value *instruction) {
-      hasWaveOps |= dependsOnActiveLanes(instruction);
-      if (instruction->is(ir::Op::Loop))
-        loops.push_back(instruction->asConstruct());
-    });
+    LoopFacts facts(*function);
     // Inner loops go first, as a way back into one is often a way back into those around it.
-    for (ir::Construct *loop : llvm::reverse(loops)) {
-      ExposedExits exits(*loop, hasWaveOps);
+    for (ir::Construct *loop : facts.loops) {
+      ExposedExits exits(module.meter, facts, *loop);
+      if (!checkMeter(translation, *loop))
+        return;
       for (ir::Value *terminator : exits.found)
         guard(module, terminator, *loop, condition.in(*function));
     }

@@ -79,7 +79,11 @@ private:
   ir::Value *fromBinding(ir::Value *handle, const ir::Global &global) {
     ir::Value *index = handle->operand(1);
     if (translation.isLibrary()) {
+      // The index counts through all of an array's dimensions, so its variable has one.
       ir::Value *ref = handle->operand(0);
+      if (!index->isNone())
+        ref->type = module.refType(module.arrayType(handle->type, uint32_t(global.descriptorCount())),
+                                   ir::Space::Resource);
       if (handle->has(ir::FlagNonUniform) && index->isLocal())
         index = builder.op(ir::Op::NonUniform, {index});
       if (!index->isNone())

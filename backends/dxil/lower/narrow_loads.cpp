@@ -6,7 +6,7 @@ namespace hlslc::dxil {
 
 void narrowLoads(const Translation &translation) {
   ir::Module &module = translation.module;
-  if (!translation.hasShaderModel(2))
+  if (!translation.hasShaderModel(2) || !module.mayHave({ir::Op::RecordRef, ir::Op::RawRef}))
     return;
   ir::ValueMap<uint32_t> componentCounts;
   for (const ir::Function *function : module.functions)
