@@ -13,7 +13,7 @@ if(TARGET hlslc-llvm)
   install(TARGETS hlslc-llvm LIBRARY DESTINATION lib/hlslc/plugins)
 endif()
 
-# The plugin SDK. Its headers are a promise, so they are listed one by one.
+# The plugin SDK. Its headers are a promise, so only those that a target may use are listed.
 set_target_properties(hlslc-target-api PROPERTIES EXPORT_NAME sdk)
 target_compile_features(hlslc-target-api INTERFACE cxx_std_20)
 install(TARGETS hlslc-target-api hlslc-ir-core hlslc-ir-passes hlslc-ir-text hlslc-ir-verify EXPORT hlslcSdkTargets
@@ -24,7 +24,7 @@ install(DIRECTORY ir/core ir/evaluate ir/rootsig ir/support DESTINATION include/
         FILES_MATCHING PATTERN "*.h" PATTERN "*.def")
 install(FILES ir/passes/assign_bindings.h ir/passes/lowerings.h ir/passes/optimize.h ir/passes/pass.h
         DESTINATION include/hlslc/ir/passes)
-install(FILES ir/passes/analysis/regions.h DESTINATION include/hlslc/ir/passes/analysis)
+install(DIRECTORY ir/passes/analysis DESTINATION include/hlslc/ir/passes FILES_MATCHING PATTERN "*.h")
 install(FILES ir/text/text.h DESTINATION include/hlslc/ir/text)
 install(FILES ir/verify/contract.h ir/verify/verify.h DESTINATION include/hlslc/ir/verify)
 
