@@ -133,12 +133,10 @@ uint32_t packLocations(llvm::ArrayRef<StageVariable> variables, InterfaceRole ro
       continue;
     const Type *leaf = variable.type()->withoutArrays();
     Footprint footprint = footprintOf(variable.type());
-    // Only scalars, vectors and arrays of them can have a Component. A hull shader's outputs are arrays
-    // already.
+    // Matrices cannot have a Component, and nor can the arrays of arrays that hull and mesh shaders write.
+    // Some drivers mislink even a plain array that shares its locations.
+    uint32_t width = leaf->isMatrix() || variable.type()->isArray() ? 4 : footprint.components;
     bool isTessellated = variable.stage == (variable.isInput() ? Stage::Domain : Stage::Hull);
-    const Type *declared = isTessellated ? variable.global->valueType() : variable.type();
-    uint32_t width =
-        leaf->isMatrix() || (declared->isArray() && declared->element->isArray()) ? 4 : footprint.components;
     uint32_t ownClass = isTessellated ? 0 : interpolationClass(variable);
     uint32_t location = used.size(), component = 0;
     for (uint32_t start = 0; start + footprint.locations <= used.size(); ++start) {

@@ -155,6 +155,11 @@ float4 main(float2 a : A, uint b : B, centroid float c : C, float d : D, nointer
 //! contains spirv OpDecorate %in_var_D Location 0
 //! contains spirv OpDecorate %in_var_E Location 1
 
+//! case an array shares no location
+//! flags -T ps_6_0 -pack-optimized
+float4 main(float a[2] : A, float b : B) : SV_Target { return a[1] + b; }
+//! contains spirv OpDecorate %in_var_B Location 2
+
 //! case NVIDIA's mesh shaders cannot cull
 //! flags -T ms_6_5 -fspv-target-env=vulkan1.1
 struct Vertex { float4 position : SV_Position; };
