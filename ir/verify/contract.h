@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/core/op_set.h"
+#include "ir/core/target_description.h"
 #include "ir/core/value.h"
 
 #include <llvm/ADT/SmallVector.h>
@@ -28,20 +29,10 @@ HLSLC_NAMED_ENUM(Form,
                  UnboundedArrays, // in views of buffers
                  SignedIndices)
 
-class Forms {
-public:
-  constexpr Forms(std::initializer_list<Form> forms = {}) {
-    for (Form form : forms)
-      bits |= 1U << static_cast<unsigned>(form);
-  }
+using Forms = EnumSet<Form>;
 
-  constexpr bool contains(Form form) const { return (bits & Forms{form}.bits) != 0; }
-  constexpr Forms operator|(Forms other) const { return other.bits |= bits, other; }
-  constexpr Forms operator-(Forms other) const { return other.bits = bits & ~other.bits, other; }
-
-private:
-  uint32_t bits = 0;
-};
+constexpr Forms operator|(Forms some, Forms more) { return Forms::fromBits(some.bits | more.bits); }
+constexpr Forms operator-(Forms some, Forms others) { return some.without(others); }
 
 /// What the front end may make. None of it is left once the module is legal.
 inline constexpr Forms FrontEndForms = {
