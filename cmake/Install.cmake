@@ -9,6 +9,12 @@ install(TARGETS hlslc hlslc-library EXPORT hlslcTargets RUNTIME DESTINATION bin 
         INCLUDES DESTINATION include)
 install(FILES driver/library/hlslc.h DESTINATION include)
 install(TARGETS hlslc-dxcompiler LIBRARY DESTINATION lib/hlslc/dxc)
+# Beside the library, and not in bin, where it would clash with DXC's own package.
+if(NOT WIN32)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/hlslc/dxc)
+  file(CREATE_LINK ../../../bin/hlslc ${PROJECT_BINARY_DIR}/lib/hlslc/dxc/dxc SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/lib/hlslc/dxc/dxc DESTINATION lib/hlslc/dxc)
+endif()
 if(TARGET hlslc-llvm)
   install(TARGETS hlslc-llvm LIBRARY DESTINATION lib/hlslc/plugins)
 endif()

@@ -137,7 +137,8 @@ bool run(Job &job) {
   if (job.options.action == Action::Help)
     return print(job, helpText(job.targets, job.options.helpFormat));
   if (job.options.action == Action::Version)
-    return print(job, versionText().str() + "\n");
+    return print(
+        job, (job.request.isNamedDxc ? "libdxcompiler.so: " + dxcVersionText() : versionText().str()) + "\n");
   if (job.options.action == Action::ListPasses)
     return print(job, passList(job.targets));
   if (job.options.action == Action::ListTargets)
@@ -189,5 +190,9 @@ Result compile(const Request &request) {
 }
 
 llvm::StringRef versionText() { return "hlslc " HLSLC_VERSION; }
+
+std::string dxcVersionText() {
+  return "1." + std::to_string(DxcMinorVersion) + " (" + versionText().str() + ")";
+}
 
 } // namespace hlslc::driver

@@ -26,6 +26,8 @@ struct Request {
   bool wantAllParts = false;
   /// As in DXC's library, @FILE is a name and no response file, remarks are kept apart, and text may be wide.
   bool isDxcLibrary = false;
+  /// The program was run under the name `dxc`, so --version has the form that builds expect of that.
+  bool isNamedDxc = false;
   /// The process is about to end, so freeing the compile's memory would be wasted time.
   bool skipCleanup = false;
 };
@@ -102,5 +104,10 @@ Result compileOnThisStack(const Request &request);
 
 /// "hlslc 1.2.3"
 llvm::StringRef versionText();
+
+/// Programs take DXC's version 1.x as a promise of shader model 6.x.
+constexpr unsigned DxcMinorVersion = 8;
+/// "1.8 (hlslc 1.2.3)"
+std::string dxcVersionText();
 
 } // namespace hlslc::driver

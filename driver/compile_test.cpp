@@ -150,7 +150,26 @@ TEST_CASE_FIXTURE(Files, "a layout tool's output is made or refused, never dropp
         output("-T ps_6_0 a.hlsl -reflect-json y", OutputKind::ReflectionJson));
   checkRefused("-T rootsig_1_1 -E RS a.hlsl -reflect-json y", "only a container");
   add("a.dxil", output("-T ps_6_0 a.hlsl -Fo x"));
-  checkRefused("a.dxil -reflect-json y", "need HLSL source or IR");
+  checkRefused("a.dxil -layout-header y", "need HLSL source or IR");
+}
+
+TEST_CASE_FIXTURE(Files, "a header starts with the listing, of which a C compiler sees nothing") {
+  for (std::string target : {"dxil", "spirv"}) {
+    std::string listing = output("-T ps_6_0 a.hlsl -target " + target, OutputKind::Listing);
+    std::string header = output("-T ps_6_0 a.hlsl -Fh x -target " + target, OutputKind::Header);
+    CHECK(header.starts_with("#if 0\n" + listing.substr(0, 40)));
+    CHECK(llvm::StringRef(header).contains("\n#endif\n\nconst unsigned char g_main[] = {"));
+  }
+  CHECK(cHeader("g", "", "COLOR\"\" \n #endif\na /* b\nc\r#else\nR\"(\"\nit's\nd \\\n") ==
+        "#if 0\nCOLOR\"\" \n//  #endif\n// a /* b\nc #else\n// R\"(\"\n// it's\n// d \\\n\n#endif\n\n"
+        "const unsigned char g[] = {\n};\n");
+}
+
+TEST_CASE_FIXTURE(Files, "-Oconfig runs spirv-opt's passes") {
+  CHECK(llvm::StringRef(output("-T ps_6_0 a.hlsl -spirv", OutputKind::Listing)).contains("OpName"));
+  CHECK(!llvm::StringRef(output("-T ps_6_0 a.hlsl -spirv -Oconfig=-O,--strip-debug", OutputKind::Listing))
+             .contains("OpName"));
+  checkRefused("-T ps_6_0 a.hlsl -spirv -Oconfig=--no-such-pass -Fo x", "no-such-pass");
 }
 
 TEST_CASE_FIXTURE(Files, "a root signature is the same from each of its sources") {

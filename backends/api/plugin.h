@@ -85,7 +85,8 @@ enum {
   HLSLC_STEP_SET,
   HLSLC_STEP_WRAP_ROOT_SIGNATURE,
   HLSLC_STEP_ADD_ROOT_PARAMETERS,
-  HLSLC_STEP_VERIFY_ROOT_SIGNATURE
+  HLSLC_STEP_VERIFY_ROOT_SIGNATURE,
+  HLSLC_STEP_REFLECT
 };
 enum {
   HLSLC_PART_ROOT_SIGNATURE,
@@ -180,6 +181,8 @@ struct hlslc_plugin_call {
   uint64_t verify_passes; /* Whether to verify the IR after each pass. */
   /* For -ftime-trace, and otherwise null. */
   void (*pass_finished)(const hlslc_plugin_call *, const char *name);
+  /* For `compile`: an output for the option "reflect-json" is wanted. See PlacementsOutput, in target.h. */
+  uint64_t want_placements;
 };
 
 /* Its functions may be called on several threads at once. */

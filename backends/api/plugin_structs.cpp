@@ -15,7 +15,7 @@ static_assert(is(ir::Severity::Note, HLSLC_NOTE) && is(OptionForm::Separate, HLS
               is(ir::Stage::Amplification, HLSLC_STAGE_AMPLIFICATION) &&
               is(ir::ScalarKind::F16, HLSLC_SCALAR_F16) && is(ir::ScalarKind::MinF16, HLSLC_SCALAR_MIN_F16) &&
               is(Feature::ChoosesBindings, HLSLC_FEATURE_CHOOSES_BINDINGS) &&
-              is(ContainerStep::VerifyRootSignature, HLSLC_STEP_VERIFY_ROOT_SIGNATURE) &&
+              is(ContainerStep::Reflect, HLSLC_STEP_REFLECT) &&
               is(ContainerPart::Private, HLSLC_PART_PRIVATE));
 
 /// Shows each field that has the same meaning on both sides to `pair`.

@@ -21,6 +21,8 @@ struct TargetRequest {
   bool validate = false; ///< --validate: run the target's own checks on the output.
   /// The container's reflection will be extracted, so no option may leave it out.
   bool wantReflection = false;
+  /// -reflect-json is to say what only the target knows; see PlacementsOutput.
+  bool wantPlacements = false;
   /// For ir::runLowerings. If it names passes, the target runs only those, and gives the IR as its listing.
   ir::PassControl passes;
 
@@ -38,6 +40,10 @@ struct ExtraOutput {
   std::string option;
   std::string bytes;
 };
+
+/// The name of an extra output in the schema of docs/reflection.md, from which -reflect-json takes the
+/// required features and extensions, and each element's register, component and assigned locations.
+constexpr llvm::StringLiteral PlacementsOutput = "reflect-json";
 
 /// A binding that the target gave a resource, in place of the one that it was given.
 struct ChosenBinding {
@@ -66,6 +72,7 @@ enum class ContainerStep : uint8_t {
   WrapRootSignature,   ///< Gives a container that holds only `rootSignature`.
   AddRootParameters,   ///< Gives the container with the parameters of `rootSignature` appended.
   VerifyRootSignature, ///< Fails unless the root signature in the container `argument` suits the shader.
+  Reflect,             ///< Gives what -reflect-json writes.
 };
 
 struct ContainerRequest {

@@ -2,6 +2,7 @@
 
 #include "backends/dxil/binary/container/container.h"
 #include "backends/dxil/binary/container/container_tools.h"
+#include "backends/dxil/container_json.h"
 
 namespace hlslc::dxil {
 namespace {
@@ -47,6 +48,7 @@ llvm::Expected<std::string> set(const ContainerRequest &request) {
 llvm::Expected<std::string> editContainer(const ContainerRequest &request) {
   switch (request.step) {
   case ContainerStep::Describe: return dumpContainer(request.container);
+  case ContainerStep::Reflect: return containerJson(request.container);
   case ContainerStep::Restore: return restoreModule(request.container);
   case ContainerStep::Assemble: return assembleModule(request.container);
   case ContainerStep::Extract: return extract(request);

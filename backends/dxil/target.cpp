@@ -1,6 +1,7 @@
 #include "backends/dxil/target.h"
 
 #include "backends/dxil/binary/program.h"
+#include "backends/dxil/container_json.h"
 #include "backends/dxil/edit_container.h"
 #include "backends/dxil/lower/dx_calls.h"
 #include "backends/dxil/lower/steps.h"
@@ -111,6 +112,9 @@ public:
       else
         translation.error({}, "the container cannot be read back: " + llvm::toString(listing.takeError()));
     }
+    if (request.wantPlacements)
+      if (std::optional<std::string> json = llvm::expectedToStdOptional(containerJson(outputs.binary)))
+        outputs.extras.push_back({PlacementsOutput.str(), std::move(*json)});
     return outputs;
   }
 

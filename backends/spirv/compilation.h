@@ -30,6 +30,8 @@ public:
   Descriptors descriptors;
   /// Where inline SPIR-V is first used, if it is: only the validator can say whether such a module is right.
   std::optional<ir::SourceLoc> inlineSpirv;
+  /// The inputs and outputs that were given a location, with those that were then dropped as unused.
+  std::vector<std::pair<const ir::EntryPoint *, ir::Global *>> locatedVariables;
 
   /// The functions that have a body. It is a copy, so a lowering may add more.
   std::vector<StagedFunction> stagedFunctions() const;

@@ -23,6 +23,8 @@ constexpr TargetOption OptionTable[] = {
     {"fspv-entrypoint-name", Joined, "name", "Name the entry point differently in the module"},
     {"fspv-debug", Joined, "kind", "Write debug information: file, source, line or tool",
      OptionRole::DebugInfo},
+    {"Oconfig", Joined, "flags",
+     "Run these passes of spirv-opt on the result, given with commas between them"},
     {"fspv-reflect", Flag, "", "Record semantics, HLSL resource types and counters as decorations"},
     {"fspv-max-id", Separate, "n", "The highest id that the module may use"},
     {"fspv-preserve-bindings", Flag, "", "Keep unused resources"},
@@ -131,6 +133,11 @@ const char *applyValue(Options &options, llvm::StringRef name, llvm::StringRef v
   if (name == "fspv-entrypoint-name") {
     options.entryPointName = value;
     return value.empty() ? "a name" : nullptr;
+  }
+  if (name == "Oconfig") {
+    for (llvm::StringRef flag : llvm::split(value, ','))
+      options.toolPasses.push_back(flag.str());
+    return value.empty() ? "flags of spirv-opt" : nullptr;
   }
   if (name == "fspv-max-id")
     return value.getAsInteger(0, options.maxId) && value.getAsInteger(16, options.maxId) ? "a number"

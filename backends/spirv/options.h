@@ -19,6 +19,7 @@ llvm::StringRef environmentWith(Version version);
 struct Options {
   const Environment *environment = nullptr;
   std::vector<std::string> extensions; ///< Those allowed; empty allows all.
+  std::vector<std::string> toolPasses; ///< Flags of spirv-opt.
   std::string entryPointName;
   uint32_t maxId = 0x3FFFFF;
   bool scalarBlockLayout = false;

@@ -2,6 +2,7 @@
 
 #include "backends/spirv/lower/lowering_table.h"
 #include "backends/spirv/lowered_text.h"
+#include "backends/spirv/placements.h"
 #include "backends/spirv/tools.h"
 #include "backends/spirv/write/module_printer.h"
 
@@ -39,6 +40,8 @@ public:
     if (!request.passes.only.empty())
       return {.listing = loweredText(compilation)};
     std::vector<uint32_t> words = printModule(compilation);
+    if (!diagnostics.hasErrors() && !options->toolPasses.empty())
+      runToolPasses(compilation, words);
     if (diagnostics.hasErrors())
       return {};
 
@@ -48,6 +51,8 @@ public:
     outputs.binary.assign(reinterpret_cast<const char *>(words.data()), words.size() * sizeof(uint32_t));
     if (request.wantListing && !diagnostics.hasErrors())
       outputs.listing = disassemble(compilation, words);
+    if (request.wantPlacements)
+      outputs.extras.push_back({PlacementsOutput.str(), placementsJson(compilation)});
     return outputs;
   }
 

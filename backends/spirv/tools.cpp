@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/optimizer.hpp>
 
 #include <algorithm>
 
@@ -19,6 +20,21 @@ spv_target_env toolEnvironment(const Environment &environment) {
          : environment.version == Version::V1_5 ? SPV_ENV_VULKAN_1_2
                                                 : SPV_ENV_VULKAN_1_3;
 }
+
+spvtools::MessageConsumer keepFirstError(std::string &complaint) {
+  return [&](spv_message_level_t level, const char *, const spv_position_t &, const char *message) {
+    if (level <= SPV_MSG_ERROR && complaint.empty())
+      complaint = llvm::StringRef(message).trim();
+  };
+}
+
+struct ValidatorOptions : spvtools::ValidatorOptions {
+  explicit ValidatorOptions(const Options &options) {
+    SetRelaxBlockLayout(true);
+    SetScalarBlockLayout(options.scalarBlockLayout);
+    SetUniversalLimit(spv_validator_limit_max_id_bound, options.maxId);
+  }
+};
 
 /// The library has no way to ask, but its validator warns of an extension that it does not know.
 bool knowsExtension(const std::string &name) {
@@ -75,16 +91,8 @@ std::vector<uint32_t> quoteUnreadable(spv_target_env environment, std::vector<ui
 void validate(Compilation &compilation, Words module, ir::SourceLoc loc) {
   std::string complaint;
   spvtools::SpirvTools tools(toolEnvironment(*compilation.options.environment));
-  tools.SetMessageConsumer(
-      [&](spv_message_level_t level, const char *, const spv_position_t &, const char *message) {
-        if (level <= SPV_MSG_ERROR && complaint.empty())
-          complaint = llvm::StringRef(message).trim();
-      });
-  spvtools::ValidatorOptions options;
-  options.SetRelaxBlockLayout(true);
-  options.SetScalarBlockLayout(compilation.options.scalarBlockLayout);
-  options.SetUniversalLimit(spv_validator_limit_max_id_bound, compilation.options.maxId);
-  if (tools.Validate(module.data(), module.size(), options))
+  tools.SetMessageConsumer(keepFirstError(complaint));
+  if (tools.Validate(module.data(), module.size(), ValidatorOptions(compilation.options)))
     return;
   if (std::optional<std::string> excuse = findExcuse(compilation.features))
     compilation.diagnostics.remark({}, "the module was not validated: " + *excuse +
@@ -92,6 +100,30 @@ void validate(Compilation &compilation, Words module, ir::SourceLoc loc) {
   else
     compilation.diagnostics.error(
         loc, "spirv-val refuses the result; check any inline SPIR-V against its complaint: " + complaint);
+}
+
+void runToolPasses(Compilation &compilation, std::vector<uint32_t> &module) {
+  std::string complaint;
+  spvtools::Optimizer optimizer(toolEnvironment(*compilation.options.environment));
+  optimizer.SetMessageConsumer(keepFirstError(complaint));
+  if (!optimizer.RegisterPassesFromFlags(compilation.options.toolPasses))
+    return compilation.diagnostics.error({}, "-Oconfig has a flag that spirv-opt refuses: " + complaint);
+  // Its passes assume a valid module, so it checks that first.
+  spvtools::OptimizerOptions options;
+  options.set_validator_options(ValidatorOptions(compilation.options));
+  options.set_max_id_bound(compilation.options.maxId);
+  options.set_preserve_bindings(compilation.options.preserveBindings);
+  if (!optimizer.Run(module.data(), module.size(), &module, options))
+    compilation.diagnostics.error({}, "the passes of -Oconfig cannot run on the result: " +
+                                          findExcuse(compilation.features).value_or(complaint));
+}
+
+std::string capabilityName(uint32_t capability) {
+  std::string text;
+  spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6)
+      .Disassemble(ModuleWriter().finish(Version::V1_6, capability, {}), &text);
+  llvm::StringRef name = llvm::StringRef(text).split("OpCapability ").second.split('\n').first;
+  return name.empty() ? std::to_string(capability) : name.str();
 }
 
 std::string disassemble(Compilation &compilation, Words module) {

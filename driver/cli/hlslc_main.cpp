@@ -3,6 +3,8 @@
 #include "driver/cli/start_up.h"
 #include "driver/os/out_of_memory.h"
 
+#include <llvm/Support/Path.h>
+
 #include <cstdlib>
 #include <unistd.h>
 
@@ -10,7 +12,9 @@ using namespace hlslc;
 
 static bool run(int argc, char **argv) {
   cli::tuneHeap();
-  const driver::Request request{.arguments = {argv + 1, argv + argc}, .skipCleanup = true};
+  const driver::Request request{.arguments = {argv + 1, argv + argc},
+                                .isNamedDxc = llvm::sys::path::stem(argv[0]) == "dxc",
+                                .skipCleanup = true};
   driver::Result result{.isOutOfMemory = true};
   cli::runOnCompileStackHere([&] { result = driver::compileOnThisStack(request); });
   if (result.isOutOfMemory)

@@ -1,7 +1,7 @@
 // The calls that some programs make of DXC's library, in their order, and what each relies on.
 #include "backends/dxil/binary/container/container.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include "driver/dxcompiler/test_reflection.h"
 
@@ -211,6 +211,43 @@ TEST_CASE("Diligent probes for the last shader model, validates, and reflects a 
   REQUIRE(reflectProgramPart(*object, LibraryReflectionId, library) == Status::Ok);
   CHECK(describe<D3D12_LIBRARY_DESC>(*library).FunctionCount == 1);
   CHECK(bindingsOf(*library->GetFunctionByIndex(0)) == "image 4 0");
+}
+
+TEST_CASE("Diligent moves bindings by editing the listing, which it finds its way in by these patterns") {
+  constexpr llvm::StringLiteral Source =
+      "Texture2D layers[4];\n"
+      "float4 main(uint i : I) : SV_Target { return layers[i][uint2(i, 0)]; }";
+  for (bool hasBindingsInCode : {false, true}) {
+    Ref<IDxcBlob> object = objectOf(*compileAsDiligent(Source, hasBindingsInCode ? L"ps_6_6" : L"ps_6_5"));
+    Ref<IDxcBlobEncoding> listing, edited;
+    REQUIRE(create<IDxcCompiler>(CompilerClass)->Disassemble(object.get(), Into(listing)) == Status::Ok);
+    std::string text = bytesOf(*listing).str();
+    auto replace = [&](llvm::StringRef pattern, llvm::StringRef replacement) {
+      REQUIRE_MESSAGE(llvm::Regex(pattern).match(text), pattern.str(), " is not in ", text);
+      text = llvm::Regex(pattern).sub(replacement, text);
+    };
+    replace(R"((= !\{i32 0, \[4 x %"class.Texture2D<[^!]*, )!"", i32 0, i32 0,)",
+            R"(\1!"layers", i32 3, i32 7,)");
+    // Even at register 0, it needs the sum that gives a handle its index.
+    replace("(= add i32 %[0-9]+), 0(\n[^\n]* = call %dx.types.Handle @dx.op.createHandle)", R"(\1, 7\2)");
+    if (hasBindingsInCode)
+      replace(R"(ResBind \{ i32 0, i32 3, i32 0, i8 0 })", "ResBind { i32 7, i32 10, i32 3, i8 0 }");
+
+    create<IDxcLibrary>(UtilsClass)
+        ->CreateBlobWithEncodingFromPinned(text.data(), text.size(), UnknownCodePage, Into(edited));
+    Ref<IDxcOperationResult> result;
+    REQUIRE(create<IDxcAssembler>(AssemblerClass)->AssembleToContainer(edited.get(), Into(result)) ==
+            Status::Ok);
+    Ref<IDxcBlob> moved = objectOf(*validate(*objectOf(*result), InPlaceEdit));
+    CHECK(bindingsOf(*reflectionOf(*moved)) == "layers 7 3");
+    std::string declaredThere = llvm::Regex("\\[4]").sub("[4] : register(t7, space3)", Source);
+    Ref<IDxcBlob> expected =
+        objectOf(*compileAsDiligent(declaredThere, hasBindingsInCode ? L"ps_6_6" : L"ps_6_5"));
+    auto codeOf = [](IDxcBlob &blob) {
+      return llvm::cantFail(dxil::parseContainer(bytesOf(blob))).find("DXIL");
+    };
+    CHECK(codeOf(*moved) == codeOf(*expected));
+  }
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 // The classes that list, edit, check and rebuild containers.
+#include "backends/dxil/binary/bitcode/bitcode.h"
 #include "backends/dxil/binary/container/container.h"
 #include "backends/dxil/binary/container/container_tools.h"
 #include "backends/dxil/binary/container/validate_container.h"
@@ -222,7 +223,13 @@ public:
   Status AssembleToContainer(IDxcBlob *module, IDxcOperationResult **result) override {
     if (!module || !result)
       return refuse(result, Status::NullPointer);
+    std::string text;
     llvm::StringRef bytes = bytesOf(*module);
+    if (!dxil::isContainer(bytes) && !bytes.starts_with(dxil::BitcodeMagic)) {
+      if (!driver::runWithinMemory([&] { text = textOf(*module); }))
+        return refuse(result, Status::OutOfMemory);
+      bytes = text;
+    }
     auto assemble = [&] {
       // DXC's validator program sends here whatever is not a whole container.
       if (dxil::isContainer(bytes)) {

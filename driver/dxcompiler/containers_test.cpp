@@ -4,6 +4,9 @@
 #include "driver/dxcompiler/test_client.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <random>
 
 namespace hlslc::dxc {
 namespace {
@@ -133,6 +136,74 @@ TEST_CASE("the optimiser restores a module, from which the assembler makes the c
   REQUIRE(create<IDxcAssembler>(AssemblerClass)->AssembleToContainer(module.get(), Into(result)) ==
           Status::Ok);
   CHECK(bytesOf(*objectOf(*result)) == bytesOf(*shader));
+}
+
+constexpr llvm::StringLiteral Varied = R"hlsl(
+struct Cell { float2x2 frame; half4 tint; double mass; };
+RWStructuredBuffer<Cell> cells;
+groupshared uint tally[8];
+static const float Weights[3] = {0.1, -2, 1e30};
+[noinline] export float3 bend(inout Cell cell, float3 v) { cell.mass += 0.3; return v.zyx * cell.tint.x; }
+[shader("compute")] [numthreads(8, 1, 1)]
+void main(uint id : SV_GroupIndex) {
+  float sums[4] = {0, 0, 0, 0};
+  uint before;
+  [loop] for (uint i = 0; i < tally[0]; ++i) {
+    switch (tally[i]) {
+    case 1: InterlockedCompareExchange(tally[2], i, id, before); break;
+    case 7: InterlockedMax(tally[3], i, before); continue;
+    default: before = -1;
+    }
+    sums[before % 4] += Weights[i % 3];
+  }
+  Cell cell = cells[id];
+  precise float total = bend(cell, sums[id]).y * cell.frame[1][0];
+  cells[id].tint = half(total) + 1.5h;
+})hlsl";
+
+std::string listingOf(IDxcBlob &container) {
+  Ref<IDxcBlobEncoding> listing;
+  REQUIRE(create<IDxcCompiler>(CompilerClass)->Disassemble(&container, Into(listing)) == Status::Ok);
+  return textOf(*listing);
+}
+
+Ref<IDxcOperationResult> assemble(llvm::StringRef listing) {
+  Ref<IDxcOperationResult> result;
+  REQUIRE(create<IDxcAssembler>(AssemblerClass)
+              ->AssembleToContainer(Ref<IDxcBlob>(wideBlob(listing)).get(), Into(result)) == Status::Ok);
+  return result;
+}
+
+TEST_CASE("a listing assembles to the code that it lists") {
+  for (WideText profile : {L"-Tcs_6_2", L"-Tlib_6_3", L"-Tlib_6_8"}) {
+    Ref<IDxcBlob> shader = compiled(Varied, {profile, L"-enable-16bit-types"});
+    Ref<IDxcBlob> again = objectOf(*assemble(listingOf(*shader)));
+    auto codeOf = [](IDxcBlob &blob) {
+      return llvm::StringRef(listingOf(blob)).split("target triple").second.str();
+    };
+    CHECK(llvm::StringRef(codeOf(*again)).contains("cmpxchg"));
+    CHECK(codeOf(*again) == codeOf(*shader));
+    CHECK(statusOf(*validate(*again)) == Status::Ok);
+  }
+  CHECK(errorsOf(*assemble("target datalayout = \"\"\ndefine void @f() {\n  %1 = fadd i32 1, 2\n}")) ==
+        "error: line 3 of the listing: this operation is not for this type\n");
+}
+
+TEST_CASE("a listing with a word out of place is assembled or refused") {
+  std::string listing = listingOf(*compiled(Varied, {L"-Tlib_6_3", L"-enable-16bit-types"}));
+  llvm::SmallVector<llvm::StringRef, 0> words;
+  llvm::StringRef(listing).substr(listing.find("target datalayout")).split(words, ' ');
+  std::mt19937 random(1);
+  unsigned refusals = 0;
+  for (int turn = 0; turn < 300; ++turn) {
+    llvm::SmallVector<llvm::StringRef, 0> changed = words;
+    llvm::StringRef replacement = words[random() % words.size()];
+    changed[random() % words.size()] = replacement;
+    Ref<IDxcOperationResult> result = assemble(llvm::join(changed, " "));
+    CHECK((statusOf(*result) == Status::Ok) == errorsOf(*result).empty());
+    refusals += statusOf(*result) != Status::Ok;
+  }
+  CHECK(refusals > 200);
 }
 
 TEST_CASE("IDxcContainerReflection lists the parts") {

@@ -104,6 +104,24 @@ TEST_CASE("a member whose struct is named like a resource is left out, as in DXC
         "float 1x1 [0] at 4");
 }
 
+TEST_CASE("names and orders are those of DXC's containers") {
+  auto shader = reflectionOf(*compiled(R"(
+      template <typename T, bool Wraps> struct Slot { uint index; };
+      struct Pose { float3 at; float2 span; };
+      tbuffer Table { float scale; };
+      cbuffer Scene { Pose camera; Slot<RWTexture2D<uint2>, true> target; };
+      StructuredBuffer<Pose> poses[2][3];
+      float loose;
+      float main() : SV_Target { return scale * camera.at.x * poses[1][1][0].span.x * loose; })",
+                                       {L"-Tps_6_0"}));
+  CHECK(bindingsOf(*shader) == "$Globals 0 0, Scene 1 0, poses 0 0, Table 6 0");
+  CHECK(summary(shader->GetVariableByName("camera")) == "0+24 used: Pose 1x5 [0] at 0");
+  CHECK(summary(shader->GetConstantBufferByName("poses[0][0]")->GetVariableByIndex(0)) ==
+        "0+20 used: Pose 1x5 [0] at 0");
+  CHECK(summary(shader->GetVariableByName("target")->GetType()) ==
+        "Slot<RWTexture2D<vector<unsigned int, 2> >, true> 1x1 [0] at 0");
+}
+
 TEST_CASE("a stripped container still gives its bindings, with no names") {
   auto shader = reflectionOf(*compiled(Shader, {L"-Tps_6_0", L"-Qstrip_reflect"}));
   CHECK(bindingsOf(*shader) == " 2 1,  3 0,  5 0,  0 2,  0 0,  1 0");

@@ -18,7 +18,7 @@ public:
     if (!major || !minor)
       return Status::InvalidArgument;
     *major = 1;
-    *minor = MaxMinorShaderModel;
+    *minor = driver::DxcMinorVersion;
     return Status::Ok;
   }
   Status GetFlags(uint32_t *flags) override {
@@ -36,14 +36,9 @@ public:
         llvm::MD5::hash(llvm::arrayRefFromStringRef(driver::versionText())).digest().substr(0, 8).str(),
         hash);
   }
-  Status GetCustomVersionString(char **text) override {
-    return give("1." + std::to_string(MaxMinorShaderModel) + " (" + driver::versionText().str() + ")", text);
-  }
+  Status GetCustomVersionString(char **text) override { return give(driver::dxcVersionText(), text); }
 
 private:
-  /// Clients take version 1.x as a promise of shader model 6.x.
-  static constexpr uint32_t MaxMinorShaderModel = 8;
-
   static Status give(const std::string &text, char **result) {
     if (!result)
       return Status::InvalidArgument;

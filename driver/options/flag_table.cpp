@@ -176,7 +176,7 @@ constexpr FlagInfo Flags[] = {
 
   {"Fo", Attached, "FILE", Outputs, "Write the compiled object. Any FILE here may be - for standard output", DO(o.paths.object = v.text())},
   {"Fc", Attached, "FILE", Outputs, "Write the disassembly, which is printed if no output is named", DO(o.paths.listing = v.text())},
-  {"Fh", Attached, "FILE", Outputs, "Write the object as an array in a C header", DO(o.paths.header = v.text())},
+  {"Fh", Attached, "FILE", Outputs, "Write the object as an array in a C header, after its listing", DO(o.paths.header = v.text())},
   {"Vn", Attached, "NAME", Outputs, "The name of that array (default: g_ and the entry point)", setHeaderVariable},
   {"P", Flag, "", Outputs, "Only preprocess, to the -Fi or -Fo file, or else to INPUT.i", DO(o.action = Action::Preprocess)},
   {"Fi", Attached, "FILE", Outputs, "Where -P writes", DO(o.paths.preprocessed = v.text())},
@@ -189,11 +189,11 @@ constexpr FlagInfo Flags[] = {
   {"layout-report", Flag, "", LayoutTools, "Print each buffer as a table and as a picture of its rows", DO(o.layoutReport = true)},
   {"layout-diff", Separate, "A,B", LayoutTools, "Print the members that move between two rule sets, and fail if any does", setLayoutDiff},
   {"layout-header", Separate, "FILE", LayoutTools, "Write C++ structs that match the buffers", DO(o.paths.layoutHeader = v.text())},
-  {"reflect-json", Separate, "FILE", LayoutTools, "Write resources, bindings, layouts and interfaces as JSON", DO(o.paths.reflectionJson = v.text())},
+  {"reflect-json", Separate, "FILE", LayoutTools, "Write resources, bindings, layouts and interfaces as JSON; the input may be a container", DO(o.paths.reflectionJson = v.text())},
 
   {"dumpbin", Flag, "", Containers, "The input is a container: describe and disassemble it, or edit it to -Fo", DO(o.action = Action::DumpBinary)},
   {"restore", Flag, "", Containers, "Write the input's module, with all that was stripped from it put back", DO(o.action = Action::Restore)},
-  {"assemble", Flag, "", Containers, "Make a container from the input module", DO(o.action = Action::Assemble)},
+  {"assemble", Flag, "", Containers, "Make a container from the input module, or from its listing", DO(o.action = Action::Assemble)},
   {"setrootsignature", Attached, "FILE", Containers, "Attach the root signature of another container", DO(o.container.setRootSignature = v.text())},
   {"verifyrootsignature", Attached, "FILE", Containers, "Check the shader against the root signature of another container", DO(o.container.verifyRootSignature = v.text())},
   {"extractrootsignature", Flag, "", Containers, "Write only the root signature to -Fo", DO(o.container.extractRootSignature = true)},
@@ -245,7 +245,7 @@ llvm::ArrayRef<FlagInfo> flagTable() { return Flags; }
 
 llvm::StringRef unsupportedFlags() {
   return "ast-dump binding-table-define external fspv-print-all ftime-report "
-         "ignore-semdef import-binding-table link metal Oconfig Odump "
+         "ignore-semdef import-binding-table link metal Odump "
          "override-semdef Po print-after print-after-all print-before print-before-all "
          "Qpdb_in_private recompile verify";
 }

@@ -100,10 +100,12 @@ const Target *containerOwner(const Job &job, std::optional<llvm::StringRef> byte
   return nullptr;
 }
 
-bool finishObject(Job &job, std::string object, llvm::StringRef entryPoint) {
+bool finishObject(Job &job, std::string object, llvm::StringRef entryPoint, std::string listing) {
   const Options &options = job.options;
   if (const Target *owner = containerOwner(job, object)) {
-    if (!ContainerEditor(job, *owner, object).applyFlags())
+    ContainerEditor editor(job, *owner, object);
+    if (!editor.applyFlags() ||
+        (!options.paths.header.empty() && listing.empty() && !editor.run({ContainerStep::Describe}, listing)))
       return false;
   } else {
     for (llvm::StringRef flag : {"setrootsignature", "verifyrootsignature", "extractrootsignature",
@@ -113,16 +115,16 @@ bool finishObject(Job &job, std::string object, llvm::StringRef entryPoint) {
   }
 
   if (!options.paths.header.empty())
-    job.addOutput(
-        OutputKind::Header, options.paths.header,
-        cHeader(options.headerVariable.empty() ? "g_" + entryPoint.str() : options.headerVariable, object));
+    job.addOutput(OutputKind::Header, options.paths.header,
+                  cHeader(options.headerVariable.empty() ? "g_" + entryPoint.str() : options.headerVariable,
+                          object, listing));
   job.addOutput(OutputKind::Object, options.paths.object, std::move(object));
   return true;
 }
 
 bool runContainerCommand(Job &job) {
   const Options &options = job.options;
-  if (options.usesLayoutTools())
+  if (options.layoutReport || !options.layoutDiff.empty() || !options.paths.layoutHeader.empty())
     return job.fail("the layout tools need HLSL source or IR, and '" + options.input + "' is compiled code");
   bool hasOutput = job.namesCodeOutput() || job.request.alwaysWantObject;
   for (llvm::StringRef flag :
@@ -145,8 +147,13 @@ bool runContainerCommand(Job &job) {
   if (!finishObject(job, object, "main"))
     return false;
 
-  bool onlyVerifies = !options.container.verifyRootSignature.empty();
-  if (options.paths.listing.empty() && (job.namesCodeOutput() || onlyVerifies || converts))
+  if (!options.paths.reflectionJson.empty()) {
+    job.addOutput(OutputKind::ReflectionJson, options.paths.reflectionJson, "");
+    if (!editor.run({ContainerStep::Reflect}, job.result.outputs.back().bytes))
+      return false;
+  }
+  bool hasOtherWork = !options.container.verifyRootSignature.empty() || !options.paths.reflectionJson.empty();
+  if (options.paths.listing.empty() && (job.namesCodeOutput() || hasOtherWork || converts))
     return true;
   object = job.result.find(OutputKind::Object)->bytes;
   job.addOutput(OutputKind::Listing, options.paths.listing.empty() ? "-" : options.paths.listing, "");

@@ -49,6 +49,7 @@ const Target *containerOwner(const Job &job, std::optional<llvm::StringRef> byte
 bool runContainerCommand(Job &job);
 
 /// Applies the flags that edit a container or take parts from it, then adds `object` in each form asked for.
-bool finishObject(Job &job, std::string object, llvm::StringRef entryPoint);
+/// A header starts with `listing`, or with what the container's target says of it.
+bool finishObject(Job &job, std::string object, llvm::StringRef entryPoint, std::string listing = "");
 
 } // namespace hlslc::driver

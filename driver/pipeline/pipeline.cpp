@@ -125,13 +125,14 @@ bool Pipeline::emitIr(std::string text) {
   return finishObject(job, std::move(text), "ir");
 }
 
-void Pipeline::addReflection() {
+void Pipeline::addReflection(const ir::Module &of, llvm::StringRef placements) {
   if (options.layoutReport)
-    job.addOutput(OutputKind::Report, "-", reflect::layoutReport(module));
+    job.addOutput(OutputKind::Report, "-", reflect::layoutReport(of));
   if (!options.paths.layoutHeader.empty())
-    job.addOutput(OutputKind::LayoutHeader, options.paths.layoutHeader, reflect::layoutHeader(module));
+    job.addOutput(OutputKind::LayoutHeader, options.paths.layoutHeader, reflect::layoutHeader(of));
   if (!options.paths.reflectionJson.empty())
-    job.addOutput(OutputKind::ReflectionJson, options.paths.reflectionJson, reflect::reflectionJson(module));
+    job.addOutput(OutputKind::ReflectionJson, options.paths.reflectionJson,
+                  reflect::reflectionJson(of, placements));
 }
 
 bool runPipeline(Job &job) {

@@ -37,13 +37,15 @@ private:
   // pipeline.cpp
   bool compileModule();
   bool emitIr(std::string text);
-  void addReflection();
+  void addReflection(const ir::Module &of, llvm::StringRef placements = "");
 
   // pipeline_target.cpp
   bool emitCodeAndReflection();
   std::optional<TargetOutputs> runTarget(ir::Module &given);
-  /// Also gives `module` the bindings that the target chose.
-  std::optional<TargetOutputs> runTargetForBindings();
+  /// Gives nothing, and says nothing, if the target refuses the module.
+  TargetOutputs tryTarget();
+  /// Reflects the module with the bindings and placements that the target chose.
+  std::optional<TargetOutputs> runTargetAndReflect(bool mustCompile);
   bool addCode(TargetOutputs outputs, llvm::StringRef entryPoint);
 
   void openSource();

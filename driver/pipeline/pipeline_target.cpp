@@ -13,7 +13,7 @@ std::optional<TargetOutputs> Pipeline::runTarget(ir::Module &given) {
   if (!forward(given))
     return std::nullopt;
 
-  options.request.wantListing = wantsCode() && wantsListing();
+  options.request.wantListing = wantsCode() && (wantsListing() || !options.paths.header.empty());
   options.request.wantReflection = !options.paths.reflection.empty() || job.request.wantAllParts;
   TargetOutputs outputs = options.target->compile(given, options.request, pending);
   job.trace.finished("generate code");
@@ -22,19 +22,28 @@ std::optional<TargetOutputs> Pipeline::runTarget(ir::Module &given) {
   return forward(given) ? std::optional(std::move(outputs)) : std::nullopt;
 }
 
-std::optional<TargetOutputs> Pipeline::runTargetForBindings() {
+TargetOutputs Pipeline::tryTarget() {
+  ir::Diagnostics unheard;
+  checkCapabilities(module, options.target->description(), unheard);
+  TargetOutputs outputs =
+      unheard.hasErrors() ? TargetOutputs() : options.target->compile(module, options.request, unheard);
+  return unheard.hasErrors() ? TargetOutputs() : outputs;
+}
+
+std::optional<TargetOutputs> Pipeline::runTargetAndReflect(bool mustCompile) {
   // A target may change its module, and reflection describes the one that it was given.
   ir::Module copy(&job.meter);
   if (std::optional<ir::ParseError> error = ir::parseModule(ir::printModule(module), copy)) {
     job.fail("the module cannot be copied: " + error->message);
     return std::nullopt;
   }
-  std::optional<TargetOutputs> outputs = runTarget(copy);
+  options.request.wantPlacements = true;
+  std::optional<TargetOutputs> outputs = mustCompile ? runTarget(module) : tryTarget();
   if (!outputs)
     return std::nullopt;
 
   auto resources = llvm::to_vector(llvm::make_filter_range(
-      module.globals, [](const ir::Global *global) { return global->space() == ir::Space::Resource; }));
+      copy.globals, [](const ir::Global *global) { return global->space() == ir::Space::Resource; }));
   for (const ChosenBinding &chosen : outputs->bindings) {
     if (chosen.resource >= resources.size()) {
       job.fail(options.target->description().fault(fmt::format(
@@ -44,12 +53,16 @@ std::optional<TargetOutputs> Pipeline::runTargetForBindings() {
     ir::ResourceInfo &resource = resources[chosen.resource]->resource;
     (chosen.isCounter ? resource.counterBinding : resource.binding) = chosen.binding;
   }
+  auto placements = llvm::find_if(outputs->extras,
+                                  [](const ExtraOutput &extra) { return extra.option == PlacementsOutput; });
+  addReflection(copy, placements == outputs->extras.end() ? "" : placements->bytes);
   return outputs;
 }
 
 bool Pipeline::addCode(TargetOutputs outputs, llvm::StringRef entryPoint) {
   bool gaveSomething = !outputs.binary.empty() || (options.request.wantListing && !outputs.listing.empty());
-  if (options.request.wantListing)
+  std::string headerListing = options.paths.header.empty() ? "" : outputs.listing;
+  if (wantsListing())
     job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing), std::move(outputs.listing));
   for (ExtraOutput &extra : outputs.extras) {
     if (std::optional<llvm::StringRef> path = givenRequest.last(extra.option)) {
@@ -61,7 +74,7 @@ bool Pipeline::addCode(TargetOutputs outputs, llvm::StringRef entryPoint) {
   if (!gaveSomething || (namesObject && outputs.binary.empty()))
     return job.fail(options.target->description().fault(
         gaveSomething ? "gave no object to write, and no error" : "gave no output, and no error"));
-  return finishObject(job, std::move(outputs.binary), entryPoint);
+  return finishObject(job, std::move(outputs.binary), entryPoint, std::move(headerListing));
 }
 
 bool Pipeline::emitCodeAndReflection() {
@@ -70,14 +83,15 @@ bool Pipeline::emitCodeAndReflection() {
                                : module.entryPoints.front().name;
   bool emitsCode = options.action == Action::Compile && wantsCode();
   std::optional<TargetOutputs> outputs;
-  if (!options.paths.reflectionJson.empty() && options.target->description().has(Feature::ChoosesBindings)) {
-    if (module.entryPoints.empty() && module.options.stage != ir::Stage::Library)
-      return job.fail(options.target->description().fault(
-          "chooses its own bindings, so -reflect-json needs an entry point; name one with -T and -E"));
-    if (!(outputs = runTargetForBindings()))
-      return false;
-  }
-  addReflection();
+  bool choosesBindings = options.target->description().has(Feature::ChoosesBindings);
+  bool hasCode = !module.entryPoints.empty() || module.options.stage == ir::Stage::Library;
+  if (options.paths.reflectionJson.empty() || (!hasCode && !choosesBindings))
+    addReflection(module);
+  else if (!hasCode)
+    return job.fail(options.target->description().fault(
+        "chooses its own bindings, so -reflect-json needs an entry point; name one with -T and -E"));
+  else if (!(outputs = runTargetAndReflect(emitsCode || choosesBindings)))
+    return false;
   if (emitsCode && !outputs)
     outputs = runTarget(module);
   return !emitsCode || (outputs && addCode(std::move(*outputs), entryPoint));

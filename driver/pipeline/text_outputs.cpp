@@ -6,9 +6,31 @@
 
 namespace hlslc::driver {
 
-std::string cHeader(llvm::StringRef variable, llvm::StringRef bytes) {
+/// Whether a C or C++ preprocessor could make anything of a line, even while it skips it: a directive, a
+/// comment, a raw string, a trigraph, a joined line, or an open quote.
+static bool isSeenWhileSkipped(llvm::StringRef line) {
+  for (size_t at = 0; (at = line.find("R\"", at)) != llvm::StringRef::npos; ++at)
+    if (at == 0 || !llvm::isAlpha(line[at - 1]) || llvm::StringRef("uUL").contains(line[at - 1]))
+      return true;
+  return line.ltrim().starts_with("#") || line.ltrim().starts_with("%:") || line.contains("/*") ||
+         line.contains("??") || line.rtrim().ends_with("\\") || line.contains('\'') ||
+         line.count('"') % 2 != 0;
+}
+
+static std::string skippedByC(llvm::StringRef listing) {
+  std::string text = "#if 0\n";
+  for (llvm::StringRef line : llvm::split(listing.rtrim(), '\n')) {
+    // To a C compiler, a lone carriage return ends a line too.
+    std::string whole = line.rtrim('\r').str();
+    std::replace_if(whole.begin(), whole.end(), [](char c) { return c == '\r' || c == '\0'; }, ' ');
+    text += (isSeenWhileSkipped(whole) ? "// " : "") + whole + "\n";
+  }
+  return text + "\n#endif\n\n";
+}
+
+std::string cHeader(llvm::StringRef variable, llvm::StringRef bytes, llvm::StringRef listing) {
   constexpr size_t BytesPerLine = 12;
-  std::string text = "const unsigned char ";
+  std::string text = (listing.empty() ? "" : skippedByC(listing)) + "const unsigned char ";
   for (char c : variable)
     text += llvm::isAlnum(c) ? c : '_';
   text += "[] = {";

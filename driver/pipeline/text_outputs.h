@@ -8,7 +8,7 @@
 namespace hlslc::driver {
 
 /// `-Fh`. Characters that a C identifier cannot have become underscores in `variable`.
-std::string cHeader(llvm::StringRef variable, llvm::StringRef bytes);
+std::string cHeader(llvm::StringRef variable, llvm::StringRef bytes, llvm::StringRef listing = "");
 
 /// A rule that both Make and Ninja read.
 std::string dependencyRule(llvm::StringRef target, llvm::ArrayRef<std::string> files);

@@ -19,7 +19,8 @@ LayoutDiff layoutDiff(const ir::Module &first, const ir::Module &second);
 /// `-layout-header`: C++ structs with the same bytes as the buffers.
 std::string layoutHeader(const ir::Module &module);
 
-/// `-reflect-json`. Bindings appear if the module has been through `ir::assignBindings`.
-std::string reflectionJson(const ir::Module &module);
+/// `-reflect-json`. Bindings appear if the module has been through `ir::assignBindings`. `placements` is the
+/// target's PlacementsOutput, if it gave one.
+std::string reflectionJson(const ir::Module &module, llvm::StringRef placements = "");
 
 } // namespace hlslc::reflect

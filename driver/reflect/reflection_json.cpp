@@ -1,75 +1,33 @@
-// -reflect-json. docs/reflection.md is the schema: a field that changes its meaning needs a new version.
+// -reflect-json, for a module. docs/reflection.md is the schema.
 #include "driver/reflect/reflect.h"
 
+#include "driver/reflect/placements.h"
+#include "driver/reflect/usage.h"
+#include "ir/rootsig/reflection_output.h"
+
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/Support/JSON.h>
 
 namespace hlslc::reflect {
 namespace {
 
-constexpr int SchemaVersion = 1;
-
-std::string asUtf8(llvm::StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
-}
-
-class JsonWriter {
+class JsonWriter : ir::ReflectionOutput {
 public:
-  JsonWriter(const ir::Module &module, llvm::raw_ostream &stream) : module(module), json(stream, 2) {}
+  JsonWriter(const ir::Module &module, const Placements &placements, llvm::raw_ostream &stream)
+      : ReflectionOutput(stream), module(module), placements(placements), usage(module) {}
   void write();
 
 private:
-  void text(llvm::StringRef key, llvm::StringRef value) { json.attribute(key, asUtf8(value)); }
-  void textIfAny(llvm::StringRef key, llvm::StringRef value) {
-    if (!value.empty())
-      text(key, value);
-  }
-  template <class Enum>
-  void name(llvm::StringRef key, Enum value) {
-    json.attribute(key, ir::enumName(value));
-  }
-  /// Left out if it is the first enumerator, which stands for none.
-  template <class Enum>
-  void nameIfAny(llvm::StringRef key, Enum value) {
-    if (value != Enum{})
-      name(key, value);
-  }
-  void flag(llvm::StringRef key, bool value) {
-    if (value)
-      json.attribute(key, true);
-  }
-  void numberIfAny(llvm::StringRef key, std::optional<uint32_t> value) {
-    if (value)
-      json.attribute(key, *value);
-  }
-  template <class Range>
-  void objects(llvm::StringRef key, const Range &items,
-               llvm::function_ref<void(const typename Range::value_type &)> fields) {
-    json.attributeArray(key, [&] {
-      for (const auto &item : items)
-        json.object([&] { fields(item); });
-    });
-  }
-  template <class Enum>
-  void rootName(llvm::StringRef key, ir::RootSignatureNames names, Enum value) {
-    json.attribute(key, llvm::StringRef(nameOf(names, static_cast<uint32_t>(value))));
-  }
-  void rootFlags(ir::RootSignatureNames names, uint32_t flags);
-
   std::vector<const ir::Global *> globalsIn(llvm::ArrayRef<ir::Global *> globals, ir::Space space) const;
-  void binding(llvm::StringRef key, const std::optional<ir::Binding> &binding);
   void type(llvm::StringRef key, const ir::Type *type, const ir::Layout *layout);
   void resource(const ir::Global &global);
   void structLayout(const ir::Layout &layout);
   void specConstant(const ir::Global &global);
   void signature(llvm::StringRef key, const ir::EntryPoint &entry, ir::Space space);
   void entryPoint(const ir::EntryPoint &entry);
-  void rootParameter(const ir::RootParameter &parameter);
-  void staticSampler(const ir::StaticSampler &sampler);
-  void subobject(const ir::Subobject &subobject);
 
   const ir::Module &module;
-  llvm::json::OStream json;
+  const Placements &placements;
+  Usage usage;
   /// In the order in which they are first mentioned.
   std::vector<const ir::Layout *> structs;
   llvm::DenseMap<const ir::Layout *, size_t> structIndices;
@@ -82,14 +40,6 @@ std::vector<const ir::Global *> JsonWriter::globalsIn(llvm::ArrayRef<ir::Global 
     if (global->space() == space)
       found.push_back(global);
   return found;
-}
-
-void JsonWriter::binding(llvm::StringRef key, const std::optional<ir::Binding> &binding) {
-  if (binding)
-    json.attributeObject(key, [&] {
-      json.attribute("slot", binding->slot);
-      json.attribute("space", binding->space);
-    });
 }
 
 void JsonWriter::type(llvm::StringRef key, const ir::Type *of, const ir::Layout *layout) {
@@ -144,6 +94,12 @@ void JsonWriter::resource(const ir::Global &global) {
   flag("coherent", info.coherent);
   textIfAny("imageFormat", info.imageFormat);
   numberIfAny("inputAttachmentIndex", info.inputAttachmentIndex);
+  if (attributes.dimension == ir::Dimension::Block && attributes.contained->isStruct())
+    json.attributeArray("usedMembers", [&] {
+      for (auto [index, member] : llvm::enumerate(attributes.contained->members()))
+        if (usage.readsMember(global, index))
+          json.value(asUtf8(member.name));
+    });
   bool hasRecords = attributes.dimension == ir::Dimension::Structured;
   if (hasRecords)
     json.attribute("stride", attributes.layout->stride);
@@ -198,108 +154,18 @@ void JsonWriter::signature(llvm::StringRef key, const ir::EntryPoint &entry, ir:
       json.attribute("stream", info.stream);
     numberIfAny("location", element.location);
     textIfAny("vulkanBuiltin", element.vulkanBuiltin);
+    if (space == ir::Space::Input)
+      json.attribute("used", usage.mentions(*variable));
+    for (auto &[field, value] : placements.ofElement(entry, key, *variable))
+      json.attribute(field, value);
     type("type", info.arrayed ? variable->valueType()->element : variable->valueType(), nullptr);
   });
 }
 
 void JsonWriter::entryPoint(const ir::EntryPoint &entry) {
-  auto count = [&](llvm::StringRef key, uint32_t value) {
-    numberIfAny(key, value ? std::optional(value) : std::nullopt);
-  };
-  text("name", entry.name);
-  name("stage", entry.stage);
-  if (hasThreadGroup(entry.stage))
-    json.attribute("threadGroupSize", llvm::json::Array(entry.threadGroupSize));
-  count("waveSizeMin", entry.waveSizeMin);
-  count("waveSizeMax", entry.waveSizeMax);
-  count("waveSizePreferred", entry.waveSizePreferred);
-  flag("earlyDepthStencil", entry.earlyDepthStencil);
-  nameIfAny("inputPrimitive", entry.inputPrimitive);
-  nameIfAny("outputPrimitive", entry.outputPrimitive);
-  count("maxVertices", entry.maxVertices);
-  count("maxPrimitives", entry.maxPrimitives);
-  count("instances", entry.stage == ir::Stage::Geometry ? entry.instances : 0);
-  nameIfAny("domain", entry.domain);
-  nameIfAny("partitioning", entry.partitioning);
-  nameIfAny("tessellatorOutput", entry.tessOutput);
-  count("inputControlPoints", entry.inputControlPoints);
-  count("outputControlPoints", entry.outputControlPoints);
-  numberIfAny("rootSignature", entry.rootSignature);
+  entrySettings(entry);
   signature("inputs", entry, ir::Space::Input);
   signature("outputs", entry, ir::Space::Output);
-}
-
-void JsonWriter::rootFlags(ir::RootSignatureNames names, uint32_t flags) {
-  json.attributeArray("flags", [&] {
-    for (const ir::RootSignatureName &bit : names)
-      if (flags & bit.value)
-        json.value(llvm::StringRef(bit.name));
-  });
-}
-
-void JsonWriter::rootParameter(const ir::RootParameter &parameter) {
-  auto descriptorFields = [&](const auto &descriptor) {
-    rootName("kind", ir::descriptorKindNames(), descriptor.kind);
-    json.attribute("register", descriptor.shaderRegister);
-    json.attribute("space", descriptor.space);
-    rootFlags(ir::descriptorFlagNames(), descriptor.flags);
-  };
-  if (const auto *constants = std::get_if<ir::RootConstants>(&parameter.contents)) {
-    json.attribute("kind", "RootConstants");
-    json.attribute("register", constants->shaderRegister);
-    json.attribute("space", constants->space);
-    json.attribute("num32BitConstants", constants->num32BitConstants);
-  } else if (const auto *descriptor = std::get_if<ir::RootDescriptor>(&parameter.contents)) {
-    descriptorFields(*descriptor);
-  } else if (const auto *table = std::get_if<ir::DescriptorTable>(&parameter.contents)) {
-    json.attribute("kind", "DescriptorTable");
-    objects("ranges", table->ranges, [&](const ir::DescriptorRange &range) {
-      descriptorFields(range);
-      json.attribute("count",
-                     range.numDescriptors == ir::DescriptorRange::Unbounded ? 0 : range.numDescriptors);
-      if (range.offset != ir::DescriptorRange::Append)
-        json.attribute("offset", range.offset);
-    });
-  }
-  rootName("visibility", ir::visibilityNames(), parameter.visibility);
-}
-
-void JsonWriter::staticSampler(const ir::StaticSampler &sampler) {
-  json.attribute("register", sampler.shaderRegister);
-  json.attribute("space", sampler.space);
-  rootName("filter", ir::filterNames(), sampler.filter);
-  rootName("addressU", ir::addressModeNames(), sampler.addressU);
-  rootName("addressV", ir::addressModeNames(), sampler.addressV);
-  rootName("addressW", ir::addressModeNames(), sampler.addressW);
-  json.attribute("mipLODBias", sampler.mipLodBias);
-  json.attribute("maxAnisotropy", sampler.maxAnisotropy);
-  rootName("comparisonFunc", ir::comparisonFuncNames(), sampler.comparisonFunc);
-  rootName("borderColor", ir::borderColorNames(), sampler.borderColor);
-  // JSON has no infinity.
-  json.attribute("minLOD", std::clamp(sampler.minLod, -FLT_MAX, FLT_MAX));
-  json.attribute("maxLOD", std::clamp(sampler.maxLod, -FLT_MAX, FLT_MAX));
-  rootName("visibility", ir::visibilityNames(), sampler.visibility);
-}
-
-void JsonWriter::subobject(const ir::Subobject &subobject) {
-  text("name", subobject.name);
-  name("kind", subobject.kind);
-  numberIfAny("rootSignature", subobject.rootSignature);
-  textIfAny("subobject", subobject.associatedSubobject);
-  if (subobject.kind == ir::SubobjectKind::SubobjectToExportsAssociation)
-    json.attributeArray("exports", [&] {
-      for (const std::string &exported : subobject.exports)
-        json.value(asUtf8(exported));
-    });
-  for (auto [key, value] :
-       {std::pair("flags", subobject.flags), std::pair("maxPayloadSize", subobject.maxPayloadSize),
-        std::pair("maxAttributeSize", subobject.maxAttributeSize),
-        std::pair("maxRecursionDepth", subobject.maxRecursionDepth)})
-    if (value != 0)
-      json.attribute(key, value);
-  textIfAny("anyHit", subobject.anyHit);
-  textIfAny("closestHit", subobject.closestHit);
-  textIfAny("intersection", subobject.intersection);
 }
 
 void JsonWriter::write() {
@@ -310,6 +176,8 @@ void JsonWriter::write() {
   name("stage", module.options.stage);
   text("shaderModel", "6." + std::to_string(module.options.shaderModelMinor));
   text("layoutRules", module.options.ruleSet);
+  for (auto &[field, value] : placements.ofModule())
+    json.attribute(field, value);
   objects("entryPoints", module.entryPoints, [&](const ir::EntryPoint &entry) { entryPoint(entry); });
   objects("resources", globalsIn(module.globals, ir::Space::Resource),
           [&](GlobalRef global) { resource(*global); });
@@ -323,24 +191,16 @@ void JsonWriter::write() {
   });
   objects("specializationConstants", globalsIn(module.globals, ir::Space::SpecConstant),
           [&](GlobalRef global) { specConstant(*global); });
-  objects("rootSignatures", module.rootSignatures, [&](const ir::RootSignature &root) {
-    json.attribute("version", root.version == ir::RootSignatureVersion::V1_0 ? "1.0" : "1.1");
-    rootFlags(ir::rootFlagNames(), root.flags);
-    objects("parameters", root.parameters,
-            [&](const ir::RootParameter &parameter) { rootParameter(parameter); });
-    objects("staticSamplers", root.staticSamplers,
-            [&](const ir::StaticSampler &sampler) { staticSampler(sampler); });
-  });
-  objects("subobjects", module.subobjects, [&](const ir::Subobject &item) { subobject(item); });
+  rootSignaturesAndSubobjects(module.rootSignatures, module.subobjects);
   json.objectEnd();
 }
 
 } // namespace
 
-std::string reflectionJson(const ir::Module &module) {
+std::string reflectionJson(const ir::Module &module, llvm::StringRef placements) {
   std::string text;
   llvm::raw_string_ostream stream(text);
-  JsonWriter(module, stream).write();
+  JsonWriter(module, Placements(placements), stream).write();
   return text + "\n";
 }
 

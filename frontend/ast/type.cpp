@@ -74,7 +74,9 @@ void printArguments(llvm::ArrayRef<TemplateArg> args, std::string &out) {
   for (const TemplateArg &arg : args) {
     if (&arg != args.begin())
       out += ", ";
-    if (arg.isValue)
+    if (arg.isValue && arg.type->kind == TypeKind::Scalar && arg.type->scalar == ScalarKind::Bool)
+      out += arg.value ? "true" : "false";
+    else if (arg.isValue)
       out += std::to_string(arg.value);
     else if (arg.type->promotedFrom)
       printNumeric(arg.type, *arg.type->promotedFrom, out);

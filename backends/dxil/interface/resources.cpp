@@ -57,15 +57,21 @@ Resource describe(const ir::Global &global) {
   return resource;
 }
 
+Type *withDimensions(Module &output, Type *element, const ir::Type *declared) {
+  return declared->isArray()
+             ? output.arrayType(withDimensions(output, element, declared->element), declared->count)
+             : element;
+}
+
 /// The pointer through which a resource's record gives its type. In a library it is the resource's variable.
 Value *symbolOf(const Translation &translation, Symbols &symbols, const ir::Global &global, Type *type) {
   Module &output = symbols.output;
   auto withExtent = [&](Type *element) {
     return global.valueType()->isArray() ? output.arrayType(element, global.descriptorCount()) : element;
   };
-  Type *pointer = output.pointerType(withExtent(type));
   if (!translation.isLibrary())
-    return output.undef(pointer);
+    return output.undef(output.pointerType(withDimensions(output, type, global.valueType())));
+  Type *pointer = output.pointerType(withExtent(type));
   if (!translation.hasShaderModel(6))
     return symbols.declareResource(&global, pointer->element);
   Value *handles = symbols.declareResource(&global, withExtent(handleType(output)));
@@ -116,18 +122,23 @@ void declareResources(const Translation &translation, Symbols &symbols, ShaderIn
 }
 
 llvm::SmallVector<const ir::Global *, 16> usedResources(const ir::Module &module) {
-  llvm::SmallVector<const ir::Global *, 16> used, textureBuffers;
-  // As in DXC's containers, $Globals comes first and tbuffers last.
-  for (const ir::Global *global : module.globals) {
-    if (global->space() != ir::Space::Resource || !global->resource.used)
-      continue;
+  llvm::SmallVector<const ir::Global *, 16> used;
+  llvm::copy_if(module.globals, std::back_inserter(used), [](const ir::Global *global) {
+    return global->space() == ir::Space::Resource && global->resource.used;
+  });
+  // Reflection lists them in this order, and programs take the first buffer for the globals.
+  auto rank = [](const ir::Global *global) {
+    if (global->resource.blockKind == ir::BlockKind::Globals)
+      return 0;
     if (resourceKindOf(global->attributes()) == ResourceKind::TBuffer)
-      textureBuffers.push_back(global);
-    else
-      used.insert(global->resource.blockKind == ir::BlockKind::Globals ? used.begin() : used.end(), global);
-  }
-  llvm::append_range(used, textureBuffers);
-  return used;
+      return 3;
+    return llvm::StringRef(global->name).contains('.') ? 2 : 1; // One within a struct has its path.
+  };
+  llvm::SmallVector<const ir::Global *, 16> ordered;
+  for (int wanted = 0; ordered.size() < used.size(); ++wanted)
+    llvm::copy_if(used, std::back_inserter(ordered),
+                  [&](const ir::Global *global) { return rank(global) == wanted; });
+  return ordered;
 }
 
 ResourceKind resourceKindOf(const ir::ResourceAttributes &attributes) {

@@ -91,11 +91,12 @@ private:
       return call(Op::CreateHandleForLib, handle, builder.emit(ir::Op::Load, handle->type, ref));
     }
     RegisterRange registers = registersOf(global);
-    // The index counts from the start of the register space.
+    // The index counts from the start of the register space. Engines that move a resource by editing the
+    // listing look for this sum, so each handle has its own, even with 0.
     if (index->isNone() || index->isConstant())
       index = module.uint32(registers.lowerBound + uint32_t(index->bits));
-    else if (registers.lowerBound != 0)
-      index = builder.add(index, module.uint32(registers.lowerBound));
+    else
+      index = builder.emit(ir::Op::Add, index->type, {index, module.uint32(registers.lowerBound)});
     ir::Value *isNonUniform = module.boolean(handle->has(ir::FlagNonUniform) && !index->isConstant());
     auto resourceClass = uint32_t(global.attributes().resourceClass);
     if (!translation.hasShaderModel(6))

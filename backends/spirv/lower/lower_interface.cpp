@@ -96,6 +96,9 @@ private:
     assignLocations(compilation, located);
     for (const StageVariable &variable : located)
       mapPlain(variable);
+    for (Global *global : declared)
+      if (global->space() == space && findAnnotation(global->decorations, spv::DecorationLocation))
+        compilation.locatedVariables.emplace_back(&entry, global);
   }
 
   const Type *arrayedLike(const Global *global, const Type *type) {

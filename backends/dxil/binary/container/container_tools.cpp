@@ -250,8 +250,14 @@ llvm::Expected<std::string> restoreModule(llvm::StringRef bytes) {
   return writeBitcode(*program->module);
 }
 
-llvm::Expected<std::string> assembleModule(llvm::StringRef bitcode) {
-  llvm::Expected<Program> program = readRewritable(bitcode, ProgramSource::PreferDebug);
+llvm::Expected<std::string> assembleModule(llvm::StringRef bytes) {
+  std::string assembled;
+  if (!bytes.starts_with(BitcodeMagic) && !isContainer(bytes)) {
+    if (llvm::Error error = assembleListing(bytes).moveInto(assembled))
+      return error;
+    bytes = assembled;
+  }
+  llvm::Expected<Program> program = readRewritable(bytes, ProgramSource::PreferDebug);
   if (!program)
     return program.takeError();
   deriveFromCode(*program->module, program->info);

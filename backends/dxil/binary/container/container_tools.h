@@ -50,7 +50,7 @@ llvm::Expected<std::string> stripContainer(llvm::StringRef container, const Stri
 /// -restore: bitcode with all that was stripped from it put back. Takes a bare module too.
 llvm::Expected<std::string> restoreModule(llvm::StringRef bytes);
 
-/// -assemble: a container from bitcode.
-llvm::Expected<std::string> assembleModule(llvm::StringRef bitcode);
+/// -assemble: a container from bitcode, or from a listing.
+llvm::Expected<std::string> assembleModule(llvm::StringRef bytes);
 
 } // namespace hlslc::dxil

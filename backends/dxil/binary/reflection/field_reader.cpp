@@ -1,5 +1,7 @@
 #include "backends/dxil/binary/reflection/field_reader.h"
 
+#include "backends/dxil/binary/facts/metadata.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -47,7 +49,8 @@ uint32_t ReflectedField::elementCount() const {
   return count;
 }
 
-FieldReader::FieldReader(const Program &program) : native16Bit(program.module->native16Bit) {
+FieldReader::FieldReader(const Program &program, llvm::StringRef producer)
+    : native16Bit(program.module->native16Bit), recordsHaveTrueOffsets(producer == ProducerName) {
   for (const StructAnnotation &annotation : program.info.structAnnotations)
     annotations[annotation.type] = &annotation;
 }
@@ -62,8 +65,9 @@ std::vector<ReflectedField> FieldReader::membersOf(const Type *type, Packing pac
     if (++fieldCount > MaxFields)
       break;
     ReflectedField &added = members.emplace_back(field(member, about, packing));
-    added.offset = packing == Packing::Rows ? about.offset.value_or(0)
-                                            : llvm::alignTo(end, alignmentOf(member, native16Bit));
+    added.offset = packing == Packing::Rows || recordsHaveTrueOffsets
+                       ? about.offset.value_or(0)
+                       : llvm::alignTo(end, alignmentOf(member, native16Bit));
     end = added.offset + allocationSize(member, native16Bit);
   }
   return members;
@@ -90,7 +94,7 @@ void FieldReader::measureNumeric(ReflectedField &field, Packing packing) const {
   uint32_t lines = lineCount(field);
   uint32_t lineBytes = (field.orientation == MatrixOrientation::ColumnMajor ? field.rows : field.columns) *
                        componentBytes(field.component, native16Bit);
-  field.lineStride = packing == Packing::Rows ? llvm::alignTo(lineBytes, RowBytes) : lineBytes;
+  field.lineStride = packing == Packing::Rows && lines > 1 ? llvm::alignTo(lineBytes, RowBytes) : lineBytes;
   field.elementSize = (lines - 1) * field.lineStride + lineBytes;
 }
 

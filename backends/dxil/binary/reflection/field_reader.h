@@ -7,11 +7,11 @@ namespace hlslc::dxil {
 
 class FieldReader {
 public:
-  explicit FieldReader(const Program &program);
+  FieldReader(const Program &program, llvm::StringRef producer);
 
   /// The variables of a constant or texture buffer, which lie where their annotations say.
   std::vector<ReflectedField> blockVariables(const Type *block) { return membersOf(block, Packing::Rows); }
-  /// A structured buffer's record, which lies as the module's data layout says.
+  /// A structured buffer's record.
   std::vector<ReflectedField> record(const Type *buffer) { return membersOf(buffer, Packing::Tight); }
   /// Whether fields were left out because there were too many.
   bool hasGivenUp() const { return fieldCount > MaxFields; }
@@ -27,6 +27,8 @@ private:
   void measureNumeric(ReflectedField &field, Packing packing) const;
 
   bool native16Bit;
+  /// DXC annotates every struct with the offsets that it would have in a constant buffer.
+  bool recordsHaveTrueOffsets;
   llvm::DenseMap<const Type *, const StructAnnotation *> annotations;
   size_t fieldCount = 0;
 };

@@ -108,7 +108,7 @@ std::optional<ReflectedBuffer> bufferOf(const ReflectedResource &resource, Field
 }
 
 llvm::Error readBuffers(Reflection &reflection) {
-  FieldReader fields(reflection.program);
+  FieldReader fields(reflection.program, reflection.producer);
   for (ResourceClass resourceClass : {ResourceClass::CBuffer, ResourceClass::Uav, ResourceClass::Srv})
     for (auto [index, resource] : llvm::enumerate(reflection.resources))
       if (resource.resourceClass == resourceClass)
