@@ -55,3 +55,12 @@ StructuredBuffer<uint> In : register(t0); //! t0 uint 0 1 0 2 1 0 2 2
   case 1: Out[1] = 8; break; //! expect u0 uint _ 8
   }
 }
+
+//! case the command line's hint reaches a branch that has none
+//! flags -T cs_6_0 -Gfp
+[numthreads(1, 1, 1)] void main() {
+  uint chosen = 3;
+  if (In[1] == 1)
+    chosen = 4;
+  Out[0] = chosen; //! expect u0 uint 4
+} //! contains dxil !"dx.controlflow.hints", i32 1
