@@ -1,5 +1,6 @@
 // Whether a sum is fused depends on its own operands alone, and never on what else uses them. Two shaders
-// that compute a position by one expression then round it alike.
+// that compute a position by one expression then round it alike. Of two products the second is fused, so
+// that `sum += a[i] * b[i]` rounds the same whether or not its loop is unrolled.
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/core/value_map.h"
 
@@ -39,8 +40,8 @@ void fuseMultiplyAdds(const Translation &translation) {
   for (const ir::Function *function : module.functions)
     ir::forEachInstruction(function->body, [&](ir::Value *instruction) {
       if ((instruction->is(ir::Op::Add) || instruction->is(ir::Op::Sub)) && mayFuse(instruction))
-        if (ir::Value *product = fuse(module, instruction, 0);
-            product || (product = fuse(module, instruction, 1)))
+        if (ir::Value *product = fuse(module, instruction, 1);
+            product || (product = fuse(module, instruction, 0)))
           isStillUsed.numberOf(product);
       for (ir::Value *operand : instruction->operands)
         if (operand->is(ir::Op::Mul))

@@ -12,7 +12,7 @@
 namespace hlslc::ir {
 namespace {
 
-/// A target fuses the first product of a sum, so the order of a float sum's terms is part of its meaning.
+/// A target fuses the last product of a sum, so the order of a float sum's terms is part of its meaning.
 bool ignoresOrder(const Prototype &prototype) {
   return opInfo(prototype.op).commutes && (prototype.op != Op::Add || !prototype.type->isFloat());
 }
