@@ -32,7 +32,6 @@ public:
   }
 
   bool sawDiscard = false;
-  bool sawLoop = false;
 
 private:
   void addOperands(const ast::Expr *expr);
@@ -101,7 +100,6 @@ void Walk::addParts(const ast::Stmt *stmt) {
   }
   case Loop: {
     const auto *loop = cast<ast::LoopStmt>(stmt);
-    sawLoop = true;
     expressions.append({loop->condition, loop->step});
     statements.push_back(loop->body);
     break;
@@ -162,6 +160,7 @@ void noteBuiltinCall(const ast::BuiltinCallExpr &call, Summary &summary) {
   ir::Op op = intrinsics::principalOp(call);
   summary.hasEffect |= !intrinsics::isPure(call);
   summary.synchronizes |= op == Barrier || op == Atomic || op == AtomicCompareExchange;
+  summary.mayEndThread |= op == Discard || op == IgnoreHit || op == AcceptHitAndEndSearch;
   if (op == TraceRay || op == CallShader || op == ReportHit)
     return noteUnknownCode(summary);
   if (op != DeviceRef && !(call.object && intrinsics::isWritableResource(call.object->type)))
@@ -192,7 +191,7 @@ Summary summarize(Walk walk) {
     }
   }
   summary.hasEffect |= walk.sawDiscard;
-  summary.hasLoop = walk.sawLoop;
+  summary.mayEndThread |= walk.sawDiscard;
   return summary;
 }
 
@@ -259,8 +258,8 @@ bool EffectFinder::synchronizes(const ast::FunctionDecl *function) {
   return holdsForAnyReached(function, {&Summary::synchronizes}, synchronize);
 }
 
-bool EffectFinder::hasLoop(const ast::FunctionDecl *function) {
-  return holdsForAnyReached(function, {&Summary::hasLoop}, haveLoops);
+bool EffectFinder::mayEndThread(const ast::FunctionDecl *function) {
+  return holdsForAnyReached(function, {&Summary::mayEndThread}, endThreads);
 }
 
 bool EffectFinder::usesGroupMemory(const ast::FunctionDecl *function, const ast::VarDecl *variable) {

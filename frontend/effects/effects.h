@@ -21,7 +21,8 @@ struct Summary {
   bool hasEffect = false;
   /// It has a barrier or an atomic operation.
   bool synchronizes = false;
-  bool hasLoop = false;
+  /// It discards, or ends its shader.
+  bool mayEndThread = false;
   bool usesGroupMemory = false;
   /// It reads or writes a writable resource, or device memory.
   bool usesDeviceMemory = false;
@@ -38,7 +39,7 @@ public:
   /// Whether an initialiser must run even if nothing uses its value.
   bool hasEffect(const ast::Expr *initializer);
   bool synchronizes(const ast::FunctionDecl *function);
-  bool hasLoop(const ast::FunctionDecl *function);
+  bool mayEndThread(const ast::FunctionDecl *function);
   /// Whether it may reach a groupshared variable other than through a parameter. Null stands for any.
   bool usesGroupMemory(const ast::FunctionDecl *function, const ast::VarDecl *variable);
   /// The same for the contents of a writable resource. Null stands for any, and for device memory.
@@ -56,7 +57,7 @@ private:
   const Summary &summaryOf(const ast::FunctionDecl *function);
 
   llvm::DenseMap<const ast::FunctionDecl *, Summary> summaries;
-  Answers haveEffects, synchronize, haveLoops, useGroupMemory, useDeviceMemory;
+  Answers haveEffects, synchronize, endThreads, useGroupMemory, useDeviceMemory;
   llvm::DenseMap<const ast::VarDecl *, Answers> useVariable;
 };
 

@@ -182,7 +182,7 @@ constexpr Intrinsic Rows[] = {
     {"ddy_coarse", Derivative, {Op::Ddy, DerivativePrecision::Coarse}},
     {"ddy_fine", Derivative, {Op::Ddy, DerivativePrecision::Fine}},
     {"fwidth", Derivative, emitFwidth},
-    {"clip", "void(float<*>)", emitClip},
+    {"clip", "void(float<*>)", {emitClip, Op::Discard}},
     {"IsHelperLane", "bool()", Op::IsHelperLane},
     {"EvaluateAttributeCentroid", Arithmetic, emitAtCentroid},
     {"EvaluateAttributeAtSample", Indexed, {Op::Interpolate, InterpolateAt::Sample}},

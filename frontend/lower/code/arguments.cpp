@@ -71,17 +71,21 @@ bool FunctionLowering::canPassItself(const Output &output, const Arguments &argu
       target.isAssembled ||
       llvm::any_of(arguments.named, [&](const Place &other) { return mayOverlap(target, other); }))
     return false;
+  const Referent &referent = target.referent;
+  // The value that a precise parameter ends with is marked as it is copied back.
+  if (output.isPrecise && referent.sharing != Sharing::None &&
+      !program.effects.synchronizes(arguments.callee))
+    return false;
   if (isUnaliased(rootOf(target.base)))
     return true;
-  const Referent &referent = target.referent;
   if (referent.sharing == Sharing::Group)
     return !program.effects.usesGroupMemory(arguments.callee, referent.variable);
   if (referent.sharing != Sharing::Device || module.options.resourcesMayAlias ||
       program.effects.usesDeviceMemory(arguments.callee, referent.variable))
     return false;
-  // Through a loop, a small copy stays in registers, and is stored once.
-  return isBulky(target.base->type->element) || !program.effects.hasLoop(arguments.callee) ||
-         program.effects.synchronizes(arguments.callee);
+  // A buffer drops the stores of helper lanes and those out of range, so only a copy is sure to read back.
+  return program.effects.synchronizes(arguments.callee) ||
+         (isBulky(target.base->type->element) && !program.effects.mayEndThread(arguments.callee));
 }
 
 Value *FunctionLowering::convertOpaque(const ast::Expr *conversion, Value *operand) {
@@ -130,6 +134,10 @@ void FunctionLowering::passOut(const ast::Expr *argument, bool copiesIn, bool is
                                Arguments &arguments) {
   const auto *converted = llvm::dyn_cast<ast::OutArgExpr>(argument);
   Place target = place(converted ? converted->target : argument);
+  // One component of shared memory has an address, on which barriers and atomic operations can act.
+  if (target.referent.sharing != Sharing::None && target.isMemory() && target.components.size() == 1 &&
+      target.selected->isScalar())
+    target = Place::of(componentRef(target.base, target.components[0]), target.referent);
   arguments.outputs.push_back({argument, std::move(target), arguments.values.size(), copiesIn, isPrecise});
   arguments.add(nullptr);
 }
@@ -253,7 +261,7 @@ void FunctionLowering::copyBack(const Arguments &arguments) {
     if (!output.record) {
       store(target, convert(output.copy));
     } else if (!converted) {
-      storeWritten(target, output.copy, output.record);
+      storeWritten(target, output.isPrecise ? spill(convert(output.copy)) : output.copy, output.record);
     } else {
       Value *copy = spill(convert(output.copy));
       storeWritten(target, copy, spill(convert(output.record)));

@@ -101,6 +101,14 @@ void decideOut(precise out float r, uint i) { if (whole(i) == i + 1) r = 1; else
   Records[0] = marked; //! expect u1 float 0 1
 }
 
+//! case conditions that choose what a precise parameter gives to shared memory
+groupshared float shared_choice;
+void choose(precise out float x, uint i) { if (whole(i) == i + 1) x = 6; else x = 5; }
+[numthreads(1, 1, 1)] void main() {
+  choose(Out[0], 0); choose(shared_choice, 1);
+  Out[1] = shared_choice; //! expect u0 float 6 6
+}
+
 //! case outputs within an array of structs
 //! stage vs_6_0 vs
 //! stage ps_6_0 ps

@@ -172,3 +172,40 @@ uint ticket(inout uint all[4]) { static uint next = In[5]; all[0] = next; return
   uint own[4] = {0, 0, 0, 0};
   Out[0] = ticket(own); Out[1] = ticket(slots); //! expect u0 uint 5 6
 }
+
+//! case a barrier and an atomic operation act on one component
+uint broadcast(inout uint slot, uint t) {
+  if (t == 2) slot = 7;
+  GroupMemoryBarrierWithGroupSync();
+  return slot;
+}
+void count(inout uint counter) { InterlockedAdd(counter, 1); }
+[numthreads(4, 1, 1)] void main(uint t : SV_GroupIndex) {
+  clear(t);
+  count(lanes.w);
+  uint seen = broadcast(lanes.y, t);
+  Out[t] = seen + lanes.w; //! expect u0 uint 211*4
+}
+
+//! case the callee reads back what it wrote past the end of a buffer
+//! only dxil
+RWStructuredBuffer<uint2> Short : register(u1); //! u1 uint 1 2
+uint fill(out uint2 pair) { pair = In[3]; pair.y *= 2; return pair.x + pair.y; }
+[numthreads(1, 1, 1)] void main() { Out[0] = fill(Short[In[5]]); } //! expect u0 uint 9
+
+//! case a pixel that the callee discards stores nothing
+//! stage vs_6_0 cover
+//! stage ps_6_0 ps
+//! draw 3
+//! rt0 size 2x1
+#include "../cover.hlsli"
+struct List { uint items[2]; };
+RWStructuredBuffer<List> Lists : register(u1); //! u1 uint 1*8
+void one(out uint value, bool drops) { value = 5; if (drops) discard; }
+void many(out List list, float margin) { list.items[1] = 6; clip(margin); }
+float4 ps(float4 position : SV_Position) : SV_Target {
+  uint x = position.x;
+  if (x == 0) one(Lists[0].items[0], In[1]);
+  else many(Lists[1], -position.x);
+  return 1;
+} //! expect u1 uint 1*8
