@@ -13,6 +13,9 @@ using lex::Tok;
 
 constexpr lex::Warning Parentheses{"parentheses"};
 constexpr lex::Warning ShiftParentheses{.name = "shift-op-parentheses", .group = "parentheses"};
+/// DXC looks at a `<<` only if it knows the left operand's type, which in a template it seldom does.
+constexpr lex::Warning TemplateShiftParentheses{
+    .name = ShiftParentheses.name, .group = ShiftParentheses.group, .isOurOwn = true};
 constexpr lex::Warning DanglingElse{.name = "dangling-else", .group = "parentheses"};
 constexpr lex::Warning EmptyBody{"empty-body"};
 constexpr lex::Warning Unsequenced{"unsequenced"};
@@ -55,7 +58,8 @@ void Lints::checkPrecedence(const Token &op, Written lhs, Written rhs) {
   } else if (op.isAny(Tok::LessLess, Tok::GreaterGreater)) {
     for (Written side : {lhs, rhs})
       if (isBare(side, {Tok::Plus, Tok::Minus}))
-        warnOnce(ShiftParentheses, side.loc, goesFirst(side.op, op));
+        warnOnce(op.is(Tok::LessLess) && mode.instantiation ? TemplateShiftParentheses : ShiftParentheses,
+                 side.loc, goesFirst(side.op, op));
   }
 }
 

@@ -1,5 +1,7 @@
 #include "frontend/sema/expressions/sequencing.h"
 
+#include "frontend/intrinsics/emit.h"
+
 namespace hlslc::sema {
 namespace {
 
@@ -33,9 +35,12 @@ public:
     else if (const auto *construct = dyn_cast<ConstructExpr>(expr))
       visitUnordered(construct->operands);
     else if (const auto *call = dyn_cast<CallExpr>(expr))
-      visitArguments(call->args, call->callee->params);
+      visitArguments(call->args,
+                     [&](unsigned index) { return call->callee->params[index]->has(Modifier::Out); });
     else if (const auto *builtin = dyn_cast<BuiltinCallExpr>(expr))
-      visitArguments(builtin->args, {});
+      visitArguments(builtin->args, [&](unsigned index) {
+        return intrinsics::directionOf(*builtin, index) != intrinsics::Direction::In;
+      });
     else
       visit(onlyOperand(expr));
   }
@@ -74,10 +79,10 @@ private:
     }
   }
 
-  void visitArguments(ArrayRef<const Expr *> args, ArrayRef<VarDecl *> params) {
+  void visitArguments(ArrayRef<const Expr *> args, llvm::function_ref<bool(unsigned)> isOutput) {
     SmallVector<const Expr *, 4> read;
     for (auto [index, arg] : llvm::enumerate(args))
-      if (!isa<VarRefExpr>(arg) || index >= params.size() || !params[index]->has(Modifier::Out))
+      if (!isa<VarRefExpr>(arg) || !isOutput(index))
         read.push_back(arg);
     size_t first = uses.size();
     visitUnordered(read);

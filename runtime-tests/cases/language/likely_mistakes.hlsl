@@ -55,6 +55,14 @@ void f(float x, Shape shape) {
   x = 1;
 }
 
+//! case what DXC passes in silence does not fail -WX
+//! flags -WX
+template <typename T> T above(T bits, T place) { return bits << place + 1; } //! warning [-Wshift-op-parentheses]
+void f(int i) {
+  InterlockedAdd(Out[0], i++, i);
+  Out[1] = above(i, 2);
+}
+
 //! case each of those can be said to be meant
 //! flags -Wall -WX
 #define NOTHING(x)
