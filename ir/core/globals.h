@@ -25,6 +25,9 @@ struct SignatureElement {
   /// it is RowMajor, and for each column if not.
   std::vector<uint32_t> semanticIndices;
   bool hasExplicitIndex = false; ///< TEXCOORD0, and not TEXCOORD.
+  /// Its index if each member of the struct that has the semantic counts once, even a matrix or an array of
+  /// structs. Absent if that is its first row's.
+  std::optional<uint32_t> memberIndex;
   SystemValue systemValue = SystemValue::None;
   Interpolation interpolation = Interpolation::Default;
   Sampling sampling = Sampling::Center;

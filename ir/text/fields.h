@@ -192,6 +192,7 @@ HLSLC_RECORD(SignatureElement) {
   v("semantic", &T::semantic);
   v("semanticIndices", &T::semanticIndices);
   v("hasExplicitIndex", &T::hasExplicitIndex);
+  v("memberIndex", &T::memberIndex);
   v("systemValue", &T::systemValue);
   v("interpolation", &T::interpolation);
   v("sampling", &T::sampling);

@@ -159,6 +159,16 @@ uint32_t packLocations(llvm::ArrayRef<StageVariable> variables, InterfaceRole ro
   return used.size();
 }
 
+/// DXC numbers the members under one semantic, and not their rows. The parts of an array of structs are one.
+std::string sortKey(const StageVariable &variable) {
+  const SignatureElement &element = variable.element();
+  if (!element.memberIndex)
+    return variable.semantic();
+  return element.hasExplicitIndex || *element.memberIndex
+             ? element.semantic + std::to_string(*element.memberIndex)
+             : element.semantic;
+}
+
 } // namespace
 
 std::string StageVariable::semantic() const {
@@ -252,8 +262,9 @@ void assignLocations(Compilation &compilation, llvm::MutableArrayRef<StageVariab
   }
   // A domain shader may declare control points and patch constants in either order, so both stages sort them.
   if (isAlphabetical || stage == (isInput ? Stage::Domain : Stage::Hull))
-    llvm::sort(variables,
-               [](const StageVariable &a, const StageVariable &b) { return a.semantic() < b.semantic(); });
+    llvm::sort(variables, [](const StageVariable &a, const StageVariable &b) {
+      return std::pair(sortKey(a), a.semanticIndex()) < std::pair(sortKey(b), b.semanticIndex());
+    });
   for (const StageVariable &variable : variables) {
     decorate(*variable.global, spv::DecorationLocation, {next});
     next += footprintOf(variable.type()).locations;

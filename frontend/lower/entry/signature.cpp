@@ -130,10 +130,10 @@ public:
   void flatten(const ast::Decl &decl, const ast::Type *type) { visitDecl(decl, type, {}); }
 
 private:
-  /// A semantic, and the index that the next row under it takes.
+  /// A semantic, and the indices that the next row and the next member under it take.
   struct Counter {
     llvm::StringRef name;
-    uint32_t next = 0;
+    uint32_t next = 0, nextMember = 0;
     bool hasExplicitIndex = false;
   };
   /// What a leaf takes from the declarations around it.
@@ -144,6 +144,8 @@ private:
     ir::Interpolation interpolation = ir::Interpolation::Default;
     ir::Sampling sampling = ir::Sampling::Center;
     bool precise = false;
+    /// Within an array of structs that is under the semantic.
+    bool isRepeated = false;
   };
 
   void visitDecl(const ast::Decl &decl, const ast::Type *type, Inherited inherited);
@@ -190,6 +192,7 @@ void Flattener::visitDecl(const ast::Decl &decl, const ast::Type *type, Inherite
       counter->hasExplicitIndex = !digits.empty();
       if (!digits.empty() && digits.getAsInteger(10, counter->next))
         program.error(decl.loc, fmt::format("the index of semantic '{}' is too large", semantic.str()));
+      counter->nextMember = counter->next;
     }
     inherited.semantic = counter;
   }
@@ -224,10 +227,15 @@ void Flattener::visitType(const ast::Type *type, const Inherited &inherited) {
     return;
   if (type->isArray()) {
     size_t first = position;
+    Inherited within = inherited;
+    for (const ast::Type *array = type; inherited.semantic && array->isArray(); array = array->element)
+      within.isRepeated |= array->element->isStruct();
     for (uint32_t i = 0; i < type->count; ++i) {
       position = first;
-      visitType(type->element, inherited);
+      visitType(type->element, within);
     }
+    if (within.isRepeated && !inherited.isRepeated)
+      ++inherited.semantic->nextMember;
     return;
   }
   if (type->isStruct())
@@ -258,6 +266,9 @@ void Flattener::addElement(const ast::Type *type, const Inherited &inherited) {
   if (inherited.semantic) {
     element.semantic = inherited.semantic->name;
     element.hasExplicitIndex = inherited.semantic->hasExplicitIndex;
+    if (inherited.isRepeated || inherited.semantic->nextMember != inherited.semantic->next)
+      element.memberIndex = inherited.semantic->nextMember;
+    inherited.semantic->nextMember += !inherited.isRepeated;
   }
   if (inherited.location)
     element.location = *inherited.location;
