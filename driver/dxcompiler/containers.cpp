@@ -233,9 +233,9 @@ public:
     auto assemble = [&] {
       // DXC's validator program sends here whatever is not a whole container.
       if (dxil::isContainer(bytes)) {
-        llvm::Error damage = dxil::parseContainer(bytes).takeError();
-        return failureWith(Status::Failed, damage ? llvm::toString(std::move(damage))
-                                                  : "a module was expected, and this is a container");
+        llvm::Expected<dxil::Container> parsed = dxil::parseContainer(bytes);
+        return failureWith(Status::Failed, parsed ? "a module was expected, and this is a container"
+                                                  : llvm::toString(parsed.takeError()));
       }
       llvm::Expected<std::string> container = dxil::assembleModule(bytes);
       return container ? successWith(ownedBlob(std::move(*container)))
