@@ -57,8 +57,9 @@ TEST_CASE("the manual names every function and method") {
 TEST_CASE("a runtime test calls every function and method") {
   llvm::StringSet<> words;
   std::error_code error;
-  for (llvm::sys::fs::directory_iterator file("../../runtime-tests/cases/intrinsics", error), end;
+  for (llvm::sys::fs::recursive_directory_iterator file("../../runtime-tests/cases", error), end;
        file != end && !error; file.increment(error))
-    addWords(file->path(), words);
+    if (file->type() == llvm::sys::fs::file_type::regular_file)
+      addWords(file->path(), words);
   CHECK(missingFrom(words) == "");
 }

@@ -91,5 +91,5 @@ TEST_CASE("nesting without end is refused") {
   std::string text = "hlslc-ir 1 module {} global @g: ";
   for (int i = 0; i < 100000; ++i)
     text += "array<";
-  CHECK(reprint(text).find("nested more than") != std::string::npos);
+  CHECK(reprint(text).find("limit of 10000 levels") != std::string::npos);
 }

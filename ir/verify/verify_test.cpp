@@ -64,7 +64,7 @@ TEST_CASE("operand and result types") {
                             {"store(%0, f64(0.1))", "store(@id, u32(1))", "read-only"},
                             {"handle(@Out, %2)", "handle(@Out, none)", "takes a uint32 index"},
                             {"i64(-9223372036854775808)", "i32(1)", "parameter's type"},
-                            {"store(%0, f64(0.1))", "target(%0)", "no place"},
+                            {"store(%0, f64(0.1))", "target(%0)", "own lowerings"},
                         });
 }
 

@@ -107,7 +107,7 @@ private:
     if ((op == Op::Shl || op == Op::Shr) && operands[1]->isConstant() && type->isInteger())
       isValid &= splatConstant(operands[1]) && splatConstant(operands[1])->bits < bitWidth(type->scalar);
     Value *value = builder.emit(op, type, operands);
-    isValid &= !verify::checkOperation(*value, module);
+    isValid &= !verify::checkOperation(*value, module, {});
     return value;
   }
 
@@ -223,7 +223,7 @@ Verdict tryRule(const Rule &rule) {
       continue;
     ++verdict.applied;
     verdict.wrong += rewritten->type != original->type ||
-                     (rewritten->isInstruction() && verify::checkOperation(*rewritten, module));
+                     (rewritten->isInstruction() && verify::checkOperation(*rewritten, module, {}));
     for (unsigned round = 0; round < 12; ++round) {
       Evaluator evaluator(module);
       for (Value *input : instances.inputs)
