@@ -63,6 +63,14 @@ public:
 
   llvm::SmallSetVector<ir::Value *, 4> found;
 
+  /// The innermost loop around a way out whose latch leads back to this loop's. An edge that skipped loops
+  /// would do as well, but Proton's translator cannot always structure one.
+  ir::Construct &nearestWayBack(const ir::Value *terminator) const {
+    for (ir::Construct *around = terminator->parent->owner;; around = around->parent->owner)
+      if (auto state = statesAtLatches.find(around); state != statesAtLatches.end() && !state->second)
+        return *around;
+  }
+
 private:
   bool needsItsTurn(const ir::Value *instruction) const {
     if (instruction->is(ir::Op::Loop))
@@ -155,7 +163,7 @@ void guardBreaks(const Translation &translation) {
       if (!checkMeter(translation, *loop))
         return;
       for (ir::Value *terminator : exits.found)
-        guard(module, terminator, *loop, condition.in(*function));
+        guard(module, terminator, exits.nearestWayBack(terminator), condition.in(*function));
     }
   }
 }
