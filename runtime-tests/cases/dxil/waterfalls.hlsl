@@ -63,6 +63,8 @@ Buffer<uint> Tables[3] : register(t1);
 }
 
 //! case the wave op runs before the loop
+// On the CPU, lanes keep step only at wave ops and barriers, and this loop has neither.
+//! except cpu
 [numthreads(8, 1, 1)] void main(uint lane : SV_GroupIndex) {
   resetTickets();
   uint rank = 7 - WavePrefixCountBits(true);

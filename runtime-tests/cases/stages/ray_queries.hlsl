@@ -14,12 +14,6 @@ RayDesc rayAt(float x) {
 
 //! case what a query can ask of a candidate and of a committed triangle
 //! flags -T cs_6_5
-#define DESCRIBE(first, Which) \
-  Out[first] = float4(query.Which##InstanceIndex(), query.Which##InstanceID(), query.Which##GeometryIndex(), query.Which##PrimitiveIndex()); \
-  Out[first + 1] = float4(query.Which##TriangleBarycentrics(), query.Which##TriangleFrontFace(), query.Which##InstanceContributionToHitGroupIndex()); \
-  Out[first + 2] = float4(query.Which##ObjectRayOrigin(), query.Which##ObjectRayDirection().z); \
-  Out[first + 3] = query.Which##ObjectToWorld3x4()[0] + 10 * float4(query.Which##ObjectToWorld4x3()[3], 0); \
-  Out[first + 4] = query.Which##WorldToObject3x4()[2] + 10 * float4(query.Which##WorldToObject4x3()[3], 0);
 [numthreads(1, 1, 1)] void main() {
   RayQuery<RAY_FLAG_CULL_BACK_FACING_TRIANGLES> query;
   query.TraceRayInline(Scene, RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH, 0xff, rayAt(0.5));
@@ -27,11 +21,21 @@ RayDesc rayAt(float x) {
   Out[1] = float4(query.WorldRayDirection(), query.RayFlags()); //! expect u0 float 0 0 1 20
   while (query.Proceed()) {
     Out[2] = float4(query.CandidateType(), query.CandidateTriangleRayT(), query.CommittedStatus(), 0); //! expect u0 float ~1e-5 0 7 0 0
-    DESCRIBE(3, Candidate) //! expect u0 float ~1e-5 0 7 1 1  0.25 0.375 1 3  0.75 0.25 -0.75 0.25  -8 0 30 -1  5 0 -7.25 -0.75
+    Out[3] = float4(query.CandidateInstanceIndex(), query.CandidateInstanceID(), query.CandidateGeometryIndex(), query.CandidatePrimitiveIndex());
+    Out[4] = float4(query.CandidateTriangleBarycentrics(), query.CandidateTriangleFrontFace(), query.CandidateInstanceContributionToHitGroupIndex());
+    Out[5] = float4(query.CandidateObjectRayOrigin(), query.CandidateObjectRayDirection().z);
+    Out[6] = query.CandidateObjectToWorld3x4()[0] + 10 * float4(query.CandidateObjectToWorld4x3()[3], 0);
+    Out[7] = query.CandidateWorldToObject3x4()[2] + 10 * float4(query.CandidateWorldToObject4x3()[3], 0);
+    //! expect u0 float ~1e-5 0 7 1 1  0.25 0.375 1 3  0.75 0.25 -0.75 0.25  -8 0 30 -1  5 0 -7.25 -0.75
     query.CommitNonOpaqueTriangleHit();
   }
   Out[8] = float4(query.CommittedStatus(), query.CommittedRayT(), 0, 0); //! expect u0 float ~1e-5 1 7 0 0
-  DESCRIBE(9, Committed) //! expect u0 float ~1e-5 0 7 1 1  0.25 0.375 1 3  0.75 0.25 -0.75 0.25  -8 0 30 -1  5 0 -7.25 -0.75
+  Out[9] = float4(query.CommittedInstanceIndex(), query.CommittedInstanceID(), query.CommittedGeometryIndex(), query.CommittedPrimitiveIndex());
+  Out[10] = float4(query.CommittedTriangleBarycentrics(), query.CommittedTriangleFrontFace(), query.CommittedInstanceContributionToHitGroupIndex());
+  Out[11] = float4(query.CommittedObjectRayOrigin(), query.CommittedObjectRayDirection().z);
+  Out[12] = query.CommittedObjectToWorld3x4()[0] + 10 * float4(query.CommittedObjectToWorld4x3()[3], 0);
+  Out[13] = query.CommittedWorldToObject3x4()[2] + 10 * float4(query.CommittedWorldToObject4x3()[3], 0);
+  //! expect u0 float ~1e-5 0 7 1 1  0.25 0.375 1 3  0.75 0.25 -0.75 0.25  -8 0 30 -1  5 0 -7.25 -0.75
 }
 
 //! case lanes meet a box, an opaque triangle or nothing, through a helper
