@@ -33,7 +33,10 @@ struct EntryPoint {
   SourceLoc loc;
   /// Its Input, Output and Payload globals, used or not. Inputs are in declaration order, and so are outputs,
   /// with the return value first.
+#pragma push_macro("interface") // Of windows.h.
+#undef interface
   std::vector<Global *> interface;
+#pragma pop_macro("interface")
   std::optional<uint32_t> rootSignature; ///< Index into Module::rootSignatures.
 
   std::array<uint32_t, 3> threadGroupSize = {0, 0, 0};

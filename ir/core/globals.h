@@ -107,11 +107,14 @@ struct Global : Value {
   std::string name; ///< Not always unique.
   /// A constant, or null. Private and SpecConstant globals may have one.
   Value *initializer = nullptr;
-  bool isConstant = false; ///< A Private global that nothing writes: a table.
-  bool isExternal = false; ///< A library's global that another library may define or use.
-  uint32_t specId = 0;     ///< Of a SpecConstant.
+  bool isConstant = false;      ///< A Private global that nothing writes: a table.
+  bool isExternal = false;      ///< A library's global that another library may define or use.
+  uint32_t specId = 0;          ///< Of a SpecConstant.
+#pragma push_macro("interface") // Of windows.h.
+#undef interface
   InterfaceInfo interface; ///< Of an Input, Output or Payload global.
-  ResourceInfo resource;   ///< Of a Resource global.
+#pragma pop_macro("interface")
+  ResourceInfo resource; ///< Of a Resource global.
 
   // Inline SPIR-V. Such a global is kept whole, and belongs to no entry's interface.
   std::optional<uint32_t> spirvStorageClass;
