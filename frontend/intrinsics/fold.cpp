@@ -30,7 +30,8 @@ double smoothStep(double low, double high, double x) {
 constexpr Formula Formulas[] = {
     {"degrees", [](double x, double, double) { return (180 / std::numbers::pi) * x; }},
     {"lerp", [](double x, double y, double s) { return x + s * (y - x); }},
-    {"log10", [](double x, double, double) { return std::log10(x); }},
+    {"log10", [](double x, double,
+                 double) { return x > 0 ? std::log10(x) : ir::floatResult(Op::Log2, x, 0).value_or(0); }},
     {"mad", [](double x, double y, double z) { return (x * y) + z; }},
     {"radians", [](double x, double, double) { return (std::numbers::pi / 180) * x; }},
     {"rcp", [](double x, double, double) { return 1 / x; }},

@@ -56,13 +56,16 @@ std::optional<uint64_t> integerResult(Op op, ScalarKind kind, uint64_t a, uint64
   }
 }
 
+/// Systems differ in the sign of the NaN that a function gives outside its domain.
+static double withOneNan(double result) { return std::isnan(result) ? NAN : result; }
+
 std::optional<double> floatResult(Op op, double a, double b) {
   switch (op) {
   case Op::Add: return a + b;
   case Op::Sub: return a - b;
   case Op::Mul: return a * b;
   case Op::Div: return a / b;
-  case Op::Rem: return std::fmod(a, b);
+  case Op::Rem: return withOneNan(std::fmod(a, b));
   case Op::Neg: return -a;
   case Op::Abs: return std::fabs(a);
   case Op::Min: return std::fmin(a, b);
@@ -76,15 +79,15 @@ std::optional<double> floatResult(Op op, double a, double b) {
   case Op::Sqrt: return std::sqrt(a);
   case Op::Rsqrt: return 1 / std::sqrt(a);
   case Op::Exp2: return std::exp2(a);
-  case Op::Log2: return std::log2(a);
+  case Op::Log2: return a == 0 ? -INFINITY : withOneNan(std::log2(a)); // Wine's is wrong at -0.
   case Op::Exp: return std::exp(a);
-  case Op::Log: return std::log(a);
-  case Op::Pow: return std::pow(a, b);
-  case Op::Sin: return std::sin(a);
-  case Op::Cos: return std::cos(a);
-  case Op::Tan: return std::tan(a);
-  case Op::Asin: return std::asin(a);
-  case Op::Acos: return std::acos(a);
+  case Op::Log: return withOneNan(std::log(a));
+  case Op::Pow: return withOneNan(std::pow(a, b));
+  case Op::Sin: return withOneNan(std::sin(a));
+  case Op::Cos: return withOneNan(std::cos(a));
+  case Op::Tan: return withOneNan(std::tan(a));
+  case Op::Asin: return withOneNan(std::asin(a));
+  case Op::Acos: return withOneNan(std::acos(a));
   case Op::Atan: return std::atan(a);
   case Op::Atan2: return std::atan2(a, b);
   case Op::Sinh: return std::sinh(a);
