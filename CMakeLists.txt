@@ -17,7 +17,11 @@ option(HLSLC_FUZZ "Build with ASan, UBSan and libFuzzer (the `fuzzers` target)" 
 option(HLSLC_WERROR "Treat compiler warnings as errors" OFF)
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
-include(Dependencies)
+if(WIN32)
+  include(windows/Dependencies)
+else()
+  include(Dependencies)
+endif()
 include(Components)
 
 add_subdirectory(ir)
@@ -30,6 +34,11 @@ include(HlslcShaders)
 # A project that holds this one builds only what it uses, and gets none of our tests, installed files or packages.
 if(NOT PROJECT_IS_TOP_LEVEL)
   set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL TRUE)
+  return()
+endif()
+
+if(WIN32)
+  include(windows/Package)
   return()
 endif()
 

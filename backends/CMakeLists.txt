@@ -1,4 +1,6 @@
 add_subdirectory(api)
 add_subdirectory(dxil)
 add_subdirectory(spirv)
-add_subdirectory(llvm)
+if(NOT WIN32)
+  add_subdirectory(llvm)
+endif()

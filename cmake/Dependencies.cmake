@@ -12,5 +12,5 @@ function(hlslc_import_archive target archive)
   target_link_libraries(${target} INTERFACE ${ARGN})
 endfunction()
 
-hlslc_import_archive(clang::Basic clangBasic LLVMFrontendOpenMP LLVMTargetParser LLVMSupport)
+hlslc_import_archive(clang::Basic clangBasic LLVMTargetParser LLVMSupport)
 hlslc_import_archive(clang::Lex clangLex clang::Basic)

@@ -1,6 +1,7 @@
 add_subdirectory(reflect)
 
-hlslc_component(driver ROOMS options os pipeline targets
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+hlslc_component(driver ROOMS options os os/${system} pipeline targets
                 DEPENDS hlslc-parse hlslc-lower hlslc-rootsig hlslc-reflect hlslc-layout hlslc-ir-verify
                         hlslc-dxil hlslc-spirv Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(compile.cpp PROPERTIES COMPILE_DEFINITIONS HLSLC_VERSION="${PROJECT_VERSION}")
@@ -9,6 +10,8 @@ add_subdirectory(cli)
 add_subdirectory(library)
 add_subdirectory(dxcompiler)
 
-if(HLSLC_TESTS)
+if(HLSLC_TESTS AND WIN32)
+  add_subdirectory(tests/windows)
+elseif(HLSLC_TESTS)
   add_subdirectory(tests)
 endif()

@@ -215,8 +215,14 @@ typedef struct hlslc_plugin {
   size_t target_count;
 } hlslc_plugin;
 
+#ifdef _WIN32
+#define HLSLC_PLUGIN_API __declspec(dllexport)
+#else
+#define HLSLC_PLUGIN_API __attribute__((visibility("default")))
+#endif
+
 /* The one function that a plugin exports. What it returns lasts as long as the process. */
-__attribute__((visibility("default"))) const hlslc_plugin *hlslc_plugin_entry(void);
+HLSLC_PLUGIN_API const hlslc_plugin *hlslc_plugin_entry(void);
 
 #ifdef __cplusplus
 }

@@ -1,26 +1,24 @@
 #include "driver/cli/batch.h"
 
-#include "driver/cli/interrupts.h"
 #include "driver/cli/output_files.h"
-#include "driver/cli/start_up.h"
 #include "driver/options/command_files.h"
 #include "driver/os/compile_stack.h"
+#include "driver/os/interrupts.h"
 #include "driver/os/out_of_memory.h"
+#include "driver/os/start_up.h"
+#include "driver/os/streams.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Threading.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <chrono>
-#include <cstdio>
 #include <mutex>
-#include <pthread.h>
 #include <shared_mutex>
-#include <unistd.h>
 
 namespace hlslc::cli {
 
@@ -59,7 +57,7 @@ private:
 
   const driver::BatchRequest &request;
   const Clock::time_point start = Clock::now();
-  const bool onTerminal = isatty(STDERR_FILENO) != 0;
+  const bool onTerminal = driver::isTerminal(llvm::sys::fs::getStderrHandle());
   lex::DiskFiles files;
   std::vector<BatchJob> jobs;
   std::atomic<size_t> nextToRun = 0;
@@ -67,7 +65,6 @@ private:
   /// Shared while a job writes its files, and taken for good by an interrupt.
   std::shared_mutex writing;
   std::atomic<bool> interrupted = false;
-  sigset_t signals{};
 
   /// Guards the terminal and the counts.
   std::mutex reporting;
@@ -84,11 +81,11 @@ bool Batch::readJobs() {
   auto lines =
       driver::readCommandFile(files, request.file == "-" ? "/dev/stdin" : request.file, "the batch file ");
   if (!lines) {
-    writeAll(STDERR_FILENO, "hlslc: error: " + llvm::toString(lines.takeError()) + "\n");
+    writeStandardError("hlslc: error: " + llvm::toString(lines.takeError()) + "\n");
     return false;
   }
   if (lines->empty())
-    writeAll(STDERR_FILENO, fmt::format("hlslc: note: the batch file '{}' has no jobs\n", request.file));
+    writeStandardError(fmt::format("hlslc: note: the batch file '{}' has no jobs\n", request.file));
   for (const driver::CommandFileLine &line : *lines) {
     jobs.push_back({line.number, request.commonArguments});
     llvm::append_range(jobs.back().arguments, line.words);
@@ -130,7 +127,7 @@ void Batch::stopOutOfMemory() {
 /// Jobs are reported in the file's order, so that the log does not depend on the number of threads.
 void Batch::finish(BatchJob &job, driver::Result &result) {
   for (const driver::Output &output : result.outputs)
-    if (!output.path.empty() && output.path != "-" && !output.path.starts_with("/dev/"))
+    if (!output.path.empty() && output.path != "-" && !driver::namesDevice(output.path))
       job.outputFiles.emplace_back(llvm::sys::path::remove_leading_dotslash(output.path));
   job.succeeded = result.succeeded;
   job.input = std::move(result.input);
@@ -146,8 +143,7 @@ void Batch::finish(BatchJob &job, driver::Result &result) {
     if (!ready.messages.empty() || !ready.printed.empty())
       clearProgress();
     if (!ready.messages.empty())
-      writeAll(STDERR_FILENO,
-               fmt::format("In the job at {}:{}:\n{}", request.file, ready.line, ready.messages));
+      writeStandardError(fmt::format("In the job at {}:{}:\n{}", request.file, ready.line, ready.messages));
     canPrint = canPrint && writeStandardOutput(std::exchange(ready.printed, {}));
   }
   showProgress();
@@ -166,28 +162,27 @@ void Batch::showProgress() {
   if (!onTerminal || Clock::now() - lastProgress < Interval)
     return;
   lastProgress = Clock::now();
-  writeAll(STDERR_FILENO,
-           fmt::format("\r[{:<{}}] {}/{}{}\x1b[K", std::string(BarWidth * finished / jobs.size(), '#'),
-                       BarWidth, finished, jobs.size(), failed ? fmt::format(", {} failed", failed) : ""));
+  writeStandardError(fmt::format("\r[{:<{}}] {}/{}{}\x1b[K",
+                                 std::string(BarWidth * finished / jobs.size(), '#'), BarWidth, finished,
+                                 jobs.size(), failed ? fmt::format(", {} failed", failed) : ""));
 }
 
 void Batch::clearProgress() {
   if (onTerminal)
-    writeAll(STDERR_FILENO, "\r\x1b[K");
+    writeStandardError("\r\x1b[K");
   lastProgress = {};
 }
 
-/// Waits for a signal, lets the files that are being written finish, and ends the process by that signal.
+/// Lets the files that are being written finish, and no others start.
 void Batch::stopOnInterrupt() {
-  int signal = 0;
-  sigwait(&signals, &signal);
   interrupted = true;
   writing.lock();
   reporting.lock();
   clearProgress();
-  dprintf(STDERR_FILENO, "hlslc: interrupted after %zu of %zu jobs\n", finished, jobs.size());
-  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-  raise(signal);
+  // Nothing is allocated, as memory may be short.
+  fmt::memory_buffer text;
+  fmt::format_to(fmt::appender(text), "hlslc: interrupted after {} of {} jobs\n", finished, jobs.size());
+  writeStandardError({text.data(), text.size()});
 }
 
 bool Batch::summarize() {
@@ -201,24 +196,18 @@ bool Batch::summarize() {
                       jobs.size(), failed, std::chrono::duration<double>(Clock::now() - start).count());
   bool succeeded = failed == 0 && finished == jobs.size();
   if (onTerminal || !succeeded)
-    writeAll(STDERR_FILENO, text);
+    writeStandardError(text);
   return succeeded && canPrint;
 }
 
 bool Batch::run() {
   if (!readJobs())
     return false;
-  HeldInterrupts held;
-  signals = held.signals();
-  auto watch = [](void *batch) -> void * {
-    static_cast<Batch *>(batch)->stopOnInterrupt();
-    return nullptr;
-  };
-  if (pthread_t watcher; pthread_create(&watcher, nullptr, watch, this) != 0)
+  if (!driver::beforeEndByInterrupt([this] { stopOnInterrupt(); }))
     exitOutOfMemory();
   size_t threads = request.jobs ? request.jobs : llvm::hardware_concurrency().compute_thread_count();
   // Stacks may take a quarter of the address space.
-  size_t affordable = std::max<size_t>(1, addressSpaceLimit() / 4 / driver::CompileStackBytes);
+  size_t affordable = std::max<size_t>(1, driver::addressSpaceLimit() / 4 / driver::CompileStackBytes);
   if (!jobs.empty() &&
       !driver::runOnCompileStacks(std::min({threads, affordable, jobs.size()}), [this] { work(); }))
     exitOutOfMemory();

@@ -1,29 +1,28 @@
 #include "driver/cli/batch.h"
 #include "driver/cli/output_files.h"
-#include "driver/cli/start_up.h"
 #include "driver/os/out_of_memory.h"
+#include "driver/os/start_up.h"
 
 #include <llvm/Support/Path.h>
 
 #include <cstdlib>
-#include <unistd.h>
 
 using namespace hlslc;
 
 static bool run(int argc, char **argv) {
-  cli::tuneHeap();
-  const driver::Request request{.arguments = {argv + 1, argv + argc},
+  driver::tuneHeap();
+  const driver::Request request{.arguments = driver::programArguments(argc, argv),
                                 .isNamedDxc = llvm::sys::path::stem(argv[0]) == "dxc",
                                 .skipCleanup = true};
   driver::Result result{.isOutOfMemory = true};
-  cli::runOnCompileStackHere([&] { result = driver::compileOnThisStack(request); });
+  driver::runOnCompileStackHere([&] { result = driver::compileOnThisStack(request); });
   if (result.isOutOfMemory)
     cli::exitOutOfMemory();
   if (result.batch)
     return cli::runBatch(*result.batch);
 
   std::string printed = cli::writeOutputFiles(result);
-  cli::writeAll(STDERR_FILENO, result.messages);
+  cli::writeStandardError(result.messages);
   return cli::writeStandardOutput(printed) && result.succeeded;
 }
 

@@ -1,24 +1,23 @@
 #include "driver/cli/output_files.h"
 
-#include "driver/cli/interrupts.h"
+#include "driver/os/interrupts.h"
 #include "driver/os/out_of_memory.h"
+#include "driver/os/streams.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Threading.h>
 
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <fcntl.h>
-#include <filesystem>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <tuple>
 
 namespace hlslc::cli {
+
+namespace fs = llvm::sys::fs;
 
 namespace {
 
@@ -29,64 +28,61 @@ struct StagedFile {
   std::string temporary;
 };
 
-int writeFile(const std::string &path, int flags, llvm::StringRef bytes) {
-  int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
-  if (descriptor < 0)
-    return errno;
-  int error = writeAll(descriptor, bytes);
-  return close(descriptor) != 0 && error == 0 ? errno : error;
+std::error_code writeFile(const std::string &path, fs::CreationDisposition disposition,
+                          llvm::StringRef bytes) {
+  llvm::Expected<driver::Stream> file = fs::openNativeFileForWrite(path, disposition, fs::OF_None);
+  if (!file)
+    return llvm::errorToErrorCode(file.takeError());
+  std::error_code writing = driver::writeAll(*file, bytes), closing = fs::closeFile(*file);
+  return writing ? writing : closing;
 }
 
-std::string cannotWrite(const driver::Output &output, int error) {
-  return fmt::format("cannot write '{}': {}", output.path, llvm::sys::StrError(error));
+std::string cannotWrite(const driver::Output &output, std::error_code error) {
+  return fmt::format("cannot write '{}': {}", output.path, error.message());
 }
 
-int stage(StagedFile &file, size_t index) {
-  int error = EEXIST;
-  for (unsigned attempt = 0; error == EEXIST; ++attempt) {
-    llvm::SmallString<256> path(llvm::sys::path::parent_path(file.destination));
-    llvm::sys::path::append(path, fmt::format(".hlslc-{}-{}-{}.tmp", gettid(), index, attempt));
-    file.temporary = path.str();
-    error = writeFile(file.temporary, O_CREAT | O_EXCL, file.output->bytes);
+std::error_code stage(StagedFile &file, size_t index) {
+  // It keeps its last separator, since some paths on Windows take only one kind.
+  std::string_view folder =
+      llvm::StringRef(file.destination).drop_back(llvm::sys::path::filename(file.destination).size());
+  for (unsigned attempt = 0;; ++attempt) {
+    file.temporary = fmt::format("{}.hlslc-{}-{}-{}.tmp", folder, llvm::get_threadid(), index, attempt);
+    std::error_code error = writeFile(file.temporary, fs::CD_CreateNew, file.output->bytes);
+    if (error != std::errc::file_exists)
+      return error;
   }
-  return error;
 }
 
 /// This and `place` return why they failed, or nothing.
 std::string replaceAtomically(std::vector<StagedFile> &files) {
-  HeldInterrupts held;
   StagedFile *failed = nullptr;
-  int error = 0;
+  std::error_code error;
   // Nothing may be allocated outside this while temporary files exist.
   bool hadMemory = driver::runWithinMemory([&] {
     for (size_t index = 0; index < files.size() && !error; ++index)
       error = stage(*(failed = &files[index]), index);
   });
   if (!hadMemory)
-    error = ENOMEM;
+    error = std::make_error_code(std::errc::not_enough_memory);
   for (StagedFile &file : files) {
-    if (!error && rename(file.temporary.c_str(), file.destination.c_str()) != 0) {
-      error = errno;
+    if (!error) {
+      error = fs::rename(file.temporary, file.destination);
       failed = &file;
     }
     if (error && !file.temporary.empty())
-      unlink(file.temporary.c_str());
+      std::ignore = fs::remove(file.temporary);
   }
   return error ? cannotWrite(*failed->output, error) : "";
 }
 
-bool isSameFile(const struct stat &first, const struct stat &second) {
-  return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 /// The source of the run that `output`, whose file exists, would destroy; null if there is none.
-const std::string *sourceAt(const driver::Output &output, const struct stat &file,
+const std::string *sourceAt(const driver::Output &output, const fs::file_status &file,
                             const driver::Result &result) {
   // A container is often edited in place.
   bool editsInput = result.inputIsBinary && output.kind == driver::OutputKind::Object;
   for (const std::string &source : result.sources)
-    if (struct stat other; !(editsInput && source == result.input) && stat(source.c_str(), &other) == 0 &&
-                           isSameFile(other, file))
+    if (fs::file_status other;
+        !(editsInput && source == result.input) && !fs::status(source, other) && fs::equivalent(other, file))
       return &source;
   return nullptr;
 }
@@ -97,54 +93,41 @@ bool isSamePath(llvm::StringRef first, llvm::StringRef second) {
   auto folder = [](llvm::StringRef file) {
     return path::has_parent_path(file) ? path::parent_path(file) : ".";
   };
-  return path::filename(first) == path::filename(second) &&
-         llvm::sys::fs::equivalent(folder(first), folder(second));
-}
-
-/// The descriptor that `file` leads to through its links, as /dev/stderr and /dev/fd/3 do.
-std::optional<int> descriptorNamedBy(std::filesystem::path file) {
-  constexpr unsigned MaxLinks = 40;
-  std::error_code error;
-  for (unsigned links = 0; links < MaxLinks && std::filesystem::is_symlink(file, error); ++links) {
-    int descriptor = 0;
-    if (llvm::to_integer(file.filename().native(), descriptor, 10) &&
-        std::filesystem::equivalent(file.parent_path(), "/proc/self/fd", error))
-      return descriptor;
-    file = file.parent_path() / std::filesystem::read_symlink(file, error);
-  }
-  return std::nullopt;
+  llvm::StringRef name = path::filename(first), other = path::filename(second);
+  bool ignoresCase = path::is_style_windows(path::Style::native);
+  return (ignoresCase ? name.equals_insensitive(other) : name == other) &&
+         fs::equivalent(folder(first), folder(second));
 }
 
 /// The open stream that the output is for. The file behind one may be a log that others write too, so it is
 /// never replaced.
-std::optional<int> streamOf(const driver::Output &output) {
+std::optional<driver::Stream> streamOf(const driver::Output &output) {
   if (output.path == "-")
-    return STDOUT_FILENO;
-  struct stat named, opened;
-  if (output.kind == driver::OutputKind::Messages && stat(output.path.c_str(), &named) == 0)
-    for (int stream : {STDERR_FILENO, STDOUT_FILENO})
-      if (fstat(stream, &opened) == 0 && isSameFile(named, opened))
+    return fs::getStdoutHandle();
+  if (output.kind == driver::OutputKind::Messages)
+    for (driver::Stream stream : {fs::getStderrHandle(), fs::getStdoutHandle()})
+      if (driver::isOpenOn(stream, output.path))
         return stream;
-  return descriptorNamedBy(output.path);
+  return driver::streamNamedBy(output.path);
 }
 
 /// Adds a file to `files`, or writes to a device or a pipe, which cannot be replaced.
 std::string place(const driver::Output &output, const driver::Result &result,
                   std::vector<StagedFile> &files) {
   llvm::SmallString<256> destination(output.path);
-  if (struct stat status; stat(output.path.c_str(), &status) == 0) {
-    if (!S_ISREG(status.st_mode)) {
-      int error = writeFile(output.path, 0, output.bytes);
+  if (fs::file_status status; !fs::status(output.path, status)) {
+    if (!fs::is_regular_file(status)) {
+      std::error_code error = writeFile(output.path, fs::CD_OpenExisting, output.bytes);
       return error ? cannotWrite(output, error) : "";
     }
-    if (access(output.path.c_str(), W_OK) != 0)
-      return cannotWrite(output, errno);
+    if (std::error_code error = fs::access(output.path, fs::AccessMode::Write))
+      return cannotWrite(output, error);
     if (const std::string *source = sourceAt(output, status, result))
       return fmt::format("the output '{}' is the input file '{}'", output.path, *source);
     // A link stays, and the file that it names is replaced.
-    if (llvm::sys::fs::is_symlink_file(output.path))
-      if (std::error_code error = llvm::sys::fs::real_path(output.path, destination))
-        return cannotWrite(output, error.value());
+    if (fs::is_symlink_file(output.path))
+      if (std::error_code error = fs::real_path(output.path, destination))
+        return cannotWrite(output, error);
   }
   if (llvm::any_of(files,
                    [&](const StagedFile &other) { return isSamePath(other.destination, destination); }))
@@ -155,26 +138,17 @@ std::string place(const driver::Output &output, const driver::Result &result,
 
 } // namespace
 
-int writeAll(int descriptor, llvm::StringRef bytes) {
-  while (!bytes.empty()) {
-    ssize_t written = llvm::sys::RetryAfterSignal(-1, write, descriptor, bytes.data(), bytes.size());
-    if (written < 0)
-      return errno;
-    bytes = bytes.drop_front(written);
-  }
-  return 0;
-}
+void writeStandardError(llvm::StringRef text) { std::ignore = driver::writeAll(fs::getStderrHandle(), text); }
 
 bool writeStandardOutput(llvm::StringRef bytes) {
-  int error = writeAll(STDOUT_FILENO, bytes);
+  std::error_code error = driver::writeAll(fs::getStdoutHandle(), bytes);
   if (error)
-    writeAll(STDERR_FILENO,
-             "hlslc: error: cannot write to standard output: " + llvm::sys::StrError(error) + "\n");
-  return error == 0;
+    writeStandardError("hlslc: error: cannot write to standard output: " + error.message() + "\n");
+  return !error;
 }
 
 void exitOutOfMemory() {
-  writeAll(STDERR_FILENO, driver::OutOfMemoryMessage);
+  writeStandardError(driver::OutOfMemoryMessage);
   std::_Exit(EXIT_FAILURE);
 }
 
@@ -185,18 +159,18 @@ std::string writeOutputFiles(driver::Result &result) {
   for (const driver::Output &output : result.outputs) {
     if (output.path.empty() || !problem.empty())
       continue;
-    std::optional<int> stream = streamOf(output);
-    if (stream == STDOUT_FILENO)
+    std::optional<driver::Stream> stream = streamOf(output);
+    if (stream == fs::getStdoutHandle())
       printed += output.bytes;
     else if (!stream)
       problem = place(output, result, files);
     // The messages go to standard error in any case.
-    else if (stream != STDERR_FILENO || output.kind != driver::OutputKind::Messages)
-      if (int error = writeAll(*stream, output.bytes))
+    else if (stream != fs::getStderrHandle() || output.kind != driver::OutputKind::Messages)
+      if (std::error_code error = driver::writeAll(*stream, output.bytes))
         problem = cannotWrite(output, error);
   }
   if (problem.empty())
-    problem = replaceAtomically(files);
+    driver::runUninterrupted([&] { problem = replaceAtomically(files); });
   if (problem.empty())
     return printed;
   result.succeeded = false;

@@ -12,8 +12,7 @@ std::string writeOutputFiles(driver::Result &result);
 /// Returns false after it has printed an error.
 bool writeStandardOutput(llvm::StringRef bytes);
 
-/// Writes all of `bytes`. Returns errno's value, or 0.
-int writeAll(int descriptor, llvm::StringRef bytes);
+void writeStandardError(llvm::StringRef text);
 
 /// Says so, and exits with status 1.
 [[noreturn]] void exitOutOfMemory();

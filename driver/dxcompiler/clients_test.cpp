@@ -134,7 +134,7 @@ TEST_CASE("Flax reflects the DXIL part, writes the PDB under its name, and strip
       compile({source.data(), source.size(), UnknownCodePage},
               {L"-O3", L"-Zi", L"-T", L"ps_6_0", L"-E", L"main", L"Forward", L"-D", L"SCALE=2"}, &includes);
   Ref<IDxcBlob> object = objectOf(*result), pdb;
-  CHECK(includes.asked == "./Flax/Common.hlsl;");
+  CHECK(includes.asked == nativePath("./Flax/Common.hlsl;"));
   Ref<IDxcBlobWide> pdbName;
   REQUIRE(result->GetOutput(OutputKind::Pdb, IDxcBlob::Id, Into(pdb), Into(pdbName)) == Status::Ok);
   CHECK(llvm::StringRef(textOf(*pdbName)).ends_with(".pdb"));
@@ -167,7 +167,7 @@ TEST_CASE("FidelityFX's tool builds its arguments, names a shader by its hash, a
   Ref<IDxcResult> result =
       compile(textBuffer("#include \"blur.h\""),
               {arguments->GetArguments(), arguments->GetArguments() + arguments->GetCount()}, &includes);
-  CHECK(includes.asked == "./passes/blur.h;");
+  CHECK(includes.asked == nativePath("./passes/blur.h;"));
   CHECK(outputOf<IDxcBlobUtf8>(*result, OutputKind::Errors)->GetStringLength() == 0);
   CHECK(outputOf(*result, OutputKind::ShaderHash)->GetBufferSize() == 20);
   CHECK(outputOf(*result, OutputKind::Pdb) != nullptr); // It writes the blob with no check.

@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -99,6 +100,7 @@ struct Includes {
     // DXC starts a relative path with "./", and handlers compare what they are given.
     bool isAnchored = llvm::sys::path::is_absolute_gnu(path) || llvm::StringRef(path).starts_with("./");
     std::wstring name = (isAnchored ? L"" : L"./") + toWide(path);
+    std::ranges::replace(name, L'/', FolderSeparator);
     IDxcBlob *blob = nullptr;
     Status status = handler ? handler->LoadSource(name.c_str(), &blob) : Status::FileNotFound;
     isOutOfMemory |= status == Status::OutOfMemory;

@@ -16,7 +16,8 @@ std::string expectedObject() {
 
 struct Handler final : Object<IDxcIncludeHandler> {
   Status LoadSource(WideText path, IDxcBlob **source) override {
-    return toUtf8(path) == "./value.h" ? handOver(wideBlob("#define VALUE 2"), source) : Status::Failed;
+    return toUtf8(path) == nativePath("./value.h") ? handOver(wideBlob("#define VALUE 2"), source)
+                                                   : Status::Failed;
   }
 };
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #ifdef _WIN32
-#define HLSLC_DXC_EXPORT __declspec(dllexport)
+#define HLSLC_DXC_EXPORT
 extern "C" __declspec(dllimport) void *__stdcall CoTaskMemAlloc(size_t size);
 extern "C" __declspec(dllimport) void __stdcall CoTaskMemFree(void *memory);
 #else
@@ -17,11 +17,13 @@ namespace hlslc::dxc {
 
 #ifdef _WIN32
 using Bool = int;
+constexpr wchar_t FolderSeparator = L'\\';
 constexpr uint32_t NotFoundStatus = 0x80070490;
 inline void *allocateForClient(size_t size) { return CoTaskMemAlloc(size); }
 inline void freeFromClient(void *memory) { CoTaskMemFree(memory); }
 #else
 using Bool = bool;
+constexpr wchar_t FolderSeparator = L'/';
 constexpr uint32_t NotFoundStatus = 0x8007005F; // DXC makes it from ENOTSUP.
 inline void *allocateForClient(size_t size) { return std::malloc(size); }
 inline void freeFromClient(void *memory) { std::free(memory); }

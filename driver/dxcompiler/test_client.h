@@ -5,6 +5,7 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <vector>
 
 namespace hlslc::dxc {
@@ -32,6 +33,12 @@ Ref<Interface> create(const Guid &classId) {
 
 constexpr uint32_t fourCC(const char (&name)[5]) {
   return name[0] | name[1] << 8 | name[2] << 16 | name[3] << 24;
+}
+
+/// As an include handler is given it on this system.
+inline std::string nativePath(std::string path) {
+  std::ranges::replace(path, '/', static_cast<char>(FolderSeparator));
+  return path;
 }
 
 inline Buffer textBuffer(llvm::StringRef text) { return {text.data(), text.size(), Utf8}; }

@@ -8,7 +8,11 @@
 extern "C" {
 #endif
 
+#ifdef _WIN32
+#define HLSLC_API
+#else
 #define HLSLC_API __attribute__((visibility("default")))
+#endif
 
 typedef struct hlslc_bytes {
   const char *data;

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 namespace hlslc::driver {
 
@@ -40,8 +41,9 @@ llvm::Expected<const lex::File *> openNamedFile(lex::FileProvider &files, String
     return file;
   std::string cause = file                                ? file->problem()
                       : llvm::sys::fs::is_directory(path) ? "it is a folder"
-                      : path.contains('\\') ? "no such file; write '/' between folders, not '\\'"
-                                            : "no such file";
+                      : path.contains('\\') && !llvm::sys::path::is_separator('\\')
+                          ? "no such file; write '/' between folders, not '\\'"
+                          : "no such file";
   return createStringError("cannot read " + role + "'" + path + "': " + cause);
 }
 

@@ -28,7 +28,7 @@ constexpr const char *Syntax =
     "in FILE. The input is HLSL, a .hir file, a container, or - for standard input. A built-in target "
     "ignores the flags of the others, as in DXC. The exit status is 0 on success and 1 on any failure, which "
     "leaves every output file as it was.";
-constexpr const char *Environment = "Plugins, and folders of plugins, to load; separated by colons";
+constexpr const char *Environment = "Plugins, and folders of plugins, to load; separated as in PATH";
 
 Section targetSection(const Target &target, bool isDefault = false) {
   const TargetDescription &about = target.description();

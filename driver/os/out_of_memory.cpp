@@ -4,7 +4,6 @@
 
 #include <csetjmp>
 #include <cstdlib>
-#include <mutex>
 #include <new>
 
 namespace hlslc::driver {
@@ -22,11 +21,11 @@ thread_local std::jmp_buf *escape = nullptr;
 } // namespace
 
 bool runWithinMemory(llvm::function_ref<void()> work) {
-  static std::once_flag installed;
-  std::call_once(installed, [] {
+  [[maybe_unused]] static const bool isInstalled = [] {
     std::set_new_handler(abandon);
     llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { abandon(); });
-  });
+    return true;
+  }();
 
   std::jmp_buf here;
   std::jmp_buf *const outer = escape;

@@ -1,6 +1,7 @@
 #include "driver/pipeline/text_outputs.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <fmt/core.h>
 
@@ -44,9 +45,11 @@ std::string cHeader(llvm::StringRef variable, llvm::StringRef bytes, llvm::Strin
 }
 
 static std::string escapedForMake(llvm::StringRef path) {
-  std::string text;
+  // Build tools know the colon of a drive.
+  llvm::StringRef root = llvm::sys::path::root_name(path);
+  std::string text(root.size() == 2 ? root : "");
   size_t backslashes = 0;
-  for (char c : path) {
+  for (char c : path.drop_front(text.size())) {
     // Backslashes are literal, but for those just before a character that one would escape.
     if (c == ' ' || c == '\t' || c == '#' || c == ':')
       text.append(backslashes + 1, '\\');

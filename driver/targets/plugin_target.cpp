@@ -1,13 +1,12 @@
 #include "driver/targets/plugin_target.h"
 
 #include "backends/api/plugin_structs.h"
+#include "driver/os/shared_libraries.h"
 #include "driver/os/thread_state.h"
 #include "ir/text/text.h"
 #include "layout/rules.h"
 
 #include <fmt/core.h>
-
-#include <dlfcn.h>
 
 namespace hlslc::driver {
 
@@ -196,16 +195,11 @@ llvm::Expected<std::vector<std::unique_ptr<Target>>> loadPlugin(llvm::StringRef 
   auto failure = [&](const llvm::Twine &reason) {
     return llvm::createStringError("cannot load plugin '" + path + "': " + reason);
   };
-  // Without a slash, dlopen would search the system's libraries.
-  std::string file = path.contains('/') ? path.str() : "./" + path.str();
-  void *library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  llvm::Expected<void *> symbol = loadSymbol(path, "hlslc_plugin_entry");
   resetThreadState();
-  if (!library) {
-    llvm::StringRef reason = dlerror();
-    reason.consume_front(file + ": ");
-    return failure(reason);
-  }
-  auto *entry = reinterpret_cast<decltype(&hlslc_plugin_entry)>(dlsym(library, "hlslc_plugin_entry"));
+  if (!symbol)
+    return failure(llvm::toString(symbol.takeError()));
+  auto *entry = reinterpret_cast<decltype(&hlslc_plugin_entry)>(*symbol);
   const hlslc_plugin *plugin = entry ? entry() : nullptr;
   if (!plugin)
     return failure("it is not an hlslc plugin, as it has no hlslc_plugin_entry");

@@ -2,31 +2,19 @@
 
 #include "backends/dxil/target.h"
 #include "backends/spirv/target.h"
+#include "driver/os/shared_libraries.h"
 #include "driver/targets/plugin_target.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-
-#include <cstdlib>
-#include <dlfcn.h>
-#include <link.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
 
 namespace hlslc::driver {
 
 namespace fs = llvm::sys::fs;
-
-/// The program or shared library that holds this code.
-static std::string ownFile() {
-  Dl_info info;
-  link_map *map = nullptr;
-  bool inLibrary =
-      dladdr1(reinterpret_cast<void *>(&ownFile), &info, reinterpret_cast<void **>(&map), RTLD_DL_LINKMAP) &&
-      map->l_name[0] != '\0';
-  llvm::SmallString<256> path;
-  return fs::real_path(inLibrary ? map->l_name : "/proc/self/exe", path) ? "" : std::string(path);
-}
 
 TargetRegistry::TargetRegistry() : all{{&dxil::target()}, {&spirv::target()}} {}
 
@@ -69,7 +57,7 @@ llvm::Error TargetRegistry::loadFolder(llvm::StringRef folder) {
   std::vector<std::string> paths;
   std::error_code error;
   for (fs::directory_iterator it(folder, error), end; it != end && !error; it.increment(error))
-    if (llvm::sys::path::extension(it->path()) == ".so")
+    if (llvm::sys::path::extension(it->path()) == sharedLibraryExtension())
       paths.push_back(it->path());
   llvm::sort(paths);
   for (const std::string &path : paths)
@@ -79,9 +67,9 @@ llvm::Error TargetRegistry::loadFolder(llvm::StringRef folder) {
 }
 
 llvm::Error TargetRegistry::loadFromEnvironment() {
-  const char *list = std::getenv("HLSLC_PLUGIN_PATH");
+  std::string list = llvm::sys::Process::GetEnv("HLSLC_PLUGIN_PATH").value_or("");
   // An empty item does not stand for the working directory, as it does in PATH.
-  for (llvm::StringRef item : llvm::split(list ? list : "", ':'))
+  for (llvm::StringRef item : llvm::split(list, llvm::sys::EnvPathSeparator))
     if (!item.empty())
       if (llvm::Error error = fs::is_regular_file(item) ? load(item) : loadFolder(item))
         return error;

@@ -3,12 +3,12 @@
 #include "frontend/lex/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/SmallVectorMemoryBuffer.h>
 
 #include <fmt/core.h>
 
@@ -61,23 +61,47 @@ const File *DiskFiles::open(llvm::StringRef path) {
   return entry->second;
 }
 
+namespace {
+
+struct FileCloser {
+  void operator()(fs::file_t *file) const { fs::closeFile(*file); }
+};
+
+llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> readToEnd(fs::file_t stream) {
+  llvm::SmallString<0> bytes;
+  if (llvm::Error error = fs::readNativeFileToEOF(stream, bytes))
+    return llvm::errorToErrorCode(std::move(error));
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes));
+}
+
+} // namespace
+
 const File *DiskFiles::read(llvm::StringRef path) {
   auto refuse = [&](std::string reason) {
     return unreadable.emplace_back(File::unreadable(std::move(reason))).get();
   };
-  int descriptor = -1;
-  if (std::error_code error = fs::openFileForRead(path, descriptor)) {
-    bool absent = error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory;
+  // Windows has no name for standard input.
+  bool isStandardInput = path == "/dev/stdin";
+  llvm::Expected<fs::file_t> opened =
+      isStandardInput ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
+  if (!opened) {
+    // The last two are what Windows says of a folder, and of a name that no file can have.
+    std::error_code error = llvm::errorToErrorCode(opened.takeError());
+    bool absent = error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory ||
+                  error == std::errc::is_a_directory || error == std::errc::invalid_argument;
     return absent ? nullptr : refuse(error.message());
   }
-  llvm::scope_exit close([&] { fs::closeFile(descriptor); });
+  fs::file_t descriptor = *opened;
+  std::unique_ptr<fs::file_t, FileCloser> close(isStandardInput ? nullptr : &descriptor);
 
   fs::file_status status;
-  if (std::error_code error = fs::status(descriptor, status))
+  std::error_code error = fs::status(descriptor, status);
+  // What is known of standard input may be only that it can be read.
+  if (error && !isStandardInput)
     return refuse(error.message());
   if (fs::is_directory(status))
     return nullptr;
-  bool isPipe = status.type() == fs::file_type::fifo_file;
+  bool isPipe = error || status.type() == fs::file_type::fifo_file;
   if (!isPipe && !fs::is_regular_file(status))
     return refuse("it is not a regular file");
   if (status.getSize() > MaxSourceBytes)
@@ -86,8 +110,9 @@ const File *DiskFiles::read(llvm::StringRef path) {
   std::unique_ptr<File> &file =
       byIdentity[{status.getUniqueID().getDevice(), status.getUniqueID().getFile()}];
   if (!file) {
-    constexpr uint64_t UnknownSize = -1;
-    auto buffer = llvm::MemoryBuffer::getOpenFile(descriptor, path, isPipe ? UnknownSize : status.getSize());
+    auto buffer = isPipe || isStandardInput
+                      ? readToEnd(descriptor)
+                      : llvm::MemoryBuffer::getOpenFile(descriptor, path, status.getSize());
     if (!buffer)
       return refuse(buffer.getError().message());
     file = std::make_unique<File>(std::move(*buffer));
@@ -109,9 +134,9 @@ const std::vector<std::string> &DiskFiles::entriesOf(llvm::StringRef directory) 
 }
 
 std::vector<std::string> DiskFiles::matchesIgnoringCase(llvm::StringRef path) {
-  std::vector<std::string> prefixes{path.starts_with("/") ? "/" : ""};
+  std::vector<std::string> prefixes{llvm::sys::path::root_path(path).str()};
   llvm::SmallVector<llvm::StringRef> parts;
-  path.split(parts, '/', -1, /*KeepEmpty=*/false);
+  llvm::sys::path::relative_path(path).split(parts, '/', -1, /*KeepEmpty=*/false);
   for (llvm::StringRef part : parts) {
     std::vector<std::string> longer;
     for (const std::string &prefix : prefixes) {

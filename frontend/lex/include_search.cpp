@@ -31,7 +31,7 @@ std::unique_ptr<File> StandardHeaders::load(llvm::StringRef path) {
 FoundInclude findInclude(FileProvider &files, StandardHeaders &standard, llvm::StringRef name, bool angled,
                          llvm::ArrayRef<llvm::StringRef> includers, llvm::ArrayRef<std::string> directories) {
   llvm::SmallVector<llvm::StringRef> bases;
-  if (name.starts_with("/")) {
+  if (path::has_root_path(name)) {
     bases.push_back("");
   } else {
     if (!angled)

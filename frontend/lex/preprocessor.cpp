@@ -8,6 +8,7 @@
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Lex/MacroArgs.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include <fmt/core.h>
@@ -23,12 +24,25 @@ constexpr uint64_t BytesOfAnInclude = 4096;
 constexpr uint64_t BytesPerSourceByte = 2;
 constexpr uint64_t StepsPerMacroToken = 2;
 
+// The Windows build has Clang 19, which shares the options that later ones borrow.
+#if LLVM_VERSION_MAJOR == 19
+using TargetBuiltins = llvm::ArrayRef<clang::Builtin::Info>;
+clang::DiagnosticOptions *lend(clang::DiagnosticOptions &options) { return new auto(options); }
+template <typename Options>
+std::shared_ptr<Options> lend(Options &options) {
+  return {std::shared_ptr<void>(), &options};
+}
+#else
+using TargetBuiltins = llvm::SmallVector<clang::Builtin::InfosShard>;
+auto &lend(auto &options) { return options; }
+#endif
+
 /// The preprocessor asks a target only for the width of integers. Clang's own would link every architecture.
 class BareTarget final : public clang::TargetInfo {
 public:
   BareTarget() : TargetInfo(llvm::Triple()) {}
   void getTargetDefines(const clang::LangOptions &, clang::MacroBuilder &) const override {}
-  llvm::SmallVector<clang::Builtin::InfosShard> getTargetBuiltins() const override { return {}; }
+  TargetBuiltins getTargetBuiltins() const override { return {}; }
   BuiltinVaListKind getBuiltinVaListKind() const override { return VoidPtrBuiltinVaList; }
   bool validateAsmConstraint(const char *&, ConstraintInfo &) const override { return false; }
   std::string_view getClobbers() const override { return ""; }
@@ -133,12 +147,13 @@ private:
 Preprocessor::Preprocessor(const SourceOptions &options, Diagnostics &diagnostics)
     : options(options), diagnostics(diagnostics), meter(*options.meter),
       files(options.files ? *options.files : disk),
-      engine(clang::DiagnosticIDs::create(), diagnosticOptions, new DiagnosticForwarder(diagnostics)),
+      engine(llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(), lend(diagnosticOptions),
+             new DiagnosticForwarder(diagnostics)),
       fileManager({}, llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()),
       sourceManager(engine, fileManager), language(languageForLexing()),
       target(std::make_unique<BareTarget>()),
-      headerSearch(searchOptions, sourceManager, engine, language, target.get()),
-      preprocessor(preprocessorOptions, engine, language, sourceManager, headerSearch, moduleLoader) {
+      headerSearch(lend(searchOptions), sourceManager, engine, language, target.get()),
+      preprocessor(lend(preprocessorOptions), engine, language, sourceManager, headerSearch, moduleLoader) {
   // Output must not depend on the time.
   preprocessorOptions.SourceDateEpoch = 0;
   preprocessor.Initialize(*target);

@@ -96,7 +96,9 @@ constexpr uint32_t componentMask(size_t count) { return (1u << count) - 1; }
 /// The calls that each read with the Sparse flag was lowered to.
 class SparseReads {
 public:
-  void add(ir::Value *result, llvm::ArrayRef<ir::Value *> calls) { callsOf[result].assign(calls); }
+  void add(ir::Value *result, llvm::ArrayRef<ir::Value *> calls) {
+    callsOf[result].assign(calls.begin(), calls.end());
+  }
 
   /// DXIL's status may only be tested at once, so the shader's own copy is the result of that test. Gives
   /// null for the status of another read.

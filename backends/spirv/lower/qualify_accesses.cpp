@@ -99,7 +99,8 @@ public:
       if (!construct)
         continue;
       if (construct->is(Op::Loop) && hasSharedMemory)
-        polls.insert_range(PollFinder(*construct).polls());
+        for (const Value *poll : PollFinder(*construct).polls())
+          polls.insert(poll);
       for (const Region *inner : construct->regions)
         visit(*inner, inLoop || construct->is(Op::Loop));
     }

@@ -149,7 +149,7 @@ private:
       const FunctionUses &used = uses[reached[index]->id];
       for (auto [id, storage] : used.variables)
         list(id, storage);
-      reached.insert_range(used.callees);
+      reached.insert(used.callees.begin(), used.callees.end());
     }
     for (const DescriptorVariable &variable : compilation.descriptors.variables)
       if (variable.isListed)

@@ -117,7 +117,7 @@ Binding *Scopes::ownMembers(const Decl *owner, Identifier *ident) {
 void Scopes::addNamespacesUsedBy(const Decl *user, NamespaceSet &used) const {
   if (auto spaces = usedNamespaces.find(user);
       spaces != usedNamespaces.end() && context.meter.spendSteps(spaces->second.size()))
-    used.insert_range(spaces->second);
+    used.insert(spaces->second.begin(), spaces->second.end());
 }
 
 Binding *Scopes::lookupInNamespace(const Decl *owner, Identifier *ident) {

@@ -144,7 +144,7 @@ private:
     for (const Function *function : module.functions) {
       if (function->isDeclaration())
         continue;
-      const EntryPoint &entry = *entries.lookup_or(function, &plainFunction);
+      const EntryPoint &entry = entries.contains(function) ? *entries.at(function) : plainFunction;
       const Requirements &needs = requirements[function];
       uint64_t features = featureBits(needs.flags);
       bool hasPayload = entry.kind >= ShaderKind::AnyHit && entry.kind <= ShaderKind::Callable;

@@ -1,4 +1,4 @@
-#include "driver/cli/start_up.h"
+#include "driver/os/start_up.h"
 
 #include "driver/os/compile_stack.h"
 
@@ -11,9 +11,11 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-namespace hlslc::cli {
+namespace hlslc::driver {
 
 constexpr uint64_t PlentyOfAddressSpace = uint64_t(64) << 30;
+
+std::vector<std::string> programArguments(int argc, char **argv) { return {argv + 1, argv + argc}; }
 
 uint64_t addressSpaceLimit() {
   rlimit all{RLIM_INFINITY}, data{RLIM_INFINITY};
@@ -47,20 +49,20 @@ void tuneHeap() {
 }
 
 void runOnCompileStackHere(llvm::function_ref<void()> work) {
-  void *stack = mmap(nullptr, driver::CompileStackBytes, PROT_READ | PROT_WRITE,
+  void *stack = mmap(nullptr, CompileStackBytes, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   ucontext_t caller;
   ucontext_t callee;
   // The lowest page is a guard.
   if (stack == MAP_FAILED || mprotect(stack, 1, PROT_NONE) != 0 || getcontext(&callee) != 0)
     return;
-  callee.uc_stack = {.ss_sp = stack, .ss_size = driver::CompileStackBytes};
+  callee.uc_stack = {.ss_sp = stack, .ss_size = CompileStackBytes};
   callee.uc_link = &caller;
   auto *start = +[](llvm::function_ref<void()> *function) { (*function)(); };
   // glibc passes a pointer whole.
   makecontext(&callee, reinterpret_cast<void (*)()>(start), 1, &work);
   swapcontext(&caller, &callee);
-  munmap(stack, driver::CompileStackBytes);
+  munmap(stack, CompileStackBytes);
 }
 
-} // namespace hlslc::cli
+} // namespace hlslc::driver
