@@ -98,9 +98,10 @@ public:
       const Construct *construct = instruction->asConstruct();
       if (!construct)
         continue;
-      if (construct->is(Op::Loop) && hasSharedMemory)
-        for (const Value *poll : PollFinder(*construct).polls())
-          polls.insert(poll);
+      if (construct->is(Op::Loop) && hasSharedMemory) {
+        const PollFinder finder(*construct);
+        polls.insert(finder.polls().begin(), finder.polls().end());
+      }
       for (const Region *inner : construct->regions)
         visit(*inner, inLoop || construct->is(Op::Loop));
     }
