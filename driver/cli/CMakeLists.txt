@@ -6,3 +6,7 @@ add_executable(hlslc hlslc_main.cpp)
 add_executable(hlslc::hlslc ALIAS hlslc)
 target_link_libraries(hlslc PRIVATE hlslc-cli)
 target_link_options(hlslc PRIVATE $<$<PLATFORM_ID:Linux>:-no-pie> -static-libstdc++ -static-libgcc)
+if(HLSLC_LLD AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # The libraries' initialisers then lie together, on few pages.
+  target_link_options(hlslc PRIVATE LINKER:-z,keep-text-section-prefix)
+endif()
