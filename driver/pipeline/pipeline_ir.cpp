@@ -55,9 +55,7 @@ bool Pipeline::adoptRecordedOptions() {
 bool Pipeline::checkFlagsAgainstIr() {
   const ir::ModuleOptions &recorded = module.options;
   llvm::StringRef ruleSet = requestedRuleSet(options);
-  // In files of the first release, "dx" is also what -fvk-use-dx-layout asks for.
-  bool isMet = ruleSet == recorded.ruleSet || (ruleSet == "vk-dx" && recorded.ruleSet == "dx");
-  if (!ruleSet.empty() && !isMet)
+  if (!ruleSet.empty() && ruleSet != recorded.ruleSet)
     return job.fail("'" + options.input + "' has the '" + recorded.ruleSet + "' layout; to get '" + ruleSet +
                     "', compile the source again");
   if (!options.profile.empty()) {
