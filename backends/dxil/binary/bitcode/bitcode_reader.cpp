@@ -357,7 +357,7 @@ Metadata *BitcodeReader::nodeAt(uint64_t number) {
 
 void BitcodeReader::readMetadataNode(unsigned code) {
   bool isTuple = code == METADATA_NODE || code == METADATA_DISTINCT_NODE;
-  std::optional<DebugRecord> layout = describeDebugRecord(code);
+  const DebugRecord *layout = describeDebugRecord(code);
   if (!check(isTuple || layout, "metadata is of a kind that DXIL does not have"))
     return;
   bool isDistinct = isTuple ? code == METADATA_DISTINCT_NODE : field() != 0;

@@ -6,6 +6,7 @@
 #include <llvm/Bitcode/LLVMBitCodes.h>
 #include <llvm/Bitstream/BitstreamWriter.h>
 
+#include <array>
 #include <bit>
 
 namespace hlslc::dxil {
@@ -257,16 +258,22 @@ private:
   void writeDebugNode(const Metadata &node) {
     add(node.isDistinct);
     record.append(node.debugFields.begin(), node.debugFields.end());
-    DebugRecord layout = describeDebugRecord(node.debugCode).value_or(DebugRecord());
-    for (auto [index, field] : llvm::enumerate(layout.fields))
+    for (auto [index, field] : llvm::enumerate(describeDebugRecord(node.debugCode)->fields))
       if (field.isReference)
         record[index + 1] = number.plusOne(node.operands[index]) - field.isRequired;
     emit(node.debugCode);
   }
 
+  /// It may be a whole source file, so its bytes do not go through `record`.
+  void writeString(llvm::StringRef text, unsigned abbreviation) {
+    if (text.empty())
+      return emit(METADATA_STRING_OLD);
+    stream.EmitRecordWithArray(abbreviation, std::array<uint64_t, 1>{METADATA_STRING_OLD}, text);
+  }
+
   void writeMetadata(const Metadata &item, unsigned stringAbbreviation) {
     switch (item.kind) {
-    case MetadataKind::String: return emitText(METADATA_STRING_OLD, item.string, stringAbbreviation);
+    case MetadataKind::String: return writeString(item.string, stringAbbreviation);
     case MetadataKind::Value: addTypeAndNumber(item.value); return emit(METADATA_VALUE);
     case MetadataKind::DebugInfo: return writeDebugNode(item);
     case MetadataKind::Node:
@@ -492,6 +499,7 @@ private:
         writeMetadata(*item, 0);
       stream.ExitBlock();
     }
+    const DebugLocation *lastLocation = nullptr;
     bool hasAttachments = false;
     bool hasNames =
         llvm::any_of(function.arguments, [](const Argument *argument) { return !argument->name.empty(); });
@@ -502,7 +510,9 @@ private:
         nextValue += !instruction->type->isVoid();
         hasAttachments |= instruction->attachments != nullptr;
         hasNames |= !instruction->name.empty();
-        if (const DebugLocation *at = instruction->location)
+        if (const DebugLocation *at = instruction->location; at && at == std::exchange(lastLocation, at))
+          emit(FUNC_CODE_DEBUG_LOC_AGAIN);
+        else if (at)
           emit(FUNC_CODE_DEBUG_LOC,
                {at->line, at->column, number.plusOne(at->scope), number.plusOne(at->inlinedAt)});
       }

@@ -42,16 +42,26 @@ private:
     tokens.check(locals.insert({nameOrNumber(name), value}).second, "%" + name + " is defined twice");
   }
 
+  Value *resolved(Value *operand) {
+    auto early = forwardReferences.find(operand);
+    if (early == forwardReferences.end())
+      return operand;
+    Value *defined = locals.lookup(early->second);
+    return tokens.check(defined && defined->type == operand->type,
+                        "this function has no %" + early->second + " of the type that it is used with")
+               ? defined
+               : operand;
+  }
+
   void resolveForwardReferences() {
     for (Block *block : function.blocks)
       for (Instruction *instruction : block->instructions)
         for (Value *&operand : instruction->operands)
-          if (auto early = forwardReferences.find(operand); early != forwardReferences.end()) {
-            Value *defined = locals.lookup(early->second);
-            if (tokens.check(defined && defined->type == operand->type,
-                             "this function has no %" + early->second + " of the type that it is used with"))
-              operand = defined;
-          }
+          if (auto *wrapper = operand->as<Argument>();
+              wrapper && wrapper->metadata && wrapper->metadata->value)
+            wrapper->metadata = module.metadata(resolved(wrapper->metadata->value));
+          else
+            operand = resolved(operand);
   }
 
   Block *blockNamed(llvm::StringRef name) {
@@ -68,6 +78,13 @@ private:
     Value *standIn = module.createArgument(type);
     forwardReferences[standIn] = name;
     return standIn;
+  }
+
+  Value *metadataOperand() {
+    Argument *wrapper = module.createArgument(module.metadataType);
+    bool isNode = tokens.peek().kind == TokenKind::Meta || tokens.is("!");
+    wrapper->metadata = isNode ? values.metadata() : module.metadata(value(values.type()));
+    return wrapper;
   }
 
   /// Reads `count` operands, each with its type, and commas between them.
@@ -175,7 +192,7 @@ private:
     tokens.list(")", [&] {
       Type *type = values.type();
       values.attributes(Attribute::OnResult, ignored);
-      operands.push_back(value(type));
+      operands.push_back(type == module.metadataType ? metadataOperand() : value(type));
     });
     values.attributes(Attribute::OnFunction, ignored);
     Value *symbol = values.symbols.lookup(name);
@@ -240,6 +257,14 @@ private:
     return module.voidType;
   }
 
+  const DebugLocation *location() {
+    const Metadata *node = values.anyNode();
+    tokens.check(isDebugNode(node, DebugKind::Location), "!dbg needs a DILocation");
+    return module.save(
+        DebugLocation{uint32_t(debugField(node, "line").number), uint32_t(debugField(node, "column").number),
+                      debugField(node, "scope").reference, debugField(node, "inlinedAt").reference});
+  }
+
   Instruction *instruction() {
     llvm::StringRef name;
     if (tokens.peek().kind == TokenKind::Local) {
@@ -265,8 +290,10 @@ private:
         continue;
       }
       llvm::StringRef kind = tokens.take(TokenKind::Meta, "an attachment");
-      tokens.check(kind != "dbg", "debug information cannot be assembled from text");
-      module.attach(made, module.metadataKind(kind), values.numberedNode());
+      if (kind == "dbg")
+        made->location = location();
+      else
+        module.attach(made, module.metadataKind(kind), values.anyNode());
     }
     if (!made->type->isVoid())
       define(name, made);

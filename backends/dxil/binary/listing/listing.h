@@ -11,8 +11,7 @@ namespace hlslc::dxil {
 /// The module in LLVM 3.7's assembly language.
 void printModule(const Module &module, llvm::raw_ostream &out);
 
-/// The bitcode of such text, ours or DXC's, if it has no debug information. Reading that bitcode checks its
-/// types.
+/// The bitcode of such text, ours or DXC's. Reading that bitcode checks its types.
 llvm::Expected<std::string> assembleListing(llvm::StringRef text);
 
 /// Comments that describe the features, signatures, buffers, bindings, root signature and subobjects.

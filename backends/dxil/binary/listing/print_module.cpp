@@ -1,3 +1,4 @@
+#include "backends/dxil/binary/listing/debug_words.h"
 #include "backends/dxil/binary/listing/listing.h"
 #include "backends/dxil/binary/listing/spellings.h"
 #include "backends/dxil/binary/model/debug_info.h"
@@ -340,6 +341,9 @@ private:
       out << ", !" << identifier(module.metadataKinds[attachment->kind]) << " !" << slotOf(attachment->node);
     if (std::optional<Op> op = operationOf(item); op && findOpInfo(uint32_t(*op)))
       out << "  ; " << opInfo(*op).name;
+    else if (isDebugIntrinsic(item.callee) && item.operands.size() >= 3)
+      if (const auto *variable = item.operands.end()[-2]->as<Argument>())
+        out << "  ; " << identifier(debugName(variable->metadata));
     out << '\n';
   }
 
@@ -414,31 +418,33 @@ private:
       out << '!' << slotOf(item);
   }
 
-  void debugField(const DebugField &field, uint64_t number, const Metadata *target) {
+  void debugItem(const DebugField &field, uint64_t number, const Metadata *target) {
     out << field.name << ": ";
     if (target && target->kind == MetadataKind::String)
       out << inQuotes(target->string);
+    else if (!target && field.isReference &&
+             llvm::is_contained({"name", "filename", "directory"}, field.name))
+      out << "\"\"";
     else if (field.isReference)
       reference(target);
-    else if (field.isSigned)
-      out << int64_t(number & 1 ? ~(number >> 1) : number >> 1);
-    else if (field.name.starts_with("is"))
-      out << (number ? "true" : "false");
     else
-      out << number;
+      out << debugNumberText(field, number);
   }
 
   void debugNode(const Metadata &node) {
-    DebugRecord layout = describeDebugRecord(node.debugCode).value_or(DebugRecord());
+    const DebugRecord &layout = *describeDebugRecord(node.debugCode);
     llvm::ListSeparator comma;
     out << '!' << layout.name << '(';
-    for (auto [index, number] : llvm::enumerate(node.debugFields))
-      if (layout.fields.empty())
-        out << comma << number;
-      else if (number || layout.fields[index].isRequired) {
+    for (auto [index, number] : llvm::enumerate(node.debugFields)) {
+      if (layout.fields.empty()) {
+        out << comma << (index == 0 ? debugNumberText(DebugOperation, number) : std::to_string(number));
+      } else if (const DebugField &field = layout.fields[index];
+                 field.isAlwaysListed ||
+                 (field.isReference ? node.operands[index] != nullptr : number != 0)) {
         out << comma;
-        debugField(layout.fields[index], number, node.operands[index]);
+        debugItem(field, number, node.operands[index]);
       }
+    }
     out << ')';
   }
 

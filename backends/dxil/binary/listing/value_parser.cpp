@@ -64,7 +64,8 @@ Type *ValueParser::simpleType() {
                       module.i8,       module.i16,      module.i32,       module.i64}[*index];
   llvm::StringRef word = tokens.take(TokenKind::Word, "a type");
   unsigned bits = 0;
-  tokens.check(word != "metadata", "debug information cannot be assembled from text");
+  if (word == "metadata")
+    return module.metadataType;
   bool isInteger = word.starts_with("i") && !word.drop_front().getAsInteger(10, bits) && bits - 1 < 64;
   return tokens.check(isInteger, "'" + word + "' is no type of DXIL") ? module.integerType(bits) : module.i32;
 }
@@ -232,9 +233,11 @@ void ValueParser::attributes(uint32_t slot, std::vector<Attribute> &into) {
 
 Metadata *ValueParser::node(Metadata *&made) {
   // A distinct node may name itself, so it exists before its operands.
-  if (tokens.accept("distinct"))
+  bool isDistinct = tokens.accept("distinct");
+  if (tokens.peek().kind == TokenKind::Meta)
+    return debugNode(made, isDistinct);
+  if (isDistinct)
     made = module.distinctNode({});
-  tokens.check(tokens.peek().kind != TokenKind::Meta, "debug information cannot be assembled from text");
   tokens.expect("!");
   tokens.expect("{");
   llvm::SmallVector<Metadata *> operands;
@@ -258,11 +261,19 @@ Metadata *ValueParser::numberedNode() {
   return node(found->second.made);
 }
 
+Metadata *ValueParser::anyNode() {
+  if (tokens.peek().kind == TokenKind::Meta && !tokens.is("(", 1))
+    return numberedNode();
+  SaveAndRestore deeper(depth, depth + 1);
+  Metadata *made = nullptr;
+  return isTooDeep() ? module.node({}) : node(made);
+}
+
 Metadata *ValueParser::metadata() {
   if (tokens.accept("null"))
     return nullptr;
-  if (tokens.peek().kind == TokenKind::Meta)
-    return numberedNode();
+  if (tokens.peek().kind == TokenKind::Meta || (tokens.is("!") && tokens.is("{", 1)))
+    return anyNode();
   if (tokens.accept("!"))
     return module.string(tokens.take(TokenKind::String, "a string"));
   return module.metadata(typedConstant());

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/dxil/binary/listing/tokens.h"
-#include "backends/dxil/binary/model/module.h"
+#include "backends/dxil/binary/model/debug_info.h"
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringMap.h>
@@ -27,6 +27,10 @@ public:
   Value *typedConstant() { return constant(type()); }
   /// Given as !5.
   Metadata *numberedNode();
+  /// The same, or written out where it is used.
+  Metadata *anyNode();
+  /// A node, a string, a constant or null.
+  Metadata *metadata();
   /// InstructionFlags.
   uint16_t flags();
   /// The result of a GetElementPtr, after `pointee` was stated.
@@ -46,13 +50,20 @@ private:
   Value *scalar(Type *type);
   Value *aggregate(Type *type);
   Value *expression(Opcode opcode, Type *type);
-  Metadata *metadata();
   Metadata *node(Metadata *&made);
+  // debug_parser.cpp
+  Metadata *debugNode(Metadata *&made, bool isDistinct);
+  void debugFields(Metadata &node);
+  uint64_t debugNumber(const DebugField &field);
   bool isTooDeep();
 
   Tokens &tokens;
   Module &module;
   unsigned depth = 0;
+  /// Debug nodes whose fields are still to be read, with their positions. They name each other in cycles, and
+  /// in chains too long to follow by recursion.
+  std::vector<std::pair<Metadata *, size_t>> unreadDebugNodes;
+  bool isInDebugNode = false;
 };
 
 } // namespace hlslc::dxil

@@ -2,66 +2,98 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Bitcode/LLVMBitCodes.h>
+
+#include <array>
 
 namespace hlslc::dxil {
 
 namespace {
 
 /// The node's name, then its fields: `@` marks a reference, `!` a required one and `-` a signed number.
-llvm::StringRef layoutOf(uint32_t code) {
-  using namespace llvm::bitc;
-  switch (code) {
-  case METADATA_LOCATION: return "DILocation line column !scope @inlinedAt";
-  case METADATA_SUBRANGE: return "DISubrange count -lowerBound";
-  case METADATA_ENUMERATOR: return "DIEnumerator -value @name";
-  case METADATA_BASIC_TYPE: return "DIBasicType tag @name size align encoding";
-  case METADATA_FILE: return "DIFile @filename @directory";
-  case METADATA_DERIVED_TYPE:
-    return "DIDerivedType tag @name @file line @scope @baseType size align offset flags @extraData";
-  case METADATA_COMPOSITE_TYPE:
-    return "DICompositeType tag @name @file line @scope @baseType size align offset flags @elements "
+/// LLVM's parser needs those that end in `*`, or has another default for them than 0.
+llvm::StringRef layoutOf(DebugKind kind) {
+  using enum DebugKind;
+  switch (kind) {
+  case Location: return "DILocation line* column !scope* @inlinedAt";
+  case Subrange: return "DISubrange count* -lowerBound";
+  case Enumerator: return "DIEnumerator -value* @name*";
+  case BasicType: return "DIBasicType tag @name size align encoding";
+  case File: return "DIFile @filename* @directory*";
+  case DerivedType:
+    return "DIDerivedType tag* @name @file line @scope @baseType* size align offset flags @extraData";
+  case CompositeType:
+    return "DICompositeType tag* @name @file line @scope @baseType size align offset flags @elements "
            "runtimeLang @vtableHolder @templateParams @identifier";
-  case METADATA_SUBROUTINE_TYPE: return "DISubroutineType flags @types";
-  case METADATA_COMPILE_UNIT:
-    return "DICompileUnit language @file @producer isOptimized @flags runtimeVersion @splitDebugFilename "
+  case SubroutineType: return "DISubroutineType flags @types*";
+  case CompileUnit:
+    return "DICompileUnit language* @file* @producer isOptimized @flags runtimeVersion @splitDebugFilename "
            "emissionKind @enums @retainedTypes @subprograms @globals @imports dwoId";
-  case METADATA_SUBPROGRAM:
-    return "DISubprogram @scope @name @linkageName @file line @type isLocal isDefinition scopeLine "
+  case Subprogram:
+    return "DISubprogram @scope @name @linkageName @file line @type isLocal isDefinition* scopeLine "
            "@containingType virtuality virtualIndex flags isOptimized @function @templateParams @declaration "
            "@variables";
-  case METADATA_LEXICAL_BLOCK: return "DILexicalBlock @scope @file line column";
-  case METADATA_LEXICAL_BLOCK_FILE: return "DILexicalBlockFile @scope @file discriminator";
-  case METADATA_NAMESPACE: return "DINamespace @scope @file @name line";
-  case METADATA_TEMPLATE_TYPE: return "DITemplateTypeParameter @name @type";
-  case METADATA_TEMPLATE_VALUE: return "DITemplateValueParameter tag @name @type @value";
-  case METADATA_GLOBAL_VAR:
-    return "DIGlobalVariable @scope @name @linkageName @file line @type isLocal isDefinition @variable "
+  case LexicalBlock: return "DILexicalBlock @scope* @file line column";
+  case LexicalBlockFile: return "DILexicalBlockFile @scope* @file discriminator*";
+  case Namespace: return "DINamespace @scope* @file @name line";
+  case TemplateType: return "DITemplateTypeParameter @name @type*";
+  case TemplateValue: return "DITemplateValueParameter tag @name @type @value*";
+  case GlobalVariable:
+    return "DIGlobalVariable @scope @name* @linkageName @file line @type isLocal isDefinition* @variable "
            "@declaration";
-  case METADATA_LOCAL_VAR: return "DILocalVariable tag @scope @name @file line @type arg flags";
-  case METADATA_EXPRESSION: return "DIExpression";
-  case METADATA_IMPORTED_ENTITY: return "DIImportedEntity tag @scope @entity line @name";
-  default: return "";
+  case LocalVariable: return "DILocalVariable tag* @scope* @name @file line @type arg flags";
+  case Expression: return "DIExpression";
+  case ImportedEntity: return "DIImportedEntity tag* @scope* @entity line @name";
   }
+  return "";
 }
 
-bool isDebugIntrinsic(const Function *function) {
-  return function && function->name.starts_with("llvm.dbg.");
+std::array<DebugRecord, DebugCodeCount> describeAllRecords() {
+  std::array<DebugRecord, DebugCodeCount> records;
+  for (auto [code, record] : llvm::enumerate(records)) {
+    auto [name, fields] = layoutOf(DebugKind(code)).split(' ');
+    record.name = name;
+    if (!fields.empty())
+      for (llvm::StringRef field : llvm::split(fields, ' '))
+        record.fields.push_back({field.trim("@!-*"), field[0] == '@' || field[0] == '!', field[0] == '!',
+                                 field[0] == '-', field.back() == '*'});
+  }
+  return records;
 }
 
 } // namespace
 
-std::optional<DebugRecord> describeDebugRecord(uint32_t code) {
-  auto [name, fields] = layoutOf(code).split(' ');
-  if (name.empty())
-    return std::nullopt;
-  DebugRecord record{name};
-  if (fields.empty())
-    return record;
-  for (llvm::StringRef field : llvm::split(fields, ' '))
-    record.fields.push_back(
-        {field.ltrim("@!-"), field[0] == '@' || field[0] == '!', field[0] == '!', field[0] == '-'});
-  return record;
+const DebugRecord *describeDebugRecord(uint32_t code) {
+  static const std::array<DebugRecord, DebugCodeCount> records = describeAllRecords();
+  return code < records.size() && !records[code].name.empty() ? &records[code] : nullptr;
+}
+
+Metadata *createDebugNode(Module &module, DebugKind kind, llvm::ArrayRef<DebugItem> fields) {
+  size_t count = std::max(fields.size(), describeDebugRecord(uint32_t(kind))->fields.size());
+  llvm::SmallVector<uint64_t, 20> numbers(count);
+  llvm::SmallVector<Metadata *, 20> references(count);
+  for (auto [index, field] : llvm::enumerate(fields)) {
+    numbers[index] = field.number;
+    references[index] = field.reference;
+  }
+  Metadata *node = module.distinctNode(references);
+  node->kind = MetadataKind::DebugInfo;
+  node->isDistinct = false;
+  node->debugCode = uint32_t(kind);
+  node->debugFields = module.save(llvm::ArrayRef(numbers));
+  return node;
+}
+
+DebugItem debugField(const Metadata *node, llvm::StringRef name) {
+  if (node && node->kind == MetadataKind::DebugInfo)
+    for (auto [index, field] : llvm::enumerate(describeDebugRecord(node->debugCode)->fields))
+      if (field.name == name)
+        return field.isReference ? DebugItem(node->operands[index]) : DebugItem(node->debugFields[index]);
+  return {};
+}
+
+llvm::StringRef debugName(const Metadata *node) {
+  const Metadata *name = debugField(node, "name").reference;
+  return name ? name->string : "";
 }
 
 bool hasDebugInfo(const Module &module) { return module.findNamedMetadata("llvm.dbg.cu") != nullptr; }
