@@ -12,5 +12,6 @@ function(hlslc_import_archive target archive)
   target_link_libraries(${target} INTERFACE ${ARGN})
 endfunction()
 
+hlslc_import_archive(zlib::static z)
 hlslc_import_archive(clang::Basic clangBasic LLVMTargetParser LLVMSupport)
 hlslc_import_archive(clang::Lex clangLex clang::Basic)

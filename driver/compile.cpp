@@ -36,11 +36,27 @@ const lex::File *Job::open(llvm::StringRef path) {
   return file;
 }
 
+bool Job::readOptions() {
+  if (!check(parseCommandLine(words, targets).moveInto(options)))
+    return false;
+  // DXC's older library calls give no PDB, so there a file's name does not keep the debug information.
+  bool isKept = options.has("Qembed_debug") || (options.has("Fd") && !request.isDxcLibrary);
+  if (!options.has("Zi") || isKept || options.has("Qstrip_debug") || options.has("recompile") ||
+      !request.embedsDebugInfo || !options.targetHasOption("Qembed_debug"))
+    return true;
+  words.emplace_back("-Qembed_debug");
+  if (!readOptions())
+    return false;
+  options.remarks.emplace_back("the container holds the debug information and the sources; "
+                               "ask for that with -Qembed_debug, or for a PDB with -Fd");
+  return true;
+}
+
 bool Job::namesCodeOutput() const {
   const OutputPaths &paths = options.paths;
   return !paths.object.empty() || !paths.listing.empty() || !paths.header.empty() ||
          !paths.reflection.empty() || !paths.rootSignature.empty() || !paths.hash.empty() ||
-         !paths.privateData.empty();
+         !paths.privateData.empty() || (!paths.debugFile.empty() && options.targetHasOption(DebugFileOutput));
 }
 
 std::string withExtension(llvm::StringRef path, llvm::StringRef extension) {
@@ -104,6 +120,10 @@ bool runOnInput(Job &job) {
   job.result.input = options.input;
   if (!job.input)
     return false;
+  if (options.has("recompile")) {
+    job.result.inputIsBinary = true;
+    return recompile(job) && addDependencyRule(job);
+  }
 
   bool readsBinary =
       llvm::is_contained({Action::DumpBinary, Action::Restore, Action::Assemble}, options.action) ||
@@ -120,16 +140,12 @@ bool run(Job &job) {
                expandResponseFiles(job.request.arguments, job.files, job.dependencies).moveInto(job.words)))
     return false;
   job.result.sources = job.dependencies;
-  auto options = parseCommandLine(job.words, job.targets);
-  job.result.hasBadArguments = !options;
-  if (!options)
-    return job.check(options.takeError());
-  job.options = std::move(*options);
+  job.result.hasBadArguments = !job.readOptions();
+  if (job.result.hasBadArguments)
+    return false;
   job.result.wantsWideText = job.options.wantsWideText;
   if (job.options.wantsWideText && !job.request.isDxcLibrary)
     return job.fail("text is written as UTF-8; only the dxcompiler library takes another -encoding");
-  if (job.options.module.debugInfo)
-    job.result.debugFile = job.options.debugFile;
   // A script's unset variable must not turn an output off. To a library, the name is only a label.
   if (!job.options.flagWithEmptyFile.empty() && !job.request.alwaysWantObject)
     return job.fail("the flag '-" + job.options.flagWithEmptyFile + "' is given an empty file name");

@@ -22,10 +22,12 @@ struct Request {
   lex::FileProvider *files = nullptr;
   /// Gives the object with no `-Fo`, in place of the disassembly that the program would print.
   bool alwaysWantObject = false;
-  /// Gives a container's reflection, root signature and hash unasked.
+  /// Gives a container's reflection, root signature, hash and PDB unasked.
   bool wantAllParts = false;
   /// As in DXC's library, @FILE is a name and no response file, remarks are kept apart, and text may be wide.
   bool isDxcLibrary = false;
+  /// Whether `-Zi` implies `-Qembed_debug` when nothing else would keep the debug information.
+  bool embedsDebugInfo = true;
   /// The program was run under the name `dxc`, so --version has the form that builds expect of that.
   bool isNamedDxc = false;
   /// The process is about to end, so freeing the compile's memory would be wasted time.
@@ -51,6 +53,8 @@ enum class OutputKind : uint8_t {
   /// A file that one of the target's options asks for.
   TargetExtra,
   PrivateData,
+  /// A PDB. With `wantAllParts`, its path is the name that the object knows it by.
+  DebugFile,
 };
 
 struct Output {
@@ -81,8 +85,6 @@ struct Result {
   std::string remarks;
   /// What `-encoding` asks of the text outputs, which are UTF-8 here.
   bool wantsWideText = false;
-  /// If debug information was asked for, what `-Fd` names, which may be nothing.
-  std::optional<std::string> debugFile;
   /// After a failure, only those of the kinds Messages and Report.
   std::vector<Output> outputs;
   /// The name of the input.

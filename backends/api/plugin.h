@@ -93,7 +93,8 @@ enum {
   HLSLC_PART_REFLECTION,
   HLSLC_PART_HASH,
   HLSLC_PART_DEBUG,
-  HLSLC_PART_PRIVATE
+  HLSLC_PART_PRIVATE,
+  HLSLC_PART_SOURCES
 };
 
 typedef struct hlslc_plugin_option {
@@ -183,6 +184,8 @@ struct hlslc_plugin_call {
   void (*pass_finished)(const hlslc_plugin_call *, const char *name);
   /* For `compile`: an output for the option "reflect-json" is wanted. See PlacementsOutput, in target.h. */
   uint64_t want_placements;
+  /* For `compile`: the file of debug information is wanted. See DebugFileOutput, in target.h. */
+  uint64_t want_debug_file;
 };
 
 /* Its functions may be called on several threads at once. */

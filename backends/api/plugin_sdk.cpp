@@ -16,7 +16,8 @@ TargetRequest requestOf(const hlslc_plugin_call *foreign) {
   TargetRequest request{.wantListing = call.want_listing != 0,
                         .validate = call.validate != 0,
                         .wantReflection = call.want_reflection != 0,
-                        .wantPlacements = call.want_placements != 0};
+                        .wantPlacements = call.want_placements != 0,
+                        .wantDebugFile = call.want_debug_file != 0};
   for (const hlslc_plugin_option_value *option : llvm::ArrayRef(call.options, call.option_count))
     request.options.push_back({option->name, option->value});
   request.passes.only.assign(call.only_passes, call.only_passes + call.only_pass_count);

@@ -16,7 +16,7 @@ static_assert(is(ir::Severity::Note, HLSLC_NOTE) && is(OptionForm::Separate, HLS
               is(ir::ScalarKind::F16, HLSLC_SCALAR_F16) && is(ir::ScalarKind::MinF16, HLSLC_SCALAR_MIN_F16) &&
               is(Feature::ChoosesBindings, HLSLC_FEATURE_CHOOSES_BINDINGS) &&
               is(ContainerStep::Reflect, HLSLC_STEP_REFLECT) &&
-              is(ContainerPart::Private, HLSLC_PART_PRIVATE));
+              is(ContainerPart::Sources, HLSLC_PART_SOURCES));
 
 /// Shows each field that has the same meaning on both sides to `pair`.
 template <class Pair>

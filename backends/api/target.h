@@ -23,6 +23,8 @@ struct TargetRequest {
   bool wantReflection = false;
   /// -reflect-json is to say what only the target knows; see PlacementsOutput.
   bool wantPlacements = false;
+  /// The file of debug information is wanted even if no option names it; see DebugFileOutput.
+  bool wantDebugFile = false;
   /// For ir::runLowerings. If it names passes, the target runs only those, and gives the IR as its listing.
   ir::PassControl passes;
 
@@ -45,6 +47,13 @@ struct ExtraOutput {
 /// required features and extensions, and each element's register, component and assigned locations.
 constexpr llvm::StringLiteral PlacementsOutput = "reflect-json";
 
+/// A target that has the option "Fd" keeps debug information in a file apart. These extra outputs are its
+/// bytes, and the name that the object knows it by.
+constexpr llvm::StringLiteral DebugFileOutput = "Fd", DebugNameOutput = "debug-name";
+
+/// Whether the value of "Fd" leaves the file's name to the target.
+inline bool namesFolder(llvm::StringRef path) { return path.ends_with("/") || path.ends_with("\\"); }
+
 /// A binding that the target gave a resource, in place of the one that it was given.
 struct ChosenBinding {
   uint32_t resource =
@@ -60,7 +69,10 @@ struct TargetOutputs {
   std::vector<ChosenBinding> bindings; ///< Reflection reports these. They need Feature::ChoosesBindings.
 };
 
-enum class ContainerPart : uint8_t { RootSignature, Reflection, Hash, Debug, Private };
+/// Extracted, Debug is what -Fd writes. Sources is what -recompile reads, as strings that each end in a zero
+/// byte: the words of the command line, an empty one, and then each file's name and text, the main file
+/// first.
+enum class ContainerPart : uint8_t { RootSignature, Reflection, Hash, Debug, Private, Sources };
 
 enum class ContainerStep : uint8_t {
   Describe,            ///< Gives text for people. Like the next two, it may be given bare code.

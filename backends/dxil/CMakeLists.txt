@@ -1,2 +1,2 @@
 add_subdirectory(binary)
-hlslc_component(dxil ROOMS interface lower write DEPENDS hlslc-target-api hlslc-dxil-binary)
+hlslc_component(dxil ROOMS debug interface lower write DEPENDS hlslc-target-api hlslc-dxil-binary)

@@ -2,18 +2,40 @@
 
 #include "backends/dxil/binary/container/container.h"
 #include "backends/dxil/binary/container/container_tools.h"
+#include "backends/dxil/binary/pdb/debug_summary.h"
 #include "backends/dxil/container_json.h"
 
 namespace hlslc::dxil {
 namespace {
 
-using enum ContainerPart;
+using ContainerPart::Debug, ContainerPart::Hash, ContainerPart::Private, ContainerPart::Reflection,
+    ContainerPart::RootSignature;
 
 llvm::Error unknownRequest() {
   return llvm::createStringError("a DXIL container cannot be changed in this way");
 }
 
+llvm::Expected<std::string> extractSources(llvm::StringRef bytes) {
+  llvm::Expected<DebugSummary> summary = readDebugSummary(bytes);
+  if (!summary)
+    return summary.takeError();
+  if (summary->sources.files.empty())
+    return llvm::createStringError("it holds no sources; use its PDB, or compile it with -Zi -Qembed_debug");
+  std::string strings;
+  for (const std::string &word : summary->sources.words())
+    strings += word + '\0';
+  strings += '\0';
+  for (const SourceText &file : summary->sources.files)
+    for (llvm::StringRef text : {llvm::StringRef(file.name), llvm::StringRef(file.text)})
+      strings.append(text.split('\0').first).push_back('\0');
+  return strings;
+}
+
 llvm::Expected<std::string> extract(const ContainerRequest &request) {
+  if (request.parts.contains(ContainerPart::Sources))
+    return extractSources(request.container);
+  if (request.parts.contains(Debug))
+    return extractPdb(request.container);
   if (request.parts.contains(RootSignature))
     return extractRootSignature(request.container);
   if (request.parts.contains(Reflection))

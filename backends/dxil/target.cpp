@@ -2,6 +2,7 @@
 
 #include "backends/dxil/binary/program.h"
 #include "backends/dxil/container_json.h"
+#include "backends/dxil/debug/outputs.h"
 #include "backends/dxil/edit_container.h"
 #include "backends/dxil/lower/dx_calls.h"
 #include "backends/dxil/lower/steps.h"
@@ -24,6 +25,13 @@ constexpr TargetOption TargetOptions[] = {
     {"Qkeep_reflect_in_dxil", OptionForm::Flag, "",
      "Keep resource names and annotations in the DXIL part too"},
     {"Qstrip_reflect_from_dxil", OptionForm::Flag, "", "Keep them out of the DXIL part (the default)"},
+    {"Zs", OptionForm::Flag, "", "Give the PDB the sources and flags, and no code"},
+    {"Fd", OptionForm::Separate, "file", "Name the PDB in the container"},
+    {"Qembed_debug", OptionForm::Flag, "", "Keep the debug module in the container"},
+    {"Qsource_in_debug_module", OptionForm::Flag, "", "Keep the sources in the PDB's debug module"},
+    {"Qpdb_in_private", OptionForm::Flag, "", "Keep the PDB in the container's private part"},
+    {"Zsb", OptionForm::Flag, "", "Name a PDB by the hash of the code, even without debug information"},
+    {"Zss", OptionForm::Flag, "", "Hash the sources too"},
 };
 
 constexpr TargetDescription Description = {
@@ -54,8 +62,6 @@ void checkRequest(const Translation &translation, const TargetRequest &request) 
     translation.requireShaderModel(2, {}, "-enable-16bit-types");
   if (translation.isLibrary())
     translation.requireShaderModel(3, {}, "a library");
-  if (translation.module.options.debugInfo)
-    translation.diagnostics.remark({}, "no debug information is written for DXIL");
 }
 
 Version validatorVersionOf(const Translation &translation, const TargetRequest &request) {
@@ -100,11 +106,10 @@ public:
       return {};
 
     deriveFromCode(output, info);
-    TargetOutputs outputs;
-    outputs.binary =
-        buildContainer(output, info,
-                       {.stripReflection = request.has("Qstrip_reflect") && !request.wantReflection,
-                        .keepReflectionInProgram = request.has("Qkeep_reflect_in_dxil")});
+    TargetOutputs outputs =
+        containerAndPdb(module, request, output, info,
+                        {.stripReflection = request.has("Qstrip_reflect") && !request.wantReflection,
+                         .keepReflectionInProgram = request.has("Qkeep_reflect_in_dxil")});
     if (request.wantListing || request.validate) {
       llvm::Expected<std::string> listing = disassemble(outputs.binary);
       if (listing)

@@ -13,6 +13,7 @@ Status DxcCreateInstance(const Guid &classId, const Guid &wanted, void **result)
                                       {ValidatorClass, createValidator},
                                       {AssemblerClass, createAssembler},
                                       {OptimizerClass, createOptimizer},
+                                      {PdbUtilsClass, createPdbUtils},
                                       {ContainerBuilderClass, createContainerBuilder},
                                       {ContainerReflectionClass, createContainerReflection}};
   if (!result)

@@ -14,6 +14,7 @@ IUnknown *createAssembler();
 IUnknown *createOptimizer();
 IUnknown *createContainerBuilder();
 IUnknown *createContainerReflection();
+IUnknown *createPdbUtils();
 IStream *createStream(IDxcBlob &blob);
 
 IDxcCompilerArgs *createArguments(WideText sourceName = nullptr, WideText entryPoint = nullptr,

@@ -152,7 +152,7 @@ TEST_CASE("Flax reflects the DXIL part, writes the PDB under its name, and strip
   Ref<IDxcOperationResult> stripped;
   REQUIRE(builder->SerializeContainer(Into(stripped)) == Status::Ok);
   CHECK(bytesOf(*objectOf(*stripped)) ==
-        bytesOf(*compiled(Textured, {L"-Tps_6_0", L"-DSCALE=2", L"-Qstrip_reflect"})));
+        bytesOf(*compiled(Textured, {L"-Tps_6_0", L"-DSCALE=2", L"-Qstrip_reflect", L"-Zsb"})));
 }
 
 TEST_CASE("FidelityFX's tool builds its arguments, names a shader by its hash, and reflects the object") {
@@ -170,7 +170,7 @@ TEST_CASE("FidelityFX's tool builds its arguments, names a shader by its hash, a
   CHECK(includes.asked == nativePath("./passes/blur.h;"));
   CHECK(outputOf<IDxcBlobUtf8>(*result, OutputKind::Errors)->GetStringLength() == 0);
   CHECK(outputOf(*result, OutputKind::ShaderHash)->GetBufferSize() == 20);
-  CHECK(outputOf(*result, OutputKind::Pdb) != nullptr); // It writes the blob with no check.
+  CHECK(bytesOf(*outputOf(*result, OutputKind::Pdb)).starts_with("Microsoft C/C++ MSF"));
   CHECK(result->HasOutput(OutputKind::Reflection));
   CHECK(bindingsOf(*reflectionOf(*outputOf(*result, OutputKind::Object))) ==
         "Tint 1 0, filter 0 0, albedo 2 0");

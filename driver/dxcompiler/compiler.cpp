@@ -7,7 +7,6 @@
 #include "driver/library/library.h"
 
 #include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 #include <algorithm>
@@ -31,25 +30,13 @@ constexpr OutputMapping OutputMappings[] = {
     {OutputKind::Text, driver::OutputKind::Dependencies, true},
     {OutputKind::Disassembly, driver::OutputKind::Listing, true},
     {OutputKind::ShaderHash, driver::OutputKind::Hash, false},
+    {OutputKind::Pdb, driver::OutputKind::DebugFile, false},
     {OutputKind::Reflection, driver::OutputKind::Reflection, false},
     {OutputKind::RootSignature, driver::OutputKind::RootSignature, false},
     {OutputKind::TimeTrace, driver::OutputKind::TimeTrace, true},
 };
 
 std::string nameOf(const driver::Output *output) { return output && output->path != "-" ? output->path : ""; }
-
-/// Clients that ask for debug information write this output under its name without a check, so it is there
-/// although it is empty.
-void addEmptyPdb(Result &result, const driver::Result &compiled) {
-  const driver::Output *hash = compiled.find(driver::OutputKind::Hash);
-  if (!compiled.debugFile || !hash)
-    return;
-  llvm::StringRef name = *compiled.debugFile;
-  bool isFolder = name.empty() || name.ends_with('/') || name.ends_with('\\');
-  result.add(OutputKind::Pdb, ownedBlob(""),
-             isFolder ? llvm::toHex(llvm::StringRef(hash->bytes).substr(4), /*LowerCase=*/true) + ".pdb"
-                      : name.str());
-}
 
 Result *resultOf(const driver::Result &compiled) {
   auto textBlob = [&](llvm::StringRef text) -> IDxcBlob * {
@@ -71,7 +58,6 @@ Result *resultOf(const driver::Result &compiled) {
               nameOf(compiled.find(driver::OutputKind::Messages)));
   if (!compiled.remarks.empty())
     result->add(OutputKind::Remarks, textBlob(compiled.remarks));
-  addEmptyPdb(*result, compiled);
   return result;
 }
 
@@ -112,7 +98,8 @@ struct Includes {
 };
 
 /// Null if memory ran out.
-IDxcResult *compile(const Buffer &source, llvm::ArrayRef<WideText> given, IDxcIncludeHandler *handler) {
+IDxcResult *compile(const Buffer &source, llvm::ArrayRef<WideText> given, IDxcIncludeHandler *handler,
+                    bool embedsDebugInfo = false) {
   std::vector<std::string> words;
   for (WideText word : given)
     if (word)
@@ -126,7 +113,8 @@ IDxcResult *compile(const Buffer &source, llvm::ArrayRef<WideText> given, IDxcIn
                                                    arguments.size(),
                                                    {text.data(), text.size()},
                                                    includes.readsDisk() ? nullptr : Includes::load,
-                                                   &includes});
+                                                   &includes},
+                                                  embedsDebugInfo);
   return includes.isOutOfMemory || compiled.isOutOfMemory ? nullptr : resultOf(compiled);
 }
 
@@ -153,6 +141,8 @@ struct OlderCall {
   uint32_t defineCount;
   IDxcIncludeHandler *includes;
   bool onlyPreprocesses = false;
+  /// Otherwise `-Zi` puts the debug information in the object.
+  bool givesPdb = false;
 
   Status run(IDxcOperationResult **result) const {
     if (!source || !result || (argumentCount && !arguments) || (defineCount && !defines) ||
@@ -163,7 +153,8 @@ struct OlderCall {
           createArguments(sourceName, entryPoint, profile, arguments, argumentCount, defines, defineCount));
       WideText preprocess = L"-P";
       all->AddArguments(&preprocess, onlyPreprocesses);
-      return compile(bufferOf(*source), {all->GetArguments(), all->GetCount()}, includes);
+      return compile(bufferOf(*source), {all->GetArguments(), all->GetCount()}, includes,
+                     !givesPdb && !onlyPreprocesses);
     };
     return handOverLarge(create, result);
   }
@@ -211,8 +202,10 @@ public:
                           WideText *arguments, uint32_t argumentCount, const Define *defines,
                           uint32_t defineCount, IDxcIncludeHandler *includes, IDxcOperationResult **result,
                           wchar_t **debugName, IDxcBlob **debugBlob) override {
-    Status status = Compile(source, sourceName, entryPoint, profile, arguments, argumentCount, defines,
-                            defineCount, includes, result);
+    OlderCall call{source,        sourceName, entryPoint,  profile, arguments,
+                   argumentCount, defines,    defineCount, includes};
+    call.givesPdb = debugBlob != nullptr;
+    Status status = call.run(result);
     void *pdb = nullptr;
     IDxcBlobWide *name = nullptr;
     if (status == Status::Ok)

@@ -67,16 +67,10 @@ TEST_CASE("the status tells a fault of the source from one of the arguments") {
   }
 }
 
-TEST_CASE(
-    "a clean compile has no text among its errors, and asking for a PDB gives an empty one with a name") {
-  Ref<IDxcResult> result = compile(textBuffer(Plain), {L"-Tps_6_0", L"-Zi", L"-Fd", L"lit.pdb"});
+TEST_CASE("a clean compile has no text among its errors, and its notes are apart") {
+  Ref<IDxcResult> result = compile(textBuffer(Plain), {L"-Tps_5_0", L"-Zi"});
   CHECK(outputOf(*result, OutputKind::Errors)->GetBufferSize() == 0);
-  CHECK(llvm::StringRef(textOf(*outputOf(*result, OutputKind::Remarks))).contains("no debug information"));
-  Ref<IDxcBlob> pdb;
-  Ref<IDxcBlobWide> name;
-  REQUIRE(result->GetOutput(OutputKind::Pdb, IDxcBlob::Id, Into(pdb), Into(name)) == Status::Ok);
-  CHECK(pdb->GetBufferSize() == 0);
-  CHECK(textOf(*name) == "lit.pdb");
+  CHECK(llvm::StringRef(textOf(*outputOf(*result, OutputKind::Remarks))).contains("promoting"));
 }
 
 TEST_CASE("-encoding wide makes the text outputs wide") {

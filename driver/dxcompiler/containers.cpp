@@ -3,6 +3,7 @@
 #include "backends/dxil/binary/container/container.h"
 #include "backends/dxil/binary/container/container_tools.h"
 #include "backends/dxil/binary/container/validate_container.h"
+#include "backends/dxil/binary/pdb/pdb_file.h"
 #include "backends/dxil/binary/program.h"
 #include "driver/dxcompiler/blobs.h"
 #include "driver/dxcompiler/classes.h"
@@ -51,6 +52,12 @@ Status giveResult(llvm::function_ref<IDxcResult *()> create, IDxcOperationResult
 class ContainerReflection final : public Object<IDxcContainerReflection> {
 public:
   Status Load(IDxcBlob *source) override {
+    if (source && dxil::isPdb(bytesOf(*source))) {
+      IDxcBlob *inPdb = nullptr;
+      Status status =
+          query<IDxcUtils>(*Ref<IUnknown>(createUtils()))->GetPDBContents(source, nullptr, &inPdb);
+      return status == Status::Ok ? Load(Ref<IDxcBlob>(inPdb).get()) : Status::InvalidArgument;
+    }
     std::optional<dxil::Container> parsed = source ? partsOf(*source) : dxil::Container();
     if (!parsed)
       return Status::InvalidArgument;

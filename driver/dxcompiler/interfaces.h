@@ -55,6 +55,7 @@ constexpr Guid UtilsClass{0x6245d6af, 0x66e0, 0x48fd, 0x80b44d271796748c};
 constexpr Guid ValidatorClass{0x8ca3e215, 0xf728, 0x4cf3, 0x8cdd88af917587a1};
 constexpr Guid AssemblerClass{0xd728db68, 0xf903, 0x4f80, 0x94cddccf76ec7151};
 constexpr Guid OptimizerClass{0xae2cd79f, 0xcc22, 0x453f, 0x9b6bb124e7a5204c};
+constexpr Guid PdbUtilsClass{0x54621dfb, 0xf2ce, 0x457e, 0xae8cec355faeec7c};
 constexpr Guid ContainerBuilderClass{0x94134294, 0x411f, 0x4574, 0xb4d08741e25240d2};
 constexpr Guid ContainerReflectionClass{0xb9f54489, 0x55b8, 0x400c, 0xba3a1675e4728b91};
 

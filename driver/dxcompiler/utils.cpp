@@ -1,5 +1,6 @@
 // IDxcUtils, IDxcLibrary and what they make.
 #include "backends/dxil/binary/container/container.h"
+#include "backends/dxil/binary/pdb/pdb_file.h"
 #include "driver/dxcompiler/blobs.h"
 #include "driver/dxcompiler/classes.h"
 
@@ -133,9 +134,7 @@ public:
   Status CreateReadOnlyStreamFromBlob(IDxcBlob *blob, IStream **stream) override {
     return blob && stream ? handOver(createStream(*blob), stream) : refuse(stream, Status::NullPointer);
   }
-  Status GetPDBContents(IDxcBlob *, IDxcBlob **hash, IDxcBlob **container) override {
-    return refuse(hash, refuse(container, Status::NotImplemented));
-  }
+  Status GetPDBContents(IDxcBlob *pdb, IDxcBlob **hash, IDxcBlob **container) override;
 
   // IDxcLibrary has the same operations under older names.
   Status SetMalloc(IMalloc *) override { return Status::NotImplemented; }
@@ -182,6 +181,22 @@ Status Utils::GetDxilContainerPart(const Buffer *container, uint32_t fourCC, voi
   *part = const_cast<char *>(found->data());
   *size = found->size();
   return Status::Ok;
+}
+
+Status Utils::GetPDBContents(IDxcBlob *pdb, IDxcBlob **hash, IDxcBlob **container) {
+  refuse(hash, refuse(container, Status::Ok));
+  if (!pdb || !container)
+    return Status::NullPointer;
+  llvm::StringRef bytes = bytesOf(*pdb);
+  return runApart([&] {
+    std::optional<dxil::PdbContents> contents = llvm::expectedToStdOptional(dxil::readPdb(bytes));
+    if (!contents)
+      return Status::Failed;
+    *container = ownedBlob(std::move(contents->container));
+    if (hash)
+      *hash = ownedBlob(std::move(contents->digest));
+    return Status::Ok;
+  });
 }
 
 Status Utils::CreateReflection(const Buffer *data, const Guid &wanted, void **reflection) {

@@ -11,6 +11,17 @@
 
 namespace hlslc::dxc {
 
+/// A copy that the client frees.
+inline Status giveText(const std::string &text, char **result) {
+  if (!result)
+    return Status::InvalidArgument;
+  *result = static_cast<char *>(allocateForClient(text.size() + 1));
+  if (!*result)
+    return Status::OutOfMemory;
+  std::memcpy(*result, text.c_str(), text.size() + 1);
+  return Status::Ok;
+}
+
 template <typename... Interfaces>
 class Versioned : public Object<Interfaces..., IDxcVersionInfo2, IDxcVersionInfo3> {
 public:
@@ -32,22 +43,11 @@ public:
     if (!count)
       return Status::InvalidArgument;
     *count = 0;
-    return give(
+    return giveText(
         llvm::MD5::hash(llvm::arrayRefFromStringRef(driver::versionText())).digest().substr(0, 8).str(),
         hash);
   }
-  Status GetCustomVersionString(char **text) override { return give(driver::dxcVersionText(), text); }
-
-private:
-  static Status give(const std::string &text, char **result) {
-    if (!result)
-      return Status::InvalidArgument;
-    *result = static_cast<char *>(allocateForClient(text.size() + 1));
-    if (!*result)
-      return Status::OutOfMemory;
-    std::memcpy(*result, text.c_str(), text.size() + 1);
-    return Status::Ok;
-  }
+  Status GetCustomVersionString(char **text) override { return giveText(driver::dxcVersionText(), text); }
 };
 
 } // namespace hlslc::dxc

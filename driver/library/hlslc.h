@@ -52,7 +52,8 @@ typedef enum hlslc_output {
   HLSLC_OUTPUT_MESSAGES,        /* -Fe */
   HLSLC_OUTPUT_REPORT,          /* -layout-report, -layout-diff, -Vi, --help */
   HLSLC_OUTPUT_TARGET_EXTRA,    /* the first file that a target's own option asks for */
-  HLSLC_OUTPUT_PRIVATE_DATA     /* -getprivate */
+  HLSLC_OUTPUT_PRIVATE_DATA,    /* -getprivate */
+  HLSLC_OUTPUT_PDB              /* -Zi or -Zs, for DXIL; its name is the one that the object knows it by */
 } hlslc_output;
 
 typedef struct hlslc_result hlslc_result;

@@ -15,7 +15,7 @@ struct hlslc_result : driver::Result {};
 
 namespace {
 
-static_assert(static_cast<int>(driver::OutputKind::PrivateData) == HLSLC_OUTPUT_PRIVATE_DATA,
+static_assert(static_cast<int>(driver::OutputKind::DebugFile) == HLSLC_OUTPUT_PDB,
               "the two enums list the same outputs in the same order");
 
 /// The compile runs on a thread with a large stack, but a callback may rely on the caller's locks and
@@ -76,8 +76,8 @@ const hlslc_result &outOfMemory() {
   return result;
 }
 
-driver::Result compile(const hlslc_request &request, bool isDxcLibrary) {
-  driver::Request job{.alwaysWantObject = true, .wantAllParts = true, .isDxcLibrary = isDxcLibrary};
+driver::Result compile(const hlslc_request &request, driver::Request job) {
+  job.alwaysWantObject = job.wantAllParts = true;
   for (const char *argument : llvm::ArrayRef(request.arguments, request.argument_count))
     if (argument)
       job.arguments.emplace_back(argument);
@@ -99,11 +99,13 @@ driver::Result compile(const hlslc_request &request, bool isDxcLibrary) {
 
 } // namespace
 
-driver::Result library::compileAsDxc(const hlslc_request &request) { return compile(request, true); }
+driver::Result library::compileAsDxc(const hlslc_request &request, bool embedsDebugInfo) {
+  return compile(request, {.isDxcLibrary = true, .embedsDebugInfo = embedsDebugInfo});
+}
 
 hlslc_result *hlslc_compile(const hlslc_request *request) {
   hlslc_result *result = nullptr;
-  bool hadMemory = driver::runWithinMemory([&] { result = new hlslc_result{compile(*request, false)}; });
+  bool hadMemory = driver::runWithinMemory([&] { result = new hlslc_result{compile(*request, {})}; });
   return hadMemory ? result : const_cast<hlslc_result *>(&outOfMemory());
 }
 

@@ -29,6 +29,7 @@ struct Match {
   /// The value that is part of the word.
   std::optional<StringRef> joined;
   size_t nameLength = 0;
+  StringRef spelling;
   const FlagInfo *driverFlag = nullptr;
 };
 
@@ -52,7 +53,7 @@ bool improve(Match &best, StringRef word, StringRef spelling, FlagForm form) {
   } else {
     return false;
   }
-  best = {spelling, form, form != FlagForm::Flag, joined, spelling.size()};
+  best = {spelling, form, form != FlagForm::Flag, joined, spelling.size(), spelling};
   return true;
 }
 
@@ -106,12 +107,33 @@ const Target *selectedBy(const TargetRegistry &targets, StringRef flag) {
   return nullptr;
 }
 
+/// Whether a flag has a say in the code or its container, and names no file that is read or written.
+bool shapesCode(const FlagInfo &flag) {
+  switch (flag.section) {
+  case FlagSection::General: return flag.name() == "T";
+  case FlagSection::Debugging: return flag.name() != "recompile";
+  case FlagSection::Containers:
+    return flag.name().starts_with("Qstrip") || flag.name() == "add-root-parameter";
+  case FlagSection::Messages: return flag.name() != "Fe" && flag.name() != "Vi";
+  case FlagSection::Compatibility: return flag.name() != "nologo";
+  case FlagSection::Outputs:
+  case FlagSection::LayoutTools:
+  case FlagSection::Builds: return false;
+  case FlagSection::Source:
+  case FlagSection::Code:
+  case FlagSection::Layout:
+  case FlagSection::Bindings: break;
+  }
+  return true;
+}
+
 class Parser {
 public:
   Parser(const TargetRegistry &targets, Options &options) : targets(targets), options(options) {}
 
   /// With `backEndOnly`, any other word is an error, and flags that were given before are skipped.
   llvm::Error parse(llvm::ArrayRef<std::string> words, bool backEndOnly);
+  std::vector<std::string> compileArguments(llvm::ArrayRef<std::string> words) const;
 
 private:
   Match match(StringRef word) const;
@@ -222,10 +244,13 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
     if (word.empty())
       continue;
     Match found = match(word);
-    // A flag that shapes the IR has done its work by now.
-    if (backEndOnly && found.driverFlag && found.driverFlag->section == FlagSection::Code &&
-        found.valueCount == 0 && !isForBackEnd(found))
+    // Such a flag has done its work on the IR by now, or was for another target.
+    if (backEndOnly && found.driverFlag && !isForBackEnd(found) &&
+        (found.driverFlag->section == FlagSection::Debugging || found.name.starts_with("Qstrip") ||
+         (found.driverFlag->section == FlagSection::Code && found.valueCount == 0))) {
+      takeValues(found, words);
       continue;
+    }
     if (backEndOnly && (found.name.empty() || !isForBackEnd(found)))
       return createStringError("'" + word + "' is not an option of a target or of its bindings");
     if (isInput(word, found)) {
@@ -259,6 +284,27 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
       return error;
   }
   return llvm::Error::success();
+}
+
+std::vector<std::string> Parser::compileArguments(llvm::ArrayRef<std::string> words) const {
+  std::vector<std::string> kept;
+  while (!words.empty()) {
+    StringRef word = words.consume_front();
+    Match found = match(word);
+    if (isInput(word, found))
+      continue;
+    llvm::SmallVector<std::string, 4> values = takeValues(found, words);
+    if ((found.driverFlag && !shapesCode(*found.driverFlag)) || llvm::is_contained(values, ""))
+      continue;
+    // The spellings of one row may mean different things to DXC, which lacks -w.
+    StringRef name = found.spelling == "w" ? found.name : found.spelling;
+    kept.push_back(name.empty() ? word.str() : "-" + name.str());
+    if (found.form == FlagForm::Prefix || found.form == FlagForm::Equals)
+      kept.back() += (found.form == FlagForm::Equals ? "=" : "") + values.front();
+    else
+      llvm::append_range(kept, values);
+  }
+  return kept;
 }
 
 /// Acts on the flags that decide which other flags exist.
@@ -325,6 +371,11 @@ llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, Targ
 llvm::Error applyRecordedFlags(llvm::ArrayRef<std::string> words, const TargetRegistry &targets,
                                Options &options) {
   return Parser(targets, options).parse(words, /*backEndOnly=*/true);
+}
+
+std::vector<std::string> compileArguments(llvm::ArrayRef<std::string> words, const TargetRegistry &targets,
+                                          Options &options) {
+  return Parser(targets, options).compileArguments(words);
 }
 
 } // namespace hlslc::driver

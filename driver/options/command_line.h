@@ -15,6 +15,12 @@ llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, Targ
 llvm::Error applyRecordedFlags(llvm::ArrayRef<std::string> words, const TargetRegistry &targets,
                                Options &options);
 
+/// What debug information records of a command line: the flags that shape the code, with one dash each and
+/// their values as DXC takes them. The input, the target, plugins and outputs are left out, but for the name
+/// in `-Fd`.
+std::vector<std::string> compileArguments(llvm::ArrayRef<std::string> words, const TargetRegistry &targets,
+                                          Options &options);
+
 /// Reads the profile, checks the flags against each other, and fills in what follows from them for a source
 /// file.
 llvm::Error completeForSource(Options &options);

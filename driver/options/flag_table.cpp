@@ -95,11 +95,6 @@ void addWarningFlag(Options &options, FlagValues &values) {
 
 void strip(Options &options, ContainerPart part) { options.container.strip.bits |= EnumSet{part}.bits; }
 
-void declineDebugFile(Options &options, FlagValues &values) {
-  options.debugFile = values.text();
-  options.remarks.emplace_back("no debug information file is written yet");
-}
-
 using enum FlagForm;
 using enum FlagSection;
 using RC = ir::ResourceClass;
@@ -152,7 +147,16 @@ constexpr FlagInfo Flags[] = {
   {"Gfp", Flag, "", Code, "Keep branches that have no attribute", DO(o.lowering.defaultBranchHint = ir::ControlHint::Branch)},
   {"precise-output", Separate, "SEMANTIC", Code, "Make an output precise", DO(o.lowering.preciseOutputs.push_back(v.text()))},
   {"denorm", Attached, "MODE", Code, "32-bit denormals: any, preserve or ftz (shader model 6.2)", DO(o.module.denormals = static_cast<ir::DenormalMode>(v.choice({"any", "preserve", "ftz"})))},
-  {"Zi Zs", Flag, "", Code, "Write debug information, where the target has any", DO(o.module.debugInfo = true)},
+  {"Zi", Flag, "", Code, "Write debug information, where the target has any", DO(o.module.debugInfo = true)},
+  {"Zs", Flag, "", Code, "The same, but a DXIL shader's PDB holds only the sources and the flags", DO(o.module.debugInfo = true)},
+
+  {"Fd", Attached, "FILE", Debugging, "Write the PDB. In a FILE that ends in a slash, the shader hash names it", DO(o.paths.debugFile = v.text())},
+  {"Qembed_debug", Flag, "", Debugging, "Keep debug information and sources in the container (the default without -Fd)", nullptr},
+  {"Qsource_in_debug_module", Flag, "", Debugging, "Put the PDB's sources in its module, where older tools look", nullptr},
+  {"Qpdb_in_private", Flag, "", Debugging, "Store the PDB as the container's private data", nullptr},
+  {"Zsb", Flag, "", Debugging, "Make the shader hash from the code alone (the default)", nullptr},
+  {"Zss", Flag, "", Debugging, "Make it from the sources and the flags too", nullptr},
+  {"recompile", Flag, "", Debugging, "The input is a PDB, or a container with debug information: compile its sources again", nullptr},
 
   {"layout", Separate, "RULES", Layout, "Lay buffers out by the rules dx, relaxed, std, scalar or vk-dx, on any target", DO(o.ruleSet = ruleSetName(v))},
   {"fvk-use-dx-layout", Flag, "", Layout, "-layout=vk-dx, for targets with descriptor sets", DO(o.descriptorSetRuleSet = "dx")},
@@ -228,8 +232,6 @@ constexpr FlagInfo Flags[] = {
 
   {"nologo verbose v Qunused-arguments fdiagnostics-color Cc Ni No Lx", Flag, "", Compatibility, "Change only how DXC prints", nullptr},
   {"Vd", Flag, "", Compatibility, "Skips DXC's validator; hlslc signs every container", nullptr},
-  {"Qembed_debug Qsource_in_debug_module Zsb Zss", Flag, "", Compatibility, "Place debug information, which hlslc does not write yet", nullptr},
-  {"Fd", Attached, "FILE", Compatibility, "Names the file for that information; hlslc notes that it writes none", declineDebugFile},
   {"ffinite-math-only fno-finite-math-only", Flag, "", Compatibility, "Math is fast unless it is precise, and isnan and isinf work either way", nullptr},
   {"enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes fnew-inlining-behavior fdisable-loc-tracking", Flag, "", Compatibility, "Tune DXC's optimiser, and change no result", nullptr},
   {"opt-disable opt-enable", Separate, "NAME", Compatibility, "Switch one of DXC's optimisations", nullptr},
@@ -247,7 +249,7 @@ llvm::StringRef unsupportedFlags() {
   return "ast-dump binding-table-define external fspv-print-all ftime-report "
          "ignore-semdef import-binding-table link metal Odump "
          "override-semdef Po print-after print-after-all print-before print-before-all "
-         "Qpdb_in_private recompile verify";
+         "verify";
 }
 
 llvm::StringRef sectionTitle(FlagSection section) {
@@ -255,6 +257,7 @@ llvm::StringRef sectionTitle(FlagSection section) {
   case General: return "General";
   case Source: return "Source";
   case Code: return "Code generation";
+  case Debugging: return "DXIL's debug information";
   case Layout: return "Buffer layout";
   case Bindings: return "Bindings";
   case Outputs: return "Outputs";

@@ -17,6 +17,7 @@ enum class FlagSection : uint8_t {
   General,
   Source,
   Code,
+  Debugging,
   Layout,
   Bindings,
   Outputs,

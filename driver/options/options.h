@@ -38,6 +38,8 @@ struct OutputPaths {
   std::string layoutHeader;
   std::string hash;
   std::string privateData;
+  /// A folder if it ends in a separator.
+  std::string debugFile;
   std::string timeTrace;
   std::string messages;
 };
@@ -84,8 +86,6 @@ struct Options {
   OutputPaths paths;
   std::string headerVariable;
   std::string dependencyTarget;
-  /// From `-Fd`. No such file is written.
-  std::string debugFile;
   bool wantsWideText = false;
   bool writeDependencies = false;
   bool showIncludes = false;
@@ -104,6 +104,10 @@ struct Options {
 
   bool has(llvm::StringRef flag) const {
     return llvm::any_of(given, [&](const GivenFlag &one) { return one.name == flag; });
+  }
+  bool targetHasOption(llvm::StringRef name) const {
+    return llvm::any_of(target->description().options,
+                        [&](const TargetOption &option) { return option.name == name; });
   }
   bool usesLayoutTools() const {
     return layoutReport || !layoutDiff.empty() || !paths.layoutHeader.empty() ||

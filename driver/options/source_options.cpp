@@ -63,6 +63,22 @@ llvm::Error readProfile(Options &options) {
   return llvm::Error::success();
 }
 
+llvm::Error checkDebugFlags(const Options &options) {
+  constexpr std::pair<llvm::StringRef, llvm::StringRef> Exclusive[] = {{"Zi", "Zs"},
+                                                                       {"Zss", "Zsb"},
+                                                                       {"Zs", "Qsource_in_debug_module"},
+                                                                       {"Qpdb_in_private", "setprivate"},
+                                                                       {"Qpdb_in_private", "Qstrip_priv"}};
+  for (auto [first, second] : Exclusive)
+    if (options.has(first) && options.has(second))
+      return createStringError("-" + first + " and -" + second + " cannot be used together");
+  if (options.has("Qembed_debug") && !options.has("Zi"))
+    return createStringError("-Qembed_debug needs -Zi");
+  if (options.has("Zss") && !options.module.debugInfo)
+    return createStringError("-Zss needs -Zi or -Zs");
+  return llvm::Error::success();
+}
+
 llvm::Error checkCombinations(const Options &options) {
   constexpr std::pair<llvm::StringRef, llvm::StringRef> Exclusive[] = {
       {"Zpr", "Zpc"},
@@ -90,7 +106,7 @@ llvm::Error checkCombinations(const Options &options) {
   for (llvm::StringRef flag : {"exports", "default-linkage"})
     if (options.has(flag) && !language.isLibrary())
       return createStringError("-" + flag + " needs a library profile");
-  return llvm::Error::success();
+  return options.targetHasOption(DebugFileOutput) ? checkDebugFlags(options) : llvm::Error::success();
 }
 
 } // namespace

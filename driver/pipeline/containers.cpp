@@ -144,6 +144,14 @@ bool runContainerCommand(Job &job) {
       !editor.run({options.action == Action::Restore ? ContainerStep::Restore : ContainerStep::Assemble},
                   object))
     return false;
+  if (const std::string &path = options.paths.debugFile; !path.empty()) {
+    if (namesFolder(path))
+      return job.fail("to take the PDB out of a container, give -Fd the name of a file");
+    job.addOutput(OutputKind::DebugFile, path, "");
+    if (!editor.run({.step = ContainerStep::Extract, .parts = {ContainerPart::Debug}},
+                    job.result.outputs.back().bytes))
+      return false;
+  }
   if (!finishObject(job, object, "main"))
     return false;
 

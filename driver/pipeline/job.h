@@ -32,6 +32,8 @@ struct Job {
   void addSource(const std::string &path);
   /// Null after an error.
   const lex::File *open(llvm::StringRef path);
+  /// Sets `options` from `words`.
+  bool readOptions();
   /// Whether some flag names a file for the object, or for a form or part of it.
   bool namesCodeOutput() const;
 };
@@ -40,6 +42,9 @@ std::string withExtension(llvm::StringRef path, llvm::StringRef extension);
 
 /// Compiles HLSL or a `.hir` file. Like the functions below, it returns false after an error.
 bool runPipeline(Job &job);
+
+/// Compiles the sources that the input holds, with the flags that it records and then those that were given.
+bool recompile(Job &job);
 
 /// The target whose containers start as `bytes` do, or with no bytes one that has containers at all. The
 /// chosen target comes first. Null if there is none.

@@ -28,7 +28,7 @@ bool Pipeline::run() {
     job.result.messages.insert(0, diagnostics().text());
     succeeded &= !diagnostics().hasErrors();
     for (const lex::IncludedFile &file : source->files())
-      if (file.depth != 0 && !file.isBuiltIn)
+      if (file.depth != 0 && !file.isBuiltIn && options.source.files == &job.files)
         job.addSource(file.path);
     if (options.showIncludes)
       job.addOutput(OutputKind::Report, "-", includeTree(source->files()));
@@ -37,7 +37,8 @@ bool Pipeline::run() {
 }
 
 void Pipeline::openSource() {
-  options.source.files = &job.files;
+  if (!options.source.files)
+    options.source.files = &job.files;
   options.source.meter = &job.meter;
   source.emplace(options.source, options.input, *job.input);
   for (const std::string &text : options.remarks)

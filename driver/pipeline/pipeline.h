@@ -46,6 +46,7 @@ private:
   TargetOutputs tryTarget();
   /// Reflects the module with the bindings and placements that the target chose.
   std::optional<TargetOutputs> runTargetAndReflect(bool mustCompile);
+  bool addDebugFile(std::vector<ExtraOutput> &extras);
   bool addCode(TargetOutputs outputs, llvm::StringRef entryPoint);
 
   void openSource();

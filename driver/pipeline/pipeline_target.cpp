@@ -15,6 +15,7 @@ std::optional<TargetOutputs> Pipeline::runTarget(ir::Module &given) {
 
   options.request.wantListing = wantsCode() && (wantsListing() || !options.paths.header.empty());
   options.request.wantReflection = !options.paths.reflection.empty() || job.request.wantAllParts;
+  options.request.wantDebugFile = !options.paths.debugFile.empty() || job.request.wantAllParts;
   TargetOutputs outputs = options.target->compile(given, options.request, pending);
   job.trace.finished("generate code");
   if (!pending.hasErrors() && !outputs.bindings.empty() && !about.has(Feature::ChoosesBindings))
@@ -59,7 +60,36 @@ std::optional<TargetOutputs> Pipeline::runTargetAndReflect(bool mustCompile) {
   return outputs;
 }
 
+bool Pipeline::addDebugFile(std::vector<ExtraOutput> &extras) {
+  const std::string &path = options.paths.debugFile;
+  if (!options.targetHasOption(DebugFileOutput)) {
+    if (!path.empty())
+      remark({}, options.target->description().fault("has no file of debug information, so -Fd writes none"));
+    return true;
+  }
+  auto take = [&](llvm::StringRef option) {
+    auto found = llvm::find_if(extras, [&](const ExtraOutput &extra) { return extra.option == option; });
+    std::string bytes;
+    if (found != extras.end()) {
+      bytes = std::move(found->bytes);
+      extras.erase(found);
+    }
+    return bytes;
+  };
+  std::string bytes = take(DebugFileOutput), name = take(DebugNameOutput);
+  if (bytes.empty())
+    return path.empty() || job.request.alwaysWantObject || job.fail("-Fd needs -Zi or -Zs");
+  if (job.request.wantAllParts)
+    job.addOutput(OutputKind::DebugFile, name, std::move(bytes));
+  else if (!path.empty())
+    job.addOutput(OutputKind::DebugFile,
+                  namesFolder(path) ? path.substr(0, path.size() - 1) + "/" + name : path, std::move(bytes));
+  return true;
+}
+
 bool Pipeline::addCode(TargetOutputs outputs, llvm::StringRef entryPoint) {
+  if (!addDebugFile(outputs.extras))
+    return false;
   bool gaveSomething = !outputs.binary.empty() || (options.request.wantListing && !outputs.listing.empty());
   std::string headerListing = options.paths.header.empty() ? "" : outputs.listing;
   if (wantsListing())

@@ -48,6 +48,7 @@ Call::Call(const TargetRequest &request) : hlslc_plugin_call{} {
   option_count = valueList.size();
   want_reflection = request.wantReflection;
   want_placements = request.wantPlacements;
+  want_debug_file = request.wantDebugFile;
   want_listing = request.wantListing;
   validate = request.validate;
   for (const std::string &pass : request.passes.only)

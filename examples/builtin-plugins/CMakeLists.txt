@@ -14,6 +14,6 @@ list(FILTER sources EXCLUDE REGEX "_(test|main|fuzzer)\\.cpp$")
 
 hlslc_add_plugin(builtin-plugins SOURCES plugin.cpp ${sources})
 target_include_directories(builtin-plugins PRIVATE ${PROJECT_BINARY_DIR}/copy)
-target_link_libraries(builtin-plugins PRIVATE LLVMBitstreamReader ${SPIRV_OPTIMIZER} ${SPIRV_TOOLS})
+target_link_libraries(builtin-plugins PRIVATE LLVMBitstreamReader LLVMDebugInfoMSF ZLIB::ZLIB ${SPIRV_OPTIMIZER} ${SPIRV_TOOLS})
 target_precompile_headers(builtin-plugins PRIVATE <ir/passes/lowerings.h> <fmt/core.h> <llvm/ADT/DenseMap.h>
                           <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>)

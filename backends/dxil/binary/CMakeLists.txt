@@ -1,1 +1,2 @@
-hlslc_component(dxil-binary ROOMS bitcode container facts listing model reflection DEPENDS hlslc-ir-core LLVMBitstreamReader)
+hlslc_component(dxil-binary ROOMS bitcode container facts listing model pdb reflection
+                DEPENDS zlib::static hlslc-ir-core LLVMBitstreamReader LLVMDebugInfoMSF)

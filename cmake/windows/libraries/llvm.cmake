@@ -37,6 +37,9 @@ endfunction()
 llvm_library(llvm-parts
   PRECOMPILE <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/CommandLine.h> <llvm/Support/Error.h>
   FILES "llvm/lib/Bitstream/Reader BitstreamReader"
+        "llvm/lib/DebugInfo/MSF MSFBuilder MSFCommon MSFError MappedBlockStream"
+        "llvm/lib/Support BinaryStreamError BinaryStreamReader BinaryStreamRef BinaryStreamWriter FileOutputBuffer Memory
+         TimeProfiler"
         "llvm/lib/TargetParser ARMTargetParser ARMTargetParserCommon Triple"
         "llvm/lib/Support ABIBreak APFloat APInt Allocator BuryPointer Chrono CommandLine ConvertUTF ConvertUTFWrapper
          CrashRecoveryContext Debug DebugCounter Errno Error ErrorHandling ExtensibleRTTI FoldingSet FormatVariadic

@@ -7,8 +7,8 @@ for file in hlslc.exe hlslc.dll dxcompiler.dll dxil.dll; do
   x86_64-w64-mingw32-objdump -p "$bin/$file" | sed -n 's/.*DLL Name: //p'
 done > imports
 grep -qi kernel32 imports
-grep -viE '^(advapi32|kernel32|msvcrt|ntdll|ole32|shell32|ucrtbase|ws2_32)\.dll$' imports && fail 'Windows lacks these'
-for notice in LLVM Clang SPIRV-Tools MinGW-w64 GCC-runtime; do
+grep -viE '^(advapi32|kernel32|msvcrt|ntdll|ole32|oleaut32|shell32|ucrtbase|ws2_32)\.dll$' imports && fail 'Windows lacks these'
+for notice in LLVM Clang SPIRV-Tools zlib MinGW-w64 GCC-runtime; do
   [ -s "unzipped/share/doc/hlslc/notices/$notice.txt" ]
 done
 

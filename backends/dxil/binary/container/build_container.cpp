@@ -7,6 +7,8 @@
 #include "backends/dxil/binary/facts/metadata.h"
 #include "backends/dxil/binary/facts/shader_flags.h"
 #include "backends/dxil/binary/model/debug_info.h"
+#include "backends/dxil/binary/pdb/debug_summary.h"
+#include "backends/dxil/binary/pdb/pdb_file.h"
 #include "backends/dxil/binary/program.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -90,20 +92,52 @@ std::string bitcodeOfView(Module &module, const ShaderInfo &info, MetadataView v
   return bitcode;
 }
 
-} // namespace
+using Parts = llvm::SmallVector<std::pair<llvm::StringRef, std::string>, 12>;
 
-std::string buildContainer(Module &module, ShaderInfo &info, const ContainerOptions &options) {
+std::string containerOf(const Parts &parts) {
+  Container container;
+  for (const auto &[name, bytes] : parts)
+    container.parts.push_back({name, bytes});
+  return writeContainer(container);
+}
+
+/// The ILDB parts of the container and of the PDB; empty for one that has none.
+struct DebugModules {
+  std::string embedded, inPdb;
+};
+
+DebugModules takeDebugModules(Module &module, const ShaderInfo &info, const DebugOptions &options,
+                              bool hasPdb) {
+  auto part = [&](MetadataView view, bool holdsSources) {
+    if (options.sources && holdsSources)
+      writeSourceMetadata(module, *options.sources);
+    else if (options.sources)
+      writeSourceMetadata(module, {});
+    return programPart(info, bitcodeOfView(module, info, view));
+  };
+  DebugModules modules;
+  if (options.embedsModule)
+    modules.embedded = part(MetadataView::Debug, true);
+  if (hasPdb)
+    modules.inPdb = part(MetadataView::Whole, options.sourcesInModule);
+  stripDebugInfo(module);
+  return modules;
+}
+
+/// A HASH part: whether it depends on the sources, and a digest.
+std::string hashPart(llvm::StringRef bitcode, const DebugOptions &options) {
+  llvm::MD5 hash;
+  hash.update(bitcode);
+  bool hashesSources = options.hashesSources && options.sources;
+  if (hashesSources)
+    hash.update(sourceInfoPart(*options.sources, /*compresses=*/false));
+  return wordsPart(uint32_t(hashesSources), llvm::toStringRef(hash.final()));
+}
+
+/// The parts that tell a runtime what the shader needs.
+Parts interfaceParts(const Module &module, const ShaderInfo &info, const ContainerOptions &options) {
   Version validator = effectiveValidator(info);
-  if (!module.findNamedMetadata("llvm.ident"))
-    module.setNamedMetadata("llvm.ident", module.node(module.string(ProducerName)));
-  std::string debugBitcode;
-  if (hasDebugInfo(module)) {
-    debugBitcode = bitcodeOfView(module, info, MetadataView::Debug);
-    stripDebugInfo(module);
-  }
-  removeUnusedSymbols(module, info);
-
-  llvm::SmallVector<std::pair<llvm::StringRef, std::string>, 12> parts;
+  Parts parts;
   uint64_t features = featureBits(info.shaderFlags);
   parts.emplace_back("SFI0", wordsPart({uint32_t(features), uint32_t(features >> 32)}));
   if (info.isLibrary()) {
@@ -120,26 +154,59 @@ std::string buildContainer(Module &module, ShaderInfo &info, const ContainerOpti
     if (!entry.rootSignature.empty() && !options.stripRootSignature)
       parts.emplace_back("RTS0", llvm::toStringRef(entry.rootSignature));
   }
-  if (!debugBitcode.empty())
-    parts.emplace_back("ILDB", programPart(info, debugBitcode));
+  return parts;
+}
+
+} // namespace
+
+std::string buildContainer(Module &module, ShaderInfo &info, const ContainerOptions &options, Pdb *pdb) {
+  const DebugOptions &debug = options.debug;
+  Version validator = effectiveValidator(info);
+  if (!module.findNamedMetadata("llvm.ident"))
+    module.setNamedMetadata("llvm.ident", module.node(module.string(ProducerName)));
+  bool hadDebugInfo = hasDebugInfo(module), hasPdb = debug.sources && (pdb || debug.pdbInPrivate);
+  DebugModules modules = hadDebugInfo ? takeDebugModules(module, info, debug, hasPdb) : DebugModules();
+  removeUnusedSymbols(module, info);
+
+  Parts parts = interfaceParts(module, info, options);
+  if (!modules.embedded.empty())
+    parts.emplace_back("ILDB", std::move(modules.embedded));
+  bool isSlim = hasPdb && !hadDebugInfo;
+  std::string reflection;
+  if (!options.stripReflection || isSlim)
+    reflection = programPart(info, bitcodeOfView(module, info, MetadataView::Reflection));
   if (!options.stripReflection)
-    parts.emplace_back("STAT", programPart(info, bitcodeOfView(module, info, MetadataView::Reflection)));
+    parts.emplace_back("STAT", reflection);
 
   std::string bitcode = bitcodeOfView(
       module, info, options.keepReflectionInProgram ? MetadataView::Debug : MetadataView::Program);
-  llvm::MD5::MD5Result hash = llvm::MD5::hash(llvm::arrayRefFromStringRef(bitcode));
-  if (!debugBitcode.empty()) {
-    std::string name = hash.digest().str().str() + ".pdb";
-    parts.emplace_back("ILDN", wordsPart(uint32_t(name.size() << 16), name + '\0'));
-  }
+  std::string hash = hashPart(bitcode, debug), digest = hash.substr(4);
+  std::string name = debug.pdbName.empty() ? llvm::toHex(digest, true) + ".pdb" : debug.pdbName.str();
+  Parts identity;
+  if ((hadDebugInfo || debug.namesPdb) && validator >= Version{1, 1})
+    identity.emplace_back("ILDN", debugNamePart(name));
   if (validator >= Version{1, 5})
-    parts.emplace_back("HASH", wordsPart(0U, llvm::toStringRef(hash)));
+    identity.emplace_back("HASH", hash);
+  parts.append(identity);
   parts.emplace_back("DXIL", programPart(info, bitcode));
+  if (!hasPdb)
+    return containerOf(parts);
 
-  Container container;
-  for (const auto &[name, bytes] : parts)
-    container.parts.push_back({name, bytes});
-  return writeContainer(container);
+  Parts inPdb = std::move(identity);
+  // Compression takes as long as a compile, so it is for the PDB that is meant to be small.
+  if (isSlim || !debug.sourcesInModule)
+    inPdb.emplace_back("SRCI", sourceInfoPart(*debug.sources, isSlim));
+  if (isSlim)
+    inPdb.emplace_back("STAT", std::move(reflection));
+  inPdb.emplace_back("VERS", versionPart(validator));
+  if (!isSlim)
+    inPdb.emplace_back("ILDB", std::move(modules.inPdb));
+  std::string file = writePdb(digest, containerOf(inPdb));
+  if (debug.pdbInPrivate)
+    parts.emplace_back("PRIV", file);
+  if (pdb)
+    *pdb = {std::move(name), std::move(file)};
+  return containerOf(parts);
 }
 
 } // namespace hlslc::dxil

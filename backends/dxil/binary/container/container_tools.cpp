@@ -6,6 +6,8 @@
 #include "backends/dxil/binary/container/parts.h"
 #include "backends/dxil/binary/facts/metadata.h"
 #include "backends/dxil/binary/listing/listing.h"
+#include "backends/dxil/binary/pdb/debug_summary.h"
+#include "backends/dxil/binary/pdb/pdb_file.h"
 #include "backends/dxil/binary/program.h"
 #include "ir/rootsig/root_signature_bindings.h"
 
@@ -128,9 +130,24 @@ void printParts(llvm::StringRef bytes, const Container &container, llvm::raw_ost
     out << ";   " << part.name << ' ' << part.bytes.size() << " bytes";
     if (part.name == "HASH")
       out << ": " << llvm::toHex(part.bytes.substr(4, 16), true);
+    if (part.name == "ILDN")
+      llvm::printEscapedString(readDebugName(part.bytes), out << ": ");
     out << '\n';
   }
   out << ";\n";
+}
+
+llvm::Error printSources(llvm::StringRef part, llvm::raw_ostream &out) {
+  llvm::Expected<Sources> sources = readSourceInfo(part);
+  if (!sources)
+    return sources.takeError();
+  llvm::printEscapedString(llvm::join(sources->words(), " "), out << "; Compiled with: ");
+  for (const SourceText &file : sources->files) {
+    llvm::printEscapedString(file.name, out << "\n;   ");
+    out << ' ' << file.text.size() << " bytes";
+  }
+  out << "\n;\n";
+  return llvm::Error::success();
 }
 
 } // namespace
@@ -147,6 +164,9 @@ llvm::Expected<std::string> disassemble(llvm::StringRef bytes) {
 }
 
 llvm::Expected<std::string> dumpContainer(llvm::StringRef bytes) {
+  std::string inPdb;
+  if (llvm::Error error = unwrapPdb(bytes, inPdb))
+    return error;
   if (!isContainer(bytes))
     return disassemble(bytes);
   llvm::Expected<Container> container = parseContainer(bytes);
@@ -155,6 +175,12 @@ llvm::Expected<std::string> dumpContainer(llvm::StringRef bytes) {
   std::string text;
   llvm::raw_string_ostream out(text);
   printParts(bytes, *container, out);
+  if (std::optional<llvm::StringRef> part = container->find("SRCI")) {
+    if (llvm::Error error = printSources(*part, out))
+      return error;
+    if (!container->find("ILDB") && !container->find("DXIL"))
+      return text;
+  }
   if (container->parts.size() == 1 && container->parts[0].name == "RTS0") {
     if (llvm::Error error =
             decodeRootSignature(llvm::arrayRefFromStringRef(container->parts[0].bytes)).takeError())
@@ -252,7 +278,7 @@ llvm::Expected<std::string> restoreModule(llvm::StringRef bytes) {
 
 llvm::Expected<std::string> assembleModule(llvm::StringRef bytes) {
   std::string assembled;
-  if (!bytes.starts_with(BitcodeMagic) && !isContainer(bytes)) {
+  if (!bytes.starts_with(BitcodeMagic) && !isContainer(bytes) && !isPdb(bytes)) {
     if (llvm::Error error = assembleListing(bytes).moveInto(assembled))
       return error;
     bytes = assembled;

@@ -15,7 +15,8 @@ namespace hlslc::dxil {
 
 bool isContainer(llvm::StringRef bytes);
 
-/// -dumpbin: the parts, signatures, buffers, bindings, root signature and code. Takes a bare module too.
+/// -dumpbin: the parts, signatures, buffers, bindings, root signature and code. Takes a PDB or a bare module
+/// too.
 llvm::Expected<std::string> dumpContainer(llvm::StringRef bytes);
 
 /// -T rootsig_1_x: a container that holds only a root signature.

@@ -4,6 +4,8 @@
 #include "backends/dxil/binary/container/container_tools.h"
 #include "backends/dxil/binary/container/parts.h"
 #include "backends/dxil/binary/facts/metadata.h"
+#include "backends/dxil/binary/pdb/pdb_file.h"
+#include "backends/dxil/binary/pdb/sources.h"
 #include "backends/dxil/binary/program.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -60,8 +62,17 @@ llvm::Error restoreDependencies(ShaderInfo &info, llvm::StringRef part) {
   return llvm::Error::success();
 }
 
+llvm::Error restoreSources(Program &program, llvm::StringRef part) {
+  llvm::Expected<Sources> sources = readSourceInfo(part);
+  if (sources)
+    writeSourceMetadata(*program.module, *sources);
+  return sources.takeError();
+}
+
 llvm::Error restorePart(Program &program, const Part &part) {
   ShaderInfo &info = program.info;
+  if (part.name == "SRCI")
+    return restoreSources(program, part.bytes);
   if (part.name == "STAT")
     return restoreReflection(program, part.bytes);
   if (info.isLibrary())
@@ -78,21 +89,28 @@ llvm::Error restorePart(Program &program, const Part &part) {
 llvm::Expected<Program> readProgram(llvm::StringRef bytes, ProgramSource source) {
   if (bytes.starts_with(BitcodeMagic))
     return readModule(bytes);
+  std::string inPdb;
+  if (llvm::Error error = unwrapPdb(bytes, inPdb))
+    return error;
   if (!isContainer(bytes))
     return llvm::createStringError("neither a DXIL container nor a DXIL module");
   llvm::Expected<Container> container = parseContainer(bytes);
   if (!container)
     return container.takeError();
-  if (!container->find("DXIL"))
-    return llvm::createStringError("the container has no DXIL part");
-  llvm::StringRef name = source == ProgramSource::PreferDebug && container->find("ILDB") ? "ILDB" : "DXIL";
+  // A PDB has only the debug module.
+  bool readsDebug = container->find("ILDB") && (source == ProgramSource::PreferDebug || !inPdb.empty());
+  if (!container->find("DXIL") && !readsDebug)
+    return llvm::createStringError(container->find("SRCI")
+                                       ? "the PDB holds the sources and no code; -recompile makes that"
+                                       : "the container has no DXIL part");
+  llvm::StringRef name = readsDebug ? "ILDB" : "DXIL";
   llvm::Expected<llvm::StringRef> bitcode = bitcodeOfPart({name, container->find(name).value_or("")});
   if (!bitcode)
     return bitcode.takeError();
   llvm::Expected<Program> program = readModule(*bitcode);
   if (!program)
     return program;
-  for (llvm::StringRef part : {"STAT", "RDAT", "PSV0", "RTS0"})
+  for (llvm::StringRef part : {"STAT", "RDAT", "PSV0", "RTS0", "SRCI"})
     if (std::optional<llvm::StringRef> contents = container->find(part))
       if (llvm::Error error = restorePart(*program, {part, *contents}))
         return error;

@@ -7,6 +7,7 @@
 #include "backends/dxil/binary/container/parts.h"
 #include "backends/dxil/binary/facts/handles.h"
 #include "backends/dxil/binary/facts/metadata.h"
+#include "backends/dxil/binary/pdb/pdb_file.h"
 #include "backends/dxil/binary/reflection/field_reader.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -139,6 +140,9 @@ llvm::Error readRuntimeData(Reflection &reflection, llvm::StringRef part) {
 } // namespace
 
 llvm::Expected<Reflection> readReflection(llvm::StringRef bytes) {
+  std::string inPdb;
+  if (llvm::Error error = unwrapPdb(bytes, inPdb))
+    return error;
   llvm::Expected<Container> container = partsOf(bytes);
   if (!container)
     return container.takeError();
