@@ -1,9 +1,11 @@
 // Runs case files on every target.
 #include "driver/compile.h"
 #include "runtime-tests/fuzz/damage.h"
+#include "runtime-tests/harness/case_folders.h"
 #include "runtime-tests/harness/check.h"
 #include "runtime-tests/harness/command_line.h"
 #include "runtime-tests/harness/isolation.h"
+#include "runtime-tests/harness/program_runner.h"
 #include "runtime-tests/harness/runners.h"
 #include "runtime-tests/pipelines/random_pipeline.h"
 #include "runtime-tests/random/random_program.h"
@@ -11,8 +13,6 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/xxhash.h>
 
 #include <cstdlib>
@@ -31,6 +31,10 @@ Runs the cases in the files, or all of the project's. docs/testing.md describes 
   --filter TEXT      only the cases whose FILE:NAME holds the text
   --compiler PROGRAM test a program that takes DXC's flags, in place of the built-in library; of each
                      random pipeline, it builds some stages
+  --runner PROGRAM   run the one target through this program; see docs/runners.md
+  --runner-arg WORD  an argument for it; may be repeated
+  --flag WORD        a compiler flag for its target; may be repeated
+  --lacks NAME       make random programs without 16-bit, 64-bit, waves or resource-arrays; may be repeated
   --dxv PROGRAM      also judge DXIL with Microsoft's validator
   --no-layer         run SPIR-V without Khronos's validation layer
   --may-skip         list, and do not fail, the cases that need more than the driver or the validator has
@@ -58,7 +62,7 @@ public:
       return result.find(kind) ? result.find(kind)->bytes : "";
     };
     return {result.succeeded, result.messages, bytes(driver::OutputKind::Object),
-            bytes(driver::OutputKind::Listing)};
+            bytes(driver::OutputKind::Listing), bytes(driver::OutputKind::ReflectionJson)};
   }
 };
 
@@ -76,8 +80,7 @@ struct Item {
   bool appliesTo(llvm::StringRef target) const {
     if (const Seed *seed = std::get_if<Seed>(&content))
       return !seed->isPipeline || hasProfile(target, "vs_6_0");
-    const Case &test = std::get<Case>(content);
-    return test.appliesTo(target) && hasProfile(target, entryPointsOf(test).front().profile);
+    return runtime::appliesTo(std::get<Case>(content), target);
   }
 };
 
@@ -85,21 +88,6 @@ ValidationLayer layerOf(const CommandLine &options) {
   if (options.has("--no-layer"))
     return ValidationLayer::Off;
   return options.has("--may-skip") ? ValidationLayer::IfInstalled : ValidationLayer::Required;
-}
-
-std::vector<std::string> findFiles(std::vector<std::string> paths) {
-  std::vector<std::string> files;
-  for (const std::string &path : paths) {
-    std::error_code error;
-    if (!llvm::sys::fs::is_directory(path))
-      files.push_back(path);
-    for (llvm::sys::fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
-         entry.increment(error))
-      if (entry->path().ends_with(".hlsl"))
-        files.push_back(entry->path());
-  }
-  llvm::sort(files);
-  return files;
 }
 
 /// A failure without its places, names and values, so that reduction keeps to one fault.
@@ -117,10 +105,11 @@ bool isRefusal(llvm::StringRef fault) {
 /// Checks items on one target. Its runner is opened on first use, in the process that isolates the tests.
 class Checker {
 public:
-  Checker(const CommandLine &options, std::string target)
+  Checker(const CommandLine &options, std::string target, const std::optional<RunnerProgram> &program)
       : target(std::move(target)), validators{HLSLC_TEST_PREFIX "/bin/spirv-val", options.text("--dxv")},
         damageCount(options.number("--damage", 0)), firstSeed(options.number("--seed", 0)),
-        layer(layerOf(options)) {
+        layer(layerOf(options)), lacks(program ? program->lacks : lacksOf(options)),
+        runner(program ? program->createRunner() : nullptr) {
     if (options.has("--compiler"))
       outside = std::make_unique<OutsideCompiler>(options.text("--compiler"));
   }
@@ -132,12 +121,13 @@ public:
   }
 
   std::string generate(Seed seed) const {
-    return seed.isPipeline ? randomPipeline(seed.number, pipelineOptions()) : randomProgram(seed.number);
+    return seed.isPipeline ? randomPipeline(seed.number, pipelineOptions())
+                           : randomProgram(seed.number, lacks);
   }
 
   /// Finds whose fault it is that a mixed pipeline fails, by giving all its stages to each compiler in turn.
   std::string blame(const std::string &text, const std::string &fault) {
-    if (fault.empty() || fault.starts_with(SkipPrefix))
+    if (fault.empty() || fault.starts_with(SkipPrefix) || fault.starts_with(LackPrefix))
       return fault;
     Case test = llvm::cantFail(parseCaseFile(text)).front();
     if (std::exchange(test.outsideStages, {}).empty())
@@ -164,7 +154,7 @@ public:
       return generate(seed);
     const auto stillFails = [&](const std::string &text) { return kindOf(text) == kind; };
     return seed.isPipeline ? reduceRandomPipeline(seed.number, pipelineOptions(), stillFails)
-                           : reduceRandomProgram(seed.number, stillFails);
+                           : reduceRandomProgram(seed.number, stillFails, lacks);
   }
 
 private:
@@ -204,6 +194,7 @@ private:
   const Validators validators;
   const uint32_t damageCount, firstSeed;
   const ValidationLayer layer;
+  const Lacks lacks;
   std::unique_ptr<Compiler> compiler = std::make_unique<BuiltInCompiler>();
   std::unique_ptr<Compiler> outside;
   std::unique_ptr<Runner> runner;
@@ -213,19 +204,12 @@ class Suite {
 public:
   explicit Suite(const CommandLine &options) : options(options) {}
 
-  void addFile(const std::string &path) {
-    const auto buffer = llvm::MemoryBuffer::getFile(path);
-    if (!buffer)
-      options.fail("cannot read '" + path + "': " + buffer.getError().message());
-    llvm::Expected<std::vector<Case>> cases = parseCaseFile((*buffer)->getBuffer());
-    if (!cases)
-      return report(path, "line " + llvm::toString(cases.takeError()));
-    llvm::StringRef file = path;
-    file.consume_front(HLSLC_CASES "/");
-    for (Case &test : *cases)
-      if (std::string name = file.str() + (test.name.empty() ? "" : ":" + test.name);
-          llvm::StringRef(name).contains(options.text("--filter")))
-        items.push_back({name, path, std::move(test)});
+  void addFiles(llvm::ArrayRef<std::string> paths) {
+    for (FoundCase &found : findCases(paths, HLSLC_CASES, options.text("--filter"), options.text("--target")))
+      if (found.fault.empty())
+        items.push_back({found.name, found.path, std::move(found.test)});
+      else
+        report(found.name, found.fault);
   }
 
   void addSeeds(uint32_t count, bool arePipelines) {
@@ -234,12 +218,12 @@ public:
           {fmt::format("{} {}", arePipelines ? "pipeline" : "program", seed), "", Seed{seed, arePipelines}});
   }
 
-  void run(const std::string &target) {
+  void run(const std::string &target, const std::optional<RunnerProgram> &program) {
     std::vector<const Item *> chosen;
     for (const Item &item : items)
       if (item.appliesTo(target))
         chosen.push_back(&item);
-    Checker checker(options, target);
+    Checker checker(options, target, program);
     runIsolated(
         chosen.size(), [&](size_t index) { return checker.check(*chosen[index]); },
         [&](size_t index, const std::string &fault) {
@@ -259,7 +243,9 @@ public:
 
 private:
   void report(const std::string &name, llvm::StringRef fault) {
-    llvm::StringRef excuse = options.has("--may-skip") && fault.consume_front(SkipPrefix) ? "skipped" : "";
+    const bool isSkipped =
+        fault.consume_front(LackPrefix) || (options.has("--may-skip") && fault.consume_front(SkipPrefix));
+    llvm::StringRef excuse = isSkipped ? "skipped" : "";
     for (llvm::StringRef reason : {OtherRefuses, OtherIsWrong})
       if (fault.starts_with(reason))
         excuse = reason;
@@ -288,14 +274,17 @@ int main(int argc, char **argv) {
   std::vector<std::string> targets = options.all("--target");
   if (targets.empty())
     targets.assign(runnerTargets().begin(), runnerTargets().end());
+  std::optional<RunnerProgram> program;
+  if (options.has("--runner"))
+    program = RunnerProgram::from(options, options.all("--flag"));
   for (const std::string &target : targets)
-    if (const std::string problem = probeRunner(target, layerOf(options)); !problem.empty())
+    if (const std::string problem = program ? "" : probeRunner(target, layerOf(options)); !problem.empty())
       options.fail(problem);
   const bool isRandom = options.has("--random") || options.has("--pipelines");
   if (options.has("--print") || options.has("--reduce")) {
     if (!isRandom)
       options.fail("--print and --reduce need --random or --pipelines, to say what the seed stands for");
-    Checker checker(options, targets.front());
+    Checker checker(options, targets.front(), program);
     const Seed seed{options.number("--seed", 0), options.has("--pipelines")};
     fmt::print("{}", options.has("--reduce") ? checker.reduce(seed) : checker.generate(seed));
     return EXIT_SUCCESS;
@@ -303,12 +292,10 @@ int main(int argc, char **argv) {
 
   Suite suite(options);
   const bool runsAll = options.operands.empty() && !isRandom;
-  for (const std::string &path :
-       findFiles(runsAll ? std::vector<std::string>{HLSLC_CASES} : options.operands))
-    suite.addFile(path);
+  suite.addFiles(runsAll ? std::vector<std::string>{HLSLC_CASES} : options.operands);
   suite.addSeeds(options.number("--random", 0), /*arePipelines=*/false);
   suite.addSeeds(options.number("--pipelines", 0), /*arePipelines=*/true);
   for (const std::string &target : targets)
-    suite.run(target);
+    suite.run(target, program);
   return suite.finish();
 }

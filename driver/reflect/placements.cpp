@@ -35,9 +35,20 @@ Placements::Placements(llvm::StringRef text) {
 
 Placements::Fields Placements::ofModule() const {
   Fields fields;
-  for (llvm::StringRef key : {"requiredFeatures", "requiredExtensions"})
+  for (llvm::StringRef key : {"requiredFeatures", "requiredExtensions", "combinedSamplers"})
     if (const llvm::json::Value *value = document.get(key))
       fields.emplace_back(key, *value);
+  return fields;
+}
+
+Placements::Fields Placements::ofResource(size_t index) const {
+  Fields fields;
+  for (const llvm::json::Object *resource : objectsIn(document, "resources"))
+    if (resource->getInteger("index") == static_cast<int64_t>(index))
+      for (const auto &[key, value] : *resource)
+        if (key != "index")
+          fields.emplace_back(key, value);
+  llvm::sort(fields, llvm::less_first());
   return fields;
 }
 

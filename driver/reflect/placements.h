@@ -15,6 +15,8 @@ public:
   explicit Placements(llvm::StringRef text);
 
   Fields ofModule() const;
+  /// `index` counts the module's resources.
+  Fields ofResource(size_t index) const;
   /// `signature` is "inputs" or "outputs".
   Fields ofElement(const ir::EntryPoint &entry, llvm::StringRef signature, const ir::Global &variable) const;
 

@@ -19,7 +19,7 @@ public:
 private:
   std::vector<const ir::Global *> globalsIn(llvm::ArrayRef<ir::Global *> globals, ir::Space space) const;
   void type(llvm::StringRef key, const ir::Type *type, const ir::Layout *layout);
-  void resource(const ir::Global &global);
+  void resource(const ir::Global &global, const Placements::Fields &added);
   void structLayout(const ir::Layout &layout);
   void specConstant(const ir::Global &global);
   void signature(llvm::StringRef key, const ir::EntryPoint &entry, ir::Space space);
@@ -71,15 +71,22 @@ void JsonWriter::type(llvm::StringRef key, const ir::Type *of, const ir::Layout 
   });
 }
 
-void JsonWriter::resource(const ir::Global &global) {
+void JsonWriter::resource(const ir::Global &global, const Placements::Fields &added) {
   const ir::ResourceAttributes &attributes = global.attributes();
   const ir::ResourceInfo &info = global.resource;
+  auto isAdded = [&](llvm::StringRef field) {
+    return llvm::is_contained(llvm::make_first_range(added), field);
+  };
   text("name", global.name);
   name("class", attributes.resourceClass);
   name("dimension", attributes.dimension);
   json.attribute("count", global.descriptorCount());
   json.attribute("used", info.used);
-  binding("binding", info.binding);
+  const ir::Binding declared{info.registerSlot.value_or(0), info.registerSpace.value_or(0)};
+  if (info.registerSlot && (info.binding != declared || isAdded("binding")))
+    binding("register", declared);
+  if (!isAdded("binding"))
+    binding("binding", info.binding);
   binding("counterBinding", info.counterBinding);
   if (attributes.dimension == ir::Dimension::Block)
     name("block", info.blockKind);
@@ -92,7 +99,11 @@ void JsonWriter::resource(const ir::Global &global) {
   flag("combinedSampler", attributes.combinedSampler || info.combinedImageSampler);
   flag("counter", attributes.appendConsume || info.hasCounter);
   flag("coherent", info.coherent);
-  textIfAny("imageFormat", info.imageFormat);
+  if (!isAdded("imageFormat"))
+    textIfAny("imageFormat", info.imageFormat);
+  for (const auto &[field, value] : added)
+    if (!value.getAsNull())
+      json.attribute(field, value);
   numberIfAny("inputAttachmentIndex", info.inputAttachmentIndex);
   if (attributes.dimension == ir::Dimension::Block && attributes.contained->isStruct())
     json.attributeArray("usedMembers", [&] {
@@ -179,8 +190,9 @@ void JsonWriter::write() {
   for (auto &[field, value] : placements.ofModule())
     json.attribute(field, value);
   objects("entryPoints", module.entryPoints, [&](const ir::EntryPoint &entry) { entryPoint(entry); });
+  size_t index = 0;
   objects("resources", globalsIn(module.globals, ir::Space::Resource),
-          [&](GlobalRef global) { resource(*global); });
+          [&](GlobalRef global) { resource(*global, placements.ofResource(index++)); });
   binding("resourceHeapBinding", module.resourceHeapBinding);
   binding("samplerHeapBinding", module.samplerHeapBinding);
   binding("counterHeapBinding", module.counterHeapBinding);

@@ -1,8 +1,12 @@
 hlslc_component(conformance-suite DEPENDS hlslc-harness)
 
 add_executable(hlslc-conformance conformance_main.cpp)
-target_link_libraries(hlslc-conformance PRIVATE hlslc-conformance-suite)
+target_link_libraries(hlslc-conformance PRIVATE hlslc-conformance-suite hlslc-random-programs)
 install(TARGETS hlslc-conformance)
+# The program finds the cases relative to itself, in the build tree too.
+install(DIRECTORY ../cases DESTINATION share/hlslc)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/hlslc)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime-tests/cases ${PROJECT_BINARY_DIR}/share/hlslc/cases SYMBOLIC)
 
 if(HLSLC_TESTS)
   add_dependencies(tests hlslc hlslc-llvm hlslc-conformance)

@@ -22,14 +22,16 @@ std::string escaped(llvm::StringRef text) {
 
 std::string junitReport(llvm::ArrayRef<Outcome> outcomes) {
   const size_t failures =
-      llvm::count_if(outcomes, [](const Outcome &outcome) { return !outcome.failure.empty(); });
+      llvm::count_if(outcomes, [](const Outcome &outcome) { return outcome.hasFailed(); });
   std::string xml = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                                 "<testsuite name=\"layout\" tests=\"{}\" failures=\"{}\">\n",
                                 outcomes.size(), failures);
   for (const Outcome &outcome : outcomes) {
     xml += fmt::format("  <testcase classname=\"{}\" name=\"{}\">", escaped(outcome.group),
                        escaped(outcome.name));
-    if (!outcome.failure.empty())
+    if (outcome.isSkipped)
+      xml += fmt::format("<skipped message=\"{}\"/>", escaped(outcome.failure));
+    if (outcome.hasFailed())
       xml +=
           fmt::format("<failure message=\"{}\">{}</failure>",
                       escaped(llvm::StringRef(outcome.failure).split('\n').first), escaped(outcome.failure));

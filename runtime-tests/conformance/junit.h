@@ -11,6 +11,10 @@ struct Outcome {
   std::string name;
   /// Empty for a pass.
   std::string failure;
+  /// `failure` says what the target lacks.
+  bool isSkipped = false;
+
+  bool hasFailed() const { return !failure.empty() && !isSkipped; }
 };
 
 /// A JUnit XML report. Whatever bytes a failure holds, the result is well-formed.

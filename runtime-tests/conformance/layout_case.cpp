@@ -83,14 +83,18 @@ std::string compare(const Leaf &leaf, uint32_t offset, llvm::ArrayRef<uint8_t> i
 } // namespace
 
 std::string checkLayout(const LayoutCase &test, RuleSet rules, Compiler &compiler, Runner &runner,
-                        llvm::ArrayRef<std::string> extraFlags, const Validators &validators) {
+                        const Validators &validators) {
   std::vector<std::string> flags{"-T", "cs_6_2"};
   for (const std::vector<std::string> &more :
-       {runner.compilerFlags(), ruleFlags(rules, runner.target()), test.flags, extraFlags.vec()})
+       {runner.compilerFlags(), ruleFlags(rules, runner.target()), test.flags})
     llvm::append_range(flags, more);
+  if (runner.wantsReflection())
+    flags.insert(flags.end(), {"-reflect-json", "-"});
   const Compiled compiled = compiler.compile("layout.hlsl", shaderOf(test), flags);
-  if (!compiled.succeeded)
-    return "it does not compile:\n" + compiled.messages;
+  if (!compiled.succeeded) {
+    const std::string missing = lackIn(compiled.messages, runner);
+    return missing.empty() ? "it does not compile:\n" + compiled.messages : missing;
+  }
   if (std::string complaint = validate(validators, runner.target(), compiled.code, flags); !complaint.empty())
     return complaint;
 
@@ -100,7 +104,7 @@ std::string checkLayout(const LayoutCase &test, RuleSet rules, Compiler &compile
   const bool hasBools = llvm::any_of(test.leaves, [](const Leaf &leaf) { return leaf.type == "bool"; });
   std::string faults;
   for (unsigned run = 0; run <= hasBools && faults.empty(); ++run) {
-    Job job{.shaders = {{.code = compiled.code}}};
+    Job job{.shaders = {{.code = compiled.code, .reflection = compiled.reflection}}};
     const std::vector<uint8_t> input = job.at(inputSlot).bytes = fill(test, rules, run);
     job.at(inputSlot).format = {ComponentType::Uint32, 4};
     job.at(outputSlot).bytes.assign(8 * test.leaves.size(), 0xcd);

@@ -40,6 +40,6 @@ LayoutCase randomCase(uint64_t seed);
 /// Fills the buffer so that each value tells its own address, and runs a shader that reads every leaf. Gives
 /// a line for each leaf that came from the wrong byte, or nothing.
 std::string checkLayout(const LayoutCase &test, RuleSet rules, Compiler &compiler, Runner &runner,
-                        llvm::ArrayRef<std::string> extraFlags, const Validators &validators);
+                        const Validators &validators);
 
 } // namespace hlslc::runtime::conformance

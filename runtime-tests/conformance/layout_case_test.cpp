@@ -32,7 +32,7 @@ struct ReadAt : Runner {
 std::string faultsOf(ReadAt runner) {
   const LayoutCase test{"test", {}, "", {{"float", "s.a", {16}}, {"bool", "s.b", {20}}}};
   AcceptAll compiler;
-  return checkLayout(test, Dx, compiler, runner, {}, {});
+  return checkLayout(test, Dx, compiler, runner, {});
 }
 
 } // namespace

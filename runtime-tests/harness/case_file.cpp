@@ -20,10 +20,6 @@ using llvm::StringRef;
 constexpr uint8_t UnwrittenByte = 0xcd;
 constexpr uint32_t MaxRepeat = 1 << 24;
 
-/// Indexed by HeapView.
-constexpr llvm::StringLiteral HeapViews[] = {"buffer",  "constants", "typed",  "rwtyped",
-                                             "texture", "rwtexture", "sampler"};
-
 struct Line {
   uint32_t number;
   StringRef code;
@@ -33,7 +29,7 @@ struct Line {
 /// Applies directives to one case, a line at a time.
 class CaseReader {
 public:
-  explicit CaseReader(Case &test) : test(test) {}
+  CaseReader(Case &test, StringRef ownTarget) : test(test), ownTarget(ownTarget) {}
 
   llvm::Error read(const Line &next) {
     line = next.number;
@@ -74,7 +70,8 @@ private:
 
   bool target(std::string &name) {
     name = word();
-    return llvm::is_contained(runnerTargets(), name);
+    return llvm::is_contained(runnerTargets(), name) || name == "glsl" || name == "wgsl" ||
+           (!name.empty() && name == ownTarget);
   }
 
   std::string remainder() { return std::exchange(rest, StringRef()).str(); }
@@ -252,8 +249,8 @@ private:
   bool readProperty(StringRef name, Resource &resource) {
     if (std::optional<Format> format = Format::parse(name))
       resource.format = *format;
-    else if (const auto *view = llvm::find(HeapViews, name); view != std::end(HeapViews))
-      resource.heapView = static_cast<HeapView>(view - HeapViews);
+    else if (const auto *view = llvm::find(HeapViewNames, name); view != std::end(HeapViewNames))
+      resource.heapView = static_cast<HeapView>(view - HeapViewNames);
     else if (name == "size")
       return readExtent(resource.size);
     else if (name == "layers")
@@ -323,6 +320,7 @@ private:
   }
 
   Case &test;
+  const StringRef ownTarget;
   uint32_t line = 0;
   StringRef rest;
   StringRef last;
@@ -349,9 +347,9 @@ void sizeResources(Case &test) {
   }
 }
 
-llvm::Expected<Case> readCase(llvm::ArrayRef<Line> shared, llvm::ArrayRef<Line> own) {
+llvm::Expected<Case> readCase(llvm::ArrayRef<Line> shared, llvm::ArrayRef<Line> own, StringRef ownTarget) {
   Case test;
-  CaseReader reader(test);
+  CaseReader reader(test, ownTarget);
   uint32_t nextLine = 1;
   for (llvm::ArrayRef<Line> lines : {shared, own}) {
     for (const Line &line : lines) {
@@ -382,7 +380,7 @@ bool Case::expectsError() const {
   return llvm::any_of(diagnostics, [](const ExpectedDiagnostic &d) { return d.isError; });
 }
 
-llvm::Expected<std::vector<Case>> parseCaseFile(StringRef text) {
+llvm::Expected<std::vector<Case>> parseCaseFile(StringRef text, StringRef ownTarget) {
   // The first section is what all cases share.
   std::vector<std::vector<Line>> sections(1);
   uint32_t number = 0;
@@ -397,7 +395,7 @@ llvm::Expected<std::vector<Case>> parseCaseFile(StringRef text) {
 
   std::vector<Case> cases;
   for (const std::vector<Line> &section : llvm::drop_begin(sections)) {
-    llvm::Expected<Case> test = readCase(sections.front(), section);
+    llvm::Expected<Case> test = readCase(sections.front(), section, ownTarget);
     if (!test)
       return test.takeError();
     cases.push_back(std::move(*test));

@@ -66,8 +66,8 @@ struct Case {
   bool expectsError() const;
 };
 
-/// An error's message starts with the line at fault.
-llvm::Expected<std::vector<Case>> parseCaseFile(llvm::StringRef text);
+/// An error's message starts with the line at fault. Directives may name `ownTarget` beside the project's.
+llvm::Expected<std::vector<Case>> parseCaseFile(llvm::StringRef text, llvm::StringRef ownTarget = "");
 
 /// Compares what a runner left in `job` with the expected results. Gives one line for each difference.
 std::vector<std::string> compareResults(const Case &test, Job &job);

@@ -1,5 +1,7 @@
 #include "runtime-tests/harness/check.h"
 
+#include "runtime-tests/harness/runners.h"
+
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -90,7 +92,8 @@ public:
           return fault;
     if (test.validatesOnly && couldRun())
       return "it only 'validates', but this target's runner can run it: give it values to expect";
-    return test.results.empty() || refused || !runner.executes() ? "" : execute();
+    job.runs = !test.results.empty();
+    return (job.runs || runner.isOutside()) && !refused && runner.executes() ? execute() : "";
   }
 
 private:
@@ -106,31 +109,44 @@ private:
     const std::optional<Stage> stage = entry.rayStage ? entry.rayStage : stageOf(entry.profile);
     if (!stage && !test.results.empty())
       return "the case expects values, but no directive says which of the library's shaders to run";
-    job.shaders.push_back({stage.value_or(Stage::Compute), entry.name, found->second});
+    job.shaders.push_back(
+        {stage.value_or(Stage::Compute), entry.name, found->second.code, found->second.reflection});
     return "";
   }
 
-  std::string compile(Compiler &compiler, const Flags &flags, std::string &code) {
+  std::string compile(Compiler &compiler, const Flags &flags, Compiled &compiled) {
     hasAllExtras &= compiler.hasExtras();
     const bool wantsListing = compiler.hasExtras() && !test.texts.empty();
-    Compiled compiled = compiler.compile(path, test.source, wantsListing ? flags + Flags{"-Fc", "-"} : flags);
+    compiled = compiler.compile(path, test.source,
+                                flags + (wantsListing ? Flags{"-Fc", "-"} : Flags()) +
+                                    (runner.wantsReflection() ? Flags{"-reflect-json", "-"} : Flags()));
     messages += compiled.messages;
     listing += compiled.listing;
     if (!compiled.succeeded) {
       refused = true;
+      if (std::string missing = lackIn(compiled.messages, runner); !missing.empty() && !expects(missing))
+        return missing;
       return test.expectsError() ? "" : "it does not compile:\n" + compiled.messages;
     }
     if (std::string complaint = validate(validators, runner.target(), compiled.code, flags);
         !complaint.empty())
       return complaint;
-    code = std::move(compiled.code);
-    return compiler.hasExtras() ? checkThroughIr(compiler, flags, code) : "";
+    return compiler.hasExtras() ? checkThroughIr(compiler, flags, compiled.code) : "";
+  }
+
+  /// A case for this target alone may be about what it lacks.
+  bool expects(StringRef message) const {
+    return test.expectsError() &&
+           (llvm::is_contained(test.targets, runner.target()) ||
+            llvm::any_of(test.diagnostics, [&](const auto &known) { return message.contains(known.text); }));
   }
 
   std::string checkThroughIr(Compiler &compiler, const Flags &flags, const std::string &code) {
     Compiled result = compiler.compile(path, test.source, flags + Flags{"-emit-ir"});
     if (result.succeeded)
-      result = compiler.compile("case.hir", result.code, {"-target", runner.target().str()});
+      result = compiler.compile("case.hir", result.code,
+                                runner.isOutside() ? runner.compilerFlags()
+                                                   : Flags{"-target", runner.target().str()});
     if (!result.succeeded)
       return "it does not compile through .hir:\n" + result.messages;
     return result.code == code ? "" : "compiling through .hir gives other bytes";
@@ -142,7 +158,7 @@ private:
         !llvm::Regex(R"(shader\("(raygeneration|miss|closesthit|anyhit|intersection|callable))")
              .match(test.source))
       return false;
-    return !refused && runner.executes() && runner.lacks(job).empty();
+    return !refused && runner.executes() && !runner.isOutside() && runner.lacks(job).empty();
   }
 
   std::string execute() {
@@ -167,13 +183,31 @@ private:
 
   Job job;
   /// By whether the outside compiler made it, and by its flags.
-  std::map<std::pair<bool, Flags>, std::string> outputs;
+  std::map<std::pair<bool, Flags>, Compiled> outputs;
   std::string messages, listing;
   bool refused = false;
   bool hasAllExtras = true;
 };
 
 } // namespace
+
+bool appliesTo(const Case &test, StringRef target) {
+  return test.appliesTo(target) && hasProfile(target, entryPointsOf(test).front().profile);
+}
+
+std::string lackIn(StringRef messages, const Runner &runner) {
+  if (!runner.isOutside())
+    return "";
+  // With no line, such an error is about a plugin that misbehaves, unless it refuses the profile itself.
+  const std::string subject = "the target '" + runner.target().str() + "' ";
+  const llvm::Regex atLine("^.*:[0-9]+:[0-9]+: error: (.*" + llvm::Regex::escape(subject) + ".*)");
+  const llvm::Regex ofProfile("error: (" + llvm::Regex::escape(subject) + "(makes no lib|has no cont).*)");
+  llvm::SmallVector<StringRef> parts;
+  for (StringRef line : llvm::split(messages, '\n'))
+    if (atLine.match(line, &parts) || ofProfile.match(line, &parts))
+      return (LackPrefix + parts[1]).str();
+  return "";
+}
 
 std::vector<EntryPoint> entryPointsOf(const Case &test) {
   if (!test.stages.empty())
@@ -188,13 +222,13 @@ Flags flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner, 
     flags = flags + Flags{"-E", entry.name};
   if (!flagValue(flags, "-T"))
     flags = flags + Flags{"-T", entry.profile};
-  if (runner.target() != "spirv")
+  if (runner.target() != "spirv" && !runner.isOutside())
     return flags;
   // One set of inputs then serves every target.
   if (llvm::none_of(flags,
                     [](StringRef flag) { return flag.starts_with("-layout=") || flag.ends_with("-layout"); }))
-    flags.push_back(isOutside ? "-fvk-use-dx-layout" : "-layout=dx");
-  if (!flagValue(flags, "-fspv-target-env="))
+    flags.push_back(isOutside && runner.target() == "spirv" ? "-fvk-use-dx-layout" : "-layout=dx");
+  if (runner.target() == "spirv" && !flagValue(flags, "-fspv-target-env="))
     flags.push_back("-fspv-target-env=vulkan1.3");
   return flags;
 }
@@ -234,7 +268,8 @@ std::string checkCase(const Case &test, StringRef path, Compilers compilers, Run
   for (const std::string level : {"-O3", "-Od"})
     if (std::string fault = Attempt(test, path, compilers, runner, validators, {level}).run(level == "-O3");
         !fault.empty())
-      return fault.starts_with(SkipPrefix) ? fault : "at " + level + ": " + fault;
+      return fault.starts_with(SkipPrefix) || fault.starts_with(LackPrefix) ? fault
+                                                                            : "at " + level + ": " + fault;
   return "";
 }
 

@@ -30,6 +30,12 @@ std::string checkCase(const Case &test, llvm::StringRef path, Compilers compiler
 std::vector<std::string> flagsFor(const Case &test, const EntryPoint &entry, const Runner &runner,
                                   bool isOutside = false);
 
+/// Whether the case is meant for the target.
+bool appliesTo(const Case &test, llvm::StringRef target);
+
+/// If the runner is an outside one, and its target said at a line what it lacks: that, after LackPrefix.
+std::string lackIn(llvm::StringRef messages, const Runner &runner);
+
 /// The case's stages, or the one entry point that its flags choose.
 std::vector<EntryPoint> entryPointsOf(const Case &test);
 

@@ -40,12 +40,15 @@ ProgramResult runProgram(llvm::StringRef program, llvm::ArrayRef<std::string> ar
 
 Compiled OutsideCompiler::compile(llvm::StringRef path, llvm::StringRef source,
                                   std::vector<std::string> flags) {
-  const TemporaryFile input(source, "hlsl"), output;
+  const TemporaryFile input(source, "hlsl"), output, reflection;
+  if (flags.size() >= 2 && flags[flags.size() - 2] == "-reflect-json")
+    flags.back() = reflection.path();
+  llvm::append_range(flags, lastFlags);
   if (llvm::sys::path::has_parent_path(path))
     flags.insert(flags.end(), {"-I", llvm::sys::path::parent_path(path).str()});
   flags.insert(flags.end(), {"-Fo", output.path(), input.path()});
   ProgramResult result = runProgram(program, flags);
-  return {result.succeeded, std::move(result.output), output.read()};
+  return {result.succeeded, std::move(result.output), output.read(), "", reflection.read()};
 }
 
 } // namespace hlslc::runtime

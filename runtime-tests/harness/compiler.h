@@ -15,6 +15,8 @@ struct Compiled {
   std::string code;
   /// Given by a compiler that has `hasExtras()`, if the flags hold `-Fc`.
   std::string listing;
+  /// Given if the flags end with `-reflect-json -`.
+  std::string reflection;
 };
 
 class Compiler {
@@ -29,11 +31,14 @@ public:
 /// Any program that takes DXC's flags.
 class OutsideCompiler : public Compiler {
 public:
-  explicit OutsideCompiler(std::string program) : program(std::move(program)) {}
+  /// `lastFlags` follow those of every compile.
+  explicit OutsideCompiler(std::string program, std::vector<std::string> lastFlags = {})
+      : program(std::move(program)), lastFlags(std::move(lastFlags)) {}
   Compiled compile(llvm::StringRef path, llvm::StringRef source, std::vector<std::string> flags) override;
 
 private:
   std::string program;
+  std::vector<std::string> lastFlags;
 };
 
 /// A file that is removed with this object.

@@ -97,7 +97,7 @@ Statement *Statements::lookUp() {
   for (const Variable &variable : draft.scope)
     if (variable.isUniform && variable.type->form == Type::Scalar)
       candidates.push_back(variable);
-  if (candidates.empty())
+  if (candidates.empty() || !draft.hasTables)
     return assignment();
   const Variable index = draft.oneIn(2) ? candidates.back() : draft.pick(candidates);
   return line(

@@ -176,6 +176,8 @@ public:
 
   std::vector<Kind> kinds{Kind::Bool, Kind::Int, Kind::Int, Kind::Uint, Kind::Uint, Kind::Float, Kind::Float};
   ThreadGroup group;
+  /// Whether there is an array of buffers to index.
+  bool hasTables = true;
   /// The type of a thread's part of a `Whole`; null in a program that has none.
   const Type *partType = nullptr;
   std::vector<Variable> scope;

@@ -31,12 +31,15 @@ void observe(uint value) { hash = hash * 31 + value; }
 
 class Program {
 public:
-  explicit Program(uint64_t seed) : draft(seed), expressions(draft), statements(draft) {
-    draft.group = draft.oneIn(3) ? draft.pick(QuadGroups) : draft.pick(PlainGroups);
+  Program(uint64_t seed, Lacks lacks) : draft(seed), expressions(draft), statements(draft) {
+    draft.group = draft.oneIn(3) && !lacks.waves ? draft.pick(QuadGroups) : draft.pick(PlainGroups);
+    if (lacks.waves)
+      draft.group.waves = KnownOfWaves::Nothing;
+    draft.hasTables = !lacks.resourceArrays;
     groupCount = draft.oneIn(5) ? 2 : 1;
-    if (draft.oneIn(3))
+    if (draft.oneIn(3) && !lacks.types64)
       draft.kinds.insert(draft.kinds.end(), {Kind::Int64, Kind::Uint64, Kind::Double});
-    if (draft.oneIn(3))
+    if (draft.oneIn(3) && !lacks.types16)
       draft.kinds.insert(draft.kinds.end(), {Kind::Int16, Kind::Uint16});
     directives = fmt::format("//! flags -T cs_6_{} -enable-16bit-types\n//! groups 1x{}\n",
                              draft.group.hasQuads ? 6 + draft.below(2)
@@ -136,7 +139,8 @@ private:
     std::string tables = fmt::format("StructuredBuffer<uint> Tables[{}] : register(t1);", TableCount);
     for (unsigned table = 0; table < TableCount; ++table)
       tables += fmt::format(" //! t{} uint {}", 1 + table, TableBase + table);
-    globals.push_back(statements.line(tables));
+    if (draft.hasTables)
+      globals.push_back(statements.line(tables));
     globals.push_back(
         statements.line(fmt::format("groupshared uint Mailboxes[{0}], Turns[{0}];", draft.group.count())));
     globals.push_back(
@@ -246,10 +250,11 @@ private:
 
 } // namespace
 
-std::string randomProgram(uint64_t seed) { return Program(seed).caseFile(); }
+std::string randomProgram(uint64_t seed, Lacks lacks) { return Program(seed, lacks).caseFile(); }
 
-std::string reduceRandomProgram(uint64_t seed, llvm::function_ref<bool(const std::string &)> stillFails) {
-  Program program(seed);
+std::string reduceRandomProgram(uint64_t seed, llvm::function_ref<bool(const std::string &)> stillFails,
+                                Lacks lacks) {
+  Program program(seed, lacks);
   program.reduce(stillFails);
   return program.caseFile();
 }

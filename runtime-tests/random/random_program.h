@@ -1,6 +1,8 @@
 // Seeded compute shaders whose every step is defined, with the results that they must give.
 #pragma once
 
+#include "runtime-tests/runner/lacks.h"
+
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <cstdint>
@@ -10,9 +12,10 @@ namespace hlslc::runtime {
 
 /// A case file. Its expected values come from the generator's own evaluator, which shares nothing with the
 /// compiler. The same seed always gives the same text.
-std::string randomProgram(uint64_t seed);
+std::string randomProgram(uint64_t seed, Lacks lacks = {});
 
 /// The same program, without each statement whose removal leaves `stillFails` true of the case file.
-std::string reduceRandomProgram(uint64_t seed, llvm::function_ref<bool(const std::string &)> stillFails);
+std::string reduceRandomProgram(uint64_t seed, llvm::function_ref<bool(const std::string &)> stillFails,
+                                Lacks lacks = {});
 
 } // namespace hlslc::runtime

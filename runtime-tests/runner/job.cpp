@@ -1,6 +1,6 @@
 #include "runtime-tests/runner/job.h"
 
-#include <llvm/ADT/StringSwitch.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -10,6 +10,8 @@ namespace {
 /// Indexed by SlotKind.
 constexpr llvm::StringLiteral SlotPrefixes[] = {"b",  "t",     "u",       "s",    "push",    "v",
                                                 "rt", "depth", "stencil", "heap", "samplers"};
+/// Indexed by ComponentType.
+constexpr llvm::StringLiteral ComponentNames[] = {"32f", "32i", "32u", "64i", "64u", "8"};
 
 } // namespace
 
@@ -34,17 +36,16 @@ std::optional<Format> Format::parse(llvm::StringRef text) {
   if (text == "d32")
     return Format{ComponentType::Depth32, 1};
   llvm::StringRef channels = text.take_while([](char c) { return c >= 'a'; });
-  auto type = llvm::StringSwitch<std::optional<ComponentType>>(text.drop_front(channels.size()))
-                  .Case("32f", ComponentType::Float32)
-                  .Case("32i", ComponentType::Int32)
-                  .Case("32u", ComponentType::Uint32)
-                  .Case("64i", ComponentType::Int64)
-                  .Case("64u", ComponentType::Uint64)
-                  .Case("8", ComponentType::Unorm8)
-                  .Default(std::nullopt);
-  if (!type || channels.empty() || !llvm::StringRef("rgba").starts_with(channels))
+  const auto *type = llvm::find(ComponentNames, text.drop_front(channels.size()));
+  if (type == std::end(ComponentNames) || channels.empty() || !llvm::StringRef("rgba").starts_with(channels))
     return std::nullopt;
-  return Format{*type, static_cast<uint32_t>(channels.size())};
+  return Format{static_cast<ComponentType>(type - ComponentNames), static_cast<uint32_t>(channels.size())};
+}
+
+std::string Format::name() const {
+  if (type == ComponentType::Depth32)
+    return "d32";
+  return std::string("rgba", components) + ComponentNames[static_cast<size_t>(type)].str();
 }
 
 uint32_t Format::componentBytes() const {

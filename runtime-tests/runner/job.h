@@ -49,6 +49,7 @@ struct Format {
 
   /// Reads `r`, `rg`, `rgb` or `rgba` followed by `32f`, `32i`, `32u`, `64i`, `64u` or `8`; or `d32`.
   static std::optional<Format> parse(llvm::StringRef text);
+  std::string name() const;
   uint32_t componentBytes() const;
   uint32_t texelBytes() const { return componentBytes() * components; }
 };
@@ -66,6 +67,8 @@ using Extent = std::array<uint32_t, 3>;
 
 /// What kind of descriptor an element of a heap is. A shader may take any kind from a heap, so it cannot say.
 enum class HeapView : uint8_t { Buffer, Constants, Typed, WritableTyped, Texture, WritableTexture, Sampler };
+inline constexpr llvm::StringLiteral HeapViewNames[] = {"buffer",  "constants", "typed",  "rwtyped",
+                                                        "texture", "rwtexture", "sampler"};
 
 /// Eight bytes of a resource that hold the device address of a buffer.
 struct Address {
@@ -119,6 +122,8 @@ struct Shader {
   std::string entry = "main";
   /// For the stages of rays, a library that holds `entry`.
   std::string code;
+  /// Its -reflect-json, for a runner that wants it.
+  std::string reflection;
 };
 
 enum class Topology : uint8_t { Triangles, Lines, Points, Patches };
@@ -142,6 +147,8 @@ struct Job {
   Extent groups{1, 1, 1};
   Draw draw;
   ShaderTables tables;
+  /// False if an outside runner is only to check that the shaders are valid.
+  bool runs = true;
   /// Set by runners that measure it: the time of the execution alone, without compiling or copying.
   double seconds = 0;
 

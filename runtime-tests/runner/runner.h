@@ -27,11 +27,19 @@ public:
   virtual std::vector<std::string> compilerFlags() const = 0;
   /// False if the target's output is only compiled and validated.
   virtual bool executes() const { return true; }
+  /// It is a program of the user's, for a target that may lack things. It is also given the jobs that do not
+  /// run.
+  virtual bool isOutside() const { return false; }
+  virtual bool wantsReflection() const { return false; }
   /// What the job needs and this machine's driver does not have, or nothing.
   virtual std::string lacks(const Job &job) const { return ""; }
   virtual llvm::Error run(Job &job) = 0;
 };
 
 inline llvm::Error failure(const llvm::Twine &message) { return llvm::createStringError(message); }
+
+/// Starts the result of a test that needs what the target or its outside runner says that it lacks.
+constexpr llvm::StringLiteral LackPrefix = "not on this target: ";
+inline llvm::Error lack(const llvm::Twine &message) { return failure(LackPrefix + message); }
 
 } // namespace hlslc::runtime
