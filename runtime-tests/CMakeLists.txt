@@ -27,6 +27,7 @@ endif()
 add_subdirectory(containers)
 add_subdirectory(cpu)
 add_subdirectory(layout)
+add_subdirectory(opengl)
 add_subdirectory(passes)
 add_subdirectory(stored)
 
