@@ -108,8 +108,8 @@ Result compileOnThisStack(const Request &request);
 llvm::StringRef versionText();
 
 /// Programs take DXC's version 1.x as a promise of shader model 6.x.
-constexpr unsigned DxcMinorVersion = 8;
-/// "1.8 (hlslc 1.2.3)"
+constexpr unsigned DxcMinorVersion = 9;
+/// "1.9 (hlslc 1.2.3)"
 std::string dxcVersionText();
 
 } // namespace hlslc::driver

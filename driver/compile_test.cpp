@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(Files, "a wrong command line is refused with its cause") {
   checkRefused("-T ps_6_0 a.hlsl -enable-16bit-type", "did you mean '-enable-16bit-types'?");
   checkRefused("-T ps_6_0 a.hlsl -fspv-targetenv=vulkan1.1", "did you mean '-fspv-target-env=");
   checkRefused("-T ps_6_0 a.hlsl -ast-dump", "is not supported");
-  checkRefused("-T ps_6_9 a.hlsl", "shader model 6.9 is not supported");
+  checkRefused("-T ps_6_10 a.hlsl", "shader model 6.10 is not supported");
   checkRefused("-T ms_6_0 a.hlsl", "the oldest is ms_6_5");
   checkRefused("a.hlsl", "no profile");
   checkRefused("-T ps_6_0 a.hlsl b.hlsl", "more than one input");

@@ -108,7 +108,7 @@ constexpr FlagInfo Flags[] = {
   {"target", Separate, "NAME", General, "The target: one of those below, or one from a plugin", nullptr},
   {"load-plugin", Separate, "FILE", General, "Load the targets of a plugin", nullptr},
   {"list-targets", Flag, "", General, "List the targets and their options", DO(o.action = Action::ListTargets)},
-  {"T", Attached, "PROFILE", General, "The profile: vs, hs, ds, gs, ps, cs, as, ms or lib, then _6_0 to _6_8; or rootsig_1_0 or rootsig_1_1", DO(o.profile = v.text())},
+  {"T", Attached, "PROFILE", General, "The profile: vs, hs, ds, gs, ps, cs, as, ms or lib, then _6_0 to _6_9; or rootsig_1_0 or rootsig_1_1", DO(o.profile = v.text())},
   {"validate", Flag, "", General, "Verify the IR after each stage, and run the target's checks on the output", DO(o.request.validate = true)},
   {"verify-ir", Flag, "", General, "Verify the IR after each pass", DO(o.request.passes.verifies = true)},
   {"list-passes", Flag, "", General, "List the shared passes and the targets' lowerings", DO(o.action = Action::ListPasses)},

@@ -9,7 +9,7 @@ namespace {
 
 using llvm::createStringError;
 
-constexpr unsigned NewestModelMinor = 8;
+constexpr unsigned NewestModelMinor = 9;
 
 struct Profile {
   llvm::StringRef prefix;
@@ -33,7 +33,7 @@ llvm::Error readProfile(Options &options) {
   }
   if (name == "lib_6_x")
     return createStringError(
-        "the profile 'lib_6_x' is for linking, which is not supported; use lib_6_3 to lib_6_8");
+        "the profile 'lib_6_x' is for linking, which is not supported; use lib_6_3 to lib_6_9");
 
   auto [prefix, model] = name.split('_');
   auto [majorText, minorText] = model.split('_');
@@ -45,7 +45,7 @@ llvm::Error readProfile(Options &options) {
       !llvm::to_integer(minorText, minor, 10) || major < 4 || major > 6 || (major < 6 && minor > 1))
     return createStringError("invalid profile '" + name +
                              "'; expected vs, hs, ds, gs, ps, cs, as, ms or lib and a "
-                             "shader model from 6.0 to 6.8, as in ps_6_0");
+                             "shader model from 6.0 to 6.9, as in ps_6_0");
   if (major < 6) {
     options.remarks.push_back("promoting the profile '" + name.str() + "' to shader model 6.0");
     minor = 0;

@@ -13,7 +13,7 @@ grep -q 'load\\-plugin' moved/share/man/man1/hlslc.1
 # A build that looks for DXC finds it, reads its version and its support for SPIR-V, and compiles.
 printf 'find_program(DXC dxc REQUIRED)\nexecute_process(COMMAND ${DXC} ${ARGS} COMMAND_ERROR_IS_FATAL ANY)\n' > find.cmake
 found_dxc() { PATH=$PWD/moved/lib/hlslc/dxc:$PATH cmake -DARGS="$1" -P find.cmake; }
-[[ $(found_dxc --version) == 'libdxcompiler.so: 1.8 (hlslc '* ]]
+[[ $(found_dxc --version) == 'libdxcompiler.so: 1.9 (hlslc '* ]]
 [[ $(found_dxc -help) == *-spirv* ]]
 found_dxc '-T;cs_6_0;good.hlsl;-Fo;found.dxil'
 cmp found.dxil good.dxil

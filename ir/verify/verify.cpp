@@ -86,7 +86,7 @@ private:
 
   Fault checkOptions() const {
     const ModuleOptions &options = module.options;
-    if (isRayStage(options.stage) || options.shaderModelMinor > 8 || options.optimizationLevel > 3)
+    if (isRayStage(options.stage) || options.shaderModelMinor > 9 || options.optimizationLevel > 3)
       return "its stage, shader model or optimisation level is out of range";
     return unless(options.stage == Stage::Library || module.entryPoints.size() == 1 ||
                       allows(Form::Unfinished),

@@ -38,8 +38,8 @@ llvm::Expected<std::string> withPart(llvm::StringRef bytes, llvm::StringRef name
 /// What is not understood would be lost from the parts that are derived again.
 llvm::Expected<Program> readRewritable(llvm::StringRef bytes, ProgramSource source) {
   llvm::Expected<Program> program = readProgram(bytes, source);
-  if (program && program->info.shaderModel > Version{6, 8})
-    return llvm::createStringError("shader models after 6.8 are not supported");
+  if (program && program->info.shaderModel > Version{6, 9})
+    return llvm::createStringError("shader models after 6.9 are not supported");
   if (program && llvm::any_of(program->info.entryPoints,
                               [](const EntryPoint &entry) { return entry.kind == ShaderKind::Node; }))
     return llvm::createStringError("work graphs are not supported");

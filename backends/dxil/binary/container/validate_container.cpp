@@ -50,8 +50,8 @@ Fault checkProgram(const Program &program) {
   auto fault = [](std::string message) {
     return ValidationFault{ValidationFault::Module, std::move(message)};
   };
-  if (info.shaderModel > Version{6, 8})
-    return fault("shader models after 6.8 are not supported");
+  if (info.shaderModel > Version{6, 9})
+    return fault("shader models after 6.9 are not supported");
   if (llvm::any_of(info.entryPoints, [](const EntryPoint &entry) { return entry.kind == ShaderKind::Node; }))
     return fault("work graphs are not supported");
   if (Version least{1, info.shaderModel.minor};
