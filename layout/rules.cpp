@@ -88,7 +88,9 @@ uint32_t Rules::aggregateAlignment(uint32_t alignment) const {
 }
 
 uint32_t Rules::vectorAlignment(uint32_t scalarSize, unsigned width) const {
-  return isPacked() || usesRows() ? scalarSize : scalarSize * (width == 3 ? 4 : width);
+  // A long vector lies as an array of its scalars does in a storage buffer.
+  bool isAsScalar = isPacked() || usesRows() || width > ir::MaxShortWidth;
+  return isAsScalar ? scalarSize : scalarSize * (width == 3 ? 4 : width);
 }
 
 const Layout *Rules::numeric(const ir::Type *type, ir::Orientation orientation) const {
@@ -144,7 +146,7 @@ const Layout *Rules::array(const Layout *element, uint32_t count) const {
 uint64_t Rules::place(uint64_t offset, const ir::Type *type, const Layout *layout) const {
   uint32_t alignment = layout->alignment;
   bool staysInRow = usesRows();
-  if (ruleSet == RuleSet::Relaxed && (type->isVector() || isThinMatrix(type))) {
+  if (ruleSet == RuleSet::Relaxed && ((type->isVector() && !type->isLongVector()) || isThinMatrix(type))) {
     staysInRow = true;
     if (layout->element->size <= 4)
       alignment = layout->element->size;

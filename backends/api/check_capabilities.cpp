@@ -1,5 +1,7 @@
 #include "backends/api/check_capabilities.h"
 
+#include "ir/passes/optimize.h"
+
 #include <fmt/core.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -33,7 +35,8 @@ public:
                                target.fault("makes no libraries; give -T the profile of one shader"));
     for (const ir::EntryPoint &entry : module.entryPoints)
       checkEntry(entry);
-    if (can.scalars != Capabilities().scalars || (can.maxVectorWidth != 0 && can.maxVectorWidth < 4))
+    unsigned widest = module.mayHaveLongVectors() ? ir::MaxVectorWidth : ir::MaxShortWidth;
+    if (can.scalars != Capabilities().scalars || (can.maxVectorWidth != 0 && can.maxVectorWidth < widest))
       checkTypes();
   }
 
@@ -128,6 +131,12 @@ private:
 void checkCapabilities(const ir::Module &module, const TargetDescription &target,
                        ir::Diagnostics &diagnostics) {
   Checker(module, target, diagnostics).run();
+}
+
+void fitToTarget(ir::Module &module, const TargetDescription &target, const ir::PassControl &passes,
+                 ir::Diagnostics &diagnostics) {
+  if (target.has(Feature::LongVectors) || ir::splitLongVectors(module, diagnostics, passes))
+    checkCapabilities(module, target, diagnostics);
 }
 
 } // namespace hlslc

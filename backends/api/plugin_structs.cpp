@@ -15,6 +15,7 @@ static_assert(is(ir::Severity::Note, HLSLC_NOTE) && is(OptionForm::Separate, HLS
               is(ir::Stage::Amplification, HLSLC_STAGE_AMPLIFICATION) &&
               is(ir::ScalarKind::F16, HLSLC_SCALAR_F16) && is(ir::ScalarKind::MinF16, HLSLC_SCALAR_MIN_F16) &&
               is(Feature::ChoosesBindings, HLSLC_FEATURE_CHOOSES_BINDINGS) &&
+              is(Feature::LongVectors, HLSLC_FEATURE_LONG_VECTORS) &&
               is(ContainerStep::Reflect, HLSLC_STEP_REFLECT) &&
               is(ContainerPart::Sources, HLSLC_PART_SOURCES));
 

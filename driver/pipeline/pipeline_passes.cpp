@@ -36,7 +36,7 @@ bool Pipeline::runNamedPasses() {
   if (ir::runSharedPasses(module, pending, shared, {.keepsUnrollHints = target.keepsUnrollHints},
                           options.bindings) &&
       !lowerings.empty())
-    checkCapabilities(module, target, pending);
+    fitToTarget(module, target, shared, pending);
   if (!forward(module))
     return false;
   std::string text = lowerings.empty() ? ir::printModule(module)

@@ -9,7 +9,7 @@ namespace hlslc::driver {
 
 std::optional<TargetOutputs> Pipeline::runTarget(ir::Module &given) {
   const TargetDescription &about = options.target->description();
-  checkCapabilities(given, about, pending);
+  fitToTarget(given, about, options.request.passes, pending);
   if (!forward(given))
     return std::nullopt;
 
@@ -25,7 +25,7 @@ std::optional<TargetOutputs> Pipeline::runTarget(ir::Module &given) {
 
 TargetOutputs Pipeline::tryTarget() {
   ir::Diagnostics unheard;
-  checkCapabilities(module, options.target->description(), unheard);
+  fitToTarget(module, options.target->description(), options.request.passes, unheard);
   TargetOutputs outputs =
       unheard.hasErrors() ? TargetOutputs() : options.target->compile(module, options.request, unheard);
   return unheard.hasErrors() ? TargetOutputs() : outputs;

@@ -10,10 +10,9 @@ namespace {
 /// The small fields of a type, side by side.
 uint64_t smallFields(const Type &type) {
   uint64_t bits = type.promotedFrom ? 1 + unsigned(*type.promotedFrom) : 0;
-  for (unsigned field :
-       {unsigned(type.kind), unsigned(type.scalar), unsigned(type.rows), unsigned(type.columns),
-        unsigned(type.orientation), unsigned(type.norm), unsigned(type.isConst),
-        unsigned(type.isGloballyCoherent), unsigned(type.isReference)})
+  for (unsigned field : {unsigned(type.kind), unsigned(type.scalar), unsigned(type.rows),
+                         unsigned(type.orientation), unsigned(type.norm), unsigned(type.isConst),
+                         unsigned(type.isGloballyCoherent), unsigned(type.isReference)})
     bits = bits << 6 | field;
   return bits;
 }
@@ -36,7 +35,7 @@ unsigned Context::TypeInfo::getHashValue(const Type *type) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15;
     hash ^= hash >> 32;
   };
-  mix(type->count);
+  mix(uint64_t(type->columns) << 32 | type->count);
   mix(uintptr_t(type->element) ^ uintptr_t(type->structDecl) ^ uintptr_t(type->enumDecl) ^
       uintptr_t(type->object));
   for (const TemplateArg &arg : type->args)
@@ -49,9 +48,9 @@ bool Context::TypeInfo::isEqual(const Type *a, const Type *b) {
     return true;
   if (b == getEmptyKey() || b == getTombstoneKey() || a == getEmptyKey() || a == getTombstoneKey())
     return false;
-  return smallFields(*a) == smallFields(*b) && a->count == b->count && a->element == b->element &&
-         a->structDecl == b->structDecl && a->enumDecl == b->enumDecl && a->object == b->object &&
-         a->args == b->args;
+  return smallFields(*a) == smallFields(*b) && a->columns == b->columns && a->count == b->count &&
+         a->element == b->element && a->structDecl == b->structDecl && a->enumDecl == b->enumDecl &&
+         a->object == b->object && a->args == b->args;
 }
 
 Context::Context(const lex::LanguageOptions &options, Meter *shared)
@@ -89,7 +88,7 @@ const Type *Context::intern(const Type &prototype) {
 }
 
 const Type *Context::makeNumeric(TypeKind shape, ScalarKind kind, unsigned rows, unsigned columns) {
-  return intern({.kind = shape, .scalar = kind, .rows = uint8_t(rows), .columns = uint8_t(columns)});
+  return intern({.kind = shape, .scalar = kind, .rows = uint8_t(rows), .columns = uint16_t(columns)});
 }
 
 const Type *Context::arrayType(const Type *element, uint32_t count) {

@@ -36,8 +36,10 @@ public:
   const Type *matrixType(ScalarKind kind, unsigned rows, unsigned columns) {
     return numericType(TypeKind::Matrix, kind, rows, columns);
   }
-  /// Rows and columns are 1 to 4.
+  /// Rows and columns are 1 to MaxShortWidth, except that a vector may be long.
   const Type *numericType(TypeKind shape, ScalarKind kind, unsigned rows, unsigned columns) {
+    if (columns > MaxShortWidth)
+      return makeNumeric(shape, kind, rows, columns);
     const Type *&slot = numeric_[unsigned(kind)][unsigned(shape) - 1][rows - 1][columns - 1];
     return slot ? slot : (slot = makeNumeric(shape, kind, rows, columns));
   }
@@ -104,7 +106,7 @@ private:
 
   Meter::Arena arena_ = meter.makeArena();
   llvm::DenseSet<const Type *, TypeInfo> types_;
-  const Type *numeric_[ScalarKindCount][3][4][4] = {};
+  const Type *numeric_[ScalarKindCount][3][MaxShortWidth][MaxShortWidth] = {};
   const Type *void_;
   const Type *string_;
   std::vector<std::unique_ptr<ir::RootSignature>> rootSignatures_;

@@ -190,6 +190,7 @@ struct StructDecl : DeclOf<DeclKind::Struct> {
   bool isComplete = false;
   bool isInterface = false;
   bool containsObject = false;
+  bool containsLongVector = false;
 };
 
 struct EnumDecl : DeclOf<DeclKind::Enum> {

@@ -89,7 +89,7 @@ struct IndexExpr : ExprOf<ExprKind::Index> {
 /// sides. This is `v.zyx` and `m._m01`, and also every splat, truncation and change of shape.
 struct SwizzleExpr : ExprOf<ExprKind::Swizzle> {
   const Expr *base = nullptr;
-  uint8_t indices[16] = {};
+  llvm::ArrayRef<uint16_t> indices;
 };
 
 enum class CastKind : uint8_t {

@@ -91,6 +91,10 @@ void printArguments(llvm::ArrayRef<TemplateArg> args, std::string &out) {
 void printNumeric(const Type *type, ScalarKind kind, std::string &out) {
   if (type->norm != Norm::None)
     out += type->norm == Norm::SNorm ? "snorm " : "unorm ";
+  if (type->isLongVector()) {
+    out += "vector<" + spelling(kind).str() + ", " + std::to_string(type->columns) + ">";
+    return;
+  }
   out += type->isEnum() ? qualifiedName(*type->enumDecl) : spelling(kind).str();
   if (type->isMatrix())
     out += std::to_string(type->rows) + 'x';
@@ -159,6 +163,16 @@ uint64_t leafCount(const Type *type) {
 bool containsObject(const Type *type) {
   type = type->innermost();
   return type->isObject() || (type->isStruct() && type->structDecl->containsObject);
+}
+
+bool containsLongVector(const Type *type) {
+  type = type->innermost();
+  return type->isLongVector() || (type->isStruct() && type->structDecl->containsLongVector);
+}
+
+std::string longVectorFault(const Type *type, llvm::StringRef holder) {
+  return "'" + toString(type->canonical) + (type->isVector() ? "' has" : "' holds a vector with") +
+         " more than four components, which is too many for " + holder.str();
 }
 
 std::string toString(const Type *type) {

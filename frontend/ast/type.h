@@ -72,6 +72,9 @@ enum class TypeKind : uint8_t {
   Dependent, ///< Only in the signature of a template. Never reaches lowering.
 };
 
+/// From shader model 6.9 a vector may be *long*: wider than a matrix, a swizzle or a texel can be.
+inline constexpr unsigned MaxShortWidth = 4, MaxVectorWidth = 1024;
+
 /// `Default` leaves it to -Zpr; ask `Context::isRowMajor`.
 enum class Orientation : uint8_t { Default, RowMajor, ColumnMajor };
 enum class Norm : uint8_t { None, SNorm, UNorm };
@@ -91,7 +94,8 @@ struct Type {
   TypeKind kind = TypeKind::Void;
   /// Of a scalar, vector or matrix. A scalar is 1 x 1, and a vector 1 x N.
   ScalarKind scalar = ScalarKind::Bool;
-  uint8_t rows = 1, columns = 1;
+  uint8_t rows = 1;
+  uint16_t columns = 1;
 
   // Qualifiers. On an array they are found on the innermost element, and `isConst` on every level.
   Orientation orientation = Orientation::Default;
@@ -120,6 +124,7 @@ struct Type {
   bool isVoid() const { return kind == TypeKind::Void; }
   bool isScalar() const { return kind == TypeKind::Scalar; }
   bool isVector() const { return kind == TypeKind::Vector; }
+  bool isLongVector() const { return isVector() && columns > MaxShortWidth; }
   bool isMatrix() const { return kind == TypeKind::Matrix; }
   bool isArray() const { return kind == TypeKind::Array; }
   bool isStruct() const { return kind == TypeKind::Struct; }
@@ -147,6 +152,9 @@ inline bool sameType(const Type *a, const Type *b) { return a->canonical == b->c
 /// How many scalars and objects the type flattens to; a bitfield is one. Saturates, and never overflows.
 uint64_t leafCount(const Type *type);
 bool containsObject(const Type *type);
+bool containsLongVector(const Type *type);
+/// The error for a `type` that contains one where `holder`, such as "a constant buffer", cannot.
+std::string longVectorFault(const Type *type, llvm::StringRef holder);
 /// The type as a user writes it, for messages.
 std::string toString(const Type *type);
 

@@ -181,6 +181,10 @@ std::optional<Failure> checkArguments(const ObjectInfo &object, llvm::ArrayRef<T
   auto require = [](bool condition, const char *message, unsigned argument) {
     return condition ? std::nullopt : std::optional(Failure{message, argument});
   };
+  if (object.attributes.dimension != ir::Dimension::Structured && object.kind != Kind::BufferPointer)
+    for (unsigned i = 0; i < args.size(); ++i)
+      if (containsLongVector(args[i].type))
+        return Failure{longVectorFault(args[i].type, "'" + object.name.str() + "'"), i};
   switch (object.kind) {
   case Kind::Typed:
   case Kind::SubpassInput: return checkTexel(args[0].type);

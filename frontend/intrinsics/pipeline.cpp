@@ -184,7 +184,7 @@ constexpr Intrinsic Rows[] = {
     {"fwidth", Derivative, emitFwidth},
     {"clip", "void(float<*>)", {emitClip, Op::Discard}},
     {"IsHelperLane", "bool()", Op::IsHelperLane},
-    {"EvaluateAttributeCentroid", Arithmetic, emitAtCentroid},
+    {"EvaluateAttributeCentroid", Arithmetic, {emitAtCentroid, Op::Interpolate}},
     {"EvaluateAttributeAtSample", Indexed, {Op::Interpolate, InterpolateAt::Sample}},
     {"EvaluateAttributeSnapped", {Numbers, "T<*>(T<*>, int<2>)"}, {Op::Interpolate, InterpolateAt::Snapped}},
     {"GetAttributeAtVertex", {NumbersAndBool, "T<*>(T<*>, uint)"}, {Op::Interpolate, InterpolateAt::Vertex}},

@@ -146,10 +146,21 @@ private:
       if (member && member->field->bitWidth)
         return refuseArgument(index, "a variable that is no bitfield");
     }
+    if (containsLongVector(arg->type) && !takesLongVectors(slot))
+      return refuse(longVectorFault(arg->type, "'" + row.name.str() + "'"), index);
     if (isNumeric(slot))
       return admitShape(slot, index) && admitKind(slot, index);
     const char *needed = unmetNeed(slot.source, arg->type);
     return !needed || refuseArgument(index, needed);
+  }
+
+  /// Of the functions that mix components, only `dot` does; and none passes between stages.
+  bool takesLongVectors(const Slot &slot) const {
+    if (!isNumeric(slot))
+      return slot.source != Source::Struct;
+    if (slot.shape == Shape::Any)
+      return row.lowering.op != ir::Op::Interpolate && row.lowering.op != ir::Op::NonUniform;
+    return object || slot.shape != Shape::Vector || row.lowering.op == ir::Op::Dot;
   }
 
   /// What an argument that is not numeric must be; null if `type` is that.
@@ -206,8 +217,8 @@ private:
     case Shape::Scalar: return refuseArgument(index, "a scalar");
     case Shape::Vector:
       if (!type->isVector() || !admitSize(slot.columns, type->columns))
-        return refuseArgument(index,
-                              slot.columns > 4 ? "a vector" : fmt::format("a vector of {}", slot.columns));
+        return refuseArgument(index, slot.columns >= SizeR ? "a vector"
+                                                           : fmt::format("a vector of {}", slot.columns));
       break;
     case Shape::Matrix:
       if (!type->isMatrix() || !admitSize(slot.rows, type->rows) || !admitSize(slot.columns, type->columns))
@@ -225,10 +236,10 @@ private:
     return true;
   }
 
-  bool admitSize(uint8_t wanted, uint8_t given) {
+  bool admitSize(uint8_t wanted, unsigned given) {
     if (wanted < SizeR)
       return given >= wanted;
-    uint8_t &least = sizes[wanted - SizeR];
+    unsigned &least = sizes[wanted - SizeR];
     least = least ? std::min(least, given) : given;
     return true;
   }
@@ -350,7 +361,7 @@ private:
   Call call;
   std::optional<ScalarKind> generic;
   TypeKind anyShape = TypeKind::Scalar;
-  uint8_t sizes[3] = {};
+  unsigned sizes[3] = {};
   const Type *same = nullptr;
 };
 

@@ -4,7 +4,7 @@
 //   parameter  [out | inout | ref] word [<shape>]                      see `Words`
 //   shape      <*>    a scalar, vector or matrix: one shape for all that are marked so
 //              <n>    a vector         <n,n>  a matrix         none: a scalar
-//   n          1 to 4, or R, C or K for the least size that the arguments have there
+//   n          1 to 4, or R, C or K for the least size that the arguments have there, which may be a long one
 //
 // A scalar fills any shape, and a larger vector or matrix is truncated, as in DXC.
 #pragma once

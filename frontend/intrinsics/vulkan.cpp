@@ -120,8 +120,8 @@ Value *emitPrintf(const Site &site) {
   if (!text)
     return site.fail("the format of 'printf' must be a constant string");
   for (const Value *value : site.args.drop_front())
-    if (!value->type->isScalar() && !value->type->isVector())
-      return site.fail("'printf' prints only scalars and vectors");
+    if (!value->type->isScalar() && (!value->type->isVector() || value->type->isLongVector()))
+      return site.fail("'printf' prints only scalars and vectors of up to four components");
   Value *print = site.builder.emit(Op::Printf, site.type, site.args.drop_front());
   print->text = site.module.save(text->text);
   return nullptr;

@@ -121,11 +121,13 @@ const Type *Types::vectorOrMatrixType(bool isMatrix, ArrayRef<TemplateArg> args,
   for (const TemplateArg &size : args.drop_front()) {
     if (!size.isValue)
       return report.error(loc, "the size of a vector or matrix must be an integer constant");
-    if (size.value < 1 || size.value > 4)
-      return report.error(
-          loc, Twine(isMatrix ? "a matrix has 1 to 4 rows and columns" : "a vector has 1 to 4 components") +
-                   ", and not " + Twine(size.value) +
-                   (!isMatrix && size.value > 4 ? "; longer ones need shader model 6.9" : ""));
+    int64_t limit = !isMatrix && context.options.modelAtLeast(6, 9) ? MaxVectorWidth : MaxShortWidth;
+    bool needsModel = !isMatrix && size.value > limit && size.value <= MaxVectorWidth;
+    if (size.value < 1 || size.value > limit)
+      return report.error(loc, Twine(isMatrix ? "a matrix" : "a vector") + " has 1 to " + Twine(limit) +
+                                   (isMatrix ? " rows and columns" : " components") + ", and not " +
+                                   Twine(size.value) +
+                                   (needsModel ? "; longer ones need shader model 6.9" : ""));
   }
   const Type *type = isMatrix ? context.matrixType(component->scalar, args[1].value, args[2].value)
                               : context.vectorType(component->scalar, args[1].value);

@@ -90,6 +90,8 @@ struct Module::Storage {
 
   Type *addType(Type type) {
     type.id = typeCount++;
+    if (const Type *inner = type.resource ? type.resource->contained : type.element)
+      type.hasLongVectors |= inner->hasLongVectors;
     return make(type);
   }
 
@@ -127,7 +129,10 @@ const Type *Module::createVectorType(ScalarKind kind, unsigned width) {
     type.count = width;
     type.element = scalarType(kind);
   }
-  return vectors[static_cast<unsigned>(kind)][width - 1] = storage->addType(type);
+  if (width <= MaxShortWidth)
+    return vectors[static_cast<unsigned>(kind)][width - 1] = storage->addType(type);
+  madeLongVector = type.hasLongVectors = true;
+  return storage->internType(type);
 }
 
 const Type *Module::matrixType(ScalarKind kind, unsigned rows, unsigned columns) {
@@ -156,6 +161,7 @@ const Type *Module::structType(StructInfo info) {
   for (const StructMember &member : info.members) {
     type.leafCount = llvm::SaturatingAdd(type.leafCount, member.type->leafCount);
     type.hasHandles |= member.type->hasHandles;
+    type.hasLongVectors |= member.type->hasLongVectors;
   }
   type.structure = new (storage->structs.Allocate()) StructInfo(std::move(info));
   return storage->addType(type);

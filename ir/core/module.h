@@ -79,7 +79,7 @@ public:
   const Type *floatType() { return scalarType(ScalarKind::F32); }
   /// A width of 1 gives the scalar.
   const Type *vectorType(ScalarKind kind, unsigned width) {
-    const Type *known = vectors[static_cast<unsigned>(kind)][width - 1];
+    const Type *known = width <= MaxShortWidth ? vectors[static_cast<unsigned>(kind)][width - 1] : nullptr;
     return known ? known : createVectorType(kind, width);
   }
   const Type *matrixType(ScalarKind kind, unsigned rows, unsigned columns);
@@ -92,6 +92,8 @@ public:
   const Type *refType(const Type *pointee, Space space, const Layout *layout = nullptr);
   const Type *spirvType(uint32_t opcode, llvm::ArrayRef<SpirvTypeOperand> operands);
   uint32_t typeCount() const;
+  /// False only if no type is a long vector.
+  bool mayHaveLongVectors() const { return madeLongVector; }
 
   // Layouts.
   /// Interns a copy of `description`, with its members and rule set name. Its id is ignored.
@@ -153,7 +155,8 @@ private:
 
   struct Storage;
   std::unique_ptr<Storage> storage;
-  const Type *vectors[ScalarKindCount][4] = {};
+  const Type *vectors[ScalarKindCount][MaxShortWidth] = {};
+  bool madeLongVector = false;
   const Type *theVoid = nullptr;
   Value *theNone = nullptr;
   uint32_t nextValueId = 0;

@@ -55,6 +55,8 @@ enum class Feature : uint8_t {
   BufferInitializerWarning, ///< An ignored initialiser earns a warning inside a `cbuffer` too.
   /// It returns TargetOutputs::bindings, so it has to run before reflection is written.
   ChoosesBindings,
+  /// It takes vectors of more than four components. Any other target receives them split.
+  LongVectors,
 };
 
 /// For the thread groups of one stage. Here and below, a limit of 0 is no limit.

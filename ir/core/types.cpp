@@ -18,7 +18,9 @@ std::string describe(const Type *type) {
   switch (type->kind) {
   case TypeKind::Void: return "void";
   case TypeKind::Scalar: return scalar;
-  case TypeKind::Vector: return fmt::format("{}{}", scalar, type->count);
+  case TypeKind::Vector:
+    return type->isLongVector() ? fmt::format("vector<{}, {}>", scalar, type->count)
+                                : fmt::format("{}{}", scalar, type->count);
   case TypeKind::Matrix: return fmt::format("{}{}x{}", scalar, type->rows(), type->columns());
   case TypeKind::Array: {
     std::string text = describe(type->withoutArrays());

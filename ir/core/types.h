@@ -150,8 +150,11 @@ struct StructInfo {
   bool isRayPayload = false; ///< [raypayload]: its members carry access qualifiers.
 };
 
+/// A vector with more components than a row of a matrix can have is *long*.
+constexpr unsigned MaxShortWidth = 4, MaxVectorWidth = 1024;
+
 HLSLC_NAMED_ENUM(TypeKind, Void, Scalar,
-                 Vector,   // 2 to 4 scalars; HLSL's float1 is a scalar
+                 Vector,   // 2 to MaxVectorWidth scalars; HLSL's float1 is a scalar
                  Matrix,   // 1 to 4 rows, each a scalar or a vector. A value has no orientation.
                  Array,    // count 0 is unbounded, which only arrays of resources may be
                  Struct,   // never interned: each Module::structType is a type of its own
@@ -174,10 +177,12 @@ struct Type {
   llvm::ArrayRef<SpirvTypeOperand> spirvOperands;
   uint64_t leafCount = 0; ///< The scalars and handles within a value of this type; it saturates.
   bool hasHandles = false;
+  bool hasLongVectors = false; ///< Within it, or within what a ref or a handle names.
 
   bool isVoid() const { return kind == TypeKind::Void; }
   bool isScalar() const { return kind == TypeKind::Scalar; }
   bool isVector() const { return kind == TypeKind::Vector; }
+  bool isLongVector() const { return hasLongVectors && isVector(); }
   bool isMatrix() const { return kind == TypeKind::Matrix; }
   bool isArray() const { return kind == TypeKind::Array; }
   bool isStruct() const { return kind == TypeKind::Struct; }

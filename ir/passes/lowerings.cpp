@@ -98,10 +98,13 @@ void scalarize(Module &module, Function &function, llvm::function_ref<bool(const
     if (Value *expanded = isNative ? expandUnlessNative(builder, prototype, isNative) : nullptr)
       return expanded;
     bool splits = prototype.op == Op::Select || isComponentwise(prototype.op);
+    splits &= !(prototype.type->isLongVector() && isNative && isNative(prototype));
     return splits && prototype.type->isComposite() ? splitByPart(builder, prototype) : nullptr;
   };
   LoweringBuilder(module, lower).runToFixedPoint(function, [&](Value *instruction) {
-    splitMerges(module, instruction, [](const Type *type) { return type->isVector() || type->isMatrix(); });
+    splitMerges(module, instruction, [&](const Type *type) {
+      return type->isLongVector() ? !isNative : type->isVector() || type->isMatrix();
+    });
   });
 }
 

@@ -28,7 +28,8 @@ void expandOps(Module &module, Function &function, llvm::function_ref<bool(const
 /// Splits componentwise ops, Select, Insert, and the results and parameters of constructs into scalars.
 /// Vectors and matrices remain only where other ops need them: as operands, they are Constructs, constants or
 /// the results of such ops; as results, Extract takes them apart.
-/// With `isNative`, it does the work of `expandOps` in the same walk.
+/// With `isNative`, it does the work of `expandOps` in the same walk; and long vectors stay whole in merges,
+/// and in the ops that it accepts.
 void scalarize(Module &module, Function &function,
                llvm::function_ref<bool(const Prototype &)> isNative = nullptr);
 

@@ -139,6 +139,15 @@ bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &contr
   return !diagnostics.hasErrors();
 }
 
+bool splitLongVectors(Module &module, Diagnostics &diagnostics, const PassControl &control) {
+  if (module.mayHaveLongVectors()) {
+    PassContext context{module, diagnostics};
+    const SharedPass &pass = *findSharedPass("split-long-vectors");
+    PassRunner(module, diagnostics, control).run(pass.info, [&] { pass.run(context); });
+  }
+  return !diagnostics.hasErrors();
+}
+
 std::vector<llvm::StringRef> sharedPassNames() { return namesOf(sharedPasses()); }
 
 bool runSharedPasses(Module &module, Diagnostics &diagnostics, const PassControl &control,

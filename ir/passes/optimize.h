@@ -33,12 +33,15 @@ struct OptimizeOptions {
 /// - Outside libraries, Private globals are constant tables or inline SPIR-V. Unused globals are gone,
 ///   but for resources, interface globals and specialisation constants.
 /// - A constant index is within its vector, matrix or array, unless that is an array in a buffer.
-/// - There is no Insert, and Undef is an operand only of terminators and loops.
+/// - Only a long vector has an Insert, and Undef is an operand only of terminators and loops.
 /// - Each op is allowed in the stages that reach it. Whether the shader model has it is for targets to say.
 bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &control = {},
               OptimizeOptions options = {});
 
-/// The passes that `optimize` and `assignBindings` run.
+/// Rids a legal module of long vectors, for a target that has none. Returns false after an error.
+bool splitLongVectors(Module &module, Diagnostics &diagnostics, const PassControl &control = {});
+
+/// The passes that `optimize`, `assignBindings` and `splitLongVectors` run.
 std::vector<llvm::StringRef> sharedPassNames();
 
 /// Runs only those that `control` names, each of which must be one of them.

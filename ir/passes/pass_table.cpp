@@ -39,6 +39,13 @@ void propagatePreciseEverywhere(PassContext &context) {
 
 void bind(PassContext &context) { assignBindings(context.module, *context.bindings, context.diagnostics); }
 
+const char *hasOnlyShortVectors(const Value &instruction) {
+  auto isLong = [](const Value *value) { return value->type->hasLongVectors; };
+  return isLong(&instruction) || llvm::any_of(instruction.operands, isLong)
+             ? "after 'split-long-vectors', no vector has more than four components"
+             : nullptr;
+}
+
 /// One of the optimisations that `simplify` makes in its walk, alone.
 template <uint8_t Optimizations>
 constexpr SharedPass simplifying(llvm::StringLiteral name) {
@@ -99,6 +106,7 @@ constexpr SharedPass Passes[] = {
     {{.name = "drop-dead-components", .isOptional = true}, {}, inEachFunction<dropDeadComponents>},
     {{.name = "finish", .removes = {Unfinished}}, FrontEndForms - Forms{Unfinished}, finishModule},
     {{"assign-bindings"}, FrontEndForms, bind},
+    {{.name = "split-long-vectors", .ensures = hasOnlyShortVectors}, FrontEndForms, splitLongVectors},
 };
 
 } // namespace

@@ -58,7 +58,8 @@ void orderFunctions(PassContext &context);
 /// interpolated, and a buffer may be too large to copy.
 void forwardReadOnlyCopies(PassContext &context, Function &function);
 
-/// Turns each Var that is only loaded and stored, with constant array indices, into values.
+/// Turns each Var that is only loaded and stored, with constant array indices, into values. A long vector
+/// must also be written at constant indices.
 void promoteVariables(PassContext &context, Function &function);
 
 /// Replaces every call to a function that has a body, and drops those functions.
@@ -98,6 +99,10 @@ void resolveHandles(PassContext &context, Function &function);
 /// Puts Vars first, replaces undefined operands, marks used resources, drops unused globals, and checks the
 /// stage's rules and the size of the code.
 void finishModule(PassContext &context);
+
+/// Turns each long vector of a legal module into an array of scalars in memory, and into short vectors where
+/// it is computed with.
+void splitLongVectors(PassContext &context);
 
 // Optimising.
 

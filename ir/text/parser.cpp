@@ -300,8 +300,8 @@ private:
     if (found != std::end(ScalarNames)) {
       if (scalar == name)
         return module.scalarType(kind);
-      if (shape.size() == 1 && isSize(shape[0]))
-        return module.vectorType(kind, shape[0] - '0');
+      if (unsigned width = 0; !shape.getAsInteger(10, width) && width >= 1 && width <= MaxVectorWidth)
+        return module.vectorType(kind, width);
       if (shape.size() == 3 && isSize(shape[0]) && shape[1] == 'x' && isSize(shape[2]))
         return module.matrixType(kind, shape[0] - '0', shape[2] - '0');
     }

@@ -267,7 +267,9 @@ private:
     case TypeKind::Vector:
     case TypeKind::Matrix:
       out += ScalarNames[static_cast<unsigned>(type->scalar)];
-      if (!type->isScalar())
+      if (type->isLongVector())
+        out += "x" + std::to_string(type->count);
+      else if (!type->isScalar())
         out.append({'x', static_cast<char>('0' + type->count)});
       if (type->isMatrix())
         out.append({'x', static_cast<char>('0' + type->columns())});

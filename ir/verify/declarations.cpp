@@ -37,6 +37,8 @@ Fault checkInterface(const Global &global, TypeChecker &types) {
   const InterfaceInfo &info = global.interface;
   if ((global.space() == Space::Payload) != (info.role >= InterfaceRole::RayPayload))
     return "its role does not belong to its space";
+  if (global.type->hasLongVectors)
+    return "no long vector passes between stages";
   if (info.arrayed && !global.valueType()->isArray())
     return "it is arrayed, but is no array";
   if (info.stream > 3)

@@ -74,7 +74,7 @@ bool hasIndexOutOfRange(const Value &inst) {
 }
 
 Fault checkFolded(const Value &inst, const Module &) {
-  if (inst.is(Op::Insert))
+  if (inst.is(Op::Insert) && !inst.type->isLongVector())
     return "after 'fold', this op has become a construct";
   if (inst.is(Op::Load) && inst.type->isResource() && inst.operand(0)->type->space == Space::Resource)
     return "after 'fold', a load of a resource has become a handle";

@@ -340,10 +340,26 @@ private:
   Forms allowed;
 };
 
+Fault checkLongVectors(const Value &inst) {
+  constexpr OpSet Others =
+      OpSet::of({OpFamily::Control, OpFamily::Terminator, OpFamily::Call, OpFamily::Composite,
+                 OpFamily::Memory, OpFamily::Choice, OpFamily::Marker, OpFamily::Target}) |
+      OpSet{Op::Dot, Op::WaveMatch, Op::Status};
+  constexpr OpSet Leaving = OpSet::of({OpFamily::Ray, OpFamily::Dispatch, OpFamily::Vulkan});
+  auto isRefused = [&](const Value *value) {
+    return Leaving.contains(inst.op) ? value->type->hasLongVectors : value->type->isLongVector();
+  };
+  return unless(isComponentwise(inst.op) || Others.contains(inst.op) ||
+                    (!isRefused(&inst) && llvm::none_of(inst.operands, isRefused)),
+                "this op takes and gives no long vector");
+}
+
 } // namespace
 
 Fault checkOperation(const Value &inst, Module &module, Forms allowed) {
   Fault fault = checkSignature(inst, allowed);
+  if (!fault && module.mayHaveLongVectors())
+    fault = checkLongVectors(inst);
   return fault ? fault : OperationChecker(inst, module, allowed).run();
 }
 

@@ -119,6 +119,8 @@ Fault TypeChecker::checkParts(const Type *type) {
         return "an operand of an inline SPIR-V type is either a type or a constant";
       if (operand.isLiteral && !(operand.constant && operand.constant->is(Op::Constant)))
         return "a literal operand of an inline SPIR-V type is a scalar constant";
+      if (operand.type && operand.type->hasLongVectors)
+        return "an inline SPIR-V type holds no long vector";
       if (Fault fault = operand.type ? checkType(operand.type) : checkConstant(operand.constant))
         return fault;
     }
@@ -142,6 +144,8 @@ Fault TypeChecker::checkResource(const ResourceAttributes &attributes) {
   if (Fault fault = checkResourceShape(attributes))
     return fault;
   const Type *contained = attributes.contained;
+  if (contained && contained->hasLongVectors && attributes.dimension != Dimension::Structured)
+    return "of the resources, only a structured buffer contains long vectors";
   if (attributes.dimension != Dimension::Block && attributes.dimension != Dimension::Structured) {
     if (attributes.layout)
       return "only a block or a structured buffer has a layout";

@@ -113,10 +113,10 @@ void load(Call &call, const View &view) {
   const Scalar scalar(call, call.resultType());
   const uint64_t start = byteOffset(call, view, 1);
   const uint32_t mask = call.op == Op::RawBufferLoad ? call.u32(3) : 0xf;
-  for (unsigned index = 0; index < 4; ++index)
-    if (mask >> index & 1)
-      call.results[index] = scalar.load(view.resource, start + index * scalar.size());
-  call.results[4] = ResidentStatus;
+  for (auto [index, result] : llvm::enumerate(call.results.drop_back()))
+    if (call.op == Op::RawBufferVectorLoad || (mask >> index & 1))
+      result = scalar.load(view.resource, start + index * scalar.size());
+  call.results.back() = ResidentStatus;
 }
 
 void store(const Call &call, const View &view) {
@@ -124,8 +124,10 @@ void store(const Call &call, const View &view) {
     return view.storeTexel(call, 3, view.texel(call, 1));
   const Scalar scalar(call, call.argumentType(3));
   const uint64_t start = byteOffset(call, view, 1);
-  for (unsigned index = 0; index < 4 && !call.lane.isHelper; ++index)
-    if (call.u32(7) >> index & 1)
+  const bool isWhole = call.op == Op::RawBufferVectorStore;
+  const uint32_t count = isWhole ? cellCount(call.inst.operands[4]->type) : 4;
+  for (unsigned index = 0; index < count && !call.lane.isHelper; ++index)
+    if (isWhole || (call.u32(7) >> index & 1))
       scalar.store(view.resource, start + index * scalar.size(), storedBits(call, 3 + index));
 }
 
@@ -186,8 +188,10 @@ bool runBufferOperation(Call &call) {
   case Op::CBufferLoad:
   case Op::CBufferLoadLegacy: withView(loadConstants); break;
   case Op::BufferLoad:
+  case Op::RawBufferVectorLoad:
   case Op::RawBufferLoad: withView(load); break;
   case Op::BufferStore:
+  case Op::RawBufferVectorStore:
   case Op::RawBufferStore: withView(store); break;
   case Op::AtomicBinOp:
   case Op::AtomicCompareExchange: withView(atomic); break;

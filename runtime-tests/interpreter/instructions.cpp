@@ -11,7 +11,7 @@ namespace {
 
 /// The operations through which single bits stay defined.
 std::optional<Cell> computeBitwise(const Instruction &inst, Cell a, Cell b) {
-  const Type *from = inst.operands[0]->type;
+  const Type *from = inst.operands[0]->type->scalarType();
   const uint64_t either = a.undefined | b.undefined;
   const bool isShift = inst.opcode >= Opcode::Shl && inst.opcode <= Opcode::AShr;
   if (isShift && (!b.isDefined() || b.bits >= from->bits))
@@ -74,7 +74,7 @@ uint64_t integerToFloat(const Type *type, Integer value) {
 }
 
 std::optional<uint64_t> computeNumber(const Instruction &inst, uint64_t a, uint64_t b) {
-  const Type *from = inst.operands[0]->type, *to = inst.type;
+  const Type *from = inst.operands[0]->type->scalarType(), *to = inst.type->scalarType();
   const double x = from->isFloat() ? floatValue(from, a) : 0, y = from->isFloat() ? floatValue(from, b) : 0;
   const bool divides = inst.opcode >= Opcode::UDiv && inst.opcode <= Opcode::SRem;
   if (divides && b == 0)
@@ -121,7 +121,8 @@ Cell computeInstruction(const Instruction &inst, llvm::ArrayRef<Cell> operands) 
   else if (std::optional<uint64_t> number = computeNumber(inst, a.bits, b.bits);
            number && a.isDefined() && b.isDefined())
     result = {*number};
-  return {result.bits & maskOf(inst.type), result.undefined & maskOf(inst.type)};
+  const uint64_t mask = maskOf(inst.type->scalarType());
+  return {result.bits & mask, result.undefined & mask};
 }
 
 uint64_t atomicResult(RmwOp op, const Type *type, uint64_t old, uint64_t operand) {

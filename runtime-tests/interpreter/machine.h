@@ -129,9 +129,14 @@ struct Call {
   /// One for each member of a struct; they start undefined.
   llvm::MutableArrayRef<Cell> results;
 
-  const dxil::Type *argumentType(unsigned index) const { return inst.operands[index + 1]->type; }
+  /// Of a vector, these two give the component.
+  const dxil::Type *argumentType(unsigned index) const {
+    return inst.operands[index + 1]->type->scalarType();
+  }
   /// The result's type, or that of its first member.
-  const dxil::Type *resultType() const { return inst.type->isStruct() ? inst.type->members[0] : inst.type; }
+  const dxil::Type *resultType() const {
+    return (inst.type->isStruct() ? inst.type->members[0] : inst.type)->scalarType();
+  }
   /// An argument that must be defined.
   uint64_t bits(unsigned index) const;
   uint32_t u32(unsigned index) const { return bits(index); }
@@ -176,14 +181,13 @@ private:
 
   bool pickBlock();
   void enter(const dxil::Instruction &call);
-  void computeVector(const dxil::Instruction &inst, llvm::ArrayRef<Cell> operands,
-                     llvm::MutableArrayRef<Cell> result);
   Cells evaluate(const Lane &lane, llvm::ArrayRef<dxil::Value *> operands) const;
   llvm::MutableArrayRef<Cell> resultOf(Lane &lane, const dxil::Value &value) const;
   void execute(Lane &lane, const dxil::Instruction &inst);
   void accessMemory(Lane &lane, const dxil::Instruction &inst, llvm::ArrayRef<Cell> operands);
   void branch(Lane &lane, const dxil::Instruction &inst, llvm::ArrayRef<Cell> operands);
   void call(const dxil::Instruction &inst, dxil::Op op);
+  void dispatch(llvm::MutableArrayRef<Call> calls);
 
   Machine &machine;
   StageOperations stage;
@@ -214,7 +218,15 @@ bool runRayQueryOperation(Call &call);
 bool runTextureOperation(Call &call, const WaveCalls &wave);
 bool runWaveOperation(Call &call, const WaveCalls &wave);
 
-/// A binary operator, a cast, a comparison or a select.
+/// If the calls of a wave apply an operation to each component of a vector, this makes one scalar call of
+/// each.
+bool runByComponent(llvm::MutableArrayRef<Call> calls,
+                    llvm::function_ref<void(llvm::MutableArrayRef<Call>)> runScalar);
+
+/// An instruction that takes or gives a vector, and touches no memory.
+void computeVector(Machine &machine, const dxil::Instruction &inst, llvm::ArrayRef<Cell> operands,
+                   llvm::MutableArrayRef<Cell> result);
+/// A binary operator, a cast, a comparison or a select; of vectors, for one component.
 Cell computeInstruction(const dxil::Instruction &inst, llvm::ArrayRef<Cell> operands);
 uint64_t atomicResult(dxil::RmwOp op, const dxil::Type *type, uint64_t old, uint64_t operand);
 /// The change in argument `index` across the call's quad, along x (0) or y (1).

@@ -14,9 +14,11 @@ namespace {
 constexpr uint32_t NoBit = UINT32_MAX;
 
 std::optional<double> floatFunction(const Call &call) {
-  const auto argument = [&](unsigned i) { return floatValue(call.argumentType(i), call.arguments[i].bits); };
+  const auto argument = [&](unsigned i) {
+    return floatValue(call.argumentType(call.op == Op::FDot ? 0 : i), call.arguments[i].bits);
+  };
   const auto rounded = [&](double value) {
-    return floatValue(call.inst.type, floatBits(call.inst.type, value));
+    return floatValue(call.resultType(), floatBits(call.resultType(), value));
   };
   const double x = argument(0);
   switch (call.op) {
@@ -48,7 +50,8 @@ std::optional<double> floatFunction(const Call &call) {
   case Op::LegacyDoubleToFloat: return x;
   case Op::Dot2:
   case Op::Dot3:
-  case Op::Dot4: {
+  case Op::Dot4:
+  case Op::FDot: {
     const unsigned width = call.arguments.size() / 2;
     double sum = 0;
     for (unsigned i = 0; i < width; ++i)
@@ -73,7 +76,7 @@ std::optional<uint64_t> floatToBits(const Call &call) {
   default: break;
   }
   const std::optional<double> value = floatFunction(call);
-  return value ? std::optional(floatBits(call.inst.type, *value)) : std::nullopt;
+  return value ? std::optional(floatBits(call.resultType(), *value)) : std::nullopt;
 }
 
 int32_t byteOf(uint64_t word, unsigned index, bool isSigned) {
@@ -95,7 +98,7 @@ uint32_t pack(const Call &call) {
 
 /// Ibfe, Ubfe and Bfi: (width, offset, value), and for the last the word to insert into.
 uint64_t bitField(const Call &call) {
-  const unsigned bits = call.inst.type->bits, offset = call.arguments[1].bits % bits;
+  const unsigned bits = call.resultType()->bits, offset = call.arguments[1].bits % bits;
   const unsigned width = std::min<unsigned>(call.arguments[0].bits % bits, bits - offset);
   const uint64_t mask = llvm::maskTrailingOnes<uint64_t>(width), value = call.arguments[2].bits;
   if (call.op == Op::Bfi)
@@ -126,8 +129,15 @@ std::optional<uint64_t> integerFunction(const Call &call) {
   case Op::Ibfe:
   case Op::Ubfe:
   case Op::Bfi: return bitField(call);
+  case Op::VectorReduceAnd:
+  case Op::VectorReduceOr: {
+    uint64_t total = a;
+    for (Cell component : call.arguments)
+      total = call.op == Op::VectorReduceAnd ? total & component.bits : total | component.bits;
+    return total;
+  }
   case Op::MakeDouble: return a | b << 32;
-  case Op::LegacyF16ToF32: return floatBits(call.inst.type, halfToDouble(a));
+  case Op::LegacyF16ToF32: return floatBits(call.resultType(), halfToDouble(a));
   case Op::Pack4x8: return pack(call);
   case Op::Msad:
     return sumOverBytes(c, [&](unsigned i) {

@@ -132,7 +132,7 @@ void View::storeTexel(const Call &call, unsigned first, llvm::MutableArrayRef<ui
 }
 
 uint64_t storedBits(const Call &call, unsigned index) {
-  const uint64_t mask = maskOf(call.argumentType(index));
+  const uint64_t mask = maskOf(call.argumentType(call.op == dxil::Op::RawBufferVectorStore ? 3 : index));
   if ((call.arguments[index].undefined & mask) == mask)
     call.trap("an undefined value is stored");
   return call.arguments[index].bits;

@@ -172,38 +172,17 @@ void Wave::execute(Lane &lane, const Instruction &inst) {
     break;
   default:
     if (inst.type->isSequence() || inst.opcode == Opcode::ExtractElement)
-      return computeVector(inst, operands, result);
+      return computeVector(machine, inst, operands, result);
     result[0] =
         inst.type->isPointer() && isCast(inst.opcode) ? operands[0] : computeInstruction(inst, operands);
-  }
-}
-
-/// Vectors only carry values to and from payloads and exported functions.
-void Wave::computeVector(const Instruction &inst, llvm::ArrayRef<Cell> operands,
-                         llvm::MutableArrayRef<Cell> result) {
-  const auto element = [](llvm::ArrayRef<Cell> vector, Cell index) {
-    return index.isDefined() && index.bits < vector.size() ? vector[index.bits] : UndefinedCell;
-  };
-  if (!machine.program.info.isLibrary()) {
-    machine.trap("only a library has vector instructions");
-  } else if (inst.opcode == Opcode::ExtractElement) {
-    result[0] = element(operands.drop_back(), operands.back());
-  } else if (inst.opcode == Opcode::InsertElement) {
-    const Cell index = operands.back();
-    for (auto [position, cell] : llvm::enumerate(result))
-      cell = !index.isDefined() ? UndefinedCell : operands[position == index.bits ? result.size() : position];
-  } else if (inst.opcode == Opcode::ShuffleVector) {
-    for (auto [cell, index] : llvm::zip(result, operands.take_back(result.size())))
-      cell = element(operands.drop_back(result.size()), index);
-  } else {
-    machine.trap("DXIL has no arithmetic on vectors");
   }
 }
 
 void Wave::accessMemory(Lane &lane, const Instruction &inst, llvm::ArrayRef<Cell> operands) {
   const bool isStore = inst.opcode == Opcode::Store;
   const Type *type = inst.operands[isStore]->type->element;
-  if ((type->isSequence() || type->isStruct()) && !machine.program.info.isLibrary())
+  const bool isNative = type->kind == TypeKind::Vector && machine.program.info.hasNativeVectors();
+  if ((type->isSequence() || type->isStruct()) && !isNative && !machine.program.info.isLibrary())
     return machine.trap("only a library loads and stores more than scalars");
   const Cell pointer = isStore ? operands.back() : operands[0];
   if (!pointer.isDefined())
@@ -275,23 +254,29 @@ void Wave::branch(Lane &lane, const Instruction &inst, llvm::ArrayRef<Cell> oper
 
 void Wave::call(const Instruction &inst, Op op) {
   llvm::SmallVector<Call, LanesPerWave> calls;
-  WaveCalls wave{};
   for (Lane *lane : active) {
     const auto index = static_cast<uint32_t>(lane - lanes.data());
     calls.push_back({machine, inst, op, *lane, index, evaluate(*lane, inst.operands.drop_front()),
                      resultOf(*lane, inst)});
     llvm::fill(calls.back().results, UndefinedCell);
-    wave[index] = &calls.back();
   }
+  if (!runByComponent(calls, [&](llvm::MutableArrayRef<Call> scalars) { dispatch(scalars); }))
+    dispatch(calls);
+  // Some operations of rays end the shader.
+  llvm::erase_if(active, [](Lane *lane) { return !lane->block; });
+  if (active.empty())
+    pending = {};
+}
+
+void Wave::dispatch(llvm::MutableArrayRef<Call> calls) {
+  WaveCalls wave{};
+  for (Call &each : calls)
+    wave[each.laneIndex] = &each;
   for (Call &each : calls)
     if (!(stage && stage(each)) && !runRayQueryOperation(each) && !runMathOperation(each) &&
         !runWaveOperation(each, wave) && !runBufferOperation(each) && !runStageOperation(each) &&
         !runTextureOperation(each, wave))
       each.trap("the interpreter does not have this operation");
-  // Some operations of rays end the shader.
-  llvm::erase_if(active, [](Lane *lane) { return !lane->block; });
-  if (active.empty())
-    pending = {};
 }
 
 } // namespace hlslc::runtime::interpreter

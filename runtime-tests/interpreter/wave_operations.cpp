@@ -34,7 +34,7 @@ uint64_t combine(Reduction kind, const Type *type, bool isSigned, uint64_t a, ui
 }
 
 Cell reduce(const Call &call, const WaveCalls &wave, uint32_t lanes, Reduction kind, bool isSigned = false) {
-  const Type *type = call.inst.type;
+  const Type *type = call.resultType();
   if (lanes == 0 && kind == Reduction::Product)
     return {type->isFloat() ? floatBits(type, 1) : 1};
   if (lanes == 0)
@@ -112,7 +112,7 @@ std::optional<Cell> acrossQuad(const Call &call, const WaveCalls &wave) {
     return std::nullopt;
   const unsigned axis = call.op == Op::DerivCoarseY || call.op == Op::DerivFineY;
   const std::optional<double> change = derivative(call, wave, 0, axis, call.op >= Op::DerivFineX);
-  return change ? Cell{floatBits(call.inst.type, *change)} : UndefinedCell;
+  return change ? Cell{floatBits(call.resultType(), *change)} : UndefinedCell;
 }
 
 /// Drivers may take the first lane's index for all, unless the handle says that they differ.

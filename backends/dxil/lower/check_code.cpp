@@ -51,6 +51,8 @@ private:
     for (const ir::Value *operand : instruction->operands)
       if (const ir::Global *global = operand->asGlobal())
         checkGlobal(*global);
+    if (instruction->type->hasLongVectors)
+      require(9, "a vector of more than four components");
     if (instruction->is(ir::Op::Target))
       checkOperation(instruction->immAs<Op>(), overloadOf(instruction));
     else if (std::optional<Op> op = mathOperation(instruction))

@@ -11,13 +11,14 @@ using ir::ScalarKind;
 
 namespace {
 
-const ir::Type *resultType(ir::Module &module, const OpInfo &info, ScalarKind kind) {
-  const ir::Type *overload = module.scalarType(kind);
+const ir::Type *resultType(ir::Module &module, const OpInfo &info, ScalarKind kind, unsigned width) {
+  const ir::Type *overload = module.vectorType(kind, width);
   switch (info.signature[0]) {
   case 'v': return module.voidType();
   case 'o': return overload;
-  case '1': return module.boolType();
-  case 'i': return module.uintType();
+  case 'e': return module.scalarType(kind);
+  case '1': return module.vectorType(ScalarKind::Bool, width);
+  case 'i': return module.vectorType(ScalarKind::U32, width);
   case 'f': return module.floatType();
   case 'R':
   case 'V': return module.arrayType(overload, 4);
@@ -46,8 +47,15 @@ ir::Value *emitCall(ir::Builder &builder, Op op, ScalarKind kind, llvm::ArrayRef
                     std::optional<ir::Effect> effect) {
   const OpInfo &info = opInfo(op);
   assert(operands.size() + 2 == llvm::StringRef(info.signature).size());
+  unsigned width = !operands.empty() && operands[0]->type->isLongVector() ? operands[0]->type->count : 1;
   return builder.targetOp(uint32_t(op), effect.value_or(effectOf(info)),
-                          resultType(builder.module, info, kind), operands, uint64_t(kind));
+                          resultType(builder.module, info, kind, width), operands, uint64_t(kind));
+}
+
+ir::Value *emitVectorLoad(ir::Builder &builder, const ir::Type *vector,
+                          llvm::ArrayRef<ir::Value *> operands) {
+  return builder.targetOp(uint32_t(Op::RawBufferVectorLoad), readEffect(builder.module, operands[0]),
+                          builder.module.arrayType(vector, 1), operands, uint64_t(vector->scalar));
 }
 
 ir::Value *emitCall(ir::Builder &builder, Op op, llvm::ArrayRef<ir::Value *> operands,
@@ -63,7 +71,7 @@ ir::Value *emitCall(ir::Builder &builder, Op op, llvm::ArrayRef<ir::Value *> ope
 ir::Values spread(ir::Builder &builder, llvm::ArrayRef<ir::Value *> operands) {
   ir::Values scalars;
   for (ir::Value *operand : operands) {
-    if (operand->type->isVector())
+    if (operand->type->isVector() && !operand->type->isLongVector())
       builder.flatten(operand, scalars);
     else
       scalars.push_back(operand);

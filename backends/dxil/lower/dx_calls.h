@@ -1,7 +1,7 @@
 // dx.op calls while they are still IR. A call is an ir::Op::Target whose `imm` is the operation and whose
 // `bits` are the scalar kind of its overload. An operand that DXIL wants undefined is `none`, one of type i8
 // is a uint32 constant, and a struct that DXIL returns is an array. A read's status is no part of that array:
-// CheckAccessFullyMapped takes the read itself.
+// CheckAccessFullyMapped takes the read itself. A call with a long vector has that vector's overload.
 #pragma once
 
 #include "backends/dxil/binary/model/operations.h"
@@ -21,7 +21,10 @@ ir::Value *emitCall(ir::Builder &builder, Op op, ir::ScalarKind kind, llvm::Arra
 ir::Value *emitCall(ir::Builder &builder, Op op, llvm::ArrayRef<ir::Value *> operands = {},
                     std::optional<ir::Effect> effect = std::nullopt);
 
-/// The operands, with each vector spread out into its components.
+/// A RawBufferVectorLoad, which gives an array of one `vector`.
+ir::Value *emitVectorLoad(ir::Builder &builder, const ir::Type *vector, llvm::ArrayRef<ir::Value *> operands);
+
+/// The operands, with each short vector spread out into its components.
 ir::Values spread(ir::Builder &builder, llvm::ArrayRef<ir::Value *> operands);
 
 /// A call that takes an op's operands, spread out. Gives what replaces the op.

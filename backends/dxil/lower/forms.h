@@ -17,9 +17,9 @@ inline constexpr ir::OpSet StageOps =
     ir::OpSet{ir::Op::Discard, ir::Op::IsHelperLane};
 
 /// Math that DXIL has, but with other operands or another result.
-inline constexpr ir::OpSet ReshapedMathOps = {ir::Op::Dot,         ir::Op::Dot2Add,     ir::Op::Dot4Add,
-                                              ir::Op::Pack8,       ir::Op::Unpack8,     ir::Op::MakeDouble,
-                                              ir::Op::SplitDouble, ir::Op::FirstBitHigh};
+inline constexpr ir::OpSet ReshapedMathOps = {
+    ir::Op::Dot,        ir::Op::Dot2Add,     ir::Op::Dot4Add,      ir::Op::Pack8, ir::Op::Unpack8,
+    ir::Op::MakeDouble, ir::Op::SplitDouble, ir::Op::FirstBitHigh, ir::Op::Any,   ir::Op::All};
 
 /// Whether a computing op is one of LLVM's instructions, and not a call.
 inline bool isPlainInstruction(ir::Op op) {

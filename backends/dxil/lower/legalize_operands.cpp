@@ -14,6 +14,8 @@ constexpr uint64_t MaxNarrowShift = 15;
 ir::Value *&biasOf(const ir::Value *sample) { return sample->operands[sample->operands.size() - 2]; }
 
 bool isAtMost(const ir::Value *value, uint64_t limit) {
+  if (value->is(ir::Op::ConstantComposite))
+    return llvm::all_of(value->operands, [&](const ir::Value *part) { return isAtMost(part, limit); });
   return value->is(ir::Op::Constant) && value->bits <= limit;
 }
 
@@ -30,7 +32,7 @@ ir::Value *legalize(ir::Module &module, ir::Value *instruction) {
   ir::Value *&second = instruction->operands[1];
   if (instruction->is(ir::Op::Element)) {
     second = module.uint32(0);
-  } else if (second->isConstant()) {
+  } else if (second->is(ir::Op::Constant)) {
     second = module.constant(second->type, second->bits & MaxNarrowShift);
   } else {
     ir::Builder builder(module);

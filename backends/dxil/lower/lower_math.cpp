@@ -14,7 +14,8 @@ ir::Value *widened(ir::Builder &builder, ir::Value *instruction, ScalarKind kind
   ir::Value *operand = instruction->operand(0);
   if (operand->type->scalar == kind)
     return nullptr;
-  const ir::Type *type = builder.module.scalarType(fullPrecision(instruction->type->scalar));
+  const ir::Type *type =
+      builder.module.withScalar(instruction->type, fullPrecision(instruction->type->scalar));
   return builder.convert(builder.emit(instruction->op, type, builder.convert(operand, kind)),
                          instruction->type->scalar);
 }
@@ -40,10 +41,11 @@ ir::Value *lowerFirstBitHigh(ir::Builder &builder, ir::Value *value) {
   ir::Value *fromTop = emitCall(builder, ir::isSigned(kind) ? Op::FirstbitSHi : Op::FirstbitHi, kind,
                                 {builder.convert(value, kind)}, ir::Effect::Pure);
   // The flip keeps "no bit" negative, and the maximum makes it all ones again.
-  ir::Value *flipped = builder.op(ir::Op::Xor, {fromTop, module.uint32(ir::bitWidth(kind) - 1)});
-  return builder.bitcast(
-      builder.op(ir::Op::Max, {builder.bitcast(flipped, ScalarKind::I32), module.int32(-1)}),
-      ScalarKind::U32);
+  ir::Value *flipped =
+      builder.op(ir::Op::Xor, {fromTop, module.constant(fromTop->type, ir::bitWidth(kind) - 1)});
+  flipped = builder.bitcast(flipped, ScalarKind::I32);
+  return builder.bitcast(builder.op(ir::Op::Max, {flipped, module.number(flipped->type, -1)}),
+                         ScalarKind::U32);
 }
 
 /// Minimum-precision values have no bits of their own: they are reinterpreted at 32 bits.
@@ -55,7 +57,7 @@ ir::Value *lowerBitcast(ir::Builder &builder, ir::Value *instruction) {
   return builder.convert(builder.bitcast(builder.convert(value, fullPrecision(from)), fullPrecision(to)), to);
 }
 
-ir::Value *lowerScalarMath(ir::Builder &builder, ir::Value *instruction) {
+ir::Value *lowerOne(const Translation &translation, ir::Builder &builder, ir::Value *instruction) {
   ir::Module &module = builder.module;
   llvm::ArrayRef<ir::Value *> operands = instruction->operands;
   const ir::Type *type = instruction->type;
@@ -75,6 +77,9 @@ ir::Value *lowerScalarMath(ir::Builder &builder, ir::Value *instruction) {
       return classifyDouble(builder, instruction->op, operands[0]);
     [[fallthrough]];
   case ir::Op::IsNormal:
+    if (operands[0]->type->scalar == ScalarKind::F16 && translation.hasShaderModel(9))
+      return nullptr;
+    [[fallthrough]];
   case ir::Op::FloatToHalf: return widened(builder, instruction, ScalarKind::F32);
   case ir::Op::CountBits:
   case ir::Op::ReverseBits:
@@ -84,8 +89,11 @@ ir::Value *lowerScalarMath(ir::Builder &builder, ir::Value *instruction) {
   case ir::Op::SplitDouble: return builder.vector(splitWords(builder, operands[0]));
   case ir::Op::Dot: {
     constexpr Op ByWidth[] = {Op::Dot2, Op::Dot3, Op::Dot4};
-    return pure(ByWidth[operands[0]->type->width() - 2], type->scalar, operands);
+    const ir::Type *vector = operands[0]->type;
+    return pure(vector->isLongVector() ? Op::FDot : ByWidth[vector->width() - 2], type->scalar, operands);
   }
+  case ir::Op::Any: return pure(Op::VectorReduceOr, ScalarKind::Bool, operands);
+  case ir::Op::All: return pure(Op::VectorReduceAnd, ScalarKind::Bool, operands);
   case ir::Op::Dot2Add: return pure(Op::Dot2AddHalf, type->scalar, {operands[2], operands[0], operands[1]});
   case ir::Op::Dot4Add:
     return pure(type->isSigned() ? Op::Dot4AddI8Packed : Op::Dot4AddU8Packed, type->scalar,
@@ -107,8 +115,10 @@ void lowerMath(const Translation &translation) {
   constexpr ir::OpSet Ops =
       (ir::OpSet::of({ir::OpFamily::BitScan, ir::OpFamily::FloatClass, ir::OpFamily::Conversion}) -
        ir::OpSet{Convert}) |
-      ir::OpSet{Switch, Dot, Dot2Add, Dot4Add};
-  rewriteAll(translation, Ops, lowerScalarMath);
+      ir::OpSet{Switch, Dot, Dot2Add, Dot4Add, Any, All};
+  rewriteAll(translation, Ops, [&](ir::Builder &builder, ir::Value *instruction) {
+    return lowerOne(translation, builder, instruction);
+  });
 }
 
 } // namespace hlslc::dxil

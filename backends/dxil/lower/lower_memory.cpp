@@ -12,7 +12,8 @@ enum class Shape : uint8_t {
   PerComponent,
   /// One array of scalars, because a component is picked at run time.
   Flat,
-  /// Seen by other shaders or functions, so it keeps its structs and, in a library, its vectors.
+  /// Seen by other shaders or functions, so it keeps its structs and, in a library, its vectors. Long vectors
+  /// are always kept so.
   Whole
 };
 
@@ -76,7 +77,8 @@ private:
         continue;
       ir::Value *root = ir::rootOf(ref);
       Storage &storage = storages[root];
-      if (!isAccess(instruction) || !root->type->element->withoutArrays()->isNumeric() ||
+      if (!isAccess(instruction) || root->type->hasLongVectors ||
+          !root->type->element->withoutArrays()->isNumeric() ||
           (root->asGlobal() && root->asGlobal()->isExternal))
         storage.shape = Shape::Whole;
       for (ir::Value *step = ref; step != root; step = step->operand(0))
@@ -96,7 +98,8 @@ private:
 
   bool isUnit(const ir::Type *type, Shape shape) const {
     if (type->isVector())
-      return shape == Shape::PerComponent || (shape == Shape::Whole && translation.isLibrary());
+      return type->isLongVector() || shape == Shape::PerComponent ||
+             (shape == Shape::Whole && translation.isLibrary());
     return !type->isArray() && (!type->isMatrix() || shape == Shape::PerComponent);
   }
 

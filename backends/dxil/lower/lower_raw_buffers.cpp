@@ -51,6 +51,8 @@ public:
       return nullptr;
     // Moving bytes is exact, and the flag would keep equal loads apart.
     builder->flags = 0;
+    if (movesWhole(instruction->operand(0)->type))
+      return moveVector(instruction);
     return instruction->is(ir::Op::Load) ? loadRaw(instruction)
                                          : storeRaw(instruction->operand(0), instruction->operand(1));
   }
@@ -103,6 +105,31 @@ private:
 
   static unsigned componentOf(const Piece &first, const Piece &piece) {
     return (piece.offset - first.offset) / piece.size();
+  }
+
+  /// Whether a ref names a long vector whose components are adjacent.
+  static bool movesWhole(const ir::Type *ref) {
+    return ref->element->isLongVector() && ref->layout->stride == ref->layout->element->size;
+  }
+
+  ir::Value *moveVector(ir::Value *access) {
+    ir::Value *ref = access->operand(0);
+    const ir::Type *type = ref->type->element;
+    ir::Address address = ir::addressOf(ref);
+    Piece first{bufferKind(type->scalar, ref->type->layout->stride), address.constant};
+    ir::Values operands = locate(*builder, address, first.offset);
+    if (access->is(ir::Op::Store)) {
+      openStore.call = nullptr;
+      operands.append({builder->convert(access->operand(1), first.kind), alignmentOf(address, first)});
+      emitCall(*builder, Op::RawBufferVectorStore, first.kind, operands);
+      return module.none();
+    }
+    operands.push_back(alignmentOf(address, first));
+    ir::Value *call = emitVectorLoad(*builder, module.withScalar(type, first.kind), operands);
+    ir::Value *result = fromBuffer(*builder, builder->extract(call, 0), type->scalar);
+    if (access->has(ir::FlagSparse))
+      sparseReads.add(result, call);
+    return result;
   }
 
   ir::Value *loadRaw(ir::Value *load) {

@@ -68,7 +68,10 @@ private:
   /// Lanes match if they match in every component.
   ir::Value *match() {
     ir::Values components, lanes;
-    builder.flatten(instruction->operand(0), components);
+    if (instruction->operand(0)->type->isLongVector())
+      components.push_back(instruction->operand(0));
+    else
+      builder.flatten(instruction->operand(0), components);
     for (ir::Value *component : components) {
       ScalarKind kind = storedKind(component->type->scalar);
       ir::Values words =

@@ -12,10 +12,11 @@ void refuseVulkanCode(const Translation &translation);
 void lowerCalls(const Translation &translation);
 
 /// Variables and globals become one-dimensional arrays of scalars, without bools. What other shaders see
-/// keeps its structs, and has its scalars in the order that DXC gives them.
+/// keeps its structs, and has its scalars in the order that DXC gives them. A long vector counts as a scalar.
 void lowerMemory(const Translation &translation);
 
-/// Expands the math that DXIL lacks, and splits the rest into scalars.
+/// Expands the math that DXIL lacks, and splits the rest into scalars. Long vectors stay whole where they
+/// can.
 void scalarize(const Translation &translation);
 
 /// Math that DXIL has in another shape, or for other types, becomes that.

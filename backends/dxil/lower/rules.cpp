@@ -14,7 +14,8 @@ bool suits(const ir::Value &call, char letter, const ir::Value *operand) {
   if (operand->isNone())
     return true;
   auto isScalarOf = [&](bool isFloat, unsigned bits) {
-    return type->isScalar() && type->isFloat() == isFloat && dxilBits(type->scalar) == bits;
+    return (type->isScalar() || (letter == 'o' && type->isLongVector())) && type->isFloat() == isFloat &&
+           dxilBits(type->scalar) == bits;
   };
   switch (letter) {
   case 'H': return type->isResource();
@@ -76,14 +77,18 @@ const char *memoryIsFlat(const ir::Value &instruction) {
 
 const char *mathIsScalar(const ir::Value &instruction) {
   if (const ir::Construct *construct = instruction.asConstruct()) {
-    auto isComposite = [](const ir::Value *value) { return value->type->isComposite(); };
+    auto isComposite = [](const ir::Value *value) {
+      return value->type->isComposite() && !value->type->isLongVector();
+    };
     return faultIf(llvm::any_of(construct->results, isComposite) ||
                        llvm::any_of(construct->operands, isComposite),
-                   "only scalars may be merged");
+                   "only scalars and long vectors may be merged");
   }
   if (instruction.is(ir::Op::Select) || ir::isComponentwise(instruction.op))
-    if (instruction.type->isComposite())
-      return "math must work on scalars";
+    if (instruction.type->isComposite() && !instruction.type->isLongVector())
+      return "math must work on scalars or long vectors";
+  if (llvm::is_contained({ir::Op::Insert, ir::Op::ExtractDynamic, ir::Op::Any, ir::Op::All}, instruction.op))
+    return faultIf(!instruction.operand(0)->type->isLongVector(), "this op is only for long vectors");
   if (!ir::ComputingOps.contains(instruction.op) || ReshapedMathOps.contains(instruction.op))
     return nullptr;
   return faultIf(!isPlainInstruction(instruction.op) && !mathOperation(&instruction), "DXIL lacks this op");
@@ -94,7 +99,7 @@ const char *mathHasOverloads(const ir::Value &instruction) {
       instruction.family() != ir::OpFamily::FloatClass)
     return nullptr;
   const ir::Type *type = instruction.operand(0)->type;
-  return faultIf(ir::isMinPrecision(type->scalar) || (type->isFloat() && type->scalar != ir::ScalarKind::F32),
+  return faultIf(ir::isMinPrecision(type->scalar) || type->scalar == ir::ScalarKind::F64,
                  "DXIL lacks this op for this type");
 }
 

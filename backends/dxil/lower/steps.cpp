@@ -15,7 +15,7 @@ constexpr ir::Lowering<const Translation> Steps[] = {
   {{.name = "dxil-lower-calls", .brings = {Form::Aggregates, Form::Unfinished},
     .ensures = rules::aggregatesPassByPointer}, lowerCalls},
   {{.name = "dxil-lower-memory", .removes = {Form::Aggregates}, .brings = {Form::Unfolded}, .ensures = rules::memoryIsFlat}, lowerMemory},
-  {{.name = "dxil-scalarize", .removesOps = {ir::Op::Insert, ir::Op::InsertDynamic, ir::Op::ExtractDynamic},
+  {{.name = "dxil-scalarize", .removesOps = {ir::Op::InsertDynamic},
     .ensures = rules::mathIsScalar}, scalarize},
   {{.name = "dxil-lower-math", .brings = {Form::TargetOps}, .removesOps = ReshapedMathOps, .ensures = rules::mathHasOverloads}, lowerMath},
   {{.name = "dxil-lower-interface", .removesOps = {ir::Op::Interpolate}, .ensures = rules::noStageVariables}, lowerInterface},

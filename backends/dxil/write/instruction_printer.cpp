@@ -21,8 +21,6 @@ RmwOp rmwOpOf(ir::AtomicOp op, bool isSigned) {
   return RmwOp::Xchg;
 }
 
-constexpr uint32_t StatusField = 4;
-
 } // namespace
 
 InstructionPrinter::InstructionPrinter(const ir::Module &module, Symbols &symbols,
@@ -35,6 +33,8 @@ InstructionPrinter::InstructionPrinter(const ir::Module &module, Symbols &symbol
         if (isStep(operand) && !isStep(instruction))
           usedPointers.insert(operand);
     });
+  if (module.mayHaveLongVectors())
+    findUsedComponents(function);
 }
 
 void InstructionPrinter::print(ir::Value *instruction) {
@@ -93,7 +93,11 @@ Value *InstructionPrinter::translate(ir::Value *instruction) {
                   {operandOf(operands[0]), operandOf(operands[1]), operandOf(operands[2])});
   case ir::Op::Convert:
   case ir::Op::Bitcast: return convert(instruction);
-  case ir::Op::Extract: return extract(operandOf(operands[0]), instruction->imm);
+  case ir::Op::Extract: return component(instruction);
+  case ir::Op::ExtractDynamic:
+    return append(ExtractElement, symbols.type(instruction->type),
+                  {operandOf(operands[0]), operandOf(operands[1])});
+  case ir::Op::Insert: return insert(operandOf(operands[0]), operands[1], instruction->imm);
   case ir::Op::NonUniform: return operandOf(operands[0]);
   case ir::Op::Construct: return buildVector(instruction);
   case ir::Op::Var: return variable(instruction);
@@ -117,7 +121,7 @@ bool InstructionPrinter::isPrecise(const ir::Value *instruction) const {
 }
 
 Instruction *InstructionPrinter::withMathFlags(Instruction *printed, const ir::Value *source) {
-  if (printed->operands[0]->type->isFloat() && !isPrecise(source))
+  if (printed->operands[0]->type->scalarType()->isFloat() && !isPrecise(source))
     printed->flags |= FastMath;
   return printed;
 }
@@ -138,18 +142,19 @@ Value *InstructionPrinter::unary(const ir::Value *instruction) {
   Value *operand = operandOf(instruction->operand(0));
   Type *type = operand->type;
   if (instruction->is(ir::Op::Not))
-    return append(Opcode::Xor, type, {operand, output.scalar(type, UINT64_MAX)});
-  if (!type->isFloat())
+    return append(Opcode::Xor, type, {operand, splat(type, UINT64_MAX)});
+  if (!instruction->type->isFloat())
     return append(Opcode::Sub, type, {output.zero(type), operand});
-  Value *negativeZero = output.scalar(type, uint64_t(1) << (type->bits - 1));
+  Value *negativeZero = splat(type, uint64_t(1) << (type->scalarType()->bits - 1));
   return withMathFlags(append(Opcode::FSub, type, {negativeZero, operand}), instruction);
 }
 
 Value *InstructionPrinter::compare(const ir::Value *instruction, Predicate forFloat, Predicate forSigned,
                                    Predicate forUnsigned) {
   const ir::Type *type = instruction->operand(0)->type;
-  Instruction *printed = append(type->isFloat() ? Opcode::FCmp : Opcode::ICmp, output.i1,
-                                {operandOf(instruction->operand(0)), operandOf(instruction->operand(1))});
+  Instruction *printed =
+      append(type->isFloat() ? Opcode::FCmp : Opcode::ICmp, symbols.type(instruction->type),
+             {operandOf(instruction->operand(0)), operandOf(instruction->operand(1))});
   printed->immediate = uint32_t(type->isFloat() ? forFloat : type->isSigned() ? forSigned : forUnsigned);
   return withMathFlags(printed, instruction);
 }
@@ -172,7 +177,7 @@ Value *InstructionPrinter::convert(const ir::Value *instruction) {
     test->immediate = uint32_t(from->isFloat() ? Predicate::Une : Predicate::Ne);
     return withMathFlags(test, instruction);
   }
-  bool narrows = type->bits < value->type->bits;
+  bool narrows = type->scalarType()->bits < value->type->scalarType()->bits;
   if (from->isFloat() == to->isFloat()) {
     Opcode widening = from->isFloat() ? Opcode::FPExt : from->isSigned() ? Opcode::SExt : Opcode::ZExt;
     return cast(!narrows ? widening : from->isFloat() ? Opcode::FPTrunc : Opcode::Trunc, value, type);
@@ -191,16 +196,6 @@ Value *InstructionPrinter::extract(Value *aggregate, uint32_t index) {
   Instruction *printed = append(Opcode::ExtractValue, type->members[index], aggregate);
   printed->indices = output.save(llvm::ArrayRef(index));
   return printed;
-}
-
-/// Vectors are left only where a library passes or stores them.
-Value *InstructionPrinter::buildVector(const ir::Value *instruction) {
-  Value *vector = output.undef(symbols.type(instruction->type));
-  for (auto [index, component] : llvm::enumerate(instruction->operands))
-    if (!component->is(ir::Op::Undef))
-      vector = append(Opcode::InsertElement, vector->type,
-                      {vector, operandOf(component), output.int32(uint32_t(index))});
-  return vector;
 }
 
 Value *InstructionPrinter::variable(const ir::Value *instruction) {
@@ -260,7 +255,7 @@ Value *InstructionPrinter::argument(const ir::Value *source, Type *parameter) {
     return output.undef(parameter);
   if (source->is(ir::Op::Constant) && parameter == output.i8)
     return output.int8(uint8_t(source->bits));
-  if (!source->is(ir::Op::ConstantComposite))
+  if (!source->is(ir::Op::ConstantComposite) || !parameter->isStruct())
     return operandOf(source);
   llvm::SmallVector<Value *, 4> fields;
   for (auto [field, type] : llvm::zip(source->operands, parameter->members))
@@ -276,15 +271,23 @@ Value *InstructionPrinter::operation(const ir::Value *instruction, Op op, Type *
     arguments.push_back(argument(operand, parameter));
   Instruction *printed = appendOperation(op, overload, arguments);
   // Minimum precision cannot be precise.
-  if (isPrecise(instruction) && overload->isFloat() && (overload != output.halfType || output.native16Bit))
+  if (const Type *scalar = isPrecise(instruction) ? overload->scalarType() : nullptr;
+      scalar && scalar->isFloat() && (scalar != output.halfType || output.native16Bit))
     mark(printed, "dx.precise");
   return printed;
 }
 
 Value *InstructionPrinter::targetOperation(const ir::Value *instruction) {
   auto op = instruction->immAs<Op>();
-  if (op == Op::CheckAccessFullyMapped)
-    return appendOperation(op, output.i32, extract(operandOf(instruction->operand(0)), StatusField));
+  if (op == Op::CheckAccessFullyMapped) {
+    Value *read = operandOf(instruction->operand(0));
+    return appendOperation(op, output.i32, extract(read, uint32_t(read->type->members.size() - 1)));
+  }
+  if (op == Op::RawBufferVectorLoad)
+    return operation(instruction, op, symbols.type(instruction->type->element));
+  for (const ir::Value *operand : instruction->operands)
+    if (operand->type->isLongVector())
+      return operation(instruction, op, symbols.type(operand->type));
   if (opInfo(op).overloads[0] != 'u')
     return operation(instruction, op, symbols.scalarType(overloadOf(instruction)));
   // The user's type is that of the last operand, or else of the result.

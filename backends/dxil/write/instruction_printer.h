@@ -36,7 +36,6 @@ private:
   Value *convert(const ir::Value *instruction);
   Value *cast(Opcode opcode, Value *value, Type *type);
   Value *extract(Value *aggregate, uint32_t index);
-  Value *buildVector(const ir::Value *instruction);
   Value *variable(const ir::Value *instruction);
   Value *pointer(ir::Value *ref);
   Value *access(const ir::Value *instruction);
@@ -49,11 +48,22 @@ private:
   bool isPrecise(const ir::Value *instruction) const;
   void mark(Instruction *printed, llvm::StringRef kind);
 
+  // In vector_printer.cpp.
+  void findUsedComponents(const ir::Function &function);
+  Value *component(const ir::Value *instruction);
+  Value *insert(Value *vector, const ir::Value *component, uint32_t index);
+  Value *shuffle(Value *first, Value *second, llvm::ArrayRef<uint32_t> picks);
+  Value *constantComponents(const ir::Value *construct);
+  Value *buildVector(const ir::Value *instruction);
+  Value *splat(Type *type, uint64_t bits);
+
   const ir::Module &module;
   Symbols &symbols;
   Module &output;
   /// The Member and Element ops that end a chain. Each is printed as one getelementptr.
   llvm::DenseSet<const ir::Value *> usedPointers;
+  /// The Extracts from long vectors that are printed. The others are only parts of shuffles.
+  llvm::DenseSet<const ir::Value *> usedComponents;
 };
 
 } // namespace hlslc::dxil

@@ -6,21 +6,20 @@
 
 namespace hlsl {
 
-/// The components from `First` to `Last`, as one component in front of a shorter span.
-template <typename T, int First, int Last> struct __span {
-  using Result = vector<T, Last - First + 1>;
-  template <typename V> static Result of(V source) {
-    return Result(source[First], __span<T, First + 1, Last>::of(source));
-  }
+/// A cast fills this from the first components of a vector.
+template <typename T, int First, int Count> struct __span {
+  T skipped[First];
+  vector<T, Count> kept;
 };
-template <typename T, int Only> struct __span<T, Only, Only> {
-  template <typename V> static vector<T, 1> of(V source) { return source[Only]; }
+template <typename T, int Count> struct __span<T, 0, Count> {
+  vector<T, Count> kept;
 };
 
 /// `slice<1, 2>(v)` is `v.yz`.
 template <int First, int Count, typename T, int Size> vector<T, Count> slice(vector<T, Size> source) {
-  _Static_assert(First >= 0 && First + Count <= Size, "the slice reaches outside its vector");
-  return __span<T, First, First + Count - 1>::of(source);
+  const bool fits = First >= 0 && First + Count <= Size;
+  _Static_assert(fits, "the slice reaches outside its vector");
+  return ((__span<T, fits ? First : 0, fits ? Count : 1>)source).kept;
 }
 
 /// `slice<3>(v)` is `v.xyz`.

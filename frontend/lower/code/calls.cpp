@@ -102,13 +102,25 @@ Value *FunctionLowering::lowerSpirvInstruction(const ast::CallExpr *call, const 
     }
   }
   at(call->loc);
+  checkSpirvWidths(call);
   Value *result = builder.emit(Op::Spirv, lowerType(call->type), operands);
   result->spirv = module.save(std::move(instruction));
   return result->type->isVoid() ? module.none() : result;
 }
 
+/// A long vector is no one SPIR-V value.
+void FunctionLowering::checkSpirvWidths(const ast::CallExpr *call) {
+  auto check = [&](const ast::Expr *expr) {
+    if (containsLongVector(expr->type))
+      error(expr->loc, longVectorFault(expr->type, "inline SPIR-V"));
+  };
+  check(call);
+  llvm::for_each(call->args, check);
+}
+
 void FunctionLowering::defineSpirvType(const ast::CallExpr *call, const ast::Attr &attr) {
   program.decorations(*call->callee);
+  checkSpirvWidths(call);
   llvm::SmallVector<ir::SpirvTypeOperand, 4> operands;
   for (auto [param, argument] : llvm::zip(call->callee->params, call->args)) {
     if (param->attr(AttrKind::VkExtReference))

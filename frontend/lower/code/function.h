@@ -108,6 +108,7 @@ private:
   ir::Value *lowerCall(const ast::CallExpr *call);
   Place builtinPlace(const ast::BuiltinCallExpr *call);
   ir::Value *lowerSpirvInstruction(const ast::CallExpr *call, const ast::Attr &attr);
+  void checkSpirvWidths(const ast::CallExpr *call);
   void defineSpirvType(const ast::CallExpr *call, const ast::Attr &attr);
 
   // Arguments.

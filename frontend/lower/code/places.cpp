@@ -253,7 +253,7 @@ Place FunctionLowering::swizzlePlace(const ast::SwizzleExpr *expr) {
   if (result.bitField)
     result = Place::of(load(result));
   ir::Values picked;
-  for (uint8_t index : llvm::ArrayRef(expr->indices, expr->type->components()))
+  for (uint16_t index : expr->indices)
     picked.push_back(result.components.empty() ? module.uint32(index) : result.components[index]);
   result.components = picked;
   result.selected = type;

@@ -154,6 +154,9 @@ void lowerEntryPoint(ProgramLowering &program, const ast::FunctionDecl *decl, St
   readEntryAttributes(program, decl, entry);
   const ast::FunctionDecl *patchConstantFunction =
       stage == Stage::Hull ? findPatchConstantFunction(program, decl) : nullptr;
+  checkVectorWidths(program, decl);
+  if (patchConstantFunction)
+    checkVectorWidths(program, patchConstantFunction);
   if (program.diagnostics.errorCount() != errors)
     return;
   program.entry = &entry;

@@ -36,6 +36,14 @@ void checkTessFactors(ProgramLowering &program, const ast::FunctionDecl *decl, c
 
 } // namespace
 
+void checkVectorWidths(ProgramLowering &program, const ast::FunctionDecl *decl) {
+  if (containsLongVector(decl->result))
+    program.error(decl->loc, longVectorFault(decl->result, "the result of a shader") + "; use an array");
+  for (const ast::VarDecl *param : decl->params)
+    if (containsLongVector(param->type))
+      program.error(param->loc, longVectorFault(param->type, "a parameter of a shader") + "; use an array");
+}
+
 void checkRayParameterCount(ProgramLowering &program, const ast::FunctionDecl *decl,
                             const ir::EntryPoint &entry) {
   const char *expected[] = {"no parameters", "one parameter",

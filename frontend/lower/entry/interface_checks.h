@@ -5,6 +5,8 @@
 
 namespace hlslc::lower {
 
+/// No long vector passes between stages.
+void checkVectorWidths(ProgramLowering &program, const ast::FunctionDecl *decl);
 void checkRayParameterCount(ProgramLowering &program, const ast::FunctionDecl *decl,
                             const ir::EntryPoint &entry);
 /// `entry.interface` is complete.

@@ -290,7 +290,7 @@ std::string typeFault(const SemanticRule &rule, const ast::Type *type) {
   bool fits = rule.number == Number::Any || (rule.number == Number::Float) == isFloat(type->scalar);
   if (rule.number == Number::Integer && type->scalar == ast::ScalarKind::Bool)
     fits = false;
-  unsigned components = type->isMatrix() ? std::max(type->rows, type->columns) : type->columns;
+  unsigned components = type->isMatrix() ? std::max<unsigned>(type->rows, type->columns) : type->columns;
   if (fits && bitWidth(type->scalar) <= 32 && components >= rule.minComponents &&
       components <= rule.maxComponents)
     return {};

@@ -148,6 +148,7 @@ void Records::finishRecord(Record &record, ArrayRef<FieldDecl *> fields) {
     record.leafCount = base->leafCount;
     record.depth = base->depth + 1;
     record.containsObject = base->containsObject;
+    record.containsLongVector = base->containsLongVector;
   }
   for (auto [index, field] : llvm::enumerate(fields)) {
     field->index = index;
@@ -155,6 +156,7 @@ void Records::finishRecord(Record &record, ArrayRef<FieldDecl *> fields) {
     record.leafCount += field->name.empty() ? 0 : leafCount(field->type);
     record.depth = std::max(record.depth, nestingOf(field->type) + 1);
     record.containsObject |= containsObject(field->type);
+    record.containsLongVector |= containsLongVector(field->type);
     const auto *inner = static_cast<const Record *>(field->type->innermost()->structDecl);
     record.memberCount += 1 + (inner ? inner->memberCount : 0);
     record.emptyCount += inner ? inner->emptyCount + (inner->leafCount == 0) : 0;

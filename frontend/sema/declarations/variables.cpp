@@ -113,6 +113,9 @@ bool Variables::checkVariableType(const VarDecl &var, bool hasInitializer) {
   const Type *type = var.type;
   if (!types.requireComplete(type, var.loc, "variable"))
     return false;
+  if (var.storage == Storage::Uniform && containsLongVector(type))
+    return bool(report.error(var.loc, longVectorFault(type, "a constant buffer") +
+                                          "; use a structured buffer, or make the variable 'static'"));
   StringRef fault;
 
   if (type->isString() && (scopes.inBlock() || isMember(&var)))

@@ -176,6 +176,9 @@ const Expr *Access::makeMember(const Expr *base, const Name &member) {
   if (type->isVector() && !options.target->has(Feature::PartialMeshIndices) && isPartOfIndices(base))
     return report.error(member.loc, options.target->fault(
                                         "takes a primitive's indices all at once; assign the whole vector"));
+  if (type->isLongVector())
+    return report.error(member.loc, quote(type) + " is too long for swizzles; take a component with '[]', or "
+                                                  "several with 'hlsl::slice' from <vector_utils>");
   if (type->isNumeric())
     return makeVectorSwizzle(base, name, member.loc);
   const Type *lengthType = context.scalarType(ScalarKind::UInt);
@@ -199,7 +202,7 @@ const Expr *Access::makeMember(const Expr *base, const Name &member) {
 }
 
 const Expr *Access::makeVectorSwizzle(const Expr *base, StringRef text, Loc loc) {
-  SmallVector<uint8_t, 4> indices;
+  SmallVector<uint16_t, 4> indices;
   int set = swizzleLetter(text[0]) & 4;
   for (char letter : text) {
     int position = swizzleLetter(letter);
@@ -218,7 +221,7 @@ const Expr *Access::makeVectorSwizzle(const Expr *base, StringRef text, Loc loc)
 }
 
 const Expr *Access::makeMatrixSwizzle(const Expr *base, StringRef text, Loc loc) {
-  SmallVector<uint8_t, 4> indices;
+  SmallVector<uint16_t, 4> indices;
   bool isZeroBased = text.starts_with("_m");
   for (StringRef rest = text; !rest.empty(); rest = rest.drop_front(2)) {
     bool hasPrefix = rest.consume_front("_");

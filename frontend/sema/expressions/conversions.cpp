@@ -49,7 +49,7 @@ const Expr *Conversions::reshape(const Expr *expr, const Type *shape) {
   const Type *from = expr->type;
   if (from->kind == shape->kind && from->rows == shape->rows && from->columns == shape->columns)
     return expr;
-  SmallVector<uint8_t, 16> indices;
+  SmallVector<uint16_t, 16> indices;
   bool isSubmatrix = from->isMatrix() && shape->isMatrix();
   for (unsigned i = 0; i < shape->components(); ++i)
     indices.push_back(from->components() == 1 ? 0

@@ -2,14 +2,15 @@
 
 #include "frontend/sema/reporter.h"
 
+#include <bitset>
+
 namespace hlslc::sema {
 namespace {
 
 /// An assignment or a prefix `++` names its target, as do its parts, but is made an lvalue only if need be.
 bool namesAssignedTarget(const Expr *expr) {
   for (; const Expr *whole = wholeOf(expr); expr = whole)
-    if (const auto *swizzle = dyn_cast<SwizzleExpr>(expr);
-        swizzle && hasDuplicates({swizzle->indices, expr->type->components()}))
+    if (const auto *swizzle = dyn_cast<SwizzleExpr>(expr); swizzle && hasDuplicates(swizzle->indices))
       return false;
   const auto *compound = dyn_cast<CompoundAssignExpr>(expr);
   return isa<AssignExpr>(expr) || (compound && !compound->yieldsOldValue);
@@ -30,12 +31,12 @@ const Expr *wholeOf(const Expr *expr) {
   return base && base->castKind == CastKind::ToBase ? base->operand : nullptr;
 }
 
-bool hasDuplicates(ArrayRef<uint8_t> indices) {
-  unsigned seen = 0;
-  for (uint8_t index : indices) {
-    if (seen >> index & 1)
+bool hasDuplicates(ArrayRef<uint16_t> indices) {
+  std::bitset<MaxVectorWidth> seen;
+  for (uint16_t index : indices) {
+    if (seen[index])
       return true;
-    seen |= 1u << index;
+    seen[index] = true;
   }
   return false;
 }

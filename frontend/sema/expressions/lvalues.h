@@ -9,7 +9,7 @@ namespace hlslc::sema {
 const Expr *wholeOf(const Expr *expr);
 /// The variable that `expr` is a part of, if it is one.
 const VarDecl *rootVariable(const Expr *expr);
-bool hasDuplicates(ArrayRef<uint8_t> indices);
+bool hasDuplicates(ArrayRef<uint16_t> indices);
 bool isMeshOutput(const VarDecl &param);
 
 /// Why the expression cannot be assigned to; empty if it can.

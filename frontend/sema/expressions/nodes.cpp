@@ -44,7 +44,7 @@ const Expr *Nodes::openBuffer(const Expr *expr) {
   return contents ? castNode(CastKind::BufferContents, expr, context.withConst(contents)) : expr;
 }
 
-const Expr *Nodes::makeSwizzle(const Expr *base, ArrayRef<uint8_t> indices, const Type *type, Loc loc) {
+const Expr *Nodes::makeSwizzle(const Expr *base, ArrayRef<uint16_t> indices, const Type *type, Loc loc) {
   if (const auto *constant = dyn_cast<ConstantExpr>(base))
     return makeConstant(type, constant->value, loc);
   if (type->isScalar() && sameType(type, base->type))
@@ -52,8 +52,10 @@ const Expr *Nodes::makeSwizzle(const Expr *base, ArrayRef<uint8_t> indices, cons
   auto *swizzle = makeExpr<SwizzleExpr>(type, loc);
   swizzle->isLValue = base->isLValue && !hasDuplicates(indices);
   const auto *inner = dyn_cast<SwizzleExpr>(base);
-  for (size_t i = 0; i < indices.size(); ++i)
-    swizzle->indices[i] = inner ? inner->indices[indices[i]] : indices[i];
+  SmallVector<uint16_t, 16> picked;
+  for (uint16_t index : indices)
+    picked.push_back(inner ? inner->indices[index] : index);
+  swizzle->indices = context.copy<uint16_t>(picked);
   swizzle->base = adopt(swizzle, inner ? inner->base : base);
   return swizzle;
 }

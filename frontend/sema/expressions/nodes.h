@@ -27,7 +27,7 @@ public:
   const Expr *toBase(const Expr *expr, const StructDecl *base);
   /// The contents of a `ConstantBuffer<T>`, or `expr` itself.
   const Expr *openBuffer(const Expr *expr);
-  const Expr *makeSwizzle(const Expr *base, ArrayRef<uint8_t> indices, const Type *type, Loc loc);
+  const Expr *makeSwizzle(const Expr *base, ArrayRef<uint16_t> indices, const Type *type, Loc loc);
   /// A static member has no use for its object, but working that out may have effects.
   const Expr *afterEffectsOf(const Expr *object, const Expr *member);
 

@@ -17,6 +17,10 @@ uint64_t scalarsIn(const Value *value) { return value->type->isNumeric() ? value
 uint64_t scalarSize(const Value &instruction) {
   if (instruction.op == Op::Construct || instruction.op == Op::Extract)
     return 1;
+  // No target touches the other components of a long vector.
+  if ((instruction.op == Op::Insert || instruction.op == Op::ExtractDynamic) &&
+      instruction.operand(0)->type->isLongVector())
+    return 2;
   uint64_t widest = scalarsIn(&instruction), total = 1;
   for (const Value *operand : instruction.operands) {
     widest = std::max(widest, scalarsIn(operand));

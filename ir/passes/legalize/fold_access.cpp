@@ -32,6 +32,11 @@ Value *foldExtract(Builder &builder, const Prototype &instruction) {
   Value *whole = instruction.operands[0];
   const Type *type = whole->type;
   unsigned index = instruction.imm;
+  if (whole->op == Op::Insert) {
+    while (whole->op == Op::Insert && whole->imm != index)
+      whole = resolved(whole->operand(0));
+    return whole->op == Op::Insert ? resolved(whole->operand(1)) : builder.extract(whole, index);
+  }
   if (whole->op == Op::Construct || whole->op == Op::ConstantComposite)
     return whole->operand(index);
   if (whole->op == Op::Undef)
@@ -43,6 +48,23 @@ Value *foldExtract(Builder &builder, const Prototype &instruction) {
   if (!type->isVector() && !type->isProperMatrix() && isDeferrableLoad(builder.module, whole))
     return builder.load(builder.partRef(whole->operand(0), index));
   return nullptr;
+}
+
+/// Whether so many Inserts lead to `whole` that Extracts would be slow to look through them.
+bool endsLongChain(Value *whole) {
+  uint32_t links = 2 * whole->type->count;
+  for (; links > 0 && whole->op == Op::Insert; --links)
+    whole = resolved(whole->operand(0));
+  return links == 0;
+}
+
+/// A long vector keeps its Insert, since listing its components at each would take quadratic room.
+Value *foldInsert(Builder &builder, const Prototype &instruction) {
+  Value *whole = instruction.operands[0], *part = instruction.operands[1];
+  if (!instruction.type->isLongVector() || (whole->isLiteral() && part->isLiteral()) || endsLongChain(whole))
+    return expand(builder, instruction);
+  bool putsBack = part->op == Op::Extract && part->operand(0) == whole && part->imm == instruction.imm;
+  return putsBack || part->op == Op::Undef ? whole : nullptr;
 }
 
 /// The constant that a ref into a constant table points at, or null.
@@ -105,7 +127,7 @@ Value *foldComposite(FoldingBuilder &builder, const Prototype &instruction) {
   if (instruction.op == Op::Extract)
     return foldExtract(builder, instruction);
   if (instruction.op == Op::Insert)
-    return expand(builder, instruction);
+    return foldInsert(builder, instruction);
 
   Value *whole = instruction.operands.front(), *index = instruction.operands.back();
   bool extracts = instruction.op == Op::ExtractDynamic;
@@ -115,11 +137,10 @@ Value *foldComposite(FoldingBuilder &builder, const Prototype &instruction) {
     return extracts ? builder.extract(whole, index->bits)
                     : builder.insert(whole, instruction.operands[1], index->bits);
   }
-  if (!whole->type->isMatrix())
-    return extracts ? splatValue(whole) : nullptr;
-  if (extracts && isDeferrableLoad(builder.module, whole))
+  bool isMatrix = whole->type->isMatrix();
+  if (extracts && (isMatrix || whole->type->isLongVector()) && isDeferrableLoad(builder.module, whole))
     return builder.load(builder.element(whole->operand(0), index));
-  return expand(builder, instruction);
+  return isMatrix ? expand(builder, instruction) : extracts ? splatValue(whole) : nullptr;
 }
 
 // A ref parameter takes a ref of any space and layout, so the types of the refs made from it are worked out

@@ -93,6 +93,12 @@ private:
     llvm::SmallVector<Edge, 2> exits, continues;
   };
 
+  /// A store there writes one scalar of memory, but would touch every component of a value.
+  static bool picksFromLongVector(const Value *ref) {
+    return ref->op == Op::Element && ref->operand(0)->type->element->isLongVector() &&
+           ref->operand(1)->op != Op::Constant;
+  }
+
   void analyze(Value *instruction) {
     forwardOperands(instruction);
     if (instruction->op == Op::Var) {
@@ -101,6 +107,9 @@ private:
       variables.push_back({type, instruction->loc, type->leafCount <= MaxLeaves});
       return;
     }
+    if (instruction->op == Op::Store && picksFromLongVector(instruction->operand(0)))
+      if (const SlotRef *place = places.find(instruction->operand(0)))
+        variables[place->variable].isPromotable = false;
     for (Value *operand : instruction->operands) {
       const SlotRef *found = operand->type->isRef() ? places.find(operand) : nullptr;
       if (!found || instruction->op == Op::Load || instruction->op == Op::Store)

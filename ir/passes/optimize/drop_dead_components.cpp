@@ -9,9 +9,12 @@
 namespace hlslc::ir {
 namespace {
 
-/// A bit for each component of a vector. Any other value is wanted whole or not at all.
-using Components = uint8_t;
-constexpr Components Everything = 0xF;
+/// A bit for each component of a vector; those that are 64 apart share one. Any other value is wanted whole
+/// or not at all.
+using Components = uint64_t;
+constexpr Components Everything = UINT64_MAX;
+
+Components bitOf(unsigned component) { return Components{1} << component % 64; }
 
 class DemandAnalysis {
 public:
@@ -45,14 +48,14 @@ private:
     if (!value->isInstruction())
       return index.forEachIncoming(value, [&](Value *incoming) { demand(incoming, components); });
     if (value->op == Op::Extract)
-      return demand(value->operand(0), value->operand(0)->type->isVector() ? 1 << value->imm : Everything);
+      return demand(value->operand(0), value->operand(0)->type->isVector() ? bitOf(value->imm) : Everything);
     // An unwanted component of an integer division must still not divide by zero.
     bool divides = (value->op == Op::Div || value->op == Op::Rem) && value->type->isInteger();
     bool isByComponent = value->op == Op::Select ||
                          (isComponentwise(value->op) && value->effect() != Effect::Wave && !divides);
     for (unsigned position = 0; position < usedOperands(value).size(); ++position) {
       if (value->op == Op::Construct && value->type->isVector())
-        demand(value->operand(position), components >> position & 1);
+        demand(value->operand(position), components & bitOf(position));
       else
         demand(value->operand(position), isByComponent ? components : Everything);
     }

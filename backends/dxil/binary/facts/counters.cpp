@@ -110,6 +110,7 @@ Counter counterOf(Op op) {
   case SampleGrad: return GradientSamples;
   case TextureLoad:
   case BufferLoad:
+  case RawBufferVectorLoad:
   case RawBufferLoad: return Loads;
   case Sample:
   case SampleLevel:
@@ -118,6 +119,7 @@ Counter counterOf(Op op) {
   case TextureStore:
   case TextureStoreSample:
   case BufferStore:
+  case RawBufferVectorStore:
   case RawBufferStore: return Stores;
   default: break;
   }

@@ -272,7 +272,11 @@ private:
     case Op::RawBufferLoad:
     case Op::RawBufferStore:
     case Op::CreateHandleForLib:
-    case Op::QuadVote: return true;
+    case Op::QuadVote:
+    // No linker rewrites these three, but the validator asks no shader model of them.
+    case Op::VectorReduceAnd:
+    case Op::VectorReduceOr:
+    case Op::FDot: return true;
     case Op::AnnotateHandle:
     case Op::CreateHandleFromBinding: return validator != Version{1, 6};
     case Op::BarrierByMemoryType: return isClassicBarrier(call);

@@ -50,6 +50,8 @@ struct Type {
   bool isPointer() const { return kind == TypeKind::Pointer; }
   bool isStruct() const { return kind == TypeKind::Struct; }
   bool isSequence() const { return kind == TypeKind::Array || kind == TypeKind::Vector; }
+  /// A vector's component, or else the type itself.
+  const Type *scalarType() const { return kind == TypeKind::Vector ? element : this; }
 };
 
 /// Size and alignment in bytes under DXIL's data layout, where i1 and i8 take 4 bytes, and so do 16-bit types

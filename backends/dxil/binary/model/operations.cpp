@@ -24,7 +24,7 @@ constexpr uint16_t OperationNumbers[] = {
 
 /// For each operation's number, its row plus one.
 constexpr auto RowOfNumber = [] {
-  std::array<uint8_t, OperationNumbers[std::size(OperationNumbers) - 1] + 1> result{};
+  std::array<uint16_t, OperationNumbers[std::size(OperationNumbers) - 1] + 1> result{};
   for (size_t row = 0; row < std::size(OperationNumbers); ++row)
     result[OperationNumbers[row]] = row + 1;
   return result;
@@ -40,6 +40,8 @@ std::string overloadName(const Type *type) {
     type = type->element;
   if (type->isStruct())
     return type->name.str();
+  if (type->kind == TypeKind::Vector)
+    return "v" + std::to_string(type->count) + overloadName(type->element);
   return (type->isFloat() ? "f" : "i") + std::to_string(type->bits);
 }
 
@@ -63,12 +65,15 @@ Type *typeOfLetter(Module &module, char letter, Type *overload) {
   case 'i': return i32;
   case 'l': return module.i64;
   case 'o': return overload;
+  case 'e': return overload->element;
   case 'p': return module.pointerType(module.floatType);
   case 'H': return handleType(module);
   case 'B': return resourceBindingType(module);
   case 'Q': return resourcePropertiesType(module);
   case 'C': return cbufferRowType(module, overload, module.native16Bit);
   case 'R':
+    if (overload->kind == TypeKind::Vector)
+      return namedStruct(module, "dx.types.ResRet." + overloadName(overload), {overload, i32});
     return namedStruct(module, "dx.types.ResRet." + overloadName(overload),
                        {overload, overload, overload, overload, i32});
   case 'V':
@@ -105,8 +110,11 @@ Function *declare(Module &module, const OpInfo &info, Type *overload) {
   llvm::SmallVector<Type *, 20> parameters{module.i32};
   for (char letter : std::string_view(info.signature).substr(2))
     parameters.push_back(typeOfLetter(module, letter, overload));
-  Function *function = module.addFunction(
-      name, module.functionType(typeOfLetter(module, info.signature[0], overload), parameters));
+  Type *result = typeOfLetter(module, info.signature[0], overload);
+  if (overload && overload->kind == TypeKind::Vector &&
+      (info.signature[0] == '1' || info.signature[0] == 'i'))
+    result = module.vectorType(result, overload->count);
+  Function *function = module.addFunction(name, module.functionType(result, parameters));
   function->attributes = attributesOf(info.effect);
   return function;
 }

@@ -27,7 +27,7 @@ struct OpInfo {
   uint16_t stages;
 };
 
-/// Null for a number that is no operation of shader models 6.0 to 6.8, work graphs aside.
+/// Null for a number that is no operation of shader models 6.0 to 6.9, work graphs aside.
 const OpInfo *findOpInfo(uint32_t number);
 inline const OpInfo &opInfo(Op op) { return *findOpInfo(uint32_t(op)); }
 
@@ -38,8 +38,8 @@ inline std::optional<Op> operationOf(const Instruction &instruction) {
   return Op(static_cast<const Constant *>(instruction.operands[0])->bits);
 }
 
-/// Declares the function on first use, with DXC's name, type and attributes. `overload` is a scalar type, the
-/// payload's type where the table says 'u', and ignored (it may be null) where it says 'v'.
+/// Declares the function on first use, with DXC's name, type and attributes. `overload` is a scalar or
+/// vector, the payload's type where the table says 'u', and ignored (it may be null) where it says 'v'.
 Function *operationFunction(Module &module, Op op, Type *overload);
 
 /// A call, not yet in a block. `arguments` leave out the operation's number.

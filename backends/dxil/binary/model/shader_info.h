@@ -317,6 +317,8 @@ struct ShaderInfo {
   uint64_t shaderFlags = 0;          // derived
   std::vector<uint32_t> viewIdState; // derived
 
+  /// Whether code may compute with vectors.
+  bool hasNativeVectors() const { return shaderModel >= Version{6, 9}; }
   bool isLibrary() const { return kind == ShaderKind::Library; }
   std::vector<Resource> &resourcesOf(ResourceClass which) { return resources[size_t(which)]; }
   const std::vector<Resource> &resourcesOf(ResourceClass which) const { return resources[size_t(which)]; }
