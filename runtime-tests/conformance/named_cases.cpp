@@ -215,6 +215,27 @@ struct Inner { double d; float f; }; struct S { Inner i; float after; }; Structu
 = float B[0].after 16 16 16 16
 = double B[1].i.d 24 24 24 24
 
+case long-vector -T cs_6_9
+struct S { float a; vector<float, 7> v; float b; float2 c; }; StructuredBuffer<S> B : register(t0);
+= float B[0].v[0] 4 4 4 4
+= float B[0].v[6] 28 28 28 28
+= float B[0].b 32 32 32 32
+= float B[0].c.x 36 36 40 36
+= float B[1].v[zero+5] 68 72 72 68
+
+case long-vectors-of-other-sizes -T cs_6_9 -enable-16bit-types
+struct S { uint16_t a; vector<float16_t, 5> h; vector<double, 5> d[2]; vector<bool, 6> b; }; StructuredBuffer<S> B : register(t0);
+= float16_t B[0].h[4] 10 10 10 10
+= double B[0].d[0][0] 16 16 16 16
+= double B[0].d[zero+1][1] 64 64 64 64
+= bool B[0].b[5] 116 116 116 116
+= uint16_t B[1].a 120 120 120 120
+
+case long-vectors-as-records -T cs_6_9
+StructuredBuffer<vector<uint, 509> > B : register(t0);
+= uint B[0][508] 2032 2032 2032 2032
+= uint (B[zero+1]+0)[2] 2044 2044 2044 2044
+
 case templated-load
 struct S { uint a; double b; float3 c; float d[2]; }; ByteAddressBuffer B : register(t0);
 = double B.Load<S>(16).b 24 - - 24

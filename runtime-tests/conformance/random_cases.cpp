@@ -40,7 +40,8 @@ constexpr RuleSet AllRules[] = {Dx, Relaxed, Std, Scalar};
 class Generator {
 public:
   explicit Generator(uint64_t seed)
-      : engine(seed), isConstants(below(3) != 0), rowMajorByDefault(below(3) == 0) {}
+      : engine(seed), isConstants(below(3) != 0), rowMajorByDefault(below(3) == 0),
+        hasLongVectors(!isConstants && seed % 3 == 0) {}
 
   LayoutCase run() {
     std::string members;
@@ -55,6 +56,8 @@ public:
                                               : "StructuredBuffer<T> B : register(t0);");
     LayoutCase test{.flags = {"-enable-16bit-types", rowMajorByDefault ? "-Zpr" : "-Zpc"},
                     .declarations = declarations};
+    if (hasLongVectors)
+      test.flags.insert(test.flags.end(), {"-T", "cs_6_9"});
     for (Leaf leaf : top.leaves) {
       leaf.path = prefix + leaf.path.substr(1);
       for (RuleSet rules : AllRules)
@@ -92,6 +95,15 @@ private:
                                                         : scalar.bytes};
     for (uint32_t index = 0, at = 0; index < width; ++index, at += scalar.bytes)
       shape.leaves.push_back({scalar.name, width == 1 ? "" : fmt::format("[{}]", index), {at, at, at, at}});
+    return shape;
+  }
+
+  /// It lies as an array of its scalars.
+  Shape longVector(ScalarType scalar) {
+    const uint32_t width = 5 + below(12);
+    Shape shape = array(vector(scalar, 1), width, true);
+    shape.name = fmt::format("vector<{}, {}>", scalar.name, width);
+    shape.suffix.clear();
     return shape;
   }
 
@@ -139,6 +151,8 @@ private:
       declarations += fmt::format("struct {} {{{} }};\n", shape.name, members);
       return shape;
     }
+    if (choice > 6 && hasLongVectors)
+      return longVector(scalar);
     // Compilers disagree on the size of a 16-bit matrix in a constant buffer.
     return choice == 3 && (scalar.bytes != 2 || !isConstants) ? matrix(scalar) : vector(scalar, 1 + below(4));
   }
@@ -174,7 +188,7 @@ private:
   }
 
   std::mt19937_64 engine;
-  const bool isConstants, rowMajorByDefault;
+  const bool isConstants, rowMajorByDefault, hasLongVectors;
   std::string declarations;
   unsigned structCount = 0;
   size_t leafCount = 0;

@@ -83,7 +83,7 @@ Statement *Statements::waveOperation() {
   const WaveOperation *operation = &draft.pick(WaveOperations);
   while (operation->needsOrder && draft.group.waves != KnownOfWaves::Order)
     operation = &draft.pick(WaveOperations);
-  const unsigned width = operation->operand == Kind::Uint && draft.oneIn(4) ? 2 + draft.below(3) : 1;
+  const unsigned width = operation->operand == Kind::Uint && draft.oneIn(4) ? draft.anyWidth() : 1;
   Block steps{waveOperation(operation->name, expressions.any(draft.vector(operation->operand, width), 1))};
   // If it is not observed here, its only uses may lie on the way out of a loop.
   if (draft.oneIn(2))

@@ -125,7 +125,7 @@ Access Expressions::swizzle(const Type *type, unsigned width, bool mayRepeat) {
 }
 
 Access Expressions::step(const Type *type, unsigned depth) {
-  if (type->isNumeric() && draft.oneIn(2))
+  if (type->isNumeric() && !type->isLong() && draft.oneIn(2))
     return swizzle(type, 1 + draft.below(std::min<size_t>(type->leaves.size(), 4)), false);
   // The row of such a matrix is a vector of one, which `&&`, `?:` and atomics refuse.
   const char *close = type->form == Type::Matrix && type->columns == 1 ? "][0]" : "]";
@@ -221,7 +221,10 @@ Expression Expressions::reshape(const Expression &value, const Type *type) {
     truncated.text.insert(0, "((" + type->name + ")");
     return truncated;
   }
-  return reshape(apply(value, swizzle(from, type->form == Type::Vector ? type->columns : 1, true)), type);
+  if (from->isLong())
+    return reshape(apply(value, step(from, 1)), type);
+  const unsigned width = type->form == Type::Vector && !type->isLong() ? type->columns : 1;
+  return reshape(apply(value, swizzle(from, width, true)), type);
 }
 
 Expression Expressions::assignable(const Type *type, unsigned depth) {
@@ -253,8 +256,10 @@ Expression Expressions::literal(const Type *type) {
 Expression Expressions::construct(const Type *type, unsigned depth) {
   Operands parts;
   for (size_t left = type->leaves.size(); left > 0; left -= parts.back().type->columns) {
-    const unsigned width = left > 4 ? 4 : 1 + draft.below(left);
-    parts.push_back(storable(draft.vector(type->kind, width), depth));
+    const unsigned width = type->isLong() ? std::min<size_t>(left, draft.oneIn(4) ? 1 : draft.anyWidth())
+                           : left > 4     ? 4
+                                          : 1 + draft.below(left);
+    parts.push_back(storable(draft.vector(type->kind, width), type->isLong() ? 0 : depth));
   }
   return concatenate(type, type->name + "(" + listOf(parts) + ")", parts);
 }
@@ -496,7 +501,9 @@ Expression Expressions::floating(const Type *type, unsigned depth) {
 /// dot, mul or transpose.
 Expression Expressions::product(const Type *type, unsigned depth) {
   const Kind kind = type->kind;
-  const unsigned inner = 2 + draft.below(3);
+  if (type->isLong())
+    return choose(type, depth);
+  const unsigned inner = type->form == Type::Scalar ? draft.anyWidth() : 2 + draft.below(3);
   unsigned rows = type->rows, columns = type->columns;
   if (type->form == Type::Matrix && (rows == 1 || columns == 1 || draft.oneIn(3))) {
     std::vector<size_t> positions;

@@ -92,8 +92,10 @@ const Type *Draft::vector(Kind kind, unsigned width) {
   const std::string name = KindNames[static_cast<unsigned>(kind)];
   if (width == 1)
     return intern({Type::Scalar, kind, 1, 1, name});
-  return intern(
-      {Type::Vector, kind, 1, width, name + std::to_string(width), std::vector(width, vector(kind))});
+  // The space keeps it apart from a `>` that follows.
+  return intern({Type::Vector, kind, 1, width,
+                 width > 4 ? fmt::format("vector<{}, {}> ", name, width) : name + std::to_string(width),
+                 std::vector(width, vector(kind))});
 }
 
 const Type *Draft::matrix(Kind kind, unsigned rows, unsigned columns) {
@@ -106,12 +108,14 @@ const Type *Draft::withKind(const Type *shape, Kind kind) {
                                      : vector(kind, shape->columns);
 }
 
+unsigned Draft::anyWidth() { return !longWidths.empty() && !oneIn(4) ? pick(longWidths) : 2 + below(3); }
+
 const Type *Draft::anyNumericType() {
   const Kind kind = pick(kinds);
   if (oneIn(2))
     return vector(kind);
   if (!oneIn(3))
-    return vector(kind, 2 + below(3));
+    return vector(kind, anyWidth());
   const unsigned rows = 1 + below(4);
   return matrix(kind, rows, 1 + below(rows == 4 ? 3 : 4));
 }

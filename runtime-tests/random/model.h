@@ -42,6 +42,8 @@ struct Type {
   std::vector<Kind> leaves;
 
   bool isNumeric() const { return form <= Matrix; }
+  /// A vector that has no short name and no swizzles.
+  bool isLong() const { return columns > 4; }
 };
 
 using Value = std::vector<int64_t>;
@@ -165,6 +167,8 @@ public:
   const Type *vector(Kind kind, unsigned width = 1);
   const Type *matrix(Kind kind, unsigned rows, unsigned columns);
   const Type *withKind(const Type *shape, Kind kind);
+  /// Of a vector: 2 to 4, or one of `longWidths`.
+  unsigned anyWidth();
   const Type *anyNumericType();
   /// An array or a struct, with one chance in `odds`.
   const Type *anyType(unsigned odds = 4);
@@ -174,6 +178,8 @@ public:
   /// A function that can be called here, whose cost is then counted; or null.
   const Function *pickCallee(const Type *result, bool mustBePure);
 
+  /// Few, so that values of one type meet. Empty before shader model 6.9.
+  std::vector<unsigned> longWidths;
   std::vector<Kind> kinds{Kind::Bool, Kind::Int, Kind::Int, Kind::Uint, Kind::Uint, Kind::Float, Kind::Float};
   ThreadGroup group;
   /// Whether there is an array of buffers to index.

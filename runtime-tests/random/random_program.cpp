@@ -41,10 +41,13 @@ public:
       draft.kinds.insert(draft.kinds.end(), {Kind::Int64, Kind::Uint64, Kind::Double});
     if (draft.oneIn(3) && !lacks.types16)
       draft.kinds.insert(draft.kinds.end(), {Kind::Int16, Kind::Uint16});
+    if (seed % 4 == 3)
+      draft.longWidths = {5 + draft.below(4), 5 + draft.below(14)};
     directives = fmt::format("//! flags -T cs_6_{} -enable-16bit-types\n//! groups 1x{}\n",
-                             draft.group.hasQuads ? 6 + draft.below(2)
-                             : draft.oneIn(2)     ? 6
-                                                  : 2,
+                             !draft.longWidths.empty() ? 9
+                             : draft.group.hasQuads    ? 6 + draft.below(2)
+                             : draft.oneIn(2)          ? 6
+                                                       : 2,
                              groupCount);
     for (unsigned count = draft.below(5); count > 0; --count)
       globals.push_back(statements.line(draft.addAggregate()));
