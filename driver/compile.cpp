@@ -15,7 +15,7 @@
 namespace hlslc::driver {
 
 bool Job::fail(const llvm::Twine &message) {
-  result.messages += ("hlslc: error: " + message + "\n").str();
+  result.diagnostics.push_back(lex::placelessError("command-line", message.str()));
   return false;
 }
 
@@ -76,6 +76,7 @@ bool handOverBatch(Job &job) {
   if (!job.options.input.empty())
     return job.fail("with -batch, the input files are named in the batch file");
   BatchRequest &batch = job.result.batch.emplace(BatchRequest{job.options.batchFile, job.options.jobs});
+  batch.format = job.options.style.format;
   for (const GivenFlag &flag : job.options.given)
     if (flag.name != "batch" && flag.name != "j")
       llvm::append_range(batch.commonArguments, flag.words);
@@ -141,8 +142,11 @@ bool run(Job &job) {
     return false;
   job.result.sources = job.dependencies;
   job.result.hasBadArguments = !job.readOptions();
-  if (job.result.hasBadArguments)
+  if (job.result.hasBadArguments) {
+    if (llvm::is_contained(job.words, "-fdiagnostics-format=sarif"))
+      job.options.style.format = lex::MessageFormat::Sarif;
     return false;
+  }
   job.result.wantsWideText = job.options.wantsWideText;
   if (job.options.wantsWideText && !job.request.isDxcLibrary)
     return job.fail("text is written as UTF-8; only the dxcompiler library takes another -encoding");
@@ -175,7 +179,10 @@ Result compileWith(const Request &request, Meter &meter) {
     job.addOutput(OutputKind::TimeTrace, paths.timeTrace, job.trace.json());
   // With no input, the file after -Fe may well be the shader.
   if (!paths.messages.empty() && !result.input.empty())
-    job.addOutput(OutputKind::Messages, paths.messages, result.messages);
+    job.addOutput(OutputKind::Messages, paths.messages, lex::render(result.diagnostics, job.options.style));
+  result.style = job.options.style;
+  result.style.hasColor = job.options.wantsColor.value_or(request.prefersColor);
+  result.messages = lex::render(result.diagnostics, result.style);
   return result;
 }
 

@@ -1,6 +1,8 @@
 // The compiler as a function. It writes no file, prints nothing, and may be called on many threads at once.
 #pragma once
 
+#include "frontend/lex/diagnostic.h"
+
 #include <llvm/ADT/StringRef.h>
 
 #include <optional>
@@ -30,6 +32,8 @@ struct Request {
   bool embedsDebugInfo = true;
   /// The program was run under the name `dxc`, so --version has the form that builds expect of that.
   bool isNamedDxc = false;
+  /// Messages go where colours can be shown, so they have them unless a flag says otherwise.
+  bool prefersColor = false;
   /// The process is about to end, so freeing the compile's memory would be wasted time.
   bool skipCleanup = false;
 };
@@ -70,6 +74,7 @@ struct BatchRequest {
   unsigned jobs = 0;
   /// The other flags, which every line of the file gets.
   std::vector<std::string> commonArguments;
+  lex::MessageFormat format = lex::MessageFormat::Clang;
 };
 
 struct Result {
@@ -79,8 +84,10 @@ struct Result {
   bool isOutOfMemory = false;
   /// The arguments were refused, and no input was read.
   bool hasBadArguments = false;
-  /// Errors, warnings and notes, ready to print.
+  std::vector<lex::Diagnostic> diagnostics;
+  /// The same, ready to print, in the style that the flags ask for.
   std::string messages;
+  lex::MessageStyle style;
   /// For DXC's library, the notes that are about the run and not about the source.
   std::string remarks;
   /// What `-encoding` asks of the text outputs, which are UTF-8 here.

@@ -16,6 +16,7 @@ static_assert(is(ir::Severity::Note, HLSLC_NOTE) && is(OptionForm::Separate, HLS
               is(ir::ScalarKind::F16, HLSLC_SCALAR_F16) && is(ir::ScalarKind::MinF16, HLSLC_SCALAR_MIN_F16) &&
               is(Feature::ChoosesBindings, HLSLC_FEATURE_CHOOSES_BINDINGS) &&
               is(Feature::LongVectors, HLSLC_FEATURE_LONG_VECTORS) &&
+              is(Feature::ReplacesDxcSpirv, HLSLC_FEATURE_REPLACES_DXC_SPIRV) &&
               is(ContainerStep::Reflect, HLSLC_STEP_REFLECT) &&
               is(ContainerPart::Sources, HLSLC_PART_SOURCES));
 

@@ -66,11 +66,12 @@ private:
       .options = optionTable(),
       .keepsUnrollHints = true,
       // Vulkan's limits are the device's, so none is known here.
-      .capabilities = {.features = {Feature::Printf, Feature::MeshPoints, Feature::PartialMeshIndices,
-                                    Feature::BarePayloads, Feature::ResourcesInExports, Feature::NoLinker,
-                                    Feature::NoShaderModel, Feature::ForeignAttributes,
-                                    Feature::SharedTessellationSettings, Feature::MatchingByLocation,
-                                    Feature::NeedsGeometryInput, Feature::BufferInitializerWarning}}};
+      .capabilities = {.features = {Feature::ReplacesDxcSpirv, Feature::Printf, Feature::MeshPoints,
+                                    Feature::PartialMeshIndices, Feature::BarePayloads,
+                                    Feature::ResourcesInExports, Feature::NoLinker, Feature::NoShaderModel,
+                                    Feature::ForeignAttributes, Feature::SharedTessellationSettings,
+                                    Feature::MatchingByLocation, Feature::NeedsGeometryInput,
+                                    Feature::BufferInitializerWarning}}};
 };
 
 } // namespace

@@ -33,6 +33,8 @@ struct BatchJob {
   bool succeeded = false;
   std::string input;
   std::string messages;
+  /// In place of `messages`, if the batch writes one log for all its jobs.
+  std::vector<lex::Diagnostic> diagnostics;
   std::string printed;
   std::vector<std::string> outputFiles;
 };
@@ -57,7 +59,9 @@ private:
 
   const driver::BatchRequest &request;
   const Clock::time_point start = Clock::now();
-  const bool onTerminal = driver::isTerminal(llvm::sys::fs::getStderrHandle());
+  const bool writesLog = request.format == lex::MessageFormat::Sarif;
+  const bool onTerminal = !writesLog && driver::isTerminal(llvm::sys::fs::getStderrHandle());
+  const bool prefersColor = standardErrorTakesColor();
   lex::DiskFiles files;
   std::vector<BatchJob> jobs;
   std::atomic<size_t> nextToRun = 0;
@@ -81,10 +85,11 @@ bool Batch::readJobs() {
   auto lines =
       driver::readCommandFile(files, request.file == "-" ? "/dev/stdin" : request.file, "the batch file ");
   if (!lines) {
-    writeStandardError("hlslc: error: " + llvm::toString(lines.takeError()) + "\n");
+    writeStandardError(lex::render(lex::placelessError("command-line", llvm::toString(lines.takeError())),
+                                   {request.format}));
     return false;
   }
-  if (lines->empty())
+  if (lines->empty() && !writesLog)
     writeStandardError(fmt::format("hlslc: note: the batch file '{}' has no jobs\n", request.file));
   for (const driver::CommandFileLine &line : *lines) {
     jobs.push_back({line.number, request.commonArguments});
@@ -99,8 +104,8 @@ void Batch::work() {
 }
 
 void Batch::runJob(BatchJob &job) {
-  driver::Result result =
-      driver::compileOnThisStack({.arguments = std::move(job.arguments), .files = &files});
+  driver::Result result = driver::compileOnThisStack(
+      {.arguments = std::move(job.arguments), .files = &files, .prefersColor = prefersColor});
   if (result.isOutOfMemory)
     stopOutOfMemory();
   bool hadMemory = false;
@@ -131,7 +136,10 @@ void Batch::finish(BatchJob &job, driver::Result &result) {
       job.outputFiles.emplace_back(llvm::sys::path::remove_leading_dotslash(output.path));
   job.succeeded = result.succeeded;
   job.input = std::move(result.input);
-  job.messages = std::move(result.messages);
+  if (writesLog)
+    job.diagnostics = std::move(result.diagnostics);
+  else
+    job.messages = std::move(result.messages);
 
   std::lock_guard lock(reporting);
   job.finished = true;
@@ -150,10 +158,18 @@ void Batch::finish(BatchJob &job, driver::Result &result) {
 }
 
 void Batch::warnOfSharedOutputs(BatchJob &job) {
-  for (const std::string &path : job.outputFiles)
-    if (unsigned first = firstWriters.try_emplace(path, job.line).first->second; first != job.line)
-      job.messages += fmt::format(
-          "hlslc: warning: the job at line {} writes '{}' too, and either may be last\n", first, path);
+  for (const std::string &path : job.outputFiles) {
+    unsigned first = firstWriters.try_emplace(path, job.line).first->second;
+    if (first == job.line)
+      continue;
+    lex::Diagnostic warning = lex::placelessError(
+        "output", fmt::format("the job at line {} writes '{}' too, and either may be last", first, path));
+    warning.severity = lex::Severity::Warning;
+    if (writesLog)
+      job.diagnostics.push_back(std::move(warning));
+    else
+      job.messages += lex::render(warning, {});
+  }
 }
 
 void Batch::showProgress() {
@@ -195,8 +211,14 @@ bool Batch::summarize() {
   text += fmt::format("hlslc: {} of {} jobs succeeded and {} failed, in {:.1f} s\n", finished - failed,
                       jobs.size(), failed, std::chrono::duration<double>(Clock::now() - start).count());
   bool succeeded = failed == 0 && finished == jobs.size();
-  if (onTerminal || !succeeded)
+  if (writesLog) {
+    std::vector<lex::Diagnostic> all;
+    for (BatchJob &job : jobs)
+      llvm::move(job.diagnostics, std::back_inserter(all));
+    writeStandardError(lex::sarifLog(all));
+  } else if (onTerminal || !succeeded) {
     writeStandardError(text);
+  }
   return succeeded && canPrint;
 }
 

@@ -13,6 +13,7 @@ static bool run(int argc, char **argv) {
   driver::tuneHeap();
   const driver::Request request{.arguments = driver::programArguments(argc, argv),
                                 .isNamedDxc = llvm::sys::path::stem(argv[0]) == "dxc",
+                                .prefersColor = cli::standardErrorTakesColor(),
                                 .skipCleanup = true};
   driver::Result result{.isOutOfMemory = true};
   driver::runOnCompileStackHere([&] { result = driver::compileOnThisStack(request); });

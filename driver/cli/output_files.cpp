@@ -140,6 +140,12 @@ std::string place(const driver::Output &output, const driver::Result &result,
 
 void writeStandardError(llvm::StringRef text) { std::ignore = driver::writeAll(fs::getStderrHandle(), text); }
 
+bool standardErrorTakesColor() {
+  const char *refusal = std::getenv("NO_COLOR"), *terminal = std::getenv("TERM");
+  return llvm::StringRef(refusal).empty() && llvm::StringRef(terminal) != "dumb" &&
+         driver::isTerminal(fs::getStderrHandle());
+}
+
 bool writeStandardOutput(llvm::StringRef bytes) {
   std::error_code error = driver::writeAll(fs::getStdoutHandle(), bytes);
   if (error)
@@ -174,7 +180,8 @@ std::string writeOutputFiles(driver::Result &result) {
   if (problem.empty())
     return printed;
   result.succeeded = false;
-  result.messages += "hlslc: error: " + problem + "\n";
+  result.diagnostics.push_back(lex::placelessError("output", problem));
+  result.messages = lex::render(result.diagnostics, result.style);
   return "";
 }
 

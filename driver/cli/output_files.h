@@ -13,6 +13,7 @@ std::string writeOutputFiles(driver::Result &result);
 bool writeStandardOutput(llvm::StringRef bytes);
 
 void writeStandardError(llvm::StringRef text);
+bool standardErrorTakesColor();
 
 /// Says so, and exits with status 1.
 [[noreturn]] void exitOutOfMemory();

@@ -1,5 +1,7 @@
 #include "driver/options/flag_table.h"
 
+#include "frontend/lex/warning_table.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ErrorHandling.h>
 
@@ -85,10 +87,9 @@ void setHelpFormat(Options &options, FlagValues &values) {
   options.helpFormat = llvm::StringRef(values.text()).lower();
 }
 
-/// Any of DXC's names is accepted, even for a warning that hlslc never gives. But none is as short as a slip
-/// for -WX.
+/// An unknown name only earns a warning, unless it is as short as a slip for -WX.
 void addWarningFlag(Options &options, FlagValues &values) {
-  if (values.text().size() <= 3)
+  if (values.text().size() <= 3 && !lex::isWarningName(values.text()))
     values.refuse(0, "X, all or a warning's name");
   options.source.warnings.flags.push_back(values.text());
 }
@@ -213,13 +214,16 @@ constexpr FlagInfo Flags[] = {
   {"Qstrip_priv", Flag, "", Containers, "Leave out private data", DO(strip(o, ContainerPart::Private))},
 
   {"WX", Flag, "", Messages, "Treat warnings as errors", DO(o.source.warnings.asErrors = true)},
-  {"Wall all-warnings", Flag, "", Messages, "Also give the warnings that DXC lacks", DO(o.source.warnings.flags.emplace_back("all"))},
+  {"Wall all-warnings", Flag, "", Messages, "Give every warning, and let -WX act on those that DXC lacks", DO(o.source.warnings.flags.emplace_back("all"), o.source.language.checksUnusedIncludes = true)},
   {"W", Prefix, "NAME", Messages, "Turn a warning on; also -Wno-NAME, -Werror=NAME and -Wno-error=NAME", addWarningFlag},
   {"no-warnings w", Flag, "", Messages, "Give no warnings", DO(o.source.warnings.silent = true)},
   {"ferror-limit", Equals, "N", Messages, "Stop after N errors (default: 20; 0 for no limit)", DO(o.source.warnings.errorLimit = v.number())},
-  {"fdiagnostics-show-option", Flag, "", Messages, "End a warning with its name (the default)", DO(o.source.warnings.showNames = true)},
-  {"fno-diagnostics-show-option", Flag, "", Messages, "Leave the name out", DO(o.source.warnings.showNames = false)},
-  {"fdiagnostics-format", Equals, "STYLE", Messages, "Write positions in the style clang (the default) or msvc", DO(o.source.warnings.msvcStyle = v.choice({"clang", "msvc"}) == 1)},
+  {"fdiagnostics-show-option", Flag, "", Messages, "End a warning with its name (the default)", DO(o.style.showsNames = true)},
+  {"fno-diagnostics-show-option", Flag, "", Messages, "Leave the name out", DO(o.style.showsNames = false)},
+  {"fdiagnostics-format", Equals, "STYLE", Messages, "Write messages in the style clang (the default) or msvc, or as a sarif log", DO(o.style.format = lex::MessageFormat(v.choice({"clang", "msvc", "sarif"})))},
+  {"fdiagnostics-color fcolor-diagnostics", Flag, "", Messages, "Colour messages (the default on a terminal, unless NO_COLOR is set)", DO(o.wantsColor = true)},
+  {"fno-diagnostics-color fno-color-diagnostics", Flag, "", Messages, "Do not", DO(o.wantsColor = false)},
+  {"fsyntax-only", Flag, "", Messages, "Check the source, and write nothing. It needs no profile or entry point", DO(o.action = Action::CheckOnly)},
   {"Fe", Attached, "FILE", Messages, "Write the messages to a file too", DO(o.paths.messages = v.text())},
   {"Vi H", Flag, "", Messages, "List the included files", DO(o.showIncludes = true)},
 
@@ -230,7 +234,7 @@ constexpr FlagInfo Flags[] = {
   {"batch", Separate, "FILE", Builds, "Run each line of FILE as a command line, in one process", DO(o.action = Action::Batch, o.batchFile = v.text())},
   {"j", Attached, "N", Builds, "Threads for -batch (default: one for each core)", DO(o.jobs = v.number())},
 
-  {"nologo verbose v Qunused-arguments fdiagnostics-color Cc Ni No Lx", Flag, "", Compatibility, "Change only how DXC prints", nullptr},
+  {"nologo verbose v Qunused-arguments Cc Ni No Lx", Flag, "", Compatibility, "Change only how DXC prints", nullptr},
   {"Vd", Flag, "", Compatibility, "Skips DXC's validator; hlslc signs every container", nullptr},
   {"ffinite-math-only fno-finite-math-only", Flag, "", Compatibility, "Math is fast unless it is precise, and isnan and isinf work either way", nullptr},
   {"enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes fnew-inlining-behavior fdisable-loc-tracking", Flag, "", Compatibility, "Tune DXC's optimiser, and change no result", nullptr},

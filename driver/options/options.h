@@ -9,6 +9,7 @@ namespace hlslc::driver {
 
 enum class Action : uint8_t {
   Compile,
+  CheckOnly,
   Preprocess,
   ListDependencies,
   EmitIr,
@@ -82,6 +83,10 @@ struct Options {
   std::string ruleSet, descriptorSetRuleSet;
   std::optional<bool> payloadQualifiers;
   std::string rootSignatureMacro;
+
+  lex::MessageStyle style;
+  /// Unset, it depends on where the messages go.
+  std::optional<bool> wantsColor;
 
   OutputPaths paths;
   std::string headerVariable;

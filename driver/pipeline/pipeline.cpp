@@ -1,6 +1,7 @@
 #include "driver/pipeline/pipeline.h"
 
 #include "driver/reflect/reflect.h"
+#include "frontend/lex/warning_table.h"
 #include "ir/passes/optimize.h"
 #include "ir/rootsig/root_signature_bindings.h"
 #include "ir/text/text.h"
@@ -25,7 +26,8 @@ bool Pipeline::run() {
                                         (!job.request.source || text.contains("\nhlslc-ir ")));
   bool succeeded = isIr ? compileIr() : compileSource();
   if (source) {
-    job.result.messages.insert(0, diagnostics().text());
+    std::vector<lex::Diagnostic> &messages = job.result.diagnostics;
+    messages.insert(messages.begin(), diagnostics().all().begin(), diagnostics().all().end());
     succeeded &= !diagnostics().hasErrors();
     for (const lex::IncludedFile &file : source->files())
       if (file.depth != 0 && !file.isBuiltIn && options.source.files == &job.files)
@@ -40,7 +42,9 @@ void Pipeline::openSource() {
   if (!options.source.files)
     options.source.files = &job.files;
   options.source.meter = &job.meter;
+  options.source.warnings.allowsAnyName = !job.targets.isBuiltIn(options.target->description().name);
   source.emplace(options.source, options.input, *job.input);
+  diagnostics().checkFlags();
   for (const std::string &text : options.remarks)
     remark({}, text);
 }
@@ -61,13 +65,22 @@ bool Pipeline::forward(const ir::Module &about) {
     lex::Loc loc = source->locationAt({file, message.loc.line, message.loc.column});
     switch (message.severity) {
     case ir::Severity::Error: diagnostics().error(loc, message.message); break;
-    case ir::Severity::Warning: diagnostics().warning({message.group}, loc, message.message); break;
+    case ir::Severity::Warning: {
+      // Where DXC has a warning in only some cases, it has those that Sema finds.
+      const lex::WarningInfo *info = lex::findWarning(message.group);
+      diagnostics().warning({.name = message.group, .isOurOwn = info && info->inDxc != lex::InDxc::Always},
+                            loc, message.message);
+      break;
+    }
     case ir::Severity::ExtraWarning:
       diagnostics().warning({message.group, lex::Severity::Ignored}, loc, message.message);
       break;
     case ir::Severity::Remark: remark(loc, message.message); break;
     case ir::Severity::Note: diagnostics().note(loc, message.message); break;
     }
+    if (!message.replacement.empty())
+      diagnostics().fix("write '" + message.replacement + "'",
+                        lex::Change::replace(loc, message.replacement));
   }
   return !diagnostics().hasErrors();
 }
@@ -89,6 +102,9 @@ bool Pipeline::finishStage(llvm::StringRef stage, ir::Module &of) {
 }
 
 bool Pipeline::compileModule() {
+  if (options.action == Action::CheckOnly)
+    return true;
+  diagnostics().beginStage("target");
   if (!options.paths.timeTrace.empty())
     options.request.passes.observer = [this](llvm::StringRef pass) { job.trace.finished(pass); };
   if (!options.request.passes.only.empty())

@@ -10,6 +10,7 @@ bool Pipeline::compileIr() {
   if (options.action == Action::Preprocess || !options.layoutDiff.empty())
     return job.fail("-P and -layout-diff need HLSL source, and '" + options.input + "' is IR");
   openSource();
+  diagnostics().beginStage("ir");
   if (!job.input->problem().empty())
     return job.fail("cannot read '" + options.input + "': " + job.input->problem());
   if (std::optional<ir::ParseError> error = ir::parseModule(job.input->text(), module)) {

@@ -9,7 +9,7 @@
 namespace hlslc::driver {
 
 bool Pipeline::compileSource() {
-  options.lowering.entryIsOptional = !wantsCode();
+  options.lowering.entryIsOptional = options.action == Action::CheckOnly ? !options.has("E") : !wantsCode();
   job.result.hasBadArguments = !job.check(completeForSource(options));
   if (job.result.hasBadArguments)
     return false;
@@ -22,6 +22,7 @@ bool Pipeline::compileSource() {
   job.trace.finished("preprocess");
   if (diagnostics().stopped() || options.action == Action::ListDependencies)
     return !diagnostics().hasErrors();
+  diagnostics().beginStage("language");
   if (!source->language().profile)
     return compileRootSignature();
 
@@ -64,6 +65,7 @@ bool Pipeline::preprocess() {
 }
 
 bool Pipeline::lowerInto(ir::Module &into, llvm::StringRef ruleSet) {
+  diagnostics().beginStage("interface");
   into.options = options.module;
   into.options.ruleSet = ruleSet;
   lower::lowerTranslationUnit(*context, *source, options.lowering, into, pending);
@@ -111,7 +113,7 @@ std::optional<ir::RootSignature> Pipeline::parseRootSignature(llvm::ArrayRef<lex
 
 bool Pipeline::compileRootSignature() {
   const std::string &macro = source->language().entryPoint;
-  if (options.action != Action::Compile || options.usesLayoutTools())
+  if ((options.action != Action::Compile && options.action != Action::CheckOnly) || options.usesLayoutTools())
     return job.fail("a rootsig profile gives only a container");
   if (const TargetDescription &target = options.target->description(); target.containerMagic.empty())
     return job.fail(target.fault("has no containers, so it cannot take a rootsig profile"));
@@ -124,6 +126,8 @@ bool Pipeline::compileRootSignature() {
   ir::checkRootSignatureCost(*signature, {}, pending);
   if (!forward(module))
     return false;
+  if (options.action == Action::CheckOnly)
+    return true;
   if (wantsListing())
     job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing),
                   ir::printRootSignature(*signature, ",\n") + "\n");

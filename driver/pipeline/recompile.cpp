@@ -63,7 +63,7 @@ bool adoptFlags(Job &job, llvm::ArrayRef<std::string> recorded) {
       llvm::append_range(words, flag.words);
   job.words = std::move(words);
   if (!job.readOptions()) {
-    job.result.messages += "hlslc: note: in the flags that '" + given.input + "' records\n";
+    job.result.diagnostics.back().notes.push_back({"in the flags that '" + given.input + "' records"});
     job.options = given;
     return false;
   }

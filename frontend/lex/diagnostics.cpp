@@ -2,12 +2,13 @@
 
 #include "frontend/lex/infinity.h"
 #include "frontend/lex/source.h"
+#include "frontend/lex/warning_table.h"
+#include "ir/support/spelling.h"
 
+#include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/ConvertUTF.h>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -21,30 +22,42 @@ constexpr size_t MaxIncludeNotes = 10;
 constexpr size_t ExcerptReach = 150;
 constexpr size_t TabWidth = 4;
 
-/// The source line and, under it, a caret. Bytes that are not text become '?', so the output is always UTF-8.
-std::string excerpt(llvm::StringRef line, size_t caretByte) {
-  caretByte = std::min(caretByte, line.size());
-  size_t begin = caretByte > ExcerptReach ? caretByte - ExcerptReach : 0;
-  size_t end = std::min(line.size(), caretByte + ExcerptReach);
+/// Sets the source line and the marks under it. Bytes that are not text become '?', so the output is always
+/// UTF-8. The other arguments are bytes of `line`.
+void quoteLine(Message &message, llvm::StringRef line, size_t caret, size_t first, size_t last) {
+  caret = std::min(caret, line.size());
+  size_t begin = caret > ExcerptReach ? caret - ExcerptReach : 0;
+  size_t end = std::min(line.size(), caret + ExcerptReach);
+  last = std::min(last, line.rtrim().size());
   std::string shown = begin == 0 ? "" : "...";
-  size_t width = shown.size();
-  size_t caretWidth = width;
+  std::string marks(shown.size(), ' ');
+  size_t caretWidth = marks.size();
   for (size_t at = begin; at < end;) {
-    const auto *first = line.bytes_begin() + at;
-    bool isText = *first >= ' ' && llvm::isLegalUTF8Sequence(first, line.bytes_end());
-    size_t bytes = isText ? llvm::getNumBytesForUTF8(*first) : 1;
-    size_t columns = *first == '\t' ? TabWidth - width % TabWidth : 1;
+    const auto *byte = line.bytes_begin() + at;
+    bool isText = *byte >= ' ' && llvm::isLegalUTF8Sequence(byte, line.bytes_end());
+    size_t bytes = isText ? llvm::getNumBytesForUTF8(*byte) : 1;
+    size_t columns = *byte == '\t' ? TabWidth - marks.size() % TabWidth : 1;
     if (isText)
       shown += line.substr(at, bytes);
     else
-      shown.append(columns, *first == '\t' ? ' ' : '?');
+      shown.append(columns, *byte == '\t' ? ' ' : '?');
+    marks.append(columns, at >= first && at < last ? '~' : ' ');
     at += bytes;
-    width += columns;
-    if (at <= caretByte)
-      caretWidth = width;
+    if (at <= caret)
+      caretWidth = marks.size();
   }
-  return fmt::format("{}{}\n{}^\n", showInfinities(shown), end == line.size() ? "" : "...",
-                     std::string(caretWidth, ' '));
+  marks += ' ';
+  marks[caretWidth] = '^';
+  message.excerpt = showInfinities(shown) + (end == line.size() ? "" : "...");
+  message.underline = llvm::StringRef(marks).rtrim();
+}
+
+/// The name, then each wider one.
+llvm::SmallVector<llvm::StringRef, 3> namesOf(const Warning &warning) {
+  llvm::SmallVector<llvm::StringRef, 3> names{warning.name};
+  for (const WarningInfo *info; (info = findWarning(names.back())) && !info->group.empty();)
+    names.push_back(info->group);
+  return names;
 }
 
 } // namespace
@@ -52,23 +65,48 @@ std::string excerpt(llvm::StringRef line, size_t caretByte) {
 Diagnostics::Diagnostics(const Source &source, WarningOptions options)
     : source(source), options(std::move(options)) {}
 
-void Diagnostics::error(Loc loc, const llvm::Twine &message) { report(Severity::Error, loc, message); }
-
-void Diagnostics::warning(const Warning &warning, Loc loc, const llvm::Twine &message) {
-  Severity severity = severityOf(warning, loc);
-  if (options.showNames && !warning.name.empty())
-    report(severity, loc, message + " [-W" + warning.name + "]");
-  else
-    report(severity, loc, message);
+void Diagnostics::error(Range range, const llvm::Twine &message) {
+  report(Severity::Error, stage, range, message);
 }
 
-void Diagnostics::note(Loc loc, const llvm::Twine &message) {
+void Diagnostics::warning(const Warning &warning, Range range, const llvm::Twine &message) {
+  report(severityOf(warning, range.caret), warning.name, range, message);
   if (!lastDropped)
-    print("note", loc, message);
+    diagnostics.back().hasFlag = !warning.name.empty();
+}
+
+void Diagnostics::note(Range range, const llvm::Twine &message) {
+  if (lastDropped)
+    return;
+  diagnostics.back().notes.push_back(messageAt(range, message.str()));
+  noteMacros(range.caret);
+}
+
+void Diagnostics::fix(const llvm::Twine &title, llvm::ArrayRef<Change> changes) {
+  if (lastDropped)
+    return;
+  Fix fix{title.str()};
+  for (const Change &change : changes) {
+    Span span = source.span(change.range);
+    if (!span.valid() || !source.macroSteps(change.range.caret).empty() ||
+        (!fix.edits.empty() && fix.edits.front().span.path != span.path))
+      return;
+    if (change.kind == Change::Kind::InsertBefore)
+      std::tie(span.end, span.endLine, span.endColumn) = std::tie(span.begin, span.line, span.column);
+    else if (change.kind == Change::Kind::InsertAfter)
+      std::tie(span.begin, span.line, span.column) = std::tie(span.end, span.endLine, span.endColumn);
+    fix.edits.push_back({std::move(span), change.text});
+  }
+  diagnostics.back().fixes.push_back(std::move(fix));
+}
+
+void Diagnostics::nameError(llvm::StringRef name) {
+  if (!lastDropped && !diagnostics.back().hasFlag)
+    diagnostics.back().name = name;
 }
 
 void Diagnostics::remark(Loc loc, const llvm::Twine &message) {
-  report(options.silent ? Severity::Ignored : Severity::Note, loc, message);
+  report(options.silent ? Severity::Ignored : Severity::Note, "remark", loc, message);
 }
 
 void Diagnostics::fatal(Loc loc, const llvm::Twine &message) {
@@ -76,67 +114,106 @@ void Diagnostics::fatal(Loc loc, const llvm::Twine &message) {
   halted = true;
 }
 
-void Diagnostics::report(Severity severity, Loc loc, const llvm::Twine &message) {
-  if (severity == Severity::Error && !halted && errors == options.errorLimit && errors != 0) {
-    print("error", {}, "too many errors, stopping now; -ferror-limit=N sets the limit");
-    halted = true;
+void Diagnostics::checkFlags() {
+  for (llvm::StringRef flag : options.flags) {
+    flag.consume_front("no-");
+    flag.consume_front("error=");
+    if (flag != "error")
+      checkName(flag, {});
   }
-  lastDropped = halted || severity == Severity::Ignored;
-  if (lastDropped)
-    return;
-  errors += severity == Severity::Error;
-  print(severity == Severity::Error     ? "error"
-        : severity == Severity::Warning ? "warning"
-                                        : "note",
-        loc, message);
 }
 
-void Diagnostics::print(llvm::StringRef label, Loc loc, const llvm::Twine &message) {
-  if (Loc include = source.includeLocation(loc); loc.valid() && include != lastInclude) {
-    lastInclude = include;
-    llvm::SmallVector<Position> chain;
-    for (; include.valid() && chain.size() < MaxIncludeNotes; include = source.includeLocation(include))
-      chain.push_back(source.position(include));
-    for (const Position &position : llvm::reverse(chain))
-      output += fmt::format("In file included from {}:{}:\n", position.file.str(), position.line);
-  }
-  printAt(label, loc, message);
+void Diagnostics::checkName(llvm::StringRef name, Loc loc) {
+  if (options.allowsAnyName || isWarningName(name))
+    return;
+  Speller speller(name);
+  for (const WarningInfo &info : warningTable())
+    speller.offer(info.name);
+  speller.offer("everything");
+  warning({"unknown-warning-option"}, loc, "no warning is called '" + name + "'" + speller.suggestion());
+}
 
+/// A template is read for each instance, and a macro for each use, but either has its mistake once.
+bool Diagnostics::isRepeat(Severity severity, Loc loc, llvm::StringRef text) {
+  if (!loc.valid())
+    return false;
+  if (severity == Severity::Error)
+    if (std::vector<MacroStep> steps = source.macroSteps(loc); !steps.empty())
+      loc = steps.back().spelling;
+  return !given.insert({loc.raw, llvm::hash_combine(severity, text)}).second;
+}
+
+void Diagnostics::report(Severity severity, llvm::StringRef name, Range range, const llvm::Twine &text) {
+  lastDropped = true;
+  if (halted || severity == Severity::Ignored)
+    return;
+  std::string message = text.str();
+  if (isRepeat(severity, range.caret, message))
+    return;
+  if (severity == Severity::Error && errors == options.errorLimit && errors != 0) {
+    diagnostics.push_back(
+        placelessError("error-limit", "too many errors, stopping now; -ferror-limit=N sets the limit"));
+    halted = true;
+    return;
+  }
+  lastDropped = false;
+  errors += severity == Severity::Error;
+  diagnostics.push_back({messageAt(range, std::move(message)), severity, name.str()});
+  std::vector<Message> &includes = diagnostics.back().includes;
+  for (Loc include = source.includeLocation(range.caret);
+       include.valid() && includes.size() < MaxIncludeNotes; include = source.includeLocation(include))
+    includes.insert(includes.begin(), messageAt(include, ""));
+  noteMacros(range.caret);
+}
+
+void Diagnostics::noteMacros(Loc loc) {
   std::vector<MacroStep> steps = source.macroSteps(loc);
   if (steps.size() > MaxMacroNotes)
     steps.erase(steps.begin() + MaxMacroNotes / 2, steps.end() - MaxMacroNotes / 2);
   for (const MacroStep &step : steps)
-    printAt("note", step.spelling, "expanded from macro '" + step.macro + "'");
+    diagnostics.back().notes.push_back(
+        messageAt(step.spelling, "expanded from macro '" + step.macro.str() + "'"));
 }
 
-void Diagnostics::printAt(llvm::StringRef label, Loc loc, const llvm::Twine &message) {
-  Position position = source.position(loc);
-  if (position.line == 0)
-    output += "hlslc: ";
-  else if (options.msvcStyle)
-    output += fmt::format("{}({},{}): ", position.file.str(), position.line, position.column);
-  else
-    output += fmt::format("{}:{}:{}: ", position.file.str(), position.line, position.column);
-  output += (label + ": " + message + "\n").str();
-  if (llvm::StringRef line = position.line != 0 ? source.lineText(loc) : ""; !line.trim().empty())
-    output += excerpt(line, position.column - 1);
+Message Diagnostics::messageAt(Range range, std::string text) const {
+  Position position = source.position(range.caret);
+  Message message{std::move(text), position.file.str(), position.line, position.column, source.span(range)};
+  llvm::StringRef line = position.line != 0 && !message.text.empty() ? source.lineText(range.caret) : "";
+  if (line.trim().empty())
+    return message;
+  size_t caret = position.column - 1, first = 0, last = 0;
+  Span token = range.first.valid() ? source.span(range.caret) : message.span;
+  if (token.valid() && token.path == message.span.path && token.begin >= message.span.begin &&
+      token.begin < message.span.end) {
+    size_t before = token.begin - message.span.begin;
+    first = before <= caret ? caret - before : line.find_first_not_of(" \t");
+    last = caret + (message.span.end - token.begin);
+  }
+  quoteLine(message, line, caret, first, last);
+  return message;
 }
 
 Severity Diagnostics::severityOf(const Warning &warning, Loc loc) const {
   Severity severity = severityFromFlags(warning);
-  int newest = overridesAt(loc), index = findOverride(warning.name, newest);
-  if (!warning.group.empty())
-    index = std::max(index, findOverride(warning.group, newest));
-  if (index >= 0)
-    severity = overrides[index].severity;
+  if (int newest = overridesAt(loc); newest >= 0) {
+    int index = -1;
+    for (llvm::StringRef name : namesOf(warning))
+      index = std::max(index, findOverride(name, newest));
+    if (index >= 0)
+      severity = overrides[index].severity;
+  }
   return options.silent && severity == Severity::Warning ? Severity::Ignored : severity;
 }
 
 Severity Diagnostics::severityFromFlags(const Warning &warning) const {
+  if (options.flags.empty() && !options.asErrors)
+    return warning.byDefault;
+  const WarningInfo *info = findWarning(warning.name);
+  const bool isOurOwn = warning.isOurOwn || (info && info->inDxc == InDxc::Never);
   bool shown = warning.byDefault != Severity::Ignored;
-  bool allAreErrors = options.asErrors, followsAll = !warning.isOurOwn;
-  auto isNamedBy = [&](llvm::StringRef flag) {
-    return flag == warning.name || (flag == warning.group && !flag.empty());
+  bool allAreErrors = options.asErrors, followsAll = !isOurOwn;
+  auto isNamedBy = [names = namesOf(warning)](llvm::StringRef flag) {
+    return llvm::is_contained(names, flag);
   };
   std::optional<bool> isError;
   if (warning.byDefault == Severity::Error)
@@ -144,7 +221,7 @@ Severity Diagnostics::severityFromFlags(const Warning &warning) const {
   for (llvm::StringRef flag : options.flags) {
     bool on = !flag.consume_front("no-");
     if (flag == "all" || flag == "everything")
-      followsAll = on || !warning.isOurOwn;
+      followsAll = on || !isOurOwn;
     if (flag == "error") {
       allAreErrors = on;
     } else if (flag.consume_front("error=")) {
@@ -199,6 +276,7 @@ void Diagnostics::pragmaPop(Loc loc) {
 void Diagnostics::pragmaSet(Loc loc, llvm::StringRef name, Severity severity) {
   overrides.push_back({name.str(), severity, pragmaStates.empty() ? -1 : pragmaStates.back().newest});
   pragmaStates.push_back({loc, static_cast<int>(overrides.size() - 1)});
+  checkName(name, loc);
 }
 
 } // namespace hlslc::lex

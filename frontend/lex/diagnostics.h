@@ -1,8 +1,10 @@
 // Errors, warnings and notes at source locations.
 #pragma once
 
+#include "frontend/lex/diagnostic.h"
 #include "frontend/lex/token.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/Twine.h>
 
@@ -13,18 +15,37 @@ namespace hlslc::lex {
 
 class Source;
 
-enum class Severity : uint8_t { Ignored, Note, Warning, Error };
+/// What a message is about: one token, or an expression with the caret on one of its tokens.
+struct Range {
+  Range() = default;
+  Range(Loc token) : caret(token) {}
+  /// It is widened over the brackets that belong to these tokens.
+  Range(Loc caret, Loc first, Loc last) : caret(caret), first(first), last(last) {}
 
-/// A named warning. Declare one beside the code that gives it:
+  Loc caret, first, last;
+};
+
+/// One edit of a fix.
+struct Change {
+  enum class Kind : uint8_t { Replace, InsertBefore, InsertAfter };
+
+  static Change replace(Range range, std::string text) { return {Kind::Replace, range, std::move(text)}; }
+  static Change before(Range range, std::string text) { return {Kind::InsertBefore, range, std::move(text)}; }
+  static Change after(Range range, std::string text) { return {Kind::InsertAfter, range, std::move(text)}; }
+
+  Kind kind;
+  Range range;
+  std::string text;
+};
+
+/// A named warning. Give its name a row in warning_table.cpp, and declare it beside the code that gives it:
 ///   constexpr lex::Warning Truncation{"conversion"};
 struct Warning {
   /// As in `-Wno-NAME`.
   llvm::StringRef name;
   /// Ignored: off until `-Wall` or `-WNAME`. Error: an error until `-Wno-NAME` or `-Wno-error=NAME`.
   Severity byDefault = Severity::Warning;
-  /// A wider name that flags and pragmas may use for it too.
-  llvm::StringRef group;
-  /// DXC lacks it. So that DXC's builds still pass, `-WX` makes it an error only together with `-Wall`.
+  /// DXC lacks it here. So that DXC's builds still pass, `-WX` makes it an error only together with `-Wall`.
   bool isOurOwn = false;
 };
 
@@ -35,23 +56,29 @@ struct WarningOptions {
   bool asErrors = false;
   /// `-no-warnings`
   bool silent = false;
-  /// Whether a warning ends with `[-WNAME]`.
-  bool showNames = true;
-  /// Positions read `file(line,column)`.
-  bool msvcStyle = false;
+  /// A plugin may give warnings, so any name may be one.
+  bool allowsAnyName = false;
   /// `-ferror-limit`; 0 for none.
   unsigned errorLimit = 20;
 };
 
-/// Collects the text of one compile's messages. An invalid location gives a message with no position.
+/// Collects one compile's messages. An invalid location gives a message with no position.
 class Diagnostics {
 public:
   Diagnostics(const Source &source, WarningOptions options);
 
-  void error(Loc loc, const llvm::Twine &message);
-  void warning(const Warning &warning, Loc loc, const llvm::Twine &message);
-  /// Adds to the last error or warning, and is dropped if that was.
-  void note(Loc loc, const llvm::Twine &message);
+  void error(Range range, const llvm::Twine &message);
+  void warning(const Warning &warning, Range range, const llvm::Twine &message);
+  // These three add to the last error or warning, and are dropped if that was.
+  void note(Range range, const llvm::Twine &message);
+  /// It is also dropped if it would edit a macro.
+  void fix(const llvm::Twine &title, llvm::ArrayRef<Change> changes);
+  /// Gives an error a closer name than that of its stage.
+  void nameError(llvm::StringRef name);
+  /// The name of the errors from here on.
+  void beginStage(llvm::StringRef name) { stage = name; }
+  /// Warns of each `-W` flag that names no warning.
+  void checkFlags();
   /// A note that stands alone, and that `-WX` leaves as it is.
   void remark(Loc loc, const llvm::Twine &message);
   /// An error after which the compile cannot go on; later messages are dropped.
@@ -65,7 +92,8 @@ public:
   unsigned errorCount() const { return errors; }
   /// True after a fatal error or the error limit. The parser should stop.
   bool stopped() const { return halted; }
-  const std::string &text() const { return output; }
+  const std::vector<Diagnostic> &all() const { return diagnostics; }
+  std::string text() const { return render(diagnostics, {}); }
 
   /// `#pragma dxc diagnostic`, which the preprocessor reports in source order.
   void pragmaPush();
@@ -89,9 +117,11 @@ private:
   Severity severityFromFlags(const Warning &warning) const;
   int overridesAt(Loc loc) const;
   int findOverride(llvm::StringRef name, int newest) const;
-  void report(Severity severity, Loc loc, const llvm::Twine &message);
-  void print(llvm::StringRef label, Loc loc, const llvm::Twine &message);
-  void printAt(llvm::StringRef label, Loc loc, const llvm::Twine &message);
+  void checkName(llvm::StringRef name, Loc loc);
+  void report(Severity severity, llvm::StringRef name, Range range, const llvm::Twine &text);
+  bool isRepeat(Severity severity, Loc loc, llvm::StringRef text);
+  Message messageAt(Range range, std::string text) const;
+  void noteMacros(Loc loc);
 
   const Source &source;
   WarningOptions options;
@@ -100,12 +130,13 @@ private:
   std::vector<int> pragmaStack;
   /// For each warning, the override at which the last search began, and the one that it found.
   mutable llvm::StringMap<std::pair<int, int>> lastSearches;
-  std::string output;
-  /// The include location of the file in which the last message was, so that its chain is printed once.
-  Loc lastInclude;
+  std::vector<Diagnostic> diagnostics;
+  /// The place of each message, and a hash of its text.
+  llvm::DenseSet<std::pair<uint32_t, size_t>> given;
+  llvm::StringRef stage = "preprocessor";
   unsigned errors = 0;
   bool halted = false;
-  bool lastDropped = false;
+  bool lastDropped = true;
 };
 
 } // namespace hlslc::lex

@@ -40,6 +40,8 @@ struct LanguageOptions {
   bool backwardCompatible = false;
   /// `-Ges`
   bool strict = false;
+  /// The warnings that follow control flow also cover the functions of includes that no code reaches.
+  bool checksUnusedIncludes = false;
   /// `-force-rootsig-ver`: root signatures have version 1.0 or 1.1.
   unsigned rootSignatureMinor = 1;
 

@@ -4,6 +4,7 @@
 #include "frontend/lex/limits.h"
 #include "frontend/lex/plain_tokens.h"
 #include "frontend/lex/preprocessor.h"
+#include "frontend/lex/spans.h"
 
 #include <llvm/Support/StringSaver.h>
 
@@ -61,6 +62,7 @@ struct Source::State {
   SourceOptions options;
   Diagnostics diagnostics;
   Preprocessor preprocessor;
+  SpanFinder spans{preprocessor.clang()};
   llvm::BumpPtrAllocator arena;
   std::unique_ptr<File> ownedMainFile;
   const File *mainFile = nullptr;
@@ -253,6 +255,8 @@ Position Source::position(Loc loc) const {
     return {};
   return {presumed.getFilename(), presumed.getLine(), presumed.getColumn()};
 }
+
+Span Source::span(const Range &range) const { return state->spans.find(range); }
 
 Loc Source::locationAt(const Position &place) {
   if (place.line == 0)

@@ -90,6 +90,8 @@ public:
 
   /// Where the user sees `loc`: for a token from a macro's body, the use of the outermost macro.
   Position position(Loc loc) const;
+  /// The text that the user sees for `range`.
+  Span span(const Range &range) const;
   /// The reverse of `position`. A place in a file that this unit did not read has no line of text.
   Loc locationAt(const Position &place);
   /// The location just past the token at `loc`, for "expected ';'".

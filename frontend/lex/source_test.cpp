@@ -119,9 +119,9 @@ TEST_CASE("text saved in other ways gives the same tokens") {
 TEST_CASE("a message shows the line, a caret and the macros") {
   Source source({}, "a.hlsl", "#define M(x) x + bad\n\tM(1)");
   source.diagnostics().error(source.tokenize()[2].loc, "no");
-  CHECK(source.diagnostics().text() == "a.hlsl:2:2: error: no\n    M(1)\n    ^\n"
+  CHECK(source.diagnostics().text() == "a.hlsl:2:2: error: no\n    M(1)\n    ^~~~\n"
                                        "a.hlsl:1:18: note: expanded from macro 'M'\n#define M(x) x + bad\n"
-                                       "                 ^\n");
+                                       "                 ^~~\n");
 }
 
 TEST_CASE("a position leads back to its line of text, through #line too") {
@@ -147,7 +147,7 @@ TEST_CASE("flags and pragmas decide a warning's severity") {
   CHECK(!diagnostics.enabled({"quiet"}, tokens[0].loc));
   CHECK(diagnostics.enabled({"extra", Severity::Ignored}, tokens[0].loc));
   diagnostics.warning({"loud"}, {}, "text");
-  CHECK(diagnostics.text() == "hlslc: error: text [-Wloud]\n");
+  CHECK(llvm::StringRef(diagnostics.text()).ends_with("hlslc: error: text [-Wloud]\n"));
 }
 
 TEST_CASE("a byte of a string is found through macros, escapes and adjacent literals") {

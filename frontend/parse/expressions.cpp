@@ -42,6 +42,8 @@ const Expr *Parser::parseFullExpression(const Expr *(Parser::*parse)()) {
   const Expr *expr = (this->*parse)();
   if (expr && mode.changes - before > unsigned(isa<AssignExpr, CompoundAssignExpr>(expr)))
     sema.lints.checkSequencing(expr);
+  if (!expr && sema.scopes.function())
+    sema.scopes.function()->hasHoles = true;
   return expr;
 }
 
@@ -70,6 +72,7 @@ const Expr *Parser::parseAssignment() {
 }
 
 const Expr *Parser::parseBinary(unsigned lowest) {
+  const Token *first = cursor.token;
   const Expr *lhs = parseUnary();
   for (;;) {
     unsigned precedence = precedenceOf(token().kind);
@@ -79,8 +82,8 @@ const Expr *Parser::parseBinary(unsigned lowest) {
     Written left = mode.written;
     const Expr *rhs = parseBinary(precedence + 1);
     if (op.isAny(Tok::Amp, Tok::Pipe, Tok::Caret, Tok::LessLess, Tok::GreaterGreater) && lhs && rhs &&
-        lhs->type->isNumeric() && (lhs->type->isScalar() || !op.is(Tok::LessLess)))
-      sema.lints.checkPrecedence(op, left, mode.written);
+        !failed() && lhs->type->isNumeric() && (lhs->type->isScalar() || !op.is(Tok::LessLess)))
+      sema.lints.checkPrecedence({first, cursor.token}, op, left, mode.written);
     lhs = wrote(Form::Binary, op, sema.operators.makeBinary(op.kind, lhs, rhs, op.loc));
     if (sema.report.stopped())
       abandon();

@@ -124,7 +124,7 @@ const Expr *Parser::parseCondition(StatementList &out) {
 const Expr *Parser::parseTest(StatementList &out, StringRef statement) {
   const Expr *value = parseCondition(out);
   if (value)
-    sema.lints.checkCondition(mode.written);
+    sema.lints.checkCondition(value, mode.written);
   return sema.statements.makeCondition(value, statement);
 }
 
@@ -253,7 +253,7 @@ void Parser::parseDo(StatementList &out, ArrayRef<Attr> attrs) {
   expect(Tok::LParen);
   const Expr *condition = parseFullExpression();
   if (condition)
-    sema.lints.checkCondition(mode.written);
+    sema.lints.checkCondition(condition, mode.written);
   loop->condition = sema.statements.makeCondition(condition, "do-while");
   expect(Tok::RParen);
   expectSemicolon("the do-while statement");

@@ -12,16 +12,15 @@ namespace {
 using lex::Tok;
 
 constexpr lex::Warning Parentheses{"parentheses"};
-constexpr lex::Warning ShiftParentheses{.name = "shift-op-parentheses", .group = "parentheses"};
+constexpr lex::Warning ShiftParentheses{"shift-op-parentheses"};
 /// DXC looks at a `<<` only if it knows the left operand's type, which in a template it seldom does.
-constexpr lex::Warning TemplateShiftParentheses{
-    .name = ShiftParentheses.name, .group = ShiftParentheses.group, .isOurOwn = true};
-constexpr lex::Warning DanglingElse{.name = "dangling-else", .group = "parentheses"};
+constexpr lex::Warning TemplateShiftParentheses{.name = ShiftParentheses.name, .isOurOwn = true};
+constexpr lex::Warning DanglingElse{"dangling-else"};
 constexpr lex::Warning EmptyBody{"empty-body"};
 constexpr lex::Warning Unsequenced{"unsequenced"};
 constexpr lex::Warning MissingCase{"switch"};
 constexpr lex::Warning UnusedValue{"unused-value"};
-constexpr lex::Warning UnusedComparison{.name = "unused-comparison", .group = "unused-value"};
+constexpr lex::Warning UnusedComparison{"unused-comparison"};
 /// DXC knows of fewer built-ins than we do that they are pure.
 constexpr lex::Warning UnusedResult{.name = "unused-value", .isOurOwn = true};
 
@@ -35,39 +34,59 @@ bool isBareComparison(Written operand) {
                           Tok::GreaterEqual});
 }
 
-std::string goesFirst(Tok inner, const Token &outer) {
-  return quote(lex::spelling(inner)) + " is worked out before " + quote(lex::spelling(outer.kind)) +
-         " here; add parentheses to say which should be";
-}
-
 } // namespace
 
-void Lints::warnOnce(const lex::Warning &warning, Loc loc, const Twine &message) {
-  if (!mode.instantiation || (!mode.isMuted && warnedInTemplates.insert(loc.raw).second))
-    report.warning(warning, loc, message);
+bool Lints::warnOnce(const lex::Warning &warning, Range range, const Twine &message) {
+  if (mode.instantiation && (mode.isMuted || !warnedInTemplates.insert(range.caret.raw).second))
+    return false;
+  report.warning(warning, range, message);
+  return true;
 }
 
-void Lints::checkPrecedence(const Token &op, Written lhs, Written rhs) {
+void Lints::warnOfPrecedence(const lex::Warning &warning, Loc loc, ArrayRef<Token> tokens, const Token &outer,
+                             Written side) {
+  const Token *first = tokens.begin(), *last = &tokens.back();
+  const Token *inner = llvm::find_if(tokens, [&](const Token &token) { return token.loc == side.loc; });
+  StringRef innerText = lex::spelling(side.op), outerText = lex::spelling(outer.kind);
+  if (!warnOnce(warning, {loc, first->loc, last->loc},
+                quote(innerText) + " is worked out before " + quote(outerText) +
+                    " here; add parentheses to say which should be") ||
+      inner <= first || inner >= last)
+    return;
+  auto offer = [&](StringRef op, const Token *from, const Token *to) {
+    report.fix("work out " + quote(op) + " first",
+               {Change::before(from->loc, "("), Change::after(to->loc, ")")});
+  };
+  bool isLeft = inner < &outer;
+  offer(outerText, isLeft ? inner + 1 : first, isLeft ? last : inner - 1);
+  offer(innerText, isLeft ? first : &outer + 1, isLeft ? &outer - 1 : last);
+}
+
+void Lints::checkPrecedence(ArrayRef<Token> tokens, const Token &op, Written lhs, Written rhs) {
   if (op.isAny(Tok::Amp, Tok::Pipe, Tok::Caret) && (isBareComparison(lhs) || isBareComparison(rhs))) {
     // `a < b & c < d` combines conditions.
     auto isCondition = [](Written side) {
       return isBareComparison(side) || isBare(side, {Tok::Amp, Tok::Pipe, Tok::Caret});
     };
     if (!isCondition(lhs) || !isCondition(rhs))
-      warnOnce(Parentheses, op.loc, goesFirst(isBareComparison(lhs) ? lhs.op : rhs.op, op));
+      warnOfPrecedence(Parentheses, op.loc, tokens, op, isBareComparison(lhs) ? lhs : rhs);
   } else if (op.isAny(Tok::LessLess, Tok::GreaterGreater)) {
     for (Written side : {lhs, rhs})
       if (isBare(side, {Tok::Plus, Tok::Minus}))
-        warnOnce(op.is(Tok::LessLess) && mode.instantiation ? TemplateShiftParentheses : ShiftParentheses,
-                 side.loc, goesFirst(side.op, op));
+        warnOfPrecedence(op.is(Tok::LessLess) && mode.instantiation ? TemplateShiftParentheses
+                                                                    : ShiftParentheses,
+                         side.loc, tokens, op, side);
   }
 }
 
-void Lints::checkCondition(Written condition) {
-  if (isBare(condition, {Tok::Equal, Tok::PipeEqual}))
-    warnOnce(Parentheses, condition.loc,
-             Twine("this condition assigns; write ") + (condition.op == Tok::Equal ? "'=='" : "'!='") +
-                 " to compare, or put the assignment in parentheses of its own");
+void Lints::checkCondition(const Expr *value, Written condition) {
+  if (!isBare(condition, {Tok::Equal, Tok::PipeEqual}))
+    return;
+  std::string comparison = condition.op == Tok::Equal ? "==" : "!=";
+  if (warnOnce(Parentheses, report.rangeOf(value, condition.loc),
+               "this condition assigns; write " + quote(comparison) +
+                   " to compare, or put the assignment in parentheses of its own"))
+    report.fix("compare with " + quote(comparison), Change::replace(condition.loc, comparison));
 }
 
 void Lints::checkSequencing(const Expr *expr) {
@@ -86,12 +105,16 @@ void Lints::checkUnusedValue(const Expr *expr) {
   if ((!binary && !call) || mode.instantiation || source.isInMacro(expr->loc))
     return;
   if (call && !call->type->isVoid() && intrinsics::isPure(*call))
-    report.warning(UnusedResult, expr->loc,
+    report.warning(UnusedResult, report.rangeOf(expr),
                    "this call changes nothing, and its result is dropped; assign it");
   else if (binary && isComparison(binary->op))
-    report.warning(UnusedComparison, expr->loc, "nothing uses this comparison; to assign, write '='");
+    report.warning(UnusedComparison, report.rangeOf(expr),
+                   "nothing uses this comparison; to assign, write '='");
   else if (binary && binary->op != BinaryOp::LogicalAnd && binary->op != BinaryOp::LogicalOr)
-    report.warning(UnusedValue, expr->loc, "nothing uses this value; assign it, or remove the statement");
+    report.warning(UnusedValue, report.rangeOf(expr),
+                   "nothing uses this value; assign it, or remove the statement");
+  if (binary && binary->op == BinaryOp::Equal && binary->lhs->isLValue)
+    report.fix("assign with '='", Change::replace(expr->loc, "="));
 }
 
 void Lints::checkEnumerators(const SwitchStmt &stmt) {
@@ -114,7 +137,7 @@ void Lints::checkEnumerators(const SwitchStmt &stmt) {
       ++missing;
     }
   if (first)
-    warnOnce(MissingCase, stmt.selector->loc,
+    warnOnce(MissingCase, report.rangeOf(stmt.selector),
              "this switch has no case for " + quote(first->name) +
                  (missing > 1 ? " or for " + counted(missing - 1, "other enumerator") : "") +
                  "; add what is missing, or a 'default'");
@@ -132,8 +155,9 @@ void Lints::checkEmptyBody(const Token &keyword, const Token &semicolon) {
   if (keyword.isAny(Tok::KwFor, Tok::KwWhile) && !after.is(Tok::LBrace) &&
       (after.is(Tok::RBrace) || source.position(after.loc).column <= source.position(keyword.loc).column))
     return;
-  warnOnce(EmptyBody, semicolon.loc,
-           "this ';' is the whole body of the " + quote(keyword.text()) + "; remove it, or write '{}'");
+  if (warnOnce(EmptyBody, semicolon.loc,
+               "this ';' is the whole body of the " + quote(keyword.text()) + "; remove it, or write '{}'"))
+    report.fix("remove the ';'", Change::replace(semicolon.loc, ""));
 }
 
 void Lints::warnOfDanglingElse(Loc loc) {

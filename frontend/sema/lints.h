@@ -13,10 +13,10 @@ class Lints {
 public:
   explicit Lints(Sema &sema);
 
-  /// For a built-in binary operator, with how each operand was written.
-  void checkPrecedence(const Token &op, Written lhs, Written rhs);
+  /// For a built-in binary operator, with its operands' tokens and its own, and how each operand was written.
+  void checkPrecedence(ArrayRef<Token> tokens, const Token &op, Written lhs, Written rhs);
   /// Of an `if` or a loop.
-  void checkCondition(Written condition);
+  void checkCondition(const Expr *value, Written condition);
   /// For a whole expression that changes a variable within itself.
   void checkSequencing(const Expr *expr);
   /// For the expression of a statement.
@@ -28,8 +28,11 @@ public:
   void warnOfDanglingElse(Loc loc);
 
 private:
-  /// A template's text is read for each instance, but has one mistake.
-  void warnOnce(const lex::Warning &warning, Loc loc, const Twine &message);
+  /// A template's text is read for each instance, but has one mistake. Returns whether this is the first
+  /// time.
+  bool warnOnce(const lex::Warning &warning, lex::Range range, const Twine &message);
+  void warnOfPrecedence(const lex::Warning &warning, Loc loc, ArrayRef<Token> tokens, const Token &outer,
+                        Written side);
 
   lex::Source &source;
   const Mode &mode;

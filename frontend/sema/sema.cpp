@@ -19,7 +19,8 @@ void Sema::finishTranslationUnit() {
 }
 
 Reporter::Reporter(Sema &sema)
-    : mode(sema.mode), diagnostics(sema.source.diagnostics()), meter(sema.context.meter) {}
+    : mode(sema.mode), source(sema.source), diagnostics(sema.source.diagnostics()),
+      meter(sema.context.meter) {}
 
 Scopes::Scopes(Sema &sema)
     : source(sema.source), context(sema.context), mode(sema.mode), report(sema.report),

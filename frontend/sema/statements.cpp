@@ -25,8 +25,8 @@ struct JumpStmt : Stmt {
 
 const Expr *Statements::makeCondition(const Expr *value, StringRef statement) {
   if (value && value->type->isNumeric() && value->type->components() != 1)
-    return report.error(value->loc, quote(statement) + " tests one scalar, and is given " +
-                                        quote(value->type) + "; reduce it with 'any' or 'all'");
+    return report.error(report.rangeOf(value), quote(statement) + " tests one scalar, and is given " +
+                                                   quote(value->type) + "; reduce it with 'any' or 'all'");
   return conversions.convert(value, context.scalarType(ScalarKind::Bool));
 }
 
@@ -74,7 +74,7 @@ const Stmt *Statements::makeReturn(std::optional<const Expr *> value, Loc loc) {
   const Type *result = function.result;
   if (!result || value == nullptr)
     return stmt;
-  if (report.errorCount() == function.errorsBeforeBody)
+  if (report.errorCount() == function.errorsBeforeBody && !function.hasHoles)
     warnOfUnsetOutputs(function, loc);
   if (!value && !result->isVoid())
     report.error(loc,
@@ -93,7 +93,7 @@ const Expr *Statements::makeSwitchSelector(const Expr *value) {
   value = literals.settleLiteral(value);
   const Type *type = value->type;
   if (!type->isNumeric() || type->components() != 1)
-    return report.error(value->loc, "a switch needs a scalar, not " + quote(type));
+    return report.error(report.rangeOf(value), "a switch needs a scalar, not " + quote(type));
   if (type->isScalar() && isInteger(type->scalar))
     return value;
   return conversions.convert(value,
@@ -115,7 +115,8 @@ void Statements::finishFunctionBody(Function &function, const BlockStmt *body, L
   function.body = body;
 
   // Statements with errors are missing from the body.
-  if (report.errorCount() != function.errorsBeforeBody || !function.result || mode.isDryRun)
+  function.hasHoles |= report.errorCount() != function.errorsBeforeBody || !function.result || mode.isDryRun;
+  if (function.hasHoles)
     return;
   if ((function.result->isVoid() && function.unsetOutputs == 0) || !canComplete(body))
     return;

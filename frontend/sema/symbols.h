@@ -97,6 +97,8 @@ struct Function : FunctionDecl {
   /// The parsing of its body has begun.
   bool isStarted = false;
   bool isExplicitSpecialization = false;
+  /// An error, in it or in what it uses, has left parts of its body out.
+  bool hasHoles = false;
 
   // While its body is parsed.
   /// The `out` parameters that some path to here has not mentioned, as bits.

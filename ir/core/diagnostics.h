@@ -24,7 +24,8 @@ struct Diagnostic {
   Severity severity = Severity::Error;
   SourceLoc loc;
   std::string message;
-  std::string group; ///< A warning's name, without "-W".
+  std::string group;       ///< A warning's name, without "-W".
+  std::string replacement; ///< If the word at `loc` is misspelt: the right one.
 };
 
 /// Collects messages about a module. The driver applies the -W flags and prints them with their source lines.

@@ -57,6 +57,9 @@ enum class Feature : uint8_t {
   ChoosesBindings,
   /// It takes vectors of more than four components. Any other target receives them split.
   LongVectors,
+  /// It takes the place of that output of DXC's, so code for which DXC gives other values earns a warning.
+  ReplacesDxcDxil,
+  ReplacesDxcSpirv,
 };
 
 /// For the thread groups of one stage. Here and below, a limit of 0 is no limit.

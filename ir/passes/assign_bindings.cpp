@@ -333,9 +333,9 @@ private:
         const Global *other = owner->second;
         if (isFirst || (info.combinedImageSampler && other->resource.combinedImageSampler))
           continue;
-        diagnostics.extraWarning(resource->loc, "binding-collision",
-                                 fmt::format("'{}' and '{}' both have binding {} of descriptor set {}",
-                                             resource->name, other->name, binding->slot, binding->space));
+        diagnostics.warning(resource->loc, "binding-collision",
+                            fmt::format("'{}' and '{}' both have binding {} of descriptor set {}",
+                                        resource->name, other->name, binding->slot, binding->space));
         diagnostics.note(other->loc, fmt::format("'{}' is declared here", other->name));
       }
     }

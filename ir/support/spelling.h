@@ -22,6 +22,8 @@ public:
     offer(name, [] { return true; });
   }
 
+  /// Empty if no name was near.
+  const std::string &best() const { return nearest; }
   /// "; did you mean 'NAME'?", or nothing if no name was near.
   std::string suggestion() const;
 

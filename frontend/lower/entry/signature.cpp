@@ -91,11 +91,11 @@ std::optional<SystemValue> findSystemValue(llvm::StringRef semantic) {
   return std::nullopt;
 }
 
-std::string suggestSystemValue(llvm::StringRef semantic) {
+Speller nearestSystemValue(llvm::StringRef semantic) {
   Speller speller(semantic);
   for (llvm::StringRef name : llvm::drop_begin(llvm::split(enumeratorList(SystemValue{}), ',')))
     speller.offer("SV_" + name.trim().str());
-  return speller.suggestion();
+  return speller;
 }
 
 /// What `-Gec` makes of Direct3D 9's semantics.
@@ -126,6 +126,8 @@ public:
   std::vector<SignatureElement> elements;
   /// The type of each.
   std::vector<const ast::Type *> leafTypes;
+  /// Where the semantic of each is written.
+  std::vector<const ast::Annotations *> semantics;
 
   void flatten(const ast::Decl &decl, const ast::Type *type) { visitDecl(decl, type, {}); }
 
@@ -133,6 +135,7 @@ private:
   /// A semantic, and the indices that the next row and the next member under it take.
   struct Counter {
     llvm::StringRef name;
+    const ast::Annotations *written;
     uint32_t next = 0, nextMember = 0;
     bool hasExplicitIndex = false;
   };
@@ -187,7 +190,7 @@ void Flattener::visitDecl(const ast::Decl &decl, const ast::Type *type, Inherite
   if (llvm::StringRef semantic = decl.annotations->semantic; !inherited.semantic && !semantic.empty()) {
     Counter *&counter = counterAt[{&decl, position}];
     if (!counter) {
-      counter = &counters.emplace_back(Counter{semantic.rtrim("0123456789")});
+      counter = &counters.emplace_back(Counter{semantic.rtrim("0123456789"), decl.annotations});
       llvm::StringRef digits = semantic.substr(counter->name.size());
       counter->hasExplicitIndex = !digits.empty();
       if (!digits.empty() && digits.getAsInteger(10, counter->next))
@@ -257,6 +260,7 @@ void Flattener::addElement(const ast::Type *type, const Inherited &inherited) {
   const ast::Decl &decl = *inherited.decl;
   SignatureElement &element = elements.emplace_back();
   leafTypes.push_back(type);
+  semantics.push_back(inherited.semantic ? inherited.semantic->written : &ast::NoAnnotations);
   element.name = decl.name;
   element.loc = program.locate(decl.loc);
   element.interpolation = inherited.interpolation;
@@ -316,12 +320,14 @@ std::string classify(const lex::LanguageOptions &language, SignatureElement &ele
   std::optional<SystemValue> systemValue = findSystemValue(element.semantic);
   if (!systemValue)
     return fmt::format("unknown system value semantic '{}'{}", element.semantic,
-                       suggestSystemValue(element.semantic));
+                       nearestSystemValue(element.semantic).suggestion());
   const SemanticRule &rule = SemanticRules[static_cast<unsigned>(*systemValue)];
   char use = rule.points[static_cast<unsigned>(point)];
   if (use == '.' && element.decorations.empty())
-    return fmt::format("'{}' has no meaning on {}; use another semantic, or remove it", element.semantic,
-                       PointNames[unsigned(point)].data());
+    return fmt::format("'{}' has no meaning on {}; use another semantic, or remove it{}", element.semantic,
+                       PointNames[unsigned(point)].data(),
+                       *systemValue == SystemValue::None ? nearestSystemValue(element.semantic).suggestion()
+                                                         : "");
   if (use != 'S')
     return {};
   element.systemValue = *systemValue;
@@ -348,6 +354,17 @@ std::string interpolationFault(const SignatureElement &element, const ast::Type 
   return {};
 }
 
+void reportFault(ProgramLowering &program, const SignatureElement &element, const ast::Annotations &written,
+                 std::string fault) {
+  ir::Diagnostic error{.loc = element.loc, .message = std::move(fault)};
+  Speller speller = nearestSystemValue(element.semantic);
+  if (!speller.best().empty() && llvm::StringRef(error.message).ends_with(speller.suggestion())) {
+    error.loc = program.locate(written.semanticLoc);
+    error.replacement = speller.best() + written.semantic.substr(element.semantic.size()).str();
+  }
+  program.diagnostics.report(std::move(error));
+}
+
 } // namespace
 
 std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, const ast::Type *type,
@@ -360,12 +377,13 @@ std::vector<SignatureElement> SignatureBuilder::elements(const ast::Decl &decl, 
   }
   Flattener flattener(program, point);
   flattener.flatten(decl, type);
-  for (auto [element, leafType] : llvm::zip(flattener.elements, flattener.leafTypes)) {
+  for (auto [element, leafType, written] :
+       llvm::zip(flattener.elements, flattener.leafTypes, flattener.semantics)) {
     std::string fault = classify(program.language, element, leafType, point);
     if (fault.empty())
       fault = interpolationFault(element, leafType, point);
     if (!fault.empty()) {
-      program.diagnostics.error(element.loc, fault);
+      reportFault(program, element, *written, std::move(fault));
       continue;
     }
     // A thread's identifiers are in no signature, so they may be named twice.

@@ -31,11 +31,15 @@ const AttrInfo *findAttribute(StringRef name) {
   return nullptr;
 }
 
-std::string suggestAttribute(StringRef name) {
+void warnOfUnknownAttribute(Reporter &report, StringRef name, Loc loc) {
   Speller speller(name);
   for (const AttrInfo &info : AttributeTable)
     speller.offer(info.spelling);
-  return speller.suggestion();
+  report.warning(UnknownAttribute, loc,
+                 "there is no attribute " + quote(name) + ", so it is ignored" + speller.suggestion());
+  // A qualified name is several tokens.
+  if (!speller.best().empty() && !name.contains(':'))
+    report.fix("write " + quote(speller.best()), Change::replace(loc, speller.best()));
 }
 
 bool belongsToWorkGraphs(StringRef name) {
@@ -111,8 +115,7 @@ std::optional<Attr> Attributes::makeAttribute(StringRef name, Loc loc, ArrayRef<
     if (belongsToWorkGraphs(name))
       report.error(loc, "attribute " + quote(name) + " belongs to work graphs, which are not supported");
     else
-      report.warning(UnknownAttribute, loc,
-                     "there is no attribute " + quote(name) + ", so it is ignored" + suggestAttribute(name));
+      warnOfUnknownAttribute(report, name, loc);
     return std::nullopt;
   }
   if (!readsAttribute(name)) {

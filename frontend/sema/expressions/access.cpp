@@ -154,10 +154,9 @@ const Expr *Access::makeStructMember(const Expr *base, const Name &member) {
   const Decl *decl = found.found ? found.found->decl : nullptr;
   if (!decl || (decl->parent != record && !(llvm::isa_and_nonnull<StructDecl>(decl->parent) &&
                                             isDerivedFrom(record, cast<StructDecl>(decl->parent)))))
-    return report.error(member.loc, quote(record->type) + " has no member " + quote(member.ident->name) +
-                                        scopes.suggest(member.ident->name, [&](Identifier *other) {
-                                          return scopes.lookupIn(record, other) != nullptr;
-                                        }));
+    return scopes.reportUnknown(member, record,
+                                quote(record->type) + " has no member " + quote(member.ident->name),
+                                [&](Identifier *other) { return scopes.lookupIn(record, other) != nullptr; });
   if (const auto *field = dyn_cast<FieldDecl>(decl))
     return makeField(base, field, member.loc);
   return nodes.afterEffectsOf(base, makeNameRef(found));
@@ -197,8 +196,8 @@ const Expr *Access::makeMember(const Expr *base, const Name &member) {
   auto isMethod = [&](Identifier *other) {
     return type->isObject() && intrinsics::hasMethod(type, other->name);
   };
-  return report.error(member.loc,
-                      quote(type) + " has no member " + quote(name) + scopes.suggest(name, isMethod));
+  return scopes.reportUnknown(member, type->canonical, quote(type) + " has no member " + quote(name),
+                              isMethod);
 }
 
 const Expr *Access::makeVectorSwizzle(const Expr *base, StringRef text, Loc loc) {
@@ -259,7 +258,7 @@ const Expr *Access::makeIndex(const Expr *base, const Expr *index, Loc loc) {
   if (!whole->isArray() && !whole->isVector() && !whole->isMatrix())
     return report.error(loc, quote(whole) + " has no elements for '[]' to choose from");
   if (!index->type->isNumeric() || (whole->isArray() && index->type->components() != 1))
-    return report.error(index->loc, "a subscript must be a scalar, not " + quote(index->type));
+    return report.error(report.rangeOf(index), "a subscript must be a scalar, not " + quote(index->type));
   index = literals.settleLiteral(index);
   if (!index->type->isScalar() || !isInteger(index->type->scalar)) {
     ScalarKind kind = isInteger(index->type->scalar) ? index->type->scalar : ScalarKind::UInt;

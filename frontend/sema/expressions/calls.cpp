@@ -112,8 +112,9 @@ const Expr *Calls::convertOutput(const Expr *arg, const Type *type, bool isCopie
   if (inward == Conversion::Identity || inward == Conversion::ToBase)
     return conversions.apply(inward, arg, type);
   if (inward == Conversion::Numeric && type->components() < arg->type->components())
-    return report.error(arg->loc, quote(arg->type) + " has more components than the " + quote(type) +
-                                      " that is written to it; pick some with a swizzle");
+    return report.error(report.rangeOf(arg), quote(arg->type) + " has more components than the " +
+                                                 quote(type) +
+                                                 " that is written to it; pick some with a swizzle");
   auto *node = nodes.makeExpr<OutArgExpr>(type, arg->loc);
   node->target = nodes.adopt(node, arg);
   if (isCopiedIn &&
@@ -164,8 +165,8 @@ const Expr *Calls::callNode(Function &function, const CallSite &site) {
   for (const VarDecl *param : function.params) {
     const Expr *arg = args.size() < site.args.size() ? site.args[args.size()] : param->init;
     if (param->type->isUnsizedArray() && !containsObject(param->type))
-      return report.error(arg->loc, "an array is passed as a copy, so the parameter " + quote(param->name) +
-                                        " needs a size");
+      return report.error(report.rangeOf(arg), "an array is passed as a copy, so the parameter " +
+                                                   quote(param->name) + " needs a size");
     if (arg == param->init)
       functions.countDefaultArgument(arg, loc);
     if (param->has(Modifier::Out) && !isByReference(*param) && !whyNotModifiable(options, arg).empty() &&
@@ -221,7 +222,8 @@ const Expr *Calls::builtinCallNode(const intrinsics::Call &call, const CallSite 
 
 std::nullptr_t Calls::reportFailure(const intrinsics::Failure &failure, const CallSite &site) {
   bool blamesArgument = failure.argument && *failure.argument < site.args.size();
-  return report.error(blamesArgument ? site.args[*failure.argument]->loc : site.name.loc, failure.message);
+  return report.error(blamesArgument ? report.rangeOf(site.args[*failure.argument]) : site.name.loc,
+                      failure.message);
 }
 
 std::optional<const Expr *> Calls::tryOperator(StringRef spelling, const Expr *object,
@@ -246,8 +248,8 @@ const Expr *Calls::makeObjectSubscript(const Expr *base, StringRef member, Array
     return report.error(loc, failure.message);
   for (auto [index, param] : llvm::zip(indices, call->parameters))
     if (index->type->isNumeric() && index->type->components() > param.type->components())
-      return report.error(index->loc, quote(base->type) + " is indexed by " + quote(param.type) + ", not " +
-                                          quote(index->type));
+      return report.error(report.rangeOf(index), quote(base->type) + " is indexed by " + quote(param.type) +
+                                                     ", not " + quote(index->type));
   return builtinCallNode(*call, {Name{.loc = loc}, base, indices});
 }
 

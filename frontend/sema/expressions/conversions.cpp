@@ -137,7 +137,7 @@ const Expr *Conversions::retypeHeapAccess(const Expr *expr, const Type *to) {
 void Conversions::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
   const Type *from = expr->type;
   if (to->components() < from->components())
-    report.warning(warnings::Conversion, loc,
+    report.warning(warnings::Conversion, report.rangeOf(expr, loc),
                    quote(from) + " is truncated to fit " + quote(to) +
                        "; a swizzle or a cast says that this is meant");
   if (from->scalar == to->scalar)
@@ -152,7 +152,7 @@ void Conversions::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
   SmallVector<ScalarValue, 4> values;
   if (!evaluate(expr, values) ||
       !llvm::all_of(values, [&](ScalarValue value) { return fitsIn(value, from->scalar, to->scalar); }))
-    report.warning(warnings::Conversion, loc,
+    report.warning(warnings::Conversion, report.rangeOf(expr, loc),
                    quote(from) + " is narrowed to " + quote(to) +
                        ", which may not hold the value; a cast says that this is meant");
 }
@@ -177,8 +177,8 @@ const Expr *Conversions::convert(const Expr *expr, const Type *to, Loc loc) {
   Conversion conversion = classify(context.options, expr->type, to, false);
   if (conversion == Conversion::None) {
     bool castWouldDo = classify(context.options, expr->type, to, true) != Conversion::None;
-    return report.error(loc, quote(expr->type) + " does not convert to " + quote(to) +
-                                 (castWouldDo ? " without a cast" : ""));
+    return report.error(report.rangeOf(expr, loc), quote(expr->type) + " does not convert to " + quote(to) +
+                                                       (castWouldDo ? " without a cast" : ""));
   }
   if (conversion == Conversion::Numeric)
     warnOfLoss(expr, to, loc);
@@ -192,7 +192,7 @@ const Expr *Conversions::makeCast(const Type *type, const Expr *operand, Loc loc
     return nullptr;
   Conversion conversion = classify(context.options, operand->type, type, true);
   if (conversion == Conversion::None)
-    return report.error(loc,
+    return report.error(report.rangeOf(operand, loc),
                         quote(operand->type) + " does not convert to " + quote(type) + ", even by a cast");
   return withPromotionOf(apply(conversion, operand, type), type);
 }

@@ -71,7 +71,7 @@ std::string whyNotModifiable(const lex::LanguageOptions &options, const Expr *ex
 bool requireModifiable(Reporter &report, const lex::LanguageOptions &options, const Expr *expr, Loc loc) {
   std::string reason = whyNotModifiable(options, expr);
   if (!reason.empty())
-    return bool(report.error(loc, reason));
+    return bool(report.error(report.rangeOf(expr, loc), reason));
   for (; expr && !expr->isLValue; expr = wholeOf(expr))
     const_cast<Expr *>(expr)->isLValue = true;
   return true;

@@ -63,10 +63,10 @@ bool isPacked(ScalarKind kind) { return kind == ScalarKind::Int8Packed || kind =
 bool Operators::checkOperand(const Expr *operand, bool needsInteger, Loc loc) {
   const Type *type = operand->type;
   if (!type->isNumeric())
-    report.error(loc, "this operator works on numbers, and is given " + quote(type));
+    report.error(report.rangeOf(operand, loc), "this operator works on numbers, and is given " + quote(type));
   else if (needsInteger && isFloat(type->scalar))
-    report.error(loc, "this operator works on the bits of integers, and is given " + quote(type) +
-                          "; cast it, or use 'asuint'");
+    report.error(report.rangeOf(operand, loc), "this operator works on the bits of integers, and is given " +
+                                                   quote(type) + "; cast it, or use 'asuint'");
   else
     return true;
   return false;
@@ -263,9 +263,10 @@ const Expr *Operators::makeArithmetic(BinaryOp op, const Expr *lhs, const Expr *
 const Expr *Operators::makeLogical(BinaryOp op, const Expr *lhs, const Expr *rhs, Loc loc) {
   bool shortCircuits = options.version >= 2021;
   if (shortCircuits && (!lhs->type->isScalar() || !rhs->type->isScalar()))
-    return report.error(loc, Twine(op == BinaryOp::LogicalAnd ? "'&&'" : "'||'") +
-                                 " takes only scalars from HLSL 2021 on; to work on each component, call " +
-                                 (op == BinaryOp::LogicalAnd ? "'and'" : "'or'"));
+    return report.error(report.rangeOf(lhs, loc, rhs),
+                        Twine(op == BinaryOp::LogicalAnd ? "'&&'" : "'||'") +
+                            " takes only scalars from HLSL 2021 on; to work on each component, call " +
+                            (op == BinaryOp::LogicalAnd ? "'and'" : "'or'"));
   const Type *shape = commonShape(lhs->type, rhs->type);
   const Type *type = context.withScalar(shape ? shape : lhs->type, ScalarKind::Bool);
   lhs = conversions.convert(lhs, type);

@@ -208,11 +208,11 @@ std::nullptr_t Scopes::reportUndeclared(const Name &name, StringRef what) {
       return report.error(name.loc, quote(name.ident->name) + " " + builtin->reason);
     return report.error(name.loc, quote(name.ident->name) + " is declared, but is no " + what);
   }
-  std::string suggestion = suggestInPlaceOf(name, what != "identifier" && what != "template");
-  if (name.qualifier)
-    return report.error(name.loc, quote(qualifiedName(*name.qualifier)) + " has no member " +
-                                      quote(name.ident->name) + suggestion);
-  return report.error(name.loc, "undeclared " + what + " " + quote(name.ident->name) + suggestion);
+  bool needsType = what != "identifier" && what != "template";
+  std::string message = name.qualifier ? quote(qualifiedName(*name.qualifier)) + " has no member "
+                                       : "undeclared " + what.str() + " ";
+  return reportUnknown(name, name.qualifier, message + quote(name.ident->name),
+                       [&](Identifier *other) { return couldStandFor(other, name, needsType); });
 }
 
 Binding *Scopes::addAssociatedFunctions(const Name &name, ArrayRef<const Expr *> args) {

@@ -119,8 +119,10 @@ public:
   /// Whether the name has two meanings, which is then reported.
   bool reportAmbiguity(const Name &name);
   std::nullptr_t reportUndeclared(const Name &name, StringRef what);
-  /// The end of a message: the nearest name to `written` of those that fit, if any is near.
-  std::string suggest(StringRef written, llvm::function_ref<bool(Identifier *)> fits);
+  /// Reports a name that was not found, with the nearest of those that fit, if any is near. It does so once
+  /// for each `owner`, as one missing declaration explains every use.
+  std::nullptr_t reportUnknown(const Name &name, const void *owner, const Twine &message,
+                               llvm::function_ref<bool(Identifier *)> fits);
 
 private:
   struct Local {
@@ -144,7 +146,8 @@ private:
   void addNamespacesUsedBy(const Decl *user, NamespaceSet &used) const;
   Binding *ownMembers(const Decl *owner, Identifier *ident);
   Binding *withinHorizon(Binding *found);
-  std::string suggestInPlaceOf(const Name &name, bool needsType);
+  std::string suggest(StringRef written, llvm::function_ref<bool(Identifier *)> fits);
+  bool couldStandFor(Identifier *other, const Name &name, bool needsType);
   Binding *merge(Binding *first, Binding *second);
 
   lex::Source &source;
@@ -162,7 +165,7 @@ private:
   llvm::DenseMap<const Decl *, SmallVector<const Decl *, 2>> usedNamespaces;
 
   llvm::DenseMap<const Identifier *, Binding *> nestedBufferMembers;
-  unsigned searchesForSuggestions = 0;
+  llvm::DenseSet<std::pair<const void *, const Identifier *>> unknownNames;
 };
 
 /// For a visit to code that was written elsewhere: restores the position and the mode when it ends.

@@ -11,7 +11,7 @@ namespace hlslc::sema {
 std::string Scopes::suggest(StringRef written, llvm::function_ref<bool(Identifier *)> fits) {
   // Each search reads every name, so a flood of errors goes without.
   constexpr unsigned MaxSearches = 50;
-  if (mode.isMuted || ++searchesForSuggestions > MaxSearches)
+  if (mode.isMuted || unknownNames.size() > MaxSearches)
     return {};
   Speller speller(written);
   auto offer = [&](StringRef name) { speller.offer(name, [&] { return fits(source.identifier(name)); }); };
@@ -21,18 +21,23 @@ std::string Scopes::suggest(StringRef written, llvm::function_ref<bool(Identifie
     offer(name.substr(name.rfind(':') + 1));
   for (const std::string &name : numericTypeNames())
     offer(name);
-  return speller.suggestion();
+  return speller.best();
 }
 
-std::string Scopes::suggestInPlaceOf(const Name &name, bool needsType) {
-  return suggest(name.ident->name, [&](Identifier *other) {
-    const Binding *found = name.isQualified ? lookupIn(name.qualifier, other) : lookup(other);
-    if (!found || isBuiltin(found, Builtin::Form::Unsupported))
-      return false;
-    while (needsType && found && (canShareWithTag(found->decl) || isBuiltin(found, Builtin::Form::Function)))
-      found = found->next;
-    return found != nullptr;
-  });
+std::nullptr_t Scopes::reportUnknown(const Name &name, const void *owner, const Twine &message,
+                                     llvm::function_ref<bool(Identifier *)> fits) {
+  if (!mode.isMuted && !unknownNames.insert({owner, name.ident}).second)
+    return report.repeatError();
+  return report.unknownName(name.loc, message, suggest(name.ident->name, fits));
+}
+
+bool Scopes::couldStandFor(Identifier *other, const Name &name, bool needsType) {
+  const Binding *found = name.isQualified ? lookupIn(name.qualifier, other) : lookup(other);
+  if (!found || isBuiltin(found, Builtin::Form::Unsupported))
+    return false;
+  while (needsType && found && (canShareWithTag(found->decl) || isBuiltin(found, Builtin::Form::Function)))
+    found = found->next;
+  return found != nullptr;
 }
 
 } // namespace hlslc::sema
