@@ -1,4 +1,4 @@
-hlslc_component(target-api DEPENDS hlslc-ir-passes hlslc-ir-text hlslc-ir-verify)
+hlslc_component(target-api ROOMS text DEPENDS hlslc-ir-passes hlslc-ir-text hlslc-ir-verify)
 add_library(hlslc::sdk ALIAS hlslc-target-api)
 
 include(HlslcPlugin)

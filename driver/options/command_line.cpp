@@ -344,7 +344,7 @@ llvm::Error chooseTarget(llvm::ArrayRef<std::string> words, TargetRegistry &targ
     defaultTarget = targets.entries().front().target->description().name;
   StringRef name = options.targetName.empty() ? defaultTarget : options.targetName;
   if (listing || !targets.find(name))
-    if (llvm::Error error = targets.loadInstalled())
+    if (llvm::Error error = targets.loadInstalled(listing ? "" : name))
       return error;
   options.target = targets.find(name);
   if (options.target)

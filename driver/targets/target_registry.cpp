@@ -76,12 +76,21 @@ llvm::Error TargetRegistry::loadFromEnvironment() {
   return llvm::Error::success();
 }
 
-llvm::Error TargetRegistry::loadInstalled() {
+llvm::Error TargetRegistry::loadInstalled(llvm::StringRef wanted) {
   std::string file = ownFile();
   if (file.empty())
     return llvm::Error::success();
   llvm::SmallString<256> folder(llvm::sys::path::parent_path(llvm::sys::path::parent_path(file)));
   llvm::sys::path::append(folder, "lib", "hlslc", "plugins");
+  // Loading the others may take longer than the compile.
+  llvm::SmallString<256> namesake = folder;
+  llvm::sys::path::append(namesake, "hlslc-" + wanted + sharedLibraryExtension());
+  if (!wanted.empty() && fs::is_regular_file(namesake)) {
+    if (llvm::Error error = load(namesake))
+      return error;
+    if (find(wanted))
+      return llvm::Error::success();
+  }
   return loadFolder(folder);
 }
 

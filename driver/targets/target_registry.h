@@ -24,7 +24,8 @@ public:
   /// Loads the files, and the `.so` files of the folders, in HLSLC_PLUGIN_PATH.
   llvm::Error loadFromEnvironment();
   /// Loads the plugins that were installed with the compiler. Most compiles need none, and skip the cost.
-  llvm::Error loadInstalled();
+  /// If the file hlslc-WANTED holds the target `wanted`, it alone is loaded.
+  llvm::Error loadInstalled(llvm::StringRef wanted = {});
 
   const Target *find(llvm::StringRef name) const;
   bool isBuiltIn(llvm::StringRef name) const;

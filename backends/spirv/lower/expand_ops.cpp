@@ -1,4 +1,5 @@
 #include "backends/spirv/lower/lowerings.h"
+#include "ir/passes/analysis/constants.h"
 #include "ir/passes/lowerings.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -10,18 +11,6 @@ using namespace ir;
 
 bool isFloatVectorOrMatrix(const Value *value) {
   return value->type->isProperMatrix() || (value->type->isVector() && value->type->isFloat());
-}
-
-/// Whether two constants are in order in every component, and if `strictly`, differ.
-bool areOrdered(Value *low, Value *high, bool strictly) {
-  if (low->is(Op::ConstantComposite) && high->is(Op::ConstantComposite))
-    return llvm::equal(low->operands, high->operands,
-                       [&](Value *a, Value *b) { return areOrdered(a, b, strictly); });
-  if (!low->is(Op::Constant) || !high->is(Op::Constant))
-    return false;
-  if (low->type->isFloat())
-    return strictly ? low->floatValue() < high->floatValue() : low->floatValue() <= high->floatValue();
-  return low->type->isSigned() ? low->intValue() <= high->intValue() : low->bits <= high->bits;
 }
 
 /// These are one instruction each, but NoContraction does not reach the steps within it, and most need not

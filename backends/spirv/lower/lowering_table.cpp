@@ -2,6 +2,7 @@
 
 #include "backends/spirv/lower/lowerings.h"
 #include "backends/spirv/lower/rules.h"
+#include "ir/passes/lower/lower.h"
 #include "ir/passes/optimize.h"
 
 namespace hlslc::spirv {
@@ -24,6 +25,24 @@ void eachFunction(Compilation &compilation) {
 
 void removeDead(Compilation &compilation, StagedFunction staged) {
   removeDeadCode(compilation.module, staged.function);
+}
+
+void switchOnIndices(Compilation &compilation, StagedFunction staged) {
+  if (compilation.options.flattenResourceArrays)
+    ir::switchOnIndices(compilation.module, staged.function);
+}
+
+void switchesToIfs(Compilation &compilation, StagedFunction staged) {
+  ir::switchesToIfs(compilation.module, staged.function);
+}
+
+void widenLoads(Compilation &compilation, StagedFunction staged) {
+  ir::widenLoads(compilation.module, staged.function);
+}
+
+void structurize(Compilation &compilation, StagedFunction staged) {
+  ir::structurize(compilation.module, staged.function,
+                  {.loopsSeeThroughSwitches = true, .maxSwitchCases = MaxSwitchCases});
 }
 
 constexpr Lowering<Compilation> Table[] = {

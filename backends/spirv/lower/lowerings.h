@@ -4,7 +4,8 @@
 
 // The steps from a legal module to one that the printer can write instruction by instruction, in the order in
 // which they run. Each has a file of its own name, requires the capabilities of what it makes, and reports
-// what Vulkan cannot do. lowering_table.cpp names them and gives their contracts.
+// what Vulkan cannot do. lowering_table.cpp names them, gives their contracts, and adds
+// those of ir/passes/lower.
 
 namespace hlslc::spirv {
 
@@ -37,10 +38,6 @@ void lowerNvPayloads(Compilation &compilation, ir::EntryPoint &entry);
 /// Makes groupshared floats that are compared and exchanged into integers, which alone SPIR-V can do that to.
 void retypeSharedFloats(Compilation &compilation);
 
-/// Under -fspv-flatten-resource-arrays, makes each index into a bounded array of resources a constant, by
-/// switching on it at each access.
-void switchOnIndices(Compilation &compilation, StagedFunction staged);
-
 /// Requires what each handle's index needs, and keeps the NonUniform flag only where there is a variable one.
 void checkHandles(Compilation &compilation, StagedFunction staged);
 
@@ -56,9 +53,6 @@ void lowerStageOps(Compilation &compilation, StagedFunction staged);
 
 /// Puts the accesses to rasterizer-ordered views in a critical section that each path enters and leaves once.
 void placeInterlock(Compilation &compilation, StagedFunction staged);
-
-/// Makes a chain of Ifs of each Switch that holds a wave op.
-void switchesToIfs(Compilation &compilation, StagedFunction staged);
 
 /// Lowers wave and quad ops.
 void lowerWaves(Compilation &compilation, StagedFunction staged);
@@ -98,15 +92,8 @@ void joinHalves(Compilation &compilation, StagedFunction staged);
 /// Before SPIR-V 1.4, gives each Select of vectors a vector of conditions.
 void splatConditions(Compilation &compilation, StagedFunction staged);
 
-/// Loads a read-only vector or matrix whole where several of its parts are read.
-void widenLoads(Compilation &compilation, StagedFunction staged);
-
 /// Gives loads and stores the memory operands that polling loops and the Vulkan memory model need.
 void qualifyAccesses(Compilation &compilation, StagedFunction staged);
-
-/// Afterwards a terminator leaves only its own If, the innermost Loop, or a Switch or Block that is innermost
-/// among Loops, Switches and Blocks.
-void structurize(Compilation &compilation, StagedFunction staged);
 
 /// Picks the shortest instructions for making vectors and matrices.
 void selectComposites(Compilation &compilation, StagedFunction staged);

@@ -1,12 +1,11 @@
-#include "backends/spirv/lower/lowerings.h"
 #include "ir/core/address.h"
+#include "ir/passes/lower/lower.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
-namespace hlslc::spirv {
+namespace hlslc::ir {
 namespace {
-
-using namespace ir;
 
 /// The handle behind `value`, itself a handle or a ref, if it picks from a bounded array at run time.
 Value *dynamicHandleOf(Value *value) {
@@ -30,7 +29,8 @@ Value *specialize(Builder &builder, Value *value, Value *handle, uint32_t elemen
 
 class IndexSwitching {
 public:
-  explicit IndexSwitching(Module &module) : module(module) {}
+  IndexSwitching(Module &module, llvm::function_ref<bool(const Value &)> isRefused)
+      : module(module), isRefused(isRefused) {}
 
   void visit(const Region &region) {
     for (Value *instruction : region) {
@@ -41,7 +41,10 @@ public:
         continue;
       }
       Construct *construct = instruction->asConstruct();
-      auto *dynamic = llvm::find_if(instruction->operands, dynamicHandleOf);
+      auto *dynamic = llvm::find_if(instruction->operands, [&](Value *operand) {
+        const Value *handle = dynamicHandleOf(operand);
+        return handle && (!isRefused || isRefused(*handle));
+      });
       if (!instruction->type->isRef() && dynamic != instruction->operands.end())
         construct = expand(instruction, dynamicHandleOf(*dynamic));
       if (construct)
@@ -80,15 +83,15 @@ private:
   }
 
   Module &module;
+  llvm::function_ref<bool(const Value &)> isRefused;
   /// For the result that stands for a sparse read, the one that gives its residency code.
   llvm::SmallDenseMap<const Value *, Value *> statuses;
 };
 
 } // namespace
 
-void switchOnIndices(Compilation &compilation, StagedFunction staged) {
-  if (compilation.options.flattenResourceArrays)
-    IndexSwitching(compilation.module).visit(staged.function.body);
+void switchOnIndices(Module &module, Function &function, llvm::function_ref<bool(const Value &)> isRefused) {
+  IndexSwitching(module, isRefused).visit(function.body);
 }
 
-} // namespace hlslc::spirv
+} // namespace hlslc::ir

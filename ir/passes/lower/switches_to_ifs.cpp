@@ -1,12 +1,9 @@
-#include "backends/spirv/lower/lowerings.h"
+#include "ir/passes/lower/lower.h"
 
-// OpSwitch may split the lanes that take one arm by the case value that brought them there. An `if` keeps
-// them together, as a wave op in that arm needs.
+#include "ir/core/builder.h"
 
-namespace hlslc::spirv {
+namespace hlslc::ir {
 namespace {
-
-using namespace ir;
 
 /// Makes `construct`, a Switch, a Block that tests for each arm in turn.
 void convertToIfChain(Module &module, Construct *construct) {
@@ -39,14 +36,15 @@ void convertToIfChain(Module &module, Construct *construct) {
 }
 
 /// Returns whether the region has a wave op.
-bool convertSwitches(Module &module, const Region &region) {
+bool convertSwitches(Module &module, const Region &region,
+                     llvm::function_ref<bool(const Construct &)> isRefused) {
   bool found = false;
   for (Value *instruction : region) {
     bool hasWaveOp = instruction->effect() == Effect::Wave;
     if (Construct *construct = instruction->asConstruct()) {
       for (Region *inner : construct->regions)
-        hasWaveOp |= convertSwitches(module, *inner);
-      if (hasWaveOp && construct->is(Op::Switch))
+        hasWaveOp |= convertSwitches(module, *inner, isRefused);
+      if (construct->is(Op::Switch) && (hasWaveOp || (isRefused && isRefused(*construct))))
         convertToIfChain(module, construct);
     }
     found |= hasWaveOp;
@@ -56,9 +54,10 @@ bool convertSwitches(Module &module, const Region &region) {
 
 } // namespace
 
-void switchesToIfs(Compilation &compilation, StagedFunction staged) {
-  if (compilation.module.mayHave({Op::Switch}))
-    convertSwitches(compilation.module, staged.function.body);
+void switchesToIfs(Module &module, Function &function,
+                   llvm::function_ref<bool(const Construct &)> isRefused) {
+  if (module.mayHave({Op::Switch}))
+    convertSwitches(module, function.body, isRefused);
 }
 
-} // namespace hlslc::spirv
+} // namespace hlslc::ir

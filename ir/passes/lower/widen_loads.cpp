@@ -1,14 +1,14 @@
-#include "backends/spirv/lower/lowerings.h"
 #include "ir/passes/analysis/memory.h"
+#include "ir/passes/lower/lower.h"
 
-// The optimiser loads only the components that are used. In SPIR-V each such load takes an access chain too,
-// so where a region reads several parts of one vector or matrix, one load and some extracts are shorter.
-// Drivers drop the components that nothing uses.
+#include <llvm/ADT/DenseMap.h>
 
-namespace hlslc::spirv {
+// The optimiser loads only the components that are used. In many targets each such load spells its whole
+// path, so where a region reads several parts of one vector or matrix, one load and some extracts are
+// shorter. Drivers drop the components that nothing uses.
+
+namespace hlslc::ir {
 namespace {
-
-using namespace ir;
 
 bool isReadOnlyLoad(const Module &module, const Value *instruction) {
   return isInvariantLoad(module, instruction) && isReadOnly(instruction->operand(0)->type->space);
@@ -52,9 +52,7 @@ private:
 
 } // namespace
 
-void widenLoads(Compilation &compilation, StagedFunction staged) {
-  Module &module = compilation.module;
-  Function &function = staged.function;
+void widenLoads(Module &module, Function &function) {
   if (!module.mayHave({Op::Element}))
     return;
   LoadWidening widening;
@@ -75,4 +73,4 @@ void widenLoads(Compilation &compilation, StagedFunction staged) {
   });
 }
 
-} // namespace hlslc::spirv
+} // namespace hlslc::ir

@@ -1,15 +1,16 @@
-#include "backends/spirv/lower/lowerings.h"
+#include "ir/passes/lower/lower.h"
 
+#include "ir/core/builder.h"
+
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
-// SPIR-V can break out of only the innermost loop or switch. A jump that goes further leaves that construct
-// instead, carrying a flag and its own operands as extra results, and a test after the construct repeats it.
-// Lanes then meet at the end of each construct on the way, as the IR says they do.
+// Most targets can break out of only the innermost loop or switch. A jump that goes further leaves that
+// construct instead, carrying a flag and its own operands as extra results, and a test after the construct
+// repeats it. Lanes then meet at the end of each construct on the way, as the IR says they do.
 
-namespace hlslc::spirv {
+namespace hlslc::ir {
 namespace {
-
-using namespace ir;
 
 bool isJump(const Value *terminator) { return terminator->is(Op::Exit) || terminator->is(Op::Continue); }
 
@@ -17,7 +18,7 @@ bool goesToSamePlace(const Value *a, const Value *b) { return a->op == b->op && 
 
 class Structurizer {
 public:
-  explicit Structurizer(Module &module) : module(module), builder(module) {}
+  Structurizer(Module &module, JumpReach reach) : module(module), reach(reach), builder(module) {}
 
   void run(Function &function) {
     llvm::SmallVector<Construct *, 4> leftFromAfar;
@@ -70,12 +71,12 @@ private:
     }
   }
 
-  /// Moves the arms that one OpSwitch has no room for into another switch, within its default.
+  /// Moves the arms that one switch has no room for into another switch, within its default.
   void splitSwitch(Construct *construct) {
     llvm::MutableArrayRef<Region *> arms = construct->regions;
     size_t kept = 0;
     for (size_t cases = 0; kept + 1 < arms.size(); ++kept)
-      if (cases += arms[kept]->cases.size(); cases > MaxSwitchCases)
+      if (cases += arms[kept]->cases.size(); cases > reach.maxSwitchCases)
         break;
     if (kept == 0 || kept + 1 == arms.size())
       return;
@@ -112,6 +113,10 @@ private:
       jump->target = wrappers[jump->target];
     }
     for (Frame &frame : llvm::reverse(frames)) {
+      bool letsThrough =
+          reach.loopsSeeThroughSwitches || (frame.construct->is(Op::Switch) && jump->is(Op::Continue));
+      if (frame.construct != jump->target && !letsThrough)
+        return frames.back().escapes.push_back(jump);
       if (frame.construct == jump->target) {
         if (!frame.construct->is(Op::Loop) && &frame != &frames.back())
           frames.back().escapes.push_back(jump);
@@ -188,6 +193,7 @@ private:
   }
 
   Module &module;
+  JumpReach reach;
   Builder builder;
   llvm::SmallVector<Frame, 8> frames;
   llvm::SmallDenseMap<Construct *, Construct *> wrappers;
@@ -196,8 +202,8 @@ private:
 
 } // namespace
 
-void structurize(Compilation &compilation, StagedFunction staged) {
-  Structurizer(compilation.module).run(staged.function);
+void structurize(Module &module, Function &function, JumpReach reach) {
+  Structurizer(module, reach).run(function);
 }
 
-} // namespace hlslc::spirv
+} // namespace hlslc::ir

@@ -1,0 +1,31 @@
+// The kit's lowerings, in the order in which a target runs them. Its own go between.
+#pragma once
+
+#include "backends/api/text/translation.h"
+
+namespace hlslc::text {
+
+/// Chooses a view for each constant, structured and raw buffer: a struct with the source's names where the
+/// language can declare its offsets, and words where it cannot. Afterwards each Load, Store and atomic op on
+/// a buffer starts at an OpView or an OpCounterView, and BufferSize has become the pattern `lengthPattern` on
+/// an OpView. Atomic ops are on integers, and a 16-bit store to words is two of them.
+///
+/// Handles must come from Handle ops. It leaves dead code, and brings Form::UnboundedArrays.
+void lowerBuffers(Translation &translation, const BufferLanguage &language, llvm::StringRef lengthPattern);
+
+/// What a language's loops can do, beside `break` and `continue` in the innermost one.
+struct LoopLanguage {
+  /// A loop may end with any statements, which `continue` goes to, as in WGSL. If not, it has C's `for`.
+  bool hasContinuing = false;
+};
+
+/// Leaves only control flow that `if`, `switch`, loops, `break`, `continue` and `return` can spell. Early
+/// exits become `else` branches where that needs no flag. Afterwards there is no NextIf, an If is left only
+/// from the ends of its own arms, and any other jump is to the innermost construct that can take it.
+void shapeControlFlow(ir::Module &module, ir::Function &function, LoopLanguage language = {});
+
+/// Turns the Constructs of vectors into OpSwizzle, OpSplat and OpCompose, where those are shorter. Folding
+/// cannot see through them, so it comes last. It removes dead code.
+void selectSwizzles(ir::Module &module, ir::Function &function);
+
+} // namespace hlslc::text

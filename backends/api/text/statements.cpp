@@ -1,0 +1,293 @@
+// Makes the tree of statements, and then tidies it into guards, `else if`s, `while`s and `for`s.
+#include "backends/api/text/function_plan.h"
+#include "ir/passes/analysis/regions.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::text {
+namespace {
+
+using namespace ir;
+using Kind = Statement::Kind;
+
+bool continues(const Statements &statements) {
+  return llvm::any_of(statements, [](const Statement &statement) {
+    return statement.kind == Kind::Continue ||
+           (statement.kind != Kind::Loop && llvm::any_of(statement.bodies, continues));
+  });
+}
+
+void repeatBeforeContinues(Statements &statements, const Statements &step) {
+  for (Statement &statement : statements)
+    if (statement.kind != Kind::Loop)
+      for (Statements &inner : statement.bodies)
+        repeatBeforeContinues(inner, step);
+  if (!statements.empty() && statements.back().kind == Kind::Continue)
+    statements.insert(statements.end() - 1, step.begin(), step.end());
+}
+
+bool isAssignment(const Statement &statement) { return statement.kind == Kind::Assign; }
+
+class TreeBuilder {
+public:
+  TreeBuilder(FunctionPlan &plan, FunctionBody &body, Module &module, LoopLanguage language)
+      : plan(plan), body(body), module(module), language(language) {}
+
+  Statements build(const Region &region) {
+    Statements statements;
+    for (Value *instruction : region) {
+      const FunctionPlan::Entry entry = plan.entries[instruction];
+      if (entry.placing != Placing::Statement)
+        continue;
+      if (Construct *construct = instruction->asConstruct()) {
+        addConstruct(statements, *construct);
+        if (construct->is(Op::If) && llvm::all_of(statements.back().bodies, endsWithJump))
+          break;
+      } else if (instruction->isTerminator()) {
+        addTerminator(statements, instruction);
+      } else if (entry.uses != 0) {
+        body.named[instruction] = nullptr;
+        statements.push_back({Kind::Let, instruction});
+      } else if (hasSideEffect(instruction->effect())) {
+        statements.push_back({Kind::Effect, instruction});
+      }
+    }
+    return statements;
+  }
+
+  /// `implied` is the jump that running off the end stands for.
+  void tidy(Statements &statements, std::optional<Kind> implied) {
+    if (!statements.empty() && statements.back().kind == implied && !statements.back().value)
+      statements.pop_back();
+    Statements done;
+    for (Statement &statement : statements) {
+      if (statement.kind == Kind::If) {
+        tidyIf(done, std::move(statement), &statement == &statements.back() ? implied : std::nullopt);
+      } else if (statement.kind == Kind::Loop) {
+        tidyLoop(done, std::move(statement));
+      } else {
+        for (Statements &inner : statement.bodies)
+          tidy(inner, Kind::Break);
+        done.push_back(std::move(statement));
+      }
+    }
+    statements = std::move(done);
+  }
+
+private:
+  struct Copy {
+    const Variable *variable;
+    Value *value;
+    llvm::SmallVector<const Variable *, 2> reads; ///< But for `variable`.
+  };
+
+  const Variable *variableOf(Value *value) { return isMerge(value) ? plan.entries[value].variable : nullptr; }
+
+  bool reads(Value *value, const Variable *variable) {
+    bool found = false;
+    plan.forEachMergeRead(value, [&](Value *merge) { found |= variableOf(merge) == variable; });
+    return found;
+  }
+
+  /// Whether it looks like the step of a counter, which goes last.
+  static bool counts(const Copy &copy) {
+    return (copy.value->is(Op::Add) || copy.value->is(Op::Sub)) && copy.value->operand(1)->isConstant();
+  }
+
+  /// Gives the value a name, so that the variables that it reads may change.
+  void save(Statements &statements, Copy &copy) {
+    copy.value = module.createValue(Op::Target, copy.value->type, {copy.value});
+    copy.value->imm = OpCopy;
+    copy.value->targetEffect = Effect::Pure;
+    body.named[copy.value] = nullptr;
+    statements.push_back({Kind::Let, copy.value});
+  }
+
+  /// Passes values all at once: no variable changes while a later copy still reads it. Those of `undeclared`
+  /// that get a value are declared with it, and leave that list.
+  void addCopies(Statements &statements, const Value *passer,
+                 llvm::SmallVectorImpl<const Variable *> *undeclared) {
+    llvm::SmallVector<Copy, 4> copies, counters;
+    llvm::SmallDenseMap<const Variable *, unsigned, 8> readers;
+    forEachPassedValue(passer, [&](Value *passed, Value *receiver) {
+      Copy copy{variableOf(receiver), passed};
+      if (passed->is(Op::Undef) || variableOf(passed) == copy.variable)
+        return;
+      plan.forEachMergeRead(passed, [&](Value *merge) {
+        if (const Variable *read = variableOf(merge); read != copy.variable) {
+          copy.reads.push_back(read);
+          ++readers[read];
+        }
+      });
+      (counts(copy) ? counters : copies).push_back(std::move(copy));
+    });
+    llvm::append_range(copies, counters);
+    while (!copies.empty()) {
+      Copy *next = llvm::find_if(copies, [&](const Copy &copy) { return readers[copy.variable] == 0; });
+      const bool isCycle = next == copies.end();
+      if (isCycle)
+        next = llvm::find_if(copies, [](const Copy &copy) { return !copy.reads.empty(); });
+      for (const Variable *read : std::exchange(next->reads, {}))
+        --readers[read];
+      if (isCycle) {
+        save(statements, *next);
+        continue;
+      }
+      bool declares = undeclared && llvm::is_contained(*undeclared, next->variable);
+      if (declares)
+        llvm::erase(*undeclared, next->variable);
+      statements.push_back({declares ? Kind::Declare : Kind::Assign, next->value, next->variable});
+      copies.erase(next);
+    }
+  }
+
+  void addTerminator(Statements &statements, Value *terminator) {
+    addCopies(statements, terminator, nullptr);
+    if (terminator->is(Op::Return))
+      statements.push_back({Kind::Return, terminator->operands.empty() ? nullptr : terminator->operand(0)});
+    else if (terminator->is(Op::Continue))
+      statements.push_back({Kind::Continue});
+    else if (terminator->is(Op::Exit) && !terminator->target->is(Op::If))
+      statements.push_back({Kind::Break});
+  }
+
+  /// Turns `T x; if (c) { x = a; } else { x = b; }` into `T x = b; if (c) { x = a; }`, if b takes no work.
+  void hoistDefaults(Statements &statements, Statement &choice,
+                     llvm::SmallVectorImpl<const Variable *> &undeclared) {
+    for (const unsigned arm : {1, 0}) {
+      Statements &assignments = choice.bodies[arm];
+      const Region &region = *choice.construct->regions[arm];
+      if (assignments.empty() || !isBareExit(region) ||
+          !llvm::all_of(assignments, [&](const Statement &statement) {
+            return isAssignment(statement) && llvm::is_contained(undeclared, statement.variable);
+          }))
+        continue;
+      for (const Statement &assignment : std::exchange(assignments, {})) {
+        llvm::erase(undeclared, assignment.variable);
+        statements.push_back({Kind::Declare, assignment.value, assignment.variable});
+      }
+      return;
+    }
+  }
+
+  void addConstruct(Statements &statements, Construct &construct) {
+    llvm::SmallVector<const Variable *, 2> undeclared = plan.declarations.lookup(&construct);
+    Statement statement{construct.is(Op::If)       ? Kind::If
+                        : construct.is(Op::Switch) ? Kind::Switch
+                        : construct.is(Op::Loop)   ? Kind::Loop
+                                                   : Kind::Once};
+    statement.construct = &construct;
+    Statements initial;
+    if (construct.is(Op::Loop)) {
+      addCopies(initial, &construct, &undeclared);
+      statement.bodies.emplace_back();
+    } else if (!construct.is(Op::Block)) {
+      statement.value = construct.operand(0);
+    }
+    for (const Region *region : construct.regions)
+      statement.bodies.push_back(build(*region));
+    if (construct.is(Op::If))
+      hoistDefaults(initial, statement, undeclared);
+    for (const Variable *variable : undeclared)
+      statements.push_back({Kind::Declare, nullptr, variable});
+    llvm::append_range(statements, initial);
+    statements.push_back(std::move(statement));
+  }
+
+  void tidyIf(Statements &done, Statement choice, std::optional<Kind> implied) {
+    Statements &first = choice.bodies[0], &second = choice.bodies[1];
+    tidy(first, implied);
+    tidy(second, implied);
+    bool isSecondTheGuard = endsWithJump(second) && (!endsWithJump(first) || second.size() < first.size());
+    if (first.empty() || isSecondTheGuard) {
+      std::swap(first, second);
+      choice.isNegated = !choice.isNegated;
+    }
+    Statements rest = endsWithJump(first) ? std::exchange(second, {}) : Statements();
+    if (!first.empty())
+      done.push_back(std::move(choice));
+    std::move(rest.begin(), rest.end(), std::back_inserter(done));
+  }
+
+  /// Moves the declaration of the loop's counter into the loop, if nothing else sees it.
+  void takeCounter(Statements &done, Statement &loop) {
+    const Variable *counter = loop.bodies[2].back().variable;
+    bool isLoopsOwn = llvm::all_of(counter->values, [&](const Value *merge) {
+      return encloses(&loop.construct->body(), definingRegion(merge)) ||
+             encloses(&loop.construct->latch(), definingRegion(merge));
+    });
+    for (size_t index = done.size(); isLoopsOwn && index-- > 0 && done[index].kind == Kind::Declare;)
+      if (done[index].variable == counter) {
+        loop.bodies[0].push_back(done[index]);
+        done.erase(done.begin() + static_cast<ptrdiff_t>(index));
+        return;
+      }
+  }
+
+  void tidyLoop(Statements &done, Statement loop) {
+    Statements &turn = loop.bodies[1], &step = loop.bodies[2];
+    tidy(turn, Kind::Continue);
+    tidy(step, std::nullopt);
+    const bool hasContinues = continues(turn);
+    if (!hasContinues || (!language.hasContinuing && !llvm::all_of(step, isAssignment))) {
+      repeatBeforeContinues(turn, step);
+      if (!endsWithJump(turn))
+        llvm::append_range(turn, step);
+      step.clear();
+    }
+    bool fitsFor = !language.hasContinuing || step.empty() || (step.size() == 1 && isAssignment(step[0]));
+    if (fitsFor && !turn.empty() && turn[0].kind == Kind::If && turn[0].bodies[1].empty() &&
+        turn[0].bodies[0].front().kind == Kind::Break) {
+      loop.value = turn[0].value;
+      loop.isNegated = !turn[0].isNegated;
+      turn.erase(turn.begin());
+      if (!hasContinues && !turn.empty() && isAssignment(turn.back()) &&
+          isSelfContained(turn.back().value, loop) && reads(loop.value, turn.back().variable)) {
+        step.push_back(turn.back());
+        turn.pop_back();
+      }
+      if (!step.empty())
+        takeCounter(done, loop);
+    }
+    done.push_back(std::move(loop));
+  }
+
+  /// Whether the expression needs no name that the loop's body declares.
+  bool isSelfContained(Value *value, const Statement &loop) {
+    if (const Variable *variable = variableOf(value))
+      return llvm::any_of(variable->values,
+                          [&](const Value *merge) { return constructOf(merge) == loop.construct; }) ||
+             !encloses(&loop.construct->body(), definingRegion(value));
+    if (body.named.contains(value))
+      return value->parent && !encloses(&loop.construct->body(), value->parent);
+    return llvm::all_of(value->operands, [&](Value *operand) { return isSelfContained(operand, loop); });
+  }
+
+  FunctionPlan &plan;
+  FunctionBody &body;
+  Module &module;
+  LoopLanguage language;
+};
+
+} // namespace
+
+bool endsWithJump(const Statements &statements) {
+  return !statements.empty() &&
+         llvm::is_contained({Kind::Break, Kind::Continue, Kind::Return}, statements.back().kind);
+}
+
+FunctionBody buildStatements(Translation &translation, Function &function, LoopLanguage language) {
+  FunctionPlan plan;
+  FunctionBody body;
+  planExpressions(plan, translation, function);
+  planVariables(plan, body.variables);
+  for (const Variable &variable : body.variables)
+    for (const Value *merge : variable.values)
+      body.named[merge] = &variable;
+  TreeBuilder builder(plan, body, translation.module, language);
+  body.statements = builder.build(function.body);
+  builder.tidy(body.statements, Kind::Return);
+  return body;
+}
+
+} // namespace hlslc::text

@@ -1,0 +1,34 @@
+// Lowerings of control flow and accesses that several targets choose from. Each takes a legal function.
+#pragma once
+
+#include "ir/core/module.h"
+
+namespace hlslc::ir {
+
+/// How far a target's jumps reach.
+struct JumpReach {
+  /// A jump may leave or continue a loop from within a Switch or a Block. If not, only a Continue passes
+  /// through a Switch, and nothing through a Block, as in C, where that is a loop that runs once.
+  bool loopsSeeThroughSwitches = false;
+  size_t maxSwitchCases = SIZE_MAX; ///< A larger switch is split.
+};
+
+/// Afterwards a terminator leaves only its own If, or the innermost Loop, Switch or Block that `reach` lets
+/// it. A jump that went further carries a flag through each construct on its way.
+void structurize(Module &module, Function &function, JumpReach reach);
+
+/// Makes a chain of Ifs of each Switch that holds a wave op. A driver may split the lanes that take one arm
+/// by the value that brought them there, and an If keeps them together. With `isRefused`, it does the same
+/// for each Switch that that accepts.
+void switchesToIfs(Module &module, Function &function,
+                   llvm::function_ref<bool(const Construct &)> isRefused = nullptr);
+
+/// Makes each index into a bounded array of resources a constant, by switching on it at each access.
+/// With `isRefused`, only for the Handles that that accepts.
+void switchOnIndices(Module &module, Function &function,
+                     llvm::function_ref<bool(const Value &)> isRefused = nullptr);
+
+/// Loads a read-only vector or matrix whole where a region reads several of its parts.
+void widenLoads(Module &module, Function &function);
+
+} // namespace hlslc::ir
