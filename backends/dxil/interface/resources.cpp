@@ -69,8 +69,11 @@ Value *symbolOf(const Translation &translation, Symbols &symbols, const ir::Glob
   auto withExtent = [&](Type *element) {
     return global.valueType()->isArray() ? output.arrayType(element, global.descriptorCount()) : element;
   };
+  // The validator looks through only one array for a block's struct.
   if (!translation.isLibrary())
-    return output.undef(output.pointerType(withDimensions(output, type, global.valueType())));
+    return output.undef(output.pointerType(global.attributes().dimension == Dimension::Block
+                                               ? withExtent(type)
+                                               : withDimensions(output, type, global.valueType())));
   Type *pointer = output.pointerType(withExtent(type));
   if (!translation.hasShaderModel(6))
     return symbols.declareResource(&global, pointer->element);

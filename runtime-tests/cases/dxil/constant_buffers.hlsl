@@ -41,3 +41,11 @@ cbuffer C : register(b0) { min16float2 f; min16int i; min16uint u; } //! b0 floa
 [numthreads(1, 1, 1)] void main() {
   Out[0] = f.x * f.y; Out[1] = i; Out[2] = u; //! expect u0 float 1 -3 9
 }
+
+//! case an array of arrays of them has one dimension in the metadata
+//! only dxil //! contains dxil [6 x %Grid]*
+struct Cell { float value; };
+ConstantBuffer<Cell> Grid[2][3] : register(b0); //! b4 float 7 0 0 0
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = Grid[1][1].value; //! expect u0 float 7
+}
