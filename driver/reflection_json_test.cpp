@@ -47,6 +47,18 @@ std::string at(const llvm::json::Value &document, llvm::StringRef path) {
 
 } // namespace
 
+TEST_CASE("a long vector is reflected as one, whether or not the target splits it") {
+  constexpr llvm::StringLiteral Source = "RWStructuredBuffer<vector<uint, 300> > data;\n"
+                                         "[numthreads(1, 1, 1)] void main() { data[0] += 1; }";
+  for (const llvm::json::Value &json :
+       {reflected(Source, {"-Tcs_6_9"}), reflected(Source, {"-Tcs_6_9", "-spirv"}),
+        reflected(output(Source, {"-Tcs_6_9", "-Fo", "x"}, OutputKind::Object), {})}) {
+    CHECK(at(json, "resources.0.type.kind") == R"("Vector")");
+    CHECK(at(json, "resources.0.type.count") == "300");
+    CHECK(at(json, "resources.0.stride") == "1200");
+  }
+}
+
 TEST_CASE("DXIL gives registers and features, and says what is used") {
   llvm::json::Value json = reflected(Shader, {"-Tps_6_0"});
   CHECK(at(json, "requiredFeatures") == R"(["DOUBLES"])");

@@ -70,6 +70,24 @@ TEST_CASE("a shader that uses SV_ViewID is restored and assembled") {
       {"!dx.rootSignature = ", "!dx.viewIdState = ", "!dx.typeAnnotations = ", "!\"Scene\"", "!\"lights\""});
 }
 
+TEST_CASE("a shader with long vectors is restored, and assembled from its module or its listing") {
+  std::string container = run(R"hlsl(
+RWStructuredBuffer<vector<float, 300> > data;
+groupshared vector<int, 6> counts;
+[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {
+  counts[i] = all(data[i] > 1);
+  data[i] = max(data[1] * data[0][i], 2);
+  data[2][0] = dot((vector<float, 6>)data[3], counts + vector<int, 6>(1, 2, 3, 4, 5, i));
+})hlsl",
+                              {"-T", "cs_6_9"});
+  checkReassembles(container);
+  std::string listing = succeed(dxil::disassemble(container));
+  checkContains(listing,
+                {"%dx.types.ResRet.v300f32 = type { <300 x float>, i32 }", "shufflevector", "float300"});
+  CHECK(succeed(dxil::disassemble(run(run(container, {"-restore"}), {"-assemble"}))) == listing);
+  CHECK(partOf(run(listing, {"-assemble"}), "PSV0") == partOf(container, "PSV0"));
+}
+
 TEST_CASE("dependencies that a module lacks are restored from PSV0") {
   std::string original = compiledPixelShader();
   dxil::Program program = llvm::cantFail(dxil::readProgram(original));

@@ -32,6 +32,7 @@ RWByteAddressBuffer Out : register(u0);
 }
 
 //! case the longest is copied and computed with
+//! flags -O3
 StructuredBuffer<vector<uint16_t, 1024> > In : register(t0); //! t0 uint16 1*1000 2*23 3
 RWStructuredBuffer<vector<uint16_t, 1024> > Out : register(u0);
 [numthreads(1, 1, 1)] void main() {
@@ -69,4 +70,15 @@ RWByteAddressBuffer Out : register(u0);
   vector<float, 9> v = sqrt(In[0]);
   Out.Store(0, any(v > 2) ? v * dot(v, v) : v);              //! expect u0 float ~1e-5 14 28 42 0*6
   Out.Store(36, vector<float, 14>((vector<float, 5>)v, v));  //! expect u0 float 1 2 3 0 0 1 2 3 0*6
+}
+
+//! case device addresses
+//! only spirv
+struct Node { int at; vector<float, 5> v; };
+cbuffer Roots : register(b0) { vk::BufferPointer<Node> node; uint64_t other; }  //! b0 &u0 &u1
+RWByteAddressBuffer First : register(u0);                    //! u0 int 3 float 1 2 3 4 5
+RWByteAddressBuffer Second : register(u1);                   //! u1 float 5 4 3 2 1
+[numthreads(1, 1, 1)] void main() {
+  node.Get().v = vk::RawBufferLoad<vector<float, 5> >(other) * node.Get().v[node.Get().at];
+  //! expect u0 int 3 float 20 16 12 8 4
 }

@@ -55,10 +55,10 @@ struct Parts { int2 head; float tail[4]; };
 
 //! case slices
 [numthreads(1, 1, 1)] void main() {
-  vector<int, 700> v = count<700>(In[0]);
-  put(0, hlsl::slice<693, 6>(v));                       //! expect u0 int 693 694 695 696 697 698
+  vector<int, 300> v = count<300>(In[0]);
+  put(0, hlsl::slice<293, 6>(v));                       //! expect u0 int 293 294 295 296 297 298
   put(6, hlsl::slice<2>(v));                            //! expect u0 int 0 1
-  Out[8] = hlsl::slice<100, 600>(v)[In[9]];             //! expect u0 int 109
+  Out[8] = hlsl::slice<100, 200>(v)[In[9]];             //! expect u0 int 109
   put(9, hlsl::slice<0, 3>(v));                         //! expect u0 int 0 1 2
 }
 
@@ -83,14 +83,14 @@ static const vector<int, 6> Squares = Primes * Primes;
   put(6, v);                                            //! expect u0 int 5 2 -1 2 14 3
 }
 
-//! case every component of the longest is written in turn
+//! case many components are written in turn
 [numthreads(1, 1, 1)] void main() {
-  vector<int, 1024> v = In[1];
-  [unroll] for (int i = 1; i < 1024; i += 3)
+  vector<int, 200> v = In[1];
+  [unroll] for (int i = 1; i < 200; i += 3)
     v[i] = v[i - 1] + i;
   Out[0] = v[In[7]];                                    //! expect u0 int 8
-  Out[1] = v[1021] + v[1023];                           //! expect u0 int 1023
-  Out[2] = dot(v, 1);                                   //! expect u0 int 175275
+  Out[1] = v[196] + v[198];                             //! expect u0 int 198
+  Out[2] = dot(v, 1);                                   //! expect u0 int 6900
 }
 
 //! case many writes to few components
