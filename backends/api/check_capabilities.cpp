@@ -1,5 +1,6 @@
 #include "backends/api/check_capabilities.h"
 
+#include "ir/passes/analysis/regions.h"
 #include "ir/passes/optimize.h"
 
 #include <fmt/core.h>
@@ -81,11 +82,12 @@ private:
       return;
     // In a library, each entry point has only the variables that it uses.
     llvm::DenseSet<const ir::Value *> used;
-    ir::forEachInstruction(entry.function->body, [&](const ir::Value *instruction) {
-      for (const ir::Value *operand : instruction->operands)
-        if (operand->asGlobal())
-          used.insert(operand);
-    });
+    for (const ir::Function *function : ir::functionsReachedBy(entry))
+      ir::forEachInstruction(function->body, [&](const ir::Value *instruction) {
+        for (const ir::Value *operand : instruction->operands)
+          if (operand->asGlobal())
+            used.insert(operand);
+      });
     if (const ir::Global *last = overflow([&](const ir::Global *global) { return used.contains(global); }))
       diagnostics.error(last->loc, target.fault(fmt::format(
                                        "allows at most {} bytes of groupshared memory, and '{}' uses more",

@@ -19,6 +19,8 @@ Compilation::Compilation(Module &module, const Options &options, Diagnostics &di
 std::vector<StagedFunction> Compilation::stagedFunctions() const {
   llvm::SmallVector<EntryPoint *, 64> owners(module.functionCount());
   for (EntryPoint &entry : module.entryPoints) {
+    if (module.options.stage != Stage::Library)
+      std::ranges::fill(owners, &entry);
     owners[entry.function->id] = &entry;
     if (!entry.patchConstantFunction)
       continue;

@@ -71,7 +71,8 @@ private:
                                     Feature::ResourcesInExports, Feature::NoLinker, Feature::NoShaderModel,
                                     Feature::ForeignAttributes, Feature::SharedTessellationSettings,
                                     Feature::MatchingByLocation, Feature::NeedsGeometryInput,
-                                    Feature::BufferInitializerWarning}}};
+                                    Feature::BufferInitializerWarning, Feature::NoInlineCalls,
+                                    Feature::DebugCalls, Feature::DebugSteps}}};
 };
 
 } // namespace

@@ -115,9 +115,9 @@ bool Pipeline::compileModule() {
     if (!options.usesLayoutTools())
       return true;
   }
-  if (!module.isOptimized) {
-    ir::optimize(module, pending, options.request.passes,
-                 {.keepsUnrollHints = options.target->description().keepsUnrollHints});
+  if (const auto wanted = ir::OptimizeOptions::of(options.target->description(), module.options);
+      ir::needsOptimizing(module, wanted)) {
+    ir::optimize(module, pending, options.request.passes, wanted);
     if (!finishStage("optimize", module))
       return false;
   }

@@ -33,7 +33,7 @@ bool Pipeline::runNamedPasses() {
   if (!lowerings.empty())
     shared.only.emplace_back("assign-bindings");
   const TargetDescription &target = options.target->description();
-  if (ir::runSharedPasses(module, pending, shared, {.keepsUnrollHints = target.keepsUnrollHints},
+  if (ir::runSharedPasses(module, pending, shared, ir::OptimizeOptions::of(target, module.options),
                           options.bindings) &&
       !lowerings.empty())
     fitToTarget(module, target, shared, pending);

@@ -68,6 +68,8 @@ bool Pipeline::lowerInto(ir::Module &into, llvm::StringRef ruleSet) {
   diagnostics().beginStage("interface");
   into.options = options.module;
   into.options.ruleSet = ruleSet;
+  if (into.options.debugInfo)
+    into.debug.commandLine = compileArguments(job.words, job.targets, options);
   lower::lowerTranslationUnit(*context, *source, options.lowering, into, pending);
   return finishStage("lower", into);
 }

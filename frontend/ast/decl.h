@@ -17,6 +17,8 @@ namespace hlslc::ast {
 
 struct BlockStmt;
 struct BufferDecl;
+struct EnumeratorDecl;
+struct TypedefDecl;
 
 enum class DeclKind : uint8_t {
   Var,
@@ -110,6 +112,8 @@ struct Decl {
   const Decl *parent = nullptr;
   llvm::ArrayRef<Attr> attrs;
   const Annotations *annotations = &NoAnnotations;
+  /// Of a variable, a field or a typedef: the typedef that its type was written as, if any.
+  const TypedefDecl *writtenAs = nullptr;
 
   bool has(Modifier modifier) const { return modifiers.has(modifier); }
   const Attr *attr(AttrKind which) const { return findAttr(attrs, which); }
@@ -200,6 +204,7 @@ struct EnumDecl : DeclOf<DeclKind::Enum> {
   /// that holds its enumerators.
   bool isFixed = false;
   int64_t least = 0, greatest = 0;
+  const EnumeratorDecl *lastEnumerator = nullptr;
 };
 
 /// An enum that was not given a type has a sign bit only if an enumerator needs one.
@@ -216,6 +221,7 @@ struct EnumeratorDecl : DeclOf<DeclKind::Enumerator> {
   /// Between the braces of an enum whose type is not yet known: that of its initialiser, or of the one
   /// before.
   ScalarKind ownKind = ScalarKind::Int;
+  const EnumeratorDecl *previous = nullptr; ///< In its enum.
 };
 
 struct TypedefDecl : DeclOf<DeclKind::Typedef> {

@@ -21,8 +21,9 @@ struct StmtOf : Stmt {
   static bool classof(const Stmt *stmt) { return stmt->kind == Kind; }
 };
 
-/// A list of statements. It means nothing for scope: names are resolved, and a variable may be used after it.
+/// A list of statements. Names are resolved, so only debug information takes it for a scope.
 struct BlockStmt : StmtOf<StmtKind::Block> {
+  Loc end; ///< Its closing brace, if it has one.
   llvm::ArrayRef<const Stmt *> body;
 };
 
@@ -45,6 +46,7 @@ struct IfStmt : StmtOf<StmtKind::If> {
 /// `for`, `while` and `do`. The initialiser of a `for` is a statement before it.
 struct LoopStmt : StmtOf<StmtKind::Loop> {
   bool testsAfterBody = false;
+  uint16_t ownVariables = 0; ///< How many of the statements just before it declare variables for it alone.
   llvm::ArrayRef<Attr> attrs;
   const Expr *condition = nullptr; ///< May be null.
   const Expr *step = nullptr;      ///< May be null.

@@ -1,6 +1,7 @@
 #include "frontend/lower/lower.h"
 
 #include "frontend/lower/program.h"
+#include "ir/core/debug_records.h"
 
 #include <fmt/core.h>
 
@@ -45,11 +46,14 @@ bool lowerTranslationUnit(ast::Context &context, const lex::Source &source, cons
   declareResources(program);
   if (diagnostics.hasErrors())
     return false;
+  if (module.options.debugInfo && program.debug)
+    program.debug->addUniforms();
   if (program.isLibrary())
     lowerLibrary(program);
   else if (const ast::FunctionDecl *entry = findEntryFunction(program))
     lowerEntryPoint(program, entry, module.options.stage, entry->name);
   program.statics.finish();
+  ir::settleRecords(module);
   for (const ast::TypedefDecl *alias : context.unit.attributedAliases)
     if (!alias->type->isObject() || program.types.hasLoweredObject(alias->type))
       program.decorations(*alias);

@@ -39,19 +39,22 @@ ProgramLowering::ProgramLowering(ast::Context &context, const lex::Source &sourc
   module.files.clear();
   if (!source.files().empty())
     fileIndex(source.files().front().path);
+  if (module.options.debugInfo)
+    for (const lex::IncludedFile &file : source.files())
+      if (ir::SourceFile &listed = module.files[fileIndex(file.path)]; listed.name == file.path)
+        listed.text = file.text;
+  if ((module.options.debugInfo || target.has(Feature::SourceNames)) && !module.files.empty())
+    debug.emplace(*this);
+  module.debug.keepsValues =
+      module.options.debugInfo && module.options.optimizationLevel == 0 && target.has(Feature::DebugSteps);
 }
 
 uint16_t ProgramLowering::fileIndex(llvm::StringRef name) {
   if (module.files.size() > UINT16_MAX)
     return fileIndices.lookup(name);
   auto [entry, isNew] = fileIndices.try_emplace(name, module.files.size());
-  if (isNew) {
+  if (isNew)
     module.files.push_back({name.str()});
-    if (module.options.debugInfo)
-      for (const lex::IncludedFile &file : source.files())
-        if (file.path == name)
-          module.files.back().text = file.text;
-  }
   return entry->second;
 }
 

@@ -4,6 +4,7 @@
 #include "frontend/effects/effects.h"
 #include "frontend/intrinsics/lookup.h"
 #include "frontend/lower/declarations/constants.h"
+#include "frontend/lower/declarations/debug_tables.h"
 #include "frontend/lower/declarations/functions.h"
 #include "frontend/lower/declarations/statics.h"
 #include "frontend/lower/lower.h"
@@ -49,6 +50,7 @@ public:
   Constants constants{*this};
   Statics statics{*this};
   Functions functions{*this};
+  std::optional<DebugTables> debug; ///< Absent unless something asks for debug information.
 
   llvm::DenseMap<const ast::VarDecl *, Uniform> uniforms;
   /// The entry point whose code is being lowered, if there is one.

@@ -28,8 +28,9 @@ const BlockStmt *Parser::parseBlock() {
   SmallVector<const Stmt *, 16> body;
   while (!at(Tok::RBrace) && !at(Tok::Eof))
     parseStatementAndRecover(body);
+  Loc end = token().loc;
   expect(Tok::RBrace);
-  return sema.statements.makeBlock(body, loc);
+  return sema.statements.makeBlock(body, loc, end);
 }
 
 void Parser::parseStatementAndRecover(StatementList &out) {
@@ -216,7 +217,10 @@ void Parser::parseFor(StatementList &out, ArrayRef<Attr> attrs) {
   }
   expect(Tok::LParen);
   sema.scopes.setDeclaresLoopVariables(context.options.version < 2021);
+  const size_t earlier = out.size();
   parseSimpleStatement(out, {});
+  if (saved)
+    loop->ownVariables = std::min<size_t>(out.size() - earlier, UINT16_MAX);
   sema.scopes.setDeclaresLoopVariables(false);
   SmallVector<const Stmt *, 2> conditionVariables;
   if (!at(Tok::Semi))

@@ -179,6 +179,7 @@ void Parser::parseBaseType(Specifiers &specifiers, const Qualifiers &qualifiers)
     specifiers.subobject = SubobjectKind(cast<Builtin>(found->decl)->value);
     parseName();
   } else {
+    specifiers.writtenAs = found ? dyn_cast<TypedefDecl>(found->decl) : nullptr;
     specifiers.type = parseSimpleType();
   }
 }

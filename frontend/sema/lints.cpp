@@ -128,10 +128,10 @@ void Lints::checkEnumerators(const SwitchStmt &stmt) {
     llvm::append_range(labels, section.labels);
   }
   llvm::sort(labels);
-  const Enumerator *first = nullptr;
+  const EnumeratorDecl *first = nullptr;
   unsigned missing = 0;
   report.afford(type->enumeratorCount, stmt.loc, "checking switches");
-  for (const Enumerator *each = type->lastEnumerator; each; each = each->previous)
+  for (const EnumeratorDecl *each = type->lastEnumerator; each; each = each->previous)
     if (!llvm::binary_search(labels, each->value)) {
       first = each;
       ++missing;

@@ -47,8 +47,9 @@ const Stmt *Statements::makeVarStmt(const VarDecl *var) {
   return stmt;
 }
 
-const BlockStmt *Statements::makeBlock(ArrayRef<const Stmt *> body, Loc loc) {
+const BlockStmt *Statements::makeBlock(ArrayRef<const Stmt *> body, Loc loc, Loc end) {
   auto *block = context.make<BlockStmt>();
+  block->end = end;
   block->loc = loc;
   block->body = context.copy(body);
   return block;

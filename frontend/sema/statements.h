@@ -20,7 +20,7 @@ public:
   const Expr *makeCondition(const Expr *value, StringRef statement);
   const Stmt *makeExprStmt(const Expr *expr);
   const Stmt *makeVarStmt(const VarDecl *var);
-  const BlockStmt *makeBlock(ArrayRef<const Stmt *> body, Loc loc);
+  const BlockStmt *makeBlock(ArrayRef<const Stmt *> body, Loc loc, Loc end = {});
   const Stmt *makeJump(StmtKind kind, Loc loc);
   const Stmt *makeReturn(std::optional<const Expr *> value, Loc loc);
   const Expr *makeSwitchSelector(const Expr *value);

@@ -127,12 +127,7 @@ struct Record : StructDecl {
   Record *nextInstance = nullptr;
 };
 
-struct Enumerator : EnumeratorDecl {
-  const Enumerator *previous = nullptr;
-};
-
 struct Enum : EnumDecl {
-  const Enumerator *lastEnumerator = nullptr;
   bool isDefined = false;
   bool isOpen = false; ///< An initialiser of one of its enumerators is being read.
   uint32_t enumeratorCount = 0;
@@ -264,6 +259,7 @@ struct Declaration {
   Modifiers modifiers;
   /// Null if it is in error, or `auto`.
   const Type *type = nullptr;
+  const TypedefDecl *writtenAs = nullptr;
   bool isAuto = false;
   bool isConst = false;
   llvm::ArrayRef<Attr> attrs;

@@ -6,6 +6,7 @@ namespace hlslc::ir {
 
 void Diagnostics::report(Diagnostic diagnostic) {
   constexpr size_t MaxMessages = 500;
+  diagnostic.loc.scope = 0;
   bool isError = diagnostic.severity == Severity::Error;
   if (diagnostic.severity != Severity::Note) {
     // Inlining and unrolling copy a mistake; it is reported once.

@@ -10,7 +10,8 @@ namespace hlslc::ir {
 struct SourceLoc {
   uint32_t line = 0; ///< From 1; 0 means that the place is unknown.
   uint16_t column = 0;
-  uint16_t file = 0; ///< Index into Module::files.
+  uint16_t file = 0;  ///< Index into Module::files.
+  uint32_t scope = 0; ///< A DebugScope, which also gives the calls that were inlined; 0 if there is none.
 
   bool isKnown() const { return line != 0; }
   bool operator==(const SourceLoc &) const = default;

@@ -303,6 +303,7 @@ Function *Module::createFunction(llvm::StringRef name, const Type *returnType,
   function->returnType = returnType;
   function->loc = loc;
   function->id = storage->functionCount++;
+  function->body.debug = &debug;
   for (const Type *type : paramTypes)
     addParam(function->body, type)->loc = loc;
   functions.push_back(function);
@@ -329,7 +330,7 @@ Construct *Module::createConstruct(Op op, llvm::ArrayRef<Value *> operands, unsi
   construct->operands = Storage::copy(code, operands);
   construct->regions = {code.Allocate<Region *>(regionCount), regionCount};
   for (Region *&region : construct->regions)
-    region = new (code.Allocate<Region>()) Region{.owner = construct};
+    region = new (code.Allocate<Region>()) Region{.owner = construct, .debug = &debug};
   return construct;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/core/debug_info.h"
 #include "ir/core/entry_point.h"
 #include "ir/core/globals.h"
 #include "ir/core/op_set.h"
@@ -58,7 +59,9 @@ public:
   Meter &meter; ///< Its types and values are spent from this.
   ModuleOptions options;
   bool isOptimized = false;      ///< The guarantees of `optimize` hold.
-  std::vector<SourceFile> files; ///< The main file is first.
+  bool keepsFunctions = false;   ///< It left some calls in place, as the target asked.
+  std::vector<SourceFile> files; ///< The main file is first. Under -Zi, every file that was read is here.
+  DebugInfo debug;
   std::vector<Global *> globals; ///< Resources are in declaration order.
   std::vector<Function *> functions;
   std::vector<EntryPoint> entryPoints;

@@ -36,7 +36,7 @@ HLSLC_NAMED_ENUM(OpFamily,
                  Global,
                  Received, // parameters and results
                  Control,  // constructs
-                 Terminator, Call, Composite, Memory, Atomic, Barrier, Handle, ResourceRef,
+                 Terminator, Call, Debug, Composite, Memory, Atomic, Barrier, Handle, ResourceRef,
                  Buffer,  // a buffer's size and counter
                  Sample,  // filtered reads, whose operand 3 is an offset
                  Texture, // all else on textures and typed buffers

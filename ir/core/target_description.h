@@ -60,6 +60,14 @@ enum class Feature : uint8_t {
   /// It takes the place of that output of DXC's, so code for which DXC gives other values earns a warning.
   ReplacesDxcDxil,
   ReplacesDxcSpirv,
+  // Calls that stay, unless their functions have to be inlined to be legal; see `optimize`.
+  NoInlineCalls, ///< Those of [noinline] functions.
+  DebugCalls,    ///< All, at -Od.
+  AllCalls,      ///< All, at every level.
+  /// Under -Od -Zi it gets a debug build: DebugStep ops, and every variable's value whether or not it is
+  /// used.
+  DebugSteps,
+  SourceNames, ///< It gets Module::debug and its records without -Zi too.
 };
 
 /// For the thread groups of one stage. Here and below, a limit of 0 is no limit.

@@ -1,3 +1,4 @@
+#include "ir/core/debug_info.h"
 #include "ir/core/globals.h"
 
 #include <llvm/ADT/APFloat.h>
@@ -47,6 +48,9 @@ void Region::insert(Value *value, Value *position) {
   value->previous = position ? position->previous : last;
   (value->previous ? value->previous->next : first) = value;
   (position ? position->previous : last) = value;
+  // The records may be about the variable itself.
+  if (recordsAt(position) && value->op != Op::Var)
+    debug->moveToFront(recordsAt(position), value->records);
 }
 
 void Region::remove(Value *value) {
@@ -54,6 +58,8 @@ void Region::remove(Value *value) {
   (value->previous ? value->previous->next : first) = value->next;
   (value->next ? value->next->previous : last) = value->previous;
   value->parent = nullptr;
+  if (value->records)
+    debug->moveToFront(value->records, recordsAt(value->next));
 }
 
 void forEachInstruction(const Region &region, llvm::function_ref<void(Value *)> visit) {

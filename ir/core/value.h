@@ -8,6 +8,7 @@
 
 namespace hlslc::ir {
 
+class DebugInfo;
 struct Construct;
 struct Function;
 struct Global;
@@ -43,6 +44,7 @@ struct Value {
   uint32_t id = 0; ///< Below Module::valueCount(), for side tables. Output must not depend on it.
   SourceLoc loc;
   uint32_t scratch = 0; ///< Belongs to whichever ValueMap saw it last.
+  uint32_t records = 0; ///< See DebugInfo::before.
   const Type *type = nullptr;
   llvm::MutableArrayRef<Value *> operands;
   union {
@@ -99,6 +101,8 @@ struct Region {
   Construct *owner = nullptr;            ///< Null for a function's body.
   llvm::MutableArrayRef<Value *> params; ///< Of a function's body, or a loop's body or latch.
   llvm::ArrayRef<uint64_t> cases; ///< Of a Switch arm but the last: the bits of the values that pick it.
+  DebugInfo *debug = nullptr;     ///< Its module's.
+  uint32_t lastRecords = 0;       ///< See DebugInfo::atEnd.
 
   struct Iterator {
     Value *current;
@@ -112,8 +116,11 @@ struct Region {
   Iterator end() const { return Iterator(nullptr); }
 
   bool isTerminated() const { return last && last->isTerminator(); }
-  /// Puts `value` before `position`, or at the end if that is null.
+  /// The debug records before an instruction, or at the end if that is null.
+  uint32_t &recordsAt(Value *position) { return position ? position->records : lastRecords; }
+  /// Puts `value` before `position`, or at the end if that is null. It follows the debug records there.
   void insert(Value *value, Value *position);
+  /// Its debug records stay where they are.
   void remove(Value *value);
 };
 

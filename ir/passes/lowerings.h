@@ -33,4 +33,8 @@ void expandOps(Module &module, Function &function, llvm::function_ref<bool(const
 void scalarize(Module &module, Function &function,
                llvm::function_ref<bool(const Prototype &)> isNative = nullptr);
 
+/// In a debug build, gives each variable that lives in values a Var of its own type, which is written
+/// wherever a record gave it a value. Debuggers follow memory better than values.
+void storeVariables(Module &module, Function &function);
+
 } // namespace hlslc::ir

@@ -74,6 +74,7 @@ public:
         unrollAndPromote(*function, ops);
     step("split-globals");
     step("propagate-precise", context.folding.awaitsPrecise);
+    step("limit-debug-build", module.debug.keepsValues);
     step("resolve-interpolation", ops.contains(Op::Interpolate));
     step("resolve-handles", census.hasCarriedHandles || census.hasAggregates || ops.contains(Op::NonUniform));
     step("make-tables", ops.contains(Op::Var));
@@ -133,6 +134,28 @@ private:
 };
 
 } // namespace
+
+OptimizeOptions OptimizeOptions::of(const TargetDescription &target, const ModuleOptions &options) {
+  const bool keepsAll =
+      target.has(Feature::AllCalls) || (target.has(Feature::DebugCalls) && options.optimizationLevel == 0);
+  return {.keepsUnrollHints = target.keepsUnrollHints,
+          .keptCalls = keepsAll                             ? KeptCalls::All
+                       : target.has(Feature::NoInlineCalls) ? KeptCalls::NoInline
+                                                            : KeptCalls::None,
+          .keepsSteps = target.has(Feature::DebugSteps),
+          .packsRegisters = !target.hasDescriptorSets()};
+}
+
+bool needsOptimizing(const Module &module, OptimizeOptions options) {
+  if (!module.isOptimized || (module.debug.keepsValues && !options.keepsSteps))
+    return true;
+  if (!module.keepsFunctions || options.keptCalls == KeptCalls::All)
+    return false;
+  const std::vector<Function *> roots = rootsOf(module);
+  return options.keptCalls == KeptCalls::None || llvm::any_of(module.functions, [&](Function *function) {
+           return !function->isExternal && !function->noInline && !llvm::is_contained(roots, function);
+         });
+}
 
 bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &control, OptimizeOptions options) {
   Pipeline(module, diagnostics, control, options).run();

@@ -5,16 +5,31 @@
 
 namespace hlslc::ir {
 
+/// The calls that a target wants left in place.
+enum class KeptCalls : uint8_t { None, NoInline, All };
+
 struct OptimizeOptions {
   /// The target hands [unroll] on to its driver, which knows better how large a loop may become.
   bool keepsUnrollHints = false;
+  KeptCalls keptCalls = KeptCalls::None;
+  bool keepsSteps = false; ///< Otherwise a debug build becomes a plain one.
+  /// The resources in use decide the registers of the others, so a debug build must use no more of them.
+  bool packsRegisters = false;
+
+  static OptimizeOptions of(const TargetDescription &target, const ModuleOptions &options);
 };
+
+/// Whether `optimize` has yet to run, or ran for a target that takes more than this one does.
+bool needsOptimizing(const Module &module, OptimizeOptions options);
 
 /// Turns the front end's module into what targets receive. At level 0 it only makes the module legal. Returns
 /// false after an error. A legal module keeps the default Contract:
 ///
 /// - The only functions are those of entry points, exported ones and external ones. The only calls are to
 ///   external functions, and their ref arguments are whole Vars.
+/// - Unless the target keeps calls, and `keepsFunctions` is set. Other functions then come before their
+///   callers. They take and give no handles, and touch no input, output or payload. A ref argument is a whole
+///   Var or a parameter, and Private globals may be written.
 /// - There is no dead code, and no NonUniform or Precise op: those are flags.
 /// - Each handle operand is a Handle or HeapHandle op (or, in a library, a parameter), and each ray query
 ///   operand a RayQueryCreate. No handle is stored, loaded, selected or merged. `used` and `hasCounter` are
@@ -34,6 +49,7 @@ struct OptimizeOptions {
 ///   but for resources, interface globals and specialisation constants.
 /// - A constant index is within its vector, matrix or array, unless that is an array in a buffer.
 /// - Only a long vector has an Insert, and Undef is an operand only of terminators and loops.
+/// - Debug records are settled; see ir/core/debug_records.h.
 /// - Each op is allowed in the stages that reach it. Whether the shader model has it is for targets to say.
 bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &control = {},
               OptimizeOptions options = {});

@@ -1,5 +1,6 @@
 #include "ir/passes/pass.h"
 
+#include "ir/core/debug_records.h"
 #include "ir/verify/verify.h"
 
 #include <fmt/core.h>
@@ -24,6 +25,7 @@ void PassRunner::run(const PassInfo &pass, llvm::function_ref<void()> work) {
     control.observer(pass.name);
   if (!control.verifies && control.only.empty())
     return;
+  settleRecords(module);
   if (!verifyModule(module, diagnostics, contract))
     diagnostics.note({},
                      fmt::format("the IR is invalid after '{}', which is a fault in hlslc", pass.name.str()));

@@ -93,6 +93,7 @@ constexpr SharedPass Passes[] = {
     {{.name = "propagate-precise", .removes = {PreciseMarks}},
      NotInlined | Forms{StructInterface},
      propagatePreciseEverywhere},
+    {{"limit-debug-build"}, NotInlined | Forms{Unfolded}, limitDebugBuild},
     {{.name = "resolve-interpolation", .removes = {InterpolatedValues}},
      NotInlined | Forms{Statics, Aggregates, StructInterface, Unfolded, PreciseMarks},
      inEachFunction<resolveInterpolation>},

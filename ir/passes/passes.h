@@ -62,7 +62,8 @@ void forwardReadOnlyCopies(PassContext &context, Function &function);
 /// must also be written at constant indices.
 void promoteVariables(PassContext &context, Function &function);
 
-/// Replaces every call to a function that has a body, and drops those functions.
+/// Replaces every call to a function that has a body, but those that the target keeps, and drops the
+/// functions that are no longer called.
 void inlineCalls(PassContext &context);
 
 /// The first step of that. It moves the code of each latch that may end the shader into its loop's body, as a
@@ -89,6 +90,10 @@ void unrollRequiredLoops(PassContext &context, Function &function);
 /// Turns Precise ops and precise outputs into flags on everything that they depend on.
 void propagatePrecise(PassContext &context, Function &function);
 
+/// In a debug build, lets go of the values that only variables keep alive, where they would make the shader
+/// use another resource or an op that it may not have. Without a target that takes it, ends the debug build.
+void limitDebugBuild(PassContext &context);
+
 /// Traces the operand of each Interpolate to its input.
 void resolveInterpolation(PassContext &context, Function &function);
 
@@ -103,6 +108,8 @@ void finishModule(PassContext &context);
 /// Turns each long vector of a legal module into an array of scalars in memory, and into short vectors where
 /// it is computed with.
 void splitLongVectors(PassContext &context);
+/// Visits what `removeDeadCode` would keep if this were no debug build.
+void forEachNeeded(const Module &module, Function &function, llvm::function_ref<void(Value *)> visit);
 
 // Optimising.
 

@@ -92,6 +92,7 @@ HLSLC_RECORD(Binding) {
 HLSLC_RECORD(Module) {
   v("options", &T::options);
   v("isOptimized", &T::isOptimized);
+  v("keepsFunctions", &T::keepsFunctions);
   v("resourceHeapBinding", &T::resourceHeapBinding);
   v("samplerHeapBinding", &T::samplerHeapBinding);
   v("counterHeapBinding", &T::counterHeapBinding);
@@ -242,6 +243,82 @@ HLSLC_RECORD(Global) {
   v("resource", &T::resource);
   v("spirvStorageClass", &T::spirvStorageClass);
   v("decorations", &T::decorations);
+}
+
+HLSLC_RECORD(DebugMember) {
+  v("name", &T::name);
+  v("type", &T::type);
+  v("index", &T::index);
+  v("bitOffset", &T::bitOffset);
+  v("bitWidth", &T::bitWidth);
+  v("isBase", &T::isBase);
+  v("at", &T::loc);
+}
+
+HLSLC_RECORD(DebugEnumerator) {
+  v("name", &T::name);
+  v("bits", &T::bits);
+}
+
+HLSLC_RECORD(DebugTemplateArgument) {
+  v("type", &T::type);
+  v("bits", &T::bits);
+}
+
+HLSLC_RECORD(DebugType) {
+  v("kind", &T::kind);
+  v("name", &T::name);
+  v("type", &T::type);
+  v("element", &T::element);
+  v("orientation", &T::orientation);
+  v("members", &T::members);
+  v("enumerators", &T::enumerators);
+  v("templateArguments", &T::templateArguments);
+  v("at", &T::loc);
+}
+
+HLSLC_RECORD(DebugBlock) {
+  v("parent", &T::parent);
+  v("name", &T::name);
+  v("mangledName", &T::mangledName);
+  v("result", &T::result);
+  v("parameters", &T::parameters);
+  v("owner", &T::owner);
+  v("bodyLine", &T::bodyLine);
+  v("at", &T::loc);
+}
+
+HLSLC_RECORD(DebugScope) {
+  v("block", &T::block);
+  v("inlinedAt", &T::inlinedAt);
+}
+
+HLSLC_RECORD(DebugVariable) {
+  v("name", &T::name);
+  v("type", &T::type);
+  v("block", &T::block);
+  v("parameter", &T::parameter);
+  v("at", &T::loc);
+}
+
+HLSLC_RECORD(DebugRecord) {
+  v("variable", &T::variable);
+  v("scope", &T::scope);
+  v("firstLeaf", &T::firstLeaf);
+  v("leafCount", &T::leafCount);
+  v("value", &T::value);
+  v("sourceLeaf", &T::sourceLeaf);
+  v("isUnset", &T::isUnset);
+}
+
+HLSLC_RECORD(DebugInfo) {
+  v("commandLine", &T::commandLine);
+  v("keepsValues", &T::keepsValues);
+  v("types", &T::types);
+  v("blocks", &T::blocks);
+  v("scopes", &T::scopes);
+  v("variables", &T::variables);
+  v("globals", &T::globals);
 }
 
 HLSLC_RECORD(Function) {

@@ -104,6 +104,8 @@ private:
       parse(module.subobjects.emplace_back());
     else if (keyword == "entry")
       parse(module.entryPoints.emplace_back());
+    else if (keyword == "debug")
+      parse(module.debug);
     else if (keyword == "constant")
       parseNamedConstant();
     else
@@ -203,6 +205,8 @@ private:
     if (column > UINT16_MAX || file > UINT16_MAX || (file != 0 && file >= module.files.size()))
       in.fail(at, "the location's file or column is out of range");
     loc = {static_cast<uint32_t>(line), static_cast<uint16_t>(column), static_cast<uint16_t>(file)};
+    if (in.acceptWord("in"))
+      parse(loc.scope);
   }
 
   unsigned parseEnumerator(StringRef names, const llvm::Twine &what) {
@@ -247,6 +251,8 @@ private:
   void parse(llvm::ArrayRef<T> &list) {
     list = llvm::ArrayRef(parseAs<std::vector<T>>()).copy(scratch);
   }
+
+  void parse(DebugRecords &list) { llvm::append_range(list, parseAs<std::vector<DebugRecord>>()); }
 
   template <class T, size_t N>
   void parse(std::array<T, N> &array) {
@@ -539,6 +545,11 @@ private:
     auto nested = nest();
     in.expect('{');
     while (!in.failed() && !in.accept('}')) {
+      DebugId records = 0;
+      while (in.acceptWord("record")) {
+        const auto record = parseAs<DebugRecord>();
+        module.debug.edit(records).push_back(record);
+      }
       Definitions results;
       if (in.peek() == '%')
         in.list('=', [&] { results.push_back(parseDefinition()); });
@@ -548,6 +559,7 @@ private:
         return in.fail(name, "unknown op '" + name + "'");
       const bool isConstruct = opInfo(op).effect == Effect::Structure;
       region.insert(isConstruct ? parseConstruct(op, results) : parsePlainInstruction(op, results), nullptr);
+      region.last->records = records;
     }
   }
 

@@ -25,6 +25,8 @@ bool isDefault(const std::vector<T> &list, const std::vector<T> &) {
   return list.empty();
 }
 
+bool isDefault(const DebugRecords &list, const DebugRecords &) { return list.empty(); }
+
 /// The kind of a root parameter is always written.
 bool isDefault(const decltype(RootParameter::contents) &, const decltype(RootParameter::contents) &) {
   return false;
@@ -63,6 +65,8 @@ public:
     declareRecord("module ", module);
     for (; globalsInOrder < module.globals.size(); ++globalsInOrder)
       declareGlobal(module.globals[globalsInOrder]);
+    if (!isDefault(module.debug, DebugInfo()))
+      declareRecord("debug ", module.debug);
     for (const Function *function : module.functions)
       declare([&] { printFunction(*function); });
     for (const RootSignature &signature : module.rootSignatures)
@@ -180,6 +184,10 @@ private:
     printNumber(loc.line);
     out += ':';
     printNumber(loc.column);
+    if (loc.scope) {
+      out += " in ";
+      printNumber(loc.scope);
+    }
   }
 
   template <IsNamedEnum T>
@@ -207,6 +215,8 @@ private:
   void print(const std::vector<T> &list) {
     print(llvm::ArrayRef(list));
   }
+
+  void print(const DebugRecords &list) { print(llvm::ArrayRef(list)); }
 
   template <class T, size_t N>
   void print(const std::array<T, N> &list) {
@@ -485,6 +495,14 @@ private:
     out += " {";
     ++depth;
     for (const Value *inst : region) {
+      for (DebugRecord record : module.debug.before(*inst)) {
+        record.value = record.value ? resolved(record.value) : nullptr;
+        if (record.value && record.value->isLocal() && numbers[record.value->id] == 0)
+          record.value = nullptr;
+        newLine();
+        out += "record ";
+        print(record);
+      }
       newLine();
       printInstruction(inst);
     }

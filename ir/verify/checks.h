@@ -80,6 +80,13 @@ Fault checkGlobal(const Global &global, const Module &module, TypeChecker &types
 Fault checkEntryPoint(const EntryPoint &entry, const Module &module, TypeChecker &types);
 Fault checkSubobject(const Subobject &subobject, const Module &module);
 
+/// The tables of debug information, which the next two rely on.
+Fault checkDebugTables(const Module &module, TypeChecker &types);
+/// That a location has no scope, or one within the function.
+Fault checkScope(DebugId scope, const Function &function, const DebugInfo &debug);
+/// The records before an instruction, or those of globals if `function` is null.
+Fault checkRecords(llvm::ArrayRef<DebugRecord> records, const Function *function, const DebugInfo &debug);
+
 /// The operand and result types of an instruction that is no terminator, whose types are each well formed.
 Fault checkOperation(const Value &inst, Module &module, Forms allowed);
 /// The part of that for ops on textures and typed buffers; null for any other op.

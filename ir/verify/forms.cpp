@@ -22,12 +22,12 @@ constexpr OpSet CompositeUsers = {Op::Construct, Op::Extract, Op::Call, Op::Retu
 bool isWrittenStatic(const Value &value, const Module &module) {
   const Global *global = value.asGlobal();
   return global && global->space() == Space::Private && !global->isConstant && !global->spirvStorageClass &&
-         global->decorations.empty() && !isLibrary(module);
+         global->decorations.empty() && !isLibrary(module) && !module.keepsFunctions;
 }
 
 Fault checkCalls(const Value &inst, const Module &module) {
-  return unless(!inst.is(Op::Call) || (isLibrary(module) && inst.callee->isExternal),
-                "after 'inline', only a library has calls, and only to other libraries");
+  return unless(!inst.is(Op::Call) || (inst.callee->isExternal ? isLibrary(module) : module.keepsFunctions),
+                "after 'inline', a call is to another library, or to a function that the target keeps");
 }
 
 Fault checkStatics(const Value &inst, const Module &module) {

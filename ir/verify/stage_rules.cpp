@@ -83,6 +83,10 @@ bool mayBreakRules(const Module &module, Stage stage) {
 
 } // namespace
 
+bool isAllowedIn(Stage stage, const Value &instruction) {
+  return (restrictionOn(instruction).stages & only(stage)) != 0;
+}
+
 void checkStages(const Module &module, Diagnostics &diagnostics) {
   for (const EntryPoint &entry : module.entryPoints) {
     if (!mayBreakRules(module, entry.stage))

@@ -44,8 +44,9 @@ public:
         inScope(module.valueCount()) {}
 
   bool run() {
-    if (!passes(checkOptions(), {}, "module", module.files.empty() ? "" : module.files[0].name) ||
-        !checkRootSignatures())
+    const std::string name = module.files.empty() ? "" : module.files[0].name;
+    if (!passes(checkOptions(), {}, "module", name) ||
+        !passes(checkDebugTables(module, types), {}, "debug information of", name) || !checkRootSignatures())
       return false;
     for (const Global *global : module.globals) {
       Fault fault = checkGlobal(*global, module, types);
@@ -109,6 +110,8 @@ private:
       if (param->type->isVoid() || (param->type->isRef() && param->type->space != Space::Function))
         return "a parameter is a value, or a ref in the Function space";
     }
+    if (Fault fault = checkScope(each.loc.scope, each, module.debug))
+      return fault;
     if (each.isExternal != !each.body.first)
       return "an external function, and no other, has an empty body";
     return each.returnType && each.returnType->isVoid() ? nullptr : types.checkDataType(each.returnType);
@@ -145,6 +148,8 @@ private:
   Fault checkRegion(const Region &region, const Construct *owner) {
     if (region.owner != owner || !region.isTerminated())
       return "a region does not know its owner, or does not end with a terminator";
+    if (!module.debug.atEnd(region).empty())
+      return "debug records have been left behind a terminator";
     const size_t outer = scope.size();
     if (Fault fault = define(region.params, &region, nullptr))
       return fault;
@@ -180,6 +185,10 @@ private:
     if (!module.mayHave({inst.op}))
       return "its op was set without Module::changeOp";
     if (Fault fault = types.checkType(inst.type))
+      return fault;
+    if (Fault fault = checkScope(inst.loc.scope, *function, module.debug))
+      return fault;
+    if (Fault fault = checkRecords(module.debug.before(inst), function, module.debug))
       return fault;
     for (const Value *operand : inst.operands)
       if (Fault fault = checkOperand(operand))

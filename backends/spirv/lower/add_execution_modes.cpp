@@ -1,4 +1,5 @@
 #include "backends/spirv/lower/lowerings.h"
+#include "ir/passes/analysis/regions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -152,12 +153,11 @@ void addReconvergence(Compilation &compilation, EntryPoint &entry) {
 /// device property of its own, so only those in use are named.
 void addStrictFloats(Compilation &compilation, EntryPoint &entry) {
   uint32_t widths = 0;
-  for (const Function *function : {entry.function, entry.patchConstantFunction})
-    if (function)
-      forEachInstruction(function->body, [&](const Value *instruction) {
-        if (instruction->type->isFloat())
-          widths |= bitWidth(instruction->type->scalar);
-      });
+  for (const Function *function : functionsReachedBy(entry))
+    forEachInstruction(function->body, [&](const Value *instruction) {
+      if (instruction->type->isFloat())
+        widths |= bitWidth(instruction->type->scalar);
+    });
   if (widths && compilation.options.version() < Version::V1_4 &&
       !compilation.features.allows("SPV_KHR_float_controls"))
     return compilation.diagnostics.warning(entry.loc, "vk-ignored-features",

@@ -43,7 +43,9 @@ public:
     Id id = tables.functionId(function);
     writer.name(id, function.name);
     out.add(spv::OpFunction,
-            {signature[0], id, spv::FunctionControlMaskNone, writer.type(spv::OpTypeFunction, signature)});
+            {signature[0], id,
+             function.noInline ? spv::FunctionControlDontInlineMask : spv::FunctionControlMaskNone,
+             writer.type(spv::OpTypeFunction, signature)});
     for (const Value *param : function.body.params) {
       Id paramId = writer.newId();
       out.add(spv::OpFunctionParameter, {types.value(param->type), paramId});

@@ -244,6 +244,7 @@ void InstructionPrinter::print(Value *instruction) {
   switch (instruction->op) {
   case Op::Load: return printLoad(instruction);
   case Op::Store: return printStore(instruction);
+  case Op::DebugStep: emit(spv::OpCopyObject, writer.uintType(), {writer.uintConstant(0)}); return;
   case Op::Target: return printTargetOp(instruction);
   case Op::Spirv: return printInlineSpirv(instruction);
   case Op::Call:

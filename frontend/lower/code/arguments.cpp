@@ -32,6 +32,11 @@ bool divergeWithin(Value *first, Value *second) {
   return false;
 }
 
+bool hasVariableIndex(Value *ref) {
+  return llvm::any_of(accessPath(ref),
+                      [](const Value *step) { return step->is(Op::Element) && step->operand(1)->isLocal(); });
+}
+
 Value *ones(ir::Module &module, const ir::Type *type) {
   if (type->isNumeric())
     return module.number(type, 1);
@@ -76,8 +81,9 @@ bool FunctionLowering::canPassItself(const Output &output, const Arguments &argu
   if (output.isPrecise && referent.sharing != Sharing::None &&
       !program.effects.synchronizes(arguments.callee))
     return false;
+  // Debug information can say only where a parameter is, and not how to compute that.
   if (isUnaliased(rootOf(target.base)))
-    return true;
+    return !module.debug.keepsValues || !rootOf(target.base)->is(Op::Var) || !hasVariableIndex(target.base);
   if (referent.sharing == Sharing::Group)
     return !program.effects.usesGroupMemory(arguments.callee, referent.variable);
   if (referent.sharing != Sharing::Device || module.options.resourcesMayAlias ||

@@ -66,6 +66,16 @@ private:
               llvm::function_ref<void()> elseBody = nullptr, ir::ControlHint hint = ir::ControlHint::None);
   void emitCountedLoop(uint32_t count, llvm::function_ref<void(ir::Value *index)> body);
 
+  // Debug information.
+  /// Lowers `body` within a block of its own, if `statements` declare variables.
+  void inScope(const ast::Stmt *owner, llvm::ArrayRef<const ast::Stmt *> statements,
+               llvm::function_ref<void()> body);
+  /// Says that a variable is `value` from here on, or lives in it.
+  void describe(const ast::VarDecl *var, ir::Value *value, uint32_t parameter = 0);
+  void addRecord(const ir::DebugRecord &record);
+  /// Gives a debugger a place to stop.
+  void step(ast::Loc loc);
+
   // Places.
   Place place(const ast::Expr *expr);
   Place variablePlace(const ast::VarDecl *var);
@@ -189,6 +199,7 @@ private:
   /// Gives the next instructions, and errors about types, this location.
   void at(ast::Loc loc) {
     builder.loc = program.locate(loc);
+    builder.loc.scope = scope;
     program.types.loc = loc;
   }
   Reshaper reshaper() { return {program, builder}; }
@@ -196,6 +207,7 @@ private:
   ProgramLowering &program;
   ir::Module &module;
   ir::Function *function;
+  ir::DebugId scope = function->loc.scope;
   bool returnsPrecise = false;
   Place thisPlace;
   /// `this` and the parameters that are never copied, which may have other names.

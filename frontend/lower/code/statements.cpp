@@ -35,6 +35,15 @@ bool isLongIfChain(const ast::IfStmt *stmt) {
   return false;
 }
 
+/// If the statements start with the variables of a `for`, how many those and the loop are; otherwise 0.
+size_t loopWithVariables(llvm::ArrayRef<const ast::Stmt *> body) {
+  constexpr size_t MaxVariables = 16;
+  body = body.take_front(MaxVariables + 1);
+  const size_t variables = body.take_while(llvm::IsaPred<ast::VarStmt>).size();
+  const auto *loop = variables < body.size() ? llvm::dyn_cast<ast::LoopStmt>(body[variables]) : nullptr;
+  return loop && variables > 0 && loop->ownVariables == variables ? variables + 1 : 0;
+}
+
 using Sections = llvm::ArrayRef<ast::SwitchSection>;
 
 bool hasDefault(Sections sections) {
@@ -70,8 +79,9 @@ FunctionLowering::FunctionLowering(ProgramLowering &program, ir::Function *funct
 void FunctionLowering::lowerBody(const ast::FunctionDecl *decl, llvm::ArrayRef<Referent> referents) {
   returnsPrecise = decl->has(Modifier::Precise);
   bindParameters(decl, referents);
-  lowerStatement(decl->body);
+  lowerStatements(decl->body->body);
   if (!function->body.isTerminated()) {
+    step(decl->body->end);
     if (function->returnType->isVoid())
       builder.terminate(Op::Return);
     else
@@ -81,6 +91,7 @@ void FunctionLowering::lowerBody(const ast::FunctionDecl *decl, llvm::ArrayRef<R
 }
 
 void FunctionLowering::lowerInitializer(const ast::VarDecl *var) {
+  step(var->loc);
   if (var->storage == ast::Storage::Uniform)
     builder.store(program.statics.memoryOf(var), load(uniformPlace(var)));
   else
@@ -101,8 +112,12 @@ void FunctionLowering::bindParameters(const ast::FunctionDecl *decl, llvm::Array
   if (decl->thisStruct) {
     thisPlace = takeParameter();
     aliasedParams.push_back(thisPlace.base);
+    if (scope)
+      addRecord(program.debug->recordOfThis(decl, scope, thisPlace.base));
   }
+  uint32_t position = decl->thisStruct != nullptr;
   for (const ast::VarDecl *param : decl->params) {
+    ++position;
     Place taken = takeParameter();
     Value *argument = taken.base;
     bool isRef = argument->type->isRef();
@@ -114,14 +129,20 @@ void FunctionLowering::bindParameters(const ast::FunctionDecl *decl, llvm::Array
       aliasedParams.push_back(argument);
     if (isNeverCopied(param) || param->has(Modifier::Out) || param->type->isUnsizedArray()) {
       locals[param] = argument;
+      describe(param, argument, position);
       continue;
     }
     Value *copy = builder.variable(isRef ? argument->type->element : argument->type, param->name);
     Value *initial = isRef ? builder.load(argument) : argument;
     bool isPrecise = param->has(Modifier::Precise);
     builder.store(copy, isPrecise ? markPrecise(builder, initial) : initial);
-    if (isRef && !isPrecise)
+    // A debugger cannot look into the buffer or the input that the argument may be.
+    constexpr uint64_t MaxShownLeaves = 256;
+    const bool isShown =
+        module.debug.keepsValues && !initial->type->hasHandles && initial->type->leafCount <= MaxShownLeaves;
+    if (isRef && !isPrecise && !isShown)
       unwrittenCopies.push_back(builder.region().last);
+    describe(param, copy, position);
     locals[param] = copy;
   }
 }
@@ -140,16 +161,30 @@ void FunctionLowering::forwardUnwrittenCopies() {
 }
 
 void FunctionLowering::lowerStatements(llvm::ArrayRef<const ast::Stmt *> body) {
-  for (const ast::Stmt *stmt : body)
-    if (!builder.region().isTerminated())
-      lowerStatement(stmt);
+  while (!body.empty() && !builder.region().isTerminated()) {
+    const size_t count = scope ? loopWithVariables(body) : 0;
+    if (count == 0) {
+      lowerStatement(body.consume_front());
+      continue;
+    }
+    inScope(body[count - 1], body.take_front(count), [&] {
+      for (const ast::Stmt *stmt : body.take_front(count))
+        lowerStatement(stmt);
+    });
+    body = body.drop_front(count);
+  }
 }
 
 void FunctionLowering::lowerStatement(const ast::Stmt *stmt) {
   if (!stmt)
     return;
+  if (stmt->kind != StmtKind::Block && stmt->kind != StmtKind::Loop)
+    step(stmt->loc);
   switch (stmt->kind) {
-  case StmtKind::Block: return lowerStatements(cast<ast::BlockStmt>(stmt)->body);
+  case StmtKind::Block: {
+    llvm::ArrayRef<const ast::Stmt *> body = cast<ast::BlockStmt>(stmt)->body;
+    return inScope(stmt, body, [&] { lowerStatements(body); });
+  }
   case StmtKind::Var: return lowerLocal(cast<ast::VarStmt>(stmt)->var);
   case StmtKind::Expr: return discardValue(cast<ast::ExprStmt>(stmt)->expr);
   case StmtKind::If: return lowerIf(cast<ast::IfStmt>(stmt));
@@ -166,9 +201,10 @@ void FunctionLowering::lowerStatement(const ast::Stmt *stmt) {
 }
 
 void FunctionLowering::lowerLocal(const ast::VarDecl *var) {
-  if (var->type->innermost()->isString() || var->storage == ast::Storage::GroupShared || isAlias(var) ||
-      program.constants.valueOf(var))
+  if (var->type->innermost()->isString() || var->storage == ast::Storage::GroupShared || isAlias(var))
     return;
+  if (Value *constant = program.constants.valueOf(var))
+    return describe(var, constant);
   if (var->storage == ast::Storage::Static)
     return lowerStaticLocal(var);
   at(var->loc);
@@ -176,6 +212,7 @@ void FunctionLowering::lowerLocal(const ast::VarDecl *var) {
   bool isInlineSpirv = var->attr(AttrKind::VkExtStorageClass) || !program.decorations(*var).empty();
   Value *ref = isInlineSpirv ? program.statics.memoryOf(var) : builder.variable(type, var->name);
   locals[var] = ref;
+  describe(var, ref);
   if (program.canHold(type->leafCount))
     initialize(var, ref);
 }
@@ -263,6 +300,8 @@ void FunctionLowering::lowerLongIfChain(const ast::IfStmt *first) {
   fillRegion(chain, chain->body(), [&] {
     const ast::Stmt *rest = first;
     while (const auto *arm = llvm::dyn_cast_or_null<ast::IfStmt>(rest)) {
+      if (arm != first)
+        step(arm->loc);
       Value *condition = value(arm->condition);
       at(arm->loc);
       auto lowerArm = [&] {
@@ -299,6 +338,8 @@ void FunctionLowering::lowerLoop(const ast::LoopStmt *stmt) {
                                                            : ControlHint::None);
   llvm::SaveAndRestore breaks(breakTarget, loop), continues(continueTarget, loop);
   fillRegion(loop, loop->body(), [&] {
+    if (!stmt->testsAfterBody)
+      step(stmt->condition ? stmt->condition->loc : stmt->loc);
     if (stmt->condition && !stmt->testsAfterBody)
       emitIf(value(stmt->condition), nullptr, [&] { builder.exit(loop); });
     lowerStatement(stmt->body);
@@ -306,6 +347,8 @@ void FunctionLowering::lowerLoop(const ast::LoopStmt *stmt) {
       builder.continueLoop(loop);
   });
   fillRegion(loop, loop->latch(), [&] {
+    if (const ast::Expr *first = stmt->testsAfterBody ? stmt->condition : stmt->step)
+      step(first->loc);
     if (stmt->step)
       discardValue(stmt->step);
     if (stmt->condition && stmt->testsAfterBody)
@@ -321,6 +364,7 @@ void FunctionLowering::lowerSwitch(const ast::SwitchStmt *stmt) {
   at(stmt->loc);
   ir::Construct *choice = builder.createSwitch(selector, arms.size(), branchHint(stmt->attrs));
   llvm::SaveAndRestore breaks(breakTarget, choice);
+  llvm::SaveAndRestore within(scope, scope ? program.debug->scopeOf(stmt, stmt->loc, scope) : 0);
   for (unsigned i = 0; i < arms.size(); ++i) {
     if (i + 1 < arms.size()) {
       llvm::SmallVector<uint64_t, 8> cases;

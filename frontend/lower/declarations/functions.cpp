@@ -16,6 +16,12 @@ bool isBulky(const ir::Type *type) {
          llvm::any_of(type->members(), [](const ir::StructMember &member) { return member.type->isArray(); });
 }
 
+ir::Value *callUnseen(ir::Builder &builder, ir::Function *callee, llvm::ArrayRef<ir::Value *> arguments) {
+  ir::Value *call = builder.call(callee, arguments);
+  call->imm = 1;
+  return call;
+}
+
 bool isNeverCopied(const ast::VarDecl *param) {
   return isStream(param->type) || param->has(Modifier::GroupShared) || param->attr(AttrKind::VkExtReference);
 }
@@ -53,6 +59,8 @@ ir::Function *Functions::declare(const ast::FunctionDecl *decl, llvm::ArrayRef<R
       qualifiedName(*decl), program.types.lower(decl->result), params, program.locate(decl->loc));
   function->noInline = decl->attr(AttrKind::NoInline) != nullptr;
   function->isExternal = !decl->body;
+  if (program.debug && decl->body)
+    function->loc.scope = program.debug->scopeOf(decl);
   if (function->isExternal)
     function->mangledName = mangle(program, decl, decl->name);
   program.decorations(*decl);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/lower/referent.h"
-#include "ir/core/module.h"
+#include "ir/core/builder.h"
 
 #include <map>
 
@@ -40,6 +40,9 @@ private:
   std::map<std::pair<const ast::FunctionDecl *, std::vector<Referent>>, ir::Function *> instances;
   std::vector<Pending> pending;
 };
+
+/// Makes a call that the source does not have, as from an entry point's wrapper to its function.
+ir::Value *callUnseen(ir::Builder &builder, ir::Function *callee, llvm::ArrayRef<ir::Value *> arguments = {});
 
 /// Whether the parameter is always another name for its argument.
 bool isNeverCopied(const ast::VarDecl *param);

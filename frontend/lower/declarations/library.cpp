@@ -58,8 +58,8 @@ void exportFunction(ProgramLowering &program, const ast::FunctionDecl *decl, llv
   ir::Builder builder(program.module);
   builder.appendTo(exported->body);
   builder.loc = callee->loc;
-  builder.call(program.statics.exportInitializer(), {});
-  ir::Value *result = builder.call(callee, exported->body.params);
+  callUnseen(builder, program.statics.exportInitializer());
+  ir::Value *result = callUnseen(builder, callee, exported->body.params);
   builder.terminate(ir::Op::Return, llvm::ArrayRef(&result, result->type->isVoid() ? 0 : 1));
   program.functions.lowerPending();
 }

@@ -61,6 +61,8 @@ ir::Global *Statics::memoryOf(const ast::VarDecl *var) {
   ir::Global *global =
       program.module.createGlobal(qualifiedName(*var), program.typeOf(var), space, program.locate(var->loc));
   globals[var] = global;
+  if (program.debug && (var->storage == ast::Storage::Static || var->storage == ast::Storage::GroupShared))
+    program.debug->addGlobal(var, global);
   global->decorations = program.decorations(*var);
   if (const ast::Attr *storageClass = var->attr(AttrKind::VkExtStorageClass))
     global->spirvStorageClass = storageClass->args[0].integer;
@@ -131,7 +133,7 @@ void Statics::finish() {
       ir::Function *initializer = initializers.lookup(var);
       if (initializer && (!ofObjectsAlone || containsObject(var->type))) {
         builder.loc = initializer->loc;
-        builder.call(initializer, {});
+        callUnseen(builder, initializer);
       }
     }
     builder.terminate(ir::Op::Return);
@@ -144,7 +146,7 @@ void Statics::finish() {
     return;
   builder.appendTo(initializeForExport->body);
   if (!initializers.empty())
-    emitOnce(builder, nullptr, [&] { builder.call(initializeAll, {}); });
+    emitOnce(builder, nullptr, [&] { callUnseen(builder, initializeAll); });
   // No memory can hold a handle from one call to the next.
   callInitializers(true);
 }

@@ -95,9 +95,11 @@ void EntryLowering::addClipPlanes(const ast::Attr &attr, ir::Function *wrapper) 
 
 ir::Function *EntryLowering::wrap(const ast::FunctionDecl *function, Points points, llvm::StringRef name) {
   ir::Function *wrapper = module.createFunction(name, module.voidType(), {}, program.locate(function->loc));
+  if (program.debug && function->body)
+    wrapper->loc.scope = program.debug->scopeOf(function);
   builder.appendTo(wrapper->body);
   builder.loc = wrapper->loc;
-  builder.call(program.statics.entryInitializer(), {});
+  callUnseen(builder, program.statics.entryInitializer());
   interface.outputs.clear();
   if (!function->result->isVoid() && (!points.output || isRayStage(entry.stage)))
     program.error(function->loc, fmt::format("the result of a {} shader goes nowhere; declare it 'void'",
@@ -114,7 +116,12 @@ ir::Function *EntryLowering::wrap(const ast::FunctionDecl *function, Points poin
   ir::Function *callee = program.functions.get(function);
   if (program.diagnostics.hasErrors())
     return wrapper;
-  Value *result = builder.call(callee, arguments);
+  Value *result = callUnseen(builder, callee, arguments);
+  // A debugger goes on from the end of the function, and not back to its start.
+  if (module.debug.keepsValues && function->body) {
+    builder.loc = program.locate(function->body->end);
+    builder.loc.scope = wrapper->loc.scope;
+  }
   if (!function->result->isVoid())
     builder.store(interface.outputs.front().temporary, result);
   storeOutputs();

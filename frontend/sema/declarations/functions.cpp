@@ -81,6 +81,7 @@ VarDecl *Functions::makeParameter(const Declaration &declaration, const Initiali
   attributes.checkModifiers(declaration, Subject::Parameter, "parameter");
   auto *param = context.makeDecl<Parameter>(declaration.name(), declaration.loc);
   param->ident = declaration.ident;
+  param->writtenAs = declaration.writtenAs;
   param->storage = Storage::Parameter;
   param->modifiers = declaration.modifiers;
   if (!param->has(Modifier::Out))

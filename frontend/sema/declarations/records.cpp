@@ -122,6 +122,7 @@ FieldDecl *Records::declareField(const Declaration &declaration, const Expr *wid
   attributes.checkModifiers(declaration, Subject::Field, "field");
   auto *field = scopes.makeDecl<FieldDecl>(declaration.name(), declaration.loc);
   field->modifiers = declaration.modifiers;
+  field->writtenAs = declaration.writtenAs;
   field->attrs = attributes.attributesFor(declaration.attrs, Subject::Field);
   field->annotations = declaration.annotations;
   if (const Type *type = declaration.type; declaration.isAuto)
@@ -214,7 +215,7 @@ void Records::declareEnumerator(Enum &owner, Identifier *ident, Loc loc, const E
     report.error(init->loc, "the value of an enumerator must be an integer constant");
   if (!owner.isFixed)
     widenToHold(context, owner, value);
-  auto *enumerator = scopes.makeDecl<Enumerator>(ident->name, loc);
+  auto *enumerator = scopes.makeDecl<EnumeratorDecl>(ident->name, loc);
   enumerator->type = mode.isDryRun ? nullptr : owner.type;
   enumerator->value = convertScalar({.integer = value}, ScalarKind::Int64, owner.type->scalar).integer;
   owner.greatest = std::max(owner.greatest, enumerator->value);

@@ -42,6 +42,7 @@ Storage Variables::storageOf(const Declaration &declaration) const {
 VarDecl *Variables::makeVariable(const Declaration &declaration) {
   auto *var = scopes.makeDecl<VarDecl>(declaration.name(), declaration.loc);
   var->constants = &context.constants;
+  var->writtenAs = declaration.writtenAs;
   var->modifiers = declaration.modifiers;
   var->attrs = attributes.attributesFor(declaration.attrs, Subject::Variable);
   var->annotations = declaration.annotations;
@@ -190,6 +191,7 @@ void Variables::declareTypedef(const Declaration &declaration) {
   }
   auto *alias = scopes.makeDecl<TypedefDecl>(declaration.name(), declaration.loc);
   alias->type = declaration.type;
+  alias->writtenAs = declaration.writtenAs;
   alias->attrs = attributes.attributesFor(declaration.attrs, Subject::Typedef);
   // `typedef struct {...} Name;` names the struct.
   if (const StructDecl *record = alias->type ? alias->type->structDecl : nullptr;

@@ -1,6 +1,7 @@
 #include "ir/passes/analysis/regions.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace hlslc::ir {
 
@@ -14,11 +15,35 @@ bool encloses(const Region *outer, const Region *inner) {
 }
 
 void moveInstructions(Value *first, Value *end, Region &to, Value *position) {
+  if (!first)
+    return;
+  Region &from = *first->parent;
   while (first != end) {
     Value *value = std::exchange(first, first->next);
-    value->parent->remove(value);
+    const DebugId records = std::exchange(value->records, 0);
+    from.remove(value);
+    value->records = records;
+    if (to.recordsAt(position))
+      to.debug->moveToFront(to.recordsAt(position), value->records);
     to.insert(value, position);
   }
+  if (DebugId &left = from.recordsAt(end)) {
+    to.debug->moveToFront(to.recordsAt(position), left);
+    std::swap(to.recordsAt(position), left);
+  }
+}
+
+llvm::SmallVector<Function *, 2> functionsReachedBy(const EntryPoint &entry) {
+  llvm::SmallSetVector<Function *, 2> functions;
+  functions.insert(entry.function);
+  if (entry.patchConstantFunction)
+    functions.insert(entry.patchConstantFunction);
+  for (size_t next = 0; next < functions.size(); ++next)
+    forEachInstruction(functions[next]->body, [&](Value *instruction) {
+      if (instruction->op == Op::Call)
+        functions.insert(instruction->callee);
+    });
+  return functions.takeVector();
 }
 
 bool holdsConstructs(const Region &region) {

@@ -62,7 +62,7 @@ inline Value *writtenBy(const Value *instruction) {
 }
 
 /// Moves the instructions from `first` up to `end` (null for all the rest) before `position` in another
-/// region.
+/// region. The debug records among them, and those before `end`, go too.
 void moveInstructions(Value *first, Value *end, Region &to, Value *position);
 
 inline void moveBefore(Value *value, Value *position) {
@@ -83,6 +83,9 @@ inline bool exitsTo(const Value *terminator, const Construct &construct) {
 inline bool isBareExit(const Region &arm) { return arm.first == arm.last && exitsTo(arm.last, *arm.owner); }
 
 bool holdsConstructs(const Region &region);
+
+/// The functions of an entry point, and all that they call.
+llvm::SmallVector<Function *, 2> functionsReachedBy(const EntryPoint &entry);
 
 /// The arm that a constant picks in an If or a Switch.
 Region *chosenArm(const Construct &construct, const Value *selector);

@@ -1,9 +1,23 @@
+#include "ir/core/address.h"
 #include "ir/passes/passes.h"
 
 namespace hlslc::ir {
 
+static bool callsOwnFunction(const Value *user) { return user->op == Op::Call && !user->callee->isExternal; }
+
+/// Whether a function that has a body may write through one of its parameters.
+static bool mayWrite(const Function &function, unsigned position) {
+  bool found = false;
+  forEachInstruction(function.body, [&](Value *instruction) {
+    if (instruction->effect() == Effect::Write)
+      for (Value *operand : instruction->operands)
+        found |= rootOf(operand) == function.body.params[position] && operand->type->isRef();
+  });
+  return found;
+}
+
 static bool isWholeOperand(const Value *user, const Value *ref) {
-  if (ref->op == Op::Var)
+  if (ref->op == Op::Var || (ref->op == Op::Param && callsOwnFunction(user)))
     return true;
   if (ref->op != Op::Global || user->op == Op::Call)
     return false;
@@ -27,7 +41,10 @@ void copyWholeOperands(PassContext &context, Function &function) {
       Value *copy = builder.variable(ref->type->element);
       builder.store(copy, builder.load(ref));
       builder.insertBefore(instruction->next);
-      if (!readsOnly && !isReadOnly(ref->type->space))
+      const Global *global = rootOf(ref)->asGlobal();
+      if (!readsOnly && !isReadOnly(ref->type->space) && !(global && global->isConstant) &&
+          (!callsOwnFunction(instruction) ||
+           mayWrite(*instruction->callee, &ref - instruction->operands.data())))
         builder.store(ref, builder.load(copy));
       ref = copy;
     }

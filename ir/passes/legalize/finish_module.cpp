@@ -1,4 +1,5 @@
 #include "ir/core/address.h"
+#include "ir/core/debug_records.h"
 #include "ir/evaluate/evaluate.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/passes.h"
@@ -82,6 +83,9 @@ void finishFunction(PassContext &context, Function &function, Contents &contents
 
 void finishModule(PassContext &context) {
   Module &module = context.module;
+  // Folding may have dropped a function's last call.
+  if (module.keepsFunctions)
+    orderFunctions(context);
   checkStages(module, context.diagnostics);
   Contents contents;
   for (Function *function : module.functions)
@@ -96,6 +100,7 @@ void finishModule(PassContext &context) {
     bool isDroppable = global->space() == Space::Private || global->space() == Space::Workgroup;
     return isDroppable && !isUsed && !global->spirvStorageClass;
   });
+  settleRecords(module);
   module.isOptimized = true;
 }
 

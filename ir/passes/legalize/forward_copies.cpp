@@ -2,6 +2,7 @@
 #include "ir/core/value_map.h"
 #include "ir/passes/analysis/memory.h"
 #include "ir/passes/analysis/regions.h"
+#include "ir/passes/analysis/residents.h"
 #include "ir/passes/passes.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -144,22 +145,47 @@ private:
     return direct;
   }
 
+  /// A debug build makes the copy all the same, so that it can be shown.
+  bool isShown(const Value *variable) const {
+    constexpr uint64_t MaxShownLeaves = 1024;
+    return module.debug.keepsValues && residents.hasAny(variable) && !variable->type->element->hasHandles &&
+           variable->type->element->leafCount <= MaxShownLeaves;
+  }
+
+  /// Says that the variables in the memory at `ref` hold `value` from `position` on.
+  void describe(Value *ref, Value *value, Value &position) {
+    if (!residents.hasAny(rootOf(ref)))
+      return;
+    if (const DebugRecord place = atRoot({.value = ref}); place.value)
+      residents.describe(place.value, place.sourceLeaf, value, module.debug.edit(position.records));
+  }
+
   void forward(Value *instruction) {
     forwardOperands(instruction);
+    if (!module.debug.isEmpty())
+      residents.noteBefore(*instruction);
     Copy *copy = instruction->op == Op::Load || instruction->op == Op::Store
                      ? copyBehind(instruction->operand(0))
                      : nullptr;
     if (!copy)
       return;
+    Value *ref = instruction->operand(0);
     if (instruction->op == Op::Store) {
       if (instruction == copy->store)
         copy->source = sourceOf(*copy, *instruction);
-      if (instruction != copy->store || copy->source)
-        instruction->parent->remove(instruction);
+      if ((instruction == copy->store && !copy->source) || isShown(ref))
+        return;
+      module.debug.markStale(ref);
+      if (!module.debug.keepsValues && copy->source)
+        describe(ref, instruction->operand(1), *instruction);
+      residents.remove(*instruction);
     } else if (copy->source) {
       builder.insertBefore(instruction);
       builder.loc = instruction->loc;
-      replace(instruction, read(copy->source, *instruction));
+      instruction->replacement = read(copy->source, *instruction);
+      if (!module.debug.keepsValues)
+        describe(ref, instruction->replacement, *instruction);
+      residents.remove(*instruction);
     }
   }
 
@@ -171,6 +197,7 @@ private:
   WriteTimes writes;
   uint32_t now = 0;
   llvm::DenseMap<Value *, Global *> tables;
+  Residents residents{module.debug};
   bool hasCandidates = false;
 };
 

@@ -1,4 +1,5 @@
 #include "ir/core/address.h"
+#include "ir/core/debug_records.h"
 #include "ir/passes/passes.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -38,15 +39,33 @@ void markUnwrittenAsConstant(Module &module) {
   }
 }
 
+void localizeRecords(DebugInfo &debug, Function &function, const llvm::DenseMap<Value *, Value *> &locals) {
+  forEachInstruction(function.body, [&](Value *instruction) {
+    if (instruction->records)
+      for (DebugRecord &record : debug.edit(instruction->records))
+        if (Value *local = locals.lookup(record.value))
+          record.value = local;
+  });
+  for (DebugRecord record : debug.globals) {
+    record.scope = function.loc.scope;
+    record.value = locals.lookup(record.value);
+    if (record.value && record.scope)
+      debug.edit(record.value->next->records).push_back(record);
+  }
+}
+
 /// An exported function shares its statics with other calls, except for handles, which it sets up itself.
-void localize(Module &module, Function &function) {
+void localize(Module &module, Function &function, const llvm::DenseSet<const Value *> &shared) {
   llvm::DenseMap<Value *, Value *> locals;
   Builder builder(module);
-  builder.insertBefore(function.body.first);
+  Value *start = function.body.first;
+  builder.insertBefore(start);
+  DebugId firstRecords = std::exchange(start->records, 0);
   forEachInstruction(function.body, [&](Value *instruction) {
     for (Value *&operand : instruction->operands) {
       Global *global = operand->asGlobal();
-      if (!isOrdinaryStatic(global) || (function.isExported && !global->valueType()->hasHandles))
+      if (!isOrdinaryStatic(global) || shared.contains(global) ||
+          (function.isExported && !global->valueType()->hasHandles))
         continue;
       Value *&local = locals[global];
       if (!local) {
@@ -60,6 +79,25 @@ void localize(Module &module, Function &function) {
         instruction->type->space != instruction->operand(0)->type->space)
       instruction->type = builder.partRefType(instruction->operand(0)->type, instruction->imm);
   });
+  start->records = firstRecords;
+  if (!module.debug.isEmpty() && !locals.empty())
+    localizeRecords(module.debug, function, locals);
+}
+
+/// The statics that a function which is still called uses.
+llvm::DenseSet<const Value *> sharedStatics(const Module &module) {
+  llvm::DenseSet<const Value *> shared;
+  if (!module.keepsFunctions)
+    return shared;
+  const std::vector<Function *> roots = rootsOf(module);
+  for (Function *function : module.functions)
+    if (!llvm::is_contained(roots, function))
+      forEachInstruction(function->body, [&](Value *instruction) {
+        for (Value *operand : instruction->operands)
+          if (operand->op == Op::Global)
+            shared.insert(operand);
+      });
+  return shared;
 }
 
 } // namespace
@@ -69,9 +107,11 @@ void localizeStatics(PassContext &context) {
   if (llvm::none_of(module.globals, isOrdinaryStatic))
     return;
   markUnwrittenAsConstant(module);
+  const llvm::DenseSet<const Value *> shared = sharedStatics(module);
+  settleRecords(module);
   for (Function *function : module.functions)
     if (!function->isExternal)
-      localize(module, *function);
+      localize(module, *function, shared);
 }
 
 } // namespace hlslc::ir

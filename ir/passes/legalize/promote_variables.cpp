@@ -1,5 +1,6 @@
 #include "ir/core/value_map.h"
 #include "ir/passes/analysis/regions.h"
+#include "ir/passes/analysis/residents.h"
 #include "ir/passes/passes.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -56,6 +57,7 @@ public:
     if (!promotesAny || context.diagnostics.hasErrors())
       return false;
     slots.resize(slotCount);
+    slotPlaces.resize(module.debug.isEmpty() ? 0 : slotCount);
     visitInstructions(function.body);
     return true;
   }
@@ -76,6 +78,11 @@ private:
     Value *value = nullptr;
     uint32_t changedInRegion = 0; ///< The region whose part of the trail has it.
     uint32_t column = 0;          ///< Its place, from 1, in the merge being made.
+  };
+  /// Where a slot was in memory.
+  struct SlotPlace {
+    const Value *variable = nullptr;
+    uint64_t leaf = 0;
   };
   struct Change {
     uint32_t slot;
@@ -156,14 +163,47 @@ private:
       slots[slot].changedInRegion = currentRegion;
     }
     slots[slot].value = value;
+    if (!slotPlaces.empty() && residents.hasAny(slotPlaces[slot].variable))
+      residents.describe(slotPlaces[slot].variable, slotPlaces[slot].leaf, value,
+                         module.debug.edit(heldRecords));
   }
 
-  void declare(const Type *type) {
-    if (!type->isAggregate())
+  void declare(const Type *type, SlotPlace &place) {
+    if (!type->isAggregate()) {
+      if (!slotPlaces.empty())
+        slotPlaces[declaredSlots] = place;
+      place.leaf += type->leafCount;
       slots[declaredSlots++].value = module.undef(type);
-    else if (type->leafCount > 0)
+    } else if (type->leafCount > 0) {
       for (uint32_t part = 0; part < type->count; ++part)
-        declare(type->part(part));
+        declare(type->part(part), place);
+    }
+  }
+
+  /// Puts the records that are due before an instruction, and turns those of promoted memory into records of
+  /// its values.
+  void visitRecords(Value &instruction) {
+    const DebugRecords given(module.debug.before(instruction));
+    instruction.records = 0;
+    for (const DebugRecord &original : given) {
+      DebugRecord record = original.isInMemory() ? atRoot(original) : original;
+      if (module.debug.staleMemory.contains(record.value))
+        record.value = nullptr;
+      residents.note(record);
+      DebugRecords &records = module.debug.edit(heldRecords);
+      const std::optional<uint32_t> first = record.isInMemory() ? slotOf(record.value) : std::nullopt;
+      if (!first || record.leafCount == 0) {
+        records.push_back(original);
+        continue;
+      }
+      auto all = llvm::ArrayRef(slotPlaces).slice(*first, slotCounter.count(record.value->type->element));
+      const SlotPlace *place =
+          llvm::partition_point(all, [&](const SlotPlace &each) { return each.leaf <= record.sourceLeaf; }) -
+          1;
+      for (; place != all.end() && place->leaf < record.sourceLeaf + record.leafCount; ++place)
+        describeResident(record, place->leaf, slots[place - slotPlaces.data()].value, records);
+    }
+    std::swap(instruction.records, heldRecords);
   }
 
   Value *read(const Type *type, uint32_t &slot) {
@@ -211,6 +251,8 @@ private:
       if (context.diagnostics.hasErrors())
         return;
       forwardOperands(instruction);
+      if (instruction->records || heldRecords)
+        visitRecords(*instruction);
       if (Construct *construct = instruction->asConstruct())
         visitConstruct(*construct);
       else if (instruction->isTerminator())
@@ -227,12 +269,14 @@ private:
       return;
     builder.insertBefore(&instruction);
     builder.loc = instruction.loc;
-    if (instruction.op == Op::Var)
-      declare(instruction.type->element);
+    if (SlotPlace place{&instruction}; instruction.op == Op::Var)
+      declare(instruction.type->element, place);
     else if (instruction.op == Op::Load)
       instruction.replacement = load(ref, *slot);
     else if (instruction.op == Op::Store)
       store(ref, *slot, instruction.operand(1));
+    if (instruction.records)
+      module.debug.moveToFront(instruction.records, heldRecords);
     instruction.parent->remove(&instruction);
   }
 
@@ -359,6 +403,9 @@ private:
   ValueMap<Frame *> frames;
   std::vector<Slot> slots;
   std::vector<Change> trail;
+  std::vector<SlotPlace> slotPlaces; ///< Only for debug information.
+  Residents residents{module.debug};
+  DebugId heldRecords = 0; ///< Those for the next instruction.
   uint32_t declaredSlots = 0;
   uint32_t currentRegion = 0;
   uint32_t regionCount = 0;

@@ -1,7 +1,8 @@
+#include "ir/core/debug_records.h"
 #include "ir/core/value_map.h"
 #include "ir/passes/analysis/memory.h"
 #include "ir/passes/analysis/regions.h"
-#include "ir/passes/optimize.h"
+#include "ir/passes/passes.h"
 
 // One walk notes what each value needs, in a graph that is a fraction of the code's size. Liveness is settled
 // in the graph, and only what turns out to be dead is visited again.
@@ -11,9 +12,23 @@ namespace {
 
 class DeadCodeRemover {
 public:
-  explicit DeadCodeRemover(const Module &module) : module(module) {}
+  DeadCodeRemover(const Module &module, bool servesDebugger)
+      : module(module), servesDebugger(servesDebugger) {}
 
   void run(Function &function) {
+    findLive(function);
+    sweep();
+  }
+
+  void forEachLive(Function &function, llvm::function_ref<void(Value *)> visit) {
+    findLive(function);
+    for (uint32_t number = 1; number < nodes.size(); ++number)
+      if (nodes.item(number).isLive)
+        visit(nodes.key(number));
+  }
+
+private:
+  void findLive(Function &function) {
     // The function's own node owns its body, and is always live.
     uint32_t whole = nodes.numberOf(&functionKey);
     keep(whole);
@@ -24,10 +39,8 @@ public:
       for (uint32_t edge = node.lastEdge; edge != 0; edge = edges[edge - 1].previous)
         keep(edges[edge - 1].needed);
     }
-    sweep();
   }
 
-private:
   struct Node {
     uint32_t lastEdge : 31 = 0; ///< From 1.
     uint32_t isLive : 1 = 0;
@@ -58,6 +71,9 @@ private:
       forwardOperands(instruction);
       uint32_t number = addNode(instruction, owner);
       addDependencies(instruction, number);
+      if (servesDebugger)
+        for (const DebugRecord &record : module.debug.before(*instruction))
+          keepForRecord(record.value);
       // A loop with no effect is taken to end, unless it may be waiting for another thread.
       if (!nodes.item(loop).isLive && readsSharedMemory(module, *instruction))
         keep(loop);
@@ -83,8 +99,24 @@ private:
                        [&](Value *passed, Value *receiver) { addEdge(nodes.numberOf(receiver), passed); });
     if (Value *written = writtenBy(instruction))
       addEdge(nodes.numberOf(written), instruction);
-    else if (instruction->effect() == Effect::Write || instruction->isTerminator())
+    else if (instruction->isTerminator() ||
+             (instruction->effect() == Effect::Write && (servesDebugger || instruction->op != Op::DebugStep)))
       keep(number);
+  }
+
+  /// A record can name the parts of a composite just as well, and a handle's resource.
+  void keepForRecord(Value *value) {
+    if (!value || !(value = resolved(value))->isLocal())
+      return;
+    if (value->op == Op::Construct)
+      for (Value *part : value->operands)
+        keepForRecord(part);
+    else if (value->op == Op::Member || value->op == Op::Element)
+      keepForRecord(value->operand(0));
+    else if (value->op == Op::Var
+                 ? !value->type->element->hasHandles && !module.debug.staleMemory.contains(value)
+                 : value->type->isNumeric())
+      keep(nodes.numberOf(value));
   }
 
   void keep(uint32_t number) {
@@ -106,13 +138,20 @@ private:
       if (!dead->isInstruction())
         withDeadMerges.push_back(node.owner);
       else if (dead->parent)
-        dead->parent->remove(dead);
+        remove(*dead);
     }
     llvm::sort(withDeadMerges);
     withDeadMerges.erase(llvm::unique(withDeadMerges), withDeadMerges.end());
     for (uint32_t number : withDeadMerges)
       if (Construct *construct = nodes.key(number)->asConstruct())
         dropDeadMerges(*construct, nodes.item(number));
+  }
+
+  static void remove(Value &dead) {
+    if (Construct *construct = dead.asConstruct())
+      for (Region *region : construct->regions)
+        forgetRecords(*region, dead);
+    dead.parent->remove(&dead);
   }
 
   void dropDeadMerges(Construct &construct, const Node &node) {
@@ -147,6 +186,7 @@ private:
   }
 
   const Module &module;
+  const bool servesDebugger;
   Value functionKey;
   ValueMap<Node> nodes;
   std::vector<Edge> edges;
@@ -155,6 +195,12 @@ private:
 
 } // namespace
 
-void removeDeadCode(Module &module, Function &function) { DeadCodeRemover(module).run(function); }
+void removeDeadCode(Module &module, Function &function) {
+  DeadCodeRemover(module, module.debug.keepsValues).run(function);
+}
+
+void forEachNeeded(const Module &module, Function &function, llvm::function_ref<void(Value *)> visit) {
+  DeadCodeRemover(module, false).forEachLive(function, visit);
+}
 
 } // namespace hlslc::ir

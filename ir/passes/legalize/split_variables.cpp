@@ -1,4 +1,5 @@
 #include "ir/core/address.h"
+#include "ir/core/debug_records.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/optimize.h"
 #include "ir/passes/passes.h"
@@ -67,6 +68,23 @@ public:
     });
   }
 
+  /// Moves what lived in a variable that is now split to its pieces.
+  void splitRecords(Function &function) {
+    if (module.debug.isEmpty() || pieces.empty())
+      return;
+    forEachInstruction(function.body, [&](Value *instruction) {
+      if (instruction->records)
+        splitRecords(module.debug.edit(instruction->records));
+    });
+  }
+
+  void splitRecords(DebugRecords &records) {
+    DebugRecords parts;
+    for (const DebugRecord &record : records)
+      splitRecord(record.isInMemory() ? atRoot(record) : record, parts);
+    records = std::move(parts);
+  }
+
   /// Appends the leaves of an interface variable, used or not, and hands its elements out to them.
   void splitInterface(Global *variable, llvm::ArrayRef<SignatureElement> &elements,
                       std::vector<Global *> &leaves) {
@@ -94,7 +112,39 @@ public:
   llvm::DenseSet<const Value *> replaced;
 
 private:
+  /// Each member of each element needs a record of its own.
+  void splitRecord(const DebugRecord &record, DebugRecords &parts) {
+    constexpr uint64_t MaxParts = 4096;
+    if (!splitRoots.contains(record.value))
+      return appendRecord(parts, record);
+    const Type *structure = record.value->type->element->withoutArrays();
+    const uint64_t end = record.sourceLeaf + record.leafCount;
+    const bool isTooLarge = record.leafCount / structure->leafCount * structure->count > MaxParts;
+    if (isTooLarge)
+      return parts.push_back({record.variable, record.scope, record.firstLeaf, record.leafCount});
+    for (uint64_t element = record.sourceLeaf / structure->leafCount; element * structure->leafCount < end;
+         ++element) {
+      uint64_t start = element * structure->leafCount;
+      for (unsigned member = 0; member < structure->count; ++member) {
+        const uint64_t size = structure->part(member)->leafCount;
+        const uint64_t from = std::max<uint64_t>(start, record.sourceLeaf), to = std::min(start + size, end);
+        if (from < to) {
+          DebugRecord part = partOf(record, record.firstLeaf + from - record.sourceLeaf, to - from);
+          part.value = pieces.lookup({record.value, member});
+          part.sourceLeaf = element * size + from - start;
+          part.isUnset = !part.value && record.value->op == Op::Var;
+          if (module.debug.staleMemory.contains(record.value))
+            part.value = nullptr;
+          splitRecord(part, parts);
+        }
+        start += size;
+      }
+    }
+  }
+
   Value *piece(Value *root, unsigned member) {
+    if (!module.debug.isEmpty())
+      splitRoots.insert(root);
     Value *&known = pieces[{root, member}];
     if (known)
       return known;
@@ -116,6 +166,7 @@ private:
   Module &module;
   Builder builder;
   llvm::DenseSet<const Value *> pinned;
+  llvm::DenseSet<const Value *> splitRoots; ///< Only for debug information.
   llvm::DenseMap<std::pair<Value *, unsigned>, Value *> pieces;
 };
 
@@ -134,6 +185,7 @@ void splitVariables(PassContext &context, Function &function) {
   VariableSplitter splitter(context.module);
   splitter.findPinned(function);
   splitter.split(function, Op::Var);
+  splitter.splitRecords(function);
 }
 
 void splitGlobals(PassContext &context) {
@@ -159,6 +211,9 @@ void splitGlobals(PassContext &context) {
   }
   for (Function *function : module.functions)
     splitter.split(*function, Op::Global);
+  for (Function *function : module.functions)
+    splitter.splitRecords(*function);
+  splitter.splitRecords(module.debug.globals);
   llvm::erase_if(module.globals, [&](Global *global) { return splitter.replaced.contains(global); });
   // The refs that led to the old globals are still there.
   for (Function *function : module.functions)

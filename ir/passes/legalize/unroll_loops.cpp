@@ -1,3 +1,4 @@
+#include "ir/core/debug_records.h"
 #include "ir/evaluate/evaluate.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/rewrite/cloner.h"
@@ -247,8 +248,8 @@ struct LoopContents {
 
 class Unroller {
 public:
-  Unroller(PassContext &context, const Function &function, bool takesSmallLoops)
-      : context(context), takesSmallLoops(takesSmallLoops),
+  Unroller(PassContext &context, Function &function, bool takesSmallLoops)
+      : context(context), unsettled(&function), takesSmallLoops(takesSmallLoops),
         limits(context.options.keepsUnrollHints ? LimitsIfDriverUnrolls : UsualLimits), cloner(context) {
     if (takesSmallLoops && !std::exchange(context.hasUnrolled, true) && context.module.mayHave({Op::Var}))
       stuck.emplace(context.module, function, limits);
@@ -294,6 +295,8 @@ private:
     auto turns = counter.count(allowed / counter.workPerTurn() + 1);
     if (!turns || *turns * contents.size > affordable() / 2)
       return;
+    if (unsettled)
+      settleRecords(context.module, *std::exchange(unsettled, nullptr));
     Construct *whole = cloner.unroll(loop, *turns);
     for (auto [result, replacement] : llvm::zip(loop.results, whole->results))
       result->replacement = replacement;
@@ -302,6 +305,7 @@ private:
   }
 
   PassContext &context;
+  Function *unsettled; ///< Until its debug records have been made ready for copying.
   const bool takesSmallLoops;
   const SizeLimits &limits;
   Cloner cloner;

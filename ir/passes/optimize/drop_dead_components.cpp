@@ -1,8 +1,10 @@
+#include "ir/core/debug_records.h"
 #include "ir/passes/analysis/flow_index.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/passes.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/Support/MathExtras.h>
 
 #include <bit>
 
@@ -30,6 +32,35 @@ public:
   }
 
   Components wanted(Value *value) const { return !value->isLocal() ? Everything : demands.lookup(value); }
+
+  /// Whether the leaves that a record takes from its value are wanted, and so stay as they are.
+  bool keeps(const DebugRecord &record) const {
+    const bool isByComponent = record.value->type->isVector() && !record.value->type->isLongVector();
+    const Components taken = isByComponent
+                                 ? llvm::maskTrailingOnes<Components>(record.leafCount) << record.sourceLeaf
+                                 : Everything;
+    return (wanted(record.value) & taken) == taken;
+  }
+
+  /// A record of one leaf, made to name a value that keeps that leaf, or else unknown.
+  DebugRecord withWantedValue(DebugRecord record) const {
+    Value *&value = record.value;
+    while (value->isLocal() && (value->op == Op::Extract || value->op == Op::Construct) && !keeps(record)) {
+      if (value->op == Op::Extract) {
+        record.sourceLeaf += leavesBefore(value->operand(0)->type, value->imm);
+        value = value->operand(0);
+      } else {
+        const TypePart leaf = partsCovering(value->type, record.sourceLeaf, 1).front();
+        if (leaf.path.empty())
+          break;
+        record.sourceLeaf -= leavesBefore(value->type, leaf.path.front());
+        value = value->operand(leaf.path.front());
+      }
+    }
+    if (!keeps(record))
+      value = nullptr;
+    return record;
+  }
 
   std::vector<Value *> constructs;
 
@@ -66,10 +97,29 @@ private:
   FlowIndex index;
 };
 
+/// A component that nothing reads may be about to change.
+void forgetUnwanted(Module &module, Function &function, const DemandAnalysis &analysis) {
+  settleRecords(module, function);
+  forEachInstruction(function.body, [&](Value *instruction) {
+    if (!instruction->records)
+      return;
+    DebugRecords &records = module.debug.edit(instruction->records);
+    for (const DebugRecord &record : std::exchange(records, {})) {
+      if (!record.value || record.isInMemory() || analysis.keeps(record))
+        records.push_back(record);
+      else
+        for (uint32_t leaf = record.firstLeaf; leaf < record.endLeaf(); ++leaf)
+          appendRecord(records, analysis.withWantedValue(partOf(record, leaf, 1)));
+    }
+  });
+}
+
 } // namespace
 
-void dropDeadComponents(PassContext &, Function &function) {
+void dropDeadComponents(PassContext &context, Function &function) {
   DemandAnalysis analysis(function);
+  if (!context.module.debug.isEmpty())
+    forgetUnwanted(context.module, function, analysis);
   for (Value *construct : analysis.constructs) {
     Components wanted = analysis.wanted(construct);
     if (wanted == 0)

@@ -2,6 +2,7 @@
 //
 //   %r = if (c) { %x = add(a, b); exit(%x) } else { exit(a) }   ->   %x = add(a, b); %r = select(c, %x, a)
 
+#include "ir/core/debug_records.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/rewrite/match.h"
 #include "ir/passes/rewrite/tidy_control_flow.h"
@@ -40,6 +41,26 @@ std::optional<unsigned> speculationCost(const Region &region, const Value *end) 
   return total;
 }
 
+/// What was said before the inner of two tests holds only where both pass, and what was said after it, or in
+/// either other arm, no longer has a path of its own.
+void deferRecords(DebugInfo &debug, Construct &outer, Construct &inner) {
+  if (debug.isEmpty())
+    return;
+  DebugId &start = inner.thenRegion().first->records;
+  for (Value *instruction = &inner; instruction; instruction = instruction->previous) {
+    const DebugRecords records(debug.before(*instruction));
+    for (DebugRecord record : records) {
+      record.value = nullptr;
+      debug.edit(outer.records).push_back(record);
+    }
+    debug.moveToFront(instruction->records, start);
+  }
+  forgetRecords(outer.elseRegion(), outer);
+  forgetRecords(inner.elseRegion(), outer);
+  for (DebugRecord &record : debug.edit(inner.next->records))
+    record.value = nullptr;
+}
+
 } // namespace
 
 void ControlFlowTidier::flatten(Construct &branch) {
@@ -57,6 +78,8 @@ void ControlFlowTidier::flatten(Construct &branch) {
 
   if (discard)
     discard->operands[0] = branch.operand(0);
+  for (Region *arm : branch.regions)
+    forgetRecords(*arm, branch);
   for (Region *arm : branch.regions)
     moveInstructions(arm->first, arm->last, *branch.parent, &branch);
   builder.insertBefore(&branch);
@@ -82,6 +105,7 @@ void ControlFlowTidier::mergeNestedConditions(Construct &branch) {
     if ((isInner ? inner->elseRegion().last->operand(taken->imm) : taken) != skipped)
       return;
   }
+  deferRecords(module.debug, branch, *inner);
   moveInstructions(thenArm.first, inner, *branch.parent, &branch);
   builder.insertBefore(&branch);
   builder.loc = branch.loc;

@@ -11,8 +11,10 @@ static bool isVariable(const Value *root) { return root->op == Op::Var || root->
 void LoadForwarder::noteStore(Value &store, Value *memory) {
   Contents &known = contents[store.operand(0)];
   if (known.store && known.store->parent == store.parent &&
-      known.time > std::max({forgottenAt, keptAt, readAt.lookup(memory)}))
+      known.time > std::max({forgottenAt, keptAt, readAt.lookup(memory)})) {
     store.parent->remove(known.store);
+    store.parent->debug->markStale(memory);
+  }
   known = {store.operand(1), store.parent, now, &store};
 }
 

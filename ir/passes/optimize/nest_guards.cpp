@@ -66,6 +66,10 @@ void ControlFlowTidier::adoptExits(Construct &inner, Construct &outer) {
     exits.push_back(exit);
     return true;
   });
+  // More paths now lead past these.
+  if (following->records)
+    for (DebugRecord &record : module.debug.edit(following->records))
+      record.value = nullptr;
   inner.results = {};
   for (Value *result : outer.results)
     module.addResult(&inner, result->type);

@@ -2,6 +2,9 @@
 
 #include "ir/passes/analysis/regions.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace hlslc::ir {
 
 constexpr llvm::StringLiteral Work = "inlining calls and unrolling loops";
@@ -17,6 +20,31 @@ Values Cloner::mapped(llvm::ArrayRef<Value *> values) {
   for (Value *value : values)
     copies.push_back(mapped(value));
   return copies;
+}
+
+DebugId Cloner::mappedScope(DebugId scope) {
+  if (!scope)
+    return defaultScope;
+  return inlinedAt.scope ? builder.module.debug.inlined(scope, inlinedAt) : scope;
+}
+
+SourceLoc Cloner::mapped(SourceLoc loc) {
+  loc.scope = mappedScope(loc.scope);
+  return loc;
+}
+
+void Cloner::cloneRecords(llvm::ArrayRef<DebugRecord> records) {
+  if (records.empty() || !context.spend(records.size() * 2, builder.loc, Work))
+    return;
+  DebugRecords copies(records);
+  for (DebugRecord &record : copies) {
+    record.scope = mappedScope(record.scope);
+    if (inlined && record.isInMemory() && record.value->op == Op::Param)
+      borrowers.push_back(record);
+    if (record.value)
+      record.value = mapped(record.value);
+  }
+  builder.module.debug.edit(builder.region().lastRecords).append(copies);
 }
 
 void Cloner::bind(llvm::ArrayRef<Value *> originals, llvm::ArrayRef<Value *> copies) {
@@ -38,20 +66,30 @@ std::optional<Values> Cloner::emitInBlock(llvm::function_ref<void(Construct *)> 
   Construct *block =
       spareBlocks.empty() ? builder.module.createConstruct(Op::Block, {}, 1) : spareBlocks.pop_back_val();
   block->loc = builder.loc;
+  // They stay outside the block, which may turn out to be dead.
+  DebugId earlierRecords = std::exchange(region.lastRecords, 0);
   emitBody(block);
+  auto restoreRecords = [&] {
+    if (earlierRecords)
+      region.debug->moveToFront(earlierRecords, region.recordsAt(before ? before->next : region.first));
+  };
 
   const Mapping exits = std::exchange(mappings[block], {});
-  if (!exits.firstExit)
+  if (!exits.firstExit) {
+    restoreRecords();
     return std::nullopt;
+  }
   if (!exits.isExitedTwice && exits.firstExit == region.last) {
     region.remove(exits.firstExit);
     spareBlocks.push_back(block);
+    restoreRecords();
     return Values(exits.firstExit->operands);
   }
   for (Value *value : exits.firstExit->operands)
     builder.module.addResult(block, value->type);
   moveInstructions(before ? before->next : region.first, nullptr, block->body(), nullptr);
   builder.place(block);
+  restoreRecords();
   return Values(block->results);
 }
 
@@ -85,7 +123,7 @@ bool Cloner::cloneConstruct(Construct &construct) {
 
   Construct *copy = module.createConstruct(construct.op, operands, construct.regions.size());
   copy->imm = construct.imm;
-  copy->loc = construct.loc;
+  copy->loc = builder.loc;
   builder.place(copy);
   mappings[&construct] = {copy};
   for (Value *result : construct.results)
@@ -104,13 +142,25 @@ bool Cloner::cloneConstruct(Construct &construct) {
   return true;
 }
 
-bool Cloner::cloneCall(Value &call) {
-  bind(call.callee->body.params, mapped(call.operands));
+bool Cloner::cloneCall(Value &call, llvm::ArrayRef<Value *> arguments) {
+  bind(call.callee->body.params, arguments);
+  const size_t outerBorrowers = borrowers.size();
   auto results = emitInBlock([&](Construct *block) {
-    Construct *outer = std::exchange(returnBlock, block);
+    llvm::SaveAndRestore outerBlock(returnBlock, block);
+    llvm::SaveAndRestore<const Function *> outerFunction(inlined, call.callee);
+    llvm::SaveAndRestore outerCall(inlinedAt, call.imm ? inlinedAt : builder.loc);
+    llvm::SaveAndRestore outerScope(defaultScope, call.callee->loc.scope ? mappedScope(call.callee->loc.scope)
+                                                                         : builder.loc.scope);
     cloneInstructions(call.callee->body);
-    returnBlock = outer;
   });
+  // Later stores to that memory are none of the parameters' business.
+  for (const DebugRecord &record : llvm::drop_begin(borrowers, results ? outerBorrowers : borrowers.size()))
+    builder.module.debug.edit(builder.region().lastRecords)
+        .push_back({.variable = record.variable,
+                    .scope = record.scope,
+                    .leafCount = record.leafCount,
+                    .isUnset = true});
+  borrowers.truncate(outerBorrowers);
   if (results && !results->empty())
     mappings[&call].copy = results->front();
   return results.has_value();
@@ -121,23 +171,29 @@ void Cloner::cloneInstructions(const Region &region) {
   if (level.isTooDeep())
     context.diagnostics.error(builder.loc, Meter::tooDeep("calls and control flow"));
   for (Value *instruction : region) {
-    builder.loc = instruction->loc;
+    builder.loc = mapped(instruction->loc);
     if (context.diagnostics.hasErrors() ||
         !context.spend(4 + instruction->operands.size() / 4, instruction->loc, Work))
       return;
+    if (instruction->records)
+      cloneRecords(builder.module.debug.before(*instruction));
     if (instruction->isTerminator())
       return cloneTerminator(*instruction);
     if (Construct *construct = instruction->asConstruct()) {
       if (!cloneConstruct(*construct))
         return;
-    } else if (instruction->op == Op::Call && !instruction->callee->isExternal) {
-      if (!cloneCall(*instruction))
+      continue;
+    }
+    const Values operands = mapped(instruction->operands);
+    if (instruction->op == Op::Call && shouldInline && shouldInline(*instruction, operands, inlined)) {
+      if (!cloneCall(*instruction, operands))
         return;
     } else {
-      Value *copy = builder.emit(Prototype::of(instruction, mapped(instruction->operands)));
+      Value *copy = builder.emit(Prototype::of(instruction, operands));
       mappings[instruction].copy = copy;
     }
   }
+  cloneRecords(builder.module.debug.atEnd(region));
 }
 
 bool Cloner::cloneLatch(Construct &loop, Construct *whole, Values &arguments) {

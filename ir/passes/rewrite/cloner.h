@@ -6,12 +6,19 @@
 namespace hlslc::ir {
 
 /// Copies code through a folding builder, which must be appending to a region. It inlines calls, and copies
-/// only the arm that a constant picks. A value from outside the copied code stands for itself.
+/// only the arm that a constant picks. A value from outside the copied code stands for itself. The code's
+/// debug records must be settled.
 class Cloner {
 public:
   explicit Cloner(PassContext &context) : builder(context.module, context.folding), context(context) {}
 
   FoldingBuilder builder;
+  /// Asked about each call with its copied arguments, and the function whose code holds it, if that is being
+  /// inlined. Without this, every call stays.
+  llvm::function_ref<bool(const Value &call, llvm::ArrayRef<Value *> arguments, const Function *inlined)>
+      shouldInline;
+  /// For code that has no scope of its own.
+  DebugId defaultScope = 0;
 
   /// Copies the region's instructions, and its terminator, to the builder's position.
   void cloneInstructions(const Region &region);
@@ -29,10 +36,13 @@ private:
 
   Value *mapped(Value *value);
   Values mapped(llvm::ArrayRef<Value *> values);
+  DebugId mappedScope(DebugId scope);
+  SourceLoc mapped(SourceLoc loc);
+  void cloneRecords(llvm::ArrayRef<DebugRecord> records);
   void bind(llvm::ArrayRef<Value *> originals, llvm::ArrayRef<Value *> copies);
   /// Each of these returns whether control can go on afterwards.
   bool cloneConstruct(Construct &construct);
-  bool cloneCall(Value &call);
+  bool cloneCall(Value &call, llvm::ArrayRef<Value *> arguments);
   bool cloneLatch(Construct &loop, Construct *whole, Values &arguments);
   void cloneTerminator(Value &terminator);
   void exitTo(Construct *block, llvm::ArrayRef<Value *> values);
@@ -44,6 +54,10 @@ private:
   ValueMap<Mapping> mappings;
   llvm::SmallVector<Construct *> spareBlocks; ///< Those that were not kept.
   Construct *returnBlock = nullptr;           ///< What Return exits, in an inlined function.
+  const Function *inlined = nullptr;
+  SourceLoc inlinedAt;
+  /// The parameters of the functions being inlined that live in their callers' memory.
+  DebugRecords borrowers;
 };
 
 } // namespace hlslc::ir

@@ -143,11 +143,15 @@ bool ControlFlowTidier::dissolve(Construct &construct, Region &arm) {
   if (goesOn) {
     for (auto [result, value] : llvm::zip(construct.results, terminator->operands))
       result->replacement = value;
+    DebugId laterRecords = std::exchange(following->records, 0);
     moveInstructions(arm.first, terminator, outside, following);
+    module.debug.moveToFront(following->records, laterRecords);
+    following->records = laterRecords;
     terminator->operands = {};
   } else {
     while (construct.next)
       outside.remove(construct.next);
+    outside.lastRecords = 0;
     moveInstructions(arm.first, nullptr, outside, nullptr);
     builder.appendTo(arm);
     noteTerminator(builder.exit(&construct));

@@ -1,0 +1,149 @@
+#include "ir/passes/analysis/kept_calls.h"
+
+#include "ir/core/address.h"
+#include "ir/passes/analysis/regions.h"
+#include "ir/verify/stage_rules.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlslc::ir {
+namespace {
+
+using enum OpFamily;
+
+/// The ops that mean the same in any function of any stage.
+constexpr OpSet NeutralOps =
+    ComputingOps |
+    OpSet::of({Control, Call, Debug, Composite, Memory, Atomic, Handle, ResourceRef, Buffer, Sample, Texture,
+               Residency, Marker, RayQuery}) |
+    OpSet{Op::Exit, Op::Continue, Op::Next, Op::NextIf, Op::Return, Op::Printf, Op::ReadClock};
+/// Those that can be lowered in any function, if its stage is known.
+constexpr OpSet StagedOps =
+    OpSet::of({Barrier, Derivative, OpFamily::Query, Wave, Quad}) | OpSet{Op::Discard, Op::IsHelperLane};
+
+bool isConstantExpression(const Value *value, unsigned depth = 0) {
+  constexpr unsigned Patience = 3;
+  return value->isLiteral() ||
+         (depth < Patience && value->isInstruction() && value->effect() == Effect::Pure &&
+          llvm::all_of(
+              value->operands, [&](const Value *each) { return isConstantExpression(each, depth + 1); }));
+}
+
+bool hasVariableOffset(const Value &instruction) {
+  if (instruction.family() == Sample)
+    return !isConstantExpression(instruction.operand(3));
+  return instruction.op == Op::TexelLoad && !isConstantExpression(instruction.operand(2));
+}
+
+/// Whether it chooses among handles, which constants may have to decide.
+bool choosesHandles(const Value &instruction) {
+  if (instruction.op == Op::Select)
+    return instruction.type->hasHandles;
+  if (instruction.op == Op::Element)
+    return instruction.type->element->hasHandles && instruction.type->space != Space::Resource &&
+           instruction.operand(1)->isLocal();
+  return passesValues(&instruction) &&
+         llvm::any_of(instruction.operands, [](const Value *operand) { return operand->type->hasHandles; });
+}
+
+bool hasSeveralResults(const Value &instruction) {
+  return instruction.op == Op::Return && instruction.parent->owner && !instruction.operands.empty() &&
+         instruction.operand(0)->type->hasHandles;
+}
+
+/// The mark is followed only within a function.
+bool letsNonUniformOut(const Value &instruction) {
+  if (OpSet{Op::Element, Op::Handle, Op::HeapHandle, Op::Convert, Op::Bitcast}.contains(instruction.op))
+    return false;
+  return llvm::any_of(instruction.operands, [](const Value *operand) {
+    while (operand->op == Op::Convert || operand->op == Op::Bitcast)
+      operand = operand->operand(0);
+    return operand->op == Op::NonUniform;
+  });
+}
+
+bool canCross(const Type *type) {
+  if (type->isRef())
+    type = type->element;
+  return type->isVoid() || (!type->hasHandles && type->leafCount > 0 && type->kind != TypeKind::Spirv);
+}
+
+/// A callee can be given a copy of the thread's own memory, and of a little that is read-only.
+bool canPass(Value *argument) {
+  constexpr uint64_t MaxCopiedLeaves = 256;
+  if (!argument->type->isRef())
+    return true;
+  const Value *root = rootOf(argument);
+  if (root->op == Op::Var || root->op == Op::Param)
+    return true;
+  const ir::Global *global = root->asGlobal();
+  return (isReadOnly(root->type->space) || (global && global->isConstant)) &&
+         argument->type->element->leafCount <= MaxCopiedLeaves;
+}
+
+} // namespace
+
+KeptCallFinder::KeptCallFinder(const Module &module) : module(module), facts(module.functionCount()) {
+  if (module.options.stage != Stage::Library && module.options.stage != Stage::Hull)
+    stage = module.options.stage;
+  for (const Function *function : module.functions) {
+    Facts &own = facts[function->id];
+    own.readsOutside = function->isExternal;
+    forEachInstruction(function->body, [&](const Value *instruction) { visit(*instruction, own); });
+  }
+}
+
+void KeptCallFinder::visitGlobal(const ir::Global &global, Facts &own) const {
+  const Space space = global.space();
+  own.readsOutside |= space != Space::Private;
+  own.belongsToEntry |= space == Space::Input || space == Space::Output || space == Space::Payload ||
+                        global.spirvStorageClass.has_value();
+  if (space == Space::Resource)
+    own.belongsToEntry |= global.attributes().rasterizerOrdered;
+  // A hull shader's two phases have statics of their own.
+  if (space == Space::Private && !global.isConstant)
+    own.belongsToEntry |= global.valueType()->hasHandles || module.options.stage == Stage::Hull;
+  own.belongsToEntry |= space == Space::Workgroup && !stage;
+}
+
+void KeptCallFinder::visit(const Value &instruction, Facts &own) {
+  const Op op = instruction.op;
+  keepsNone |= letsNonUniformOut(instruction);
+  for (const Value *operand : instruction.operands)
+    if (const ir::Global *global = operand->asGlobal())
+      visitGlobal(*global, own);
+  if (op == Op::Call) {
+    const Facts &called = facts[instruction.callee->id];
+    own.belongsToEntry |= called.belongsToEntry;
+    own.needsConstants |= called.needsConstants;
+    own.readsOutside |= called.readsOutside;
+    return;
+  }
+  // Outside pixel shaders, quads are formed for the entry point's code.
+  const bool needsQuads = instruction.effect() == Effect::Derivative || instruction.family() == Quad;
+  const bool isBound =
+      needsQuads ? stage != Stage::Pixel : !NeutralOps.contains(op) && !(stage && StagedOps.contains(op));
+  own.belongsToEntry |= isBound || (op == Op::HeapHandle && instruction.type->resource->rasterizerOrdered);
+  own.readsOutside |= op == Op::HeapHandle || !NeutralOps.contains(op);
+  own.needsConstants |= hasVariableOffset(instruction) || choosesHandles(instruction) ||
+                        hasSeveralResults(instruction) || (stage && !isAllowedIn(*stage, instruction));
+}
+
+bool KeptCallFinder::canKeep(const Value &call, llvm::ArrayRef<Value *> arguments,
+                             const Function &caller) const {
+  const Function &callee = *call.callee;
+  const Facts &called = facts[callee.id];
+  if (keepsNone || call.imm || called.belongsToEntry || called.needsConstants ||
+      !canCross(callee.returnType) ||
+      !llvm::all_of(callee.body.params, [](const Value *param) { return canCross(param->type); }) ||
+      !llvm::all_of(arguments, canPass))
+    return false;
+  if (!facts[caller.id].needsConstants || called.readsOutside)
+    return true;
+  // What it gives may be one of the constants that its caller needs.
+  const Type *result = callee.returnType;
+  return result->isFloat() &&
+         llvm::any_of(arguments, [](const Value *argument) { return argument->isLocal(); });
+}
+
+} // namespace hlslc::ir
