@@ -1,5 +1,6 @@
 #include "runtime-tests/interpreter/interpreter.h"
 
+#include "runtime-tests/interpreter/debugger.h"
 #include "runtime-tests/interpreter/stages/stages.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -13,6 +14,8 @@ using namespace interpreter;
 
 class Interpreter : public Runner {
 public:
+  explicit Interpreter(StopHandler onStop = nullptr) : onStop(std::move(onStop)) {}
+
   llvm::StringRef target() const override { return "dxil"; }
   std::vector<std::string> compilerFlags() const override { return {}; }
 
@@ -32,7 +35,8 @@ public:
     std::string trapReason;
     std::deque<Machine> machines;
     for (const Shader &shader : job.shaders) {
-      llvm::Expected<dxil::Program> program = dxil::readProgram(shader.code);
+      llvm::Expected<dxil::Program> program = dxil::readProgram(
+          shader.code, onStop ? dxil::ProgramSource::PreferDebug : dxil::ProgramSource::Executable);
       if (!program)
         return program.takeError();
       const std::vector<dxil::EntryPoint> &entries = program->info.entryPoints;
@@ -42,7 +46,9 @@ public:
       if (entry == entries.end())
         return failure("the library has no shader named '" + shader.entry + "'");
       const size_t index = entry - entries.begin();
-      machines.emplace_back(std::move(*program), index, job, trapReason);
+      Machine &machine = machines.emplace_back(std::move(*program), index, job, trapReason);
+      if (onStop)
+        machine.watcher = watcherFor(machine, onStop);
     }
     if (job.isCompute())
       forEachIndex(job.groups, [&](Extent group) { runGroup(machines[0], group); });
@@ -52,10 +58,17 @@ public:
       draw(machines);
     return trapReason.empty() ? llvm::Error::success() : failure("trap: " + trapReason);
   }
+
+private:
+  StopHandler onStop;
 };
 
 } // namespace
 
 std::unique_ptr<Runner> createDxilInterpreter() { return std::make_unique<Interpreter>(); }
+
+std::unique_ptr<Runner> createDxilDebugger(StopHandler onStop) {
+  return std::make_unique<Interpreter>(std::move(onStop));
+}
 
 } // namespace hlslc::runtime

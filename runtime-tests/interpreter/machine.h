@@ -14,6 +14,7 @@
 
 #include <array>
 #include <deque>
+#include <functional>
 #include <optional>
 
 namespace hlslc::runtime::interpreter {
@@ -37,6 +38,10 @@ struct Memory {
 inline Cell makeHandle(uint64_t resourceClass, uint64_t id, uint32_t index) {
   return {resourceClass << 56 | id << 32 | index};
 }
+
+struct Lane;
+/// Sees each instruction just before a lane runs it.
+using Watcher = std::function<void(Lane &, const dxil::Instruction &)>;
 
 /// One shader, ready to run against a job's resources.
 class Machine {
@@ -67,6 +72,7 @@ public:
   bool usesQuads = false;
   /// SV_ViewID.
   uint32_t view = 0;
+  Watcher watcher;
 
   uint64_t sizeOf(const dxil::Type *type) const;
   /// Visits the scalars of a value in memory, in order, with their offsets.

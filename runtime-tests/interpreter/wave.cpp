@@ -114,6 +114,9 @@ const Instruction *Wave::run() {
       return &inst;
     }
     pending = pending.drop_front();
+    if (machine.watcher)
+      for (Lane *lane : active)
+        machine.watcher(*lane, inst);
     if (std::optional<Op> op = operationOf(inst))
       call(inst, *op);
     else if (inst.opcode == Opcode::Call && !inst.callee->isDeclaration())
