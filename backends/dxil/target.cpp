@@ -39,7 +39,7 @@ constexpr TargetDescription Description = {
     .summary = "DXIL for Direct3D 12",
     .defaultRuleSet = "dx",
     .options = TargetOptions,
-    .capabilities = {.features = {Feature::LongVectors, Feature::ReplacesDxcDxil},
+    .capabilities = {.features = {Feature::LongVectors, Feature::ReplacesDxcDxil, Feature::DebugSteps},
                      .computeGroup = {.maxThreads = 1024, .maxDepth = 64, .maxSharedBytes = 32768},
                      .amplificationGroup = {.maxThreads = 128, .maxSharedBytes = 32768},
                      .meshGroup = {.maxThreads = 128, .maxSharedBytes = 28672},

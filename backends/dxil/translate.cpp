@@ -1,9 +1,11 @@
 #include "backends/dxil/translate.h"
 
+#include "backends/dxil/debug/debug_writer.h"
 #include "backends/dxil/interface/entry_points.h"
 #include "backends/dxil/interface/resources.h"
 #include "backends/dxil/lower/steps.h"
 #include "backends/dxil/write/function_printer.h"
+#include "ir/core/debug_records.h"
 
 namespace hlslc::dxil {
 namespace {
@@ -50,8 +52,15 @@ bool translate(const Translation &translation, const ir::PassControl &control, I
   for (auto [entry, ofEntry] : llvm::zip_equal(module.entryPoints, signatures))
     info.entryPoints.push_back(describeEntryPoint(translation, symbols, entry, std::move(ofEntry)));
   declareResources(translation, symbols, info);
+  std::optional<DebugWriter> debug;
+  if (module.options.debugInfo && !module.debug.isEmpty()) {
+    ir::settleRecords(module);
+    debug.emplace(module, symbols);
+  }
   for (const Routine &routine : routines)
-    printFunction(module, symbols, routine);
+    printFunction(module, symbols, routine, debug ? &*debug : nullptr);
+  if (debug)
+    debug->finish();
   for (const ir::Subobject &subobject : module.subobjects)
     info.subobjects.push_back(describeSubobject(module, subobject));
   if (options.keepsPayloadQualifiers)

@@ -4,6 +4,8 @@
 #include "ir/text/text.h"
 #include "ir/verify/verify.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace hlslc::driver {
 
 bool Pipeline::compileIr() {
@@ -46,6 +48,8 @@ bool Pipeline::adoptRecordedOptions() {
                               target.defaultRuleSet + "'");
   // Another plugin's options mean nothing here, but those of the built-in targets are always understood.
   bool understood = target.name == recorded.target || job.targets.isBuiltIn(recorded.target);
+  // The object keeps the name of its PDB, but only this command line says what is written.
+  llvm::SaveAndRestore given(options.paths.debugFile);
   if (understood)
     if (llvm::Error error = applyRecordedFlags(recorded.targetOptions, job.targets, options))
       return job.fail("in the options that '" + options.input +

@@ -9,7 +9,7 @@ namespace hlslc::dxil {
 namespace {
 
 Sources sourcesOf(const ir::Module &module) {
-  Sources sources{.flags = pairFlags(module.options.targetOptions)};
+  Sources sources{.flags = pairFlags(module.debug.commandLine)};
   // A name that only `#line` gave has no text.
   for (auto [index, file] : llvm::enumerate(module.files))
     if (!file.text.empty())

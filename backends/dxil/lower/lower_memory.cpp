@@ -1,6 +1,7 @@
 #include "backends/dxil/lower/dx_calls.h"
 #include "backends/dxil/lower/forms.h"
 #include "backends/dxil/lower/lowerings.h"
+#include "backends/dxil/lower/move_records.h"
 #include "ir/core/address.h"
 #include "ir/passes/lowerings.h"
 
@@ -62,6 +63,8 @@ public:
         return lower(instruction);
       });
     }
+    if (!module.debug.isEmpty())
+      moveRecords(module, [&](ir::Value *original) { return storedScalars(original); });
     for (ir::Value *ref : oldRefs)
       ref->parent->remove(ref);
     llvm::erase_if(module.globals, [&](const ir::Global *global) { return storages.contains(global); });
@@ -81,12 +84,25 @@ private:
           !root->type->element->withoutArrays()->isNumeric() ||
           (root->asGlobal() && root->asGlobal()->isExternal))
         storage.shape = Shape::Whole;
+      // Debuggers show a global best if it is in one piece.
+      if (module.debug.keepsValues && root->asGlobal())
+        storage.shape = std::max(storage.shape, Shape::Flat);
       for (ir::Value *step = ref; step != root; step = step->operand(0))
         if (step->operand(0)->type->element->isNumeric() && !step->operand(1)->isConstant())
           storage.shape = std::max(storage.shape, Shape::Flat);
-      if (storage.shape == Shape::PerComponent && !instruction->is(ir::Op::Store))
+      // In a debug build, the debugger reads all that is stored.
+      if (storage.shape == Shape::PerComponent &&
+          (!instruction->is(ir::Op::Store) || module.debug.keepsValues))
         storage.readComponents |= componentsOf(ref);
     }
+  }
+
+  std::optional<StoredScalars> storedScalars(const ir::Value *original) const {
+    auto found = storages.find(original);
+    if (found == storages.end())
+      return std::nullopt;
+    const Storage &storage = found->second;
+    return StoredScalars{{storage.roots.begin(), storage.roots.end()}, storage.shape == Shape::PerComponent};
   }
 
   /// The components of a PerComponent variable that `ref` may cover.

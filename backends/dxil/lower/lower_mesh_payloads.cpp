@@ -1,5 +1,6 @@
 #include "backends/dxil/lower/dx_calls.h"
 #include "backends/dxil/lower/lowerings.h"
+#include "ir/core/debug_records.h"
 
 namespace hlslc::dxil {
 
@@ -13,6 +14,8 @@ void lowerMeshPayloads(const Translation &translation) {
       payload->replacement =
           prologue.targetOp(uint32_t(Op::GetMeshPayload), ir::Effect::Volatile, payload->type, {});
       ir::forEachInstruction(entry.function->body, ir::forwardOperands);
+      if (!translation.module.debug.isEmpty())
+        ir::settleRecords(translation.module, *entry.function);
       // The global stays, as the description of the interface.
       payload->replacement = nullptr;
     }

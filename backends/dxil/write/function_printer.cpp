@@ -1,5 +1,6 @@
 #include "backends/dxil/write/function_printer.h"
 
+#include "backends/dxil/debug/debug_writer.h"
 #include "backends/dxil/write/instruction_printer.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
@@ -16,12 +17,15 @@ struct Edge {
   Instruction *branch;
   unsigned slot;
   llvm::SmallVector<Value *, 2> arguments;
+  const DebugLocation *location = nullptr;
 };
 
 /// A place where control meets: a construct's end, a latch or the return. It gets a block once all its edges
 /// are known, and only if it needs one.
 struct Join {
   std::vector<Edge> edges;
+  /// The jumps to it that have no block of their own.
+  std::vector<const ir::Value *> skipped;
 };
 
 /// Where a jump leads, and with which values.
@@ -53,9 +57,9 @@ uint32_t hintCode(ir::ControlHint hint) {
 
 class FunctionPrinter {
 public:
-  FunctionPrinter(const ir::Module &module, Symbols &symbols, const ir::Function &source)
+  FunctionPrinter(const ir::Module &module, Symbols &symbols, const ir::Function &source, DebugWriter *debug)
       : symbols(symbols), output(symbols.output), source(source), function(*symbols.function(&source)),
-        code(module, symbols, source) {}
+        code(module, symbols, source), debug(debug) {}
 
   void print() {
     for (auto [param, argument] : llvm::zip(source.body.params, function.arguments))
@@ -85,6 +89,8 @@ private:
 
   void printRegion(const ir::Region &region) {
     for (ir::Value *instruction = region.first; instruction && code.block; instruction = instruction->next) {
+      if (debug)
+        debug->printBefore(*instruction, code);
       if (ir::Construct *construct = instruction->asConstruct())
         printConstruct(*construct);
       else if (instruction->isTerminator())
@@ -95,6 +101,16 @@ private:
   }
 
   // Jumps.
+
+  /// Whether the instruction is a jump that the edges before it may make in its place.
+  bool canSkip(const ir::Value *instruction) const {
+    return isJump(instruction) && !(debug && debug->needsBlock(*instruction));
+  }
+
+  void skip(const ir::Value *jump, Join &join) {
+    if (debug)
+      join.skipped.push_back(jump);
+  }
 
   Route routeOut(const ir::Construct *construct, llvm::ArrayRef<ir::Value *> results) {
     Route route = open.lookup(construct)->exit;
@@ -112,7 +128,7 @@ private:
   }
 
   void addEdge(const Route &route, Block *from, Instruction *branch = nullptr, unsigned slot = 0) {
-    Edge &edge = route.join->edges.emplace_back(Edge{from, branch, slot});
+    Edge &edge = route.join->edges.emplace_back(Edge{from, branch, slot, {}, code.location});
     for (const ir::Value *argument : route.arguments)
       edge.arguments.push_back(code.valueOf(argument));
   }
@@ -122,14 +138,18 @@ private:
     code.block = nullptr;
     if (join.edges.empty())
       return {};
+    if (debug)
+      debug->noteSkipped(join.skipped);
     llvm::SmallVector<Value *> values(llvm::ArrayRef(join.edges.front().arguments));
     if (join.edges.size() == 1 && !join.edges.front().branch) {
       code.block = join.edges.front().from;
+      code.location = join.edges.front().location;
       return values;
     }
     llvm::SmallVector<Block *> predecessors;
     for (Edge &edge : join.edges) {
       predecessors.push_back(code.block = edge.from);
+      code.location = edge.location;
       if (!edge.branch)
         edge.branch = endBlock(Opcode::Br, {}, 1);
     }
@@ -178,10 +198,12 @@ private:
     // Kept off the stack, as constructs nest deeply.
     OpenConstruct &state = stack.emplace_back();
     // A loop keeps an exit block of its own, as it has in DXC's output.
-    if (isJump(construct.next) && !construct.is(ir::Op::Loop))
+    if (canSkip(construct.next) && !construct.is(ir::Op::Loop)) {
       state.exit = routeOf(construct.next);
-    else
+      skip(construct.next, *state.exit.join);
+    } else {
       state.exit = {&state.end, {construct.results.begin(), construct.results.end()}};
+    }
     open[&construct] = &state;
     if (construct.is(ir::Op::Loop))
       printLoop(construct, state);
@@ -221,7 +243,7 @@ private:
       unsigned count = isIf || isDefault ? 1 : unsigned(arm->cases.size());
       unsigned first = isDefault ? 0 : std::exchange(nextSlot, nextSlot + count);
       if (count == 0 ||
-          (isJump(arm->first) && jumpDirectly(arm->first, reached, {from, branch, first}, count)))
+          (canSkip(arm->first) && jumpDirectly(arm->first, reached, {from, branch, first}, count)))
         continue;
       std::fill_n(&branch->blocks[first], count, startBlock());
       printRegion(*arm);
@@ -233,6 +255,7 @@ private:
     Route route = routeOf(jump);
     if (!reached.insert(route.join).second)
       return false;
+    skip(jump, *route.join);
     for (unsigned i = 0; i < count; ++i)
       addEdge(route, first.from, first.branch, first.slot + i);
     return true;
@@ -288,6 +311,7 @@ private:
   const ir::Function &source;
   Function &function;
   InstructionPrinter code;
+  DebugWriter *debug;
   Join returns;
   std::deque<OpenConstruct> stack;
   llvm::DenseMap<const ir::Construct *, OpenConstruct *> open;
@@ -295,11 +319,13 @@ private:
 
 } // namespace
 
-void printFunction(const ir::Module &module, Symbols &symbols, const Routine &routine) {
+void printFunction(const ir::Module &module, Symbols &symbols, const Routine &routine, DebugWriter *debug) {
   for (auto [payload, argument] :
        llvm::zip(routine.rayPayloads(), symbols.function(&routine.function)->arguments))
     symbols.bind(payload, argument);
-  FunctionPrinter(module, symbols, routine.function).print();
+  FunctionPrinter(module, symbols, routine.function,
+                  debug && debug->enter(routine.function) ? debug : nullptr)
+      .print();
 }
 
 } // namespace hlslc::dxil

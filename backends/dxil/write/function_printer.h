@@ -5,7 +5,9 @@
 
 namespace hlslc::dxil {
 
+class DebugWriter;
+
 /// Prints a lowered function's regions as a control-flow graph with one return.
-void printFunction(const ir::Module &module, Symbols &symbols, const Routine &routine);
+void printFunction(const ir::Module &module, Symbols &symbols, const Routine &routine, DebugWriter *debug);
 
 } // namespace hlslc::dxil

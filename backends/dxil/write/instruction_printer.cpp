@@ -43,11 +43,15 @@ void InstructionPrinter::print(ir::Value *instruction) {
 }
 
 Instruction *InstructionPrinter::append(Opcode opcode, Type *type, llvm::ArrayRef<Value *> operands) {
-  return block->instructions.emplace_back(output.createInstruction(opcode, type, operands));
+  Instruction *printed = output.createInstruction(opcode, type, operands);
+  printed->location = opcode == Opcode::Phi ? nullptr : location;
+  return block->instructions.emplace_back(printed);
 }
 
 Instruction *InstructionPrinter::appendOperation(Op op, Type *overload, llvm::ArrayRef<Value *> arguments) {
-  return block->instructions.emplace_back(createOperation(output, op, overload, arguments));
+  Instruction *printed = createOperation(output, op, overload, arguments);
+  printed->location = location;
+  return block->instructions.emplace_back(printed);
 }
 
 Value *InstructionPrinter::valueOf(const ir::Value *source) {
@@ -100,6 +104,7 @@ Value *InstructionPrinter::translate(ir::Value *instruction) {
   case ir::Op::Insert: return insert(operandOf(operands[0]), operands[1], instruction->imm);
   case ir::Op::NonUniform: return operandOf(operands[0]);
   case ir::Op::Construct: return buildVector(instruction);
+  case ir::Op::DebugStep: return nullptr; // The DebugWriter prints it.
   case ir::Op::Var: return variable(instruction);
   case ir::Op::Member:
   case ir::Op::Element: return usedPointers.contains(instruction) ? pointer(instruction) : nullptr;

@@ -14,12 +14,14 @@ public:
 
   /// Where instructions go; null while the code is unreachable.
   Block *block = nullptr;
+  const DebugLocation *location = nullptr;
   /// These belong at the start of the function.
   std::vector<Instruction *> allocas;
 
   void print(ir::Value *instruction);
   Instruction *append(Opcode opcode, Type *type, llvm::ArrayRef<Value *> operands);
   Instruction *appendOperation(Op op, Type *overload, llvm::ArrayRef<Value *> arguments);
+  Value *extract(Value *aggregate, uint32_t index);
 
   void define(const ir::Value *source, Value *printed) { symbols.locals[source->id] = printed; }
   /// The value as it is, which only a phi may take.
@@ -35,7 +37,6 @@ private:
                  Predicate forUnsigned);
   Value *convert(const ir::Value *instruction);
   Value *cast(Opcode opcode, Value *value, Type *type);
-  Value *extract(Value *aggregate, uint32_t index);
   Value *variable(const ir::Value *instruction);
   Value *pointer(ir::Value *ref);
   Value *access(const ir::Value *instruction);

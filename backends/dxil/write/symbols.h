@@ -27,6 +27,8 @@ public:
   Value *constant(const ir::Value *source);
 
   Value *global(const ir::Global *source);
+  /// Null if nothing has used it.
+  Value *findGlobal(const ir::Global *source) const { return globals.lookup(source); }
   void bind(const ir::Global *payload, Value *argument) { globals[payload] = argument; }
   /// A library's resource has a variable of the type that its description chose.
   GlobalVariable *declareResource(const ir::Global *source, Type *valueType);

@@ -104,6 +104,9 @@ void stripDebugInfo(Module &module) {
     return entry.name.starts_with("llvm.dbg.") || entry.name.starts_with("dx.source.") ||
            entry.name == "dx.binding.table" || entry.name == "llvm.module.flags";
   });
+  // The kinds are known by their positions, so only the last can go.
+  if (module.metadataKinds.back() == VariableLayoutKind)
+    module.metadataKinds.pop_back();
   for (Function *function : module.functions)
     for (Block *block : function->blocks) {
       block->name = {};
