@@ -115,8 +115,10 @@ bool Pipeline::compileModule() {
     if (!options.usesLayoutTools())
       return true;
   }
-  if (const auto wanted = ir::OptimizeOptions::of(options.target->description(), module.options);
+  if (auto wanted = ir::OptimizeOptions::of(options.target->description(), module.options);
       ir::needsOptimizing(module, wanted)) {
+    wanted.unrollCounts = unrollCounts;
+    wanted.warnsOfUnrollCounts = options.target->description().has(Feature::ReplacesDxcDxil);
     ir::optimize(module, pending, options.request.passes, wanted);
     if (!finishStage("optimize", module))
       return false;

@@ -71,6 +71,7 @@ private:
   std::optional<lex::Source> source;
   std::optional<ast::Context> context;
   ir::Module module{&job.meter};
+  lower::UnrollCounts unrollCounts;
   /// Messages about a module that `forward` has not printed yet.
   ir::Diagnostics pending;
   /// The target's options that the user gave, apart from those that a `.hir` file recorded.

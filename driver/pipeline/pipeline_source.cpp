@@ -70,7 +70,7 @@ bool Pipeline::lowerInto(ir::Module &into, llvm::StringRef ruleSet) {
   into.options.ruleSet = ruleSet;
   if (into.options.debugInfo)
     into.debug.commandLine = compileArguments(job.words, job.targets, options);
-  lower::lowerTranslationUnit(*context, *source, options.lowering, into, pending);
+  lower::lowerTranslationUnit(*context, *source, options.lowering, into, pending, &unrollCounts);
   return finishStage("lower", into);
 }
 

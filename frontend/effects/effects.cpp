@@ -1,6 +1,7 @@
 // Chains of operators and of calls can be deeper than the stack allows, so nothing here recurses.
 #include "frontend/effects/effects.h"
 
+#include "frontend/effects/walk.h"
 #include "frontend/intrinsics/emit.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -8,109 +9,7 @@
 namespace hlslc::effects {
 namespace {
 
-using llvm::cast;
 using llvm::dyn_cast;
-
-/// Visits every expression within a statement or an expression.
-class Walk {
-public:
-  explicit Walk(const ast::Expr *expr) : expressions{expr} {}
-  explicit Walk(const ast::Stmt *stmt) : statements{stmt} {}
-
-  /// Null at the end.
-  const ast::Expr *next() {
-    while (!expressions.empty() || !statements.empty()) {
-      if (expressions.empty()) {
-        if (const ast::Stmt *stmt = statements.pop_back_val())
-          addParts(stmt);
-      } else if (const ast::Expr *expr = expressions.pop_back_val()) {
-        addOperands(expr);
-        return expr;
-      }
-    }
-    return nullptr;
-  }
-
-  bool sawDiscard = false;
-
-private:
-  void addOperands(const ast::Expr *expr);
-  void addParts(const ast::Stmt *stmt);
-
-  /// Both may hold nulls.
-  llvm::SmallVector<const ast::Expr *, 16> expressions;
-  llvm::SmallVector<const ast::Stmt *, 16> statements;
-};
-
-void Walk::addOperands(const ast::Expr *expr) {
-  auto addSides = [&](const auto *binary) { expressions.append({binary->lhs, binary->rhs}); };
-  auto addAssignment = [&](const auto *assign) { expressions.append({assign->target, assign->value}); };
-  auto addCall = [&](const auto *call) {
-    expressions.push_back(call->object);
-    llvm::append_range(expressions, call->args);
-  };
-  using enum ast::ExprKind;
-  switch (expr->kind) {
-  case Constant:
-  case String:
-  case VarRef:
-  case This:
-  case Opaque: break;
-  case Member: expressions.push_back(cast<ast::MemberExpr>(expr)->base); break;
-  case Swizzle: expressions.push_back(cast<ast::SwizzleExpr>(expr)->base); break;
-  case Cast: expressions.push_back(cast<ast::CastExpr>(expr)->operand); break;
-  case Unary: expressions.push_back(cast<ast::UnaryExpr>(expr)->operand); break;
-  case OutArg: expressions.push_back(cast<ast::OutArgExpr>(expr)->target); break;
-  case Construct: llvm::append_range(expressions, cast<ast::ConstructExpr>(expr)->operands); break;
-  case Binary: addSides(cast<ast::BinaryExpr>(expr)); break;
-  case Logical: addSides(cast<ast::LogicalExpr>(expr)); break;
-  case Comma: addSides(cast<ast::CommaExpr>(expr)); break;
-  case Assign: addAssignment(cast<ast::AssignExpr>(expr)); break;
-  case CompoundAssign: addAssignment(cast<ast::CompoundAssignExpr>(expr)); break;
-  case Call: addCall(cast<ast::CallExpr>(expr)); break;
-  case BuiltinCall: addCall(cast<ast::BuiltinCallExpr>(expr)); break;
-  case Index: {
-    const auto *element = cast<ast::IndexExpr>(expr);
-    expressions.append({element->base, element->index});
-    break;
-  }
-  case Conditional: {
-    const auto *choice = cast<ast::ConditionalExpr>(expr);
-    expressions.append({choice->condition, choice->whenTrue, choice->whenFalse});
-    break;
-  }
-  }
-}
-
-void Walk::addParts(const ast::Stmt *stmt) {
-  using enum ast::StmtKind;
-  switch (stmt->kind) {
-  case Break:
-  case Continue: break;
-  case Discard: sawDiscard = true; break;
-  case Block: llvm::append_range(statements, cast<ast::BlockStmt>(stmt)->body); break;
-  case Var: expressions.push_back(cast<ast::VarStmt>(stmt)->var->init); break;
-  case Expr: expressions.push_back(cast<ast::ExprStmt>(stmt)->expr); break;
-  case Return: expressions.push_back(cast<ast::ReturnStmt>(stmt)->value); break;
-  case If: {
-    const auto *branch = cast<ast::IfStmt>(stmt);
-    expressions.push_back(branch->condition);
-    statements.append({branch->thenStmt, branch->elseStmt});
-    break;
-  }
-  case Loop: {
-    const auto *loop = cast<ast::LoopStmt>(stmt);
-    expressions.append({loop->condition, loop->step});
-    statements.push_back(loop->body);
-    break;
-  }
-  case Switch:
-    expressions.push_back(cast<ast::SwitchStmt>(stmt)->selector);
-    for (const ast::SwitchSection &section : cast<ast::SwitchStmt>(stmt)->sections)
-      llvm::append_range(statements, section.body);
-    break;
-  }
-}
 
 /// What `expr` is a member, an element or a swizzle of, at any depth.
 const ast::Expr *outermostOf(const ast::Expr *expr) {

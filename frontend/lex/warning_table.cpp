@@ -20,6 +20,7 @@ constexpr WarningInfo Warnings[] = {
   {"conversion", "", Sometimes, "implicit truncation or narrowing, except in constructors and braced lists; a lost or added `globallycoherent`; a declaration of a minimum-precision type that is promoted"},
   {"literal-conversion", "", Always, "a fraction converted to an integer"},
   {"ambig-lit-shift", "", Always, "a literal shifted by a variable"},
+  {"division-by-zero", "", Sometimes, "an integer divided by a constant zero"},
   {"comma-in-init", "", Always, "`float2 v = (1, 2);`"},
   {"unused-value", "unused", Sometimes, "a statement such as `a + b;`; a dropped result of a pure function"},
   {"unused-comparison", "unused-value", Always, "a statement such as `a == b;`"},

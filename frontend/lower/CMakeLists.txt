@@ -1,1 +1,1 @@
-hlslc_component(lower ROOMS code declarations entry DEPENDS hlslc-effects hlslc-types)
+hlslc_component(lower ROOMS code declarations differences entry DEPENDS hlslc-effects hlslc-types)

@@ -1,5 +1,6 @@
 #include "frontend/lower/lower.h"
 
+#include "frontend/lower/differences/differences.h"
 #include "frontend/lower/program.h"
 #include "ir/core/debug_records.h"
 
@@ -39,8 +40,8 @@ const ast::FunctionDecl *findEntryFunction(ProgramLowering &program) {
 
 } // namespace
 
-bool lowerTranslationUnit(ast::Context &context, const lex::Source &source, const Options &options,
-                          ir::Module &module, ir::Diagnostics &diagnostics) {
+bool lowerTranslationUnit(ast::Context &context, lex::Source &source, const Options &options,
+                          ir::Module &module, ir::Diagnostics &diagnostics, UnrollCounts *unrollCounts) {
   ProgramLowering program(context, source, options, module, diagnostics);
   checkDeclarations(program);
   declareResources(program);
@@ -57,6 +58,10 @@ bool lowerTranslationUnit(ast::Context &context, const lex::Source &source, cons
   for (const ast::TypedefDecl *alias : context.unit.attributedAliases)
     if (!alias->type->isObject() || program.types.hasLoweredObject(alias->type))
       program.decorations(*alias);
+  if (unrollCounts)
+    *unrollCounts = std::move(program.unrollCounts);
+  if (!diagnostics.hasErrors())
+    warnOfDxcDifferences(program, source);
   return !diagnostics.hasErrors();
 }
 

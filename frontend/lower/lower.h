@@ -27,9 +27,13 @@ struct Options {
   bool keepsDxcLayouts = false;
 };
 
+/// Each loop that has [unroll(n)], with its n. The count changes no code, so the IR does not hold it.
+using UnrollCounts = std::vector<std::pair<ir::SourceLoc, uint32_t>>;
+
 /// Fills `module`, whose `options` are set; `options.ruleSet` names the layout rules. Every resource is
 /// declared, and the functions that an entry point or an export can reach. Returns false after an error.
-bool lowerTranslationUnit(ast::Context &context, const lex::Source &source, const Options &options,
-                          ir::Module &module, ir::Diagnostics &diagnostics);
+bool lowerTranslationUnit(ast::Context &context, lex::Source &source, const Options &options,
+                          ir::Module &module, ir::Diagnostics &diagnostics,
+                          UnrollCounts *unrollCounts = nullptr);
 
 } // namespace hlslc::lower

@@ -53,6 +53,7 @@ public:
   std::optional<DebugTables> debug; ///< Absent unless something asks for debug information.
 
   llvm::DenseMap<const ast::VarDecl *, Uniform> uniforms;
+  UnrollCounts unrollCounts;
   /// The entry point whose code is being lowered, if there is one.
   ir::EntryPoint *entry = nullptr;
 

@@ -1,5 +1,6 @@
 // Types, and the modifiers around them.
 #include "frontend/parse/parser.h"
+#include "frontend/sema/checks/dxc_differences.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -133,6 +134,7 @@ void Parser::parseSpecifiers(Specifiers &specifiers) {
     specifiers.attrs = context.copy<Attr>(attrs);
   }
   Loc loc = token().loc;
+  const Token *first = cursor.token;
   parseBaseType(specifiers, qualifiers);
   // DXC looks one token past the type, and by then has obeyed a pragma that stands between them.
   lex::PackMatrix packMatrix = token().packMatrix;
@@ -153,8 +155,10 @@ void Parser::parseSpecifiers(Specifiers &specifiers) {
     type = sema.types.withNorm(type, qualifiers.norm, loc);
   if (qualifiers.isCoherent)
     type = sema.types.withCoherence(type, loc);
-  if (packMatrix != lex::PackMatrix::Unset)
-    type = sema.types.withPackMatrix(type, packMatrix);
+  if (packMatrix != lex::PackMatrix::Unset && !failed()) {
+    const Type *written = std::exchange(type, sema.types.withPackMatrix(type, packMatrix));
+    checkPackMatrixAgainstDxc(sema, {first, cursor.token}, written, type);
+  }
   if (type && specifiers.isConst)
     type = context.withConst(type);
 }

@@ -16,6 +16,7 @@ void Sema::finishTranslationUnit() {
   callGraph.checkCallGraph();
   subobjects.parseEntryRootSignatures();
   subobjects.checkSubobjectNames();
+  bodyChecks.run();
 }
 
 Reporter::Reporter(Sema &sema)
@@ -68,9 +69,14 @@ Calls::Calls(Sema &sema)
 
 Statements::Statements(Sema &sema)
     : context(sema.context), mode(sema.mode), report(sema.report), scopes(sema.scopes),
-      literals(sema.literals), conversions(sema.conversions), lints(sema.lints) {}
+      literals(sema.literals), conversions(sema.conversions), lints(sema.lints), bodyChecks(sema.bodyChecks) {
+}
 
 Lints::Lints(Sema &sema) : source(sema.source), mode(sema.mode), report(sema.report) {}
+
+BodyChecks::BodyChecks(Sema &sema)
+    : source(sema.source), context(sema.context), mode(sema.mode), report(sema.report), scopes(sema.scopes),
+      callGraph(sema.callGraph) {}
 
 Attributes::Attributes(Sema &sema)
     : context(sema.context), options(sema.options), mode(sema.mode), report(sema.report), scopes(sema.scopes),

@@ -3,6 +3,7 @@
 // silently.
 #pragma once
 
+#include "frontend/sema/checks/body_checks.h"
 #include "frontend/sema/declarations/attributes.h"
 #include "frontend/sema/declarations/call_graph.h"
 #include "frontend/sema/declarations/functions.h"
@@ -57,6 +58,7 @@ public:
   Calls calls{*this};
   Statements statements{*this};
   Lints lints{*this};
+  BodyChecks bodyChecks{*this};
   Attributes attributes{*this};
   Variables variables{*this};
   Records records{*this};

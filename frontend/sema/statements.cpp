@@ -2,6 +2,7 @@
 
 #include "frontend/ast/constant.h"
 
+#include "frontend/sema/checks/body_checks.h"
 #include "frontend/sema/expressions/conversions.h"
 #include "frontend/sema/expressions/literals.h"
 #include "frontend/sema/flow.h"
@@ -37,6 +38,8 @@ const Stmt *Statements::makeExprStmt(const Expr *expr) {
   stmt->loc = expr->loc;
   stmt->expr = literals.discard(expr);
   lints.checkUnusedValue(expr);
+  if (const auto *call = dyn_cast<CallExpr>(expr))
+    bodyChecks.noteDroppedResult(*call);
   return stmt;
 }
 
@@ -44,6 +47,7 @@ const Stmt *Statements::makeVarStmt(const VarDecl *var) {
   auto *stmt = context.make<VarStmt>();
   stmt->loc = var->loc;
   stmt->var = var;
+  bodyChecks.noteVariable(*var);
   return stmt;
 }
 

@@ -5,6 +5,7 @@
 
 namespace hlslc::sema {
 
+class BodyChecks;
 class Conversions;
 class Lints;
 class Literals;
@@ -36,6 +37,7 @@ private:
   Literals &literals;
   Conversions &conversions;
   Lints &lints;
+  BodyChecks &bodyChecks;
 };
 
 } // namespace hlslc::sema

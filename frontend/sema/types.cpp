@@ -2,6 +2,7 @@
 
 #include "frontend/ast/constant.h"
 #include "frontend/intrinsics/resolve.h"
+#include "frontend/sema/checks/dxc_differences.h"
 #include "frontend/sema/expressions/declared_type.h"
 #include "frontend/sema/expressions/literals.h"
 #include "frontend/sema/expressions/nodes.h"
@@ -283,6 +284,7 @@ const Expr *Types::makeSizeOf(const Type *type, Loc loc) {
   }
   if (!size->second)
     return report.error(loc, quote(type) + " has no size in bytes for 'sizeof' to give");
+  checkSizeOfAgainstDxc(report, context, type, loc);
   return nodes.makeInteger(context.scalarType(ScalarKind::UInt), *size->second, loc);
 }
 

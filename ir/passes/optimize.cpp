@@ -1,5 +1,6 @@
 #include "ir/passes/optimize.h"
 
+#include "ir/passes/legalize/loop_warnings.h"
 #include "ir/passes/passes.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -124,6 +125,8 @@ private:
       if (!context.hasProgress)
         break;
     }
+    if (std::exchange(context.hasRolledMarkedLoops, false) && !context.diagnostics.hasErrors())
+      checkRolledLoops(context, function);
     context.scope = nullptr;
   }
 

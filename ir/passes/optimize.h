@@ -15,6 +15,10 @@ struct OptimizeOptions {
   bool keepsSteps = false; ///< Otherwise a debug build becomes a plain one.
   /// The resources in use decide the registers of the others, so a debug build must use no more of them.
   bool packsRegisters = false;
+  /// Each loop that has [unroll(n)], with its n, which only warnings read.
+  llvm::ArrayRef<std::pair<SourceLoc, uint32_t>> unrollCounts;
+  /// DXC would end those loops after n turns.
+  bool warnsOfUnrollCounts = false;
 
   static OptimizeOptions of(const TargetDescription &target, const ModuleOptions &options);
 };

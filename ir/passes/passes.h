@@ -23,6 +23,8 @@ struct PassContext {
   bool hasProgress = false;
   /// Unmarked loops may be copies of one that was unrolled, so they are unrolled only if they are tiny.
   bool hasUnrolled = false;
+  /// An [unroll] could not be done, at least at some time.
+  bool hasRolledMarkedLoops = false;
 
   /// Spends steps of work from the module's meter. If they are not there, it reports that `work` makes the
   /// shader too large, and returns false.

@@ -333,6 +333,8 @@ void FunctionLowering::lowerLoop(const ast::LoopStmt *stmt) {
   if (unroll && !unroll->args.empty() && !llvm::isUInt<31>(unroll->args[0].integer))
     error(unroll->loc,
           "the count in [unroll] is out of range; give one from 0 to 2147483647, or leave it out");
+  else if (unroll && !unroll->args.empty() && unroll->args[0].integer != 0)
+    program.unrollCounts.emplace_back(builder.loc, unroll->args[0].integer);
   ir::Construct *loop = builder.createLoop({}, staysRolled ? ControlHint::DontUnroll
                                                : unroll    ? ControlHint::Unroll
                                                            : ControlHint::None);

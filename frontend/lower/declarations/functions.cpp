@@ -64,8 +64,10 @@ ir::Function *Functions::declare(const ast::FunctionDecl *decl, llvm::ArrayRef<R
   if (function->isExternal)
     function->mangledName = mangle(program, decl, decl->name);
   program.decorations(*decl);
-  if (decl->body)
+  if (decl->body) {
     pending.push_back({decl, function, referents});
+    reached.insert(decl);
+  }
   return function;
 }
 

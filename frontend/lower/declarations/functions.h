@@ -4,6 +4,8 @@
 #include "frontend/lower/referent.h"
 #include "ir/core/builder.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include <map>
 
 namespace hlslc::lower {
@@ -26,6 +28,8 @@ public:
   /// Set by code that reads or changes the entry point. The pending functions are then lowered anew for the
   /// next one.
   bool dependOnEntry = false;
+  /// Those that have been given a body, in the order in which they were first asked for.
+  llvm::SmallSetVector<const ast::FunctionDecl *, 16> reached;
 
 private:
   struct Pending {

@@ -22,11 +22,12 @@ public:
   void checkCallGraph();
   /// `caller` is null in the initialiser of a global, and in a default argument.
   void addCall(Function *caller, const Function &callee);
+  /// Whether the output holds it, whatever calls it.
+  bool isRoot(const Function &function) const;
 
 private:
   void checkPatchFunction(const Function &entry, const Function &patch);
   void reportRecursion(const Twine &root, const Function &recursive);
-  bool isRoot(const Function &function) const;
 
   Context &context;
   const lex::LanguageOptions &options;

@@ -2,6 +2,7 @@
 
 #include "frontend/ast/constant.h"
 #include "frontend/intrinsics/lookup.h"
+#include "frontend/sema/checks/dxc_differences.h"
 #include "frontend/sema/declarations/attributes.h"
 #include "frontend/sema/expressions/initializers.h"
 #include "frontend/sema/expressions/literals.h"
@@ -207,6 +208,8 @@ BufferDecl *Variables::beginBuffer(const Declaration &declaration, bool isTextur
   buffer->annotations = declaration.annotations;
   if (const std::optional<PackOffset> &offset = declaration.annotations->packOffset)
     report.error(offset->loc, "'packoffset' places a member; to place the buffer itself, write 'register'");
+  if (const BufferDecl *outer = scopes.buffer())
+    checkNestedBufferAgainstDxc(report, context, *outer, *buffer);
   context.unit.globals.push_back(buffer);
   scopes.enterBuffer(buffer);
   return buffer;

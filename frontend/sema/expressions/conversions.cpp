@@ -157,6 +157,22 @@ void Conversions::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
                        ", which may not hold the value; a cast says that this is meant");
 }
 
+void Conversions::warnOfCoherence(const Expr *expr, const Type *to) {
+  // An element of a heap takes whatever type it is given.
+  if (isa<BuiltinCallExpr>(expr))
+    return;
+  // DXC looks only at some of the places where a resource is copied.
+  lex::Warning warning{.name = warnings::Conversion.name,
+                       .isOurOwn = !isa<VarRefExpr>(expr) || to->isArray() || !scopes.function() ||
+                                   scopes.function()->isInstantiation};
+  report.warning(warning, report.rangeOf(expr),
+                 to->innermost()->isGloballyCoherent
+                     ? "this resource is not 'globallycoherent', and being copied does not make it so; add "
+                       "the word to its declaration"
+                     : "this resource is 'globallycoherent', and the type that it is given here loses that; "
+                       "add the word to that type");
+}
+
 void Conversions::checkRead(const Expr *expr) {
   const auto *element = dyn_cast<IndexExpr>(expr);
   if (const auto *array = element ? dyn_cast<VarRefExpr>(element->base) : nullptr;
@@ -170,8 +186,11 @@ const Expr *Conversions::convert(const Expr *expr, const Type *to, Loc loc) {
     return nullptr;
   if (scopes.function() && scopes.function()->hasMeshOutputs)
     checkRead(expr);
-  if (sameType(expr->type, to))
+  if (sameType(expr->type, to)) {
+    if (expr->type->innermost()->isGloballyCoherent != to->innermost()->isGloballyCoherent)
+      warnOfCoherence(expr, to);
     return expr;
+  }
   if (!loc.valid())
     loc = expr->loc;
   Conversion conversion = classify(context.options, expr->type, to, false);

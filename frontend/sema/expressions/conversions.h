@@ -29,6 +29,7 @@ public:
   const Expr *withPromotionOf(const Expr *expr, const Type *model);
 
 private:
+  void warnOfCoherence(const Expr *expr, const Type *to);
   void checkRead(const Expr *expr);
   const Expr *reshape(const Expr *expr, const Type *shape);
   const Expr *retypeHeapAccess(const Expr *expr, const Type *to);

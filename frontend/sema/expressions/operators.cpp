@@ -1,6 +1,7 @@
 #include "frontend/sema/expressions/operators.h"
 
 #include "frontend/ast/constant.h"
+#include "frontend/sema/checks/dxc_differences.h"
 #include "frontend/sema/expressions/calls.h"
 #include "frontend/sema/expressions/conversion_rules.h"
 #include "frontend/sema/expressions/conversions.h"
@@ -15,6 +16,8 @@ namespace {
 using lex::Tok;
 
 constexpr lex::Warning AmbiguousShift{"ambig-lit-shift"};
+/// DXC misses a vector, and code that a constant condition skips.
+constexpr lex::Warning DivisionByZero{.name = "division-by-zero", .isOurOwn = true};
 
 struct Operation {
   BinaryOp op;
@@ -176,6 +179,11 @@ std::optional<ScalarKind> Operators::computationKind(BinaryOp op, const Expr *lh
       kind = right->scalar == ScalarKind::UInt ? ScalarKind::UInt : ScalarKind::Int;
     }
   }
+  if (const auto *divisor = dyn_cast<ConstantExpr>(rhs); divisor && !isFloat(kind) &&
+                                                         divisor->value.integer == 0 &&
+                                                         (op == BinaryOp::Div || op == BinaryOp::Rem))
+    report.warning(DivisionByZero, report.rangeOf(lhs, loc, rhs),
+                   "this divides an integer by zero, and compilers and drivers disagree on the result");
   if (kind == ScalarKind::Bool)
     return ScalarKind::Int;
   if (isPacked(kind))
@@ -240,6 +248,8 @@ const Expr *Operators::makeArithmetic(BinaryOp op, const Expr *lhs, const Expr *
   std::optional<ScalarKind> kind = computationKind(op, lhs, rhs, loc);
   if (!kind)
     return nullptr;
+  if (lhs->type->isEnum() || rhs->type->isEnum())
+    checkEnumsAgainstDxc(report, context, op, lhs, rhs, loc);
   const Type *shape = commonShape(lhs->type, rhs->type);
   shape = shape ? shape : lhs->type;
   const Type *type = context.withScalar(shape, *kind);
