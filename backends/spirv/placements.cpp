@@ -2,6 +2,7 @@
 
 #include "backends/spirv/lower/stage_variables.h"
 #include "backends/spirv/tools.h"
+#include "ir/passes/lower/lower.h"
 #include "ir/rootsig/reflection_output.h"
 
 #include <llvm/ADT/Sequence.h>

@@ -46,7 +46,7 @@ private:
                                    .epoch = epoch};
       plan.instructions.push_back(instruction);
       for (Value *operand : instruction->operands)
-        if (operand->isInstruction())
+        if (operand->isLocal())
           ++plan.entries[operand].uses;
       if (const Construct *construct = instruction->asConstruct()) {
         for (const Region *inner : construct->regions)
@@ -73,6 +73,12 @@ private:
            isPlainRead(instruction);
   }
 
+  static bool isMemberOfParameter(const Value *value) {
+    while (value->is(Op::Extract) && value->operand(0)->type->isStruct())
+      value = value->operand(0);
+    return value->is(Op::Param);
+  }
+
   static bool cannotBeNamed(const Value *instruction) {
     return (instruction->type->isRef() && !instruction->is(Op::Var)) || instruction->type->isResource();
   }
@@ -85,7 +91,8 @@ private:
         return operand->isNone() ? 0 : operand->is(Op::ConstantComposite) && !splatValue(operand) ? 3 : 1;
       bool mayBeWithin = cannotBeNamed(operand) || isCheap(operand) ||
                          (entry->uses == 1 && operand->parent == instruction->parent);
-      return mayBeWithin && !entry->needsName && sourceNameOf(module, operand).empty() ? entry->length : 1;
+      return mayBeWithin && !entry->needsName && translation.sourceNameOf(operand).empty() ? entry->length
+                                                                                           : 1;
     };
     if (isControl(instruction->effect()))
       return;
@@ -116,7 +123,8 @@ private:
       return Placing::Statement;
     // What a terminator passes on gets its name from the variable.
     bool isPassed = entry.uses == 1 && (entry.user->isTerminator() || entry.user->is(Op::Loop));
-    if (!isPassed && !isPlainRead(instruction) && !sourceNameOf(module, instruction).empty())
+    if (!isPassed && !isPlainRead(instruction) && !isMemberOfParameter(instruction) &&
+        !translation.sourceNameOf(instruction).empty())
       return Placing::Statement;
     if (isCheap(instruction))
       return Placing::Repeated;
@@ -160,10 +168,6 @@ private:
 };
 
 } // namespace
-
-llvm::StringRef sourceNameOf(const Module &module, const Value *value) {
-  return value->is(Op::Var) && value->text ? value->text : "";
-}
 
 void FunctionPlan::forEachMergeRead(Value *value, llvm::function_ref<void(Value *)> visit) {
   if (isMerge(value))

@@ -1,5 +1,7 @@
 #include "backends/api/text/interface.h"
 
+#include "ir/passes/lower/lower.h"
+
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -134,11 +136,7 @@ uint32_t locationCount(const Global &variable) {
   const SignatureElement &element = variable.interface.elements.front();
   if (element.hasLocationPerRow)
     return element.semanticIndices.size();
-  const Type *type = variable.interface.arrayed ? variable.valueType()->element : variable.valueType();
-  uint32_t count = 1;
-  for (; type->isArray() || (type->isMatrix() && type->columns() > 1); type = type->element)
-    count *= type->count;
-  return type->leafCount * bitWidth(type->scalar) > 128 ? 2 * count : count;
+  return ir::locationCount(variable.interface.arrayed ? variable.valueType()->element : variable.valueType());
 }
 
 std::vector<uint32_t> assignLocations(Translation &translation, Stage stage,

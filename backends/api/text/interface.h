@@ -38,6 +38,7 @@ const ImageFormat *findImageFormat(llvm::StringRef name);
 
 /// Gives each of a stage's inputs, or outputs, its first location, as -target spirv does: SV_Target's index,
 /// vk::location, or else the next free one. `variables` holds no built-ins. Reports those that overlap.
+/// Run ir::splitInterleavedVariables first.
 std::vector<uint32_t> assignLocations(Translation &translation, ir::Stage stage,
                                       llvm::ArrayRef<ir::Global *> variables);
 /// The locations that one of those takes: one for each row of its type, or of its signature element if it

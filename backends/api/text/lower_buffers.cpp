@@ -301,13 +301,15 @@ public:
       forEachInstruction(function->body, [&](Value *instruction) {
         if (isBufferAccess(instruction))
           survey(instruction);
+        else if (instruction->is(Op::HeapHandle))
+          translation.refuse(instruction, "has no descriptor heaps");
       });
     for (const Global *global : module.globals)
       if (global->space() == Space::Resource && global->resource.used &&
           llvm::is_contained({Dimension::Block, Dimension::Structured, Dimension::Raw},
                              global->attributes().dimension))
         translation.views.byResource[global] = chooseView(global->attributes(), needs.lookup(global));
-    if (!translation.views.byResource.empty())
+    if (!translation.views.byResource.empty() && !translation.diagnostics.hasErrors())
       for (Function *function : module.functions)
         rewrite(module, *function,
                 [&](Builder &builder, Value *instruction) { return lower(builder, instruction); });
@@ -351,10 +353,13 @@ private:
     return typed.type ? typed : forms.wordView(attributes, wanted.storesHalves ? WithAtomics : use);
   }
 
-  Value *lowerSize(Builder &builder, Value *handle) {
+  Value *lowerSize(Builder &builder, const Value *size) {
+    Value *handle = size->operand(0);
     const BufferView *view = translation.views.find(resourceOf(handle));
     if (!view)
       return nullptr;
+    if (lengthPattern.empty())
+      return translation.refuse(size, "cannot ask for the size of a buffer");
     Value *length = translation.spell(builder, lengthPattern, Effect::Address, module.uintType(),
                                       {viewOf(translation, builder, handle)});
     if (!view->isWords)
@@ -396,7 +401,7 @@ private:
     if (instruction->is(Op::MatMul))
       return lowerProduct(builder, instruction);
     if (instruction->family() == OpFamily::Buffer)
-      return instruction->is(Op::BufferSize) ? lowerSize(builder, instruction->operand(0))
+      return instruction->is(Op::BufferSize) ? lowerSize(builder, instruction)
                                              : lowerCounter(builder, instruction);
     if (!isBufferAccess(instruction))
       return nullptr;

@@ -10,7 +10,8 @@ namespace hlslc::text {
 /// a buffer starts at an OpView or an OpCounterView, and BufferSize has become the pattern `lengthPattern` on
 /// an OpView. Atomic ops are on integers, and a 16-bit store to words is two of them.
 ///
-/// Handles must come from Handle ops. It leaves dead code, and brings Form::UnboundedArrays.
+/// It refuses descriptor heaps, and sizes if there is no pattern. It leaves dead code, and brings
+/// Form::UnboundedArrays.
 void lowerBuffers(Translation &translation, const BufferLanguage &language, llvm::StringRef lengthPattern);
 
 /// What a language's loops can do, beside `break` and `continue` in the innermost one.

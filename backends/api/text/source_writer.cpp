@@ -75,9 +75,9 @@ std::string SourceWriter::memberName(const Type *type, unsigned index) {
 
 std::string SourceWriter::claimLocal(const Value *value) {
   const Variable *variable = body.named.lookup(value);
-  llvm::StringRef wish = sourceNameOf(module, value);
+  llvm::StringRef wish = translation.sourceNameOf(value);
   for (size_t index = 0; variable && wish.empty() && index < variable->values.size(); ++index)
-    wish = sourceNameOf(module, variable->values[index]);
+    wish = translation.sourceNameOf(variable->values[index]);
   const Value *ref = value->is(Op::Load) ? value->operand(0) : nullptr;
   if (wish.empty() && ref && ref->is(Op::Member))
     wish = ref->operand(0)->type->element->members()[ref->imm].name;
@@ -88,6 +88,7 @@ std::string SourceWriter::claimLocal(const Value *value) {
 
 void SourceWriter::beginFunction(Function &function) {
   localNames.emplace(Names::within(globalNames));
+  translation.findSourceNames(function);
   unnamedLocals = 0;
   body = FunctionBody();
   for (const Value *parameter : function.body.params)
@@ -110,7 +111,8 @@ std::string SourceWriter::declaration(const Value *, const Type *type, llvm::Str
 
 std::string SourceWriter::assignment(const std::string &target, Value *value,
                                      llvm::function_ref<bool(Value *)> isTarget) {
-  constexpr OpSet Compound = {Op::Add, Op::Sub, Op::Mul, Op::Div, Op::And, Op::Or, Op::Xor};
+  constexpr OpSet Compound = {Op::Add, Op::Sub, Op::Mul, Op::Div, Op::And,
+                              Op::Or,  Op::Xor, Op::Rem, Op::Shl, Op::Shr};
   if (!Compound.contains(value->op) || !inlined(value, value->op) || value->type->isBool() ||
       !isTarget(value->operand(0)))
     return target + " = " + expression(value).text;

@@ -31,7 +31,16 @@ bool isAssignment(const Statement &statement) { return statement.kind == Kind::A
 class TreeBuilder {
 public:
   TreeBuilder(FunctionPlan &plan, FunctionBody &body, Module &module, LoopLanguage language)
-      : plan(plan), body(body), module(module), language(language) {}
+      : plan(plan), body(body), module(module), language(language) {
+    for (const Value *instruction : plan.instructions)
+      if (instruction->is(Op::Exit) && !instruction->target->is(Op::If)) {
+        brokenOutOf.insert(instruction->target);
+        forEachPassedValue(instruction, [&](Value *passed, Value *result) {
+          if (passed == module.boolean(false) && variableOf(result)->values.size() == 1)
+            flags.insert(variableOf(result));
+        });
+      }
+  }
 
   Statements build(const Region &region) {
     Statements statements;
@@ -41,7 +50,7 @@ public:
         continue;
       if (Construct *construct = instruction->asConstruct()) {
         addConstruct(statements, *construct);
-        if (construct->is(Op::If) && llvm::all_of(statements.back().bodies, endsWithJump))
+        if (neverEnds(statements.back()))
           break;
       } else if (instruction->isTerminator()) {
         addTerminator(statements, instruction);
@@ -89,6 +98,15 @@ private:
     return found;
   }
 
+  /// Whether every language can see that nothing after the statement runs.
+  bool neverEnds(const Statement &statement) const {
+    return (statement.kind == Kind::If ||
+            (statement.kind == Kind::Switch && !brokenOutOf.contains(statement.construct))) &&
+           llvm::all_of(statement.bodies, [&](const Statements &arm) {
+             return endsWithJump(arm) || (!arm.empty() && neverEnds(arm.back()));
+           });
+  }
+
   /// Whether it looks like the step of a counter, which goes last.
   static bool counts(const Copy &copy) {
     return (copy.value->is(Op::Add) || copy.value->is(Op::Sub)) && copy.value->operand(1)->isConstant();
@@ -111,7 +129,8 @@ private:
     llvm::SmallDenseMap<const Variable *, unsigned, 8> readers;
     forEachPassedValue(passer, [&](Value *passed, Value *receiver) {
       Copy copy{variableOf(receiver), passed};
-      if (passed->is(Op::Undef) || variableOf(passed) == copy.variable)
+      if (passed->is(Op::Undef) || variableOf(passed) == copy.variable ||
+          (passed == module.boolean(false) && flags.contains(copy.variable)))
         return;
       plan.forEachMergeRead(passed, [&](Value *merge) {
         if (const Variable *read = variableOf(merge); read != copy.variable) {
@@ -170,6 +189,42 @@ private:
     }
   }
 
+  Value *makeInline(Op op, llvm::ArrayRef<Value *> operands) {
+    Value *value = module.createValue(op, module.boolType(), operands);
+    plan.entries[value].placing = Placing::Inline;
+    return value;
+  }
+
+  /// `c && e` for `if (c) { x = e; } else { x = false; }`, and so on; otherwise null.
+  Value *asShortCircuit(const Statement &choice) {
+    const llvm::ArrayRef<Value *> results = choice.construct->results;
+    if (results.size() != 1 || results[0]->type != module.boolType() ||
+        !llvm::all_of(choice.bodies, [&](const Statements &arm) {
+          return arm.size() == 1 && isAssignment(arm[0]) && arm[0].variable == variableOf(results[0]);
+        }))
+      return nullptr;
+    const bool isThenFixed = choice.bodies[0][0].value->is(Op::Constant);
+    const Value *fixed = choice.bodies[!isThenFixed][0].value;
+    if (!fixed->is(Op::Constant))
+      return nullptr;
+    Value *condition = isThenFixed == (fixed->bits != 0) ? choice.value : makeInline(Op::Not, {choice.value});
+    return makeInline(fixed->bits ? Op::Or : Op::And, {condition, choice.bodies[isThenFixed][0].value});
+  }
+
+  /// A condition that the last statement has just computed, for this alone, goes back in its place.
+  Value *takeCondition(Statements &statements, Value *condition) {
+    if (statements.empty() || statements.back().kind != Kind::Declare || !statements.back().value ||
+        statements.back().variable != variableOf(condition) ||
+        !llvm::all_of(statements.back().variable->values, [&](Value *merge) {
+          return plan.entries[merge].uses == 1 &&
+                 plan.entries[constructOf(merge)].position <= plan.entries[constructOf(condition)].end;
+        }))
+      return condition;
+    Value *expression = statements.back().value;
+    statements.pop_back();
+    return expression;
+  }
+
   void addConstruct(Statements &statements, Construct &construct) {
     llvm::SmallVector<const Variable *, 2> undeclared = plan.declarations.lookup(&construct);
     Statement statement{construct.is(Op::If)       ? Kind::If
@@ -182,14 +237,21 @@ private:
       addCopies(initial, &construct, &undeclared);
       statement.bodies.emplace_back();
     } else if (!construct.is(Op::Block)) {
-      statement.value = construct.operand(0);
+      statement.value = takeCondition(statements, construct.operand(0));
     }
     for (const Region *region : construct.regions)
       statement.bodies.push_back(build(*region));
+    if (Value *joined = construct.is(Op::If) ? asShortCircuit(statement) : nullptr;
+        joined && undeclared.size() <= 1) {
+      const Variable *variable = variableOf(construct.results[0]);
+      if (undeclared.empty() || undeclared[0] == variable)
+        return statements.push_back({undeclared.empty() ? Kind::Assign : Kind::Declare, joined, variable});
+    }
     if (construct.is(Op::If))
       hoistDefaults(initial, statement, undeclared);
     for (const Variable *variable : undeclared)
-      statements.push_back({Kind::Declare, nullptr, variable});
+      statements.push_back(
+          {Kind::Declare, flags.contains(variable) ? module.boolean(false) : nullptr, variable});
     llvm::append_range(statements, initial);
     statements.push_back(std::move(statement));
   }
@@ -207,6 +269,22 @@ private:
     if (!first.empty())
       done.push_back(std::move(choice));
     std::move(rest.begin(), rest.end(), std::back_inserter(done));
+  }
+
+  /// Of the assignments that end the body, makes the step of one that the condition reads, if it can go last.
+  void takeStep(Statement &loop) {
+    Statements &turn = loop.bodies[1];
+    for (auto step = turn.end(); step != turn.begin() && isAssignment(*--step);) {
+      const bool canGoLast = std::none_of(step + 1, turn.end(), [&](const Statement &later) {
+        return later.variable == step->variable || reads(later.value, step->variable) ||
+               reads(step->value, later.variable);
+      });
+      if (canGoLast && reads(loop.value, step->variable) && isSelfContained(step->value, loop)) {
+        loop.bodies[2].push_back(*step);
+        turn.erase(step);
+        return;
+      }
+    }
   }
 
   /// Moves the declaration of the loop's counter into the loop, if nothing else sees it.
@@ -241,11 +319,8 @@ private:
       loop.value = turn[0].value;
       loop.isNegated = !turn[0].isNegated;
       turn.erase(turn.begin());
-      if (!hasContinues && !turn.empty() && isAssignment(turn.back()) &&
-          isSelfContained(turn.back().value, loop) && reads(loop.value, turn.back().variable)) {
-        step.push_back(turn.back());
-        turn.pop_back();
-      }
+      if (!hasContinues && turn.size() > 1)
+        takeStep(loop);
       if (!step.empty())
         takeCounter(done, loop);
     }
@@ -267,6 +342,9 @@ private:
   FunctionBody &body;
   Module &module;
   LoopLanguage language;
+  /// Variables that start as false, and are set only by the exits that make them true.
+  llvm::SmallDenseSet<const Variable *, 4> flags;
+  llvm::SmallDenseSet<const Construct *, 4> brokenOutOf;
 };
 
 } // namespace
@@ -279,6 +357,7 @@ bool endsWithJump(const Statements &statements) {
 FunctionBody buildStatements(Translation &translation, Function &function, LoopLanguage language) {
   FunctionPlan plan;
   FunctionBody body;
+  translation.findSourceNames(function);
   planExpressions(plan, translation, function);
   planVariables(plan, body.variables);
   for (const Variable &variable : body.variables)

@@ -57,7 +57,4 @@ struct FunctionBody {
 /// `||`. The function must have been through shapeControlFlow, with the same language.
 FunctionBody buildStatements(Translation &translation, ir::Function &function, LoopLanguage language = {});
 
-/// What the source called a value; empty if that is not known.
-llvm::StringRef sourceNameOf(const ir::Module &module, const ir::Value *value);
-
 } // namespace hlslc::text

@@ -47,8 +47,8 @@ llvm::StringRef Translation::patternOf(const Value *instruction) const {
 }
 
 std::string Translation::loweredText() const {
-  constexpr llvm::StringLiteral OpNames[FirstPattern] = {"swizzle", "splat", "compose",
-                                                         "copy",    "view",  "counter view"};
+  constexpr llvm::StringLiteral OpNames[FirstPattern] = {"",     "swizzle", "splat",       "compose",
+                                                         "copy", "view",    "counter view"};
   const std::string plain = printModule(module);
   std::string text;
   for (llvm::StringRef line : llvm::split(llvm::StringRef(plain).rtrim(), '\n')) {

@@ -11,7 +11,7 @@ namespace hlslc::text {
 
 /// The Target ops that the kit makes. Their `imm` is one of these, or FirstPattern plus a pattern's number.
 enum KitOp : uint32_t {
-  OpSwizzle,     ///< (vector): two bits of `bits` for each component of the result.
+  OpSwizzle = 1, ///< (vector): two bits of `bits` for each component of the result.
   OpSplat,       ///< (scalar)
   OpCompose,     ///< (scalars and vectors...): one vector of all their components.
   OpCopy,        ///< (value): the same, under a name of its own. No compiler takes that for a constant.
@@ -58,7 +58,16 @@ public:
   /// Whether a call to it changes nothing that its caller can see. Ask only once it is lowered.
   bool hasNoEffect(const ir::Function *function);
 
+  /// Makes sourceNameOf know the function's values, if the target has Feature::SourceNames. Call it once the
+  /// function is lowered.
+  void findSourceNames(const ir::Function &function);
+  /// What the source called a value; empty if that is not known. Such a value is written under its name.
+  llvm::StringRef sourceNameOf(const ir::Value *value) const;
+  void setSourceName(const ir::Value *value, std::string name) { sourceNames[value] = std::move(name); }
+
 private:
+  llvm::DenseSet<const ir::Function *> namedFunctions;
+  llvm::DenseMap<const ir::Value *, std::string> sourceNames;
   llvm::DenseMap<const ir::Function *, bool> effectless;
   llvm::StringMap<uint32_t> patternNumbers;
   std::vector<llvm::StringRef> patterns;

@@ -27,6 +27,10 @@ void removeDead(Compilation &compilation, StagedFunction staged) {
   removeDeadCode(compilation.module, staged.function);
 }
 
+void splitInterleavedVariables(Compilation &compilation, EntryPoint &entry) {
+  ir::splitInterleavedVariables(compilation.module, entry);
+}
+
 void switchOnIndices(Compilation &compilation, StagedFunction staged) {
   if (compilation.options.flattenResourceArrays)
     ir::switchOnIndices(compilation.module, staged.function);

@@ -22,9 +22,6 @@ void addExecutionModes(Compilation &compilation, ir::EntryPoint &entry);
 /// Makes the quads of a thread group those that Direct3D says.
 void formQuads(Compilation &compilation, ir::EntryPoint &entry);
 
-/// Gives the members of an array of structs, among the inputs and outputs, their locations struct by struct.
-void splitInterleavedVariables(Compilation &compilation, ir::EntryPoint &entry);
-
 /// Gives each matrix among the vertex inputs a location for each row of its signature element.
 void splitMatrixInputs(Compilation &compilation, ir::EntryPoint &entry);
 

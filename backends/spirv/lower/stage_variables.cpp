@@ -241,8 +241,6 @@ std::optional<Builtin> findBuiltin(Compilation &compilation, const StageVariable
   return std::nullopt;
 }
 
-uint32_t locationCount(const Type *type) { return footprintOf(type).locations; }
-
 void assignLocations(Compilation &compilation, llvm::MutableArrayRef<StageVariable> variables) {
   if (variables.empty())
     return;

@@ -34,8 +34,6 @@ struct Builtin {
 /// The built-in that stands for `variable`; nothing if it takes a location.
 std::optional<Builtin> findBuiltin(Compilation &compilation, const StageVariable &variable);
 
-uint32_t locationCount(const ir::Type *type);
-
 /// Decorates each of `variables`, which are all of an entry's inputs or all of its outputs that are not
 /// built-ins, with the location that DXC would give it.
 void assignLocations(Compilation &compilation, llvm::MutableArrayRef<StageVariable> variables);

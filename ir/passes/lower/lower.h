@@ -23,6 +23,11 @@ void structurize(Module &module, Function &function, JumpReach reach);
 void switchesToIfs(Module &module, Function &function,
                    llvm::function_ref<bool(const Construct &)> isRefused = nullptr);
 
+/// Gives the members of an array of structs, among the inputs and outputs, their locations struct by struct.
+void splitInterleavedVariables(Module &module, EntryPoint &entry);
+/// The locations that an input or output of this type takes, in the languages that number them.
+uint32_t locationCount(const Type *type);
+
 /// Makes each index into a bounded array of resources a constant, by switching on it at each access.
 /// With `isRefused`, only for the Handles that that accepts.
 void switchOnIndices(Module &module, Function &function,

@@ -1,6 +1,6 @@
 #include "ir/passes/lower/lower.h"
 
-#include "ir/core/builder.h"
+#include "ir/passes/analysis/regions.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
@@ -148,11 +148,21 @@ private:
     Values padding, carried;
     for (Value *result : construct->results)
       padding.push_back(module.undef(result->type));
-    for (Value *operand : jumps[0]->operands)
-      carried.push_back(module.addResult(construct, operand->type));
 
     // No flag is needed if the construct's other exits go on to the same place.
     bool needsFlag = !isJump(following) || !goesToSamePlace(following, jumps[0]);
+    // The repeated jump can name by itself what all the jumps pass from outside the construct.
+    Values repeated(jumps[0]->operands);
+    llvm::SmallVector<unsigned, 4> positions;
+    for (unsigned index = 0; index < repeated.size(); ++index) {
+      Value *&operand = repeated[index];
+      if (needsFlag && isVisibleIn(operand, construct->parent) &&
+          llvm::all_of(jumps, [&](const Value *jump) { return jump->operand(index) == operand; }))
+        continue;
+      operand = module.addResult(construct, operand->type);
+      carried.push_back(operand);
+      positions.push_back(index);
+    }
     for (Value *exit : frame.exits) {
       Values extra;
       for (auto [index, result] : llvm::enumerate(carried)) {
@@ -169,7 +179,8 @@ private:
         padding[flag->imm] = module.boolean(false);
     for (Value *jump : jumps) {
       Values operands = padding;
-      operands.append(jump->operands.begin(), jump->operands.end());
+      for (unsigned index : positions)
+        operands.push_back(jump->operand(index));
       if (needsFlag)
         operands.push_back(module.boolean(true));
       module.setOperands(jump, operands);
@@ -187,7 +198,7 @@ private:
     builder.insertBefore(following);
     Construct *test = builder.createIf(flags.back());
     builder.appendTo(test->thenRegion());
-    builder.terminate(op, carried, destination);
+    builder.terminate(op, repeated, destination);
     builder.appendTo(test->elseRegion());
     builder.exit(test);
   }

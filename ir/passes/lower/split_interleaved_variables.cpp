@@ -1,19 +1,21 @@
-// The optimiser makes an array of structs into one array for each member. In Vulkan the structs take their
+// The optimiser makes an array of structs into one array for each member. But the structs take their
 // locations one after another, so each element of those arrays becomes a variable:
 //
 //   struct { float a; float b; } s[2] : S   ->   a[2] : S0 S2, b[2] : S1 S3   ->   S0, S1, S2, S3
-#include "backends/spirv/lower/lowerings.h"
-#include "backends/spirv/lower/stage_variables.h"
 #include "ir/core/address.h"
+#include "ir/passes/lower/lower.h"
 #include "ir/passes/lowerings.h"
 #include "ir/passes/optimize.h"
 
 #include <llvm/ADT/DenseMap.h>
 
-namespace hlslc::spirv {
+namespace hlslc::ir {
 namespace {
 
-using namespace ir;
+/// Of one vertex or primitive.
+const Type *ownTypeOf(const Global *global) {
+  return global->interface.arrayed ? global->valueType()->element : global->valueType();
+}
 
 bool isInterleaved(const Global *global) {
   if (global->interface.elements.empty())
@@ -56,7 +58,7 @@ private:
   }
 
   llvm::ArrayRef<Global *> split(Global *global) {
-    const Type *array = StageVariable{global, entry.stage}.type(), *leaf = array->withoutArrays();
+    const Type *array = ownTypeOf(global), *leaf = array->withoutArrays();
     const Type *type = global->interface.arrayed ? module.arrayType(leaf, global->valueType()->count) : leaf;
     llvm::ArrayRef<uint32_t> indices = global->interface.elements[0].semanticIndices;
     size_t count = array->leafCount / leaf->leafCount, rows = indices.size() / count;
@@ -71,14 +73,15 @@ private:
   }
 
   void addInOrder(std::vector<Global *> run) {
-    auto describe = [&](Global *global) { return StageVariable{global, entry.stage}; };
-    llvm::sort(
-        run, [&](Global *a, Global *b) { return describe(a).semanticIndex() < describe(b).semanticIndex(); });
-    std::optional<uint32_t> next = run.empty() ? std::nullopt : describe(run.front()).element().location;
+    auto elementOf = [](const Global *global) -> auto & { return global->interface.elements[0]; };
+    llvm::sort(run, [&](Global *a, Global *b) {
+      return elementOf(a).semanticIndices[0] < elementOf(b).semanticIndices[0];
+    });
+    std::optional<uint32_t> next = run.empty() ? std::nullopt : elementOf(run.front()).location;
     for (Global *piece : run) {
       if (next) {
         piece->interface.elements[0].location = next;
-        *next += locationCount(describe(piece).type());
+        *next += locationCount(ownTypeOf(piece));
       }
       entry.interface.push_back(piece);
     }
@@ -132,9 +135,15 @@ private:
 
 } // namespace
 
-void splitInterleavedVariables(Compilation &compilation, EntryPoint &entry) {
-  if (llvm::any_of(entry.interface, isInterleaved))
-    Splitter(compilation.module, entry).run();
+uint32_t locationCount(const Type *type) {
+  if (type->isArray() || (type->isMatrix() && type->columns() > 1))
+    return type->count * locationCount(type->element);
+  return type->leafCount * bitWidth(type->scalar) > 128 ? 2 : 1;
 }
 
-} // namespace hlslc::spirv
+void splitInterleavedVariables(Module &module, EntryPoint &entry) {
+  if (llvm::any_of(entry.interface, isInterleaved))
+    Splitter(module, entry).run();
+}
+
+} // namespace hlslc::ir
