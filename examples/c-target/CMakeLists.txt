@@ -3,4 +3,4 @@ project(c-target CXX)
 
 find_package(hlslc REQUIRED COMPONENTS sdk)
 
-hlslc_add_plugin(c-target SOURCES c_target.cpp c_writer.cpp)
+hlslc_add_plugin(c-target SOURCES c_target.cpp)
