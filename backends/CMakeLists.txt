@@ -1,6 +1,7 @@
 add_subdirectory(api)
 add_subdirectory(dxil)
 add_subdirectory(spirv)
+add_subdirectory(wgsl)
 if(NOT WIN32)
   add_subdirectory(llvm)
 endif()

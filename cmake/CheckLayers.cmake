@@ -22,6 +22,7 @@ set(rules
     "backends/dxil/binary>${core}"
     "backends/dxil>${target_sdk}"
     "backends/spirv>${target_sdk}"
+    "backends/wgsl>${target_sdk}"
     "backends/llvm>${target_sdk}"
     "driver/targets>ir|layout|backends|driver/os"
     "driver/dxcompiler>driver|frontend/lex|backends/dxil/binary"

@@ -1,5 +1,6 @@
 add_executable(pass-tests EXCLUDE_FROM_ALL pass_tests_main.cpp)
 target_link_libraries(pass-tests PRIVATE hlslc-driver LLVMFileCheck)
 target_compile_definitions(pass-tests PRIVATE HLSLC_ROOT="${PROJECT_SOURCE_DIR}")
+add_dependencies(pass-tests hlslc-wgsl-plugin)
 add_dependencies(tests pass-tests)
 add_test(NAME passes COMMAND pass-tests)

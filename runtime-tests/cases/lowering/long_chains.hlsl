@@ -23,6 +23,6 @@ RWStructuredBuffer<int> Out : register(u0);
 
 //! case late arms and the last else
 // lavapipe computes wrongly past about 80 arms, with DXC's code too.
-//! except spirv
+//! except spirv wgsl
 //! t0 int 263 399 5000 110
 //! expect u0 int 263 165 399 301 -1 301 0 0

@@ -1,0 +1,78 @@
+#include "backends/wgsl/lower/lowerings.h"
+#include "ir/passes/lower/lower.h"
+#include "ir/passes/optimize.h"
+
+namespace hlslc::wgsl {
+namespace {
+
+using namespace ir;
+using Family = OpFamily;
+
+template <auto Lower>
+constexpr auto Each = text::eachFunction<Compilation, Lower>;
+
+void switchOnIndices(Compilation &compilation, Function &function) {
+  ir::switchOnIndices(compilation.module, function);
+}
+void switchesToIfs(Compilation &compilation, Function &function) {
+  ir::switchesToIfs(compilation.module, function);
+}
+void widenLoads(Compilation &compilation, Function &function) {
+  ir::widenLoads(compilation.module, function);
+}
+
+void lowerBuffers(Compilation &compilation) {
+  using enum ScalarKind;
+  // A member of half needs the f16 extension, though nothing may read it.
+  const EnumSet<ScalarKind> scalars =
+      compilation.module.options.native16BitTypes ? EnumSet{I32, U32, F32, F16} : EnumSet{I32, U32, F32};
+  text::lowerBuffers(compilation, {.scalars = scalars}, "arrayLength(&{0})");
+}
+
+void shapeControlFlow(Compilation &compilation, Function &function) {
+  removeDeadCode(compilation.module, function);
+  text::shapeControlFlow(compilation.module, function, Loops);
+}
+
+void selectSwizzles(Compilation &compilation, Function &function) {
+  text::selectSwizzles(compilation.module, function);
+}
+
+constexpr Lowering<Compilation> Table[] = {
+    {{.name = "wgsl-check-features", .removesOps = {Op::HeapHandle, Op::DeviceRef}}, checkFeatures},
+    {{.name = "wgsl-assign-bindings"}, assignBindings},
+    {{.name = "wgsl-survey-resources"}, surveyResources},
+    {{.name = "wgsl-switch-on-indices"}, Each<switchOnIndices>},
+    {{.name = "wgsl-widen-loads", .isOptional = true}, Each<widenLoads>},
+    {{.name = "wgsl-lower-interface", .brings = {Form::TargetOps, Form::Statics, Form::Unfinished}},
+     lowerInterface},
+    {{.name = "wgsl-lower-typed-buffers"}, lowerTypedBuffers},
+    {{.name = "wgsl-check-bounds"}, Each<checkBounds>},
+    {{.name = "wgsl-lower-textures",
+      .removesOps = OpSet::of({Family::Sample, Family::Texture, Family::Derivative})},
+     Each<lowerTextures>},
+    {{.name = "wgsl-switches-to-ifs"}, Each<switchesToIfs>},
+    {{.name = "wgsl-lower-waves", .removesOps = OpSet::of({Family::Wave, Family::Quad, Family::Query})},
+     Each<lowerWaves>},
+    {{.name = "wgsl-lower-buffers",
+      .brings = {Form::UnboundedArrays},
+      .removesOps = OpSet::of({Family::Buffer})},
+     lowerBuffers},
+    {{.name = "wgsl-lower-atomics", .removesOps = OpSet::of({Family::Atomic})}, lowerAtomics},
+    {{.name = "wgsl-lower-stage-ops", .removesOps = {Op::Barrier, Op::Discard}}, Each<lowerStageOps>},
+    {{.name = "wgsl-expand-ops", .removesOps = {Op::Mad, Op::InsertDynamic}}, Each<expandOps>},
+    {{.name = "wgsl-lower-arithmetic", .removesOps = OpSet::of({Family::FloatClass, Family::BitScan})},
+     Each<lowerArithmetic>},
+    {{.name = "wgsl-keep-precise"}, Each<keepPrecise>},
+    {{.name = "wgsl-hide-constants"}, Each<hideConstants>},
+    {{.name = "wgsl-shape-control-flow", .removesOps = {Op::NextIf, Op::BlockRef, Op::RecordRef, Op::RawRef}},
+     Each<shapeControlFlow>},
+    {{.name = "wgsl-select-swizzles"}, Each<selectSwizzles>},
+    {{.name = "wgsl-check-uniformity"}, checkUniformity},
+};
+
+} // namespace
+
+llvm::ArrayRef<Lowering<Compilation>> loweringTable() { return Table; }
+
+} // namespace hlslc::wgsl

@@ -1,0 +1,78 @@
+#include "backends/wgsl/target.h"
+
+#include "backends/api/text/interface.h"
+#include "backends/wgsl/lower/lowerings.h"
+#include "backends/wgsl/write/module_writer.h"
+#include "backends/wgsl/write/placements.h"
+
+namespace hlslc::wgsl {
+namespace {
+
+using namespace ir;
+using enum OptionForm;
+
+constexpr TargetOption Options[] = {
+    text::ImageFormatOption,
+    {"wgsl-depth-texture", Separate, "NAME",
+     "Declare a texture as a depth texture, though this shader compares nothing with it"},
+    {"wgsl-bounds-checks", Joined, "which",
+     "The accesses to check against a buffer's size: none, writes (the default) or all"},
+    {"fvk-invert-y", Flag, "",
+     "Negate SV_Position.y in vertex shaders, for those that were written for Vulkan"},
+    {"fvk-use-dx-position-w", Flag, "", "Give pixel shaders Direct3D's SV_Position.w, not its reciprocal"},
+};
+
+class WgslTarget final : public Target {
+public:
+  const TargetDescription &description() const override { return self; }
+  std::vector<std::string> macros(const TargetRequest &) const override { return {"__wgsl__"}; }
+  std::vector<llvm::StringRef> passNames() const override { return namesOf(loweringTable()); }
+
+  TargetOutputs compile(Module &module, const TargetRequest &request,
+                        Diagnostics &diagnostics) const override {
+    if (module.entryPoints.size() != 1) {
+      diagnostics.error({}, self.fault("takes a module with one entry point"));
+      return {};
+    }
+    Compilation compilation(module, self, request, diagnostics);
+    if (!runLowerings(loweringTable(), compilation, module, diagnostics, request.passes))
+      return {};
+    if (!request.passes.only.empty())
+      return {.listing = compilation.loweredText() + declarationsText(compilation)};
+    TargetOutputs outputs{.binary = writeModule(compilation), .bindings = compilation.chosenBindings};
+    if (request.wantListing)
+      outputs.listing = outputs.binary;
+    if (request.wantPlacements && !diagnostics.hasErrors())
+      outputs.extras.push_back({PlacementsOutput.str(), placementsJson(compilation)});
+    return outputs;
+  }
+
+private:
+  TargetDescription self{
+      .name = "wgsl",
+      .summary = "WGSL for WebGPU",
+      .defaultRuleSet = "dx",
+      .bindingPolicy = BindingPolicy::DescriptorSets,
+      .vulkanFeatures = true,
+      .options = Options,
+      .keepsUnrollHints = true,
+      .capabilities = {
+          .stages = {Stage::Vertex, Stage::Pixel, Stage::Compute},
+          .scalars = EnumSet<ScalarKind>::all().without(
+              {ScalarKind::I16, ScalarKind::U16, ScalarKind::I64, ScalarKind::U64, ScalarKind::F64}),
+          .features = {Feature::ChoosesBindings, Feature::Printf, Feature::NoLinker, Feature::NoShaderModel,
+                       Feature::ForeignAttributes, Feature::MatchingByLocation, Feature::AllCalls,
+                       Feature::SourceNames},
+          .maxVectorWidth = 4,
+          // A device may allow less.
+          .computeGroup = {.maxThreads = 1024, .maxDepth = 64, .maxSharedBytes = 32768}}};
+};
+
+} // namespace
+
+const Target &target() {
+  static const WgslTarget instance;
+  return instance;
+}
+
+} // namespace hlslc::wgsl

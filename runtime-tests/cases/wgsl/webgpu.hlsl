@@ -1,0 +1,116 @@
+// What -target wgsl does about the ways in which WebGPU differs from Direct3D.
+//! only wgsl
+StructuredBuffer<uint> In : register(t0);    //! t0 uint 0 1 2 3
+RWStructuredBuffer<uint> Out : register(u0);
+
+//! case threads past the end of a buffer write nothing
+//! u0 uint 0 0 0
+RWByteAddressBuffer Raw : register(u1); //! u1 uint 0 0 0 0
+[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {
+  Out[i] = i + 1;
+  Raw.Store2(8 * i, uint2(i, 9));
+} //! expect u0 uint 1 2 3 //! expect u1 uint 0 9 1 9
+
+//! case reads past the end give zero on request
+//! flags -wgsl-bounds-checks=all
+[numthreads(1, 1, 1)] void main() { Out[0] = In[In[3] + 1]; Out[1] = In[3]; } //! expect u0 uint 0 3
+
+//! case a barrier in a loop whose count the group shares
+groupshared uint turns, total;
+[numthreads(16, 1, 1)] void main(uint i : SV_GroupIndex) {
+  if (i == 0) { turns = In[3]; total = 0; Out[1] = 2; }
+  AllMemoryBarrierWithGroupSync();
+  for (uint turn = 0; turn < turns + Out[1]; ++turn) {
+    if (i == turn * 3) total += i;
+    GroupMemoryBarrierWithGroupSync();
+  }
+  if (i == 15) Out[0] = total; //! expect u0 uint 30 2
+}
+//! contains wgsl workgroupUniformLoad(&turns)
+
+//! case a function is uniform for one caller, though not for another
+uint twice(uint n) { return n * 2; }
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex, uint3 group : SV_GroupID) {
+  if (twice(group.x) == 0)
+    GroupMemoryBarrierWithGroupSync();
+  Out[i] = twice(i); //! expect u0 uint 0 2 4 6
+}
+
+//! case a barrier after some threads have returned
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+  if (i >= In[2]) return;
+  GroupMemoryBarrierWithGroupSync(); //! error needs every thread of the group to reach a barrier
+  Out[i] = 1;
+}
+
+//! case a barrier in a function that only some threads call
+void wait() { GroupMemoryBarrierWithGroupSync(); } //! error needs every thread of the group to reach a barrier
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+  if (i < In[2]) wait();
+}
+
+//! case a sample in a branch turns the check of derivatives off
+//! stage vs_6_0 vs //! stage ps_6_0 ps //! draw 3 //! rt0 size 2x1
+Texture2D Image : register(t1); //! t1 size 1x1 float 1 2 3 4
+SamplerState Nearest : register(s1);
+float4 vs(uint id : SV_VertexID) : SV_Position { return float4(id == 1 ? 3 : -1, id == 2 ? -3 : 1, 0, 1); }
+float4 ps(float4 at : SV_Position) : SV_Target {
+  [branch] if (at.x > 1) return Image.Sample(Nearest, 0.5);
+  return 7;
+} //! expect rt0 float 7 7 7 7 1 2 3 4
+
+//! case the flags for clip space and for w
+//! flags -fvk-invert-y -fvk-use-dx-position-w
+//! stage vs_6_0 vs //! stage ps_6_0 ps //! draw 3 //! rt0 r32f size 1x2
+float4 vs(uint id : SV_VertexID) : SV_Position { return 2 * float4(id == 1 ? 5 : -1, id == 2 ? 5 : 0, 0, 1); }
+float ps(float4 at : SV_Position) : SV_Target { return at.w; } //! expect rt0 float 0 2
+
+//! case a format from a flag, which a typed buffer unpacks
+//! flags -image-format Colors=rgba8
+Buffer<float4> Colors : register(t1); //! t1 rgba8 byte 0 0 0 0 255 0 51 255
+[numthreads(1, 1, 1)] void main() { Out[0] = round(dot(Colors[In[1]], float4(1, 10, 100, 1000))); }
+//! expect u0 uint 1021
+
+//! case a format that does not suit
+[[vk::image_format("r32ui")]] RWTexture2D<float> Image : register(u1); //! error cannot hold the 'float' texels
+[numthreads(1, 1, 1)] void main() { Image[uint2(0, 0)] = 1; }
+
+//! case a format that cannot be read and written at once
+RWTexture2D<float2> Image : register(u1); //! error cannot both read and write a texture of the format rg32f
+[numthreads(1, 1, 1)] void main() { Image[uint2(0, 0)] += 1; }
+
+//! case a depth texture that is also loaded from
+Texture2D<float> Depths : register(t1);    //! t1 d32 size 2x1 float 0.25 0.75
+SamplerComparisonState Less : register(s1); //! s1 less
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = Depths.SampleCmpLevelZero(Less, float2(0.75, 0.5), 0.5);
+  Out[1] = Depths.Load(int3(0, 0, 0)) * 100; //! expect u0 uint 1 25
+}
+//! contains wgsl var Depths: texture_depth_2d;
+
+//! case a 1D texture with levels is declared as 2D
+Texture1D<uint> Plain : register(t1);  //! t1 r32u size 2 uint 1 2
+Texture1D<uint> Levels : register(t2); //! t2 r32u size 2 mips 2 uint 3 4 5
+[numthreads(1, 1, 1)] void main() { Out[0] = Plain[1] * 10 + Levels.Load(int2(0, In[1])); } //! expect u0 uint 25
+//! contains wgsl var Plain: texture_1d<u32>;
+//! contains wgsl var Levels: texture_2d<u32>;
+
+//! case an override may be zero where the code does not divide by it
+[[vk::constant_id(7)]] const uint Divisor = 0;
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = 1;
+  if (Divisor != 0) Out[0] = In[3] / Divisor; //! expect u0 uint 1
+}
+//! contains wgsl @id(7) override Divisor: u32 = 0u;
+
+//! case push constants are a uniform buffer
+struct Push { uint scale; };
+[[vk::push_constant]] Push push; //! push0 uint 6
+[numthreads(1, 1, 1)] void main() { Out[0] = push.scale * In[3]; } //! expect u0 uint 18
+
+//! case a vertex shader cannot write
+//! flags -T vs_6_0
+float4 main() : SV_Position {
+  Out[0] = 1; //! error cannot write to a resource in a vertex shader
+  return 0;
+}
