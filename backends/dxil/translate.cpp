@@ -53,7 +53,7 @@ bool translate(const Translation &translation, const ir::PassControl &control, I
     info.entryPoints.push_back(describeEntryPoint(translation, symbols, entry, std::move(ofEntry)));
   declareResources(translation, symbols, info);
   std::optional<DebugWriter> debug;
-  if (module.options.debugInfo && !module.debug.isEmpty()) {
+  if (module.options.debugInfo && !module.files.empty()) {
     ir::settleRecords(module);
     debug.emplace(module, symbols);
   }

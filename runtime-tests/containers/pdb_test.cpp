@@ -205,6 +205,11 @@ TEST_CASE("debug information survives -restore, -assemble and the listing") {
   checkContains(withInput(compile({"-Zs", "-Fda.pdb"}).pdb, {"-restore"}).messages, {"-recompile"});
 }
 
+TEST_CASE("a library with no function still keeps its sources") {
+  std::string library = run("RaytracingPipelineConfig depth = {2};", {"-Tlib_6_3", "-Zi"});
+  CHECK(llvm::cantFail(dxil::readDebugSummary(library)).sources.files.size() == 1);
+}
+
 TEST_CASE("a container's debug information can be moved to a PDB") {
   Outputs split = withInput(compile({"-Zi"}).container, {"-dumpbin", "-Qstrip_debug", "-Fd", "a.pdb"});
   CHECK(debugPartsOf(split.container) == "STAT ILDN");

@@ -42,12 +42,14 @@ DebugWriter::DebugWriter(const ir::Module &module, Symbols &symbols)
 
 bool DebugWriter::enter(const ir::Function &source) {
   code = nullptr;
+  shown.clear();
   skipped.clear();
   statementStart = output.valueCount();
   return scopes.enter(source, *symbols.function(&source));
 }
 
 void DebugWriter::printBefore(const ir::Value &instruction, InstructionPrinter &printer) {
+  region = instruction.parent;
   if (!std::exchange(code, &printer))
     declareSplitGlobals();
   llvm::ArrayRef<ir::DebugRecord> records = debug.before(instruction);
@@ -103,6 +105,8 @@ bool DebugWriter::printDeclaration(llvm::ArrayRef<ir::DebugRecord> records) {
   std::optional<StorageMap> map = mapStorage(types, records);
   if (!map)
     return false;
+  for (const ir::DebugRecord &record : records)
+    shown.forget(record);
   ScopeNodes::Variable variable = scopes.variable(records[0]);
   Metadata *address = global ? output.node({}) : output.metadata(symbols.locals[ref->id]);
   Instruction *declaration = call(
@@ -121,13 +125,24 @@ bool DebugWriter::printDeclaration(llvm::ArrayRef<ir::DebugRecord> records) {
 }
 
 void DebugWriter::printUnknown(const ir::DebugRecord &record) {
-  bool isOneRun = types.orderOf(record.variable) == MatrixOrder::Source;
-  uint32_t step = isOneRun && record.leafCount > MaxSingleUnknowns ? record.leafCount : 1;
-  for (uint32_t leaf = record.firstLeaf; leaf < record.endLeaf(); leaf += step) {
-    BitLayout::Leaf first = types.leafOf(record, leaf), last = types.leafOf(record, leaf + step - 1);
-    bool isNumber = first.type->isScalar() && !first.type->isBool();
-    printValue(record, output.undef(isNumber ? symbols.scalarType(first.type->scalar) : output.i32),
-               first.offset, last.offset + BitLayout::widthOf(last.type) - first.offset);
+  const ir::Type *type = debug.typeOf(record);
+  if (record.leafCount > 1 && record.leafCount == type->leafCount) {
+    shown.forget(record);
+    return printValue(record, output.undef(output.i32), 0, types.layout.sizeOf(type));
+  }
+  if (record.leafCount > MaxSingleUnknowns && types.orderOf(record.variable) == MatrixOrder::Source) {
+    shown.forget(record);
+    BitLayout::Leaf first = types.leafOf(record, record.firstLeaf),
+                    last = types.leafOf(record, record.endLeaf() - 1);
+    return printValue(record, output.undef(output.i32), first.offset,
+                      last.offset + BitLayout::widthOf(last.type) - first.offset);
+  }
+  for (uint32_t index = record.firstLeaf; index < record.endLeaf(); ++index) {
+    BitLayout::Leaf leaf = types.leafOf(record, index);
+    bool isNumber = leaf.type->isScalar() && !leaf.type->isBool();
+    Value *undef = output.undef(isNumber ? symbols.scalarType(leaf.type->scalar) : output.i32);
+    if (shown.change(record, index, undef, region))
+      printValue(record, undef, leaf.offset, BitLayout::widthOf(leaf.type));
   }
 }
 
@@ -163,9 +178,11 @@ void DebugWriter::printValues(const ir::DebugRecord &record) {
   Value *whole = record.value->isLocal() ? symbols.locals[record.value->id] : nullptr;
   if (!isDebugBuild && whole && whole->type->kind == TypeKind::Vector &&
       record.leafCount == given->leafCount && types.orderOf(record.variable) == MatrixOrder::Source &&
-      whole->type->element->bits == types.layout.alignmentOf(given))
+      whole->type->element->bits == types.layout.alignmentOf(given)) {
+    shown.forget(record);
     return printValue(record, whole, types.leafOf(record, record.firstLeaf).offset,
                       types.layout.sizeOf(given));
+  }
 
   for (uint32_t index = 0; index < record.leafCount; ++index) {
     BitLayout::Leaf leaf = types.leafOf(record, record.firstLeaf + index);
@@ -173,11 +190,11 @@ void DebugWriter::printValues(const ir::DebugRecord &record) {
     Value *value = leaf.type->isScalar() || leaf.type == type
                        ? printedLeaf(record.value, record.sourceLeaf + index)
                        : nullptr;
-    if (value)
+    if (!value)
+      printUnknown({record.variable, record.scope, record.firstLeaf + index, 1});
+    else if (shown.change(record, record.firstLeaf + index, value, region))
       printValue(record, leaf.type->isScalar() ? assigned(value) : value, leaf.offset,
                  BitLayout::widthOf(leaf.type));
-    else
-      printUnknown({record.variable, record.scope, record.firstLeaf + index, 1});
   }
 }
 

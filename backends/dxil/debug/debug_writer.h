@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/dxil/debug/scope_nodes.h"
+#include "backends/dxil/debug/shown_values.h"
 #include "backends/dxil/debug/storage.h"
 #include "backends/dxil/write/instruction_printer.h"
 
@@ -57,6 +58,8 @@ private:
 
   /// Null until the function's first instruction.
   InstructionPrinter *code = nullptr;
+  const ir::Region *region = nullptr;
+  ShownValues shown;
   llvm::SmallVector<const ir::Value *, 4> skipped;
   /// The id of the first value that the current statement printed.
   uint32_t statementStart = 0;

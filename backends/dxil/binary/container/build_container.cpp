@@ -94,11 +94,11 @@ std::string bitcodeOfView(Module &module, const ShaderInfo &info, MetadataView v
 
 using Parts = llvm::SmallVector<std::pair<llvm::StringRef, std::string>, 12>;
 
-std::string containerOf(const Parts &parts) {
+Container containerOf(const Parts &parts) {
   Container container;
   for (const auto &[name, bytes] : parts)
     container.parts.push_back({name, bytes});
-  return writeContainer(container);
+  return container;
 }
 
 /// The ILDB parts of the container and of the PDB; empty for one that has none.
@@ -190,7 +190,7 @@ std::string buildContainer(Module &module, ShaderInfo &info, const ContainerOpti
   parts.append(identity);
   parts.emplace_back("DXIL", programPart(info, bitcode));
   if (!hasPdb)
-    return containerOf(parts);
+    return writeContainer(containerOf(parts));
 
   Parts inPdb = std::move(identity);
   // Compression takes as long as a compile, so it is for the PDB that is meant to be small.
@@ -201,12 +201,12 @@ std::string buildContainer(Module &module, ShaderInfo &info, const ContainerOpti
   inPdb.emplace_back("VERS", versionPart(validator));
   if (!isSlim)
     inPdb.emplace_back("ILDB", std::move(modules.inPdb));
-  std::string file = writePdb(digest, containerOf(inPdb));
+  std::string file = writePdb(digest, writeUnsignedContainer(containerOf(inPdb)));
   if (debug.pdbInPrivate)
     parts.emplace_back("PRIV", file);
   if (pdb)
     *pdb = {std::move(name), std::move(file)};
-  return containerOf(parts);
+  return writeContainer(containerOf(parts));
 }
 
 } // namespace hlslc::dxil

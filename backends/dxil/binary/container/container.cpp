@@ -133,7 +133,7 @@ llvm::Expected<Container> parseContainer(llvm::StringRef bytes) {
   return container;
 }
 
-std::string writeContainer(const Container &container) {
+std::string writeUnsignedContainer(const Container &container) {
   ByteWriter out;
   uint32_t offset = HeaderSize + 4 * container.parts.size();
   out.text(Magic);
@@ -149,8 +149,13 @@ std::string writeContainer(const Container &container) {
     out.text(part.bytes);
   }
   out.patch(SizeOffset, out.size());
-  out.bytes.replace(DigestOffset, sizeof(Digest), digestOf(out.bytes));
   return std::move(out.bytes);
+}
+
+std::string writeContainer(const Container &container) {
+  std::string bytes = writeUnsignedContainer(container);
+  bytes.replace(DigestOffset, sizeof(Digest), digestOf(bytes));
+  return bytes;
 }
 
 bool isSigned(llvm::StringRef bytes) {

@@ -28,6 +28,8 @@ llvm::Expected<Container> parseContainer(llvm::StringRef bytes);
 
 /// The container's bytes, with the digest that Direct3D checks.
 std::string writeContainer(const Container &container);
+/// The same with no digest, for the container in a PDB.
+std::string writeUnsignedContainer(const Container &container);
 
 /// Whether the digest in a container's header is that of its contents.
 bool isSigned(llvm::StringRef bytes);

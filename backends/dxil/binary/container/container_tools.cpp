@@ -123,9 +123,12 @@ llvm::Expected<std::string> addToLibrary(llvm::StringRef container, const ir::Ro
   return withPart(container, "RDAT", runtimeDataPart(*program->module, program->info));
 }
 
-void printParts(llvm::StringRef bytes, const Container &container, llvm::raw_ostream &out) {
+void printParts(llvm::StringRef bytes, const Container &container, bool isInPdb, llvm::raw_ostream &out) {
   out << "; Container: " << bytes.size() << " bytes, "
-      << (isSigned(bytes) ? "signed" : "not signed, or changed since") << '\n';
+      << (isInPdb           ? "in a PDB"
+          : isSigned(bytes) ? "signed"
+                            : "not signed, or changed since")
+      << '\n';
   for (const Part &part : container.parts) {
     out << ";   " << part.name << ' ' << part.bytes.size() << " bytes";
     if (part.name == "HASH")
@@ -174,7 +177,7 @@ llvm::Expected<std::string> dumpContainer(llvm::StringRef bytes) {
     return container.takeError();
   std::string text;
   llvm::raw_string_ostream out(text);
-  printParts(bytes, *container, out);
+  printParts(bytes, *container, !inPdb.empty(), out);
   if (std::optional<llvm::StringRef> part = container->find("SRCI")) {
     if (llvm::Error error = printSources(*part, out))
       return error;

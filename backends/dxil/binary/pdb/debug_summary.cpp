@@ -99,7 +99,7 @@ llvm::Expected<std::string> extractPdb(llvm::StringRef container) {
       kept.parts.push_back({name, *part});
   std::string digest = parsed->find("HASH").value_or("").substr(4).str();
   digest.resize(16);
-  return writePdb(digest, writeContainer(kept));
+  return writePdb(digest, writeUnsignedContainer(kept));
 }
 
 } // namespace hlslc::dxil
