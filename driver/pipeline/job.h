@@ -19,6 +19,8 @@ struct Job {
   TargetRegistry targets;
   Options options;
   const lex::File *input = nullptr;
+  /// Under -recompile, the includes come from here.
+  lex::FileProvider *recordedFiles = nullptr;
   /// The paths of the files that were read.
   std::vector<std::string> dependencies;
   TimeTrace trace;

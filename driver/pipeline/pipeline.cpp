@@ -30,7 +30,7 @@ bool Pipeline::run() {
     messages.insert(messages.begin(), diagnostics().all().begin(), diagnostics().all().end());
     succeeded &= !diagnostics().hasErrors();
     for (const lex::IncludedFile &file : source->files())
-      if (file.depth != 0 && !file.isBuiltIn && options.source.files == &job.files)
+      if (file.depth != 0 && !file.isBuiltIn && !job.recordedFiles)
         job.addSource(file.path);
     if (options.showIncludes)
       job.addOutput(OutputKind::Report, "-", includeTree(source->files()));
@@ -39,8 +39,9 @@ bool Pipeline::run() {
 }
 
 void Pipeline::openSource() {
-  if (!options.source.files)
-    options.source.files = &job.files;
+  options.source.files = job.recordedFiles ? job.recordedFiles : &job.files;
+  if (options.module.debugInfo && options.targetHasOption(DebugFileOutput))
+    options.source.files = &spellings.emplace(*options.source.files);
   options.source.meter = &job.meter;
   options.source.warnings.allowsAnyName = !job.targets.isBuiltIn(options.target->description().name);
   source.emplace(options.source, options.input, *job.input);

@@ -1,6 +1,7 @@
 // From HLSL or IR text to a module, and from that to a target's bytes.
 #pragma once
 
+#include "driver/pipeline/include_spellings.h"
 #include "driver/pipeline/job.h"
 #include "frontend/parse/parse.h"
 #include "frontend/rootsig/parser.h"
@@ -68,6 +69,7 @@ private:
 
   Job &job;
   Options &options;
+  std::optional<IncludeSpellings> spellings;
   std::optional<lex::Source> source;
   std::optional<ast::Context> context;
   ir::Module module{&job.meter};

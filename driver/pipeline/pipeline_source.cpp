@@ -71,6 +71,8 @@ bool Pipeline::lowerInto(ir::Module &into, llvm::StringRef ruleSet) {
   if (into.options.debugInfo)
     into.debug.commandLine = compileArguments(job.words, job.targets, options);
   lower::lowerTranslationUnit(*context, *source, options.lowering, into, pending, &unrollCounts);
+  if (spellings)
+    spellings->addTo(into);
   return finishStage("lower", into);
 }
 

@@ -5,8 +5,7 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
-
-#include <algorithm>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace hlslc::driver {
 
@@ -56,6 +55,8 @@ bool adoptFlags(Job &job, llvm::ArrayRef<std::string> recorded) {
   // That is how a full PDB is made from one that holds only the sources.
   if (given.has("Zi"))
     llvm::erase(words, "-Zs");
+  if (auto name = llvm::find(words, "-Fd"); given.has("Fd") && words.end() - name > 1)
+    words.erase(name, name + 2);
   for (const GivenFlag &flag : given.given)
     if (flag.name == "W")
       words.push_back(llvm::join(flag.words, ""));
@@ -98,7 +99,7 @@ bool recompile(Job &job) {
     llvm::StringRef name = takeString(strings);
     files.record(name, takeString(strings));
   }
-  job.options.source.files = &files;
+  llvm::SaveAndRestore<lex::FileProvider *> includes(job.recordedFiles, &files);
   return runPipeline(job);
 }
 

@@ -51,6 +51,14 @@ public:
   virtual const File *open(llvm::StringRef path) = 0;
   /// The paths of the files that `path` would name if letter case were ignored, sorted.
   virtual std::vector<std::string> matchesIgnoringCase(llvm::StringRef path) { return {}; }
+
+  /// An `#include` or a `__has_include` that found a file: beside `includer`, in `folder`, or by its name
+  /// alone.
+  struct Include {
+    llvm::StringRef name, includer, folder, path;
+    const File *file;
+  };
+  virtual void noteInclude(const Include &include) {}
 };
 
 /// Reads each file once. Several threads may share one.

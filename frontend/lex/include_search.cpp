@@ -30,32 +30,39 @@ std::unique_ptr<File> StandardHeaders::load(llvm::StringRef path) {
 
 FoundInclude findInclude(FileProvider &files, StandardHeaders &standard, llvm::StringRef name, bool angled,
                          llvm::ArrayRef<llvm::StringRef> includers, llvm::ArrayRef<std::string> directories) {
-  llvm::SmallVector<llvm::StringRef> bases;
+  struct Base {
+    llvm::StringRef folder, includer;
+  };
+  llvm::SmallVector<Base> bases;
   if (path::has_root_path(name)) {
-    bases.push_back("");
+    bases.emplace_back();
   } else {
     if (!angled)
       for (llvm::StringRef includer : llvm::reverse(includers))
-        bases.push_back(path::parent_path(includer));
-    llvm::append_range(bases, directories);
+        bases.push_back({path::parent_path(includer), includer});
+    for (const std::string &directory : directories)
+      bases.push_back({directory});
     // DXC looks beside the main file for angled names too.
     if (angled)
-      bases.push_back(path::parent_path(includers.front()));
+      bases.push_back({path::parent_path(includers.front()), includers.front()});
   }
 
-  for (llvm::StringRef base : bases) {
-    std::string candidate = joinPaths(base, name);
-    if (const File *file = files.open(candidate))
+  for (Base base : bases) {
+    std::string candidate = joinPaths(base.folder, name);
+    if (const File *file = files.open(candidate)) {
+      files.noteInclude({name, base.includer, base.folder, candidate, file});
       return {file, std::move(candidate)};
+    }
   }
   std::string standardPath = joinPaths(StandardHeaders::Folder, name);
   if (const File *file = standard.open(standardPath))
     return {file, std::move(standardPath)};
-  for (llvm::StringRef base : bases) {
-    std::vector<std::string> matches = files.matchesIgnoringCase(joinPaths(base, name));
+  for (Base base : bases) {
+    std::vector<std::string> matches = files.matchesIgnoringCase(joinPaths(base.folder, name));
     if (matches.empty())
       continue;
     const File *file = files.open(matches.front());
+    files.noteInclude({name, base.includer, base.folder, matches.front(), file});
     auto rival = llvm::find_if(matches, [&](const std::string &match) { return files.open(match) != file; });
     return {file, matches.front(), rival == matches.end() ? "" : *rival};
   }

@@ -145,6 +145,19 @@ TEST_CASE("a PDB holds every file that was read, and the flags") {
   CHECK(summary.sources.files[0].text == Shader.str() + "\n");
 }
 
+TEST_CASE("a file is in the PDB under each path that DXC would ask for") {
+  const Outputs outputs = compile({"-Zs", "-Fda.pdb"}, R"(#pragma once
+#include "./unused.h"
+#if __has_include("../passes/lit.hlsl")
+#endif)");
+  std::string files;
+  const dxil::DebugSummary summary = llvm::cantFail(dxil::readDebugSummary(outputs.pdb));
+  for (const dxil::SourceText &file : llvm::drop_begin(summary.sources.files, 2))
+    files += file.name + " ";
+  CHECK(files == "./include/unused.h ./include/./unused.h ./include/../passes/lit.hlsl ");
+  CHECK((withInput(outputs.pdb, {"-recompile", "-Fda.pdb"}).pdb == outputs.pdb));
+}
+
 TEST_CASE("-recompile gives the same bytes from a PDB or a container alone") {
   for (const Words &flags : {Words{"-Zi", "-Fda.pdb"}, Words{"-Zs", "-Zss", "-Fda.pdb", "-Od"},
                              Words{"-Zi", "-Fda.pdb", "-Qsource_in_debug_module"}, Words{"-Zi", "-Od"}}) {
