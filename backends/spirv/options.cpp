@@ -21,7 +21,8 @@ constexpr TargetOption OptionTable[] = {
     {"fspv-extension", Joined, "name",
      "Allow this extension, and none that is not named; KHR names all of its kind"},
     {"fspv-entrypoint-name", Joined, "name", "Name the entry point differently in the module"},
-    {"fspv-debug", Joined, "kind", "Write debug information: file, source, line or tool",
+    {"fspv-debug", Joined, "kind",
+     "Write debug information: file, source, line, tool, or with variables vulkan or vulkan-with-source",
      OptionRole::DebugInfo},
     {"Oconfig", Joined, "flags",
      "Run these passes of spirv-opt on the result, given with commas between them"},
@@ -107,18 +108,21 @@ constexpr llvm::StringLiteral KnownExtensions[] = {"KHR",
 
 /// Returns whether `kind` is one.
 bool addDebugKind(Options &options, llvm::StringRef kind, ir::Diagnostics &diagnostics) {
-  bool wantsVariables = kind.starts_with("rich") || kind.starts_with("vulkan");
-  if (wantsVariables)
-    diagnostics.remark({}, fmt::format("-fspv-debug={} writes source text, lines and names, but nothing on "
-                                       "variables and scopes",
-                                       kind.str()));
   if (kind == "tool")
     return options.debugTool = true;
-  if (kind != "file" && kind != "source" && kind != "line" && !wantsVariables)
+  const bool hasVariables =
+      llvm::is_contained({"vulkan", "vulkan-with-source", "rich", "rich-with-source"}, kind);
+  if (kind != "file" && kind != "source" && kind != "line" && !hasVariables)
     return false;
+  if (kind.starts_with("rich"))
+    diagnostics.remark(
+        {}, fmt::format("-fspv-debug={} writes NonSemantic.Shader.DebugInfo.100, which Vulkan takes, "
+                        "and not OpenCL.DebugInfo.100",
+                        kind.str()));
+  options.debugVariables |= hasVariables;
   options.debugFile = true;
-  options.debugSource |= kind != "file";
-  options.debugLines |= kind == "line" || wantsVariables;
+  options.debugSource |= kind.ends_with("source") || kind == "line";
+  options.debugLines |= kind == "line" || hasVariables;
   return true;
 }
 
@@ -143,7 +147,9 @@ const char *applyValue(Options &options, llvm::StringRef name, llvm::StringRef v
     return value.getAsInteger(0, options.maxId) && value.getAsInteger(16, options.maxId) ? "a number"
                                                                                          : nullptr;
   if (name == "fspv-debug")
-    return addDebugKind(options, value, diagnostics) ? nullptr : "file, source, line, tool or vulkan";
+    return addDebugKind(options, value, diagnostics)
+               ? nullptr
+               : "file, source, line, tool, vulkan or vulkan-with-source";
   if (name == "fvk-stage-io-order") {
     options.alphabeticalLocations = value == "alpha";
     return value == "alpha" || value == "decl" ? nullptr : "decl or alpha";

@@ -40,6 +40,7 @@ struct Options {
   bool debugSource = false;
   bool debugLines = false;
   bool debugTool = false;
+  bool debugVariables = false; ///< NonSemantic.Shader.DebugInfo.100 takes the place of OpSource and OpLine.
 
   Version version() const { return environment->version; }
 };

@@ -6,14 +6,13 @@
 #include "ir/core/debug_records.h"
 #include "ir/passes/lowerings.h"
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
 namespace {
 
-/// A larger constant is shown where it is.
-constexpr uint64_t MaxStoredLeaves = 1024;
+/// A larger variable is shown by its values.
+constexpr uint64_t MaxStoredLeaves = 4096;
 
 class VariableStorer {
 public:
@@ -22,8 +21,12 @@ public:
 
   void run() {
     forEachInstruction(function.body, [&](Value *instruction) {
-      for (const DebugRecord &record : debug.before(*instruction))
-        homes[record.instance()].isRuledOut |= !canStore(record);
+      for (const DebugRecord &record : debug.before(*instruction)) {
+        Home &home = homes[record.instance()];
+        // Memory could not say that a value is unknown.
+        home.isRuledOut |= !record.value && !record.isUnset && !debug.typeOf(record)->hasHandles;
+        home.isInParts |= record.isInMemory() || debug.typeOf(record)->hasHandles;
+      }
     });
     forEachInstruction(function.body, [&](Value *instruction) { visit(*instruction); });
   }
@@ -32,16 +35,14 @@ private:
   struct Home {
     Value *memory = nullptr;
     bool isRuledOut = false;
+    /// Some of it has memory already, or is a handle. Each of its other vectors gets a Var of its own.
+    bool isInParts = false;
   };
 
-  /// Memory could not say that a value is unknown.
   bool canStore(const DebugRecord &record) const {
-    const Type *type = debug.typeOf(record);
-    if (type->hasHandles || type->leafCount == 0 || record.isInMemory())
+    if (record.leafCount == 0 || record.isInMemory() || debug.typeOf(record)->leafCount > MaxStoredLeaves)
       return false;
-    if (!record.value)
-      return record.isUnset;
-    return record.leafCount <= MaxStoredLeaves && leafType(type, record.firstLeaf)->isScalar();
+    return !record.value || leafType(debug.typeOf(record), record.firstLeaf)->isScalar();
   }
 
   /// Leaves of a value, as a scalar, a vector or a proper matrix.
@@ -62,60 +63,85 @@ private:
     return builder.construct(type, pieces);
   }
 
-  void store(Value *ref, Value *source, uint64_t firstLeaf) {
-    const Type *type = ref->type->element;
-    if (type->isScalar() || type->isVector() || type->isProperMatrix())
-      return builder.store(ref, piece(source, firstLeaf, type));
-    for (unsigned index = 0; index < type->count; firstLeaf += type->part(index++)->leafCount)
-      if (type->part(index)->leafCount > 0)
-        store(builder.partRef(ref, index), source, firstLeaf);
+  Value *declare(DebugRecord record, uint64_t firstLeaf, const Type *type, Value *&memory) {
+    if (!memory) {
+      const Builder::Position position = builder.position();
+      builder.insertBefore(function.body.first);
+      memory = builder.variable(type, debug.variable(record.variable).name);
+      builder.moveTo(position);
+    }
+    declarations.push_back({record.variable, record.scope, static_cast<uint32_t>(firstLeaf),
+                            static_cast<uint32_t>(type->leafCount), memory});
+    return memory;
   }
 
-  void declare(const DebugRecord &record, Home &home, DebugRecords &kept) {
+  Value *refTo(const DebugRecord &record, const TypePart &part) {
+    const Home &home = homes[record.instance()];
     const Type *type = debug.typeOf(record);
-    builder.insertBefore(function.body.first);
-    home.memory = builder.variable(type, debug.variable(record.variable).name);
-    kept.push_back({record.variable, record.scope, 0, static_cast<uint32_t>(type->leafCount), home.memory});
+    llvm::ArrayRef<uint32_t> path = part.path;
+    Value *ref = home.memory;
+    if (home.isInParts) {
+      uint64_t firstLeaf = 0;
+      for (; type->isAggregate(); type = type->part(path.consume_front()))
+        firstLeaf += leavesBefore(type, path.front());
+      ref = declare(record, firstLeaf, type, partHomes[{record.instance(), firstLeaf}]);
+    }
+    for (uint32_t index : path)
+      ref = builder.partRef(ref, index);
+    return ref;
+  }
+
+  void store(const DebugRecord &record, TypePart part) {
+    const Type *type = part.type;
+    if (type->isScalar() || type->isVector() || type->isProperMatrix()) {
+      Value *ref = refTo(record, part);
+      return builder.store(ref,
+                           piece(record.value, record.sourceLeaf + part.firstLeaf - record.firstLeaf, type));
+    }
+    part.path.push_back(0);
+    for (uint32_t &index = part.path.back(); index < type->count;
+         part.firstLeaf += type->part(index++)->leafCount)
+      if (part.type = type->part(index); part.type->leafCount > 0)
+        store(record, part);
   }
 
   void visit(Value &instruction) {
-    // The stores belong to the statement that computed their values.
-    const SourceLoc loc = instruction.previous ? instruction.previous->loc : instruction.loc;
     const DebugRecords given(debug.before(instruction));
     if (given.empty())
       return;
+    // The stores belong to the statement that computed their values, and to none where paths meet.
+    const Value *previous = instruction.previous;
+    builder.loc =
+        previous && !previous->isConstruct() ? previous->loc : SourceLoc{.scope = instruction.loc.scope};
     Value *position = &instruction;
     while (position->op == Op::Var)
       position = position->next;
     instruction.records = 0;
-    DebugId later = std::exchange(position->records, 0);
-    DebugRecords kept;
-    builder.loc = loc;
+    const DebugId later = std::exchange(position->records, 0);
+    builder.insertBefore(position);
     for (const DebugRecord &record : given) {
       Home &home = homes[record.instance()];
-      if (home.isRuledOut)
-        kept.push_back(record);
-      else if (!home.memory)
-        declare(record, home, kept);
-      if (home.isRuledOut || !record.value)
+      if (home.isRuledOut || !canStore(record) || (home.isInParts && !record.value)) {
+        declarations.push_back(record);
         continue;
-      builder.insertBefore(position);
-      for (const TypePart &part : partsCovering(debug.typeOf(record), record.firstLeaf, record.leafCount)) {
-        Value *ref = home.memory;
-        for (uint32_t index : part.path)
-          ref = builder.partRef(ref, index);
-        store(ref, record.value, record.sourceLeaf + part.firstLeaf - record.firstLeaf);
       }
+      if (!home.isInParts && !home.memory)
+        declare(record, 0, debug.typeOf(record), home.memory);
+      if (record.value)
+        for (const TypePart &part : partsCovering(debug.typeOf(record), record.firstLeaf, record.leafCount))
+          store(record, part);
     }
     position->records = later;
-    if (!kept.empty())
-      debug.edit(instruction.records).append(kept);
+    if (!declarations.empty())
+      debug.edit(instruction.records).append(std::exchange(declarations, {}));
   }
 
   DebugInfo &debug;
   Function &function;
   Builder builder;
   llvm::DenseMap<uint64_t, Home> homes;
+  llvm::DenseMap<std::pair<uint64_t, uint64_t>, Value *> partHomes;
+  DebugRecords declarations; ///< What is left of the records of the instruction being visited.
 };
 
 } // namespace

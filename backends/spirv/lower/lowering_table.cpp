@@ -3,6 +3,7 @@
 #include "backends/spirv/lower/lowerings.h"
 #include "backends/spirv/lower/rules.h"
 #include "ir/passes/lower/lower.h"
+#include "ir/passes/lowerings.h"
 #include "ir/passes/optimize.h"
 
 namespace hlslc::spirv {
@@ -49,7 +50,12 @@ void structurize(Compilation &compilation, StagedFunction staged) {
                   {.loopsSeeThroughSwitches = true, .maxSwitchCases = MaxSwitchCases});
 }
 
+void storeInMemory(Compilation &compilation, StagedFunction staged) {
+  storeVariables(compilation.module, staged.function);
+}
+
 constexpr Lowering<Compilation> Table[] = {
+    {{.name = "spirv-store-variables"}, eachFunction<storeInMemory>},
     {{.name = "spirv-declare-inline-spirv"}, declareInlineSpirv},
     {{.name = "spirv-check-linkage"}, checkLinkage},
     {{.name = "spirv-add-execution-modes"}, eachEntry<addExecutionModes>},

@@ -54,6 +54,8 @@ public:
     if (!function.isExternal) {
       block = writer.newId();
       out.add(spv::OpLabel, {block});
+      if (tables.debug)
+        tables.debug->beginFunction(code, function);
       printInstructions(function.body);
       out.append(printer.locals);
       out.append(code);
@@ -141,6 +143,7 @@ private:
 
   void printInstructions(const Region &region) {
     for (Value *instruction = region.first; instruction && block; instruction = instruction->next) {
+      printer.markVariables(instruction);
       if (Construct *construct = instruction->asConstruct()) {
         printConstruct(construct);
       } else if (instruction->isTerminator()) {
@@ -306,6 +309,8 @@ private:
   }
 
   void printTerminator(Value *terminator) {
+    if (tables.debug)
+      printer.markLine(terminator->loc);
     if (terminator->is(Op::Exit) || terminator->is(Op::Continue))
       return printJump(terminator);
     if (terminator->is(Op::Next) || terminator->is(Op::NextIf)) {

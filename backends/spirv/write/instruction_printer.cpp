@@ -28,10 +28,20 @@ void InstructionPrinter::closeScope() { isScopeOpen[scopes.pop_back_val()] = fal
 void InstructionPrinter::beginBlock(Id label) {
   code.add(spv::OpLabel, {label});
   lastLine = {};
+  if (tables.debug)
+    tables.debug->beginBlock();
+}
+
+void InstructionPrinter::markVariables(const Value *instruction) {
+  if (tables.debug)
+    tables.debug->printRecords(code, tables.compilation.module.debug.before(*instruction));
 }
 
 void InstructionPrinter::markLine(SourceLoc loc) {
+  if (tables.debug)
+    return tables.debug->markPlace(code, loc);
   const Compilation &compilation = tables.compilation;
+  loc.scope = 0;
   if (!compilation.options.debugLines || !loc.isKnown() || loc == lastLine ||
       loc.file >= compilation.module.files.size())
     return;

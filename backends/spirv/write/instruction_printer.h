@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/spirv/write/debug_printer.h"
 #include "backends/spirv/write/variable_table.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -23,6 +24,7 @@ struct ModuleTables {
   VariableTable variables;
   std::vector<Id> valueIds;
   std::vector<Id> functionIds;
+  std::optional<DebugPrinter> debug;
 };
 
 /// What one function refers to, which its entry points must list.
@@ -46,6 +48,8 @@ public:
   /// Adds what the flags and the type of `value` call for.
   void decorateResult(const ir::Value *value, Id id);
   void markLine(ir::SourceLoc loc);
+  /// Says what variables hold just before an instruction.
+  void markVariables(const ir::Value *instruction);
   void beginBlock(Id label);
 
   /// What is written between these two is not reused after the second.

@@ -5,8 +5,6 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
 
 namespace hlslc::spirv {
 namespace {
@@ -48,6 +46,8 @@ public:
     printFunctions();
     for (const EntryPoint &entry : module.entryPoints)
       printEntryPoint(entry);
+    if (tables.debug)
+      tables.debug->finish();
 
     const Features &features = compilation.features;
     if (features.has(spv::CapabilityPhysicalStorageBufferAddresses))
@@ -70,36 +70,32 @@ private:
     return module.entryPoints.empty() ? SourceLoc{1, 1} : module.entryPoints[0].loc;
   }
 
-  void printSourceText(Words head, const std::string &original) {
-    std::string valid = llvm::json::isUTF8(original) ? original : llvm::json::fixUTF8(original);
-    llvm::erase(valid, '\0');
-    constexpr size_t MaxBytes = (Section::MaxWords - 8) * 4;
-    spv::Op opcode = spv::OpSource;
-    for (llvm::StringRef rest = valid; opcode == spv::OpSource || !rest.empty();
-         opcode = spv::OpSourceContinued) {
-      size_t length = std::min(rest.size(), MaxBytes);
-      while (length < rest.size() && (rest[length] & 0xC0) == 0x80)
-        --length;
-      writer.sources.addText(opcode, opcode == spv::OpSource ? head : Words(), rest.take_front(length));
-      rest = rest.drop_front(length);
-    }
+  void printSourceText(Words head, llvm::StringRef text) {
+    for (auto [index, piece] : llvm::enumerate(splitForInstructions(text)))
+      writer.sources.addText(index ? spv::OpSourceContinued : spv::OpSource, index ? Words() : head, piece);
   }
 
   void printSources() {
+    // A stored module may have lines alone.
+    if (options.debugVariables && !module.debug.isEmpty())
+      tables.debug.emplace(tables);
     uint32_t shaderModel = 600 + 10 * module.options.shaderModelMinor;
-    if (!options.debugFile || module.files.empty())
+    const size_t fileCount = options.debugFile && !tables.debug ? module.files.size() : 0;
+    if (fileCount == 0)
       writer.sources.add(spv::OpSource, {spv::SourceLanguageHLSL, shaderModel});
-    for (const SourceFile &file :
-         llvm::ArrayRef(module.files).take_front(options.debugFile ? module.files.size() : 0)) {
+    for (const SourceFile &file : llvm::ArrayRef(module.files).take_front(fileCount)) {
       uint32_t head[] = {spv::SourceLanguageHLSL, shaderModel, writer.string(file.name)};
       if (options.debugSource && !file.text.empty())
         printSourceText(head, file.text);
       else
         writer.sources.add(spv::OpSource, head);
     }
-    if (options.debugTool && options.version() > Version::V1_0)
-      writer.processes.addText(spv::OpModuleProcessed, {},
-                               "hlslc " + llvm::join(module.options.targetOptions, " "));
+    if (!options.debugTool)
+      return;
+    if (options.version() > Version::V1_0)
+      writer.processes.addText(spv::OpModuleProcessed, {}, "hlslc " + commandLineOf(module));
+    else
+      writer.string("hlslc " + commandLineOf(module));
   }
 
   void link(const Function &function) {

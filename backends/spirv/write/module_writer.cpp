@@ -128,7 +128,7 @@ void ModuleWriter::memberName(Id type, uint32_t member, llvm::StringRef text) {
 
 bool ModuleWriter::overflowed() const {
   return entryPoints.overflowed || strings.overflowed || names.overflowed || annotations.overflowed ||
-         globals.overflowed || functions.overflowed;
+         globals.overflowed || functions.overflowed || debugDeclarations.overflowed;
 }
 
 std::vector<uint32_t> ModuleWriter::finish(Version version, Words capabilities,
@@ -151,6 +151,7 @@ std::vector<uint32_t> ModuleWriter::finish(Version version, Words capabilities,
   });
   for (const RankedVariable &variable : sorted)
     out.add(spv::OpVariable, variable.operands);
+  out.append(debugDeclarations);
   out.append(functions);
   return std::move(out.words);
 }

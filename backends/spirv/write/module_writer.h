@@ -64,6 +64,7 @@ public:
   spv::AddressingModel addressing = spv::AddressingModelLogical;
   spv::MemoryModel memoryModel = spv::MemoryModelGLSL450;
   Section entryPoints, executionModes, sources, processes, annotations, globals, functions;
+  Section debugDeclarations; ///< They follow the variables, which they may name.
 
 private:
   struct RankedVariable {

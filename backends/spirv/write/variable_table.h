@@ -18,6 +18,8 @@ public:
   /// Of any global but a resource or a specialisation constant.
   Variable memory(const ir::Global &global);
   Variable descriptor(const DescriptorVariable &described);
+  /// The variable of a Global or a DescriptorVariable, or 0 if nothing has used that.
+  Id findDeclared(const void *subject) const { return declared.lookup(subject).id; }
 
 private:
   ModuleWriter &writer;
