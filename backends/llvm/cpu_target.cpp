@@ -103,7 +103,9 @@ public:
         .defaultRuleSet = "dx",
         .options = Options,
         // The runtime holds the state of a whole group's threads at once.
-        .capabilities = {.stages = {ir::Stage::Compute}, .computeGroup = {.maxThreads = 1 << 16}}};
+        .capabilities = {.stages = {ir::Stage::Compute},
+                         .features = {Feature::DebugSteps},
+                         .computeGroup = {.maxThreads = 1 << 16}}};
     return Description;
   }
 

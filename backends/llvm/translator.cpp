@@ -2,6 +2,7 @@
 #include "backends/llvm/translator.h"
 
 #include "ir/core/address.h"
+#include "ir/core/debug_records.h"
 #include "ir/passes/lowerings.h"
 
 #include <llvm/IR/Verifier.h>
@@ -62,19 +63,13 @@ llvm::AtomicRMWInst::BinOp atomicOperation(ir::AtomicOp op, ScalarKind kind) {
 
 Translator::Translator(ir::Module &source, llvm::Module &output, ir::Diagnostics &diagnostics)
     : source(source), output(output), diagnostics(diagnostics), builder(output.getContext()) {
-  if (!source.options.debugInfo || source.files.empty())
-    return;
-  llvm::DIBuilder &debug = debugInfo.emplace(output);
-  for (const ir::SourceFile &file : source.files)
-    debugFiles.push_back(debug.createFile(file.name, ""));
-  debug.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C_plus_plus), debugFiles[0],
-                          "hlslc", source.options.optimizationLevel > 0, "", 0);
-  output.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
+  if (source.options.debugInfo && !source.files.empty())
+    dwarf.emplace(source, output, builder, [this](const ir::Type *type) { return memoryType(type); });
 }
 
 bool Translator::finish() {
-  if (debugInfo)
-    debugInfo->finalize();
+  if (dwarf)
+    dwarf->finish();
   std::string complaints;
   llvm::raw_string_ostream stream(complaints);
   if (!diagnostics.hasErrors() && llvm::verifyModule(output, &stream))
@@ -82,14 +77,33 @@ bool Translator::finish() {
   return !diagnostics.hasErrors();
 }
 
-void Translator::setLocation(ir::SourceLoc loc) {
-  llvm::DISubprogram *function = builder.GetInsertBlock()->getParent()->getSubprogram();
-  if (!function || !debugInfo || loc.file >= debugFiles.size())
+void Translator::describe(const ir::Value &value) {
+  if (!dwarf)
     return;
-  llvm::DIScope *scope = function;
-  if (debugFiles[loc.file] != function->getFile())
-    scope = debugInfo->createLexicalBlockFile(function, debugFiles[loc.file]);
-  builder.SetCurrentDebugLocation(llvm::DILocation::get(output.getContext(), loc.line, loc.column, scope));
+  for (const ir::DebugRecord &record : source.debug.before(value)) {
+    const bool isResource = record.isInMemory() && record.value->type->space == ir::Space::Resource;
+    dwarf->describe(record, record.value && !isResource ? get(record.value) : Scalars());
+  }
+  // Variables come first, wherever the source declares them.
+  if (!value.is(Op::Var))
+    dwarf->setLocation(value.loc);
+}
+
+/// Once its address has escaped, a variable lasts through the barriers at which a thread is suspended.
+void Translator::keepForDebugger(llvm::AllocaInst *variable) {
+  if (source.debug.keepsValues)
+    builder.CreateStore(variable, discarded(), true);
+}
+
+void Translator::describeSharedMemory() {
+  for (const ir::DebugRecord &record : source.debug.globals) {
+    if (!record.value || record.value->type->space != ir::Space::Workgroup)
+      continue;
+    llvm::AllocaInst *pointer = newVariable(builder.getPtrTy());
+    builder.CreateStore(scalar(record.value), pointer);
+    keepForDebugger(pointer);
+    dwarf->describeGlobal(record, pointer);
+  }
 }
 
 llvm::Type *Translator::scalarType(ScalarKind kind) {
@@ -206,17 +220,15 @@ bool Translator::mayPoll(const ir::Value &read) {
 // Control flow.
 
 void Translator::beginFunction(llvm::Function *function, ir::Function &original) {
+  ir::storeVariables(source, original);
   ir::expandOps(source, original, isNative);
   function->addFnAttr(llvm::Attribute::NoUnwind);
-  if (debugInfo) {
-    llvm::DIFile *file = debugFiles[original.loc.file < debugFiles.size() ? original.loc.file : 0];
-    function->setSubprogram(debugInfo->createFunction(
-        file, original.name, "", file, original.loc.line,
-        debugInfo->createSubroutineType(debugInfo->getOrCreateTypeArray({})), original.loc.line,
-        llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition));
-  }
   builder.SetInsertPoint(llvm::BasicBlock::Create(output.getContext(), "entry", function));
-  setLocation(original.loc);
+  if (dwarf) {
+    ir::settleRecords(source, original);
+    dwarf->beginFunction(*function, original);
+    dwarf->setLocation(original.loc);
+  }
   discardedBytes = nullptr;
 }
 
@@ -228,6 +240,8 @@ void Translator::emitBody(const ir::Function &original, llvm::ArrayRef<llvm::Val
       values[parameter].push_back(builder.getTrue());
     arguments = arguments.drop_front(count);
   }
+  if (dwarf && source.debug.keepsValues)
+    describeSharedMemory();
   emitRegion(original.body);
 }
 
@@ -313,7 +327,7 @@ void Translator::emitTerminator(const ir::Value &terminator) {
 
 void Translator::emitRegion(const ir::Region &region) {
   for (ir::Value *value : region) {
-    setLocation(value->loc);
+    describe(*value);
     if (const ir::Construct *construct = value->asConstruct()) {
       emitConstruct(*construct);
     } else if (value->isTerminator()) {
@@ -346,6 +360,7 @@ Scalars Translator::emitInstruction(ir::Value &value) {
     return {builder.CreateTrunc(bits, builder.getInt32Ty()),
             builder.CreateTrunc(builder.CreateLShr(bits, 32), builder.getInt32Ty())};
   }
+  case Op::DebugStep: builder.CreateStore(builder.getInt8(0), discarded(), true); return {};
   case Op::BlockRef:
   case Op::RecordRef:
   case Op::RawRef:
@@ -418,14 +433,17 @@ llvm::Value *Translator::readable(const StoredScalar &slot) {
   return builder.CreateSelect(slot.isValid, slot.address, zeroBytes);
 }
 
-llvm::Value *Translator::writable(const StoredScalar &slot) {
-  if (slot.isValid == builder.getTrue())
-    return slot.address;
+llvm::Value *Translator::discarded() {
   if (!discardedBytes) {
     discardedBytes = newVariable(builder.getInt64Ty(), "discarded");
     llvm::cast<llvm::AllocaInst>(discardedBytes)->setAlignment(llvm::Align(8));
   }
-  return builder.CreateSelect(slot.isValid, slot.address, discardedBytes);
+  return discardedBytes;
+}
+
+llvm::Value *Translator::writable(const StoredScalar &slot) {
+  return slot.isValid == builder.getTrue() ? slot.address
+                                           : builder.CreateSelect(slot.isValid, slot.address, discarded());
 }
 
 llvm::Value *Translator::emitAtomic(const ir::Value &value) {
@@ -476,6 +494,7 @@ Scalars Translator::emitMemoryOp(ir::Value &value) {
     builder.CreateMemSet(variable, builder.getInt8(0),
                          output.getDataLayout().getTypeAllocSize(variable->getAllocatedType()),
                          variable->getAlign());
+    keepForDebugger(variable);
     return {variable, builder.getTrue()};
   }
   case Op::Member:

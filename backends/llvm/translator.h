@@ -2,10 +2,8 @@
 // that runs the shader, such as resources, waves and stage inputs, is left to a subclass.
 #pragma once
 
-#include "ir/core/module.h"
+#include "backends/llvm/dwarf.h"
 
-#include <llvm/IR/DIBuilder.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 namespace hlslc::native {
@@ -86,7 +84,10 @@ private:
   llvm::Value *integerArithmetic(ir::Op op, bool isSigned, llvm::ArrayRef<llvm::Value *> operands);
   llvm::Value *floatArithmetic(ir::Op op, llvm::ArrayRef<llvm::Value *> operands);
   llvm::Value *divide(ir::Op op, bool isSigned, llvm::Value *dividend, llvm::Value *divisor);
-  void setLocation(ir::SourceLoc loc);
+  /// Gives the next instructions the location of `value`, and says what variables hold before it.
+  void describe(const ir::Value &value);
+  void keepForDebugger(llvm::AllocaInst *variable);
+  void describeSharedMemory();
 
   /// One scalar in memory.
   struct StoredScalar {
@@ -98,6 +99,8 @@ private:
   void addScalars(const ir::Type *type, llvm::Value *address, llvm::Value *isValid,
                   llvm::SmallVectorImpl<StoredScalar> &scalars);
   llvm::Value *readable(const StoredScalar &slot);
+  /// Memory that nothing reads.
+  llvm::Value *discarded();
   llvm::Value *writable(const StoredScalar &slot);
   Scalars emitMemoryOp(ir::Value &value);
   Scalars emitPart(const ir::Value &value);
@@ -110,8 +113,7 @@ private:
   // Accesses that are out of range go to these.
   llvm::Value *zeroBytes = nullptr, *discardedBytes = nullptr;
 
-  std::optional<llvm::DIBuilder> debugInfo;
-  llvm::SmallVector<llvm::DIFile *> debugFiles;
+  std::optional<Dwarf> dwarf;
 };
 
 } // namespace hlslc::native
