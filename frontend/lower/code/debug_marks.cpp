@@ -29,4 +29,11 @@ void FunctionLowering::step(ast::Loc loc) {
   builder.op(ir::Op::DebugStep, {});
 }
 
+void FunctionLowering::fallTo(ir::Op op, ir::Construct *target) {
+  ir::Value *jump = builder.terminate(op, {}, target);
+  // The latest line may be in an arm that did not run.
+  if (scope && jump->previous && jump->previous->isConstruct())
+    jump->loc = {.scope = scope};
+}
+
 } // namespace hlslc::lower

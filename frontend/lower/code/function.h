@@ -75,6 +75,8 @@ private:
   void addRecord(const ir::DebugRecord &record);
   /// Gives a debugger a place to stop.
   void step(ast::Loc loc);
+  /// Ends a region with an Exit or a Continue that the source does not spell.
+  void fallTo(ir::Op op, ir::Construct *target);
 
   // Places.
   Place place(const ast::Expr *expr);

@@ -250,10 +250,13 @@ void FunctionLowering::fillRegion(ir::Construct *construct, ir::Region &region,
                                   llvm::function_ref<void()> body) {
   ir::Builder::Position after = builder.position();
   builder.appendTo(region);
+  // An empty arm must not seem to run the last line of the one before.
+  if (scope)
+    builder.loc = construct->loc;
   if (body)
     body();
   if (!region.isTerminated())
-    builder.exit(construct);
+    fallTo(Op::Exit, construct);
   builder.moveTo(after);
 }
 
@@ -346,7 +349,7 @@ void FunctionLowering::lowerLoop(const ast::LoopStmt *stmt) {
       emitIf(value(stmt->condition), nullptr, [&] { builder.exit(loop); });
     lowerStatement(stmt->body);
     if (!loop->body().isTerminated())
-      builder.continueLoop(loop);
+      fallTo(Op::Continue, loop);
   });
   fillRegion(loop, loop->latch(), [&] {
     if (const ast::Expr *first = stmt->testsAfterBody ? stmt->condition : stmt->step)

@@ -39,24 +39,31 @@ void markUnwrittenAsConstant(Module &module) {
   }
 }
 
-void localizeRecords(DebugInfo &debug, Function &function, const llvm::DenseMap<Value *, Value *> &locals) {
+void localizeRecords(DebugInfo &debug, Function &function,
+                     const llvm::DenseMap<const Value *, Value *> &locals) {
   forEachInstruction(function.body, [&](Value *instruction) {
     if (instruction->records)
       for (DebugRecord &record : debug.edit(instruction->records))
         if (Value *local = locals.lookup(record.value))
           record.value = local;
   });
+  // A static that nothing writes is about to be folded away.
+  constexpr uint64_t MaxShownLeaves = 256;
   for (DebugRecord record : debug.globals) {
+    const Global *global = record.value ? record.value->asGlobal() : nullptr;
     record.scope = function.loc.scope;
-    record.value = locals.lookup(record.value);
+    record.value = locals.lookup(global);
+    Value *position = record.value ? record.value->next : function.body.first;
+    if (global && global->isConstant && record.leafCount <= MaxShownLeaves)
+      record.value = global->initializer;
     if (record.value && record.scope)
-      debug.edit(record.value->next->records).push_back(record);
+      debug.edit(position->records).push_back(record);
   }
 }
 
 /// An exported function shares its statics with other calls, except for handles, which it sets up itself.
 void localize(Module &module, Function &function, const llvm::DenseSet<const Value *> &shared) {
-  llvm::DenseMap<Value *, Value *> locals;
+  llvm::DenseMap<const Value *, Value *> locals;
   Builder builder(module);
   Value *start = function.body.first;
   builder.insertBefore(start);
@@ -80,7 +87,7 @@ void localize(Module &module, Function &function, const llvm::DenseSet<const Val
       instruction->type = builder.partRefType(instruction->operand(0)->type, instruction->imm);
   });
   start->records = firstRecords;
-  if (!module.debug.isEmpty() && !locals.empty())
+  if (!module.debug.isEmpty())
     localizeRecords(module.debug, function, locals);
 }
 

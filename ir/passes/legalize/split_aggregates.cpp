@@ -44,7 +44,10 @@ public:
     insertBefore(instruction);
     loc = instruction->loc;
     if (instruction->op == Op::Load) {
-      if (!isSplit(instruction->type) || isInvariantLoad(module, instruction))
+      // The parts of an invariant load are loaded where they are used, but a variable may be all that holds
+      // it.
+      const bool mayBeShown = module.debug.keepsValues && instruction->type->isMatrix();
+      if (!isSplit(instruction->type) || (!mayBeShown && isInvariantLoad(module, instruction)))
         return;
       if (Value *copying = largeCopyOf(instruction))
         copySources[copying] = instruction->operand(0);

@@ -74,6 +74,7 @@ void ControlFlowTidier::mergeLatchIntoBody(Construct &loop) {
     }
   }
   module.setOperands(passing, passed);
+  passing->loc = next->loc;
   wantsAnotherWalk = true;
 }
 
