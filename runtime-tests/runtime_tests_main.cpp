@@ -1,5 +1,6 @@
 // Runs case files on every target.
 #include "driver/compile.h"
+#include "runtime-tests/debugging/debugging.h"
 #include "runtime-tests/fuzz/damage.h"
 #include "runtime-tests/harness/case_folders.h"
 #include "runtime-tests/harness/check.h"
@@ -41,6 +42,8 @@ Runs the cases in the files, or all of the project's. docs/testing.md describes 
   --random COUNT     run this many random programs
   --pipelines COUNT  run this many random pipelines
   --damage COUNT     instead of running each case, compile this many edited copies of its IR: none may crash
+  --debug            compile with debug information, which must change no optimised instruction; in DXIL, it must
+                     show the variables of random programs as the generator computed them
   --seed NUMBER      the seed of the first program, pipeline or edit; 0 by default
   --print            instead of running the first program or pipeline, print it as a case file
   --reduce           print it cut down to what fails on the first target
@@ -108,16 +111,21 @@ public:
   Checker(const CommandLine &options, std::string target, const std::optional<RunnerProgram> &program)
       : target(std::move(target)), validators{HLSLC_TEST_PREFIX "/bin/spirv-val", options.text("--dxv")},
         damageCount(options.number("--damage", 0)), firstSeed(options.number("--seed", 0)),
-        layer(layerOf(options)), lacks(program ? program->lacks : lacksOf(options)),
+        debugs(options.has("--debug")), layer(layerOf(options)),
+        lacks(program ? program->lacks : lacksOf(options)),
         runner(program ? program->createRunner() : nullptr) {
     if (options.has("--compiler"))
       outside = std::make_unique<OutsideCompiler>(options.text("--compiler"));
   }
 
   std::string check(const Item &item) {
-    if (const Seed *seed = std::get_if<Seed>(&item.content))
-      return checkGenerated(generate(*seed));
-    return check(std::get<Case>(item.content), item.path, outside.get());
+    const Seed *seed = std::get_if<Seed>(&item.content);
+    if (!seed)
+      return check(std::get<Case>(item.content), item.path, outside.get());
+    const bool watches = debugs && !seed->isPipeline && target == "dxil";
+    const std::string fault =
+        watches ? checkWatched(watchedProgram(seed->number, lacks), *compiler, validators) : "";
+    return fault.empty() ? checkGenerated(generate(*seed)) : fault;
   }
 
   std::string generate(Seed seed) const {
@@ -169,8 +177,12 @@ private:
   std::string check(const Case &test, llvm::StringRef path, Compiler *other) {
     if (llvm::Error error = runner ? llvm::Error::success() : createRunner(target, layer).moveInto(runner))
       return llvm::toString(std::move(error));
-    return damageCount ? compileDamaged(test, path)
-                       : checkCase(test, path, {*compiler, other}, *runner, validators);
+    if (const std::string fault = debugs && !damageCount ? checkSameCode(test, path, *compiler, *runner) : "";
+        !fault.empty())
+      return fault;
+    const Case &given = debugs ? withDebugInfo(test, target) : test;
+    return damageCount ? compileDamaged(given, path)
+                       : checkCase(given, path, {*compiler, other}, *runner, validators);
   }
 
   /// The only way to fail is to crash or hang, which leaves the text at fault in the temporary folder.
@@ -193,6 +205,7 @@ private:
   const std::string target;
   const Validators validators;
   const uint32_t damageCount, firstSeed;
+  const bool debugs;
   const ValidationLayer layer;
   const Lacks lacks;
   std::unique_ptr<Compiler> compiler = std::make_unique<BuiltInCompiler>();
@@ -286,6 +299,11 @@ int main(int argc, char **argv) {
       options.fail("--print and --reduce need --random or --pipelines, to say what the seed stands for");
     Checker checker(options, targets.front(), program);
     const Seed seed{options.number("--seed", 0), options.has("--pipelines")};
+    if (options.has("--debug") && options.has("--print") && !seed.isPipeline) {
+      const WatchedProgram watched = watchedProgram(seed.number, lacksOf(options));
+      fmt::print("{}{}", watched.caseFile, printSightings(watched.probes));
+      return EXIT_SUCCESS;
+    }
     fmt::print("{}", options.has("--reduce") ? checker.reduce(seed) : checker.generate(seed));
     return EXIT_SUCCESS;
   }

@@ -58,6 +58,7 @@ struct Thread {
   unsigned lane = 0;
   /// The groupshared words through which the lanes of a wave take turns.
   std::vector<uint32_t> *turns = nullptr;
+  unsigned group = 0;
 
   std::vector<Value> variables;
   Value returned;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace hlslc::runtime {
 namespace {
@@ -31,7 +32,9 @@ void observe(uint value) { hash = hash * 31 + value; }
 
 class Program {
 public:
-  Program(uint64_t seed, Lacks lacks) : draft(seed), expressions(draft), statements(draft) {
+  Program(uint64_t seed, Lacks lacks, unsigned probeInterval = 0)
+      : draft(seed), expressions(draft), statements(draft) {
+    statements.probeInterval = probeInterval;
     draft.group = draft.oneIn(3) && !lacks.waves ? draft.pick(QuadGroups) : draft.pick(PlainGroups);
     if (lacks.waves)
       draft.group.waves = KnownOfWaves::Nothing;
@@ -76,6 +79,20 @@ public:
     return text + "\n}\n";
   }
 
+  WatchedProgram watched() {
+    WatchedProgram result{caseFile(), std::move(statements.probes)};
+    unsigned line = 0;
+    for (llvm::StringRef text : llvm::split(result.caseFile, '\n')) {
+      ++line;
+      text = text.ltrim();
+      if (size_t number = 0; text.consume_front("Probes[slot] = ") && !text.consumeInteger(10, number))
+        result.probes[number].line = line;
+    }
+    result.threadsInRow = draft.group.x;
+    result.rowsInSlice = draft.group.y;
+    return result;
+  }
+
   /// Inner statements come before those that hold them, so going backwards tries large cuts first.
   void reduce(llvm::function_ref<bool(const std::string &)> stillFails) {
     for (std::string smallest = caseFile(), before; smallest != before;) {
@@ -99,7 +116,7 @@ private:
     std::vector<uint32_t> turns(count), hashes(count);
     std::vector<Thread> threads;
     for (unsigned lane = 0; lane < count; ++lane) {
-      Thread &thread = threads.emplace_back(Thread{draft.group.indexOf(lane), lane, &turns});
+      Thread &thread = threads.emplace_back(Thread{draft.group.indexOf(lane), lane, &turns, group});
       for (size_t size : statements.sizes)
         thread.variables.emplace_back(size);
       thread.variables[0] = uniforms;
@@ -142,6 +159,9 @@ private:
     std::string tables = fmt::format("StructuredBuffer<uint> Tables[{}] : register(t1);", TableCount);
     for (unsigned table = 0; table < TableCount; ++table)
       tables += fmt::format(" //! t{} uint {}", 1 + table, TableBase + table);
+    if (statements.probeInterval)
+      globals.push_back(statements.line(
+          fmt::format("RWStructuredBuffer<uint> Probes : register(u3); //! u3 uint 0*{}", threadCount())));
     if (draft.hasTables)
       globals.push_back(statements.line(tables));
     globals.push_back(
@@ -224,6 +244,9 @@ private:
   }
 
   void addBody() {
+    // A debug build does not read a resource for a variable alone.
+    if (statements.probeInterval)
+      body.push_back(statements.line("Probes[slot] = uniforms.x + Inputs[slot].x;"));
     for (unsigned phases = 1 + draft.below(3), phase = 0; phase < phases; ++phase) {
       llvm::append_range(body, statements.sequence((4 + draft.below(8)) / phases, 3));
       if (const Function *callee = draft.pickCallee(nullptr, false))
@@ -233,6 +256,8 @@ private:
       if (phases > 1)
         body.push_back(statements.exchange());
     }
+    if (statements.probeInterval)
+      body.push_back(statements.probe());
     // After it, a thread sees whether another has stored to its part.
     if (draft.partType)
       body.push_back(statements.line("AllMemoryBarrierWithGroupSync();"));
@@ -254,6 +279,11 @@ private:
 } // namespace
 
 std::string randomProgram(uint64_t seed, Lacks lacks) { return Program(seed, lacks).caseFile(); }
+
+WatchedProgram watchedProgram(uint64_t seed, Lacks lacks) {
+  // Sparse probes leave the optimiser more branches to flatten.
+  return Program(seed, lacks, 1 + seed % 3).watched();
+}
 
 std::string reduceRandomProgram(uint64_t seed, llvm::function_ref<bool(const std::string &)> stillFails,
                                 Lacks lacks) {

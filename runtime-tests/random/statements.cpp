@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace hlslc::runtime::random {
@@ -304,9 +305,28 @@ Statement *Statements::any(unsigned depth) {
 
 Block Statements::sequence(unsigned count, unsigned depth) {
   Block statements;
-  while (statements.size() < count)
+  for (; count > 0; --count) {
+    if (probeInterval && ++sinceProbe % probeInterval == 0)
+      statements.push_back(probe());
     statements.push_back(any(depth));
+  }
   return statements;
+}
+
+Statement *Statements::probe() {
+  const size_t number = probes.size();
+  Probe &made = probes.emplace_back();
+  std::vector<Variable> watched;
+  for (const Variable &variable : draft.scope)
+    if (llvm::all_of(variable.text, llvm::isAlnum) && (variable.isWritable || !variable.isGlobal)) {
+      watched.push_back(variable);
+      made.kinds[variable.text] = variable.type->leaves;
+    }
+  return line(fmt::format("Probes[slot] = {};", number), [this, number, watched](Thread &thread) {
+    Sighting &sighting = probes[number].sightings.emplace_back(Sighting{thread.group, thread.index});
+    for (const Variable &variable : watched)
+      sighting.variables[variable.text] = thread.variables[variable.slot];
+  });
 }
 
 Block Statements::block(unsigned depth) {

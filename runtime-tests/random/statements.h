@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime-tests/random/expressions.h"
+#include "runtime-tests/random/watch.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -36,6 +37,12 @@ public:
   /// Statements whose variables stay in scope.
   Block sequence(unsigned count, unsigned depth);
 
+  /// Notes the variables in scope whenever it runs.
+  Statement *probe();
+
+  /// One statement in this many has a probe before it; none if this is 0.
+  unsigned probeInterval = 0;
+  std::vector<Probe> probes;
   std::deque<Statement> all;
   /// The size of each variable, by slot.
   std::vector<size_t> sizes;
@@ -98,6 +105,7 @@ private:
   Expressions expressions;
   /// Null in `main`.
   const Function *current = nullptr;
+  unsigned sinceProbe = 0;
   bool mayBreak = false, mayContinue = false;
   /// HLSL does not say which lanes are active together in an arm that is fallen into.
   bool inSwitch = false;

@@ -1,0 +1,1 @@
+hlslc_component(debugging-checks DEPENDS hlslc-harness hlslc-random-programs)
