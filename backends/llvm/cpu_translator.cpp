@@ -297,6 +297,8 @@ void CpuTranslator::run(llvm::StringRef symbol) {
   uint64_t count = 0;
   llvm::Constant *needed = requirements(count);
   llvm::Constant *resume = hasStops ? defineResume() : llvm::Constant::getNullValue(ptr);
+  if (hasStops && source.debug.keepsValues)
+    start = defineStart(start, llvm::cast<llvm::Function>(resume));
   shader->setInitializer(llvm::ConstantStruct::get(
       shaderType, builder.getInt32(HLSLC_CPU_VERSION), builder.getInt32(waveSize), builder.getInt32(x),
       builder.getInt32(y), builder.getInt32(z), builder.getInt32(hasSquareQuads),

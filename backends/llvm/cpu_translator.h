@@ -51,6 +51,8 @@ private:
   // Coroutines and waves; see cpu_waves.cpp.
   void beginCoroutine();
   llvm::Function *defineResume();
+  llvm::Function *defineStart(llvm::Function *coroutine, llvm::Function *resume);
+  void suspend();
   void stop(llvm::Value *offer = nullptr);
   using LaneStep = llvm::function_ref<llvm::Value *(llvm::Value *accumulator, llvm::Value *lane)>;
   llvm::Value *foldActiveLanes(llvm::Value *initial, LaneStep step);

@@ -47,6 +47,8 @@ void CpuTranslator::findStops() {
 
 void CpuTranslator::beginCoroutine() {
   builder.GetInsertBlock()->getParent()->setPresplitCoroutine();
+  // LLVM would give the frame's location to every variable in it, and so take them out of their scopes.
+  builder.SetCurrentDebugLocation({});
   llvm::Value *null = llvm::Constant::getNullValue(builder.getPtrTy());
   llvm::Value *id = builder.CreateIntrinsic(Intrinsic::coro_id, {builder.getInt32(16), null, null, null});
   llvm::Value *frame = pointer(thread, offsetof(hlslc_cpu_thread, frame));
@@ -67,6 +69,26 @@ void CpuTranslator::beginCoroutine() {
                           {handle, builder.getFalse(), llvm::ConstantTokenNone::get(output.getContext())});
   builder.CreateRetVoid();
   builder.SetInsertPoint(begin);
+  // LLVM shows a debugger the variables of a coroutine only once it has been resumed.
+  if (source.debug.keepsValues)
+    suspend();
+}
+
+/// Of a debug build, which is suspended before its first statement.
+llvm::Function *CpuTranslator::defineStart(llvm::Function *coroutine, llvm::Function *resume) {
+  llvm::Function *start = llvm::Function::Create(
+      coroutine->getFunctionType(), llvm::GlobalValue::InternalLinkage, "start." + entry.name, output);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(output.getContext(), "entry", start));
+  builder.CreateCall(coroutine, start->getArg(0));
+  llvm::BasicBlock *run = newBlock("run"), *end = newBlock("end");
+  builder.CreateCondBr(builder.CreateIsNull(pointer(start->getArg(0), offsetof(hlslc_cpu_thread, frame))),
+                       end, run);
+  builder.SetInsertPoint(run);
+  builder.CreateCall(resume, start->getArg(0));
+  builder.CreateBr(end);
+  builder.SetInsertPoint(end);
+  builder.CreateRetVoid();
+  return start;
 }
 
 llvm::Function *CpuTranslator::defineResume() {
@@ -85,6 +107,10 @@ void CpuTranslator::stop(llvm::Value *offer) {
   if (offer)
     builder.CreateStore(widen(offer), field(thread, offsetof(hlslc_cpu_thread, offer)));
   builder.CreateStore(builder.getInt32(stopCount++), field(thread, offsetof(hlslc_cpu_thread, stop)));
+  suspend();
+}
+
+void CpuTranslator::suspend() {
   llvm::Value *outcome = builder.CreateIntrinsic(
       Intrinsic::coro_suspend, {llvm::ConstantTokenNone::get(output.getContext()), builder.getFalse()});
   llvm::BasicBlock *resumed = newBlock("resumed");
