@@ -63,11 +63,25 @@ private:
     return builder.construct(type, pieces);
   }
 
+  /// Long vectors have been split, into arrays where they are in memory.
+  const Type *storedType(const Type *type) {
+    if (!type->hasLongVectors)
+      return type;
+    if (!type->isStruct())
+      return builder.module.arrayType(storedType(type->element), type->count);
+    if (const Type *known = storedStructs.lookup(type))
+      return known;
+    StructInfo info = *type->structure;
+    for (StructMember &member : info.members)
+      member.type = storedType(member.type);
+    return storedStructs[type] = builder.module.structType(std::move(info));
+  }
+
   Value *declare(DebugRecord record, uint64_t firstLeaf, const Type *type, Value *&memory) {
     if (!memory) {
       const Builder::Position position = builder.position();
       builder.insertBefore(function.body.first);
-      memory = builder.variable(type, debug.variable(record.variable).name);
+      memory = builder.variable(storedType(type), debug.variable(record.variable).name);
       builder.moveTo(position);
     }
     declarations.push_back({record.variable, record.scope, static_cast<uint32_t>(firstLeaf),
@@ -93,7 +107,7 @@ private:
 
   void store(const DebugRecord &record, TypePart part) {
     const Type *type = part.type;
-    if (type->isScalar() || type->isVector() || type->isProperMatrix()) {
+    if (type->isScalar() || (type->isVector() && !type->isLongVector()) || type->isProperMatrix()) {
       Value *ref = refTo(record, part);
       return builder.store(ref,
                            piece(record.value, record.sourceLeaf + part.firstLeaf - record.firstLeaf, type));
@@ -141,6 +155,7 @@ private:
   Builder builder;
   llvm::DenseMap<uint64_t, Home> homes;
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, Value *> partHomes;
+  llvm::DenseMap<const Type *, const Type *> storedStructs;
   DebugRecords declarations; ///< What is left of the records of the instruction being visited.
 };
 

@@ -145,6 +145,8 @@ Id DebugPrinter::idOf(const DebugRecord &record, const Type *part) {
     return declarationOf(*global);
   if (!value->isConstant())
     return tables.valueIds[value->id];
+  if (value->type->hasLongVectors)
+    return 0;
   // Any other would bring in a capability.
   for (uint64_t leaf = 0; leaf < (value->type->isNumeric() ? 1 : value->type->leafCount); ++leaf)
     if (const Type *scalar = leafType(value->type, leaf); !scalar->isBool() && bitWidth(scalar->scalar) != 32)

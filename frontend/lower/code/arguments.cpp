@@ -32,9 +32,11 @@ bool divergeWithin(Value *first, Value *second) {
   return false;
 }
 
-bool hasVariableIndex(Value *ref) {
-  return llvm::any_of(accessPath(ref),
-                      [](const Value *step) { return step->is(Op::Element) && step->operand(1)->isLocal(); });
+/// Whether debug information can say where the memory is. For a part of a variable, DXIL's cannot; but a
+/// large part is not worth copying for that.
+bool canBeShown(Value *ref) {
+  constexpr uint64_t MaxCopiedLeaves = 1024;
+  return ref == rootOf(ref) || ref->type->element->leafCount > MaxCopiedLeaves;
 }
 
 Value *ones(ir::Module &module, const ir::Type *type) {
@@ -81,9 +83,9 @@ bool FunctionLowering::canPassItself(const Output &output, const Arguments &argu
   if (output.isPrecise && referent.sharing != Sharing::None &&
       !program.effects.synchronizes(arguments.callee))
     return false;
-  // Debug information can say only where a parameter is, and not how to compute that.
   if (isUnaliased(rootOf(target.base)))
-    return !module.debug.keepsValues || !rootOf(target.base)->is(Op::Var) || !hasVariableIndex(target.base);
+    return !module.debug.keepsValues || canBeShown(target.base) || referent.sharing != Sharing::None ||
+           program.effects.mayEndThread(arguments.callee);
   if (referent.sharing == Sharing::Group)
     return !program.effects.usesGroupMemory(arguments.callee, referent.variable);
   if (referent.sharing != Sharing::Device || module.options.resourcesMayAlias ||
@@ -213,7 +215,10 @@ void FunctionLowering::bindOutput(Output &output, Arguments &arguments) {
     passItself(target, output.position, arguments);
   } else {
     output.copy = arguments.values[output.position] = builder.variable(lowerType(output.argument->type));
-    if (output.copiesIn) {
+    // What an `out` parameter leaves unwritten must not differ in a debug build, which makes more copies.
+    const bool keepsOld = module.debug.keepsValues && !converted && !isShared && target.isRef() &&
+                          !output.copy->type->element->hasHandles && arguments.callee;
+    if (output.copiesIn || keepsOld) {
       Value *initial = convertOpaque(converted ? converted->copyIn : nullptr, load(target));
       builder.store(output.copy, output.isPrecise ? markPrecise(builder, initial) : initial);
     }

@@ -133,6 +133,7 @@ void FunctionLowering::bindParameters(const ast::FunctionDecl *decl, llvm::Array
       continue;
     }
     Value *copy = builder.variable(isRef ? argument->type->element : argument->type, param->name);
+    describe(param, copy, position);
     Value *initial = isRef ? builder.load(argument) : argument;
     bool isPrecise = param->has(Modifier::Precise);
     builder.store(copy, isPrecise ? markPrecise(builder, initial) : initial);
@@ -142,7 +143,6 @@ void FunctionLowering::bindParameters(const ast::FunctionDecl *decl, llvm::Array
         module.debug.keepsValues && !initial->type->hasHandles && initial->type->leafCount <= MaxShownLeaves;
     if (isRef && !isPrecise && !isShown)
       unwrittenCopies.push_back(builder.region().last);
-    describe(param, copy, position);
     locals[param] = copy;
   }
 }
