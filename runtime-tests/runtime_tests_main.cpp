@@ -122,10 +122,9 @@ public:
     const Seed *seed = std::get_if<Seed>(&item.content);
     if (!seed)
       return check(std::get<Case>(item.content), item.path, outside.get());
-    const bool watches = debugs && !seed->isPipeline && target == "dxil";
-    const std::string fault =
-        watches ? checkWatched(watchedProgram(seed->number, lacks), *compiler, validators) : "";
-    return fault.empty() ? checkGenerated(generate(*seed)) : fault;
+    if (debugs && !seed->isPipeline && target == "dxil")
+      return checkWatched(watchedProgram(seed->number, lacks), *compiler, validators);
+    return checkGenerated(generate(*seed));
   }
 
   std::string generate(Seed seed) const {

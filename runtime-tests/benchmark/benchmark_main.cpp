@@ -27,6 +27,7 @@ constexpr const char *usage = R"(Usage: hlslc-benchmark compile|growth|run [opti
   --every N          Take each Nth line of a manifest
   --runs N           Keep the best of N runs (default: 3)
   --scale N          For `run`: dispatch N times as many groups, to fill a GPU (default: 1)
+  --debug            Make debug builds: -Od, with all debug information
   --rows             Print each compile's figures too
 )";
 
@@ -35,13 +36,14 @@ struct Arguments {
   std::vector<std::string> manifests;
   std::string sources;
   unsigned every = 1;
+  bool debugs = false;
 };
 
 llvm::Error parse(llvm::ArrayRef<char *> words, Arguments &arguments) {
   while (!words.empty()) {
     llvm::StringRef flag = words.consume_front();
-    if (flag == "--rows") {
-      arguments.settings.rows = true;
+    if (flag == "--rows" || flag == "--debug") {
+      (flag == "--rows" ? arguments.settings.rows : arguments.debugs) = true;
       continue;
     }
     unsigned *count = llvm::StringSwitch<unsigned *>(flag)
@@ -66,6 +68,14 @@ llvm::Error parse(llvm::ArrayRef<char *> words, Arguments &arguments) {
       return createStringError(flag + " needs a number from 1 up");
   }
   return llvm::Error::success();
+}
+
+void makeDebugBuild(Compile &compile) {
+  compile.flags.emplace_back("-Od");
+  if (compile.target == "spirv")
+    compile.flags.emplace_back("-fspv-debug=vulkan-with-source");
+  else
+    compile.flags.insert(compile.flags.end(), {"-Zi", "-Qembed_debug"});
 }
 
 /// Compilers run in other folders, so their paths must be absolute.
@@ -104,6 +114,8 @@ llvm::Expected<bool> run(llvm::StringRef mode, llvm::ArrayRef<char *> words) {
         readManifest(manifest, arguments.sources.empty() ? beside : arguments.sources, arguments.every);
     if (!compiles)
       return compiles.takeError();
+    if (arguments.debugs)
+      llvm::for_each(*compiles, makeDebugBuild);
     llvm::append_range(settings.compiles, *compiles);
   }
   return mode == "run" ? compareRunTimes(settings) : compareCompilers(settings);

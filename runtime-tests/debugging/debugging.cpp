@@ -78,6 +78,7 @@ std::string checkWatched(const WatchedProgram &program, Compiler &compiler, cons
   std::map<unsigned, const random::Probe *> byLine;
   for (const random::Probe &probe : program.probes)
     byLine[probe.line] = &probe;
+  const Case plain = llvm::cantFail(parseCaseFile(program.caseFile)).front();
   for (const bool isDebugBuild : {true, false}) {
     std::string fault;
     size_t known = 0, stops = 0;
@@ -92,7 +93,7 @@ std::string checkWatched(const WatchedProgram &program, Compiler &compiler, cons
                          (z * program.rowsInSlice + y) * program.threadsInRow + x, stop.variables(),
                          isDebugBuild, known);
     };
-    Case test = withDebugInfo(llvm::cantFail(parseCaseFile(program.caseFile)).front(), "dxil");
+    Case test = withDebugInfo(plain, "dxil");
     test.flags.emplace_back(isDebugBuild ? "-Od" : "-O3");
     if (std::string failure =
             checkCase(test, "random.hlsl", {compiler}, *createDxilDebugger(onStop), validators);
@@ -103,7 +104,7 @@ std::string checkWatched(const WatchedProgram &program, Compiler &compiler, cons
     if (!fault.empty())
       return "at " + test.flags.back() + ": " + fault;
   }
-  return "";
+  return checkSameCode(plain, "random.hlsl", compiler, *createDxilDebugger(nullptr));
 }
 
 } // namespace hlslc::runtime

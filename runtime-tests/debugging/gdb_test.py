@@ -42,20 +42,20 @@ def scalars(value):
 
 
 def read(name):
-    """A static is a variable of the entry point."""
+    """A static is a variable of the entry point. The C library has globals with some of these names."""
     frame = gdb.newest_frame()
     while True:
-        try:
-            return scalars(frame.read_var(name))
-        except ValueError:
-            assert frame.type() == gdb.INLINE_FRAME, f"'{name}' is not in scope"
-            frame = frame.older()
+        symbol = gdb.lookup_symbol(name, frame.block())[0]
+        if symbol and symbol.symtab.filename.endswith("random.hlsl"):
+            return scalars(frame.read_var(symbol))
+        assert frame.type() == gdb.INLINE_FRAME, f"'{name}' is not in scope"
+        frame = frame.older()
 
 
 def build_host(build, program, folder):
     (folder / "random.hlsl").write_text(program.text)
-    inputs = (",".join(" ".join(re.findall(rf"^//! {slot} int (.*)", program.text, re.M)).split()) for slot in ("b0", "t0"))
-    (folder / "host.c").write_text(HOST % tuple(inputs))
+    rows = (re.findall(rf"^//! {slot} int (.*)", program.text, re.M) for slot in ("b0", "t0"))
+    (folder / "host.c").write_text(HOST % tuple(" ".join(lines).replace(" ", ",") for lines in rows))
     flags = [*program.flags, "-target", "cpu", "-Od", "-Zi", "-no-warnings"]
     subprocess.run([build / "bin/hlslc", *flags, "random.hlsl", "-Fo", "random.o"], check=True, cwd=folder)
     headers = HERE / "../../backends/llvm"

@@ -20,7 +20,8 @@ def scalars(variable):
     numbers = {rd.VarType.Float: variable.value.f32v, rd.VarType.SInt: variable.value.s32v}
     values = numbers.get(variable.type, variable.value.u32v)
     # What SPIR-V calls a column is a row of HLSL's.
-    return [values[row * variable.columns + column] for column in range(variable.columns) for row in range(variable.rows)]
+    rows, columns = variable.rows, variable.columns
+    return [values[row * columns + column] for column in range(columns) for row in range(rows)]
 
 
 def shown_by(mappings, registers):

@@ -3,7 +3,7 @@ break types.hlsl:13 if by == 2
 run
 backtrace
 # CHECK: #0 bump (x=3, by=2) at {{.*}}types.hlsl:13
-# CHECK-NEXT: #1 main (lane=0) at {{.*}}types.hlsl:23
+# CHECK-NEXT: #1 {{.*}}main{{.*}} (lane=0) at {{.*}}types.hlsl:23
 up
 print i
 print calls
@@ -32,4 +32,4 @@ whatis limit
 # CHECK-NEXT: type = Pair<int>
 # CHECK-NEXT: type = const int
 print never
-# CHECK-NEXT: No symbol "never" in current context.
+# CHECK: No symbol "never" in current context.

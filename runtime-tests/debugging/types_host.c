@@ -4,6 +4,6 @@ HLSLC_CPU_SHADER(hlslc_main);
 
 int main(void) {
   float results[2];
-  const hlslc_cpu_resource u0 = {.kind = 'u', .data = results, .size = sizeof results};
+  hlslc_cpu_resource u0 = {.kind = 'u', .data = results, .size = sizeof results};
   return hlslc_cpu_dispatch(&hlslc_main, &u0, 1, 1, 1, 1) != NULL;
 }
