@@ -163,7 +163,7 @@ bool run(Job &job) {
     return print(job, passList(job.targets));
   if (job.options.action == Action::ListTargets)
     return print(job, targetList(job.targets));
-  return job.options.action == Action::Batch ? handOverBatch(job) : runOnInput(job);
+  return job.options.has("batch") ? handOverBatch(job) : runOnInput(job);
 }
 
 Result compileWith(const Request &request, Meter &meter) {

@@ -31,6 +31,11 @@ grep -q "warning: the job at line 2 writes 'twice' too" messages
 echo good.hlsl > jobs.txt
 refused 'cannot write to standard output' hlslc -batch jobs.txt -T cs_6_0 > /dev/full
 
+printf 'good.hlsl\nabsent.hlsl\n' > jobs.txt
+refused "cannot read 'absent.hlsl'" hlslc -batch jobs.txt -fsyntax-only -fdiagnostics-format=sarif
+[ "$(grep -c '"runs"' messages)" = 1 ]
+[ "$(tail -n 1 messages)" = '}' ]
+
 mkdir many
 seq -f '-T cs_6_0 good.hlsl -Fo many/%g' 100000 > jobs.txt
 hlslc -batch jobs.txt -j 2 2> messages &

@@ -18,7 +18,7 @@ constexpr WarningInfo Warnings[] = {
   {"loop-not-unrolled", "pass-failed", Never, "an `[unroll]` that cannot be done"},
   {"dxc-difference", "", Never, "code for which DXC gives other values on the chosen target"},
   {"conversion", "", Sometimes, "implicit truncation or narrowing, except in constructors and braced lists; a lost or added `globallycoherent`; a declaration of a minimum-precision type that is promoted"},
-  {"literal-conversion", "", Always, "a fraction converted to an integer"},
+  {"literal-conversion", "", Sometimes, "a fraction converted to an integer"},
   {"ambig-lit-shift", "", Always, "a literal shifted by a variable"},
   {"division-by-zero", "", Sometimes, "an integer divided by a constant zero"},
   {"comma-in-init", "", Always, "`float2 v = (1, 2);`"},

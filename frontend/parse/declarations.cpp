@@ -124,6 +124,9 @@ void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaratio
   if (failed())
     initializer = {Initializer::Form::Value, declaration.loc, {nullptr}};
   sema.variables.initializeVariable(var, declaration, initializer);
+  if (output.statements &&
+      (!var || !var->type || (!var->init && initializer.form != Initializer::Form::None)))
+    sema.scopes.function()->hasHoles = true;
   if (var && output.statements)
     output.statements->push_back(sema.statements.makeVarStmt(var));
 }

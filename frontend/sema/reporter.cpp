@@ -1,6 +1,9 @@
 #include "frontend/sema/reporter.h"
 
 #include "frontend/ast/ranges.h"
+#include "frontend/lex/source.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace hlslc::sema {
 
@@ -69,6 +72,16 @@ void Reporter::fix(const Twine &title, ArrayRef<Change> changes) {
 void Reporter::nameError(StringRef name) {
   if (!isLastDropped)
     diagnostics.nameError(name);
+}
+
+bool Reporter::isWrittenAs(const ConstantExpr &fraction) const {
+  if (!fraction.loc.valid())
+    return false;
+  StringRef rest = source.lineText(fraction.loc).substr(source.position(fraction.loc).column - 1);
+  bool isNegative = rest.consume_front("-");
+  double number = 0;
+  return !rest.take_while([](char c) { return llvm::isDigit(c) || c == '.'; }).getAsDouble(number) &&
+         float(isNegative ? -number : number) == float(fraction.value.real);
 }
 
 Range Reporter::rangeOf(const Expr *expr, Loc caret) const {

@@ -65,6 +65,8 @@ public:
   void fix(const Twine &title, ArrayRef<Change> changes);
   void nameError(StringRef name);
 
+  /// Whether the source spells this very fraction there, and no sum or macro that gives it.
+  bool isWrittenAs(const ConstantExpr &fraction) const;
   /// All the text of `expr`, with the caret at `caret` if that is valid.
   Range rangeOf(const Expr *expr, Loc caret = {}) const;
   Range rangeOf(const Expr *first, Loc caret, const Expr *last) const;

@@ -25,6 +25,7 @@ struct JumpStmt : Stmt {
 } // namespace
 
 const Expr *Statements::makeCondition(const Expr *value, StringRef statement) {
+  scopes.function()->hasHoles |= !value;
   if (value && value->type->isNumeric() && value->type->components() != 1)
     return report.error(report.rangeOf(value), quote(statement) + " tests one scalar, and is given " +
                                                    quote(value->type) + "; reduce it with 'any' or 'all'");
@@ -93,6 +94,7 @@ const Stmt *Statements::makeReturn(std::optional<const Expr *> value, Loc loc) {
 }
 
 const Expr *Statements::makeSwitchSelector(const Expr *value) {
+  scopes.function()->hasHoles |= !value;
   if (!value)
     return nullptr;
   value = literals.settleLiteral(value);
@@ -120,6 +122,7 @@ void Statements::finishFunctionBody(Function &function, const BlockStmt *body, L
   function.body = body;
 
   // Statements with errors are missing from the body.
+  function.hasHoles |= llvm::any_of(function.params, [](const VarDecl *param) { return !param->type; });
   function.hasHoles |= report.errorCount() != function.errorsBeforeBody || !function.result || mode.isDryRun;
   if (function.hasHoles)
     return;

@@ -73,6 +73,11 @@ void DifferenceFinder::checkDxilFunction(const ast::BuiltinCallExpr &call, Strin
   } else if (name == "frexp" && !isNeverNegative(call.args[0])) {
     warn(&call, "the mantissa keeps its sign, and DXC's DXIL drops it; pass 'abs(x)', and multiply by "
                 "'sign(x)' if you want the sign");
+  } else if (name == "mul" && call.args[0]->type->isLongVector() && call.args[1]->type->isLongVector() &&
+             isFloat(call.type->scalar)) {
+    warn(&call,
+         "this is the dot product, and DXC multiplies only the first components of long vectors; write "
+         "'dot(a, b)' or 'a[0] * b[0]'");
   } else if (name == "pow" && program.language.version == 2016) {
     if (const auto *named = dyn_cast<ast::VarRefExpr>(withoutConversions(call.args[1]));
         named && named->var->storage == ast::Storage::Parameter && !isNeverNegative(call.args[0]))

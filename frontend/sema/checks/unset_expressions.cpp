@@ -48,6 +48,7 @@ Cells Walker::read(const Expr *expr, Need need) {
 }
 
 Cells Walker::copy(const Expr *expr) {
+  hasGivenUp |= !expr;
   Step step(*this);
   if (!step)
     return {};

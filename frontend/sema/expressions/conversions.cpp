@@ -17,6 +17,7 @@
 namespace hlslc::sema {
 namespace {
 
+/// DXC gives it for a number as it is written, and not for one that is worked out.
 constexpr lex::Warning LiteralConversion{"literal-conversion"};
 
 /// The width that DXC compares to warn of narrowing.
@@ -145,7 +146,8 @@ void Conversions::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
   if (const auto *constant = dyn_cast<ConstantExpr>(expr);
       constant && to->isScalar() && isFloat(from->scalar) && isInteger(to->scalar) &&
       constant->value.real != std::trunc(constant->value.real))
-    report.warning(LiteralConversion, expr->loc, "this number loses its fraction as it becomes " + quote(to));
+    report.warning({.name = LiteralConversion.name, .isOurOwn = !report.isWrittenAs(*constant)}, expr->loc,
+                   "this number loses its fraction as it becomes " + quote(to));
   if (declaredWidth(to) == 0 || declaredWidth(to) >= declaredWidth(from) ||
       !report.isEnabled(warnings::Conversion, loc))
     return;

@@ -212,7 +212,9 @@ const Expr *Operators::makeCompoundAssign(BinaryOp op, const Expr *target, const
     value = conversions.convertKind(value, context.withScalar(value->type, *kind));
   if (!(value = conversions.convert(value, computed, loc)))
     return nullptr;
-  if (*kind != target->type->scalar)
+  // The fraction of `n *= 0.5` is not lost: the product is a float.
+  if (*kind != target->type->scalar &&
+      !(isa<ConstantExpr>(value) && isFloat(*kind) && !isFloat(target->type->scalar)))
     conversions.warnOfLoss(value, target->type, loc);
   auto *node =
       nodes.makeExpr<CompoundAssignExpr>(context.promotedLike(target->type->canonical, target->type), loc);

@@ -160,6 +160,19 @@ bool isSpecConstant(const Value *value) {
   return value->op == Op::Global && value->type->space == Space::SpecConstant;
 }
 
+/// Whether the value is held down by a constant, as `min(n, 4)` and `n & 3` are.
+bool isAtMost(const Value *value, uint32_t most) {
+  if (!OpSet{Op::Min, Op::Clamp, Op::And, Op::Rem}.contains(value->op) || value->type->isBool())
+    return false;
+  return llvm::any_of(value->operands.take_back(value->op == Op::Min || value->op == Op::And ? 2 : 1),
+                      [&](Value *operand) {
+                        const Value *limit = resolved(operand);
+                        return limit->op == Op::Constant &&
+                               (limit->type->isFloat() ? limit->floatValue() : double(limit->bits)) <=
+                                   double(most) + (value->op == Op::Rem);
+                      });
+}
+
 void checkRolledLoop(PassContext &context, Construct &loop) {
   TripCounter counter(context.module, loop);
   std::optional<uint64_t> turns = counter.count(MaxFollowedWork / counter.workPerTurn() + 1);
@@ -171,7 +184,7 @@ void checkRolledLoop(PassContext &context, Construct &loop) {
   std::optional<uint32_t> given = givenCount(context, loop);
   if (turns)
     checkTurns(context, loop, *turns, true);
-  else if (given)
+  else if (given && !hasTestOn(loop, [&](const Value *value) { return isAtMost(value, *given); }))
     warnOfCount(context, loop, *given);
   if (given || (context.options.keepsUnrollHints && (turns || hasTestOn(loop, isSpecConstant))))
     return;

@@ -73,6 +73,14 @@ StructuredBuffer<float> In : register(t0);        //! t0 float 16777213 -6
   Out[1] = int(frexp(In[1], exponent) * 4);       //! warning keeps its sign //! expect u0 int -3
 }
 
+//! case mul of long vectors
+//! only dxil
+//! flags -T cs_6_9
+StructuredBuffer<vector<float, 5> > In : register(t0); //! t0 float 1 2 3 4 5
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = int(mul(In[0], In[0]));                //! warning this is the dot product //! expect u0 int 55
+}
+
 //! case an exponent that inlining makes constant
 //! only dxil
 //! flags -HV 2016

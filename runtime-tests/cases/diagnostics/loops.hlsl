@@ -53,5 +53,7 @@ uint sum(uint count) {
     total += In[i];
   [unroll(4)] for (uint j = 0; j < In[0] && j < 4; ++j)
     total += In[j];
-  Out[0] = total;                                 //! expect u0 uint 39
+  [unroll(2)] for (uint k = 0; k < min(In[0], 2); ++k)
+    total += In[k];
+  Out[0] = total;                                 //! expect u0 uint 47
 }

@@ -19,6 +19,25 @@ struct Box { uint size; };
   CLEAR(1);
 }
 
+//! case what rests on a misspelt type says nothing more
+typedef flaot Real;        //! error did you mean 'float'?
+struct Pair { Real first; uint second; };
+void split(out Real part, out uint rest) { rest = 1; }
+[numthreads(1, 1, 1)] void main() {
+  Pair pair = {1, 2};
+  Out[0] = pair.second;
+  if (Real found = 1)
+    Out[1] = found;
+}
+
+//! case fractions that DXC does not see are no errors under -WX
+//! flags -Wno-all
+[numthreads(1, 1, 1)] void main() {
+  uint n = 6.5 + 2.25;     //! warning loses its fraction
+  n *= 0.5;
+  Out[0] = n;              //! expect u0 uint 4
+}
+
 //! case a dropped result
 uint twice(uint x) { x *= 2; return x; }
 uint record(uint x) { Out[0] = x; return x; }
