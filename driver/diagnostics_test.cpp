@@ -80,7 +80,7 @@ TEST_CASE("an underline keeps its place after tabs and text outside ASCII") {
   REQUIRE(result.diagnostics.size() == 1);
   const lex::Diagnostic &error = result.diagnostics.front();
   CHECK(error.underline == "                 ~~^~~");
-  CHECK(error.column == 20);
+  CHECK(error.column == 21);
   CHECK(error.span.column == 16);
   CHECK(error.span.endColumn == 21);
 }

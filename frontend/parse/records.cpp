@@ -6,7 +6,8 @@
 namespace hlslc::parse {
 namespace {
 
-constexpr lex::Warning SemanticCollision{"semantic-identifier-collision"};
+/// DXC finds fewer of them.
+constexpr lex::Warning SemanticCollision{.name = "semantic-identifier-collision", .isOurOwn = true};
 
 } // namespace
 

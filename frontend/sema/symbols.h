@@ -115,6 +115,8 @@ struct Record : StructDecl {
   bool isExplicitSpecialization = false;
   /// It was declared in a dry run, and lacks the fields that depend on a parameter.
   bool isDryRun = false;
+  /// An error has left out one of its fields, or of theirs.
+  bool hasHoles = false;
   /// Set if this is no struct, but a template passed to another.
   Template *named = nullptr;
   /// One of the effect framework's types, which are accepted and ignored.

@@ -140,6 +140,7 @@ FieldDecl *Records::declareField(const Declaration &declaration, const Expr *wid
     setBitWidth(*field, width);
   if (declaration.ident)
     scopes.declare(declaration.ident, field);
+  scopes.currentRecord()->hasHoles |= !field->type;
   return field->type ? field : nullptr;
 }
 
@@ -159,10 +160,12 @@ void Records::finishRecord(Record &record, ArrayRef<FieldDecl *> fields) {
     record.containsObject |= containsObject(field->type);
     record.containsLongVector |= containsLongVector(field->type);
     const auto *inner = static_cast<const Record *>(field->type->innermost()->structDecl);
+    record.hasHoles |= inner && inner->hasHoles;
     record.memberCount += 1 + (inner ? inner->memberCount : 0);
     record.emptyCount += inner ? inner->emptyCount + (inner->leafCount == 0) : 0;
   }
   if (const auto *base = static_cast<const Record *>(record.base)) {
+    record.hasHoles |= base->hasHoles;
     record.memberCount += base->memberCount;
     record.emptyCount += base->emptyCount;
   }

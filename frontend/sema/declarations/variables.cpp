@@ -17,7 +17,8 @@ namespace {
 
 using enum Modifier;
 
-constexpr lex::Warning IgnoredInitializer{"ignored-initializer"};
+/// DXC gives it in fewer places, and in some of them -WX does not act on it.
+constexpr lex::Warning IgnoredInitializer{.name = "ignored-initializer", .isOurOwn = true};
 
 void moveToEnd(std::vector<const Decl *> &globals, const Decl *var) {
   if (auto position = std::find(globals.rbegin(), globals.rend(), var); position != globals.rend())

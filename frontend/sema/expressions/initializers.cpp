@@ -14,6 +14,11 @@ namespace {
 
 constexpr lex::Warning CommaInInitializer{"comma-in-init"};
 
+bool hasHoles(const Type *type) {
+  const auto *record = static_cast<const Record *>(type->innermost()->structDecl);
+  return record && record->hasHoles;
+}
+
 } // namespace
 
 const Expr *Initializers::initialize(const Type *&type, const Initializer &initializer) {
@@ -54,6 +59,9 @@ const Expr *Initializers::initializeFromList(const Type *&type, ArrayRef<const E
       operand = nodes.openBuffer(operand);
     given += leafCount(operand->type);
   }
+  if (report.errorCount() != 0 &&
+      (hasHoles(type) || llvm::any_of(operands, [](const Expr *operand) { return hasHoles(operand->type); })))
+    return report.repeatError();
   if (given > MaxTypeLeaves)
     return report.limitExceeded(loc, "the number of scalars and objects in this initializer", MaxTypeLeaves);
   if (type->isUnsizedArray()) {
