@@ -22,7 +22,7 @@ void IncludeSpellings::noteInclude(const Include &include) {
         path::parent_path(known == firstSpellings.end() ? anchored(include.includer) : known->second).str() +
         "/" + spelling;
   } else if (!include.folder.empty()) {
-    spelling = include.folder.rtrim("/\\").str() + "/" + spelling;
+    spelling = llvm::StringRef(anchored(include.folder)).rtrim('/').str() + "/" + spelling;
   }
   spellings.emplace_back(anchored(spelling), include.file);
   firstSpellings.try_emplace(include.path, spellings.back().first);

@@ -127,6 +127,8 @@ bool Pipeline::compileRootSignature() {
   std::optional<ir::RootSignature> signature = parseRootSignature(tokens, rootsig::Scope::Standalone);
   if (!signature)
     return false;
+  if (!options.paths.debugFile.empty())
+    remark({}, "a root signature has no debug information, so -Fd writes none");
   ir::checkRootSignatureCost(*signature, {}, pending);
   if (!forward(module))
     return false;

@@ -118,6 +118,8 @@ TEST_CASE("flags that contradict each other are refused") {
     CHECK(outputs.fileCount == 0);
   }
   checkContains(compile({"-spirv", "-Zi", "-Fd", "a.pdb"}).messages, {"-Fd writes none"});
+  checkContains(compile({"-Trootsig_1_1", "-EONE", "-DONE=\"CBV(b0)\"", "-Zi", "-Fda.pdb"}).messages,
+                {"-Fd writes none"});
 }
 
 TEST_CASE("the hash names a PDB in a folder, and follows the sources only under -Zss") {
@@ -146,7 +148,8 @@ TEST_CASE("a PDB holds every file that was read, and the flags") {
 }
 
 TEST_CASE("a file is in the PDB under each path that DXC would ask for") {
-  const Outputs outputs = compile({"-Zs", "-Fda.pdb"}, R"(#pragma once
+  const Outputs outputs = compile({"-I.", "-Zs", "-Fda.pdb"}, R"(#pragma once
+#include <include/unused.h>
 #include "./unused.h"
 #if __has_include("../passes/lit.hlsl")
 #endif)");
@@ -154,7 +157,8 @@ TEST_CASE("a file is in the PDB under each path that DXC would ask for") {
   const dxil::DebugSummary summary = llvm::cantFail(dxil::readDebugSummary(outputs.pdb));
   for (const dxil::SourceText &file : llvm::drop_begin(summary.sources.files, 2))
     files += file.name + " ";
-  CHECK(files == "./include/unused.h ./include/./unused.h ./include/../passes/lit.hlsl ");
+  CHECK(files ==
+        "./include/unused.h ././include/unused.h ./include/./unused.h ./include/../passes/lit.hlsl ");
   CHECK((withInput(outputs.pdb, {"-recompile", "-Fda.pdb"}).pdb == outputs.pdb));
 }
 
