@@ -1,5 +1,6 @@
 #include "backends/spirv/lower/lowerings.h"
 #include "backends/spirv/target_ops.h"
+#include "ir/passes/lower/lower.h"
 #include "ir/passes/lowerings.h"
 
 namespace hlslc::spirv {
@@ -25,7 +26,7 @@ spv::Op opcodeFor(WaveOp op, const Type *type) {
   return spv::OpNop;
 }
 
-/// Lowers one instruction. Its builder does not fold, as it also fills new regions.
+/// Lowers one instruction.
 class WaveLowering {
 public:
   WaveLowering(Compilation &compilation, Stage stage, Value *instruction)
@@ -45,7 +46,7 @@ public:
     case WaveIsFirstLane: return group(CapabilityGroupNonUniform, OpGroupNonUniformElect, type, {});
     case WaveAny: return group(CapabilityGroupNonUniformVote, OpGroupNonUniformAny, type, operands);
     case WaveAll: return group(CapabilityGroupNonUniformVote, OpGroupNonUniformAll, type, operands);
-    case WaveAllEqual: return allEqual(operands[0]);
+    case WaveAllEqual: return group(CapabilityGroupNonUniformVote, OpGroupNonUniformAllEqual, type, operands);
     case WaveBallot: return ballot(operands[0]);
     case WaveCountBits: return countBits(GroupOperationReduce, ballot(operands[0]));
     case WavePrefixCountBits: return countBits(GroupOperationExclusiveScan, ballot(operands[0]));
@@ -56,11 +57,10 @@ public:
     case WaveReduce: return arithmetic(GroupOperationReduce, operands);
     case WavePrefix: return arithmetic(GroupOperationExclusiveScan, operands);
     case WaveMatch: return match(operands[0]);
-    case WaveMultiPrefix: return multiPrefix(operands[0], operands[1]);
-    case QuadReadAt: return quadReadAt(operands[0], operands[1]);
+    case WaveMultiPrefix: return arithmetic(GroupOperationPartitionedExclusiveScanNV, operands);
+    case QuadReadAt:
+      return group(CapabilityGroupNonUniformQuad, OpGroupNonUniformQuadBroadcast, type, operands);
     case QuadSwap: return quadSwap(operands[0], instruction->immAs<QuadDirection>());
-    case QuadAny: return quadVote(Or, operands[0]);
-    case QuadAll: return quadVote(And, operands[0]);
     default: return nullptr;
     }
   }
@@ -94,14 +94,6 @@ private:
                  module.uintType(), {module.uint32(operation), mask}, literalAt(1));
   }
 
-  Value *allEqual(Value *value) {
-    Values components;
-    for (unsigned index = 0; index < value->type->width(); ++index)
-      components.push_back(group(spv::CapabilityGroupNonUniformVote, spv::OpGroupNonUniformAllEqual,
-                                 module.boolType(), {builder.extract(value, index)}));
-    return builder.vector(components);
-  }
-
   Value *readFirst(Value *value) {
     return group(spv::CapabilityGroupNonUniformBallot, spv::OpGroupNonUniformBroadcastFirst, value->type,
                  {value});
@@ -123,68 +115,14 @@ private:
                  literalAt(1));
   }
 
-  bool hasPartitions() const { return compilation.features.isNamed("SPV_NV_shader_subgroup_partitioned"); }
-
-  /// Runs `compute` once for each set of lanes whose `key` has the same bits, with only those lanes active.
-  Value *forEachPartition(Value *key, llvm::function_ref<Value *()> compute) {
-    const Type *type = instruction->type;
-    if (key->type->isFloat()) {
-      key =
-          builder.convert(key, key->type->scalar == ScalarKind::MinF16 ? ScalarKind::F32 : key->type->scalar);
-      key = builder.bitcast(key, unsignedKind(bitWidth(key->type->scalar)));
-    }
-    Construct *loop = builder.createLoop();
-    Value *result = module.addResult(loop, type);
-    builder.appendTo(loop->body());
-    Value *same = builder.op(Op::Equal, {key, readFirst(key)});
-    if (same->type->isVector())
-      same = builder.op(Op::All, {same});
-    Construct *turn = builder.createIf(same, {type});
-    builder.continueLoop(loop, {same, turn->results[0]});
-    builder.appendTo(turn->thenRegion());
-    builder.exit(turn, {compute()});
-    builder.appendTo(turn->elseRegion());
-    builder.exit(turn, {module.undef(type)});
-    Value *isDone = module.addParam(loop->latch(), module.boolType());
-    Value *value = module.addParam(loop->latch(), type);
-    builder.appendTo(loop->latch());
-    builder.terminate(Op::NextIf, {builder.op(Op::Not, {isDone}), value}, loop);
-    return result;
-  }
-
   Value *match(Value *value) {
-    if (!hasPartitions())
-      return forEachPartition(value, [&] { return ballot(module.boolean(true)); });
     compilation.features.require(spv::CapabilityGroupNonUniformPartitionedNV, builder.loc);
     return pinnedOp(builder, spv::OpGroupNonUniformPartitionNV, instruction->type, {value});
-  }
-
-  Value *multiPrefix(Value *value, Value *mask) {
-    if (hasPartitions())
-      return arithmetic(spv::GroupOperationPartitionedExclusiveScanNV, {value, mask});
-    Value *activeMask = builder.op(Op::And, {mask, ballot(module.boolean(true))});
-    return forEachPartition(activeMask,
-                            [&] { return arithmetic(spv::GroupOperationExclusiveScan, {value}); });
-  }
-
-  Value *quadReadAt(Value *value, Value *lane) {
-    if (lane->is(Op::Constant))
-      return group(spv::CapabilityGroupNonUniformQuad, spv::OpGroupNonUniformQuadBroadcast, value->type,
-                   {value, lane});
-    // OpGroupNonUniformQuadBroadcast needs every lane to name the same one.
-    Value *firstOfQuad = builder.op(Op::And, {query(Query::WaveLaneIndex), module.uint32(~3u)});
-    return readAt(value, builder.add(firstOfQuad, lane));
   }
 
   Value *quadSwap(Value *value, QuadDirection direction) {
     return group(spv::CapabilityGroupNonUniformQuad, spv::OpGroupNonUniformQuadSwap, value->type,
                  {value, module.uint32(static_cast<uint32_t>(direction))});
-  }
-
-  Value *quadVote(Op combine, Value *vote) {
-    for (QuadDirection direction : {QuadDirection::AcrossX, QuadDirection::AcrossY})
-      vote = builder.op(combine, {vote, quadSwap(vote, direction)});
-    return vote;
   }
 
   Compilation &compilation;
@@ -197,6 +135,9 @@ private:
 } // namespace
 
 void lowerWaves(Compilation &compilation, StagedFunction staged) {
+  const bool hasPartitions = compilation.features.isNamed("SPV_NV_shader_subgroup_partitioned");
+  expandWaveOps(compilation.module, staged.function,
+                hasPartitions ? OpSet{Op::WaveMatch, Op::WaveMultiPrefix} : OpSet());
   rewrite(compilation.module, staged.function, OpSet::of({OpFamily::Query, OpFamily::Wave, OpFamily::Quad}),
           [&](Builder &, Value *instruction) {
             return WaveLowering(compilation, staged.stage(), instruction).run();

@@ -1,7 +1,8 @@
-// Lowerings of control flow and accesses that several targets choose from. Each takes a legal function.
+// Lowerings that several targets choose from. Each takes a legal function.
 #pragma once
 
-#include "ir/core/module.h"
+#include "ir/core/builder.h"
+#include "ir/core/target_description.h"
 
 namespace hlslc::ir {
 
@@ -32,6 +33,17 @@ uint32_t locationCount(const Type *type);
 /// With `isRefused`, only for the Handles that that accepts.
 void switchOnIndices(Module &module, Function &function,
                      llvm::function_ref<bool(const Value &)> isRefused = nullptr);
+
+/// Rewrites in terms of plainer wave ops: WaveMatch, WaveMultiPrefix, QuadAny, QuadAll, a WaveAllEqual of a
+/// vector, and a QuadReadAt of a variable lane. It leaves the ops in `kept`.
+void expandWaveOps(Module &module, Function &function, const OpSet &kept = {});
+
+/// Gives a float32 scalar, vector or matrix, rounded to the nearest half.
+using HalfRounding = llvm::function_ref<Value *(Builder &, Value *)>;
+
+/// Computes the 16-bit `kinds` in 32 bits, with the same results, in every function and variable. Buffers
+/// must hold none of them by now, and BitScan ops and integer products of them must have been expanded.
+void widenScalars(Module &module, EnumSet<ScalarKind> kinds, HalfRounding round = nullptr);
 
 /// Loads a read-only vector or matrix whole where a region reads several of its parts.
 void widenLoads(Module &module, Function &function);
