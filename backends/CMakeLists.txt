@@ -1,5 +1,6 @@
 add_subdirectory(api)
 add_subdirectory(dxil)
+add_subdirectory(glsl)
 add_subdirectory(spirv)
 add_subdirectory(wgsl)
 if(NOT WIN32)

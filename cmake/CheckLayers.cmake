@@ -21,6 +21,7 @@ set(rules
     "backends/api>ir"
     "backends/dxil/binary>${core}"
     "backends/dxil>${target_sdk}"
+    "backends/glsl>${target_sdk}"
     "backends/spirv>${target_sdk}"
     "backends/wgsl>${target_sdk}"
     "backends/llvm>${target_sdk}"

@@ -9,6 +9,7 @@ install(TARGETS hlslc hlslc-library EXPORT hlslcTargets RUNTIME DESTINATION bin 
         INCLUDES DESTINATION include)
 install(FILES driver/library/hlslc.h DESTINATION include)
 install(TARGETS hlslc-dxcompiler LIBRARY DESTINATION lib/hlslc/dxc)
+install(TARGETS hlslc-glsl LIBRARY DESTINATION lib/hlslc/plugins)
 # Beside the library, and not in bin, where it would clash with DXC's own package.
 if(NOT WIN32)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/hlslc/dxc)

@@ -8,6 +8,7 @@ add_custom_target(dxil-dll ALL DEPENDS bin/dxil.dll)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/dxil.dll DESTINATION bin)
 install(TARGETS hlslc-wgsl-plugin LIBRARY DESTINATION lib/hlslc/plugins)
 install(FILES driver/library/hlslc.h DESTINATION include)
+install(TARGETS hlslc-glsl LIBRARY DESTINATION lib/hlslc/plugins)
 install(FILES backends/api/plugin.h DESTINATION include/hlslc/backends/api)
 install(DIRECTORY docs DESTINATION share/doc/hlslc)
 

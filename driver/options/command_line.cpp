@@ -365,6 +365,7 @@ llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, Targ
   if (llvm::Error error = Parser(targets, options).parse(words, /*backEndOnly=*/false))
     return error;
   options.bindings.policy = options.target->description().bindingPolicy;
+  options.bindings.targetChooses = options.target->description().has(Feature::ChoosesBindings);
   return options;
 }
 

@@ -1,6 +1,6 @@
 # Tests of the built program and of the installed package, as their users meet them.
 
-add_dependencies(tests hlslc hlslc-library hlslc-dxcompiler hlslc-conformance man-page)
+add_dependencies(tests hlslc hlslc-library hlslc-dxcompiler hlslc-conformance hlslc-wgsl-plugin hlslc-glsl man-page)
 if(TARGET hlslc-llvm)
   add_dependencies(tests hlslc-llvm)
 endif()

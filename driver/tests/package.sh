@@ -4,7 +4,7 @@
 # shellcheck source=driver/tests/installed.sh
 . "$(dirname "$0")/installed.sh"
 
-for target in dxil spirv llvm cpu; do
+for target in dxil spirv wgsl glsl llvm cpu; do
   hlslc -target $target -T cs_6_0 good.hlsl -Fo good.$target
   [ -s good.$target ]
 done

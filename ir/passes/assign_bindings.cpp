@@ -189,7 +189,8 @@ public:
       if (hasCounter(resource) && !resource->resource.counterBinding)
         resource->resource.counterBinding = allocate(resource, 0);
     bindHeaps();
-    warnAboutCollisions();
+    if (!options.targetChooses)
+      warnAboutCollisions();
   }
 
 private:

@@ -25,6 +25,7 @@ struct BindingOptions {
   bool legacyReservation = false; ///< -flegacy-resource-reservation
   bool autoShift = false;         ///< -fvk-auto-shift-bindings
   bool flattenArrays = false;     ///< -fspv-flatten-resource-arrays
+  bool targetChooses = false;     ///< The target will move those that collide.
   std::vector<BindingShift> shifts;
   std::vector<BindingOverride> overrides;
   std::optional<Binding> globals, resourceHeap, samplerHeap, counterHeap; ///< -fvk-bind-*

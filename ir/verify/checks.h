@@ -37,7 +37,7 @@ inline Fault checkVariableSize(const Type *type) {
 /// Whether a target has declared this input or output in its own terms, in place of signature elements.
 inline bool isTargetVariable(const Global &global, Forms allowed) {
   return allowed.contains(Form::TargetInterface) && global.interface.elements.empty() &&
-         !global.decorations.empty();
+         (global.space() == Space::Input || global.space() == Space::Output || !global.decorations.empty());
 }
 
 /// Checks types with their layouts, and constants, each once.

@@ -143,10 +143,12 @@ private:
 
   std::string checkThroughIr(Compiler &compiler, const Flags &flags, const std::string &code) {
     Compiled result = compiler.compile(path, test.source, flags + Flags{"-emit-ir"});
+    // The file records the target's options, but not where the target is.
+    Flags target{"-target", runner.target().str()};
+    if (const std::optional<StringRef> plugin = flagValue(flags, "-load-plugin"))
+      target = target + Flags{"-load-plugin", plugin->str()};
     if (result.succeeded)
-      result = compiler.compile("case.hir", result.code,
-                                runner.isOutside() ? runner.compilerFlags()
-                                                   : Flags{"-target", runner.target().str()});
+      result = compiler.compile("case.hir", result.code, target);
     if (!result.succeeded)
       return "it does not compile through .hir:\n" + result.messages;
     return result.code == code ? "" : "compiling through .hir gives other bytes";

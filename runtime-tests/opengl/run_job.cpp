@@ -27,6 +27,8 @@ uint32_t scalarsIn(const Object *type) {
   return type && type->getObject("element") ? count * scalarsIn(type->getObject("element")) : count;
 }
 
+bool isEssl(const Shader &shader) { return StringRef(shader.code).split('\n').first.ends_with(" es"); }
+
 GLenum primitiveOf(const Draw &draw) {
   switch (draw.topology) {
   case Topology::Points: return GL_POINTS;
@@ -62,6 +64,9 @@ public:
       sources.push_back(
           {GL_FRAGMENT_SHADER, StringRef(sources[0].text).split('\n').first.str() + "\nvoid main() {}\n"});
     program = objects.program(sources);
+    // HLSL lets the pixel shader alone say how a value is interpolated.
+    if (driver.isEs && StringRef(objects.fault).contains("interpolation qualifier, but"))
+      return lack("stages that differ in their interpolation qualifiers");
     if (objects.fault.empty())
       execute();
     return status();
@@ -77,6 +82,8 @@ private:
     for (auto [shader, reflection] : llvm::zip(job.shaders, reflections)) {
       if (shader.stage > Stage::Pixel)
         return "mesh shaders";
+      if (driver.isEs && !isEssl(shader))
+        return "desktop GLSL";
       for (const std::string &extension : stringsIn(reflection, "requiredExtensions"))
         // The driver lists one name for all the parts of this extension.
         if (!driver.extensions.contains(
@@ -131,7 +138,7 @@ private:
       return GL_TEXTURE_3D;
     if (dimension == "TextureCube")
       return isArrayed ? GL_TEXTURE_CUBE_MAP_ARRAY : GL_TEXTURE_CUBE_MAP;
-    if (dimension == "Texture1D" && !driver.isEs)
+    if (dimension == "Texture1D" && !isEssl(job.shaders.front()))
       return isArrayed ? GL_TEXTURE_1D_ARRAY : GL_TEXTURE_1D;
     if (resource.getBoolean("multisampled") == true)
       return isArrayed ? GL_TEXTURE_2D_MULTISAMPLE_ARRAY : GL_TEXTURE_2D_MULTISAMPLE;

@@ -4,3 +4,4 @@ target_compile_definitions(pass-tests PRIVATE HLSLC_ROOT="${PROJECT_SOURCE_DIR}"
 add_dependencies(pass-tests hlslc-wgsl-plugin)
 add_dependencies(tests pass-tests)
 add_test(NAME passes COMMAND pass-tests)
+add_dependencies(pass-tests hlslc-glsl)

@@ -78,6 +78,8 @@ protected:
   Expression condition(ir::Value *value, bool isNegated);
   Expression call(llvm::StringRef function, llvm::ArrayRef<Expression> arguments);
   Expression call(llvm::StringRef function, llvm::ArrayRef<ir::Value *> arguments);
+  /// The scalar that a splat is made of, or null.
+  ir::Value *scalarWithin(ir::Value *value) const;
   /// An index, with no suffix if it is a constant.
   std::string subscript(ir::Value *index);
   /// `left symbol right`, for an operator that groups from the left.
@@ -116,7 +118,6 @@ private:
                          llvm::function_ref<bool(ir::Value *)> isTarget);
   Expression composite(ir::Value *instruction);
   Expression access(ir::Value *instruction);
-  ir::Value *scalarWithin(ir::Value *value) const;
   std::string claimLocal(const ir::Value *value);
   void writeIf(const Statement &statement);
   void writeSwitch(const Statement &statement);

@@ -54,7 +54,6 @@ Value *SourceWriter::inlined(Value *value, Op op) const {
   return value->is(op) && !body.named.contains(value) ? value : nullptr;
 }
 
-/// The scalar that a splat is made of, or null.
 Value *SourceWriter::scalarWithin(Value *value) const {
   if (value->is(Op::ConstantComposite) && value->type->isVector())
     return splatValue(value);

@@ -46,6 +46,9 @@ constexpr AttributeRule AttributeRules[] = {
     {AttrKind::MaxTessFactor, "maxtessfactor", Hull},
 };
 
+constexpr llvm::StringLiteral Partitionings = "integer, pow2, fractional_odd, fractional_even",
+                              TessOutputs = "point, line, triangle_cw, triangle_ccw";
+
 bool hasTessFactor(const ast::Decl &decl, const ast::Type *type) {
   if (decl.annotations->semantic.starts_with_insensitive("SV_TessFactor"))
     return true;
@@ -81,6 +84,9 @@ private:
   /// The position, from 1, of the attribute's string among the comma-separated `choices`; 0 if it is absent,
   /// or after an error.
   unsigned choice(AttrKind kind, llvm::StringRef what, llvm::StringRef choices);
+  /// The same for a domain shader, with no error: its own, or else that of all the hull shaders for its
+  /// domain.
+  unsigned sharedChoice(AttrKind kind, llvm::StringRef choices) const;
   bool has(AttrKind kind) const { return decl->attr(kind) != nullptr; }
   void report(const ast::Attr &attr, const std::string &fault) {
     if (!fault.empty())
@@ -110,6 +116,24 @@ unsigned AttributeReader::choice(AttrKind kind, llvm::StringRef what, llvm::Stri
   program.error(attr->loc, fmt::format("[{}] does not know '{}' here; choose from {}", what.str(),
                                        attr->args[0].string.str(), choices.str()));
   return 0;
+}
+
+unsigned AttributeReader::sharedChoice(AttrKind kind, llvm::StringRef choices) const {
+  auto textOf = [](const ast::FunctionDecl *function, AttrKind wanted) {
+    const ast::Attr *attr = function->attr(wanted);
+    return attr ? attr->args[0].string.lower() : "";
+  };
+  std::string agreed = textOf(decl, kind);
+  for (const ast::FunctionDecl *hull : program.context.unit.functions) {
+    if (has(kind) || !hull->attr(kind) || !hull->attr(AttrKind::PatchConstantFunc) ||
+        textOf(hull, AttrKind::Domain) != textOf(decl, AttrKind::Domain))
+      continue;
+    if (!agreed.empty() && agreed != textOf(hull, kind))
+      return 0;
+    agreed = textOf(hull, kind);
+  }
+  const auto position = ir::listPosition(choices, agreed);
+  return position ? *position + 1 : 0;
 }
 
 bool AttributeReader::checkPresence() {
@@ -177,12 +201,17 @@ void AttributeReader::readWaveSize(const ast::Attr &attr) {
 
 void AttributeReader::readTessellation() {
   entry.domain = static_cast<ir::TessDomain>(choice(AttrKind::Domain, "domain", "isoline, tri, quad"));
+  if (entry.stage == Stage::Domain && program.target.has(Feature::SharedTessellationSettings)) {
+    entry.partitioning =
+        static_cast<ir::TessPartitioning>(sharedChoice(AttrKind::Partitioning, Partitionings));
+    entry.tessOutput = static_cast<ir::TessOutput>(sharedChoice(AttrKind::OutputTopology, TessOutputs));
+  }
   if (entry.stage != Stage::Hull)
     return;
-  entry.partitioning = static_cast<ir::TessPartitioning>(
-      choice(AttrKind::Partitioning, "partitioning", "integer, pow2, fractional_odd, fractional_even"));
-  entry.tessOutput = static_cast<ir::TessOutput>(
-      choice(AttrKind::OutputTopology, "outputtopology", "point, line, triangle_cw, triangle_ccw"));
+  entry.partitioning =
+      static_cast<ir::TessPartitioning>(choice(AttrKind::Partitioning, "partitioning", Partitionings));
+  entry.tessOutput =
+      static_cast<ir::TessOutput>(choice(AttrKind::OutputTopology, "outputtopology", TessOutputs));
   entry.outputControlPoints =
       number(*decl->attr(AttrKind::OutputControlPoints), 0, "the count in [outputcontrolpoints]", 0, 32);
   bool makesTriangles = entry.tessOutput >= ir::TessOutput::TriangleCW;

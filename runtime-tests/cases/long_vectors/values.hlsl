@@ -54,6 +54,8 @@ struct Parts { int2 head; float tail[4]; };
 }
 
 //! case slices
+//! except glsl
+// Debian's Mesa takes minutes to compile it.
 [numthreads(1, 1, 1)] void main() {
   vector<int, 300> v = count<300>(In[0]);
   put(0, hlsl::slice<293, 6>(v));                       //! expect u0 int 293 294 295 296 297 298

@@ -22,7 +22,7 @@ RWStructuredBuffer<int> Out : register(u0);
 //! expect u0 int 100 2 0 0 163 65 0 0
 
 //! case late arms and the last else
-// lavapipe computes wrongly past about 80 arms, with DXC's code too.
-//! except spirv wgsl
+// Mesa computes wrongly past about 80 arms, with DXC's code too.
+//! except spirv wgsl glsl
 //! t0 int 263 399 5000 110
 //! expect u0 int 263 165 399 301 -1 301 0 0

@@ -77,6 +77,8 @@ static const float A = In[0], B = In[1], Large = In[2], One = In[3], Zero = In[4
 //! lacks llvm contract
 
 //! case -Gis keeps NaN, infinity and the sign of zero
+// Debian 12's Mesa takes x * 0 for 0 in GLSL, even where it is precise.
+//! except glsl
 //! flags -T cs_6_2 -Gis
 [numthreads(1, 1, 1)] void main() {
   float infinity = In[6], nan = In[7];
