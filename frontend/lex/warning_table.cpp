@@ -47,7 +47,7 @@ constexpr WarningInfo Warnings[] = {
   {"payload-access-trace", "payload-access-qualifier", Never, "the caller of `TraceRay` does"},
   {"undefined-subobject-name", "", Never, "an association or hit group that names nothing in this library"},
   {"packoffset-mix", "", Always, "a `cbuffer` in which only some members have a `packoffset`"},
-  {"binding-collision", "", Never, "two used resources on one Vulkan binding"},
+  {"binding-collision", "", Never, "two used resources on one Vulkan binding, other than a texture and a sampler, or two unbounded arrays"},
   {"root-signature-mismatch", "", Never, "a library's shader uses what its root signature lacks"},
   {"root-signature-heap", "", Never, "a heap is indexed, and the root signature does not allow that"},
   {"root-signature-size", "", Never, "a root signature of more than 64 DWORDs. Only under `-Wall`"},

@@ -323,19 +323,41 @@ private:
     module.counterHeapBinding = bindHeap(usesCounters, options.counterHeap);
   }
 
+  /// Vulkan lets a texture and a sampler share a combined descriptor, and bindless code views one table as
+  /// arrays of several types.
+  static bool mayShareBinding(const Global *a, const Global *b) {
+    auto isSampledBy = [](const Global *texture, const Global *sampler) {
+      const ResourceAttributes &image = texture->attributes();
+      return sampler->attributes().resourceClass == ResourceClass::Sampler && image.hasTexels() &&
+             !image.isWritable() && image.dimension != Dimension::Buffer;
+    };
+    auto isUnbounded = [](const Global *table) {
+      return table->valueType()->isArray() && table->valueType()->count == 0;
+    };
+    return isSampledBy(a, b) || isSampledBy(b, a) || (isUnbounded(a) && isUnbounded(b));
+  }
+
   void warnAboutCollisions() {
-    std::map<std::pair<uint32_t, uint32_t>, const Global *> owners;
+    // The first sampler of each binding, and the first of its other resources.
+    std::map<std::pair<uint32_t, uint32_t>, std::array<const Global *, 2>> owners;
     for (const Global *resource : resources) {
       const ResourceInfo &info = resource->resource;
       for (const std::optional<Binding> &binding : {info.binding, info.counterBinding}) {
         if (!info.used || !binding)
           continue;
-        auto [owner, isFirst] = owners.try_emplace({binding->space, binding->slot}, resource);
-        const Global *other = owner->second;
-        if (isFirst || (info.combinedImageSampler && other->resource.combinedImageSampler))
+        auto &firsts = owners[{binding->space, binding->slot}];
+        const Global *other = nullptr;
+        for (const Global *first : firsts)
+          if (first && !mayShareBinding(first, resource))
+            other = first;
+        if (const Global *&first = firsts[resource->attributes().resourceClass == ResourceClass::Sampler];
+            !first)
+          first = resource;
+        if (!other)
           continue;
         diagnostics.warning(resource->loc, "binding-collision",
-                            fmt::format("'{}' and '{}' both have binding {} of descriptor set {}",
+                            fmt::format("'{}' and '{}' both have binding {} of descriptor set {}; give one "
+                                        "another binding, or shift its class of registers",
                                         resource->name, other->name, binding->slot, binding->space));
         diagnostics.note(other->loc, fmt::format("'{}' is declared here", other->name));
       }

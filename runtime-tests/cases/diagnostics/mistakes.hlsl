@@ -64,6 +64,17 @@ uint coherent(globallycoherent RWStructuredBuffer<uint> from) { return from[0]; 
 [[vk::binding(7)]] StructuredBuffer<uint> Second; //! warning [-Wbinding-collision]
 [numthreads(1, 1, 1)] void main() { Out[0] = First[0] + Second[0]; }
 
+//! case a texture and its sampler may share a binding, but a third resource may not
+//! only spirv
+[[vk::binding(7)]] SamplerState Smooth;
+[[vk::binding(7)]] Texture2D<float> Color;
+[[vk::binding(7)]] Texture2D<float> Depth; //! error 'Depth' and 'Color' both have binding 7
+[[vk::binding(8)]] Texture2D<float> Flat[];
+[[vk::binding(8)]] Texture3D<float> Solid[];
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = Color.SampleLevel(Smooth, 0, 0) + Depth.Load(0) + Flat[1].Load(0) + Solid[2].Load(0);
+}
+
 //! case a pragma that names no warning
 #pragma dxc diagnostic ignored "-Wconversoin" //! error did you mean 'conversion'?
 #pragma dxc diagnostic ignored "-Wunused-variable"
