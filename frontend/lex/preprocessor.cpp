@@ -3,6 +3,7 @@
 #include "frontend/lex/infinity.h"
 #include "frontend/lex/limits.h"
 #include "frontend/lex/predefined_macros.h"
+#include "frontend/lex/preprocessing_record.h"
 
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/DiagnosticLex.h>
@@ -160,6 +161,8 @@ Preprocessor::Preprocessor(const SourceOptions &options, Diagnostics &diagnostic
   engine.setSeverity(clang::diag::ext_multi_line_line_comment, clang::diag::Severity::Warning, {});
   preprocessor.setPragmasEnabled(false);
   preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
+  if (options.record)
+    preprocessor.addPPCallbacks(makeRecorder(*options.record, sourceManager));
   preprocessor.setPreprocessToken(true);
   preprocessor.setTokenWatcher([this](const clang::Token &token) {
     if (preprocessor.isParsingIfOrElifDirective())
@@ -210,17 +213,19 @@ void Preprocessor::include(llvm::StringRef name, bool angled, clang::SourceLocat
     return;
   FoundInclude found =
       findInclude(files, standardHeaders, name, angled, includers, options.includeDirectories);
+  auto refuse = [&](const llvm::Twine &message) {
+    options.record ? diagnostics.error(fromClang(loc), message) : diagnostics.fatal(fromClang(loc), message);
+  };
   if (!found.file)
-    return diagnostics.fatal(fromClang(loc),
-                             "included file '" + name +
-                                 "' is not found; check its name, or give its folder with -I");
+    return refuse("included file '" + name + "' is not found; check its name, or give its folder with -I");
   if (!found.rival.empty())
-    return diagnostics.fatal(fromClang(loc), "no file is named exactly '" + name + "', and both '" +
-                                                 found.path + "' and '" + found.rival +
-                                                 "' differ from it only in letter case");
+    return refuse("no file is named exactly '" + name + "', and both '" + found.path + "' and '" +
+                  found.rival + "' differ from it only in letter case");
   if (!found.file->problem().empty())
-    return diagnostics.fatal(fromClang(loc), "cannot read '" + found.path + "': " + found.file->problem());
+    return refuse("cannot read '" + found.path + "': " + found.file->problem());
 
+  if (options.record)
+    options.record->inclusions.push_back({fromClang(loc), found.path});
   bool isFirstTime = false;
   if (headerSearch.ShouldEnterIncludeFile(preprocessor, entryFor(found.path, *found.file), /*isImport=*/false,
                                           /*ModulesEnabled=*/false, nullptr, isFirstTime)) {

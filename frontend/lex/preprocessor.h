@@ -84,6 +84,9 @@ private:
   unsigned conditionTokens = 0;
 };
 
+std::unique_ptr<clang::PPCallbacks> makeRecorder(PreprocessingRecord &record,
+                                                 const clang::SourceManager &sources);
+
 /// Reads the whole unit and returns it as text, with `#line` directives.
 std::string printPreprocessed(Preprocessor &preprocessor, Source &source);
 

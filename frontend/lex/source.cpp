@@ -39,6 +39,12 @@ Tok kindOfNonWord(tok::TokenKind kind) {
   }
 }
 
+FileOffset offsetInFile(const clang::SourceManager &sources, clang::SourceLocation loc) {
+  auto [file, offset] = sources.getDecomposedLoc(loc);
+  clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+  return {entry ? entry->getName() : "", offset};
+}
+
 } // namespace
 
 struct Source::State {
@@ -257,6 +263,16 @@ Position Source::position(Loc loc) const {
 }
 
 Span Source::span(const Range &range) const { return state->spans.find(range); }
+
+FileOffset Source::useOf(Loc loc) const {
+  const clang::SourceManager &sources = state->preprocessor.sources();
+  return loc.valid() ? offsetInFile(sources, sources.getFileLoc(toClang(loc))) : FileOffset();
+}
+
+FileOffset Source::spellingOf(Loc loc) const {
+  const clang::SourceManager &sources = state->preprocessor.sources();
+  return loc.valid() ? offsetInFile(sources, sources.getSpellingLoc(toClang(loc))) : FileOffset();
+}
 
 Loc Source::locationAt(const Position &place) {
   if (place.line == 0)

@@ -17,6 +17,7 @@ namespace hlslc::lex {
 
 class File;
 class FileProvider;
+struct PreprocessingRecord;
 
 struct SourceOptions {
   LanguageOptions language;
@@ -33,6 +34,8 @@ struct SourceOptions {
   FileProvider *files = nullptr;
   /// The same goes for this. If null, the Source has one of its own.
   Meter *meter = nullptr;
+  /// For an editor. With one, reading also goes on past an include that cannot be read.
+  PreprocessingRecord *record = nullptr;
 };
 
 /// Lines and columns count from 1, and follow `#line`. Line 0 means that there is no position.
@@ -47,6 +50,12 @@ struct MacroStep {
   llvm::StringRef macro;
   /// In the macro's definition.
   Loc spelling;
+};
+
+/// A byte of a file's text, whatever `#line` says. The path is empty for text that is in no file.
+struct FileOffset {
+  llvm::StringRef path;
+  unsigned offset = 0;
 };
 
 struct IncludedFile {
@@ -90,6 +99,10 @@ public:
 
   /// Where the user sees `loc`: for a token from a macro's body, the use of the outermost macro.
   Position position(Loc loc) const;
+  /// The same place as a byte of its file.
+  FileOffset useOf(Loc loc) const;
+  /// Where the token's own letters are, which may be in the definition of a macro.
+  FileOffset spellingOf(Loc loc) const;
   /// The text that the user sees for `range`.
   Span span(const Range &range) const;
   /// The reverse of `position`. A place in a file that this unit did not read has no line of text.

@@ -56,6 +56,7 @@ void Parser::parseAttribute(llvm::SmallVectorImpl<Attr> &attrs) {
     if (name.empty() ? !at(Tok::Identifier) : !token().isWord())
       return void(fail("expected the name of an attribute"));
     name += name.empty() ? "" : "::";
+    observeWord(Observer::Word::Attribute, token(), name);
     name += take().text();
   } while (accept(Tok::ColonColon));
   SmallVector<const Expr *, 4> args;
@@ -84,6 +85,7 @@ const Annotations *Parser::parseAnnotations() {
     } else if (!token().isWord()) {
       fail("expected a semantic, 'register' or 'packoffset'");
     } else if (!next().is(Tok::LParen)) {
+      observeWord(Observer::Word::Semantic, token());
       annotations->semanticLoc = token().loc;
       annotations->semantic = take().text();
     } else if (token().text() == "read" || token().text() == "write") {

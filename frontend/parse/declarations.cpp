@@ -1,4 +1,5 @@
 // Variables, functions, namespaces and buffers.
+#include "frontend/parse/indentation.h"
 #include "frontend/parse/parser.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -8,11 +9,14 @@ namespace hlslc::parse {
 void Parser::parseDeclarations(Output &output) {
   while (!at(Tok::Eof) && !at(Tok::RBrace)) {
     const Token *start = cursor.token;
+    mode.errorsBeforeStatement = sema.report.errorCount();
     parseDeclaration(output);
     if (!sema.report.afford(0, start->loc, "checking this code"))
       abandon();
     if (failed())
       recover(start);
+    if (observer && !failed() && cursor.token > start && !sema.scopes.function())
+      observer->readDeclaration(*start, cursor.token[-1]);
   }
 }
 
@@ -44,6 +48,12 @@ Name Parser::parseDeclaratorName(Declaration &declaration) {
                                        "; to change an argument, declare the parameter 'inout'");
     take();
   }
+  if (atNextDeclaration()) {
+    // A lone word that is no type has had its error.
+    if (!declaration.type && source.diagnostics().hasErrors())
+      abandon();
+    fail("expected a name");
+  }
   bool isParenthesized = accept(Tok::LParen);
   Name name = parseName(NameUse::Declarator);
   if (isParenthesized)
@@ -65,7 +75,8 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
   parseSpecifiers(specifiers);
   if (at(Tok::Semi) && (specifiers.hasTag || output.enclosure != Enclosure::Struct))
     return void(take());
-  if (specifiers.definesTag && !atName() && !at(Tok::Star))
+  if (specifiers.definesTag && ((!atName() && !at(Tok::Star)) || atNextDeclaration() ||
+                                (next().is(Tok::Less) && startsLine(source, cursor.token))))
     return void(expectSemicolon("the definition of a type"));
   do {
     Declaration declaration = specifiers;
@@ -83,8 +94,12 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
     Scopes::Guard saved(sema.scopes);
     sema.scopes.enterQualifier(declaration.qualifier);
     FunctionHeader header{declaration};
+    const Token *parameters = cursor.token;
     parseFunctionHeader(header);
-    Function *function = failed() ? nullptr : sema.functions.declareFunction(header);
+    if (failed())
+      return recoverInFunctionHeader(header, parameters);
+    Function *function = sema.functions.declareFunction(header);
+    observeDeclared(header.ident, header.loc, function, header.bodyTokens);
     if (header.bodyTokens)
       return parseFunctionEnd(function);
   } while (accept(Tok::Comma));
@@ -108,8 +123,10 @@ void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaratio
   if (specifiers.isTypedef && output.enclosure == Enclosure::Struct)
     sema.report.error(declaration.loc,
                       "a struct cannot hold a 'typedef'; write 'using " + declaration.name() + " = ...;'");
-  if (specifiers.isTypedef)
-    return sema.variables.declareTypedef(declaration);
+  if (specifiers.isTypedef) {
+    sema.variables.declareTypedef(declaration);
+    return observeBound(declaration.ident, declaration.loc);
+  }
   skipEffectAnnotation();
   skipEffectState();
   Initializer initializer;
@@ -117,9 +134,10 @@ void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaratio
     parseInitializer(initializer);
     if (!failed())
       sema.subobjects.declareSubobject(*specifiers.subobject, declaration, initializer);
-    return;
+    return observeBound(declaration.ident, declaration.loc);
   }
   VarDecl *var = sema.variables.declareVariable(declaration);
+  observeDeclared(declaration.ident, declaration.loc, var);
   parseInitializer(initializer);
   if (failed())
     initializer = {Initializer::Form::Value, declaration.loc, {nullptr}};
@@ -213,7 +231,9 @@ VarDecl *Parser::parseParameter() {
     sema.scopes.leaveFunction();
     parseInitializerValue(defaultValue);
   }
-  return sema.functions.makeParameter(specifiers, defaultValue);
+  VarDecl *param = sema.functions.makeParameter(specifiers, defaultValue);
+  observeDeclared(specifiers.ident, specifiers.loc, param);
+  return param;
 }
 
 void Parser::parseFunctionEnd(Function *function) {
@@ -223,20 +243,25 @@ void Parser::parseFunctionEnd(Function *function) {
     return parseFunctionBody(*function);
   if (function && !waitsForCall)
     mode.deferredBodies->push_back(function);
+  if (waitsForCall && observer)
+    methodsOfInstances.push_back(function);
   skipBalanced();
 }
 
 void Parser::parseNamespace() {
   Nested nested(*this);
   Loc loc = take().loc;
+  Loc nameLoc = token().loc;
   Identifier *ident = isName(token()) ? take().ident : nullptr;
   if (ident && accept(Tok::Equal)) {
     sema.scopes.declareNamespaceAlias(ident, loc, parseName());
+    observeBound(ident, nameLoc);
     expectSemicolon("the namespace alias");
     return;
   }
   Scopes::Guard saved(sema.scopes);
   sema.scopes.enterScope(sema.scopes.declareNamespace(ident, loc));
+  observeDeclared(ident, nameLoc, sema.scopes.currentOwner());
 
   Output output{Enclosure::File};
   if (expect(Tok::LBrace))
@@ -255,6 +280,7 @@ void Parser::parseBuffer(ArrayRef<Attr> attrs) {
     return;
   Scopes::Guard saved(sema.scopes);
   BufferDecl *buffer = sema.variables.beginBuffer(declaration, isTextureBuffer);
+  observeDeclared(declaration.ident, declaration.loc, buffer);
   Output output{Enclosure::File};
   parseDeclarations(output);
   sema.variables.finishBuffer(buffer);
@@ -271,6 +297,7 @@ void Parser::parseUsing() {
     expect(Tok::Equal);
     alias.type = parseType();
     sema.variables.declareTypedef(alias);
+    observeBound(alias.ident, alias.loc);
   } else {
     accept(Tok::KwTypename);
     sema.scopes.useDeclaration(parseName(NameUse::Declarator));

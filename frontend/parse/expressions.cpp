@@ -191,7 +191,10 @@ const Expr *Parser::parseNamedPrimary() {
   if (name.isType)
     return wrote(Form::Cast, start, sema.initializers.makeConstructor(name.type, args, name.loc));
   name.isUnknowable |= anyDependent(name.args);
-  return wrote(Form::Call, start, sema.calls.makeCall(name, args));
+  const Expr *call = sema.calls.makeCall(name, args);
+  if (observer && name.ident)
+    observer->readCall(name, call);
+  return wrote(Form::Call, start, call);
 }
 
 void Parser::parseArguments(llvm::SmallVectorImpl<const Expr *> &args) {
@@ -249,11 +252,21 @@ const Expr *Parser::parseMember(const Expr *base) {
     name.ident = at(Tok::KwOperator) ? parseOperatorName() : expectName();
     if (!name.ident)
       return nullptr;
+    if (!lostNames.empty() && base && base->type->isStruct() &&
+        !sema.scopes.lookupIn(base->type->structDecl, name.ident))
+      name.isUnknowable = excuseIfLost(name.ident);
     mode.isGuessing |= sema.mode.isDryRun && !base && at(Tok::Less);
     if (at(Tok::Less) &&
         (isTemplate || (base ? sema.access.isMemberTemplate(base, name.ident) : atTypeArgument())))
       parseTemplateArguments(name);
   }
+  const Expr *result = parseMemberUse(base, dot, name);
+  if (observer && name.ident)
+    observer->readMember(sema, base, name, result);
+  return result;
+}
+
+const Expr *Parser::parseMemberUse(const Expr *base, const Token &dot, const Name &name) {
   if (at(Tok::LParen)) {
     SmallVector<const Expr *, 8> args;
     parseArguments(args);

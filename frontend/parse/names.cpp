@@ -27,8 +27,11 @@ Name Parser::parseName(NameUse use) {
     name.loc = token().loc;
     name.ident = take().ident;
     name.found = sema.scopes.lookup(name.ident);
-    if (name.found && !isa<VarDecl>(name.found->decl))
+    if (!name.found)
+      name.isUnknowable = excuseIfLost(name.ident);
+    else if (!isa<VarDecl>(name.found->decl))
       sema.types.resolveType(name);
+    observe(name);
     return name;
   }
   name.isQualified = accept(Tok::ColonColon);
@@ -40,6 +43,10 @@ Name Parser::parseName(NameUse use) {
   }
   if (use != NameUse::Declarator && (use != NameUse::Tag || name.hasArgs))
     sema.types.resolveType(name);
+  if (use != NameUse::Declarator || name.isQualified || name.found)
+    observe(name);
+  else if (observer && !failed() && cursor.token[-1].isWord())
+    observeWord(Observer::Word::NewName, cursor.token[-1]);
   return name;
 }
 
@@ -59,7 +66,10 @@ void Parser::parseNamePart(Name &name, NameUse use, bool isTemplate) {
   else if (!name.isQualified)
     name.found = at(Tok::ColonColon) || use == NameUse::Tag ? sema.scopes.lookupTypeOrNamespace(name.ident)
                                                             : sema.scopes.lookup(name.ident);
-  if (at(Tok::Less) && (isTemplate || sema.types.takesTemplateArgs(name.found)))
+  bool isLost = !name.found && excuseIfLost(name.ident);
+  name.isUnknowable |= isLost;
+  if (at(Tok::Less) &&
+      (isTemplate || sema.types.takesTemplateArgs(name.found) || (isLost && atTypeArgument())))
     parseTemplateArguments(name);
 }
 
@@ -68,6 +78,7 @@ bool Parser::parseQualifier(Name &name) {
     return false;
   take();
   const Decl *qualifier = name.isUnknowable ? nullptr : sema.types.resolveQualifier(name);
+  observe(name);
   const Type *dependent = name.type && name.type->isDependent() ? name.type : name.dependentQualifier;
   name = {.isQualified = true,
           .isUnknowable = !qualifier,

@@ -6,8 +6,10 @@
 
 namespace hlslc::parse {
 
+class Observer;
+
 /// Preprocesses, parses and checks all of `source` into `context.unit`. The tree is fit to lower only if
 /// `source.diagnostics()` then has no errors. It points into `source`, which must outlive it.
-void parseTranslationUnit(lex::Source &source, ast::Context &context);
+void parseTranslationUnit(lex::Source &source, ast::Context &context, Observer *observer = nullptr);
 
 } // namespace hlslc::parse

@@ -1,18 +1,13 @@
-// The parser's cursor, its recovery from errors, and its return to tokens that it skipped.
+// The parser's cursor, and its return to tokens that it skipped.
 #include "frontend/parse/parser.h"
 
+#include "frontend/parse/indentation.h"
 #include "frontend/parse/parse.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 namespace hlslc::parse {
 namespace {
-
-int bracketChange(const Token &token) {
-  return token.isAny(Tok::LParen, Tok::LSquare, Tok::LBrace)   ? 1
-         : token.isAny(Tok::RParen, Tok::RSquare, Tok::RBrace) ? -1
-                                                               : 0;
-}
 
 /// The declarations of built-ins have only words, numbers and one-character punctuators.
 ArrayRef<Token> tokenizePrelude(lex::Source &source, Context &context, StringRef text) {
@@ -40,19 +35,27 @@ ArrayRef<Token> tokenizePrelude(lex::Source &source, Context &context, StringRef
 
 } // namespace
 
-void parseTranslationUnit(lex::Source &source, Context &context) {
-  Parser(source, context).parseTranslationUnit();
+void parseTranslationUnit(lex::Source &source, Context &context, Observer *observer) {
+  Parser(source, context, observer).parseTranslationUnit();
 }
 
-Parser::Parser(lex::Source &source, Context &context)
-    : source(source), context(context), sema(source, context, *this), endOfFile() {}
+Parser::Parser(lex::Source &source, Context &context, Observer *observer)
+    : source(source), context(context), sema(source, context, *this), endOfFile(), observer(observer) {}
 
 void Parser::parseTranslationUnit() {
-  cursor.token = source.tokenize().data();
+  std::vector<Token> mended;
+  ArrayRef<Token> tokens = balanceBraces(source, source.tokenize(), mended);
+  // The tree points into its tokens.
+  cursor.token = (mended.empty() ? tokens : context.copy(tokens)).data();
   Output output{Enclosure::File};
   for (parseDeclarations(output); at(Tok::RBrace) && !sema.report.stopped(); parseDeclarations(output))
     sema.report.error(take().loc, "this '}' closes nothing; remove it, or add the '{' that it belongs to");
   sema.finishTranslationUnit();
+  if (observer) {
+    observer->finishedChecking(sema);
+    readUncalledMethods();
+    observer->finished(sema);
+  }
 }
 
 Parser::Excursion::Excursion(Parser &parser, const Token *tokens)
@@ -69,25 +72,6 @@ Parser::Excursion::~Excursion() {
   parser.peeked.start = nullptr;
 }
 
-void Parser::abandon() {
-  if (!failed())
-    cursor = {&endOfFile, cursor.token};
-}
-
-std::nullptr_t Parser::failAt(Loc loc, const Twine &message) {
-  if (!failed() && !mode.isGuessing)
-    sema.report.error(loc, message);
-  abandon();
-  return nullptr;
-}
-
-std::nullptr_t Parser::fail(const Twine &message) {
-  if (at(Tok::Reserved))
-    return failAt(token().loc,
-                  quote(token().text()) + " is a word that HLSL keeps reserved and gives no meaning");
-  return failAt(token().loc, message);
-}
-
 void Parser::stopAtLimit() {
   if (!failed() &&
       sema.report.afford(0, token().loc,
@@ -95,28 +79,6 @@ void Parser::stopAtLimit() {
     sema.report.tooDeep(token().loc, sema.mode.instantiation ? "templates and their contents"
                                                              : "brackets, blocks and operands");
   abandon();
-}
-
-bool Parser::expect(Tok kind) {
-  if (accept(kind))
-    return true;
-  fail("expected " + quote(lex::spelling(kind)));
-  return false;
-}
-
-bool Parser::expectSemicolon(StringRef what) {
-  if (accept(Tok::Semi))
-    return true;
-  if (mode.isGuessing)
-    abandon();
-  if (failed())
-    return false;
-  Loc end = source.endOfToken(cursor.token[-1].loc);
-  sema.report.error(end, "expected ';' to end " + what);
-  // If it was only forgotten at the end of a line, what follows is sound.
-  if (source.position(end).line == source.position(token().loc).line && !at(Tok::RBrace))
-    abandon();
-  return false;
 }
 
 bool Parser::isName(const Token &token) {
@@ -128,35 +90,12 @@ bool Parser::isName(const Token &token) {
 
 Identifier *Parser::expectName() { return isName(token()) ? take().ident : fail("expected a name"); }
 
-void Parser::recover(const Token *start) {
-  const Token *fault = cursor.failedAt;
-  peeked.start = nullptr;
-  if (sema.report.stopped() || mode.isGuessing)
-    return;
-  // Brackets are counted from the start, so that those that were open at the error are closed.
-  const Token *position = start;
-  for (int braces = 0, parentheses = 0; !position->is(Tok::Eof); ++position) {
-    bool isPastFault = position >= fault;
-    if (position->is(Tok::LBrace))
-      ++braces;
-    else if (position->isAny(Tok::LParen, Tok::RParen) && start->is(Tok::KwFor))
-      parentheses += bracketChange(*position);
-    if (position->is(Tok::RBrace) && braces-- == 0)
-      break;
-    bool ends = position->is(Tok::RBrace) || (position->is(Tok::Semi) && parentheses <= 0);
-    if (ends && braces == 0 && isPastFault && !position[1].is(Tok::KwElse)) {
-      ++position;
-      break;
-    }
-  }
-  // At the real end of file, the rules around this one have nothing to add.
-  if (!position->is(Tok::Eof))
-    cursor = {position};
-}
-
 void Parser::skipBalanced() {
   const Token *position = cursor.token;
   for (int depth = 0; !position->is(Tok::Eof); ++position) {
+    // A parenthesis that is left open in a body is reported when the body is read.
+    if (at(Tok::LBrace) && !position->isAny(Tok::LBrace, Tok::RBrace))
+      continue;
     if ((depth += bracketChange(*position)) <= 0) {
       // Brackets within brackets may be skipped once for each level.
       context.meter.spend((position - cursor.token) * sizeof(Token));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/lex/source.h"
-
+#include "frontend/parse/observer.h"
 #include "frontend/sema/sema.h"
 #include "frontend/sema/templates/patterns.h"
 
@@ -29,9 +29,15 @@ struct Qualifiers {
   bool isSigned = false, isUnsigned = false;
 };
 
+/// 1 for an opening bracket of any kind, and -1 for a closing one.
+inline int bracketChange(const Token &token) {
+  return token.isAny(Tok::LParen, Tok::LSquare, Tok::LBrace) -
+         token.isAny(Tok::RParen, Tok::RSquare, Tok::RBrace);
+}
+
 class Parser final : public Replayer {
 public:
-  Parser(lex::Source &source, Context &context);
+  Parser(lex::Source &source, Context &context, Observer *observer);
   void parseTranslationUnit();
 
 private:
@@ -43,6 +49,8 @@ private:
     const Token *failedAt = nullptr;
     /// The first half of the `>>` at `token` has closed a list of template arguments.
     bool isHalfway = false;
+    /// The token of the last syntax error that reading went on from. It gets no second one.
+    const Token *reportedAt = nullptr;
   };
   /// What changes when the parser turns to other tokens.
   struct Reading {
@@ -56,6 +64,8 @@ private:
     Written written;
     /// The assignments, `++` and `--` that have been read.
     unsigned changes = 0;
+    /// The count of errors when the last statement or declaration began.
+    unsigned errorsBeforeStatement = 0;
     /// The last `if` that has an `else`: where that is, and the token after its end.
     Loc lastElse;
     const Token *afterLastElse = nullptr;
@@ -120,19 +130,53 @@ private:
   bool accept(Tok kind) { return at(kind) && (++cursor.token, true); }
   bool failed() const { return cursor.failedAt != nullptr; }
 
-  // parser.cpp
+  // recovery.cpp
   std::nullptr_t fail(const Twine &message);
   std::nullptr_t failAt(Loc loc, const Twine &message);
   void abandon();
-  /// Reports that the meter has run out, or else that the input is too deep.
-  void stopAtLimit();
+  void reportOnce(Loc loc, const Twine &message);
+  /// Reports, without failing, that a token of this kind belongs after the last one.
+  void reportMissing(Tok kind, const Twine &message);
   bool expect(Tok kind);
   bool expectSemicolon(StringRef what);
+  /// Where a declared name should be: whether a new line begins that can only be something else.
+  bool atNextDeclaration() const;
+  /// Notes the names that tokens which are skipped may have declared.
+  void loseNames(const Token *begin, const Token *end);
+  /// For a name that is not found: whether an earlier error explains that.
+  bool excuseIfLost(const Identifier *ident);
+  bool mayRecover() const { return !sema.report.stopped() && !mode.isGuessing; }
+  const Token *endOfBroken(const Token *start) const;
+  /// After a syntax error in the statement or declaration that began at `start`, moves past its end.
+  void recover(const Token *start);
+  /// If there was a syntax error in the parentheses after `keyword`, moves on to the body.
+  void recoverInHeader(const Token *keyword);
+  /// Declares the function all the same, and reads its body if it has one.
+  void recoverInFunctionHeader(FunctionHeader &header, const Token *parameters);
+
+  // observer.cpp
+  void observe(const Name &name) {
+    if (observer && name.ident)
+      observer->readName(sema, name);
+  }
+  void observeWord(Observer::Word role, const Token &word, StringRef prefix = "") {
+    if (observer)
+      observer->readWord(role, word, prefix);
+  }
+  void observeDeclared(const Identifier *ident, Loc loc, const Decl *decl, bool isDefinition = true) {
+    if (observer && ident && decl)
+      observer->declared(*ident, loc, *decl, isDefinition);
+  }
+  /// For a declaration that Sema has just bound in this scope, and has not handed back.
+  void observeBound(Identifier *ident, Loc loc, const Token *templateTokens = nullptr);
+  void readUncalledMethods();
+
+  // parser.cpp
+  /// Reports that the meter has run out, or else that the input is too deep.
+  void stopAtLimit();
   /// An identifier, or a keyword that may be one.
   static bool isName(const Token &token);
   Identifier *expectName();
-  /// After a syntax error in the statement or declaration that began at `start`, moves past its end.
-  void recover(const Token *start);
   /// From an opening bracket to just after its partner.
   void skipBalanced();
   const Token &afterAttributes() const;
@@ -273,6 +317,8 @@ private:
   const Expr *parseNamedPrimary();
   const Expr *parsePostfix(const Expr *base);
   const Expr *parseMember(const Expr *base);
+  /// What follows the name.
+  const Expr *parseMemberUse(const Expr *base, const Token &dot, const Name &name);
   /// At `<` after a member of something in error: whether a type follows.
   bool atTypeArgument();
   const Expr *parseSubscript();
@@ -284,6 +330,10 @@ private:
   const Token endOfFile;
   Cursor cursor;
   Reading mode;
+  Observer *const observer;
+  /// Kept only for an observer.
+  std::vector<Function *> methodsOfInstances;
+  llvm::DenseSet<const Identifier *> lostNames;
 
   /// What `peekName` read, from where, and to where.
   struct {

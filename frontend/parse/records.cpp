@@ -29,6 +29,8 @@ const Type *Parser::parseStruct(Specifiers &specifiers) {
     return failAt(name.loc, "a specialisation must begin with 'template <>'");
   auto use = isDefinition ? TagUse::Definition : at(Tok::Semi) ? TagUse::Declaration : TagUse::Mention;
   Record *record = sema.records.declareRecord(name, use, keyword.loc);
+  if (use != TagUse::Mention || !name.found)
+    observeDeclared(name.ident, name.loc, record, isDefinition);
   if (!isDefinition)
     return record && !record->isDryRun ? record->type : nullptr;
   if (!record) {
@@ -82,6 +84,9 @@ void Parser::parseStructBody(Record &record) {
 bool Parser::atBitWidth() {
   if (!at(Tok::Colon) || !next().isWord() || next().is(Tok::KwSizeof))
     return at(Tok::Colon);
+  // The next field begins here, so this one lacks its `;`.
+  if (cursor.token[2].isWord() || (cursor.token[2].is(Tok::LSquare) && cursor.token[3].is(Tok::LSquare)))
+    return false;
   if (!cursor.token[2].isAny(Tok::Semi, Tok::Comma, Tok::Colon, Tok::LParen, Tok::Less, Tok::Equal,
                              Tok::RBrace))
     return true;
@@ -115,6 +120,7 @@ void Parser::parseField(Declaration &declaration, Output &output) {
     return;
   if (FieldDecl *field = sema.records.declareField(declaration, width))
     output.fields->push_back(field);
+  observeBound(declaration.ident, declaration.loc);
 }
 
 const Type *Parser::parseEnum(Specifiers &specifiers) {
@@ -131,6 +137,8 @@ const Type *Parser::parseEnum(Specifiers &specifiers) {
     return fail("expected the name or the body of an enum");
   auto use = at(Tok::LBrace) ? TagUse::Definition : at(Tok::Semi) ? TagUse::Declaration : TagUse::Mention;
   Enum *enumeration = sema.records.declareEnum(name, use, isScoped, underlying, loc);
+  if (use != TagUse::Mention)
+    observeDeclared(name.ident, name.loc, enumeration, use == TagUse::Definition);
   if (!enumeration && at(Tok::LBrace))
     skipBalanced();
   if (!enumeration || !accept(Tok::LBrace))
@@ -148,6 +156,7 @@ const Type *Parser::parseEnum(Specifiers &specifiers) {
     }
     if (ident)
       sema.records.declareEnumerator(*enumeration, ident, enumeratorLoc, init, value);
+    observeDeclared(ident, enumeratorLoc, enumeration->lastEnumerator);
     if (!accept(Tok::Comma))
       break;
   }

@@ -1,5 +1,6 @@
 // Statements.
 #include "frontend/ast/constant.h"
+#include "frontend/parse/indentation.h"
 #include "frontend/parse/parser.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -53,6 +54,7 @@ const Stmt *Parser::parseSubstatement() {
 
 void Parser::parseStatement(StatementList &out) {
   Nested nested(*this);
+  mode.errorsBeforeStatement = sema.report.errorCount();
   ArrayRef<Attr> attrs = parseAttributes();
   switch (token().kind) {
   case Tok::KwIf: return parseIf(out, attrs);
@@ -90,8 +92,8 @@ void Parser::parseStatement(StatementList &out) {
 bool Parser::atDeclaration() {
   if (atTypeSpecifier())
     return true;
-  // Two names in a row can only be a declaration, whose type is wrong.
-  return atName() && isName(*peeked.end.token);
+  // Two names in a row on one line can only be a declaration, whose type is wrong.
+  return atName() && isName(*peeked.end.token) && !startsLine(source, peeked.end.token);
 }
 
 void Parser::parseSimpleStatement(StatementList &out, ArrayRef<Attr> attrs) {
@@ -152,6 +154,7 @@ void Parser::parseIf(StatementList &out, ArrayRef<Attr> attrs) {
     expect(Tok::LParen);
     stmt->condition = parseTest(parts, "if");
     expect(Tok::RParen);
+    recoverInHeader(&keyword);
     checkForEmptyBody(keyword);
     uint64_t unsetBefore = unsetOutputs;
     stmt->thenStmt = parseSubstatement();
@@ -229,6 +232,7 @@ void Parser::parseFor(StatementList &out, ArrayRef<Attr> attrs) {
   if (!at(Tok::RParen))
     loop->step = sema.literals.discard(parseFullExpression());
   expect(Tok::RParen);
+  recoverInHeader(&keyword);
   checkForEmptyBody(keyword);
   parseLoopBody(*loop, conditionVariables);
   out.push_back(loop);
@@ -243,6 +247,7 @@ void Parser::parseWhile(StatementList &out, ArrayRef<Attr> attrs) {
   expect(Tok::LParen);
   loop->condition = parseTest(conditionVariables, "while");
   expect(Tok::RParen);
+  recoverInHeader(&keyword);
   checkForEmptyBody(keyword);
   parseLoopBody(*loop, conditionVariables);
   out.push_back(loop);
@@ -274,6 +279,7 @@ void Parser::parseSwitch(StatementList &out, ArrayRef<Attr> attrs) {
   expect(Tok::LParen);
   stmt->selector = sema.statements.makeSwitchSelector(parseCondition(out));
   expect(Tok::RParen);
+  recoverInHeader(&keyword);
   checkForEmptyBody(keyword);
   unsigned errors = sema.report.errorCount();
   ++sema.scopes.function()->switches;

@@ -23,6 +23,7 @@ ArrayRef<TemplateParam> Parser::parseTemplateParameters(unsigned firstIndex) {
     if (at(Tok::Ellipsis))
       fail("a template cannot take a pack ('...'); give it parameters with defaults");
     if (isName(token())) {
+      observeWord(Observer::Word::TemplateParameter, token());
       param.loc = token().loc;
       param.ident = take().ident;
     }
@@ -31,6 +32,7 @@ ArrayRef<TemplateParam> Parser::parseTemplateParameters(unsigned firstIndex) {
       parseTemplateArgument();
     }
     sema.templates.bindPatternParameter(param, firstIndex + params.size());
+    observeBound(param.ident, param.loc);
     params.push_back(param);
   } while (accept(Tok::Comma));
   closeAngle();
@@ -118,6 +120,8 @@ void Parser::parseStructTemplate(TemplateSource written, const Scopes::Position 
     written.tokens = body;
     written.environment = sema.scopes.currentEnvironment();
     sema.templates.declareTemplate(Template::Form::Struct, name, written, isDefinition);
+    if (!name.hasArgs)
+      observeBound(name.ident, name.loc, body);
   }
   expectSemicolon("the definition of a type");
 }
@@ -133,6 +137,7 @@ void Parser::parseAliasTemplate(TemplateSource written, const Scopes::Position &
   sema.scopes.returnTo(outer);
   if (expectSemicolon("the alias template"))
     sema.templates.declareTemplate(Template::Form::Alias, name, written, true);
+  observeBound(name.ident, name.loc, written.tokens);
 }
 
 void Parser::parseFunctionOrVariableTemplate(TemplateSource written, const Scopes::Position &outer,
@@ -155,6 +160,8 @@ void Parser::parseFunctionOrVariableTemplate(TemplateSource written, const Scope
       sema.templates.declareOutOfLineMember(name, written);
     else if (!failed())
       sema.templates.declareTemplate(Template::Form::Variable, name, written, true);
+    if (!name.dependentQualifier && !name.hasArgs)
+      observeBound(name.ident, name.loc, written.tokens);
     return;
   }
   if (inner->is(Tok::KwTemplate) || name.hasArgs)
@@ -168,8 +175,11 @@ void Parser::parseFunctionOrVariableTemplate(TemplateSource written, const Scope
     expectSemicolon("the declaration");
   sema.scopes.returnTo(outer);
   written.environment = sema.scopes.currentEnvironment();
-  if (!failed())
-    sema.templates.declareFunctionTemplate(header, written, ArrayRef(result, nameTokens));
+  if (failed())
+    return;
+  sema.templates.declareFunctionTemplate(header, written, ArrayRef(result, nameTokens));
+  sema.scopes.enterQualifier(header.qualifier);
+  observeBound(header.ident, header.loc, written.tokens);
 }
 
 void Parser::parseExplicitInstantiation() {
@@ -192,6 +202,7 @@ Name Parser::parseTemplateDeclaratorName(FunctionHeader &header) {
   Name name = parseDeclaratorName(header);
   if (name.ident && !name.found && !name.isQualified)
     name.found = sema.scopes.lookup(name.ident);
+  observe(name);
   return name;
 }
 
@@ -224,6 +235,7 @@ void Parser::parseExplicitSpecialization(Output &output) {
   if (at(Tok::LParen)) {
     parseFunctionHeader(header);
     Function *function = failed() ? nullptr : sema.templates.specializeFunction(name, header);
+    observeDeclared(header.ident, header.loc, function, header.bodyTokens);
     if (header.bodyTokens)
       return parseFunctionEnd(function);
   } else {
