@@ -7,6 +7,7 @@ hlslc_component(driver ROOMS options os os/${system} pipeline targets
 set_source_files_properties(compile.cpp PROPERTIES COMPILE_DEFINITIONS HLSLC_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(diagnostics_test.cpp PROPERTIES COMPILE_DEFINITIONS HLSLC_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
+add_subdirectory(lsp)
 add_subdirectory(cli)
 add_subdirectory(library)
 add_subdirectory(dxcompiler)

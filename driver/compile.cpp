@@ -73,14 +73,18 @@ bool print(Job &job, std::string text) {
 }
 
 bool handOverBatch(Job &job) {
+  bool servesEditor = job.options.has("lsp");
   if (!job.options.input.empty())
-    return job.fail("with -batch, the input files are named in the batch file");
-  BatchRequest &batch = job.result.batch.emplace(BatchRequest{job.options.batchFile, job.options.jobs});
+    return job.fail(servesEditor ? "-lsp takes no input file; the editor opens them"
+                                 : "with -batch, the input files are named in the batch file");
+  BatchRequest &batch =
+      job.result.batch.emplace(BatchRequest{job.options.batchFile, job.options.jobs, servesEditor});
   batch.format = job.options.style.format;
   for (const GivenFlag &flag : job.options.given)
-    if (flag.name != "batch" && flag.name != "j")
+    if (flag.name != "batch" && flag.name != "j" && flag.name != "lsp")
       llvm::append_range(batch.commonArguments, flag.words);
-  return job.fail("-batch can only be given to the hlslc program itself");
+  return job.fail(llvm::Twine(servesEditor ? "-lsp" : "-batch") +
+                  " can only be given to the hlslc program itself");
 }
 
 bool addDependencyRule(Job &job) {

@@ -68,10 +68,12 @@ struct Output {
   std::string bytes;
 };
 
-/// What `-batch` asks of the program.
+/// What `-batch` or `-lsp` asks of the program.
 struct BatchRequest {
   std::string file;
   unsigned jobs = 0;
+  /// `-lsp`: the file, if there is one, only gives a language server its flags.
+  bool servesEditor = false;
   /// The other flags, which every line of the file gets.
   std::vector<std::string> commonArguments;
   lex::MessageFormat format = lex::MessageFormat::Clang;

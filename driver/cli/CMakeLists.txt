@@ -1,4 +1,4 @@
-hlslc_component(cli DEPENDS hlslc-driver)
+hlslc_component(cli DEPENDS hlslc-driver hlslc-lsp)
 
 # Start-up is most of a small compile. With the C++ runtime linked in and a fixed address, the loader has only
 # the C library to map and nothing to relocate.

@@ -1,4 +1,5 @@
 #include "driver/cli/batch.h"
+#include "driver/cli/language_server.h"
 #include "driver/cli/output_files.h"
 #include "driver/os/out_of_memory.h"
 #include "driver/os/start_up.h"
@@ -20,7 +21,7 @@ static bool run(int argc, char **argv) {
   if (result.isOutOfMemory)
     cli::exitOutOfMemory();
   if (result.batch)
-    return cli::runBatch(*result.batch);
+    return result.batch->servesEditor ? cli::runLanguageServer(*result.batch) : cli::runBatch(*result.batch);
 
   std::string printed = cli::writeOutputFiles(result);
   cli::writeStandardError(result.messages);

@@ -232,6 +232,7 @@ constexpr FlagInfo Flags[] = {
   {"MF", Attached, "FILE", Builds, "Where the rule goes (default: beside the output, ending in .d)", DO(o.paths.dependencies = v.text())},
   {"MT", Attached, "NAME", Builds, "The rule's target (default: the output)", DO(o.dependencyTarget = v.text())},
   {"batch", Separate, "FILE", Builds, "Run each line of FILE as a command line, in one process", DO(o.action = Action::Batch, o.batchFile = v.text())},
+  {"lsp", Flag, "", Builds, "Be a language server on standard input and output; with -batch, that file gives the flags", DO(o.action = Action::Batch)},
   {"j", Attached, "N", Builds, "Threads for -batch (default: one for each core)", DO(o.jobs = v.number())},
 
   {"nologo verbose v Qunused-arguments Cc Ni No Lx", Flag, "", Compatibility, "Change only how DXC prints", nullptr},

@@ -1,4 +1,4 @@
-// The three benchmarks. Each prints its figures, and returns false if it could not measure them.
+// The benchmarks. Each prints its figures, and returns false if it could not measure them.
 #pragma once
 
 #include "runtime-tests/benchmark/process.h"
@@ -37,6 +37,8 @@ llvm::Expected<std::vector<Compile>> readManifest(llvm::StringRef path, llvm::St
 
 /// CPU time, peak memory and code size beside the other compiler, for whole processes and for -batch.
 bool compareCompilers(const Settings &settings);
+/// The time from an edit to its diagnostics in `hlslc -lsp`, beside the other compiler's time to parse.
+bool measureEdits(const Settings &settings);
 /// How time and memory grow when the input grows tenfold.
 bool measureGrowth(const Settings &settings);
 /// The time that each compiler's SPIR-V takes to run on the Vulkan device.

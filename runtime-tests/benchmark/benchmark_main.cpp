@@ -14,15 +14,16 @@ using llvm::createStringError;
 
 namespace {
 
-constexpr const char *usage = R"(Usage: hlslc-benchmark compile|growth|run [options]
+constexpr const char *usage = R"(Usage: hlslc-benchmark compile|edit|growth|run [options]
 
   compile            CPU time, peak memory and code size beside another compiler
+  edit               Time from an edit to its diagnostics in the 10 largest shaders, beside DXC's parse
   growth             Time and memory for ten times the input
   run                Run time of both compilers' SPIR-V on the Vulkan device, for the project's shaders
 
   --other PROGRAM    A compiler that takes DXC's flags (default: dxc)
   --hlslc PROGRAM    The hlslc to measure (default: the one beside this program)
-  --manifest FILE    Shaders for `compile`, in place of the project's own; may be repeated
+  --manifest FILE    Shaders for `compile` and `edit`, in place of the project's own; may be repeated
   --sources DIR      Where a manifest's files are (default: beside it)
   --every N          Take each Nth line of a manifest
   --runs N           Keep the best of N runs (default: 3)
@@ -118,6 +119,8 @@ llvm::Expected<bool> run(llvm::StringRef mode, llvm::ArrayRef<char *> words) {
       llvm::for_each(*compiles, makeDebugBuild);
     llvm::append_range(settings.compiles, *compiles);
   }
+  if (mode == "edit")
+    return measureEdits(settings);
   return mode == "run" ? compareRunTimes(settings) : compareCompilers(settings);
 }
 
@@ -125,7 +128,7 @@ llvm::Expected<bool> run(llvm::StringRef mode, llvm::ArrayRef<char *> words) {
 
 int main(int argc, char **argv) {
   llvm::StringRef mode = argc > 1 ? argv[1] : "";
-  if (!llvm::is_contained({"compile", "growth", "run"}, mode)) {
+  if (!llvm::is_contained({"compile", "edit", "growth", "run"}, mode)) {
     fmt::print("{}", usage);
     return mode == "--help" ? 0 : 1;
   }

@@ -17,7 +17,7 @@ set_target_properties(echo c-target client PROPERTIES EXCLUDE_FROM_ALL TRUE
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_custom_target(windows-tests DEPENDS echo c-target client test-dxc-api)
 
-foreach(script same_bytes paths interrupt libraries)
+foreach(script same_bytes paths interrupt libraries language_server)
   add_test(NAME windows-${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
   set_tests_properties(windows-${script} PROPERTIES ENVIRONMENT HLSLC_WINDOWS_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 600)
 endforeach()

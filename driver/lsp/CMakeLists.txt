@@ -1,0 +1,1 @@
+hlslc_component(lsp ROOMS features project DEPENDS hlslc-driver hlslc-index)

@@ -1,0 +1,1 @@
+hlslc_component(index DEPENDS hlslc-parse)
