@@ -76,6 +76,7 @@ uint coherent(globallycoherent RWStructuredBuffer<uint> from) { return from[0]; 
 }
 
 //! case a pragma that names no warning
+//! only dxil spirv
 #pragma dxc diagnostic ignored "-Wconversoin" //! error did you mean 'conversion'?
 #pragma dxc diagnostic ignored "-Wunused-variable"
 [numthreads(1, 1, 1)] void main() {}
