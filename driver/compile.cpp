@@ -167,7 +167,7 @@ bool run(Job &job) {
     return print(job, passList(job.targets));
   if (job.options.action == Action::ListTargets)
     return print(job, targetList(job.targets));
-  return job.options.has("batch") ? handOverBatch(job) : runOnInput(job);
+  return job.options.has("batch") || job.options.has("lsp") ? handOverBatch(job) : runOnInput(job);
 }
 
 Result compileWith(const Request &request, Meter &meter) {

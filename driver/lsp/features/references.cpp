@@ -120,6 +120,9 @@ void Search::run(llvm::ArrayRef<Occurrence> start) {
     };
     if (!llvm::all_of(files, isExhausted))
       searchUnit(*query.workspace.analyse(command), {});
+    // What is left of a macro's name is taken as text, so another variant has nothing to add.
+    if (symbols.front().kind == SymbolKind::Macro)
+      exhausted.insert(files.begin(), files.end());
   }
   if (symbols.front().kind == SymbolKind::Macro)
     addUnreadMentions(std::vector<FileRef>(searched.begin(), searched.end()));
