@@ -1,5 +1,6 @@
 #include "ir/passes/optimize.h"
 
+#include "ir/passes/legalize/keep_only_names.h"
 #include "ir/passes/legalize/loop_warnings.h"
 #include "ir/passes/passes.h"
 
@@ -162,6 +163,8 @@ bool needsOptimizing(const Module &module, OptimizeOptions options) {
 
 bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &control, OptimizeOptions options) {
   Pipeline(module, diagnostics, control, options).run();
+  if (!module.options.debugInfo && !module.debug.isEmpty() && !diagnostics.hasErrors())
+    keepOnlyNames(module);
   return !diagnostics.hasErrors();
 }
 

@@ -10,6 +10,9 @@ namespace {
 using namespace ir;
 using Kind = Statement::Kind;
 
+/// A chain of && or || grows no further than this, in words.
+constexpr uint32_t MaxConditionLength = 32;
+
 bool continues(const Statements &statements) {
   return llvm::any_of(statements, [](const Statement &statement) {
     return statement.kind == Kind::Continue ||
@@ -189,9 +192,17 @@ private:
     }
   }
 
+  uint32_t lengthOf(Value *value) {
+    const FunctionPlan::Entry *entry = plan.entries.find(value);
+    return entry && entry->placing != Placing::Statement ? entry->length : 1;
+  }
+
   Value *makeInline(Op op, llvm::ArrayRef<Value *> operands) {
     Value *value = module.createValue(op, module.boolType(), operands);
-    plan.entries[value].placing = Placing::Inline;
+    uint32_t length = 1;
+    for (Value *operand : operands)
+      length += lengthOf(operand);
+    plan.entries[value] = {.length = length, .placing = Placing::Inline};
     return value;
   }
 
@@ -205,7 +216,7 @@ private:
       return nullptr;
     const bool isThenFixed = choice.bodies[0][0].value->is(Op::Constant);
     const Value *fixed = choice.bodies[!isThenFixed][0].value;
-    if (!fixed->is(Op::Constant))
+    if (!fixed->is(Op::Constant) || lengthOf(choice.bodies[isThenFixed][0].value) > MaxConditionLength)
       return nullptr;
     Value *condition = isThenFixed == (fixed->bits != 0) ? choice.value : makeInline(Op::Not, {choice.value});
     return makeInline(fixed->bits ? Op::Or : Op::And, {condition, choice.bodies[isThenFixed][0].value});
@@ -215,6 +226,7 @@ private:
   Value *takeCondition(Statements &statements, Value *condition) {
     if (statements.empty() || statements.back().kind != Kind::Declare || !statements.back().value ||
         statements.back().variable != variableOf(condition) ||
+        lengthOf(statements.back().value) > MaxConditionLength ||
         !llvm::all_of(statements.back().variable->values, [&](Value *merge) {
           return plan.entries[merge].uses == 1 &&
                  plan.entries[constructOf(merge)].position <= plan.entries[constructOf(condition)].end;

@@ -1,6 +1,7 @@
 #include "backends/api/text/translation.h"
 
 #include "ir/core/address.h"
+#include "ir/passes/analysis/source_names.h"
 #include "ir/text/text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -60,6 +61,19 @@ std::string Translation::loweredText() const {
     text += '\n';
   }
   return text;
+}
+
+void Translation::findSourceNames(const Function &function) {
+  if (namedFunctions.insert(&function).second)
+    for (NamedValue &named : ir::findSourceNames(module, function))
+      sourceNames.try_emplace(named.value, std::move(named.name));
+}
+
+llvm::StringRef Translation::sourceNameOf(const Value *value) const {
+  if (value->is(Op::Var) && value->text)
+    return value->text;
+  auto found = sourceNames.find(value);
+  return found == sourceNames.end() ? llvm::StringRef() : found->second;
 }
 
 bool Translation::hasNoEffect(const Function *function) {

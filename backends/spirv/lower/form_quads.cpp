@@ -1,13 +1,9 @@
 #include "backends/spirv/lower/lowerings.h"
-#include "ir/core/address.h"
-#include "ir/passes/lowerings.h"
+#include "ir/passes/lower/lower.h"
 
 // Vulkan makes a quad of four lanes in a row. From shader model 6.6, Direct3D makes it of 2 by 2 threads if
 // the group is even in x and y. An execution mode asks the driver for that. Where the mode cannot be had, the
-// shader hands out the thread ids itself:
-//
-//   lane  0 1 2 3 4 5 6 7     thread (x, y) of a 4 by 2 group     0 1 4 5
-//                                                                 2 3 6 7
+// shader hands out the thread ids itself.
 //
 // Earlier models promise no layout. Their shaders, such as FidelityFX's downsampler, count on quads of four
 // consecutive SV_GroupIndex values, as drivers give them, so those are left alone.
@@ -53,45 +49,13 @@ SystemValue threadIdIn(const Global &input) {
   return isThreadId ? value : SystemValue::None;
 }
 
-Value *renumberedId(Compilation &compilation, Builder &builder, const EntryPoint &entry, SystemValue id) {
-  Module &module = compilation.module;
-  auto with = [&](Op op, Value *value, uint32_t number) {
-    return builder.op(op, {value, module.uint32(number)});
-  };
-  auto [width, height, depth] = entry.threadGroupSize;
-  Value *lane =
-      compilation.loadBuiltin(builder, spv::BuiltInLocalInvocationIndex, module.uintType(), entry.stage);
-  Value *quad = with(Op::Shr, lane, 2);
-  Value *x = builder.add(with(Op::Mul, with(Op::Rem, quad, width / 2), 2), with(Op::And, lane, 1));
-  // Counted through all slices.
-  Value *row =
-      builder.add(with(Op::Mul, with(Op::Div, quad, width / 2), 2), with(Op::And, with(Op::Shr, lane, 1), 1));
-  if (id == SystemValue::GroupIndex)
-    return builder.add(with(Op::Mul, row, width), x);
-  Value *inGroup = depth == 1 ? builder.vector({x, row, module.uint32(0)})
-                              : builder.vector({x, with(Op::Rem, row, height), with(Op::Div, row, height)});
-  if (id == SystemValue::GroupThreadID)
-    return inGroup;
-  Value *group = compilation.loadBuiltin(builder, spv::BuiltInWorkgroupId, inGroup->type, entry.stage);
-  Value *size = builder.vector({module.uint32(width), module.uint32(height), module.uint32(depth)});
-  return builder.add(builder.mul(group, size), inGroup);
-}
-
 void renumberThreads(Compilation &compilation, const EntryPoint &entry) {
-  rewrite(compilation.module, *entry.function, {Op::Load}, [&](Builder &builder, Value *load) -> Value * {
-    Value *ref = load->operand(0);
-    const Global *input = ref->type->space == Space::Input ? rootOf(ref)->asGlobal() : nullptr;
-    SystemValue id = input ? threadIdIn(*input) : SystemValue::None;
-    if (id == SystemValue::None)
-      return nullptr;
-    Value *value = renumberedId(compilation, builder, entry, id);
-    if (ref->is(Op::Element) && value->type->isVector())
-      value = builder.extractDynamic(value, ref->operand(1));
-    Values components;
-    builder.flatten(builder.convert(value, load->type->scalar), components);
-    llvm::ArrayRef<Value *> rest = components;
-    return builder.unflatten(load->type, rest);
-  });
+  formSquareQuads(
+      compilation.module, entry, threadIdIn, [&](Builder &builder, SystemValue id, const Type *type) {
+        return compilation.loadBuiltin(
+            builder, id == SystemValue::GroupID ? spv::BuiltInWorkgroupId : spv::BuiltInLocalInvocationIndex,
+            type, entry.stage);
+      });
 }
 
 } // namespace

@@ -69,8 +69,12 @@ void checkGlobal(Compilation &compilation, const Global &global) {
 
 void checkFeatures(Compilation &compilation) {
   const EntryPoint &entry = compilation.entry;
-  for (const Global *global : compilation.module.globals)
+  std::set<uint32_t> overrideIds;
+  for (const Global *global : compilation.module.globals) {
     checkGlobal(compilation, *global);
+    if (global->space() == Space::SpecConstant && !overrideIds.insert(global->specId).second)
+      compilation.refuse(global->loc, "needs each constant_id to be different");
+  }
   if (entry.waveSizeMin)
     compilation.refuse(entry.loc, "cannot choose the size of a wave");
   if (entry.postDepthCoverage || !entry.spirvExecutionModes.empty())

@@ -103,12 +103,6 @@ const char *lackFor(const Compilation &compilation, const Value *instruction) {
     return "cannot ask for the render target's sample count";
   if (entry.stage == Stage::Vertex)
     return "has no wave operations in vertex shaders";
-  const bool hasSquareQuads = entry.stage == Stage::Compute &&
-                              compilation.module.options.shaderModelMinor >= 6 &&
-                              entry.threadGroupSize[0] % 2 == 0 && entry.threadGroupSize[1] % 2 == 0;
-  if (instruction->family() == OpFamily::Quad && hasSquareQuads && entry.threadGroupSize[0] != 2)
-    return "makes a quad of four threads in a row, and not of the square that shader model 6.6 promises for "
-           "this group";
   return nullptr;
 }
 

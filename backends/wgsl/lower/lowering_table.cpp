@@ -46,6 +46,7 @@ constexpr Lowering<Compilation> Table[] = {
     {{.name = "wgsl-widen-loads", .isOptional = true}, Each<widenLoads>},
     {{.name = "wgsl-lower-interface", .brings = {Form::TargetOps, Form::Statics, Form::Unfinished}},
      lowerInterface},
+    {{.name = "wgsl-form-quads"}, formQuads},
     {{.name = "wgsl-lower-typed-buffers"}, lowerTypedBuffers},
     {{.name = "wgsl-check-bounds"}, Each<checkBounds>},
     {{.name = "wgsl-lower-textures",

@@ -25,6 +25,9 @@ void surveyResources(Compilation &compilation);
 /// Makes each input and output the scalars and vectors that WGSL wants, and converts at the accesses.
 void lowerInterface(Compilation &compilation);
 
+/// From shader model 6.6, makes the quads of a group that is even in x and y squares of threads.
+void formQuads(Compilation &compilation);
+
 /// Makes each typed buffer a structured buffer of its texels.
 void lowerTypedBuffers(Compilation &compilation);
 

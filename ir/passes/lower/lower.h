@@ -24,6 +24,14 @@ void structurize(Module &module, Function &function, JumpReach reach);
 void switchesToIfs(Module &module, Function &function,
                    llvm::function_ref<bool(const Construct &)> isRefused = nullptr);
 
+/// Reads the driver's own GroupIndex or GroupID.
+using IdLoader = llvm::function_ref<Value *(Builder &, SystemValue, const Type *)>;
+
+/// Hands out the thread ids of a group that is even in x and y so that four lanes in a row are a square of
+/// threads. `threadIdIn` says which id an input holds: DispatchThreadID, GroupThreadID, GroupIndex or None.
+void formSquareQuads(Module &module, const EntryPoint &entry,
+                     llvm::function_ref<SystemValue(const Global &)> threadIdIn, IdLoader loadId);
+
 /// Gives the members of an array of structs, among the inputs and outputs, their locations struct by struct.
 void splitInterleavedVariables(Module &module, EntryPoint &entry);
 /// The locations that an input or output of this type takes, in the languages that number them.
