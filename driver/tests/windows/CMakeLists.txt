@@ -5,7 +5,7 @@ set_target_properties(echo PROPERTIES PREFIX "")
 
 # The SDK's headers, and a target that uses them, after the macros of windows.h.
 set(example ${PROJECT_SOURCE_DIR}/examples/c-target)
-hlslc_add_plugin(c-target SOURCES ${example}/c_target.cpp ${example}/c_writer.cpp)
+hlslc_add_plugin(c-target SOURCES ${example}/c_target.cpp)
 target_compile_options(c-target PRIVATE -O0 "SHELL:-include windows.h")
 
 add_executable(client EXCLUDE_FROM_ALL client.c)
