@@ -16,7 +16,7 @@ constexpr TargetOption Options[] = {
     {"wgsl-depth-texture", Separate, "NAME",
      "Declare a texture as a depth texture, though this shader compares nothing with it"},
     {"wgsl-bounds-checks", Joined, "which",
-     "The accesses to check against a buffer's size: none, writes (the default) or all"},
+     "The accesses to check against a resource's size: none, writes (the default) or all"},
     {"fvk-invert-y", Flag, "",
      "Negate SV_Position.y in vertex shaders, for those that were written for Vulkan"},
     {"fvk-use-dx-position-w", Flag, "", "Give pixel shaders Direct3D's SV_Position.w, not its reciprocal"},
@@ -58,8 +58,7 @@ private:
       .keepsUnrollHints = true,
       .capabilities = {
           .stages = {Stage::Vertex, Stage::Pixel, Stage::Compute},
-          .scalars = EnumSet<ScalarKind>::all().without(
-              {ScalarKind::I16, ScalarKind::U16, ScalarKind::I64, ScalarKind::U64, ScalarKind::F64}),
+          .scalars = EnumSet<ScalarKind>::all().without({ScalarKind::I64, ScalarKind::U64, ScalarKind::F64}),
           .features = {Feature::ChoosesBindings, Feature::Printf, Feature::NoLinker, Feature::NoShaderModel,
                        Feature::ForeignAttributes, Feature::MatchingByLocation, Feature::AllCalls,
                        Feature::SourceNames},

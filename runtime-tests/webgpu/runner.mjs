@@ -101,7 +101,7 @@ const device = await openDevice(gpu).catch(async (fault) => {
 });
 await say({
   protocol: 1,
-  lacks: ["16-bit", "64-bit", ...(device.features.has("subgroups") ? [] : ["waves"])],
+  lacks: ["64-bit", ...(device.features.has("subgroups") ? [] : ["waves"])],
 });
 for await (const line of createInterface({ input: process.stdin })) await say(await answer(device, JSON.parse(line)));
 process.exit(0);

@@ -202,17 +202,29 @@ public:
   void store(Value *value) {
     Values scalars;
     builder.flatten(value, scalars);
+    llvm::SmallVector<std::pair<uint32_t, Value *>, 4> halves;
     unsigned next = 0;
     forEachScalar(value->type, ref->type->layout, [&](ScalarKind kind, uint32_t offset, uint32_t bytes) {
       Value *scalar = scalars[next++];
       if (bytes == 4)
         builder.store(wordRef(offset), changeKind(builder, scalar, U32));
       else if (bytes == 2)
-        storeHalf(offset, isFloat(kind) ? builder.op(Op::FloatToHalf, {builder.convert(scalar, F32)})
+        halves.emplace_back(offset, isFloat(kind)
+                                        ? builder.op(Op::FloatToHalf, {builder.convert(scalar, F32)})
                                         : with(Op::And, builder.convert(scalar, U32), 0xFFFF));
       else
         storePair(offset, scalar);
     });
+    for (size_t index = 0; index < halves.size(); ++index) {
+      const auto [offset, bits] = halves[index];
+      if (index + 1 < halves.size() && halves[index + 1].first == offset + 2 &&
+          positionWithin(offset, 2, 2) == module.uint32(0)) {
+        Value *word = builder.op(Op::Or, {bits, with(Op::Shl, halves[++index].second, 16)});
+        builder.store(wordRef(offset), word);
+      } else {
+        storeHalf(offset, bits);
+      }
+    }
   }
 
   Value *wordRef(uint32_t offset) { return builder.element(words, offsetIn(4, offset)); }

@@ -8,7 +8,7 @@ namespace hlslc::text {
 /// Chooses a view for each constant, structured and raw buffer: a struct with the source's names where the
 /// language can declare its offsets, and words where it cannot. Afterwards each Load, Store and atomic op on
 /// a buffer starts at an OpView or an OpCounterView, and BufferSize has become the pattern `lengthPattern` on
-/// an OpView. Atomic ops are on integers, and a 16-bit store to words is two of them.
+/// an OpView. Atomic ops are on integers, and a store of half a word is two of them.
 ///
 /// It refuses descriptor heaps, and sizes if there is no pattern. It leaves dead code, and brings
 /// Form::UnboundedArrays.

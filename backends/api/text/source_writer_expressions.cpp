@@ -116,9 +116,9 @@ Expression SourceWriter::condition(Value *value, bool isNegated) {
     return expression(value);
   if (inlined(value, Op::Not))
     return expression(value->operand(0));
-  // With a NaN, an order and its opposite are both false.
+  // With a NaN, an order and its opposite are both false, and so may == and != be.
   if (inlined(value, value->op) && value->family() == OpFamily::Comparison && value->type->isScalar() &&
-      (!value->operand(0)->type->isFloat() || value->is(Op::Equal) || value->is(Op::NotEqual))) {
+      (!value->operand(0)->type->isFloat() || value->is(Op::NotEqual))) {
     const Expression left = expression(value->operand(0));
     return binary(left, comparisonOf(value->op).opposite, Precedence::Relation,
                   expression(value->operand(1)));

@@ -29,8 +29,11 @@ public:
           lastRecord.equals(root->operands)) {
         moveInstructions(lastTest->next, instruction, *lastTest->parent, lastTest);
         moveBefore(instruction, lastTest->thenRegion().last);
+      } else if (checksAll && instruction->is(Op::TexelLoad) && !instruction->operand(1)->isNone()) {
+        guard(instruction, [&] { return isWithinTexture(instruction); });
+        lastTest = nullptr;
       } else if (root) {
-        Construct *test = guard(instruction, root);
+        Construct *test = guard(instruction, [&] { return isWithin(instruction->operand(0), root); });
         lastTest = instruction->is(Op::Store) ? test : nullptr;
         lastRecord = root->operands;
       } else if (!isStateless(instruction->effect()) && !isInvariantLoad(module, instruction)) {
@@ -64,10 +67,30 @@ private:
     return builder.op(Op::Less, {last, size});
   }
 
-  Construct *guard(Value *access, Value *root) {
+  Value *isWithinTexture(const Value *load) {
+    Value *texture = load->operand(0), *level = load->operand(3), *coordinates = load->operand(1);
+    if (!load->operand(2)->isNone()) {
+      Values steps = builder.parts(builder.convert(load->operand(2), coordinates->type->scalar));
+      steps.resize(coordinates->type->width(), module.zero(steps[0]->type));
+      coordinates = builder.add(coordinates, builder.vector(steps));
+    }
+    coordinates = builder.convert(coordinates, ScalarKind::U32);
+    if (!level->isNone())
+      level = builder.convert(level, ScalarKind::U32);
+    Value *within = builder.op(
+        Op::Less, {coordinates, builder.emit(Op::TextureSize, coordinates->type, {texture, level})});
+    if (within->type->isVector())
+      within = builder.op(Op::All, {within});
+    if (level->isNone() || level == module.uint32(0))
+      return within;
+    return builder.op(Op::And,
+                      {builder.op(Op::Less, {level, builder.op(Op::TextureLevels, {texture})}), within});
+  }
+
+  Construct *guard(Value *access, llvm::function_ref<Value *()> condition) {
     builder.loc = access->loc;
     builder.insertBefore(access);
-    Construct *test = builder.createIf(isWithin(access->operand(0), root));
+    Construct *test = builder.createIf(condition());
     builder.appendTo(test->thenRegion());
     Values results, zeros;
     if (Value *copy = builder.emit(Prototype::of(access, access->operands)); !copy->type->isVoid()) {
@@ -94,7 +117,7 @@ void checkBounds(Compilation &compilation, Function &function) {
   if (which != "none" && which != "writes" && which != "all")
     return compilation.diagnostics.error({}, "-wgsl-bounds-checks takes none, writes or all, and not '" +
                                                  which.str() + "'");
-  if (which != "none" && compilation.module.mayHave({Op::RecordRef, Op::RawRef}))
+  if (which != "none" && compilation.module.mayHave({Op::RecordRef, Op::RawRef, Op::TexelLoad}))
     BoundsChecker(compilation.module, which == "all").visit(function.body);
 }
 

@@ -36,11 +36,12 @@ bool isNative(const Prototype &op) {
   case Op::Sign: return first->isFloat() || first->isSigned();
   case Op::Any:
   case Op::All:
-  case Op::Dot:
   case Op::Normalize:
   case Op::Reflect:
   case Op::Refract:
   case Op::FaceForward: return first->isVector();
+  // Each step on 16-bit integers has to wrap.
+  case Op::Dot: return first->isVector() && (first->isFloat() || bitWidth(first->scalar) == 32);
   case Op::Cross: return first->isFloat();
   case Op::MatMul: return llvm::all_of(op.operands, isFloatVectorOrMatrix);
   case Op::Transpose:

@@ -4,6 +4,7 @@
 //
 //   precise (a + b) - b     =>     bitcast<f32>(bitcast<u32>(a + b) ^ zero) - b
 #include "backends/wgsl/lower/lowerings.h"
+#include "ir/passes/analysis/regions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -21,22 +22,13 @@ public:
   void visit(Value *instruction) {
     constexpr OpSet Rounding = {Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Fma};
     forwardOperands(instruction);
-    if (!instruction->has(FlagPrecise) || instruction->operands.empty() ||
-        !instruction->operand(0)->type->isFloat())
+    if (!instruction->has(FlagPrecise) || !Rounding.contains(instruction->op) ||
+        !instruction->type->isFloat())
       return;
     builder.loc = instruction->loc;
     builder.insertBefore(instruction);
-    Value *result = nullptr;
-    // WGSL does not say what != gives for a NaN.
-    if (instruction->is(Op::NotEqual))
-      result =
-          compilation.spell(builder, "!({0} == {1})", Effect::Pure, instruction->type, instruction->operands);
-    else if (Rounding.contains(instruction->op))
-      result = fence(builder.emit(instruction->op, instruction->type, hiddenOperands(instruction)));
-    if (result) {
-      instruction->replacement = result;
-      instruction->parent->remove(instruction);
-    }
+    replace(instruction,
+            fence(builder.emit(instruction->op, instruction->type, hiddenOperands(instruction))));
   }
 
 private:

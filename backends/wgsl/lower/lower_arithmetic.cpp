@@ -31,10 +31,11 @@ public:
     case Op::HalfToFloat: return byComponent(&ArithmeticLowering::unpackHalf);
     case Op::FloatToHalf: return byComponent(&ArithmeticLowering::packHalf);
     case Op::Pow: return instruction->operand(1) == module.number(type, 2) ? builder.mul(x, x) : nullptr;
+    case Op::Equal:
     case Op::NotEqual:
-      return x == instruction->operand(1) && x->type->isFloat()
-                 ? with(Op::Greater, magnitudeBits(), InfinityBits)
-                 : nullptr;
+      if (x != instruction->operand(1) || !x->type->isFloat())
+        return nullptr;
+      return with(instruction->is(Op::Equal) ? Op::LessEqual : Op::Greater, magnitudeBits(), InfinityBits);
     default: return nullptr;
     }
   }
@@ -99,7 +100,7 @@ private:
 void lowerArithmetic(Compilation &compilation, Function &function) {
   constexpr OpSet Ops =
       OpSet::of({OpFamily::FloatClass, OpFamily::BitScan}) |
-      OpSet{Op::Sign, Op::Shl, Op::Shr, Op::HalfToFloat, Op::FloatToHalf, Op::Pow, Op::NotEqual};
+      OpSet{Op::Sign, Op::Shl, Op::Shr, Op::HalfToFloat, Op::FloatToHalf, Op::Pow, Op::Equal, Op::NotEqual};
   rewrite(compilation.module, function, Ops, [&](Builder &builder, Value *instruction) {
     return ArithmeticLowering(compilation, builder, instruction).lower();
   });

@@ -29,6 +29,10 @@ void lowerBuffers(Compilation &compilation) {
   text::lowerBuffers(compilation, {.scalars = scalars}, "arrayLength(&{0})");
 }
 
+void widenScalars(Compilation &compilation) {
+  ir::widenScalars(compilation.module, {ScalarKind::I16, ScalarKind::U16});
+}
+
 void shapeControlFlow(Compilation &compilation, Function &function) {
   removeDeadCode(compilation.module, function);
   text::shapeControlFlow(compilation.module, function, Loops);
@@ -62,6 +66,7 @@ constexpr Lowering<Compilation> Table[] = {
     {{.name = "wgsl-lower-atomics", .removesOps = OpSet::of({Family::Atomic})}, lowerAtomics},
     {{.name = "wgsl-lower-stage-ops", .removesOps = {Op::Barrier, Op::Discard}}, Each<lowerStageOps>},
     {{.name = "wgsl-expand-ops", .removesOps = {Op::Mad, Op::InsertDynamic}}, Each<expandOps>},
+    {{.name = "wgsl-widen-scalars"}, widenScalars},
     {{.name = "wgsl-lower-arithmetic", .removesOps = OpSet::of({Family::FloatClass, Family::BitScan})},
      Each<lowerArithmetic>},
     {{.name = "wgsl-keep-precise"}, Each<keepPrecise>},

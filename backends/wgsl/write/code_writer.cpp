@@ -152,6 +152,13 @@ Expression CodeWriter::operation(Value *instruction) {
     const std::vector<std::string> &names = (isCounter ? counterNames : resourceNames)[resourceOf(handle)];
     return {names[std::min<uint64_t>(handle->operand(1)->bits, names.size() - 1)]};
   }
+  // With a NaN, Dawn's != and bool() are false, where HLSL's are true.
+  if (instruction->type->isBool() && (instruction->is(Op::NotEqual) || instruction->is(Op::Convert)) &&
+      first->type->isFloat()) {
+    const Expression left = expression(first);
+    Value *right = instruction->is(Op::Convert) ? module.zero(first->type) : instruction->operand(1);
+    return {"!(" + binary(left, "==", Precedence::Relation, expression(right)).text + ")", Precedence::Unary};
+  }
   switch (instruction->op) {
   case Op::Select: return call("select", {instruction->operand(2), instruction->operand(1), first});
   case Op::Shl:

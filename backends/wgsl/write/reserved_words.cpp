@@ -23,7 +23,7 @@ static constexpr llvm::StringLiteral Predeclared =
     "abs acos all any array arrayLength asin atan atan2 atomic atomicAdd atomicAnd "
     "atomicCompareExchangeWeak atomicExchange atomicLoad atomicMax atomicMin atomicOr atomicStore "
     "atomicXor bitcast bool ceil clamp cos cosh countOneBits cross determinant distance dot dpdx "
-    "dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine exp exp2 f16 f32 faceForward firstLeadingBit "
+    "dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine exp exp2 extractBits f16 f32 faceForward firstLeadingBit "
     "firstTrailingBit floor fma fract function i32 inverseSqrt length log log2 mat2x2f mat2x2h mat2x3f "
     "mat2x3h mat2x4f mat2x4h mat3x2f mat3x2h mat3x3f mat3x3h mat3x4f mat3x4h mat4x2f mat4x2h mat4x3f "
     "mat4x3h mat4x4f mat4x4h max min mix normalize pack2x16float pack2x16snorm pack2x16unorm pack4x8snorm "

@@ -32,8 +32,8 @@ RWByteAddressBuffer Out : register(u0);
 }
 
 //! case the longest is copied and computed with
-//! except glsl
-// Debian's Mesa takes minutes to compile it.
+//! except glsl wgsl
+// Mesa takes minutes to compile it.
 //! flags -O3
 StructuredBuffer<vector<uint16_t, 1024> > In : register(t0); //! t0 uint16 1*1000 2*23 3
 RWStructuredBuffer<vector<uint16_t, 1024> > Out : register(u0);

@@ -15,6 +15,29 @@ RWByteAddressBuffer Raw : register(u1); //! u1 uint 0 0 0 0
 //! flags -wgsl-bounds-checks=all
 [numthreads(1, 1, 1)] void main() { Out[0] = In[In[3] + 1]; Out[1] = In[3]; } //! expect u0 uint 0 3
 
+//! case loads outside a texture give zero on request
+//! flags -wgsl-bounds-checks=all
+Texture2D<uint> Image : register(t1); //! t1 r32u size 2x2 mips 2 uint 1 2 3 4 5
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = Image.Load(int3(In[1], In[1], 0));
+  Out[1] = Image.Load(int3(In[0], In[1], 0), int2(-1, 0));
+  Out[2] = Image.Load(int3(In[1], 0, 1));
+  Out[3] = Image.Load(int3(0, 0, In[2]));
+} //! expect u0 uint 4 0 0 0
+
+//! case a NaN differs from everything
+StructuredBuffer<float> Odd : register(t1); //! t1 float nan 1
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = Odd[0] != Odd[1];
+  Out[1] = bool(Odd[0]);
+  Out[2] = 0;
+  [branch] if (Odd[0] == Odd[1]) return;
+  Out[2] = 1;
+  [branch] if (Odd[1] == 2) {} else Out[3] = 1;
+  Out[4] = 0;
+  [branch] if (Odd[0] == 2) {} else Out[4] = 1;
+} //! expect u0 uint 1 1 1 1 1
+
 //! case a barrier in a loop whose count the group shares
 groupshared uint turns, total;
 [numthreads(16, 1, 1)] void main(uint i : SV_GroupIndex) {
