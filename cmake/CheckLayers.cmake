@@ -13,6 +13,7 @@ set(rules
     "ir/evaluate>${core}"
     "ir/text>${core}"
     "ir/verify>${core}"
+    "ir/link>${core}|ir/text|ir/verify"
     "ir/passes>${core}|ir/verify"
     "layout>${core}"
     "frontend/lex>${core}|clang"

@@ -138,6 +138,20 @@ bool runOnInput(Job &job) {
   return (readsBinary ? runContainerCommand(job) : runPipeline(job)) && addDependencyRule(job);
 }
 
+bool runLink(Job &job) {
+  for (llvm::StringRef flag :
+       {"P", "layout-diff", "rootsig-define", "dumpbin", "restore", "assemble", "recompile"})
+    if (job.options.has(flag))
+      return job.fail("-link and -" + flag + " cannot be used together");
+  if (job.request.source)
+    return job.fail("-link takes the names of libraries, and no source");
+  const lex::File noSource("");
+  job.input = &noSource;
+  job.result.input = job.options.input;
+  job.result.inputIsBinary = true;
+  return runPipeline(job) && addDependencyRule(job);
+}
+
 bool run(Job &job) {
   if (job.request.isDxcLibrary)
     job.words = job.request.arguments;
@@ -167,7 +181,9 @@ bool run(Job &job) {
     return print(job, passList(job.targets));
   if (job.options.action == Action::ListTargets)
     return print(job, targetList(job.targets));
-  return job.options.has("batch") || job.options.has("lsp") ? handOverBatch(job) : runOnInput(job);
+  if (job.options.has("batch") || job.options.has("lsp"))
+    return handOverBatch(job);
+  return job.options.links ? runLink(job) : runOnInput(job);
 }
 
 Result compileWith(const Request &request, Meter &meter) {

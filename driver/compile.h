@@ -20,6 +20,8 @@ struct Request {
   std::vector<std::string> arguments;
   /// The input's bytes. If absent, the file that `arguments` names is read.
   std::optional<llvm::StringRef> source;
+  /// For `-link`: the paths of libraries, beside those that `arguments` names.
+  std::vector<std::string> libraries;
   /// Supplies includes and every other file that is read; the disk if null.
   lex::FileProvider *files = nullptr;
   /// Gives the object with no `-Fo`, in place of the disassembly that the program would print.

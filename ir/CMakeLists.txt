@@ -1,4 +1,5 @@
 add_subdirectory(core)
 add_subdirectory(text)
 add_subdirectory(verify)
+add_subdirectory(link)
 add_subdirectory(passes)

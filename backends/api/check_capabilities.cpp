@@ -34,6 +34,8 @@ public:
     if (module.options.stage == ir::Stage::Library && !can.stages.contains(ir::Stage::Library))
       return diagnostics.error(module.entryPoints.empty() ? ir::SourceLoc() : module.entryPoints.front().loc,
                                target.fault("makes no libraries; give -T the profile of one shader"));
+    if ((module.options.isForLinking || module.options.passesHandles) && !target.has(Feature::Linking))
+      return diagnostics.error({}, target.fault("has no linker, and this library was made for one"));
     for (const ir::EntryPoint &entry : module.entryPoints)
       checkEntry(entry);
     unsigned widest = module.mayHaveLongVectors() ? ir::MaxVectorWidth : ir::MaxShortWidth;

@@ -17,7 +17,9 @@ static_assert(is(ir::Severity::Note, HLSLC_NOTE) && is(OptionForm::Separate, HLS
               is(Feature::ChoosesBindings, HLSLC_FEATURE_CHOOSES_BINDINGS) &&
               is(Feature::LongVectors, HLSLC_FEATURE_LONG_VECTORS) &&
               is(Feature::ReplacesDxcSpirv, HLSLC_FEATURE_REPLACES_DXC_SPIRV) &&
+              is(Feature::ScalarCallsInShaders, HLSLC_FEATURE_SCALAR_CALLS_IN_SHADERS) &&
               is(ContainerStep::Reflect, HLSLC_STEP_REFLECT) &&
+              is(ContainerStep::ReadIr, HLSLC_STEP_READ_IR) &&
               is(ContainerPart::Sources, HLSLC_PART_SOURCES));
 
 /// Shows each field that has the same meaning on both sides to `pair`.

@@ -85,6 +85,7 @@ enum class ContainerStep : uint8_t {
   AddRootParameters,   ///< Gives the container with the parameters of `rootSignature` appended.
   VerifyRootSignature, ///< Fails unless the root signature in the container `argument` suits the shader.
   Reflect,             ///< Gives what -reflect-json writes.
+  ReadIr,              ///< Gives the IR that a library holds, as text. It needs Feature::Linking.
 };
 
 struct ContainerRequest {

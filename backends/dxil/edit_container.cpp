@@ -2,6 +2,7 @@
 
 #include "backends/dxil/binary/container/container.h"
 #include "backends/dxil/binary/container/container_tools.h"
+#include "backends/dxil/binary/container/stored_ir.h"
 #include "backends/dxil/binary/pdb/debug_summary.h"
 #include "backends/dxil/container_json.h"
 
@@ -71,6 +72,7 @@ llvm::Expected<std::string> editContainer(const ContainerRequest &request) {
   switch (request.step) {
   case ContainerStep::Describe: return dumpContainer(request.container);
   case ContainerStep::Reflect: return containerJson(request.container);
+  case ContainerStep::ReadIr: return readStoredIr(request.container);
   case ContainerStep::Restore: return restoreModule(request.container);
   case ContainerStep::Assemble: return assembleModule(request.container);
   case ContainerStep::Extract: return extract(request);

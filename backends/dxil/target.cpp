@@ -6,6 +6,7 @@
 #include "backends/dxil/edit_container.h"
 #include "backends/dxil/lower/dx_calls.h"
 #include "backends/dxil/lower/steps.h"
+#include "backends/dxil/store_ir.h"
 #include "backends/dxil/translate.h"
 #include "ir/text/text.h"
 
@@ -39,7 +40,8 @@ constexpr TargetDescription Description = {
     .summary = "DXIL for Direct3D 12",
     .defaultRuleSet = "dx",
     .options = TargetOptions,
-    .capabilities = {.features = {Feature::LongVectors, Feature::ReplacesDxcDxil, Feature::DebugSteps},
+    .capabilities = {.features = {Feature::LongVectors, Feature::ReplacesDxcDxil, Feature::DebugSteps,
+                                  Feature::Linking, Feature::NoInlineCalls, Feature::ScalarCallsInShaders},
                      .computeGroup = {.maxThreads = 1024, .maxDepth = 64, .maxSharedBytes = 32768},
                      .amplificationGroup = {.maxThreads = 128, .maxSharedBytes = 32768},
                      .meshGroup = {.maxThreads = 128, .maxSharedBytes = 28672},
@@ -67,6 +69,11 @@ void checkRequest(const Translation &translation, const TargetRequest &request) 
 
 Version validatorVersionOf(const Translation &translation, const TargetRequest &request) {
   std::optional<llvm::StringRef> text = request.last("validator-version");
+  if (translation.module.options.isForLinking) {
+    if (text && *text != "0.0")
+      translation.error({}, "no validator takes a lib_6_x; give -validator-version to the link instead");
+    return {};
+  }
   if (!text)
     return DefaultValidatorVersion;
   auto [major, minor] = text->split('.');
@@ -96,13 +103,15 @@ public:
     }
     ShaderInfo info;
     info.kind = ShaderKind(module.options.stage);
-    info.shaderModel = {6, module.options.shaderModelMinor};
+    info.shaderModel =
+        module.options.isForLinking ? LinkingModel : Version{6, module.options.shaderModelMinor};
     info.validatorVersion = validatorVersionOf(translation, request);
     info.disableOptimizations = module.options.optimizationLevel == 0;
     info.allResourcesBound = request.has("all-resources-bound");
     info.resourcesMayAlias = module.options.resourcesMayAlias;
     Module output;
     output.native16Bit = module.options.native16BitTypes;
+    const IrForLinking stored(module, request);
     if (!translate(translation, request.passes, optionsOf(module, request), output, info))
       return {};
 
@@ -111,6 +120,7 @@ public:
         containerAndPdb(module, request, output, info,
                         {.stripReflection = request.has("Qstrip_reflect") && !request.wantReflection,
                          .keepReflectionInProgram = request.has("Qkeep_reflect_in_dxil")});
+    stored.addTo(outputs.binary);
     if (request.wantListing || request.validate) {
       llvm::Expected<std::string> listing = disassemble(outputs.binary);
       if (listing)

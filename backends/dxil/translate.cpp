@@ -45,7 +45,11 @@ bool translate(const Translation &translation, const ir::PassControl &control, I
   if (!ir::runLowerings(steps(), translation, module, diagnostics, control))
     return false;
 
-  Symbols symbols(output);
+  Symbols symbols(output, translation.isLibrary());
+  // Of the structs that share a name, those that other libraries see must have it.
+  for (const ir::Function *function : module.functions)
+    for (const ir::Value *param : function->body.params)
+      symbols.type(param->type);
   std::vector<Routine> routines = translation.routines();
   for (const Routine &routine : routines)
     declareFunction(translation, symbols, routine);

@@ -13,7 +13,7 @@ std::vector<Routine> Translation::routines() const {
         all.push_back({*function, &entry});
   for (ir::Function *function : module.functions)
     if (!function->isExternal && !listed.contains(function))
-      all.push_back({*function});
+      all.push_back({*function, nullptr, isLibrary() ? nullptr : &module.entryPoints.front()});
   return all;
 }
 

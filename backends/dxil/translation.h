@@ -9,10 +9,12 @@ namespace hlslc::dxil {
 /// A function with a body, and the shader that it belongs to.
 struct Routine {
   ir::Function &function;
-  /// Null for a library function, which any stage may call.
+  /// Null for a function that is only called.
   const ir::EntryPoint *entry = nullptr;
+  /// The shader that it runs in; null for a library function, which any stage may call.
+  const ir::EntryPoint *shader = entry;
 
-  ir::Stage stage() const { return entry ? entry->stage : ir::Stage::Library; }
+  ir::Stage stage() const { return shader ? shader->stage : ir::Stage::Library; }
   /// The globals that a ray shader has as its parameters in DXIL.
   llvm::ArrayRef<ir::Global *> rayPayloads() const {
     return ir::isRayStage(stage()) ? llvm::ArrayRef(entry->interface) : llvm::ArrayRef<ir::Global *>();

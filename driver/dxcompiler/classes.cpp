@@ -8,6 +8,7 @@ Status DxcCreateInstance(const Guid &classId, const Guid &wanted, void **result)
     IUnknown *(*create)();
   };
   static constexpr Class Classes[] = {{CompilerClass, createCompiler},
+                                      {LinkerClass, createLinker},
                                       {UtilsClass, createUtils},
                                       {CompilerArgsClass, []() -> IUnknown * { return createArguments(); }},
                                       {ValidatorClass, createValidator},

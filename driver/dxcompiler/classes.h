@@ -5,9 +5,14 @@
 
 #include <llvm/ADT/StringRef.h>
 
+namespace hlslc::driver {
+struct Result;
+}
+
 namespace hlslc::dxc {
 
 IUnknown *createCompiler();
+IUnknown *createLinker();
 IUnknown *createUtils();
 IUnknown *createValidator();
 IUnknown *createAssembler();
@@ -21,6 +26,9 @@ IDxcCompilerArgs *createArguments(WideText sourceName = nullptr, WideText entryP
                                   WideText profile = nullptr, WideText *arguments = nullptr,
                                   uint32_t argumentCount = 0, const Define *defines = nullptr,
                                   uint32_t defineCount = 0);
+
+/// What a compile or a link gave.
+IDxcResult *resultOf(const driver::Result &compiled);
 
 /// Gives an ID3D12ShaderReflection or an ID3D12LibraryReflection of what dxil::readReflection reads.
 Status reflect(llvm::StringRef bytes, const Guid &wanted, void **result);

@@ -38,7 +38,9 @@ constexpr OutputMapping OutputMappings[] = {
 
 std::string nameOf(const driver::Output *output) { return output && output->path != "-" ? output->path : ""; }
 
-Result *resultOf(const driver::Result &compiled) {
+} // namespace
+
+IDxcResult *resultOf(const driver::Result &compiled) {
   auto textBlob = [&](llvm::StringRef text) -> IDxcBlob * {
     return compiled.wantsWideText ? static_cast<IDxcBlob *>(wideBlob(text)) : utf8Blob(text);
   };
@@ -60,6 +62,8 @@ Result *resultOf(const driver::Result &compiled) {
     result->add(OutputKind::Remarks, textBlob(compiled.remarks));
   return result;
 }
+
+namespace {
 
 /// The client's include handler, as libhlslc's callback. With no handler, as in DXC, no file exists.
 struct Includes {

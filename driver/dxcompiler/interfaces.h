@@ -53,6 +53,7 @@ constexpr Guid CompilerArgsClass{0x3e56ae82, 0x224d, 0x470f, 0xa1a1fe3016ee9f9d}
 /// Of both IDxcUtils and IDxcLibrary.
 constexpr Guid UtilsClass{0x6245d6af, 0x66e0, 0x48fd, 0x80b44d271796748c};
 constexpr Guid ValidatorClass{0x8ca3e215, 0xf728, 0x4cf3, 0x8cdd88af917587a1};
+constexpr Guid LinkerClass{0xef6a8087, 0xb0ea, 0x4d56, 0x9e45d07e1a8b7806};
 constexpr Guid AssemblerClass{0xd728db68, 0xf903, 0x4f80, 0x94cddccf76ec7151};
 constexpr Guid OptimizerClass{0xae2cd79f, 0xcc22, 0x453f, 0x9b6bb124e7a5204c};
 constexpr Guid PdbUtilsClass{0x54621dfb, 0xf2ce, 0x457e, 0xae8cec355faeec7c};
@@ -322,6 +323,14 @@ struct IDxcContainerReflection : IUnknown {
   virtual Status GetPartContent(uint32_t index, IDxcBlob **contents) = 0;
   virtual Status FindFirstPartKind(uint32_t fourCC, uint32_t *index) = 0;
   virtual Status GetPartReflection(uint32_t index, const Guid &wanted, void **reflection) = 0;
+};
+
+struct IDxcLinker : IUnknown {
+  using Base = IUnknown;
+  static constexpr Guid Id{0xf1b5be2a, 0x62dd, 0x4327, 0xa1c242ac1e1e78e6};
+  virtual Status RegisterLibrary(WideText name, IDxcBlob *library) = 0;
+  virtual Status Link(WideText entryPoint, WideText profile, const WideText *names, uint32_t nameCount,
+                      const WideText *arguments, uint32_t argumentCount, IDxcOperationResult **result) = 0;
 };
 
 struct IDxcAssembler : IUnknown {

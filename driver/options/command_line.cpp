@@ -110,7 +110,7 @@ const Target *selectedBy(const TargetRegistry &targets, StringRef flag) {
 /// Whether a flag has a say in the code or its container, and names no file that is read or written.
 bool shapesCode(const FlagInfo &flag) {
   switch (flag.section) {
-  case FlagSection::General: return flag.name() == "T";
+  case FlagSection::General: return flag.name() == "T" || flag.name() == "link";
   case FlagSection::Debugging: return flag.name() != "recompile";
   case FlagSection::Containers:
     return flag.name().starts_with("Qstrip") || flag.name() == "add-root-parameter";
@@ -254,6 +254,10 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
     if (backEndOnly && (found.name.empty() || !isForBackEnd(found)))
       return createStringError("'" + word + "' is not an option of a target or of its bindings");
     if (isInput(word, found)) {
+      if (options.links) {
+        options.input += (options.input.empty() ? "" : ";") + word.str();
+        continue;
+      }
       // DXC takes the last input and drops the others, so stray words survive in people's build scripts.
       if (!options.input.empty() && !StringRef(options.input).contains('.'))
         options.remarks.push_back("ignoring the word '" + options.input +
@@ -329,6 +333,7 @@ llvm::Error chooseTarget(llvm::ArrayRef<std::string> words, TargetRegistry &targ
     else if (found.name == "load-plugin")
       if (llvm::Error error = targets.load(values.front()))
         return error;
+    options.links |= found.name == "link";
     listing |= found.name == "list-targets";
   }
   for (StringRef flag : otherFlags)

@@ -109,7 +109,8 @@ constexpr FlagInfo Flags[] = {
   {"target", Separate, "NAME", General, "The target: one of those below, or one from a plugin", nullptr},
   {"load-plugin", Separate, "FILE", General, "Load the targets of a plugin", nullptr},
   {"list-targets", Flag, "", General, "List the targets and their options", DO(o.action = Action::ListTargets)},
-  {"T", Attached, "PROFILE", General, "The profile: vs, hs, ds, gs, ps, cs, as, ms or lib, then _6_0 to _6_9; or rootsig_1_0 or rootsig_1_1", DO(o.profile = v.text())},
+  {"T", Attached, "PROFILE", General, "The profile: vs, hs, ds, gs, ps, cs, as, ms or lib, then _6_0 to _6_9; lib_6_x; or rootsig_1_0 or rootsig_1_1", DO(o.profile = v.text())},
+  {"link", Flag, "", General, "The inputs are libraries, in several words or with ; between them: make one shader or library of them", nullptr},
   {"validate", Flag, "", General, "Verify the IR after each stage, and run the target's checks on the output", DO(o.request.validate = true)},
   {"verify-ir", Flag, "", General, "Verify the IR after each pass", DO(o.request.passes.verifies = true)},
   {"list-passes", Flag, "", General, "List the shared passes and the targets' lowerings", DO(o.action = Action::ListPasses)},
@@ -252,7 +253,7 @@ llvm::ArrayRef<FlagInfo> flagTable() { return Flags; }
 
 llvm::StringRef unsupportedFlags() {
   return "ast-dump binding-table-define external fspv-print-all ftime-report "
-         "ignore-semdef import-binding-table link metal Odump "
+         "ignore-semdef import-binding-table metal Odump "
          "override-semdef Po print-after print-after-all print-before print-before-all "
          "verify";
 }

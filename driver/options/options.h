@@ -67,7 +67,8 @@ struct GivenFlag {
 
 struct Options {
   Action action = Action::Compile;
-  std::string input;
+  std::string input; ///< With `-link`, the libraries, with `;` between them.
+  bool links = false;
   std::vector<GivenFlag> given;
 
   std::string targetName;

@@ -23,6 +23,20 @@ constexpr Profile Profiles[] = {
     {"as", ir::Stage::Amplification, 5}, {"ms", ir::Stage::Mesh, 5},  {"lib", ir::Stage::Library, 1},
 };
 
+/// lib_6_x has all that any shader model has, and the link says which one the result is for.
+llvm::Error readLinkingProfile(Options &options) {
+  constexpr unsigned MinorInMacro = 15;
+  if (const TargetDescription &target = options.target->description(); !target.has(Feature::Linking))
+    return createStringError(target.fault("has no linker, which the profile 'lib_6_x' is for"));
+  lex::LanguageOptions &language = options.source.language;
+  language.profile = options.module.stage = ir::Stage::Library;
+  language.modelMinor = MinorInMacro;
+  language.isExternalByDefault = language.isExternalByDefault.value_or(true);
+  options.module.shaderModelMinor = NewestModelMinor;
+  options.module.isForLinking = true;
+  return llvm::Error::success();
+}
+
 llvm::Error readProfile(Options &options) {
   lex::LanguageOptions &language = options.source.language;
   llvm::StringRef name = options.profile;
@@ -32,8 +46,7 @@ llvm::Error readProfile(Options &options) {
     return llvm::Error::success();
   }
   if (name == "lib_6_x")
-    return createStringError(
-        "the profile 'lib_6_x' is for linking, which is not supported; use lib_6_3 to lib_6_9");
+    return readLinkingProfile(options);
 
   auto [prefix, model] = name.split('_');
   auto [majorText, minorText] = model.split('_');

@@ -42,7 +42,8 @@ struct Job {
 
 std::string withExtension(llvm::StringRef path, llvm::StringRef extension);
 
-/// Compiles HLSL or a `.hir` file. Like the functions below, it returns false after an error.
+/// Compiles HLSL or a `.hir` file, or links libraries. Like the functions below, it returns false after an
+/// error.
 bool runPipeline(Job &job);
 
 /// Compiles the sources that the input holds, with the flags that it records and then those that were given.

@@ -24,7 +24,7 @@ bool Pipeline::run() {
   bool isIr =
       text.starts_with("hlslc-ir ") || (llvm::StringRef(options.input).ends_with_insensitive(".hir") &&
                                         (!job.request.source || text.contains("\nhlslc-ir ")));
-  bool succeeded = isIr ? compileIr() : compileSource();
+  bool succeeded = options.links ? link() : isIr ? compileIr() : compileSource();
   if (source) {
     std::vector<lex::Diagnostic> &messages = job.result.diagnostics;
     messages.insert(messages.begin(), diagnostics().all().begin(), diagnostics().all().end());
@@ -60,7 +60,10 @@ void Pipeline::remark(lex::Loc loc, const std::string &text) {
 
 bool Pipeline::forward(const ir::Module &about) {
   const ir::Diagnostics messages = std::exchange(pending, {});
-  for (const ir::Diagnostic &message : messages.all()) {
+  for (ir::Diagnostic message : messages.all()) {
+    // A link says in this way where code is from that has no lines.
+    if (!message.loc.isKnown() && message.loc.file != 0 && message.loc.file < about.files.size())
+      message.message = "in " + about.files[message.loc.file].name + ": " + message.message;
     const std::string &file =
         message.loc.file < about.files.size() ? about.files[message.loc.file].name : options.input;
     lex::Loc loc = source->locationAt({file, message.loc.line, message.loc.column});

@@ -31,6 +31,9 @@ private:
   bool adoptRecordedOptions();
   bool checkFlagsAgainstIr();
 
+  // pipeline_link.cpp
+  bool link();
+
   // pipeline_passes.cpp
   bool runNamedPasses();
   bool checkTargetPasses(llvm::ArrayRef<std::string> names);

@@ -67,7 +67,8 @@ bool Pipeline::checkFlagsAgainstIr() {
     Options asked = options;
     if (!job.check(completeForSource(asked)))
       return false;
-    if (asked.module.stage != recorded.stage || asked.module.shaderModelMinor != recorded.shaderModelMinor)
+    if (asked.module.stage != recorded.stage || asked.module.shaderModelMinor != recorded.shaderModelMinor ||
+        asked.module.isForLinking != recorded.isForLinking)
       return job.fail("'" + options.input + "' was not made for the profile '" + options.profile + "'");
   }
   auto isEntry = [&](const ir::EntryPoint &entry) {

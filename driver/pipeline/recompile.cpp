@@ -2,6 +2,7 @@
 #include "driver/options/command_line.h"
 #include "driver/pipeline/job.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
@@ -90,6 +91,9 @@ bool recompile(Job &job) {
   std::vector<std::string> recorded;
   for (llvm::StringRef word = takeString(strings); !word.empty(); word = takeString(strings))
     recorded.emplace_back(word);
+  if (llvm::is_contained(recorded, "-link"))
+    return job.fail("'" + job.options.input +
+                    "' comes from a link; recompile its libraries, and link them again");
   if (!adoptFlags(job, recorded))
     return false;
   RecordedFiles files;

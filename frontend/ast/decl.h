@@ -193,6 +193,7 @@ struct StructDecl : DeclOf<DeclKind::Struct> {
   uint32_t depth = 0;
   bool isComplete = false;
   bool isInterface = false;
+  bool isClass = false;
   bool containsObject = false;
   bool containsLongVector = false;
 };

@@ -112,4 +112,14 @@ void lowerLibrary(ProgramLowering &program);
 /// The name that DXC gives the function in a library, were it called `name`.
 std::string mangle(ProgramLowering &program, const ast::FunctionDecl *decl, llvm::StringRef name);
 
+/// The same for a resource or a groupshared variable. Empty outside a library that can be linked, and for
+/// what has no such name.
+std::string mangle(ProgramLowering &program, const ast::VarDecl *var);
+
+/// Gives a function that may be called across libraries its `forms`.
+void describeForms(ProgramLowering &program, const ast::FunctionDecl *decl, ir::Function &function);
+
+/// Checks that what an exported or external function takes and returns can pass between libraries.
+bool checkBoundary(ProgramLowering &program, const ast::FunctionDecl *decl, const ir::Function &function);
+
 } // namespace hlslc::lower

@@ -39,6 +39,7 @@ const Type *Parser::parseStruct(Specifiers &specifiers) {
   }
   specifiers.definesTag = true;
   record->isInterface = keyword.is(Tok::KwInterface);
+  record->isClass = keyword.is(Tok::KwClass);
   record->attrs = sema.attributes.attributesFor(attrs, Subject::Struct);
   std::optional<Scopes::Guard> outer;
   if (name.qualifier) {

@@ -94,7 +94,7 @@ void Parser::parseTemplate(Output &output, const Token *start) {
 }
 
 void Parser::parseStructTemplate(TemplateSource written, const Scopes::Position &outer) {
-  take();
+  written.isClass = take().is(Tok::KwClass);
   mode.isPattern = false;
   written.attrs = sema.attributes.attributesFor(parseAttributes(), Subject::Struct);
   mode.isPattern = true;
@@ -210,12 +210,13 @@ void Parser::parseExplicitSpecialization(Output &output) {
   if (at(Tok::KwTemplate))
     return parseTemplate(output, cursor.token);
   if ((at(Tok::KwStruct) || at(Tok::KwClass)) && !(isName(next()) && isName(cursor.token[2]))) {
-    take();
+    bool isClass = take().is(Tok::KwClass);
     ArrayRef<Attr> attrs = parseAttributes();
     Name name = parseName(NameUse::Tag);
     Record *record = sema.templates.specializeStruct(name, !at(Tok::Semi));
     if (!record)
       return abandon();
+    record->isClass = isClass;
     record->attrs = sema.attributes.attributesFor(attrs, Subject::Struct);
     Scopes::Guard saved(sema.scopes);
     sema.scopes.enterQualifier(name.qualifier);

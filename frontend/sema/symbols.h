@@ -172,6 +172,7 @@ struct TemplateSource {
   /// The `<` after the name of a partial specialisation.
   const Token *argumentTokens = nullptr;
   llvm::ArrayRef<Attr> attrs;
+  bool isClass = false;
 };
 
 /// A template is kept as tokens, and parsed again for each instance with its parameters bound. Only its

@@ -160,13 +160,28 @@ const ir::Type *TypeLowering::lowerSpirvType(const ast::Type *type, unsigned fir
   return module.spirvType(type->args[0].value, operands);
 }
 
+ir::ParameterForm TypeLowering::formOf(const ast::Type *type) const {
+  using enum ast::ScalarKind;
+  type = type->innermost();
+  ir::ParameterForm form;
+  form.spelling.isVectorOfOne = type->isVector() && type->columns == 1;
+  if (!type->isMatrix())
+    return form;
+  if (context.isRowMajor(type))
+    form.orientation = ir::Orientation::RowMajor;
+  if (type->promotedFrom || llvm::is_contained({Half, Int8Packed, UInt8Packed}, type->scalar))
+    form.spelling.matrixScalar = ast::spelling(type->promotedFrom.value_or(type->scalar));
+  return form;
+}
+
 ir::StructMember TypeLowering::memberFor(const ast::Decl &decl, const ast::Type *type) {
-  bool isByRows = type->innermost()->isMatrix() && context.isRowMajor(type->innermost());
+  ir::ParameterForm form = formOf(type);
   return {.name = decl.name.str(),
           .type = lower(type),
           .semantic = decl.annotations->semantic.str(),
           .normalization = normalizationOf(type),
-          .orientation = isByRows ? ir::Orientation::RowMajor : ir::Orientation::ColumnMajor,
+          .orientation = form.orientation,
+          .spelling = std::move(form.spelling),
           .payloadReads = decl.annotations->payloadReads,
           .payloadWrites = decl.annotations->payloadWrites,
           .decorations = client.decorations(decl)};
@@ -203,7 +218,8 @@ TypeLowering::Shape &TypeLowering::shapeOf(const ast::StructDecl *decl) {
     return *known;
   Shape &shape = shapes.emplace_back();
   ir::StructInfo info{.name = toString(decl->type),
-                      .isRayPayload = decl->attr(ast::AttrKind::RayPayload) != nullptr};
+                      .isRayPayload = decl->attr(ast::AttrKind::RayPayload) != nullptr,
+                      .isClass = decl->isClass};
   info.members.reserve(decl->fields.size());
   if (decl->base) {
     shape.parts.push_back({decl->base->type});

@@ -82,6 +82,8 @@ public:
     return type->isStruct() && shapeOf(type->structDecl).hasPreciseMembers;
   }
   const Part &partOf(const ast::StructDecl *decl, const ast::FieldDecl *field);
+  /// What `lower` loses of the numbers in `type`.
+  ir::ParameterForm formOf(const ast::Type *type) const;
   /// What a struct says about a member or a variable of type `type`.
   ir::StructMember memberFor(const ast::Decl &decl, const ast::Type *type);
 

@@ -105,6 +105,8 @@ struct ResourceInfo {
 /// Memory that lives outside any function. As a Value it is a ref, whose type gives its space.
 struct Global : Value {
   std::string name; ///< Not always unique.
+  /// In a library, as DXC would give it: of groupshared memory that is not static, and of most resources.
+  std::string mangledName;
   /// A constant, or null. Private and SpecConstant globals may have one.
   Value *initializer = nullptr;
   bool isConstant = false;      ///< A Private global that nothing writes: a table.

@@ -10,11 +10,21 @@
 
 namespace hlslc::ir {
 
+/// What a declaration adds to the type of a parameter or a result, as a StructMember does to a member's.
+struct ParameterForm {
+  Orientation orientation = Orientation::ColumnMajor;
+  Spelling spelling;
+  bool operator==(const ParameterForm &) const = default;
+};
+
 struct Function {
   std::string name;        ///< Not always unique.
   std::string mangledName; ///< Of an exported or external function, as DXC would give it.
   const Type *returnType = nullptr;
   Region body; ///< Its parameters are the function's.
+  /// For code of other compilers that calls it or that it calls: its result's form, and then those of its
+  /// parameters. Any that are left out have the default.
+  std::vector<ParameterForm> forms;
   SourceLoc loc;
   uint32_t id = 0;         ///< Below Module::functionCount(), for side tables.
   bool isExported = false; ///< A library offers it.
@@ -38,6 +48,9 @@ struct ModuleOptions {
   bool ieeeStrict = false;        ///< -Gis: every float op is precise.
   bool resourcesMayAlias = false; ///< -res-may-alias: a write to a UAV may change what an SRV reads.
   bool debugInfo = false;         ///< -Zi
+  bool isForLinking = false;      ///< lib_6_x: no driver loads it, and its functions may pass resources.
+  /// Resources or ray queries pass to or from other libraries. Those of such types may be stored and merged.
+  bool passesHandles = false;
   DenormalMode denormals = DenormalMode::Any;
   std::string target;                     ///< The target that the front end ran for.
   std::string ruleSet;                    ///< The layout rules that it used, for reports alone.

@@ -68,6 +68,10 @@ enum class Feature : uint8_t {
   /// used.
   DebugSteps,
   SourceNames, ///< It gets Module::debug and its records without -Zi too.
+  /// Its libraries hold their IR, for -link. It takes the profile lib_6_x, and ModuleOptions::passesHandles.
+  Linking,
+  /// Outside libraries, a call that stays passes only scalars and arrays of them.
+  ScalarCallsInShaders,
 };
 
 /// For the thread groups of one stage. Here and below, a limit of 0 is no limit.

@@ -1,6 +1,7 @@
 #include "ir/core/types.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace hlslc::ir {
 
@@ -8,6 +9,21 @@ unsigned ResourceAttributes::spatialDimensions() const {
   if (dimension == Dimension::Texture3D || dimension == Dimension::TextureCube)
     return 3;
   return dimension == Dimension::Texture2D || dimension == Dimension::Subpass ? 2 : 1;
+}
+
+bool holdsResource(const Type *type) {
+  // Structs can double at each level.
+  llvm::SmallSetVector<const Type *, 8> types;
+  types.insert(type->isRef() ? type->element : type);
+  for (size_t next = 0; next < types.size(); ++next) {
+    const Type *leaf = types[next]->withoutArrays();
+    if (leaf->isResource())
+      return true;
+    if (leaf->isStruct() && leaf->hasHandles)
+      for (const StructMember &member : leaf->members())
+        types.insert(member.type);
+  }
+  return false;
 }
 
 std::string describe(const Type *type) {

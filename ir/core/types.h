@@ -130,6 +130,14 @@ HLSLC_NAMED_ENUM(Orientation, ColumnMajor, RowMajor)
 /// Bits of StructMember::payloadReads and payloadWrites.
 enum PayloadStage : uint8_t { PayloadCaller = 1, PayloadClosestHit = 2, PayloadMiss = 4, PayloadAnyHit = 8 };
 
+/// What the source says of a number, or of those in an array, and its IR type does not. It changes no value,
+/// but other compilers name their types after it.
+struct Spelling {
+  bool isVectorOfOne = false; ///< float1, which is a scalar here.
+  std::string matrixScalar;   ///< As in min10float2x2, if that has no ScalarKind of its own.
+  bool operator==(const Spelling &) const = default;
+};
+
 struct StructMember {
   std::string name;
   const Type *type = nullptr;
@@ -139,6 +147,7 @@ struct StructMember {
   Normalization normalization = Normalization::None;
   /// Of the matrices in it, where no Layout applies: in a payload.
   Orientation orientation = Orientation::ColumnMajor;
+  Spelling spelling;
   uint8_t payloadReads = 0;
   uint8_t payloadWrites = 0;
   std::vector<SpirvAnnotation> decorations;
@@ -148,6 +157,7 @@ struct StructInfo {
   std::string name; ///< Qualified, as in the source. Two structs may share one.
   std::vector<StructMember> members;
   bool isRayPayload = false; ///< [raypayload]: its members carry access qualifiers.
+  bool isClass = false;      ///< The source says `class`.
 };
 
 /// A vector with more components than a row of a matrix can have is *long*.
@@ -208,6 +218,9 @@ struct Type {
   const Type *part(unsigned index) const { return isStruct() ? structure->members[index].type : element; }
   const Type *withoutArrays() const { return isArray() ? element->withoutArrays() : this; }
 };
+
+/// Whether a value of this type, or what it refers to, is or holds a resource.
+bool holdsResource(const Type *type);
 
 /// The type as HLSL would spell it, for messages.
 std::string describe(const Type *type);

@@ -1,5 +1,6 @@
 #include "ir/passes/optimize.h"
 
+#include "ir/passes/analysis/kept_calls.h"
 #include "ir/passes/legalize/keep_only_names.h"
 #include "ir/passes/legalize/loop_warnings.h"
 #include "ir/passes/passes.h"
@@ -146,6 +147,7 @@ OptimizeOptions OptimizeOptions::of(const TargetDescription &target, const Modul
           .keptCalls = keepsAll                             ? KeptCalls::All
                        : target.has(Feature::NoInlineCalls) ? KeptCalls::NoInline
                                                             : KeptCalls::None,
+          .passesOnlyScalars = target.has(Feature::ScalarCallsInShaders) && options.stage != Stage::Library,
           .keepsSteps = target.has(Feature::DebugSteps),
           .packsRegisters = !target.hasDescriptorSets()};
 }
@@ -157,7 +159,8 @@ bool needsOptimizing(const Module &module, OptimizeOptions options) {
     return false;
   const std::vector<Function *> roots = rootsOf(module);
   return options.keptCalls == KeptCalls::None || llvm::any_of(module.functions, [&](Function *function) {
-           return !function->isExternal && !function->noInline && !llvm::is_contained(roots, function);
+           return !function->isExternal && !llvm::is_contained(roots, function) &&
+                  (!function->noInline || (options.passesOnlyScalars && !passesOnlyScalars(*function)));
          });
 }
 

@@ -12,7 +12,8 @@ struct OptimizeOptions {
   /// The target hands [unroll] on to its driver, which knows better how large a loop may become.
   bool keepsUnrollHints = false;
   KeptCalls keptCalls = KeptCalls::None;
-  bool keepsSteps = false; ///< Otherwise a debug build becomes a plain one.
+  bool passesOnlyScalars = false; ///< In those calls; arrays of scalars count.
+  bool keepsSteps = false;        ///< Otherwise a debug build becomes a plain one.
   /// The resources in use decide the registers of the others, so a debug build must use no more of them.
   bool packsRegisters = false;
   /// Each loop that has [unroll(n)], with its n, which only warnings read.
@@ -37,7 +38,8 @@ bool needsOptimizing(const Module &module, OptimizeOptions options);
 /// - There is no dead code, and no NonUniform or Precise op: those are flags.
 /// - Each handle operand is a Handle or HeapHandle op (or, in a library, a parameter), and each ray query
 ///   operand a RayQueryCreate. No handle is stored, loaded, selected or merged. `used` and `hasCounter` are
-///   set.
+///   set. But under ModuleOptions::passesHandles, those of the types that cross to another library are
+///   values.
 /// - Each Input or Output global with elements has exactly one, and holds no struct.
 /// - Values are scalars, vectors and proper matrices (Type::isProperMatrix). Any other composite appears only
 ///   as a global's initializer, or as an operand or result of a Call, Return, Param, Spirv op or transform

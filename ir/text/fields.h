@@ -73,6 +73,8 @@ HLSLC_RECORD(ModuleOptions) {
   v("ieeeStrict", &T::ieeeStrict);
   v("resourcesMayAlias", &T::resourcesMayAlias);
   v("debugInfo", &T::debugInfo);
+  v("isForLinking", &T::isForLinking);
+  v("passesHandles", &T::passesHandles);
   v("denormals", &T::denormals);
   v("target", &T::target);
   v("ruleSet", &T::ruleSet);
@@ -136,6 +138,11 @@ HLSLC_RECORD(BitField) {
   v("width", &T::width);
 }
 
+HLSLC_RECORD(Spelling) {
+  v("isVectorOfOne", &T::isVectorOfOne);
+  v("matrixScalar", &T::matrixScalar);
+}
+
 HLSLC_RECORD(StructMember) {
   v("name", &T::name);
   v("type", &T::type);
@@ -144,6 +151,7 @@ HLSLC_RECORD(StructMember) {
   v("semantic", &T::semantic);
   v("normalization", &T::normalization);
   v("orientation", &T::orientation);
+  v("spelling", &T::spelling);
   v("payloadReads", &T::payloadReads);
   v("payloadWrites", &T::payloadWrites);
   v("decorations", &T::decorations);
@@ -152,6 +160,7 @@ HLSLC_RECORD(StructMember) {
 HLSLC_RECORD(StructInfo) {
   v("name", &T::name);
   v("isRayPayload", &T::isRayPayload);
+  v("isClass", &T::isClass);
   v("members", &T::members);
 }
 
@@ -235,6 +244,7 @@ HLSLC_RECORD(ResourceInfo) {
 
 HLSLC_RECORD(Global) {
   v("name", &T::name);
+  v("mangledName", &T::mangledName);
   v("initializer", &T::initializer);
   v("isConstant", &T::isConstant);
   v("isExternal", &T::isExternal);
@@ -321,9 +331,15 @@ HLSLC_RECORD(DebugInfo) {
   v("globals", &T::globals);
 }
 
+HLSLC_RECORD(ParameterForm) {
+  v("orientation", &T::orientation);
+  v("spelling", &T::spelling);
+}
+
 HLSLC_RECORD(Function) {
   v("name", &T::name);
   v("mangledName", &T::mangledName);
+  v("forms", &T::forms);
   v("isExported", &T::isExported);
   v("isExternal", &T::isExternal);
   v("noInline", &T::noInline);

@@ -32,7 +32,8 @@ using Definitions = llvm::SmallVector<Definition, 1>;
 
 class Parser {
 public:
-  Parser(StringRef text, Module &module) : in(text), module(module) {
+  Parser(StringRef text, Module &module, StructMaker makeStruct)
+      : in(text), module(module), makeStruct(makeStruct) {
     constexpr OpSet NoInstructions = OpSet::of({OpFamily::Constant, OpFamily::Global, OpFamily::Received});
     for (unsigned op = 0; op < OpCount; ++op)
       if (!NoInstructions.contains(static_cast<Op>(op)))
@@ -124,7 +125,7 @@ private:
       if (llvm::any_of(info.members, [](const StructMember &member) { return !member.type; }))
         in.fail(label, "a member of '" + label + "' has no type");
       if (!in.failed())
-        define(types, label, module.structType(std::move(info)));
+        define(types, label, makeStruct ? makeStruct(std::move(info)) : module.structType(std::move(info)));
     } else if (keyword == "resource") {
       define(types, label, module.resourceType(parseAs<ResourceAttributes>()));
     } else {
@@ -578,6 +579,7 @@ private:
 
   Scanner in;
   Module &module;
+  const StructMaker makeStruct;
   unsigned depth = 0;
   /// The field whose value is being read, for messages.
   StringRef field;
@@ -597,6 +599,8 @@ private:
 
 } // namespace
 
-std::optional<ParseError> parseModule(StringRef text, Module &module) { return Parser(text, module).run(); }
+std::optional<ParseError> parseModule(StringRef text, Module &module, StructMaker makeStruct) {
+  return Parser(text, module, makeStruct).run();
+}
 
 } // namespace hlslc::ir

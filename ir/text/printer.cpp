@@ -48,12 +48,17 @@ bool isDefault(const T &value, const T &fallback) {
   }
 }
 
+template <class T>
+constexpr bool isAboutSource(const T &) {
+  return std::is_same_v<T, SourceLoc> || std::is_same_v<T, std::vector<SourceFile>>;
+}
+
 /// Types, layouts and aggregate constants are declared when first mentioned, ahead of the declaration that
 /// mentions them. So labels follow the order of the text, and never an id or an address.
 class Printer {
 public:
-  Printer(const Module &module, TargetOpNamer nameTargetOp)
-      : module(module), nameTargetOp(nameTargetOp), numbers(module.valueCount()) {}
+  Printer(const Module &module, TargetOpNamer nameTargetOp, bool omitsSource = false)
+      : module(module), nameTargetOp(nameTargetOp), omitsSource(omitsSource), numbers(module.valueCount()) {}
 
   std::string run() {
     for (const Global *global : module.globals)
@@ -65,7 +70,7 @@ public:
     declareRecord("module ", module);
     for (; globalsInOrder < module.globals.size(); ++globalsInOrder)
       declareGlobal(module.globals[globalsInOrder]);
-    if (!isDefault(module.debug, DebugInfo()))
+    if (!omitsSource && !isDefault(module.debug, DebugInfo()))
       declareRecord("debug ", module.debug);
     for (const Function *function : module.functions)
       declare([&] { printFunction(*function); });
@@ -254,7 +259,7 @@ private:
     out += '{';
     llvm::ListSeparator comma;
     Record<T>::fields([&](StringRef name, auto member, auto... names) {
-      if (isDefault(record.*member, defaults.*member))
+      if (isDefault(record.*member, defaults.*member) || (omitsSource && isAboutSource(record.*member)))
         return;
       out.append(StringRef(comma)).append(name).append(" = ");
       print(record.*member, names...);
@@ -406,7 +411,7 @@ private:
     }
     if (out.size() != start)
       out += ']';
-    if (value->loc != SourceLoc{}) {
+    if (value->loc != SourceLoc{} && !omitsSource) {
       out += ' ';
       print(value->loc);
     }
@@ -447,7 +452,7 @@ private:
     } else if (inst->is(Op::Call)) {
       out += ' ';
       print(inst->callee);
-    } else if (hasText(inst->op) && inst->text) {
+    } else if (hasText(inst->op) && inst->text && !(omitsSource && inst->is(Op::Var))) {
       out += ' ';
       print(StringRef(inst->text));
     } else if (inst->is(Op::Spirv)) {
@@ -495,7 +500,9 @@ private:
     out += " {";
     ++depth;
     for (const Value *inst : region) {
-      for (DebugRecord record : module.debug.before(*inst)) {
+      if (omitsSource && inst->is(Op::DebugStep))
+        continue;
+      for (DebugRecord record : omitsSource ? llvm::ArrayRef<DebugRecord>() : module.debug.before(*inst)) {
         record.value = record.value ? resolved(record.value) : nullptr;
         if (record.value && record.value->isLocal() && numbers[record.value->id] == 0)
           record.value = nullptr;
@@ -529,6 +536,7 @@ private:
 
   const Module &module;
   const TargetOpNamer nameTargetOp;
+  const bool omitsSource;
   /// Whole declarations, and the one that is being printed.
   std::string finished, out;
   unsigned depth = 0;
@@ -548,5 +556,7 @@ private:
 std::string printModule(const Module &module, TargetOpNamer nameTargetOp) {
   return Printer(module, nameTargetOp).run();
 }
+
+std::string printWithoutSource(const Module &module) { return Printer(module, nullptr, true).run(); }
 
 } // namespace hlslc::ir

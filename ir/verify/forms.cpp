@@ -52,8 +52,8 @@ Fault checkAggregates(const Value &inst, const Module &) {
                 "after 'split-aggregates', this op has no array, struct or degenerate matrix");
 }
 
-Fault checkStructVariables(const Value &inst, const Module &) {
-  return unless(!inst.is(Op::Member) || !inst.type->element->hasHandles ||
+Fault checkStructVariables(const Value &inst, const Module &module) {
+  return unless(!inst.is(Op::Member) || module.options.passesHandles || !inst.type->element->hasHandles ||
                     !rootOf(inst.operand(0))->is(Op::Var),
                 "after 'split-variables', no variable holds a handle within a struct");
 }
@@ -111,7 +111,7 @@ Fault checkHandleOperand(const Value &inst, const Value &operand, const Module &
   if (operand.is(Op::Global) && type->space == Space::Resource)
     return unless(isOneOf(inst, CompositeUsers) || inst.is(Op::Handle),
                   "after 'resolve-handles', only handle takes a resource global");
-  if (type->isRef() || !type->hasHandles)
+  if (type->isRef() || !type->hasHandles || module.options.passesHandles)
     return nullptr;
   if (inst.isTerminator() || isOneOf(inst, {Op::Store, Op::Select, Op::Loop}))
     return "after 'resolve-handles', no handle is stored, selected or merged";
@@ -131,8 +131,9 @@ Fault checkHandles(const Value &inst, const Module &module) {
       return fault;
   if (inst.is(Op::NonUniform))
     return "after 'resolve-handles', this op has become a flag";
-  return unless(!(inst.is(Op::Var) && inst.type->element->hasHandles) &&
-                    !(inst.is(Op::Load) && inst.type->hasHandles),
+  bool isInMemory =
+      inst.is(Op::Var) ? inst.type->element->hasHandles : inst.is(Op::Load) && inst.type->hasHandles;
+  return unless(!isInMemory || module.options.passesHandles,
                 "after 'resolve-handles', no variable holds a handle");
 }
 

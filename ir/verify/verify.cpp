@@ -89,6 +89,8 @@ private:
     const ModuleOptions &options = module.options;
     if (isRayStage(options.stage) || options.shaderModelMinor > 9 || options.optimizationLevel > 3)
       return "its stage, shader model or optimisation level is out of range";
+    if ((options.isForLinking || options.passesHandles) && options.stage != Stage::Library)
+      return "only a library is for linking, or passes handles";
     return unless(options.stage == Stage::Library || module.entryPoints.size() == 1 ||
                       allows(Form::Unfinished),
                   "only a library may have more or fewer entry points than one");

@@ -100,11 +100,14 @@ private:
     if (llvm::none_of(translation.module.globals, holdsStructs))
       return;
     llvm::SetVector<const ir::Global *> used;
-    ir::forEachInstruction(entry.function->body, [&](const ir::Value *instruction) {
-      for (const ir::Value *operand : instruction->operands)
-        if (const ir::Global *global = operand->asGlobal(); global && global->space() == ir::Space::Workgroup)
-          used.insert(global);
-    });
+    for (const Routine &routine : translation.routines())
+      if (routine.shader == &entry)
+        ir::forEachInstruction(routine.function.body, [&](const ir::Value *instruction) {
+          for (const ir::Value *operand : instruction->operands)
+            if (const ir::Global *global = operand->asGlobal();
+                global && global->space() == ir::Space::Workgroup)
+              used.insert(global);
+        });
     uint64_t bytes = 0;
     for (const ir::Global *global : used)
       bytes += symbols.sizeOf(global->valueType());

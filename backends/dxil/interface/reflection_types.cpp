@@ -4,6 +4,7 @@
 #include "backends/dxil/interface/signatures.h"
 #include "backends/dxil/interface/type_names.h"
 #include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/write/wrappers.h"
 
 namespace hlslc::dxil {
 namespace {
@@ -73,6 +74,23 @@ FieldAnnotation annotationOf(const ir::StructMember &member, const ir::MemberLay
 
 } // namespace
 
+bool ReflectionTypes::hasHostLayout(const ir::Type *type) {
+  if (!symbols.isLibrary || keepsMatrices)
+    return false;
+  type = type->withoutArrays();
+  if (!type->isStruct())
+    return type->isMatrix() || ir::isMinPrecision(type->scalar);
+  if (auto known = hostLayouts.find(type); known != hostLayouts.end())
+    return known->second;
+  bool result = llvm::any_of(type->members(),
+                             [&](const ir::StructMember &member) { return hasHostLayout(member.type); });
+  return hostLayouts[type] = result;
+}
+
+std::string ReflectionTypes::withHostPrefix(const ir::Type *type, const llvm::Twine &name) {
+  return ((hasHostLayout(type) ? "hostlayout." : "") + name).str();
+}
+
 Type *ReflectionTypes::resourceType(const ir::Global &global) {
   const ir::ResourceAttributes &attributes = global.attributes();
   if (attributes.dimension == ir::Dimension::Block)
@@ -86,7 +104,7 @@ Type *ReflectionTypes::blockType(const ir::Global &global) {
   const ir::ResourceAttributes &attributes = global.attributes();
   if (global.resource.blockKind == ir::BlockKind::Members ||
       global.resource.blockKind == ir::BlockKind::Globals)
-    return structType(attributes.layout, global.name);
+    return structType(attributes.layout, withHostPrefix(attributes.contained, global.name));
   return wrapperType(global.name, global.name, attributes.contained, attributes.layout);
 }
 
@@ -100,24 +118,37 @@ Type *ReflectionTypes::objectType(const ir::ResourceAttributes &attributes) {
     if (texel->isVector())
       member = output.vectorType(member, texel->count);
   }
-  Type *known = output.findStructType(name);
-  return known ? known : output.createStructType(name, member);
+  if (Type *known = output.findStructType(name))
+    return known;
+  // In a library, the type is compared with DXC's, which has the member `mips` or `sample` too.
+  bool hasLevels = !attributes.isWritable() && attributes.dimension >= ir::Dimension::Texture1D &&
+                   attributes.dimension <= ir::Dimension::Texture3D;
+  if (!symbols.isLibrary || (!hasLevels && !attributes.multisampled))
+    return output.createStructType(name, member);
+  return output.createStructType(
+      name, {member, output.createStructType(
+                         name + (attributes.multisampled ? "::sample_type" : "::mips_type"), output.i32)});
 }
 
 Type *ReflectionTypes::wrapperType(const llvm::Twine &name, llvm::StringRef member, const ir::Type *type,
                                    const ir::Layout *layout) {
-  Type *wrapper = output.createStructType(name.str(), contentType(type, layout));
+  Type *wrapper = output.createStructType(withHostPrefix(type, name), contentType(type, layout));
   annotations.push_back({wrapper, layout->size, {annotationOf(member, type, layout, 0)}});
   return wrapper;
 }
 
-Type *ReflectionTypes::contentType(const ir::Type *type, const ir::Layout *layout) {
+Type *ReflectionTypes::contentType(const ir::Type *type, const ir::Layout *layout,
+                                   const ir::Spelling &spelling) {
   if (type->isArray())
-    return output.arrayType(contentType(type->element, layout->element), type->count);
+    return output.arrayType(contentType(type->element, layout->element, spelling), type->count);
+  if (type->isScalar() && spelling.isVectorOfOne && symbols.isLibrary)
+    return output.vectorType(contentType(type, layout), 1);
+  if (type->isMatrix() && keepsMatrices)
+    return matrixType(symbols, matrixName(type, spelling), type->scalar);
   if (type->isStruct()) {
     if (Type *known = structs.lookup(layout))
       return known;
-    Type *created = structType(layout, unusedName(type));
+    Type *created = structType(layout);
     return structs[layout] = created;
   }
   if (type->isScalar())
@@ -133,26 +164,36 @@ Type *ReflectionTypes::contentType(const ir::Type *type, const ir::Layout *layou
   return lines == 1 ? line : output.arrayType(line, lines);
 }
 
-std::string ReflectionTypes::unusedName(const ir::Type *type) {
-  std::string name = "struct." + reflectedName(type->structure->name);
+std::string ReflectionTypes::nameOf(const ir::Type *type) {
+  std::string name = structName(type);
   if (llvm::StringRef(name).ends_with("(anonymous struct)")) {
     unsigned number = unnamed.try_emplace(type, unnamed.size()).first->second;
     name = number == 0 ? "struct.anon" : "struct.anon." + std::to_string(number - 1);
   }
-  // A struct has a type for each of its layouts. Reflection would show a suffix, but it drops this prefix.
-  while (output.findStructType(name))
-    name.insert(0, "hostlayout.");
-  return name;
+  return withHostPrefix(type, name);
 }
 
-Type *ReflectionTypes::structType(const ir::Layout *layout, const llvm::Twine &name) {
+Type *ReflectionTypes::structType(const ir::Layout *layout, llvm::StringRef name) {
   llvm::SmallVector<Type *> members;
   StructAnnotation annotation{nullptr, layout->size};
   for (auto [member, place] : llvm::zip(layout->structType->members(), layout->members)) {
-    members.push_back(contentType(member.type, place.layout));
+    members.push_back(contentType(member.type, place.layout, member.spelling));
     annotation.fields.push_back(annotationOf(member, place));
   }
-  annotation.type = output.createStructType(name.str(), members);
+  if (name.empty()) {
+    // A struct has a type for each of its layouts, the first of which code may share. Reflection would show a
+    // suffix, but it drops this prefix.
+    std::string own = nameOf(layout->structType);
+    auto isTaken = [&](const Type *known) {
+      return known && (annotated.contains(known) || known->members != llvm::ArrayRef(members));
+    };
+    while (isTaken(output.findStructType(own)))
+      own.insert(0, "hostlayout.");
+    annotation.type = symbols.namedStruct(own, members);
+  } else {
+    annotation.type = output.createStructType(name, members);
+  }
+  annotated.insert(annotation.type);
   return annotations.emplace_back(std::move(annotation)).type;
 }
 

@@ -64,8 +64,10 @@ Type *withDimensions(Module &output, Type *element, const ir::Type *declared) {
 }
 
 /// The pointer through which a resource's record gives its type. In a library it is the resource's variable.
-Value *symbolOf(const Translation &translation, Symbols &symbols, const ir::Global &global, Type *type) {
+Value *symbolOf(const Translation &translation, Symbols &symbols, ReflectionTypes &types,
+                const ir::Global &global) {
   Module &output = symbols.output;
+  Type *type = types.resourceType(global);
   auto withExtent = [&](Type *element) {
     return global.valueType()->isArray() ? output.arrayType(element, global.descriptorCount()) : element;
   };
@@ -75,6 +77,9 @@ Value *symbolOf(const Translation &translation, Symbols &symbols, const ir::Glob
                                                ? withExtent(type)
                                                : withDimensions(output, type, global.valueType())));
   Type *pointer = output.pointerType(withExtent(type));
+  if (const ir::ResourceAttributes &attributes = global.attributes();
+      attributes.layout && types.hasHostLayout(attributes.contained))
+    return symbols.declareResource(&global, pointer->element, "_legacy");
   if (!translation.hasShaderModel(6))
     return symbols.declareResource(&global, pointer->element);
   Value *handles = symbols.declareResource(&global, withExtent(handleType(output)));
@@ -116,10 +121,10 @@ void checkResource(const Translation &translation, const ir::ResourceAttributes 
 }
 
 void declareResources(const Translation &translation, Symbols &symbols, ShaderInfo &info) {
-  ReflectionTypes types(symbols, info.structAnnotations);
+  ReflectionTypes types(translation.module.options, symbols, info.structAnnotations);
   for (const ir::Global *global : usedResources(translation.module)) {
     Resource resource = describe(*global);
-    resource.symbol = symbolOf(translation, symbols, *global, types.resourceType(*global));
+    resource.symbol = symbolOf(translation, symbols, types, *global);
     info.resourcesOf(ResourceClass(global->attributes().resourceClass)).push_back(resource);
   }
 }

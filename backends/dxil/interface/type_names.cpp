@@ -62,4 +62,8 @@ std::string reflectedName(llvm::StringRef name) {
   return result;
 }
 
+std::string structName(const ir::Type *type) {
+  return (type->structure->isClass ? "class." : "struct.") + reflectedName(type->structure->name);
+}
+
 } // namespace hlslc::dxil

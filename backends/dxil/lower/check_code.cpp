@@ -51,7 +51,9 @@ private:
     for (const ir::Value *operand : instruction->operands)
       if (const ir::Global *global = operand->asGlobal())
         checkGlobal(*global);
-    if (instruction->type->hasLongVectors)
+    // Any library may hold the scalars of a matrix as one vector, but not compute with that.
+    if (instruction->type->hasLongVectors &&
+        (!translation.isLibrary() || ir::ComputingOps.contains(instruction->op)))
       require(9, "a vector of more than four components");
     if (instruction->is(ir::Op::Target))
       checkOperation(instruction->immAs<Op>(), overloadOf(instruction));
@@ -73,7 +75,7 @@ private:
   }
 
   void checkGlobal(const ir::Global &global) {
-    if (global.space() == ir::Space::Workgroup && routine.entry && !ir::hasThreadGroup(routine.stage()) &&
+    if (global.space() == ir::Space::Workgroup && routine.shader && !ir::hasThreadGroup(routine.stage()) &&
         checked.insert(&global).second)
       error("only compute, mesh and amplification shaders have groupshared memory");
     if (global.space() != ir::Space::Resource || !checked.insert(&global).second)
@@ -100,9 +102,9 @@ private:
     const OpInfo &info = opInfo(op);
     llvm::StringRef name = info.name, overloads = info.overloads;
     require(info.minorShaderModel, "'" + name + "'");
-    if (routine.entry && !(info.stages >> unsigned(routine.stage()) & 1))
+    if (routine.shader && !(info.stages >> unsigned(routine.stage()) & 1))
       error("'" + name + "' is not available in a " + ir::enumName(routine.stage()).lower() + " shader");
-    else if (!routine.entry && !(info.stages >> unsigned(Stage::Library) & 1))
+    else if (!routine.shader && !(info.stages >> unsigned(Stage::Library) & 1))
       error("'" + name + "' is not available in a function that is not inlined into a shader");
     if (overloads != "v" && overloads != "u" && !overloads.contains(overloadLetter(kind)))
       error("DXIL has no '" + name + "' for " + ir::describe(translation.module.scalarType(kind)));
@@ -137,7 +139,8 @@ private:
     case Op::BufferUpdateCounter: return checkCounter();
     case Op::CBufferLoadLegacy: return checkRow();
     case Op::DomainLocation:
-      if (routine.entry && routine.entry->domain == ir::TessDomain::Quad && instruction->operand(0)->bits > 1)
+      if (routine.shader && routine.shader->domain == ir::TessDomain::Quad &&
+          instruction->operand(0)->bits > 1)
         error("SV_DomainLocation has two components in the quad domain");
       return;
     case Op::Log:
@@ -159,7 +162,7 @@ private:
     if (!ir::hasThreadGroup(routine.stage()))
       return;
     require(6, "'" + name + "' outside a pixel shader");
-    auto [x, y, z] = routine.entry->threadGroupSize;
+    auto [x, y, z] = routine.shader->threadGroupSize;
     if (y == 1 && z == 1 ? x % 4 != 0 : x % 2 != 0 || y % 2 != 0)
       error("derivatives need numthreads(4n, 1, 1), or an even size in both x and y");
   }

@@ -125,6 +125,8 @@ void checkFlow(const Translation &translation) {
     const ir::Region &body = routine.function.body;
     if (translation.module.mayHave({ir::Op::Loop}))
       LoopChecker(translation).visit(body);
+    if (!routine.entry)
+      continue;
     if (routine.stage() == ir::Stage::Mesh)
       OnceChecker(translation, *routine.entry, Op::SetMeshOutputCounts).follow(body, false);
     if (routine.stage() == ir::Stage::Amplification)

@@ -29,8 +29,6 @@ inline bool isPlainInstruction(ir::Op op) {
   return Plain.contains(op);
 }
 
-inline bool passesByPointer(const ir::Type *type) { return type->isAggregate() || type->isMatrix(); }
-
 /// Whether it is a ref to a variable, groupshared memory or a payload.
 inline bool isMemory(const ir::Value *value) {
   using enum ir::Space;

@@ -2,6 +2,7 @@
 #include "backends/dxil/lower/dx_calls.h"
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/core/address.h"
+#include "ir/passes/optimize.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -16,10 +17,13 @@ public:
   void run() {
     for (ir::Global *global : module.globals)
       global->resource.used = false;
-    ir::Values handles;
+    ir::Values handles, stores;
     forEachInstructionOfModule([&](ir::Value *instruction) {
-      if (instruction->is(ir::Op::Handle) || instruction->is(ir::Op::HeapHandle))
+      if (instruction->is(ir::Op::Handle) || instruction->is(ir::Op::HeapHandle) ||
+          (instruction->is(ir::Op::Load) && instruction->type->isResource()))
         handles.push_back(instruction);
+      if (instruction->is(ir::Op::Store) && instruction->operand(1)->type->isResource())
+        stores.push_back(instruction);
       if (instruction->is(ir::Op::Handle))
         ir::resourceOf(instruction)->resource.used = true;
       if (isCallOf(instruction, Op::BufferUpdateCounter))
@@ -33,6 +37,14 @@ public:
       builder.loc = handle->loc;
       become(handle, lower(handle));
     }
+    // What another library is given is the resource's variable, and it makes its own handle of that.
+    for (ir::Value *store : stores)
+      for (Op op : {Op::AnnotateHandle, Op::CreateHandleForLib})
+        if (isCallOf(store->operand(1), op))
+          store->operands[1] = store->operand(1)->operand(0);
+    if (!stores.empty())
+      for (const Routine &routine : translation.routines())
+        ir::removeDeadCode(module, routine.function);
   }
 
 private:
@@ -66,9 +78,11 @@ private:
     const ir::Global *global = ir::resourceOf(handle);
     const ir::ResourceAttributes &attributes = global ? global->attributes() : *handle->type->resource;
     ir::Value *created = global ? fromBinding(handle, *global)
-                                : call(Op::CreateHandleFromHeap, handle,
-                                       {handle->operand(0), module.boolean(ir::indexesSamplerHeap(handle)),
-                                        module.boolean(handle->has(ir::FlagNonUniform))});
+                         : handle->is(ir::Op::Load)
+                             ? call(Op::CreateHandleForLib, handle, builder.load(handle->operand(0)))
+                             : call(Op::CreateHandleFromHeap, handle,
+                                    {handle->operand(0), module.boolean(ir::indexesSamplerHeap(handle)),
+                                     module.boolean(handle->has(ir::FlagNonUniform))});
     if (!translation.hasShaderModel(6))
       return created;
     bool hasCounter = global ? global->resource.hasCounter : counted.contains(handle);

@@ -177,6 +177,8 @@ private:
     ir::Global *global =
         module.createGlobal(isSplit ? source->name + "." + std::to_string(component) : source->name, type,
                             source->space(), source->loc);
+    if (!source->mangledName.empty())
+      global->mangledName = source->mangledName + global->name.substr(source->name.size());
     global->isConstant = source->isConstant;
     global->isExternal = source->isExternal;
     global->interface = source->interface;

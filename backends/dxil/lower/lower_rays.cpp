@@ -57,6 +57,14 @@ ir::Value *lowerRayOp(ir::Builder &builder, ir::Value *instruction) {
 
 } // namespace
 
-void lowerRays(const Translation &translation) { rewriteAll(translation, RayOps, lowerRayOp); }
+void lowerRays(const Translation &translation) {
+  rewriteAll(translation, RayOps, [&](ir::Builder &builder, ir::Value *instruction) {
+    ir::Value *lowered = lowerRayOp(builder, instruction);
+    // Variables and merges may hold it, and they keep their types.
+    if (instruction->is(ir::Op::RayQueryCreate) && translation.module.options.passesHandles)
+      lowered->type = instruction->type;
+    return lowered;
+  });
+}
 
 } // namespace hlslc::dxil

@@ -32,7 +32,7 @@ enum BarrierMode : uint32_t { SyncGroup = 1, FenceDevice = 2, FenceDeviceInGroup
 ir::Value *lowerBarrier(const Translation &translation, const Routine &routine, ir::Builder &builder,
                         ir::Value *instruction) {
   uint32_t flags = instruction->imm, mode = 0;
-  bool hasGroup = !routine.entry || ir::hasThreadGroup(routine.stage());
+  bool hasGroup = !routine.shader || ir::hasThreadGroup(routine.stage());
   if (!hasGroup && (flags & ir::BarrierSyncGroup))
     translation.error(instruction->loc, "a " + ir::enumName(routine.stage()).lower() +
                                             " shader has no thread group to wait for");

@@ -8,7 +8,7 @@ namespace hlslc::dxil {
 /// Reports the ops and globals that only Vulkan has, which a module from a file may hold.
 void refuseVulkanCode(const Translation &translation);
 
-/// Structs, arrays and matrices cross a library's function boundaries by pointer.
+/// The functions that are not inlined, and their calls, get DXC's calling convention.
 void lowerCalls(const Translation &translation);
 
 /// Variables and globals become one-dimensional arrays of scalars, without bools. What other shaders see

@@ -1,5 +1,6 @@
 #include "backends/dxil/lower/rules.h"
 
+#include "backends/dxil/lower/boundary_types.h"
 #include "backends/dxil/lower/dx_calls.h"
 #include "backends/dxil/lower/forms.h"
 
@@ -23,7 +24,7 @@ bool suits(const ir::Value &call, char letter, const ir::Value *operand) {
   case 'Q': return operand->is(ir::Op::ConstantComposite);
   case '8': return operand->is(ir::Op::Constant);
   case '1': return isScalarOf(false, 1);
-  case 'i': return isScalarOf(false, 32);
+  case 'i': return isScalarOf(false, 32) || type->kind == ir::TypeKind::RayQuery;
   case 'h': return isScalarOf(true, 16);
   case 'f': return isScalarOf(true, 32);
   case 'o':
@@ -62,10 +63,12 @@ const char *callsAreWellFormed(const ir::Value &instruction) {
 }
 
 const char *aggregatesPassByPointer(const ir::Value &instruction) {
-  auto isPassedWhole = [](const ir::Value *value) { return passesByPointer(value->type); };
+  auto isPassedWhole = [](const ir::Value *value) {
+    return value->type->isMatrix() || (value->type->isAggregate() && wrapperOf(value->type) == Wrapper::None);
+  };
   return faultIf((instruction.is(ir::Op::Call) || instruction.is(ir::Op::Return)) &&
                      (isPassedWhole(&instruction) || llvm::any_of(instruction.operands, isPassedWhole)),
-                 "a struct, an array or a matrix must be passed by pointer");
+                 "a struct or an array must be passed by pointer, and a matrix in its wrapper");
 }
 
 const char *memoryIsFlat(const ir::Value &instruction) {

@@ -3,19 +3,30 @@
 #include "backends/dxil/lower/lowerings.h"
 #include "ir/passes/lowerings.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace hlslc::dxil {
 namespace {
 
-/// A variable that starts as the pixel's coverage; null if the function has no use for one.
-ir::Value *declareLiveCoverage(ir::Module &module, const Routine &routine) {
+bool asksForHelpers(const ir::Function *function) {
   bool isAsked = false;
-  ir::forEachInstruction(routine.function.body,
+  ir::forEachInstruction(function->body,
                          [&](ir::Value *instruction) { isAsked |= instruction->is(ir::Op::IsHelperLane); });
-  if (!isAsked || routine.stage() != ir::Stage::Pixel)
+  return isAsked;
+}
+
+/// A variable that starts as the pixel's coverage; null if the shader has no use for one.
+ir::Value *declareLiveCoverage(const Translation &translation, const Routine &routine) {
+  ir::Module &module = translation.module;
+  const bool isShared = !translation.isLibrary() && module.functions.size() > 1;
+  const bool isAsked =
+      isShared ? llvm::any_of(module.functions, asksForHelpers) : asksForHelpers(&routine.function);
+  if (routine.stage() != ir::Stage::Pixel || !isAsked)
     return nullptr;
   ir::Builder prologue(module);
   prologue.insertBefore(routine.function.body.first);
-  ir::Value *variable = prologue.variable(module.uintType());
+  ir::Value *variable = isShared ? module.createGlobal("dx.coverage", module.uintType(), ir::Space::Private)
+                                 : prologue.variable(module.uintType());
   prologue.store(variable, emitCall(prologue, Op::Coverage));
   return variable;
 }
@@ -27,11 +38,13 @@ void trackHelperLanes(const Translation &translation) {
   if (translation.hasShaderModel(6) || !module.mayHave({ir::Op::IsHelperLane}))
     return;
   ir::Value *zero = module.uint32(0);
+  ir::Value *coverage = nullptr;
   for (const Routine &routine : translation.routines()) {
     // A library function cannot know its caller's coverage.
-    if (!routine.entry)
+    if (!routine.shader)
       continue;
-    ir::Value *coverage = declareLiveCoverage(module, routine);
+    if (routine.entry)
+      coverage = declareLiveCoverage(translation, routine);
     ir::rewrite(module, routine.function, [&](ir::Builder &builder, ir::Value *instruction) -> ir::Value * {
       if (instruction->is(ir::Op::IsHelperLane))
         return coverage ? builder.op(ir::Op::Equal, {builder.load(coverage), zero}) : module.boolean(false);

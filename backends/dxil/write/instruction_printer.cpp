@@ -1,6 +1,7 @@
 #include "backends/dxil/write/instruction_printer.h"
 
 #include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/write/wrappers.h"
 #include "ir/core/address.h"
 
 namespace hlslc::dxil {
@@ -30,7 +31,7 @@ InstructionPrinter::InstructionPrinter(const ir::Module &module, Symbols &symbol
   if (module.mayHave({ir::Op::Member, ir::Op::Element}))
     ir::forEachInstruction(function.body, [&](ir::Value *instruction) {
       for (const ir::Value *operand : instruction->operands)
-        if (isStep(operand) && !isStep(instruction))
+        if (isStep(operand) && !isStep(instruction) && !isWrappedRef(operand))
           usedPointers.insert(operand);
     });
   if (module.mayHaveLongVectors())
@@ -97,13 +98,19 @@ Value *InstructionPrinter::translate(ir::Value *instruction) {
                   {operandOf(operands[0]), operandOf(operands[1]), operandOf(operands[2])});
   case ir::Op::Convert:
   case ir::Op::Bitcast: return convert(instruction);
-  case ir::Op::Extract: return component(instruction);
+  case ir::Op::Extract:
+    if (wrapperOf(operands[0]->type) == Wrapper::Matrix)
+      return unpackMatrix(*this, symbols, instruction);
+    return component(instruction);
   case ir::Op::ExtractDynamic:
     return append(ExtractElement, symbols.type(instruction->type),
                   {operandOf(operands[0]), operandOf(operands[1])});
   case ir::Op::Insert: return insert(operandOf(operands[0]), operands[1], instruction->imm);
   case ir::Op::NonUniform: return operandOf(operands[0]);
-  case ir::Op::Construct: return buildVector(instruction);
+  case ir::Op::Construct:
+    if (wrapperOf(instruction->type) == Wrapper::Matrix)
+      return packMatrix(*this, symbols, instruction);
+    return buildVector(instruction);
   case ir::Op::DebugStep: return nullptr; // The DebugWriter prints it.
   case ir::Op::Var: return variable(instruction);
   case ir::Op::Member:
@@ -203,17 +210,29 @@ Value *InstructionPrinter::extract(Value *aggregate, uint32_t index) {
   return printed;
 }
 
-Value *InstructionPrinter::variable(const ir::Value *instruction) {
-  Type *type = symbols.type(instruction->type);
-  Instruction *printed = output.createInstruction(Opcode::Alloca, type, output.int32(1));
-  printed->alignment = alignmentOf(type->element, output.native16Bit);
+Value *InstructionPrinter::allocate(Type *type) {
+  Instruction *printed = output.createInstruction(Opcode::Alloca, output.pointerType(type), output.int32(1));
+  printed->alignment = alignmentOf(type, output.native16Bit);
   return allocas.emplace_back(printed);
 }
 
+Value *InstructionPrinter::castPointer(Value *pointer, Type *pointee) {
+  return cast(Opcode::BitCast, pointer, output.pointerType(pointee, pointer->type->addressSpace));
+}
+
+Value *InstructionPrinter::variable(const ir::Value *instruction) {
+  Type *type = symbols.type(instruction->type->element);
+  Type *flat = flatStorage(symbols, instruction->type->element);
+  return castPointer(allocate(flat ? flat : type), type);
+}
+
 Value *InstructionPrinter::pointer(ir::Value *ref) {
+  if (!isStep(ref))
+    return valueOf(ref);
   llvm::SmallVector<Value *, 6> operands = {valueOf(ir::rootOf(ref)), output.int32(0)};
   for (const ir::Value *step : ir::accessPath(ref))
-    operands.push_back(step->is(ir::Op::Member) ? output.int32(step->imm) : operandOf(step->operand(1)));
+    if (wrapperOf(step->operand(0)->type->element) != Wrapper::Dimension)
+      operands.push_back(step->is(ir::Op::Member) ? output.int32(step->imm) : operandOf(step->operand(1)));
   Type *type = elementPointerType(output, operands);
   bool hasConstantIndices =
       llvm::all_of(llvm::drop_begin(operands), [](Value *index) { return index->isConstant(); });
@@ -228,13 +247,23 @@ Value *InstructionPrinter::pointer(ir::Value *ref) {
 }
 
 Value *InstructionPrinter::access(const ir::Value *instruction) {
-  Value *address = valueOf(instruction->operand(0));
-  Type *type = address->type->element;
-  Instruction *printed =
-      instruction->is(ir::Op::Load)
-          ? append(Opcode::Load, type, address)
-          : append(Opcode::Store, output.voidType, {operandOf(instruction->operand(1)), address});
-  printed->alignment = alignmentOf(type, output.native16Bit);
+  ir::Value *ref = instruction->operand(0);
+  if (instruction->is(ir::Op::Load))
+    return isWrappedRef(ref) ? loadWrapped(*this, symbols, ref) : load(valueOf(ref));
+  Value *address = isWrappedRef(ref) ? nullptr : valueOf(ref);
+  Value *value = operandOf(instruction->operand(1));
+  return address ? store(value, address) : storeWrapped(*this, symbols, ref, value);
+}
+
+Value *InstructionPrinter::load(Value *address) {
+  Instruction *printed = append(Opcode::Load, address->type->element, address);
+  printed->alignment = alignmentOf(printed->type, output.native16Bit);
+  return printed;
+}
+
+Value *InstructionPrinter::store(Value *value, Value *address) {
+  Instruction *printed = append(Opcode::Store, output.voidType, {value, address});
+  printed->alignment = alignmentOf(value->type, output.native16Bit);
   return printed;
 }
 
@@ -242,8 +271,7 @@ Value *InstructionPrinter::access(const ir::Value *instruction) {
 Value *InstructionPrinter::atomic(const ir::Value *instruction) {
   Value *address = valueOf(instruction->operand(0));
   Type *type = address->type->element, *bits = output.integerType(type->bits);
-  llvm::SmallVector<Value *, 3> operands = {
-      cast(Opcode::BitCast, address, output.pointerType(bits, address->type->addressSpace))};
+  llvm::SmallVector<Value *, 3> operands = {castPointer(address, bits)};
   for (const ir::Value *value : instruction->operands.drop_front())
     operands.push_back(cast(Opcode::BitCast, operandOf(value), bits));
   if (instruction->is(ir::Op::AtomicCompareExchange))

@@ -22,6 +22,11 @@ public:
   Instruction *append(Opcode opcode, Type *type, llvm::ArrayRef<Value *> operands);
   Instruction *appendOperation(Op op, Type *overload, llvm::ArrayRef<Value *> arguments);
   Value *extract(Value *aggregate, uint32_t index);
+  Value *allocate(Type *type);
+  Value *pointer(ir::Value *ref);
+  Value *castPointer(Value *pointer, Type *pointee);
+  Value *load(Value *address);
+  Value *store(Value *value, Value *address);
 
   void define(const ir::Value *source, Value *printed) { symbols.locals[source->id] = printed; }
   /// The value as it is, which only a phi may take.
@@ -38,7 +43,6 @@ private:
   Value *convert(const ir::Value *instruction);
   Value *cast(Opcode opcode, Value *value, Type *type);
   Value *variable(const ir::Value *instruction);
-  Value *pointer(ir::Value *ref);
   Value *access(const ir::Value *instruction);
   Value *atomic(const ir::Value *instruction);
   Value *operation(const ir::Value *instruction, Op op, Type *overload);

@@ -1,7 +1,9 @@
 #include "backends/dxil/write/symbols.h"
 
 #include "backends/dxil/binary/model/operations.h"
+#include "backends/dxil/interface/type_names.h"
 #include "backends/dxil/lower/dx_calls.h"
+#include "backends/dxil/write/wrappers.h"
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/Support/ErrorHandling.h>
@@ -28,6 +30,10 @@ uint32_t addressSpaceOf(ir::Space space) {
   return space == ir::Space::Workgroup ? GroupSharedSpace : DefaultSpace;
 }
 
+const std::string &symbolName(const ir::Global &global) {
+  return global.mangledName.empty() ? global.name : global.mangledName;
+}
+
 } // namespace
 
 Type *Symbols::scalarType(ir::ScalarKind kind) const {
@@ -46,21 +52,32 @@ Type *Symbols::type(const ir::Type *source) {
   case ir::TypeKind::Struct: return structType(source);
   case ir::TypeKind::Resource: return handleType(output);
   case ir::TypeKind::Ref: return output.pointerType(type(source->element), addressSpaceOf(source->space));
+  case ir::TypeKind::RayQuery: return output.i32;
   case ir::TypeKind::Matrix:
-  case ir::TypeKind::RayQuery:
   case ir::TypeKind::Spirv: break;
   }
   llvm_unreachable("the lowerings leave no value of this type");
 }
 
+Type *Symbols::namedStruct(llvm::StringRef name, llvm::ArrayRef<Type *> members) {
+  Type *known = output.findStructType(name);
+  return known && known->members == members ? known : output.createStructType(name, members);
+}
+
 Type *Symbols::structType(const ir::Type *source) {
   if (Type *known = structs.lookup(source))
     return known;
+  if (wrapperOf(source) != Wrapper::None) {
+    Type *result = wrapperType(*this, source);
+    return structs[source] = result;
+  }
   llvm::SmallVector<Type *> members;
   for (const ir::StructMember &member : source->members())
     members.push_back(type(member.type));
-  Type *result = structs[source] = output.createStructType("struct." + source->structure->name, members);
-  if (source->structure->isRayPayload) {
+  Type *result = structs[source] =
+      namedStruct(structName(source) + (ir::holdsResource(source) ? ".hdl" : ""), members);
+  if (source->structure->isRayPayload &&
+      llvm::none_of(payloads, [&](const PayloadAnnotation &other) { return other.type == result; })) {
     PayloadAnnotation &annotation = payloads.emplace_back(PayloadAnnotation{result});
     for (const ir::StructMember &member : source->members())
       annotation.fieldAccess.push_back(accessOf(member));
@@ -75,6 +92,8 @@ Value *Symbols::constant(const ir::Value *source) {
   if (source->is(ir::Op::Constant))
     return output.scalar(result, source->type->scalar == ir::ScalarKind::MinF16 ? singleToHalf(source->bits)
                                                                                 : source->bits);
+  if (wrapperOf(source->type) != Wrapper::None)
+    return wrapperConstant(*this, source);
   llvm::SmallVector<Value *> parts;
   for (const ir::Value *part : source->operands)
     parts.push_back(constant(part));
@@ -93,17 +112,18 @@ Value *Symbols::global(const ir::Global *source) {
     return known;
   Type *valueType = type(source->valueType());
   GlobalVariable *variable =
-      output.addGlobal(uniqueName(source->name), valueType, addressSpaceOf(source->space()));
+      output.addGlobal(uniqueName(symbolName(*source)), valueType, addressSpaceOf(source->space()));
   bool isShared = source->space() == ir::Space::Workgroup;
-  variable->linkage = isShared ? Linkage::External : Linkage::Internal;
+  variable->linkage =
+      isShared && !(isLibrary && source->mangledName.empty()) ? Linkage::External : Linkage::Internal;
   variable->isConstantData = source->isConstant;
   variable->alignment = alignmentOf(valueType, output.native16Bit);
   variable->initializer = source->initializer ? constant(source->initializer) : output.undef(valueType);
   return globals[source] = variable;
 }
 
-GlobalVariable *Symbols::declareResource(const ir::Global *source, Type *valueType) {
-  GlobalVariable *variable = output.addGlobal(uniqueName(source->name), valueType);
+GlobalVariable *Symbols::declareResource(const ir::Global *source, Type *valueType, llvm::StringRef suffix) {
+  GlobalVariable *variable = output.addGlobal(uniqueName(symbolName(*source) + suffix.str()), valueType);
   variable->isConstantData = true;
   variable->alignment = 4;
   globals[source] = variable;

@@ -11,9 +11,10 @@ namespace hlslc::dxil {
 /// so the module declares nothing that its code lacks.
 class Symbols {
 public:
-  explicit Symbols(Module &output) : output(output) {}
+  Symbols(Module &output, bool isLibrary) : output(output), isLibrary(isLibrary) {}
 
   Module &output;
+  const bool isLibrary;
   /// The access qualifiers of the ray payload types that have been made.
   std::vector<PayloadAnnotation> payloads;
   /// By id, what each parameter, instruction and result has been printed as.
@@ -21,6 +22,8 @@ public:
 
   Type *scalarType(ir::ScalarKind kind) const;
   Type *type(const ir::Type *source);
+  /// The struct that has this name and these members, which is made if there is none.
+  Type *namedStruct(llvm::StringRef name, llvm::ArrayRef<Type *> members);
   uint64_t sizeOf(const ir::Type *source) { return allocationSize(type(source), output.native16Bit); }
 
   /// Of a Constant, a ConstantComposite or an Undef.
@@ -31,7 +34,7 @@ public:
   Value *findGlobal(const ir::Global *source) const { return globals.lookup(source); }
   void bind(const ir::Global *payload, Value *argument) { globals[payload] = argument; }
   /// A library's resource has a variable of the type that its description chose.
-  GlobalVariable *declareResource(const ir::Global *source, Type *valueType);
+  GlobalVariable *declareResource(const ir::Global *source, Type *valueType, llvm::StringRef suffix = "");
 
   Function *function(const ir::Function *source);
   /// Declares a function under `name`, before any use of it. A ray shader has a parameter for each of its

@@ -10,6 +10,8 @@
 //   copy = shared; record = 0;                   // Otherwise.
 //   put(copy, record, i);                        // Each `a[i] = v` there also does `record[i] = 1`.
 //   for each i: if (record[i]) shared[i] = copy[i];
+//
+// Another library's function keeps no record. Of an array or a struct, the scalars that it changed go back.
 #include "frontend/lower/code/function.h"
 #include "ir/core/address.h"
 
@@ -49,6 +51,16 @@ Value *ones(ir::Module &module, const ir::Type *type) {
     parts.push_back(i != 0 && type->part(i) == type->part(i - 1) ? parts.back()
                                                                  : ones(module, type->part(i)));
   return module.constantComposite(type, parts);
+}
+
+Value *differsInBits(ir::Builder &builder, Value *first, Value *second) {
+  auto bitsOf = [&](Value *value) {
+    ir::ScalarKind kind = value->type->scalar;
+    if (kind == ir::ScalarKind::MinF16)
+      value = builder.convert(value, ir::ScalarKind::F32);
+    return isFloat(kind) ? builder.bitcast(value, ir::unsignedKind(bitWidth(kind))) : value;
+  };
+  return builder.op(Op::NotEqual, {bitsOf(first), bitsOf(second)});
 }
 
 } // namespace
@@ -218,9 +230,13 @@ void FunctionLowering::bindOutput(Output &output, Arguments &arguments) {
     // What an `out` parameter leaves unwritten must not differ in a debug build, which makes more copies.
     const bool keepsOld = module.debug.keepsValues && !converted && !isShared && target.isRef() &&
                           !output.copy->type->element->hasHandles && arguments.callee;
-    if (output.copiesIn || keepsOld) {
+    const bool isCompared =
+        isShared && !arguments.callee && !converted && output.copy->type->element->isAggregate();
+    if (output.copiesIn || keepsOld || isCompared) {
       Value *initial = convertOpaque(converted ? converted->copyIn : nullptr, load(target));
       builder.store(output.copy, output.isPrecise ? markPrecise(builder, initial) : initial);
+      if (isCompared)
+        output.original = spill(initial);
     }
     if (isShared && arguments.callee) {
       output.record = arguments.records[output.position] = spill(module.zero(output.copy->type->element));
@@ -269,13 +285,18 @@ void FunctionLowering::copyBack(const Arguments &arguments) {
       return convertOpaque(converted ? converted->copyOut : nullptr,
                            output.isPrecise ? markPrecise(builder, last) : last);
     };
-    if (!output.record) {
+    auto isWritten = [&](Value *last, Value *record) {
+      return output.original ? differsInBits(builder, last, record)
+                             : builder.convert(record, ir::ScalarKind::Bool);
+    };
+    Value *record = output.original ? output.original : output.record;
+    if (!record) {
       store(target, convert(output.copy));
     } else if (!converted) {
-      storeWritten(target, output.isPrecise ? spill(convert(output.copy)) : output.copy, output.record);
+      storeWritten(target, output.isPrecise ? spill(convert(output.copy)) : output.copy, record, isWritten);
     } else {
       Value *copy = spill(convert(output.copy));
-      storeWritten(target, copy, spill(convert(output.record)));
+      storeWritten(target, copy, spill(convert(record)), isWritten);
     }
   }
 }
@@ -299,17 +320,18 @@ void FunctionLowering::recordWrite(const Place &place) {
     store(record, ones(module, type));
 }
 
-/// Stores each scalar of `copy` for which `record` is not zero.
-void FunctionLowering::storeWritten(const Place &target, Value *copy, Value *record) {
+/// Stores each scalar of `copy` that was written.
+void FunctionLowering::storeWritten(const Place &target, Value *copy, Value *record, WriteTest isWritten) {
   const ir::Type *type = copy->type->element;
   if (type->leafCount == 0)
     return;
-  if (type->isNumeric())
-    return storeWrittenScalars(target, builder.load(copy),
-                               builder.convert(builder.load(record), ir::ScalarKind::Bool));
+  if (type->isNumeric()) {
+    Value *last = builder.load(copy);
+    return storeWrittenScalars(target, last, isWritten(last, builder.load(record)));
+  }
   auto storePart = [&](auto partOf) {
     Value *part = partOf(target.base), *copyPart = partOf(copy);
-    storeWritten(Place::of(part, target.referent), copyPart, partOf(record));
+    storeWritten(Place::of(part, target.referent), copyPart, partOf(record), isWritten);
   };
   if (type->isArray()) {
     emitCountedLoop(type->count, [&](Value *index) {

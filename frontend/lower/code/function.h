@@ -135,6 +135,8 @@ private:
     ir::Value *copy = nullptr;
     /// Of the writes to `copy`, if `target` is shared.
     ir::Value *record = nullptr;
+    /// In its place, where the callee is another library's: what `copy` started as.
+    ir::Value *original = nullptr;
   };
   /// A call's arguments, as they are gathered.
   struct Arguments {
@@ -181,7 +183,9 @@ private:
   void noteWrite(ir::Value *ref);
   ir::Value *recordOf(ir::Value *ref);
   void recordWrite(const Place &place);
-  void storeWritten(const Place &target, ir::Value *copy, ir::Value *record);
+  /// From the last value of a scalar, vector or matrix and from its record, which components were written.
+  using WriteTest = llvm::function_ref<ir::Value *(ir::Value *last, ir::Value *record)>;
+  void storeWritten(const Place &target, ir::Value *copy, ir::Value *record, WriteTest isWritten);
   void storeWrittenScalars(const Place &target, ir::Value *whole, ir::Value *isWritten);
 
   // intrinsics::Host

@@ -61,8 +61,13 @@ ir::Function *Functions::declare(const ast::FunctionDecl *decl, llvm::ArrayRef<R
   function->isExternal = !decl->body;
   if (program.debug && decl->body)
     function->loc.scope = program.debug->scopeOf(decl);
-  if (function->isExternal)
+  if (function->isExternal) {
     function->mangledName = mangle(program, decl, decl->name);
+    if (program.isLibrary() && program.target.has(Feature::Linking))
+      checkBoundary(program, decl, *function);
+  }
+  if (function->isExternal || function->noInline)
+    describeForms(program, decl, *function);
   program.decorations(*decl);
   if (decl->body) {
     pending.push_back({decl, function, referents});

@@ -1,59 +1,52 @@
 // A library's entry points, exported functions and subobjects.
 #include "frontend/lower/program.h"
+#include "ir/support/export_list.h"
 
 #include <fmt/core.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace hlslc::lower {
 namespace {
 
-/// A function that `-exports` lists, and the name to export it under: `f`, or `new1,new2=f`.
-struct Export {
-  llvm::StringRef function;
-  llvm::StringRef name;
-  bool isFound = false;
-};
-
-std::vector<Export> parseExports(llvm::ArrayRef<std::string> flags) {
-  std::vector<Export> exports;
-  for (llvm::StringRef flag : flags)
-    for (llvm::StringRef item : llvm::split(flag, ';')) {
-      auto [names, function] = item.split('=');
-      for (llvm::StringRef name : llvm::split(names, ','))
-        if (!name.trim().empty())
-          exports.push_back({function.empty() ? name.trim() : function.trim(), name.trim()});
-    }
-  return exports;
-}
-
-bool takesStageMemory(const ast::FunctionDecl *decl) {
-  return llvm::any_of(
-      decl->params, [](const ast::VarDecl *param) { return isPatch(param->type) || isStream(param->type); });
+/// Whether it has a parameter that stands for memory of its caller's, which only inlining can give it.
+bool takesCallersMemory(const ast::FunctionDecl *decl) {
+  return llvm::any_of(decl->params, [&](const ast::VarDecl *param) {
+    return isPatch(param->type) || isStream(param->type) ||
+           (!decl->has(ast::Modifier::Export) &&
+            (param->has(ast::Modifier::GroupShared) || param->type->isUnsizedArray()));
+  });
 }
 
 /// What a parameter or result holds that cannot pass between modules, or null.
 const char *unexportablePart(ProgramLowering &program, const ir::Type *type) {
   if (type->isRef())
     type = type->element;
-  if (program.holdsRayQuery(type))
-    return "a ray query";
-  return type->hasHandles && !program.target.has(Feature::ResourcesInExports) ? "a resource" : nullptr;
+  if (!type->hasHandles)
+    return nullptr;
+  if (!program.target.has(Feature::Linking)) {
+    if (program.holdsRayQuery(type))
+      return "a ray query";
+    return program.target.has(Feature::ResourcesInExports) ? nullptr : "a resource";
+  }
+  if (type->isArray() && type->count == 0)
+    return "an array of resources with no size";
+  if (!program.module.options.isForLinking && ir::holdsResource(type))
+    return "a resource, unless the profile is lib_6_x";
+  program.module.options.passesHandles = true;
+  return nullptr;
 }
 
 /// The export calls the function, so that the library's own calls of it are inlined like any others.
 void exportFunction(ProgramLowering &program, const ast::FunctionDecl *decl, llvm::StringRef name) {
   ir::Function *callee = program.functions.get(decl);
+  if (!checkBoundary(program, decl, *callee))
+    return;
   llvm::SmallVector<const ir::Type *, 8> params;
-  const char *refused = unexportablePart(program, callee->returnType);
-  for (const ir::Value *param : callee->body.params) {
+  for (const ir::Value *param : callee->body.params)
     params.push_back(param->type);
-    refused = refused ? refused : unexportablePart(program, param->type);
-  }
-  if (refused)
-    return program.error(decl->loc,
-                         fmt::format("exported function '{}' cannot take or return {}", name.str(), refused));
   ir::Function *exported = program.module.createFunction(name, callee->returnType, params, callee->loc);
+  describeForms(program, decl, *exported);
   exported->isExported = true;
+  exported->noInline = callee->noInline;
   exported->mangledName = mangle(program, decl, name);
   ir::Builder builder(program.module);
   builder.appendTo(exported->body);
@@ -99,6 +92,34 @@ void addSubobject(ir::Module &module, const ast::SubobjectDecl &decl, ir::Source
 
 } // namespace
 
+void describeForms(ProgramLowering &program, const ast::FunctionDecl *decl, ir::Function &function) {
+  if (!program.target.has(Feature::Linking))
+    return;
+  function.forms = {program.types.formOf(decl->result)};
+  if (decl->thisStruct)
+    function.forms.emplace_back();
+  for (const ast::VarDecl *param : decl->params)
+    function.forms.push_back(program.types.formOf(param->type));
+  while (!function.forms.empty() && function.forms.back() == ir::ParameterForm())
+    function.forms.pop_back();
+}
+
+bool checkBoundary(ProgramLowering &program, const ast::FunctionDecl *decl, const ir::Function &function) {
+  const char *refused = unexportablePart(program, function.returnType);
+  for (const ir::Value *param : function.body.params)
+    refused = refused ? refused : unexportablePart(program, param->type);
+  // Other compilers would give such a function a copy, or take one.
+  if (program.target.has(Feature::Linking) && llvm::any_of(decl->params, [](const ast::VarDecl *param) {
+        return param->has(ast::Modifier::GroupShared);
+      }))
+    refused = "a groupshared parameter";
+  if (refused)
+    program.error(decl->loc,
+                  fmt::format("{} function '{}' cannot take or return {}",
+                              decl->body ? "exported" : "another library's", decl->name.str(), refused));
+  return !refused;
+}
+
 void lowerLibrary(ProgramLowering &program) {
   std::vector<Export> exports = parseExports(program.language.exports);
   llvm::StringMap<ast::Loc> entryNames;
@@ -107,14 +128,14 @@ void lowerLibrary(ProgramLowering &program) {
       continue;
     std::optional<ir::Stage> stage = declaredStage(program, decl);
     llvm::SmallVector<llvm::StringRef, 1> names;
-    if (exports.empty() && (stage || (program.context.isExportedByDefault(*decl) && !takesStageMemory(decl))))
+    if (exports.empty() &&
+        (stage || (program.context.isExportedByDefault(*decl) && !takesCallersMemory(decl))))
       names.push_back(decl->name);
     for (Export &item : exports)
       if (item.function == decl->name ||
-          (item.function.contains('?') &&
-           item.function.ends_with(mangle(program, decl, decl->name).substr(1)))) {
+          (item.isMangled() && item.hasMangledName(mangle(program, decl, decl->name)))) {
         item.isFound = true;
-        names.push_back(item.name == item.function ? decl->name : item.name);
+        names.push_back(item.renames() ? item.name : decl->name);
       }
     for (llvm::StringRef name : names) {
       if (stage && !entryNames.try_emplace(name, decl->loc).second)

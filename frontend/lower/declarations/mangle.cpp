@@ -54,15 +54,31 @@ public:
     name(ownName, decl->templateArgs);
     scopes(decl->parent);
     bool isStaticMethod = decl->parent && llvm::isa<ast::StructDecl>(decl->parent);
-    text += decl->thisStruct ? "QAA" : isStaticMethod ? "SA" : "YA";
+    text += decl->thisStruct ? (decl->isConstMethod ? "QBA" : "QAA") : isStaticMethod ? "SA" : "YA";
     if (decl->result->isArray())
       text += "$$B";
+    else if (decl->result->isConst && !decl->result->isVoid())
+      text += "?B";
     else if (!decl->result->isVoid() && (!decl->result->isScalar() || decl->result->isEnum()))
       text += "?A";
     type(decl->result);
     for (const ast::VarDecl *param : decl->params)
       parameter(param);
     text += decl->params.empty() ? "XZ" : "@Z";
+  }
+
+  /// An array is written as a pointer to its elements.
+  void variable(const ast::VarDecl *var) {
+    const ast::Type *of = var->type;
+    text += "\x01?";
+    name(var->name);
+    scopes(var->parent);
+    text += !of->isArray() ? "3" : of->isConst ? "3QB" : "3PA";
+    if (of->isArray() && of->element->isArray())
+      array(of->element, var->storage == ast::Storage::GroupShared);
+    else
+      type(of->isArray() ? of->element : of);
+    text += of->isConst ? 'B' : 'A';
   }
 
 private:
@@ -130,7 +146,7 @@ private:
   }
 
   void numeric(const ast::Type *shape) {
-    ast::Type scalar{.kind = ast::TypeKind::Scalar, .scalar = shape->scalar};
+    ast::Type scalar{.kind = ast::TypeKind::Scalar, .scalar = shape->promotedFrom.value_or(shape->scalar)};
     llvm::SmallVector<ast::TemplateArg, 3> args = {ast::TemplateArg::ofType(&scalar)};
     if (shape->isMatrix())
       args.push_back(ast::TemplateArg::ofValue(nullptr, shape->rows));
@@ -140,7 +156,7 @@ private:
     scopes(nullptr);
   }
 
-  void array(const ast::Type *outermost, bool isOutput = false) {
+  void array(const ast::Type *outermost, bool isQualified = false) {
     unsigned dimensions = 0;
     for (const ast::Type *level = outermost; level->isArray(); level = level->element)
       ++dimensions;
@@ -148,41 +164,58 @@ private:
     number(dimensions);
     for (const ast::Type *level = outermost; level->isArray(); level = level->element)
       number(level->count);
-    if (isOutput)
+    if (outermost->isConst)
+      text += "$$CB";
+    else if (isQualified)
       text += "$$CA";
     type(outermost->innermost());
+  }
+
+  void object(const ast::Type *of) {
+    // A ray query has a second set of flags, in every shader model.
+    llvm::SmallVector<ast::TemplateArg, 2> args(of->args);
+    if (intrinsics::isObject(of, intrinsics::ObjectKind::RayQuery) && args.size() == 1)
+      args.push_back(ast::TemplateArg::ofValue(nullptr, 0));
+    text += args.empty() || intrinsics::bufferContents(of) ? 'U' : 'V';
+    if (args.size() == of->args.size())
+      name(of->objectName, of->args);
+    else
+      spelled(spell(of->objectName, args));
+    scopes(nullptr);
   }
 
   void type(const ast::Type *of) {
     if (of->isEnum())
       record("W4", of->enumDecl->name, {}, of->enumDecl->parent);
     else if (of->isScalar())
-      text += scalarCode(of->scalar);
+      text += scalarCode(of->promotedFrom.value_or(of->scalar));
     else if (of->isNumeric())
       numeric(of);
     else if (of->isArray())
       array(of);
     else if (of->isStruct())
-      record("U", of->structDecl->name, of->structDecl->templateArgs, of->structDecl->parent);
+      record(of->structDecl->isClass ? "V" : "U", of->structDecl->name, of->structDecl->templateArgs,
+             of->structDecl->parent);
     else if (of->isObject())
-      record(of->args.empty() ? "U" : "V", of->objectName, of->args);
+      object(of);
     else
       text += 'X';
   }
 
   /// DXC passes an `out` number by restricted reference, and marks the elements of an `out` array.
   void parameter(const ast::VarDecl *param) {
-    std::pair key(param->type->canonical,
-                  param->has(ast::Modifier::Out) && !param->type->isStruct() && !param->type->isObject());
+    bool isOutput = param->has(ast::Modifier::Out) && !param->type->isStruct() && !param->type->isObject();
+    bool isConst = param->type->isConst && (isOutput || param->type->isArray());
+    std::tuple key(param->type->canonical, isOutput, isConst);
     if (auto known = llvm::find(parameters, key); known != parameters.end()) {
       text += char('0' + (known - parameters.begin()));
       return;
     }
     size_t start = text.size();
-    if (key.second && param->type->isNumeric())
-      text += "AIA";
+    if (isOutput && param->type->isNumeric())
+      text += isConst ? "AIB" : "AIA";
     if (param->type->isArray())
-      array(param->type, key.second);
+      array(param->type, isOutput);
     else
       type(param->type);
     if (text.size() - start > 1 && parameters.size() < MaxBackReferences)
@@ -191,7 +224,7 @@ private:
 
   Instances &instances;
   llvm::SmallVector<std::string, 4> names;
-  llvm::SmallVector<std::pair<const ast::Type *, bool>, 4> parameters;
+  llvm::SmallVector<std::tuple<const ast::Type *, bool, bool>, 4> parameters;
 };
 
 } // namespace
@@ -201,6 +234,17 @@ std::string mangle(ProgramLowering &program, const ast::FunctionDecl *decl, llvm
   Mangler mangler(instances);
   mangler.function(decl, name);
   program.hasRoomFor(decl->loc, "mangling the name of this function");
+  return mangler.text;
+}
+
+std::string mangle(ProgramLowering &program, const ast::VarDecl *var) {
+  if (!program.isLibrary() || !program.target.has(Feature::Linking) || var->has(ast::Modifier::Static) ||
+      intrinsics::bufferContents(var->type->innermost()))
+    return "";
+  Instances instances(program.module.meter);
+  Mangler mangler(instances);
+  mangler.variable(var);
+  program.hasRoomFor(var->loc, "mangling the name of this variable");
   return mangler.text;
 }
 

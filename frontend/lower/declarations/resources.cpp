@@ -160,6 +160,7 @@ void ResourceDeclarer::declareResource(const ast::VarDecl *var) {
   ir::Global *global = module.createGlobal(qualifiedName(*var), resourceTypeOf(var), ir::Space::Resource,
                                            program.locate(var->loc));
   program.uniforms[var].global = global;
+  global->mangledName = mangle(program, var);
   const ir::ResourceAttributes &attributes = global->attributes();
   bool isTexture = attributes.resourceClass == ResourceClass::SRV &&
                    attributes.dimension >= ir::Dimension::Texture1D &&

@@ -75,6 +75,7 @@ ir::Global *Statics::memoryOf(const ast::VarDecl *var) {
     global->spirvStorageClass = input ? StorageClassInput : StorageClassOutput;
     global->decorations.push_back({DecorationBuiltIn, {static_cast<uint32_t>(builtin->args[0].integer)}});
   } else if (space == ir::Space::Workgroup) {
+    global->mangledName = mangle(program, var);
     if (global->valueType()->hasHandles)
       program.error(var->loc,
                     fmt::format("groupshared variable '{}' cannot hold an object", var->name.str()));
@@ -138,17 +139,20 @@ void Statics::finish() {
     }
     builder.terminate(ir::Op::Return);
   };
-  if (initializeAll) {
-    builder.appendTo(initializeAll->body);
-    callInitializers(false);
+  if (initializeForExport) {
+    builder.appendTo(initializeForExport->body);
+    if (!initializers.empty())
+      emitOnce(builder, nullptr, [&] { callUnseen(builder, initializeAll); });
+    // No memory can hold a handle from one call to the next.
+    callInitializers(true);
   }
-  if (!initializeForExport)
+  if (!initializeAll)
     return;
-  builder.appendTo(initializeForExport->body);
-  if (!initializers.empty())
-    emitOnce(builder, nullptr, [&] { callUnseen(builder, initializeAll); });
-  // No memory can hold a handle from one call to the next.
-  callInitializers(true);
+  builder.appendTo(initializeAll->body);
+  // A shader may reach an export of its own library through another library.
+  if (ir::Global *isFirst = onceFlags.lookup(nullptr))
+    builder.store(isFirst, program.module.boolean(false));
+  callInitializers(false);
 }
 
 } // namespace hlslc::lower

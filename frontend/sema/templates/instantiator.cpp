@@ -197,6 +197,7 @@ void Instantiator::instantiateRecord(Record &record, Loc loc) {
       return;
     chosen->isUsed = true;
     record.attrs = chosen->definition.attrs;
+    record.isClass = chosen->definition.isClass;
     replayer.replayStructBody(record, chosen->definition.tokens);
   }
   SmallVector<const Template *, 8> outOfLine;

@@ -83,6 +83,16 @@ bool canPass(Value *argument) {
 
 } // namespace
 
+bool passesOnlyScalars(const Function &function) {
+  auto isPlain = [](const Type *type) {
+    if (type->isRef())
+      type = type->element;
+    return type->isVoid() || (type->isArray() ? type->element : type)->isScalar();
+  };
+  return isPlain(function.returnType) &&
+         llvm::all_of(function.body.params, [&](const Value *param) { return isPlain(param->type); });
+}
+
 KeptCallFinder::KeptCallFinder(const Module &module) : module(module), facts(module.functionCount()) {
   if (module.options.stage != Stage::Library && module.options.stage != Stage::Hull)
     stage = module.options.stage;

@@ -34,4 +34,7 @@ private:
   bool keepsNone = false;
 };
 
+/// Whether its parameters and its result are scalars, or arrays of them with one dimension.
+bool passesOnlyScalars(const Function &function);
+
 } // namespace hlslc::ir

@@ -34,7 +34,8 @@ public:
 private:
   bool isWanted(const Function &function) const {
     return context.options.keptCalls == KeptCalls::All ||
-           (context.options.keptCalls == KeptCalls::NoInline && function.noInline);
+           (context.options.keptCalls == KeptCalls::NoInline && function.noInline &&
+            (!context.options.passesOnlyScalars || passesOnlyScalars(function)));
   }
 
   void inlineInto(Function &function) {

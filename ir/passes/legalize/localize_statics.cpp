@@ -91,17 +91,18 @@ void localize(Module &module, Function &function, const llvm::DenseSet<const Val
     localizeRecords(module.debug, function, locals);
 }
 
-/// The statics that a function which is still called uses.
+/// The statics that a function which is still called uses. Another library may call an export back.
 llvm::DenseSet<const Value *> sharedStatics(const Module &module) {
   llvm::DenseSet<const Value *> shared;
-  if (!module.keepsFunctions)
+  const bool hasImports = llvm::any_of(module.functions, std::mem_fn(&Function::isExternal));
+  if (!module.keepsFunctions && !hasImports)
     return shared;
   const std::vector<Function *> roots = rootsOf(module);
   for (Function *function : module.functions)
-    if (!llvm::is_contained(roots, function))
+    if (function->isExported ? hasImports : !llvm::is_contained(roots, function))
       forEachInstruction(function->body, [&](Value *instruction) {
         for (Value *operand : instruction->operands)
-          if (operand->op == Op::Global)
+          if (operand->op == Op::Global && !operand->type->element->hasHandles)
             shared.insert(operand);
       });
   return shared;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -12,6 +13,43 @@ namespace hlslc::ir {
 namespace {
 
 bool isHandleOp(const Value *value) { return value->op == Op::Handle || value->op == Op::HeapHandle; }
+
+/// The types of the handles that a function takes from another library, or shares with one. No trace can find
+/// their resources before a link, so they stay in their variables and merges.
+class CrossingTypes {
+public:
+  CrossingTypes(const Module &module, const Function &function) {
+    if (!module.options.passesHandles)
+      return;
+    add(function.returnType);
+    for (const Value *param : function.body.params)
+      add(param->type);
+    forEachInstruction(function.body, [&](const Value *instruction) {
+      if (instruction->op != Op::Call)
+        return;
+      add(instruction->type);
+      for (const Value *operand : instruction->operands)
+        if (operand->type->isRef())
+          add(operand->type);
+    });
+  }
+
+  bool contains(const Type *type) const { return !types.empty() && types.contains(leafOf(type)); }
+
+private:
+  static const Type *leafOf(const Type *type) {
+    return (type->isRef() ? type->element : type)->withoutArrays();
+  }
+
+  void add(const Type *type) {
+    type = leafOf(type);
+    if (type->hasHandles && types.insert(type).second && type->isStruct())
+      for (const StructMember &member : type->members())
+        add(member.type);
+  }
+
+  llvm::DenseSet<const Type *> types;
+};
 
 /// Whether a value only carries handles that other values made: a merge, a Select, or a local array of them.
 bool isCarrier(const Value *value) {
@@ -59,13 +97,14 @@ void flagNonUniformHandles(Function &function, FlowIndex &index) {
   });
 }
 
-void reportUnresolved(PassContext &context, Function &function) {
+void reportUnresolved(PassContext &context, Function &function, const CrossingTypes &crossing) {
   if (context.diagnostics.hasErrors())
     return;
   forEachInstruction(function.body, [&](Value *instruction) {
     for (const Value *operand : instruction->operands)
       if (operand->op == Op::Undef && (operand->type->hasHandles || operand->type->isVoid()) &&
-          !operand->type->isAggregate() && instruction->op != Op::Construct)
+          !operand->type->isAggregate() && instruction->op != Op::Construct &&
+          !(passesValues(instruction) && crossing.contains(operand->type)))
         context.diagnostics.error(instruction->loc,
                                   "this resource has no value yet; assign it one before using it");
   });
@@ -75,18 +114,18 @@ class HandleResolver {
 public:
   HandleResolver(PassContext &context, Function &function)
       : context(context), module(context.module), builder(module), function(function),
-        index(function, [this](Value *instruction) { collect(instruction); }) {}
+        crossing(module, function), index(function, [this](Value *instruction) { collect(instruction); }) {}
 
   void run() {
     if (hasNonUniform)
       flagNonUniformHandles(function, index);
     if (carriers.empty())
-      return reportUnresolved(context, function);
+      return reportUnresolved(context, function, crossing);
     findOrigins();
     for (Value *carrier : carriers)
       retype(carrier);
     forEachInstruction(function.body, [&](Value *instruction) { rewriteOperands(instruction); });
-    reportUnresolved(context, function);
+    reportUnresolved(context, function, crossing);
     if (!context.diagnostics.hasErrors())
       removeDeadCode(module, function);
   }
@@ -103,7 +142,8 @@ private:
     if (instruction->op == Op::RayQueryCreate)
       queries.insert({instruction, queries.size()});
     auto add = [&](llvm::ArrayRef<Value *> values) {
-      llvm::copy_if(values, std::back_inserter(carriers), isCarrier);
+      llvm::copy_if(values, std::back_inserter(carriers),
+                    [&](const Value *value) { return isCarrier(value) && !crossing.contains(value->type); });
     };
     add(instruction);
     if (Construct *construct = instruction->asConstruct()) {
@@ -235,7 +275,7 @@ private:
     if (chosenQuery && chosenQuery->op != Op::RayQueryCreate)
       chosenQuery = nullptr;
     for (Value *&operand : instruction->operands.drop_front(chosenQuery != nullptr)) {
-      if (passesOn && operand->type->hasHandles)
+      if (passesOn && operand->type->hasHandles && !crossing.contains(operand->type))
         operand = indexOf(operand);
       else if (!passesOn && origins.contains(operand) && operand->op != Op::Var)
         operand = handleAt(operand, instruction);
@@ -248,6 +288,7 @@ private:
   Module &module;
   Builder builder;
   Function &function;
+  const CrossingTypes crossing;
   bool hasNonUniform = false;
   Values carriers;
   llvm::MapVector<Value *, uint32_t> queries; ///< Each with the index that stands for it.

@@ -157,6 +157,8 @@ private:
       return known = builder.variable(type, root->text ? root->text + ("." + memberName) : memberName);
     }
     Global *part = module.createGlobal(global->name + "." + memberName, type, global->space(), global->loc);
+    if (!global->mangledName.empty())
+      part->mangledName = global->mangledName + "." + memberName;
     part->isConstant = global->isConstant;
     part->initializer = global->initializer ? projectMember(module, global->initializer, member) : nullptr;
     part->interface = {global->interface.role, global->interface.arrayed, global->interface.stream};

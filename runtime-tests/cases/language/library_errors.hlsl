@@ -26,7 +26,7 @@ RaytracingShaderConfig config = {16};                          //! error 2 value
 LocalRootSignature broken = {"CBV(b0),"
                              "SRV(b1)"};                       //! error expected
 
-//! case a ray query cannot pass between modules
+//! case a ray query cannot pass between modules that hlslc does not link //! except dxil
 struct Tracer { RayQuery<0> query; };
 export bool step(RayQuery<0> query) { return query.Proceed(); }       //! error cannot take or return a ray query
 export bool trace(inout Tracer tracer) { return tracer.query.Proceed(); } //! error cannot take or return a ray query

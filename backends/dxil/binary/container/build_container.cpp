@@ -26,7 +26,7 @@ std::string programPart(const ShaderInfo &info, llvm::StringRef bitcode) {
   out.bytes.reserve(HeaderSize + bitcode.size());
   out.words({encodeTarget(info.kind, info.shaderModel), uint32_t(HeaderSize + bitcode.size()) / 4});
   out.text("DXIL");
-  out.words({1 << 8 | info.shaderModel.minor, BitcodeOffset, uint32_t(bitcode.size())});
+  out.words({1 << 8 | info.dxilMinor(), BitcodeOffset, uint32_t(bitcode.size())});
   out.text(bitcode);
   return std::move(out.bytes);
 }
@@ -39,7 +39,7 @@ std::string wordsPart(llvm::ArrayRef<uint32_t> words, llvm::StringRef tail = "")
   return std::move(out.bytes);
 }
 
-/// VERS, which linkers compare between libraries: a version, no flags or commit, and two strings.
+/// VERS: a version, no flags or commit, and two strings.
 std::string versionPart(Version validator) {
   constexpr auto Strings = llvm::StringLiteral::withInnerNUL("\0hlslc\0");
   return wordsPart({validator.major | validator.minor << 16, 0, 0, uint32_t(Strings.size())}, Strings);
@@ -136,13 +136,11 @@ std::string hashPart(llvm::StringRef bitcode, const DebugOptions &options) {
 
 /// The parts that tell a runtime what the shader needs.
 Parts interfaceParts(const Module &module, const ShaderInfo &info, const ContainerOptions &options) {
-  Version validator = effectiveValidator(info);
   Parts parts;
   uint64_t features = featureBits(info.shaderFlags);
   parts.emplace_back("SFI0", wordsPart({uint32_t(features), uint32_t(features >> 32)}));
   if (info.isLibrary()) {
-    if (validator >= Version{1, 8})
-      parts.emplace_back("VERS", versionPart(validator));
+    // There is no VERS part, as DXC's linker refuses a library whose part differs from another's.
     parts.emplace_back("RDAT", runtimeDataPart(module, info));
   } else {
     const EntryPoint &entry = info.entryPoints[0];

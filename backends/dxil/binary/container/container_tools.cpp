@@ -4,6 +4,7 @@
 #include "backends/dxil/binary/container/bytes.h"
 #include "backends/dxil/binary/container/container.h"
 #include "backends/dxil/binary/container/parts.h"
+#include "backends/dxil/binary/container/stored_ir.h"
 #include "backends/dxil/binary/facts/metadata.h"
 #include "backends/dxil/binary/listing/listing.h"
 #include "backends/dxil/binary/pdb/debug_summary.h"
@@ -38,7 +39,7 @@ llvm::Expected<std::string> withPart(llvm::StringRef bytes, llvm::StringRef name
 /// What is not understood would be lost from the parts that are derived again.
 llvm::Expected<Program> readRewritable(llvm::StringRef bytes, ProgramSource source) {
   llvm::Expected<Program> program = readProgram(bytes, source);
-  if (program && program->info.shaderModel > Version{6, 9})
+  if (program && program->info.shaderModel != LinkingModel && program->info.shaderModel > Version{6, 9})
     return llvm::createStringError("shader models after 6.9 are not supported");
   if (program && llvm::any_of(program->info.entryPoints,
                               [](const EntryPoint &entry) { return entry.kind == ShaderKind::Node; }))
@@ -245,6 +246,8 @@ llvm::Expected<std::string> extractReflection(llvm::StringRef container) {
   ByteWriter out;
   for (llvm::StringRef name : {"STAT", "RDAT"})
     if (std::optional<llvm::StringRef> part = parsed->find(name)) {
+      if (name == "STAT")
+        part = withoutStoredIr(*part);
       out.text(name);
       out.word(part->size());
       out.text(*part);

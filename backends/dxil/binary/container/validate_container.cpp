@@ -50,6 +50,8 @@ Fault checkProgram(const Program &program) {
   auto fault = [](std::string message) {
     return ValidationFault{ValidationFault::Module, std::move(message)};
   };
+  if (info.shaderModel == LinkingModel)
+    return fault("a lib_6_x is only for linking");
   if (info.shaderModel > Version{6, 9})
     return fault("shader models after 6.9 are not supported");
   if (llvm::any_of(info.entryPoints, [](const EntryPoint &entry) { return entry.kind == ShaderKind::Node; }))

@@ -17,13 +17,13 @@ public:
       : module(module), info(info), view(view),
         validator(view == MetadataView::Reflection ? DefaultValidatorVersion : effectiveValidator(info)),
         annotationLevel(view == MetadataView::Program || view == MetadataView::Debug
-                            ? Version{1, info.shaderModel.minor}
+                            ? Version{1, info.dxilMinor()}
                             : DefaultValidatorVersion) {}
 
   void write() {
     Version stated = view == MetadataView::Reflection ? Version() : info.validatorVersion;
     Metadata *resources = resourceLists();
-    set("dx.version", numbers({1, info.shaderModel.minor}));
+    set("dx.version", numbers({1, info.dxilMinor()}));
     set("dx.valver", numbers({stated.major, stated.minor}));
     set("dx.shaderModel", module.node({module.string(profileName(info.kind)), number(info.shaderModel.major),
                                        number(info.shaderModel.minor)}));

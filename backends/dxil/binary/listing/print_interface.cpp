@@ -119,7 +119,7 @@ public:
 
   void print() {
     line(fmt::format("Profile: {}_{}_{}", profileName(info.kind).str(), info.shaderModel.major,
-                     info.shaderModel.minor));
+                     info.shaderModel == LinkingModel ? "x" : std::to_string(info.shaderModel.minor)));
     if (std::vector<llvm::StringRef> features = featureNames(info.shaderFlags); !features.empty()) {
       heading("Note: shader requires additional functionality");
       for (llvm::StringRef feature : features)

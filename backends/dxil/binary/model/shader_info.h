@@ -19,6 +19,9 @@ struct Version {
 /// The version of the validator that containers are written for, unless another is asked for.
 constexpr Version DefaultValidatorVersion{1, 10};
 
+/// The shader model of lib_6_x, a library that only a linker takes. Its validator version is 0.0.
+constexpr Version LinkingModel{6, 15};
+
 enum class ShaderKind : uint8_t {
   Pixel,
   Vertex,
@@ -320,6 +323,10 @@ struct ShaderInfo {
   /// Whether code may compute with vectors.
   bool hasNativeVectors() const { return shaderModel >= Version{6, 9}; }
   bool isLibrary() const { return kind == ShaderKind::Library; }
+  /// The x of DXIL 1.x.
+  uint32_t dxilMinor() const {
+    return shaderModel == LinkingModel ? DefaultValidatorVersion.minor : shaderModel.minor;
+  }
   std::vector<Resource> &resourcesOf(ResourceClass which) { return resources[size_t(which)]; }
   const std::vector<Resource> &resourcesOf(ResourceClass which) const { return resources[size_t(which)]; }
 };

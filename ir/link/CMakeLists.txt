@@ -1,0 +1,1 @@
+hlslc_component(ir-link DEPENDS hlslc-ir-text hlslc-ir-verify)
