@@ -1,5 +1,6 @@
 // Runs case files on every target.
 #include "driver/compile.h"
+#include "frontend/lex/files.h"
 #include "runtime-tests/debugging/debugging.h"
 #include "runtime-tests/fuzz/damage.h"
 #include "runtime-tests/harness/case_folders.h"
@@ -8,6 +9,7 @@
 #include "runtime-tests/harness/isolation.h"
 #include "runtime-tests/harness/program_runner.h"
 #include "runtime-tests/harness/runners.h"
+#include "runtime-tests/linking/random_links.h"
 #include "runtime-tests/pipelines/random_pipeline.h"
 #include "runtime-tests/random/random_program.h"
 
@@ -41,6 +43,7 @@ Runs the cases in the files, or all of the project's. docs/testing.md describes 
   --may-skip         list, and do not fail, the cases that need more than the driver or the validator has
   --random COUNT     run this many random programs
   --pipelines COUNT  run this many random pipelines
+  --links COUNT      link and run this many random sets of libraries, on DXIL
   --damage COUNT     instead of running each case, compile this many edited copies of its IR: none may crash
   --debug            compile with debug information, which must change no optimised instruction; in DXIL, it must
                      show the variables of random programs as the generator computed them
@@ -59,8 +62,20 @@ public:
 
   Compiled compile(llvm::StringRef path, llvm::StringRef source, std::vector<std::string> flags) override {
     flags.insert(flags.end(), {"-verify-ir", path.str()});
-    const driver::Result result =
-        driver::compile({.arguments = std::move(flags), .source = source, .alwaysWantObject = true});
+    return run({.arguments = std::move(flags), .source = source, .alwaysWantObject = true});
+  }
+
+  Compiled link(llvm::ArrayRef<std::string> libraries, std::vector<std::string> flags) override {
+    lex::MemoryFiles files;
+    flags.insert(flags.end(), {"-verify-ir", "-link"});
+    for (auto [number, library] : llvm::enumerate(libraries))
+      files.add(flags.emplace_back(fmt::format("{}.dxil", number)), library);
+    return run({.arguments = std::move(flags), .files = &files, .alwaysWantObject = true});
+  }
+
+private:
+  static Compiled run(const driver::Request &request) {
+    const driver::Result result = driver::compile(request);
     const auto bytes = [&](driver::OutputKind kind) {
       return result.find(kind) ? result.find(kind)->bytes : "";
     };
@@ -224,6 +239,12 @@ public:
         report(found.name, found.fault);
   }
 
+  void addLinks(uint32_t count) {
+    for (uint64_t first = options.number("--seed", 0), seed = first; seed < first + count; ++seed)
+      items.push_back({fmt::format("link {}", seed), "random.hlsl",
+                       llvm::cantFail(parseCaseFile(randomLink(seed))).front()});
+  }
+
   void addSeeds(uint32_t count, bool arePipelines) {
     for (uint64_t first = options.number("--seed", 0), seed = first; seed < first + count; ++seed)
       items.push_back(
@@ -293,6 +314,10 @@ int main(int argc, char **argv) {
     if (const std::string problem = program ? "" : probeRunner(target, layerOf(options)); !problem.empty())
       options.fail(problem);
   const bool isRandom = options.has("--random") || options.has("--pipelines");
+  if (options.has("--print") && options.has("--links")) {
+    fmt::print("{}", randomLink(options.number("--seed", 0)));
+    return EXIT_SUCCESS;
+  }
   if (options.has("--print") || options.has("--reduce")) {
     if (!isRandom)
       options.fail("--print and --reduce need --random or --pipelines, to say what the seed stands for");
@@ -308,8 +333,9 @@ int main(int argc, char **argv) {
   }
 
   Suite suite(options);
-  const bool runsAll = options.operands.empty() && !isRandom;
+  const bool runsAll = options.operands.empty() && !isRandom && !options.has("--links");
   suite.addFiles(runsAll ? std::vector<std::string>{HLSLC_CASES} : options.operands);
+  suite.addLinks(options.number("--links", 0));
   suite.addSeeds(options.number("--random", 0), /*arePipelines=*/false);
   suite.addSeeds(options.number("--pipelines", 0), /*arePipelines=*/true);
   for (const std::string &target : targets)

@@ -90,6 +90,8 @@ private:
       return targets(test.excludedTargets);
     if (name == "outside")
       return words(test.outsideStages);
+    if (name == "libraries")
+      return readLibraries();
     if (name == "scene")
       return readScene();
     if (name == "raygen" || name == "miss" || name == "hitgroup" || name == "callable")
@@ -123,6 +125,14 @@ private:
       return false;
     test.diagnostics.push_back({severity == "error", place == "*" ? 0 : line + distance, remainder()});
     return true;
+  }
+
+  bool readLibraries() {
+    test.targets = {"dxil"};
+    if (!number(test.libraryCount))
+      return false;
+    test.libraryProfile = word();
+    return test.libraryCount != 0 && !test.libraryProfile.empty();
   }
 
   bool readExtent(Extent &extent) {

@@ -51,6 +51,9 @@ struct Case {
   std::vector<EntryPoint> stages;
   /// The entry points that an outside compiler builds, if there is one; empty for all.
   std::vector<std::string> outsideStages;
+  /// If it is not 0, the source is compiled into this many libraries, which are linked.
+  uint32_t libraryCount = 0;
+  std::string libraryProfile;
   /// Empty for every target.
   std::vector<std::string> targets;
   std::vector<std::string> excludedTargets;

@@ -1,5 +1,6 @@
 #include "runtime-tests/harness/check.h"
 
+#include "runtime-tests/harness/linking.h"
 #include "runtime-tests/harness/runners.h"
 
 #include <fmt/core.h>
@@ -239,7 +240,7 @@ std::string validate(const Validators &validators, StringRef target, StringRef c
                      llvm::ArrayRef<std::string> flags) {
   const std::string &program = target == "spirv" ? validators.spirv : validators.dxil;
   if (program.empty() || (target != "spirv" && target != "dxil") ||
-      flagValue(flags, "-T").value_or("").starts_with("rootsig"))
+      flagValue(flags, "-T").value_or("").starts_with("rootsig") || flagValue(flags, "-T") == "lib_6_x")
     return "";
   const TemporaryFile file(code);
   Flags arguments{file.path()};
@@ -263,8 +264,8 @@ std::string validate(const Validators &validators, StringRef target, StringRef c
   return result.succeeded ? "" : "the output is not valid:\n" + result.output;
 }
 
-std::string checkCase(const Case &test, StringRef path, Compilers compilers, Runner &runner,
-                      const Validators &validators) {
+static std::string checkLevels(const Case &test, StringRef path, Compilers compilers, Runner &runner,
+                               const Validators &validators) {
   if (flagValue(test.flags, "-O") || test.expectsError())
     return Attempt(test, path, compilers, runner, validators, {}).run(true);
   for (const std::string level : {"-O3", "-Od"})
@@ -272,6 +273,21 @@ std::string checkCase(const Case &test, StringRef path, Compilers compilers, Run
         !fault.empty())
       return fault.starts_with(SkipPrefix) || fault.starts_with(LackPrefix) ? fault
                                                                             : "at " + level + ": " + fault;
+  return "";
+}
+
+std::string checkCase(const Case &test, StringRef path, Compilers compilers, Runner &runner,
+                      const Validators &validators) {
+  if (test.libraryCount == 0)
+    return checkLevels(test, path, compilers, runner, validators);
+  // An outside compiler links, and makes the even libraries and then the odd ones.
+  for (unsigned parity = 0; parity < (compilers.outside ? 2u : 1u); ++parity) {
+    LinkingCompiler linking(test, compilers.outside ? *compilers.outside : compilers.own, compilers.own,
+                            parity);
+    linking.validate = [&](StringRef library) { return validate(validators, runner.target(), library, {}); };
+    if (std::string fault = checkLevels(test, path, {linking, nullptr}, runner, validators); !fault.empty())
+      return compilers.outside ? fmt::format("with the other's library {}: {}", parity, fault) : fault;
+  }
   return "";
 }
 

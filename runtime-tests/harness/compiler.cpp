@@ -8,6 +8,8 @@
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <deque>
+
 namespace hlslc::runtime {
 
 TemporaryFile::TemporaryFile(llvm::StringRef contents, llvm::StringRef extension) {
@@ -49,6 +51,17 @@ Compiled OutsideCompiler::compile(llvm::StringRef path, llvm::StringRef source,
   flags.insert(flags.end(), {"-Fo", output.path(), input.path()});
   ProgramResult result = runProgram(program, flags);
   return {result.succeeded, std::move(result.output), output.read(), "", reflection.read()};
+}
+
+Compiled OutsideCompiler::link(llvm::ArrayRef<std::string> libraries, std::vector<std::string> flags) {
+  std::deque<TemporaryFile> inputs;
+  std::string paths;
+  for (const std::string &library : libraries)
+    paths += (paths.empty() ? "" : ";") + inputs.emplace_back(library).path();
+  const TemporaryFile output;
+  flags.insert(flags.end(), {"-link", "-Fo", output.path(), paths});
+  ProgramResult result = runProgram(program, flags);
+  return {result.succeeded, std::move(result.output), output.read()};
 }
 
 } // namespace hlslc::runtime

@@ -24,6 +24,10 @@ public:
   virtual ~Compiler() = default;
   /// `path` names the source in messages, and its folder is searched for includes.
   virtual Compiled compile(llvm::StringRef path, llvm::StringRef source, std::vector<std::string> flags) = 0;
+  /// `libraries` are the bytes of containers.
+  virtual Compiled link(llvm::ArrayRef<std::string> libraries, std::vector<std::string> flags) {
+    return {false, "this compiler cannot link"};
+  }
   /// Whether it is this project's library, whose messages, listings and `.hir` files are checked too.
   virtual bool hasExtras() const { return false; }
 };
@@ -35,6 +39,7 @@ public:
   explicit OutsideCompiler(std::string program, std::vector<std::string> lastFlags = {})
       : program(std::move(program)), lastFlags(std::move(lastFlags)) {}
   Compiled compile(llvm::StringRef path, llvm::StringRef source, std::vector<std::string> flags) override;
+  Compiled link(llvm::ArrayRef<std::string> libraries, std::vector<std::string> flags) override;
 
 private:
   std::string program;

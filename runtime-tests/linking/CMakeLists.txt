@@ -1,0 +1,1 @@
+hlslc_component(random-links DEPENDS hlslc-random-programs TEST_DEPENDS hlslc-driver)
