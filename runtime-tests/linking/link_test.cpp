@@ -106,6 +106,14 @@ TEST_CASE("libraries whose numbers mean different things are refused") {
       {"'a.dxil' and 'b.dxil' were compiled with different values of -denorm"});
 }
 
+TEST_CASE("code that has no lines is named by its function and its library") {
+  const std::string heap = library("export float3 shade(Light l, float3 p, bool b) {\n"
+                                   "  Buffer<float3> all = ResourceDescriptorHeap[0]; return all[0]; }",
+                                   {"-Tlib_6_6"});
+  checkContains(link({library(Shader), heap}).messages,
+                {"in 'shade' of 'b.dxil': indexing a descriptor heap requires shader model 6.6"});
+}
+
 TEST_CASE("-exports must name something, and no two things alike") {
   std::vector<std::string> libraries = {
       library(Lighting), library("export float3 tint(Light l, float3 p, bool b) { return p; }")};

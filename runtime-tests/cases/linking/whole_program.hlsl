@@ -233,15 +233,6 @@ SHADER { Out[0] = ping(1); }
 float pong(float x) { return ping(x); }                       //! error@* is recursive
 #endif
 
-//! case code with no lines is named by its function and library //! libraries 2 lib_6_6
-float read();
-#if LIBRARY == 0
-SHADER { Out[0] = read(); }
-#else
-export float read() { Buffer<float> b = ResourceDescriptorHeap[0]; return b[0]; }
-#endif
-//! error@* in 'read' of '1.dxil': indexing a descriptor heap requires shader model 6.6
-
 //! case only lib_6_x exports a function that takes a resource //! libraries 1 lib_6_x //! flags -T lib_6_6
 float read(Buffer<float> b) { return b[0]; }
 //! error@* takes or returns a resource, which only lib_6_x allows
