@@ -24,7 +24,7 @@ SamplerState Linear;
 float3 shade(Light light, float3 position, bool isSoft);
 )";
 constexpr llvm::StringLiteral Shader = R"(
-[shader("pixel")] float4 main(float3 position : POSITION, float2 uv : TEXCOORD, float fog : FOG) : SV_Target {
+[shader("pixel")] float4 main(float fog : FOG, float2 uv : TEXCOORD, float3 position : POSITION) : SV_Target {
   float3 sum = 0;
   for (uint i = 0; i < lightCount; ++i)
     sum += shade(Lights[i], position, false);
