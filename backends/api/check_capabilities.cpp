@@ -38,6 +38,9 @@ public:
       return diagnostics.error({}, target.fault("has no linker, and this library was made for one"));
     for (const ir::EntryPoint &entry : module.entryPoints)
       checkEntry(entry);
+    checkFamily(ir::OpFamily::Node, Feature::WorkGraphs, "has no work graphs");
+    checkFamily(ir::OpFamily::HitObject, Feature::HitObjects,
+                "has no dx::HitObject, and cannot reorder threads");
     unsigned widest = module.mayHaveLongVectors() ? ir::MaxVectorWidth : ir::MaxShortWidth;
     if (can.scalars != Capabilities().scalars || (can.maxVectorWidth != 0 && can.maxVectorWidth < widest))
       checkTypes();
@@ -50,8 +53,19 @@ private:
     return fault.empty();
   }
 
+  void checkFamily(ir::OpFamily family, Feature feature, llvm::StringRef lack) {
+    if (target.has(feature) || !module.mayHave(ir::OpSet::of({family})))
+      return;
+    for (const ir::Function *function : module.functions)
+      ir::forEachInstruction(function->body, [&](const ir::Value *instruction) {
+        if (instruction->family() == family && !diagnostics.hasErrors())
+          diagnostics.error(instruction->loc, target.fault(lack));
+      });
+  }
+
   void checkEntry(const ir::EntryPoint &entry) {
-    if (!can.stages.contains(entry.stage))
+    if (!can.stages.contains(entry.stage) ||
+        (entry.stage == ir::Stage::Node && !target.has(Feature::WorkGraphs)))
       return diagnostics.error(entry.loc,
                                target.fault("has no " + ir::enumName(entry.stage).lower() + " shaders"));
     if (ir::hasThreadGroup(entry.stage)) {

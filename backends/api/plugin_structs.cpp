@@ -17,6 +17,7 @@ static_assert(is(ir::Severity::Note, HLSLC_NOTE) && is(OptionForm::Separate, HLS
               is(Feature::ChoosesBindings, HLSLC_FEATURE_CHOOSES_BINDINGS) &&
               is(Feature::LongVectors, HLSLC_FEATURE_LONG_VECTORS) &&
               is(Feature::ReplacesDxcSpirv, HLSLC_FEATURE_REPLACES_DXC_SPIRV) &&
+              is(Feature::HitObjects, HLSLC_FEATURE_HIT_OBJECTS) && is(ir::Stage::Node, HLSLC_STAGE_NODE) &&
               is(Feature::ScalarCallsInShaders, HLSLC_FEATURE_SCALAR_CALLS_IN_SHADERS) &&
               is(ContainerStep::Reflect, HLSLC_STEP_REFLECT) &&
               is(ContainerStep::ReadIr, HLSLC_STEP_READ_IR) &&

@@ -2,6 +2,7 @@
 
 #include "backends/dxil/binary/facts/shader_flags.h"
 #include "backends/dxil/binary/reflection/reflection.h"
+#include "backends/dxil/interface/nodes.h"
 #include "ir/rootsig/reflection_output.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -265,6 +266,7 @@ private:
     flag("comparison", item.samplerKind == SamplerKind::Comparison);
     flag("counter", item.hasCounter);
     flag("coherent", item.isGloballyCoherent);
+    flag("reorderCoherent", item.isReorderCoherent);
     countIfAny("stride", item.stride);
     if (item.texelComponents != 0)
       type("type", vectorOf(item.elementType, item.texelComponents));
@@ -307,10 +309,30 @@ private:
     });
   }
 
+  void node(const NodeInfo &described) {
+    nodeSettings(declarationOf(described), [&](bool isInput, size_t index) {
+      const NodePort &port = (isInput ? described.inputs : described.outputs)[index];
+      std::optional<ir::NodeKind> kind = nodeKindOf(port.flags);
+      if (!kind) {
+        fault = "a node has an input or output of no known kind";
+        return;
+      }
+      PortObject object{*kind, port.recordSize, port.recordAlignment,
+                        (port.flags & NodeFlags::TracksSharing) != 0};
+      if (port.gridComponents)
+        object.grid = {port.gridOffset,
+                       port.gridType == ComponentType::U16 ? ir::ScalarKind::U16 : ir::ScalarKind::U32,
+                       port.gridComponents};
+      portObject(object);
+    });
+  }
+
   void entryPoint(const EntryPoint &entry) {
     ir::EntryPoint settings = settingsOf(entry);
     settings.rootSignature = addRootSignature(entry.rootSignature);
     entrySettings(settings);
+    if (entry.kind == ShaderKind::Node)
+      node(entry.node);
     signature(entry, true);
     signature(entry, false);
   }
@@ -331,9 +353,6 @@ llvm::Expected<std::string> containerJson(llvm::StringRef container) {
   llvm::Expected<Reflection> reflection = readReflection(container);
   if (!reflection)
     return reflection.takeError();
-  if (llvm::any_of(reflection->program.info.entryPoints,
-                   [](const EntryPoint &entry) { return entry.kind == ShaderKind::Node; }))
-    return llvm::createStringError("work graphs are not supported");
   std::string text;
   llvm::raw_string_ostream stream(text);
   if (std::string fault = ContainerWriter(*reflection, stream).write(); !fault.empty())

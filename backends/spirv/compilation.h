@@ -4,6 +4,7 @@
 #include "backends/spirv/features.h"
 #include "backends/spirv/lower/buffer_views.h"
 #include "ir/core/builder.h"
+#include "ir/passes/flatten_records.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -27,6 +28,7 @@ public:
   ir::Diagnostics &diagnostics;
   Features features;
   BufferViews views;
+  ir::FlatRecords records{module, true};
   Descriptors descriptors;
   /// Where inline SPIR-V is first used, if it is: only the validator can say whether such a module is right.
   std::optional<ir::SourceLoc> inlineSpirv;

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "backends/spirv/shader_enqueue.h"
+
 namespace hlslc::spirv {
 namespace {
 
@@ -86,6 +88,8 @@ constexpr Origin Origins[] = {
     {CapabilityRayQueryKHR, "a ray query", "SPV_KHR_ray_query"},
     {CapabilityRayTracingKHR, "ray tracing", "SPV_KHR_ray_tracing", V::Never, V::V1_4},
     {CapabilityRayTracingNV, "ray tracing", "SPV_NV_ray_tracing"},
+    {CapabilityRayTracingOpacityMicromapEXT, "RAY_FLAG_FORCE_OMM_2_STATE", "SPV_EXT_opacity_micromap"},
+    {amdx::CapabilityShaderEnqueue, "a node", "SPV_AMDX_shader_enqueue", V::Never, V::V1_4},
     {CapabilityMeshShadingNV, "before vulkan1.1spirv1.4, a mesh shader", "SPV_NV_mesh_shader"},
     {CapabilityMeshShadingEXT, "a mesh or amplification shader", "SPV_EXT_mesh_shader", V::Never, V::V1_4},
     {CapabilityGroupNonUniformPartitionedNV, "a partitioned wave operation",

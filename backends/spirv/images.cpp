@@ -107,7 +107,8 @@ bool isCombinedImage(Value *handle) {
 bool isGloballyCoherent(Value *handle) {
   const Global *global = resourceOf(handle);
   return handle->type->resource->isWritable() &&
-         (global ? global->resource.coherent : handle->has(FlagCoherent));
+         (global ? global->resource.coherent || global->resource.reorderCoherent
+                 : handle->has(FlagCoherent) || handle->has(FlagReorderCoherent));
 }
 
 bool isCoherent(Value *handle) {

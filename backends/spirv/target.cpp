@@ -72,7 +72,7 @@ private:
                                     Feature::ForeignAttributes, Feature::SharedTessellationSettings,
                                     Feature::MatchingByLocation, Feature::NeedsGeometryInput,
                                     Feature::BufferInitializerWarning, Feature::NoInlineCalls,
-                                    Feature::DebugCalls, Feature::DebugSteps}}};
+                                    Feature::DebugCalls, Feature::DebugSteps, Feature::WorkGraphs}}};
 };
 
 } // namespace

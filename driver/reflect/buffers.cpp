@@ -1,6 +1,7 @@
 #include "driver/reflect/buffers.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace hlslc::reflect {
@@ -47,6 +48,14 @@ std::vector<Buffer> buffersOf(const ir::Module &module) {
     if (global->space() == ir::Space::Resource && global->attributes().layout)
       buffers.push_back(bufferWith(global->name, kindOf(global->attributes(), global->resource.blockKind),
                                    global->attributes()));
+  llvm::SetVector<const ir::Layout *> records;
+  for (const ir::EntryPoint &entry : module.entryPoints)
+    for (const ir::NodePort &port : llvm::concat<const ir::NodePort>(entry.node.inputs, entry.node.outputs))
+      if (port.type->layout)
+        records.insert(port.type->layout);
+  for (const ir::Layout *record : records)
+    buffers.push_back({describe(record->structType), "node record", record->structType, record, false,
+                       record->size, record->ruleSet});
   return buffers;
 }
 

@@ -14,9 +14,12 @@ struct Buffer {
   bool hasRecords = false;
   /// Of the block, or from one record to the next.
   uint32_t size = 0;
+  /// Set if it is not the module's.
+  llvm::StringRef ruleSet;
 };
 
-/// Every resource that has a layout, used or not, in declaration order.
+/// Every resource that has a layout, used or not, in declaration order; then each struct that is a node's
+/// record.
 std::vector<Buffer> buffersOf(const ir::Module &module);
 /// What the code reaches through a descriptor heap or a device address: an entry for each place that does.
 std::vector<Buffer> unnamedBuffersOf(const ir::Module &module);

@@ -134,7 +134,7 @@ std::string layoutReport(const ir::Module &module) {
   for (const Buffer &buffer : buffersOf(module)) {
     text += fmt::format("{}{} {}: {} bytes{}, {} rules\n", text.empty() ? "" : "\n", buffer.kind.str(),
                         buffer.name, buffer.size, buffer.hasRecords ? " for each record" : "",
-                        module.options.ruleSet);
+                        buffer.ruleSet.empty() ? module.options.ruleSet : buffer.ruleSet.str());
     std::vector<Row> rows = {{"offset", "size", "type", "member", ""}};
     for (const Member &member : membersOf(buffer, left))
       rows.push_back({std::to_string(member.offset), std::to_string(member.layout->size),

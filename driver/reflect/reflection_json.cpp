@@ -99,6 +99,7 @@ void JsonWriter::resource(const ir::Global &global, const Placements::Fields &ad
   flag("combinedSampler", attributes.combinedSampler || info.combinedImageSampler);
   flag("counter", attributes.appendConsume || info.hasCounter);
   flag("coherent", info.coherent);
+  flag("reorderCoherent", info.reorderCoherent);
   if (!isAdded("imageFormat"))
     textIfAny("imageFormat", info.imageFormat);
   for (const auto &[field, value] : added)
@@ -175,6 +176,16 @@ void JsonWriter::signature(llvm::StringRef key, const ir::EntryPoint &entry, ir:
 
 void JsonWriter::entryPoint(const ir::EntryPoint &entry) {
   entrySettings(entry);
+  if (entry.stage == ir::Stage::Node)
+    nodeSettings(entry.node, [&](bool isInput, size_t index) {
+      const ir::Type *object = (isInput ? entry.node.inputs : entry.node.outputs)[index].type,
+                     *record = object->element;
+      if (!record)
+        return portObject({object->nodeKind()});
+      portObject({object->nodeKind(), object->layout->size, object->layout->alignment,
+                  record->structure->tracksSharing, ir::findDispatchGrid(record, object->layout)});
+      type("type", record, object->layout);
+    });
   signature("inputs", entry, ir::Space::Input);
   signature("outputs", entry, ir::Space::Output);
 }

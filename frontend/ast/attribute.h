@@ -49,6 +49,20 @@ struct Expr;
   X(WaveSensitive, "wavesensitive", "", "FP")                                                                \
   X(MaybeUnused, "maybe_unused", "", "P")                                                                    \
   X(RayPayload, "raypayload", "", "S")                                                                       \
+  X(AllowSparseNodes, "AllowSparseNodes", "", "P")                                                           \
+  X(MaxRecords, "MaxRecords", "i", "P")                                                                      \
+  X(MaxRecordsSharedWith, "MaxRecordsSharedWith", "s", "P")                                                  \
+  X(NodeArraySize, "NodeArraySize", "i", "P")                                                                \
+  X(NodeDispatchGrid, "NodeDispatchGrid", "iii", "F")                                                        \
+  X(NodeId, "NodeID", "s|i", "FP")                                                                           \
+  X(NodeIsProgramEntry, "NodeIsProgramEntry", "", "F")                                                       \
+  X(NodeLaunch, "NodeLaunch", "s", "F")                                                                      \
+  X(NodeLocalRootArgumentsTableIndex, "NodeLocalRootArgumentsTableIndex", "i", "F")                          \
+  X(NodeMaxDispatchGrid, "NodeMaxDispatchGrid", "iii", "F")                                                  \
+  X(NodeMaxRecursionDepth, "NodeMaxRecursionDepth", "i", "F")                                                \
+  X(NodeShareInputOf, "NodeShareInputOf", "s|i", "F")                                                        \
+  X(NodeTrackRWInputSharing, "NodeTrackRWInputSharing", "", "S")                                             \
+  X(UnboundedSparseNodes, "UnboundedSparseNodes", "", "P")                                                   \
   X(VkAliasedPointer, "vk::aliased_pointer", "", "VP")                                                       \
   X(VkBinding, "vk::binding", "i|i", "VB")                                                                   \
   X(VkBuiltIn, "vk::builtin", "s", "FPM")                                                                    \

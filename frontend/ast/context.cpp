@@ -12,7 +12,8 @@ uint64_t smallFields(const Type &type) {
   uint64_t bits = type.promotedFrom ? 1 + unsigned(*type.promotedFrom) : 0;
   for (unsigned field : {unsigned(type.kind), unsigned(type.scalar), unsigned(type.rows),
                          unsigned(type.orientation), unsigned(type.norm), unsigned(type.isConst),
-                         unsigned(type.isGloballyCoherent), unsigned(type.isReference)})
+                         unsigned(type.isGloballyCoherent) | unsigned(type.isReorderCoherent) << 1,
+                         unsigned(type.isReference)})
     bits = bits << 6 | field;
   return bits;
 }
@@ -71,7 +72,7 @@ const Type *Context::intern(const Type &prototype) {
   plain.orientation = Orientation::Default;
   plain.norm = Norm::None;
   plain.promotedFrom.reset();
-  plain.isConst = plain.isGloballyCoherent = plain.isReference = false;
+  plain.isConst = plain.isGloballyCoherent = plain.isReorderCoherent = plain.isReference = false;
   type->depth = 0;
   if (type->element) {
     plain.element = type->element->canonical;
@@ -118,6 +119,10 @@ const Type *Context::promotedLike(const Type *type, const Type *model) {
 
 const Type *Context::withNorm(const Type *type, Norm norm) {
   return requalify(*this, type, [=](Type &element) { element.norm = norm; });
+}
+
+const Type *Context::withReorderCoherence(const Type *type) {
+  return requalify(*this, type, [](Type &element) { element.isReorderCoherent = true; });
 }
 
 const Type *Context::withCoherence(const Type *type, bool isGloballyCoherent) {

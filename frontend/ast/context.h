@@ -61,6 +61,7 @@ public:
   const Type *promotedLike(const Type *type, const Type *model);
   const Type *withNorm(const Type *type, Norm norm);
   const Type *withCoherence(const Type *type, bool isGloballyCoherent = true);
+  const Type *withReorderCoherence(const Type *type);
 
   bool isRowMajor(const Type *matrix) const {
     return matrix->orientation == Orientation::Default ? options.rowMajorByDefault

@@ -102,6 +102,7 @@ struct Type {
   Norm norm = Norm::None;
   bool isConst = false;
   bool isGloballyCoherent = false;
+  bool isReorderCoherent = false;
   /// From `decltype` of an lvalue. Templates tell it from the plain type; nothing else does.
   bool isReference = false;
   /// The minimum-precision kind that was written, if `scalar` stands in for it. Functions overload on it.

@@ -58,14 +58,16 @@ void noteBuiltinCall(const ast::BuiltinCallExpr &call, Summary &summary) {
   using enum ir::Op;
   ir::Op op = intrinsics::principalOp(call);
   summary.hasEffect |= !intrinsics::isPure(call);
-  summary.synchronizes |= op == Barrier || op == Atomic || op == AtomicCompareExchange;
+  summary.synchronizes |=
+      op == Barrier || op == Atomic || op == AtomicCompareExchange || op == NodeFinishSharing;
   summary.mayEndThread |= op == Discard || op == IgnoreHit || op == AcceptHitAndEndSearch;
-  if (op == TraceRay || op == CallShader || op == ReportHit)
+  if (op == TraceRay || op == CallShader || op == ReportHit || op == HitTrace || op == HitInvoke)
     return noteUnknownCode(summary);
-  if (op != DeviceRef && !(call.object && intrinsics::isWritableResource(call.object->type)))
+  bool isUnnamed = op == DeviceRef || op == NodeRecordRef || op == NodeComplete;
+  if (!isUnnamed && !(call.object && intrinsics::isWritableResource(call.object->type)))
     return;
   summary.usesDeviceMemory = true;
-  if (const ast::VarDecl *resource = op == DeviceRef ? nullptr : namedGlobal(call.object))
+  if (const ast::VarDecl *resource = isUnnamed ? nullptr : namedGlobal(call.object))
     summary.variables.insert(resource);
   else
     summary.usesUnnamedDeviceMemory = true;

@@ -20,6 +20,8 @@ constexpr std::pair<Source, llvm::StringLiteral> TypeNames[] = {
     {Source::PairedTexture, "Texture2D"},
     {Source::Scene, "RaytracingAccelerationStructure"},
     {Source::Pointer, "vk::BufferPointer"},
+    {Source::HitObject, "dx::HitObject"},
+    {Source::RayQuery, "RayQuery"},
 };
 
 class RowWriter {

@@ -125,7 +125,9 @@ Value *emitHeapHandle(const Site &site) {
   bool isSampler =
       site.type->isResource() && site.type->resource->resourceClass == ir::ResourceClass::Sampler;
   bool isInOtherHeap = isSampler != (site.imm == 1);
-  uint8_t flags = site.call.type->isGloballyCoherent ? ir::FlagCoherent : 0;
+  uint8_t flags = site.call.type->isGloballyCoherent  ? ir::FlagCoherent
+                  : site.call.type->isReorderCoherent ? ir::FlagReorderCoherent
+                                                      : 0;
   return site.builder.emit({Op::HeapHandle, site.type, {site[0]}, isInOtherHeap, flags});
 }
 

@@ -53,6 +53,10 @@ Direction directionOf(const ast::BuiltinCallExpr &call, unsigned index) {
 
 ir::Op principalOp(const ast::BuiltinCallExpr &call) { return intrinsic(call.intrinsic).lowering.op; }
 
+bool replacesObject(const ast::BuiltinCallExpr &call) {
+  return principalOp(call) == ir::Op::HitWithRecord || principalOp(call) == ir::Op::NodeComplete;
+}
+
 bool isPure(const ast::BuiltinCallExpr &call) {
   Parameters parameters = parametersOf(call);
   return !call.type->isVoid() && !ir::hasSideEffect(opInfo(intrinsic(call.intrinsic).lowering.op).effect) &&
@@ -72,7 +76,7 @@ ir::Value *emitCall(Host &host, ir::Builder &builder, const ast::BuiltinCallExpr
   Site site{host,   builder, module,          call, lowering.op, lowering.imm, host.lowerType(call.type),
             object, args,    parameters.slots};
   ir::Value *result = lowering.emitter(site);
-  return site.type->isVoid() ? module.none() : result;
+  return site.type->isVoid() && !replacesObject(call) ? module.none() : result;
 }
 
 } // namespace hlslc::intrinsics

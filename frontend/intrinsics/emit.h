@@ -21,6 +21,8 @@ public:
   virtual const ir::Layout *deviceLayout(const ast::Type *type) = 0;
   /// Of the hull shader whose code is being lowered; None in any other.
   virtual ir::TessPartitioning partitioning() = 0;
+  /// The entry point whose code is being lowered; null in an exported function.
+  virtual const ir::EntryPoint *entry() = 0;
   /// From `vk::ext_execution_mode`, for the entry points that reach the call.
   virtual void addExecutionMode(ir::SpirvAnnotation mode) = 0;
   virtual void error(ast::Loc loc, const std::string &message) = 0;
@@ -36,6 +38,8 @@ Direction directionOf(const ast::BuiltinCallExpr &call, unsigned index);
 /// The op that tells what the call does; None for one that is only arithmetic or a plain access.
 ir::Op principalOp(const ast::BuiltinCallExpr &call);
 
+/// Whether the call gives its object a new value, which `emitCall` returns.
+bool replacesObject(const ast::BuiltinCallExpr &call);
 /// Whether the call has no effect but its result.
 bool isPure(const ast::BuiltinCallExpr &call);
 

@@ -10,14 +10,14 @@ using Kind = Name::Kind;
 struct Predeclared {
   llvm::StringLiteral name;
   Name meaning;
+  uint8_t shaderModelMinor = 0;
 };
 
 constexpr Name constant(uint32_t value) { return {Kind::Constant, value}; }
 constexpr Name declaration(llvm::StringLiteral text) { return {Kind::Declaration, 0, nullptr, text}; }
 constexpr Name unsupported(llvm::StringLiteral why) { return {Kind::Unsupported, 0, nullptr, why}; }
 
-constexpr Name WorkGraphs = unsupported("belongs to work graphs, which are not supported");
-constexpr Name Model69 = unsupported("needs shader model 6.9, which is not supported");
+constexpr Name Model69 = unsupported("needs shader model 6.9");
 constexpr Name Model610 = unsupported("needs shader model 6.10, which is not supported");
 
 constexpr Predeclared Rows[] = {
@@ -77,26 +77,10 @@ constexpr Predeclared Rows[] = {
     {"MEMORY_TYPE_FLAG", declaration("typedef uint MEMORY_TYPE_FLAG;")},
     {"BARRIER_SEMANTIC_FLAG", declaration("typedef uint BARRIER_SEMANTIC_FLAG;")},
 
-    {"DispatchNodeInputRecord", WorkGraphs},
-    {"RWDispatchNodeInputRecord", WorkGraphs},
-    {"GroupNodeInputRecords", WorkGraphs},
-    {"RWGroupNodeInputRecords", WorkGraphs},
-    {"ThreadNodeInputRecord", WorkGraphs},
-    {"RWThreadNodeInputRecord", WorkGraphs},
-    {"EmptyNodeInput", WorkGraphs},
-    {"NodeOutput", WorkGraphs},
-    {"NodeOutputArray", WorkGraphs},
-    {"EmptyNodeOutput", WorkGraphs},
-    {"EmptyNodeOutputArray", WorkGraphs},
-    {"ThreadNodeOutputRecords", WorkGraphs},
-    {"GroupNodeOutputRecords", WorkGraphs},
-    {"GetRemainingRecursionLevels", WorkGraphs},
-    {"dx::HitObject", Model69},
-    {"dx::MaybeReorderThread", Model69},
-    {"REORDER_SCOPE", Model69},
-    {"RAY_FLAG_FORCE_OMM_2_STATE", Model69},
-    {"RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", Model69},
-    {"RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", Model69},
+    {"REORDER_SCOPE", constant(0x8), 9},
+    {"RAY_FLAG_FORCE_OMM_2_STATE", constant(0x400), 9},
+    {"RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", constant(0x1), 9},
+    {"RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", constant(0x400), 9},
     {"DebugBreak", Model610},
     {"dx::IsDebuggingEnabled", Model610},
     {"GetGroupWaveIndex", Model610},
@@ -123,10 +107,14 @@ std::optional<uint32_t> findIntrinsic(HashedName name, const ObjectInfo *object)
 Name lookup(Namespace scope, llvm::StringRef name, const lex::LanguageOptions &options) {
   if (scope == Namespace::Vk && !options.target->vulkanFeatures)
     return {};
-  llvm::SmallString<64> qualified(scope == Namespace::Vk ? "vk::" : scope == Namespace::Dx ? "dx::" : "");
+  constexpr llvm::StringLiteral Prefixes[] = {"", "vk::", "dx::", "dx::HitObject::"};
+  llvm::SmallString<64> qualified(Prefixes[unsigned(scope)]);
   qualified += name == "sampler" ? "SamplerState" : name;
   HashedName key(qualified.str());
 
+  if (scope == Namespace::Dx && !hasShaderModel(options, 9) &&
+      (name == "HitObject" || name == "MaybeReorderThread"))
+    return Model69;
   if (const ObjectInfo *object = ObjectTypes.find(key))
     return object->kind == ObjectKind::SubpassInput && !options.target->vulkanFeatures
                ? Name{}
@@ -134,7 +122,13 @@ Name lookup(Namespace scope, llvm::StringRef name, const lex::LanguageOptions &o
   if (std::optional<uint32_t> function = findIntrinsic(key, nullptr))
     return {intrinsic(*function).lowering.op == ir::Op::HeapHandle ? Kind::Heap : Kind::Function, *function};
   const Predeclared *other = OtherNames.find(key);
-  return other ? other->meaning : Name{};
+  if (!other)
+    return {};
+  return hasShaderModel(options, other->shaderModelMinor) ? other->meaning : Model69;
+}
+
+bool hasShaderModel(const lex::LanguageOptions &options, unsigned minor) {
+  return options.modelMinor >= minor || options.target->has(Feature::NoShaderModel);
 }
 
 std::vector<llvm::StringRef> predeclaredNames() {

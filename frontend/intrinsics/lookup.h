@@ -9,7 +9,7 @@
 
 namespace hlslc::intrinsics {
 
-enum class Namespace : uint8_t { Global, Vk, Dx };
+enum class Namespace : uint8_t { Global, Vk, Dx, HitObject };
 
 struct Name {
   enum class Kind : uint8_t {
@@ -28,6 +28,9 @@ struct Name {
 };
 
 Name lookup(Namespace scope, llvm::StringRef name, const lex::LanguageOptions &options);
+
+/// Whether what came with shader model 6.`minor` may be used: the profile has it, or the target ignores that.
+bool hasShaderModel(const lex::LanguageOptions &options, unsigned minor);
 
 /// Every built-in name, methods included, for suggestions. Those of a namespace have its prefix.
 std::vector<llvm::StringRef> predeclaredNames();
@@ -59,7 +62,9 @@ enum class ObjectKind : uint8_t {
   PointStream, ///< <T>
   LineStream,
   TriangleStream,
-  RayQuery,         ///< <ray flags, query flags>
+  RayQuery, ///< <ray flags, query flags>
+  HitObject,
+  Node,             ///< Of a work graph; <record>, unless it is empty.
   BufferPointer,    ///< <T, alignment>; an alignment of 0 stands for that of T.
   SpirvType,        ///< <opcode, size, alignment, operands...>
   SpirvOpaqueType,  ///< <opcode, operands...>

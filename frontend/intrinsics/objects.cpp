@@ -1,5 +1,7 @@
 // The built-in object types, and the one mapping from HLSL's resource types to the IR's attributes.
+#include "frontend/intrinsics/ray_tracing.h"
 #include "frontend/intrinsics/table.h"
+#include "frontend/intrinsics/work_graphs.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -92,6 +94,20 @@ constexpr ObjectInfo Objects[] = {
     {"LineStream", Kind::LineStream},
     {"TriangleStream", Kind::TriangleStream},
     {"RayQuery", Kind::RayQuery},
+    {"dx::HitObject", Kind::HitObject},
+    {"DispatchNodeInputRecord", Kind::Node, {}, ir::NodeKind::DispatchInput},
+    {"RWDispatchNodeInputRecord", Kind::Node, {}, ir::NodeKind::RWDispatchInput},
+    {"GroupNodeInputRecords", Kind::Node, {}, ir::NodeKind::GroupInput},
+    {"RWGroupNodeInputRecords", Kind::Node, {}, ir::NodeKind::RWGroupInput},
+    {"ThreadNodeInputRecord", Kind::Node, {}, ir::NodeKind::ThreadInput},
+    {"RWThreadNodeInputRecord", Kind::Node, {}, ir::NodeKind::RWThreadInput},
+    {"EmptyNodeInput", Kind::Node, {}, ir::NodeKind::EmptyInput},
+    {"NodeOutput", Kind::Node, {}, ir::NodeKind::Output},
+    {"NodeOutputArray", Kind::Node, {}, ir::NodeKind::OutputArray},
+    {"EmptyNodeOutput", Kind::Node, {}, ir::NodeKind::EmptyOutput},
+    {"EmptyNodeOutputArray", Kind::Node, {}, ir::NodeKind::EmptyOutputArray},
+    {"ThreadNodeOutputRecords", Kind::Node, {}, ir::NodeKind::ThreadRecords},
+    {"GroupNodeOutputRecords", Kind::Node, {}, ir::NodeKind::GroupRecords},
     {"vk::BufferPointer", Kind::BufferPointer},
     {"vk::SpirvType", Kind::SpirvType},
     {"vk::SpirvOpaqueType", Kind::SpirvOpaqueType},
@@ -125,6 +141,7 @@ llvm::StringRef templateParameters(const ObjectInfo &object) {
   case Kind::OutputPatch:
   case Kind::IntegralConstant: return "ti";
   case Kind::RayQuery: return "iI";
+  case Kind::Node: return ir::isEmpty(object.nodeKind) ? "" : "t";
   case Kind::BufferPointer: return "tI";
   case Kind::SpirvType: return "iii*";
   case Kind::SpirvOpaqueType: return "i*";
@@ -133,6 +150,7 @@ llvm::StringRef templateParameters(const ObjectInfo &object) {
   case Kind::Sampler:
   case Kind::ComparisonSampler:
   case Kind::HeapResource:
+  case Kind::HitObject:
   case Kind::HeapSampler: break;
   }
   return "";
@@ -177,7 +195,31 @@ std::optional<Failure> checkTexel(const Type *texel) {
   return std::nullopt;
 }
 
-std::optional<Failure> checkArguments(const ObjectInfo &object, llvm::ArrayRef<TemplateArg> args) {
+std::optional<Failure> checkRecord(const ObjectInfo &object, const Type *record) {
+  if (!record->isStruct())
+    return Failure{fmt::format("a node's record is a struct, so it cannot be a '{}'", toString(record)), 0};
+  if (std::optional<Failure> failure = checkElement(object, record))
+    return failure;
+  if (ast::leafCount(record) == 0)
+    return Failure{fmt::format("'{}' holds nothing; for such records, use EmptyNodeInput and EmptyNodeOutput",
+                               toString(record)),
+                   0};
+  return checkDispatchGrid(*record->structDecl);
+}
+
+std::optional<Failure> checkQueryFlags(const lex::LanguageOptions &options,
+                                       llvm::ArrayRef<TemplateArg> args) {
+  if (args[1].value != 0 && !hasShaderModel(options, 9))
+    return Failure{"ray query flags need shader model 6.9", 1};
+  if (args[1].value > 1)
+    return Failure{"expected RAYQUERY_FLAG_NONE or RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", 1};
+  if ((args[0].value & ForceTwoStateMicromaps) && args[1].value == 0)
+    return Failure{NeedsMicromaps, 0};
+  return std::nullopt;
+}
+
+std::optional<Failure> checkArguments(const lex::LanguageOptions &options, const ObjectInfo &object,
+                                      llvm::ArrayRef<TemplateArg> args) {
   auto require = [](bool condition, const char *message, unsigned argument) {
     return condition ? std::nullopt : std::optional(Failure{message, argument});
   };
@@ -209,8 +251,8 @@ std::optional<Failure> checkArguments(const ObjectInfo &object, llvm::ArrayRef<T
   case Kind::Feedback:
     return require(args[0].value <= 1,
                    "expected SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED", 0);
-  case Kind::RayQuery:
-    return require(args[1].value == 0, "ray query flags need shader model 6.9, which is not supported", 1);
+  case Kind::RayQuery: return checkQueryFlags(options, args);
+  case Kind::Node: return args.empty() ? std::nullopt : checkRecord(object, args[0].type);
   case Kind::BufferPointer:
     if (args[1].value && !std::has_single_bit(uint64_t(args[1].value)))
       return Failure{"this alignment is no power of two, such as 4, 8 or 16", 1};
@@ -233,6 +275,7 @@ std::optional<Failure> checkArguments(const ObjectInfo &object, llvm::ArrayRef<T
   case Kind::SpirvType:
   case Kind::SpirvOpaqueType:
   case Kind::ExtResultId:
+  case Kind::HitObject:
   case Kind::ExtType: break;
   }
   return std::nullopt;
@@ -301,7 +344,7 @@ const Type *makeObjectType(ast::Context &context, const ObjectInfo *object, llvm
     else if (wantsValue)
       complete[i] = TemplateArg::ofValue(uintType, uint32_t(args[i].value));
   }
-  if (std::optional<Failure> problem = checkArguments(*object, complete)) {
+  if (std::optional<Failure> problem = checkArguments(context.options, *object, complete)) {
     failure = std::move(*problem);
     return nullptr;
   }

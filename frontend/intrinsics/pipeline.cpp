@@ -1,10 +1,9 @@
 // Built-ins that reach other lanes or the pipeline: derivatives, interpolation, waves, barriers, streams,
 // meshes.
-#include "frontend/ast/constant.h"
+#include "frontend/intrinsics/barriers.h"
 #include "frontend/intrinsics/table.h"
 
 #include <fmt/core.h>
-#include <llvm/ADT/MapVector.h>
 
 namespace hlslc::intrinsics {
 namespace {
@@ -46,100 +45,6 @@ Value *emitWaveMatch(const Site &site) {
     lanes = lanes ? site.builder.op(Op::And, {lanes, inRow}) : inRow;
   }
   return lanes;
-}
-
-enum MemoryType : uint32_t { UavMemory = 1, GroupSharedMemory = 2, NodeMemory = 12, AllMemory = 15 };
-enum BarrierSemantic : uint32_t { GroupSync = 1, GroupScope = 2, DeviceScope = 4, AllSemantics = 7 };
-
-bool checkBarrierFlags(const Candidate &candidate) {
-  auto exceeds = [&](unsigned index, uint32_t valid) {
-    const ast::Expr *flags = candidate.arguments.values[index];
-    return flags->type->isNumeric() && (ast::evaluateInteger(flags).value_or(0) & ~int64_t(valid)) != 0;
-  };
-  if (exceeds(0, AllMemory))
-    return candidate.refuse("this has bits that name no memory; build it from UAV_MEMORY and "
-                            "GROUP_SHARED_MEMORY, or write ALL_MEMORY",
-                            0);
-  if (exceeds(1, AllSemantics))
-    return candidate.refuse("this has bits that mean nothing to a barrier; build it from GROUP_SYNC, "
-                            "GROUP_SCOPE and DEVICE_SCOPE",
-                            1);
-  return true;
-}
-
-/// The IR's flags for valid arguments of `Barrier`; 0 if it does nothing.
-uint32_t barrierFlags(uint32_t memory, uint32_t semantics, bool hasThreadGroup) {
-  if (!hasThreadGroup) {
-    memory &= UavMemory;
-    semantics &= DeviceScope;
-  }
-  uint32_t flags = 0;
-  if ((memory & UavMemory) && (semantics & (GroupScope | DeviceScope)))
-    flags |= semantics & DeviceScope ? ir::BarrierDeviceMemory : ir::BarrierDeviceMemoryInGroup;
-  if ((memory & GroupSharedMemory) && (semantics & (GroupScope | DeviceScope)))
-    flags |= ir::BarrierWorkgroupMemory;
-  // Direct3D has no wait without a fence; that of groupshared memory is the cheapest.
-  if (semantics & GroupSync)
-    flags |= ir::BarrierSyncGroup | (flags ? 0 : ir::BarrierWorkgroupMemory);
-  return flags;
-}
-
-const char *barrierFault(uint32_t memory, uint32_t semantics, bool hasThreadGroup) {
-  if (memory != AllMemory && (memory & NodeMemory))
-    return "node memory belongs to work graphs, which are not supported";
-  if (!hasThreadGroup &&
-      ((memory != AllMemory && (memory & GroupSharedMemory)) || (semantics & ~DeviceScope)))
-    return "GROUP_SHARED_MEMORY, GROUP_SYNC and GROUP_SCOPE need a stage that has thread groups";
-  if ((semantics & DeviceScope) && !(memory & UavMemory))
-    return "DEVICE_SCOPE needs a memory type that the device shares";
-  if ((semantics & GroupScope) && !memory)
-    return "GROUP_SCOPE needs a memory type that the group shares";
-  return nullptr;
-}
-
-/// Arguments may become constants only after inlining, so this is a switch over every barrier that they can
-/// name.
-void emitBarrierSwitch(const Site &site, Value *memory, bool hasThreadGroup) {
-  constexpr uint32_t SemanticBits = 3, Combinations = (UavMemory + GroupSharedMemory + 1) << SemanticBits;
-  llvm::MapVector<uint32_t, llvm::SmallVector<uint64_t>> casesOfFlags;
-  for (uint32_t key = 0; key < Combinations; ++key)
-    if (uint32_t flags = barrierFlags(key >> SemanticBits, key & AllSemantics, hasThreadGroup))
-      casesOfFlags[flags].push_back(key);
-
-  ir::Builder &builder = site.builder;
-  Value *both =
-      builder.op(Op::Or, {builder.op(Op::Shl, {memory, site.module.uint32(SemanticBits)}), site[1]});
-  ir::Construct *choice = builder.createSwitch(
-      builder.op(Op::And, {both, site.module.uint32(Combinations - 1)}), casesOfFlags.size() + 1);
-  ir::Builder::Position after = builder.position();
-  for (unsigned arm = 0; arm < choice->regions.size(); ++arm) {
-    builder.appendTo(*choice->regions[arm]);
-    if (arm < casesOfFlags.size()) {
-      const auto &[flags, cases] = casesOfFlags.begin()[arm];
-      site.module.setCases(*choice->regions[arm], cases);
-      builder.op(Op::Barrier, {}, flags);
-    }
-    builder.exit(choice);
-  }
-  builder.moveTo(after);
-}
-
-/// `Barrier(memory, semantics)`. A barrier for one resource orders them all, which is stronger.
-Value *emitGeneralBarrier(const Site &site) {
-  const lex::LanguageOptions &language = site.host.language();
-  if (!language.modelAtLeast(6, 8))
-    return site.fail("'Barrier' needs shader model 6.8");
-  bool hasThreadGroup = language.isLibrary() || ir::hasThreadGroup(*language.profile),
-       onResource = site[0]->type->isResource();
-  std::optional<int64_t> memory = onResource ? UavMemory : ast::evaluateInteger(site.call.args[0]);
-  std::optional<int64_t> semantics = ast::evaluateInteger(site.call.args[1]);
-  if (!memory || !semantics)
-    emitBarrierSwitch(site, onResource ? site.module.uint32(UavMemory) : site[0], hasThreadGroup);
-  else if (const char *fault = barrierFault(*memory, *semantics, hasThreadGroup))
-    site.fail(fault);
-  else if (uint32_t flags = barrierFlags(*memory, *semantics, hasThreadGroup))
-    site.builder.op(Op::Barrier, {}, flags);
-  return nullptr;
 }
 
 bool takesVertices(const ObjectInfo &object) { return isStream(object.kind); }
@@ -199,6 +104,7 @@ constexpr Intrinsic Rows[] = {
     {"AllMemoryBarrierWithGroupSync", "void()", {Op::Barrier, GroupFence | DeviceFence | Sync}},
     {"Barrier", "void(uint, uint)", {emitGeneralBarrier, Op::Barrier}, nullptr, checkBarrierFlags},
     {"Barrier", "void(uav, uint)", {emitGeneralBarrier, Op::Barrier}, nullptr, checkBarrierFlags},
+    {"Barrier", "void(records, uint)", {emitGeneralBarrier, Op::Barrier}, nullptr, checkBarrierFlags},
 
     {"WaveGetLaneIndex", "uint()", {Op::SystemQuery, ir::Query::WaveLaneIndex}},
     {"WaveGetLaneCount", "uint()", {Op::SystemQuery, ir::Query::WaveLaneCount}},

@@ -1,7 +1,9 @@
 // The functions of the ray-tracing stages, and the methods of RayQuery.
-#include "frontend/intrinsics/table.h"
+#include "frontend/intrinsics/ray_tracing.h"
 
 #include <fmt/core.h>
+
+#include "frontend/ast/constant.h"
 
 namespace hlslc::intrinsics {
 namespace {
@@ -12,14 +14,6 @@ using ir::RayProperty;
 using ir::Value;
 
 bool isQuery(const ObjectInfo &object) { return object.kind == ObjectKind::RayQuery; }
-
-/// The last argument travels between shaders.
-bool checkPayload(const Candidate &candidate) {
-  const ast::Type *type = candidate.call.parameters.back().type;
-  return isPlainData(type) || candidate.refuse(fmt::format("'{}' cannot pass '{}', which holds a resource",
-                                                           candidate.name.str(), toString(type)),
-                                               candidate.call.parameters.size() - 1);
-}
 
 /// The object and the arguments, with a RayDesc spread into its four members.
 llvm::SmallVector<Value *, 12> operandsOf(const Site &site) {
@@ -35,24 +29,9 @@ llvm::SmallVector<Value *, 12> operandsOf(const Site &site) {
   return operands;
 }
 
-Value *emitTraceInline(const Site &site) { return site.builder.op(site.op, operandsOf(site)); }
-
-/// The IR wants the last operand in a variable of its own, so any other is copied there and, if `inout`,
-/// back.
-Value *emitWithPayload(const Site &site) {
-  ir::Builder &builder = site.builder;
-  auto operands = operandsOf(site);
-  Value *given = operands.back();
-  bool isRef = given->type->isRef();
-  if (given->is(Op::Var) || (given->is(Op::Global) && given->type->space == ir::Space::Payload))
-    return builder.op(site.op, operands);
-  Value *value = isRef ? builder.load(given) : given;
-  Value *copy = operands.back() = builder.variable(value->type);
-  builder.store(copy, value);
-  Value *result = builder.op(site.op, operands);
-  if (isRef)
-    builder.store(given, builder.load(copy));
-  return result;
+bool checkInlineFlags(const Candidate &candidate) {
+  return !(ast::evaluateInteger(candidate.arguments.values[1]).value_or(0) & ForceTwoStateMicromaps) ||
+         candidate.object->args[1].value != 0 || candidate.refuse(NeedsMicromaps, 1);
 }
 
 /// The terminator goes in a block of its own, so that the statements after it still have a place.
@@ -63,12 +42,6 @@ Value *emitEndOfShader(const Site &site) {
   site.builder.terminate(site.op);
   site.builder.moveTo(after);
   return nullptr;
-}
-
-Value *emitTransposed(const Site &site) {
-  Site transform = site;
-  transform.type = site.module.matrixType(ir::ScalarKind::F32, 3, 4);
-  return site.builder.transpose(emitDirectly(transform));
 }
 
 constexpr Lowering systemValue(Query query) { return {Op::SystemQuery, query}; }
@@ -107,7 +80,11 @@ constexpr Intrinsic Rows[] = {
     {"WorldToObject3x4", "float<3,4>()", systemValue(Query::WorldToObject)},
     {"WorldToObject4x3", "float<4,3>()", transposed(systemValue(Query::WorldToObject))},
 
-    {"TraceRayInline", "void(scene, uint, uint, ray)", {emitTraceInline, Op::RayQueryTrace}, isQuery},
+    {"TraceRayInline",
+     "void(scene, uint, uint, ray)",
+     {emitWithRay, Op::RayQueryTrace},
+     isQuery,
+     checkInlineFlags},
     {"Proceed", "bool()", Op::RayQueryProceed, isQuery},
     {"Abort", "void()", Op::RayQueryAbort, isQuery},
     {"CommitNonOpaqueTriangleHit", "void()", Op::RayQueryCommitTriangle, isQuery},
@@ -152,6 +129,37 @@ constexpr Intrinsic Rows[] = {
 };
 
 } // namespace
+
+bool checkPayload(const Candidate &candidate) {
+  const ast::Type *type = candidate.call.parameters.back().type;
+  return isPlainData(type) || candidate.refuse(fmt::format("'{}' cannot pass '{}', which holds a resource",
+                                                           candidate.name.str(), toString(type)),
+                                               candidate.call.parameters.size() - 1);
+}
+
+Value *emitWithRay(const Site &site) { return site.builder.emit(site.op, site.type, operandsOf(site)); }
+
+Value *emitWithPayload(const Site &site) {
+  ir::Builder &builder = site.builder;
+  auto operands = operandsOf(site);
+  Value *given = operands.back();
+  bool isRef = given->type->isRef();
+  if (given->is(Op::Var) || (given->is(Op::Global) && given->type->space == ir::Space::Payload))
+    return builder.emit(site.op, site.type, operands);
+  Value *value = isRef ? builder.load(given) : given;
+  Value *copy = operands.back() = builder.variable(value->type);
+  builder.store(copy, value);
+  Value *result = builder.emit(site.op, site.type, operands);
+  if (isRef)
+    builder.store(given, builder.load(copy));
+  return result;
+}
+
+Value *emitTransposed(const Site &site) {
+  Site transform = site;
+  transform.type = site.module.matrixType(ir::ScalarKind::F32, 3, 4);
+  return site.builder.transpose(emitDirectly(transform));
+}
 
 constexpr Table RayTracingIntrinsics = Rows;
 

@@ -2,6 +2,7 @@
 // conversion is ranked.
 #include "frontend/ast/constant.h"
 #include "frontend/intrinsics/table.h"
+#include "frontend/intrinsics/work_graphs.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -195,6 +196,10 @@ private:
       return need(isObject(type, ObjectKind::AccelerationStructure), "a RaytracingAccelerationStructure");
     case Source::WritableResource: return need(isWritableResource(type), "a writable resource");
     case Source::Pointer: return need(isObject(type, ObjectKind::BufferPointer), "a vk::BufferPointer");
+    case Source::HitObject: return need(isObject(type, ObjectKind::HitObject), "a dx::HitObject");
+    case Source::RayQuery: return need(isObject(type, ObjectKind::RayQuery), "a RayQuery");
+    case Source::Records:
+      return need(nodeKindOf(type) && ir::holdsRecords(*nodeKindOf(type)), "a node's records");
     }
     return nullptr;
   }
@@ -311,6 +316,8 @@ private:
       return slot.direction == Direction::Ref ? object->args[0].type : object->args[0].type->canonical;
     if (slot.source == Source::Template && !templateArgs.empty())
       return templateArgs[0].type;
+    if (slot.source == Source::HitObject)
+      return context.objectType(&objectNamed("dx::HitObject"), "dx::HitObject");
     if (slot.source == Source::Same)
       return context.withConst(same, false);
     if (!arg)

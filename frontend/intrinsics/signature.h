@@ -74,6 +74,9 @@ enum class Source : uint8_t {
   Scene,
   WritableResource,
   Pointer,
+  HitObject,
+  RayQuery,
+  Records, ///< A node's input record, or its output records.
 };
 
 /// What a parameter of a resource's method is for, so that one emitter serves every overload.
@@ -146,6 +149,9 @@ inline constexpr Word Words[] = {
     {"scene", {Source::Scene}},
     {"uav", {Source::WritableResource}},
     {"pointer", {Source::Pointer}},
+    {"hit", {Source::HitObject}},
+    {"query", {Source::RayQuery}},
+    {"records", {Source::Records}},
     {"sampler", {Source::Sampler, {}, Role::Sampler}},
     {"cmpsampler", {Source::ComparisonSampler, {}, Role::Sampler}},
     {"anysampler", {Source::AnySampler, {}, Role::Sampler}},

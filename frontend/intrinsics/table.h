@@ -14,6 +14,7 @@ struct ObjectInfo {
   ObjectKind kind;
   /// Of a resource, before its template arguments add to them.
   ir::ResourceAttributes attributes;
+  ir::NodeKind nodeKind = {};
 };
 
 /// An object of `vk::` has that prefix.
@@ -112,13 +113,15 @@ extern const Table TessellationFunctions;
 extern const Table BufferIntrinsics;
 extern const Table TextureMethods;
 extern const Table RayTracingIntrinsics;
+extern const Table HitObjectIntrinsics;
+extern const Table WorkGraphIntrinsics;
 extern const Table VulkanIntrinsics;
 
 /// An intrinsic's id is the number of its table and its row there.
 constexpr unsigned RowBits = 8;
 inline constexpr const Table *Tables[] = {&MathFunctions,     &TextureMethods,       &BufferIntrinsics,
                                           &PipelineFunctions, &RayTracingIntrinsics, &TessellationFunctions,
-                                          &VulkanIntrinsics};
+                                          &VulkanIntrinsics,  &HitObjectIntrinsics,  &WorkGraphIntrinsics};
 inline const Intrinsic &intrinsic(uint32_t id) {
   return Tables[id >> RowBits]->rows[id & ((1U << RowBits) - 1)];
 }

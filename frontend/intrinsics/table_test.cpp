@@ -26,7 +26,7 @@ std::string missingFrom(const llvm::StringSet<> &words) {
   for (const Table *table : Tables) {
     for (const Intrinsic &row : table->rows) {
       llvm::StringRef name = row.name.take_until([](char c) { return c == '['; });
-      name.consume_front("vk::");
+      name = name.substr(name.rfind(':') + 1);
       if (!name.empty() && !words.contains(name))
         missing += name.str() + " ";
     }
@@ -50,7 +50,8 @@ TEST_CASE("the rows of one name are adjacent") {
 
 TEST_CASE("the manual names every function and method") {
   llvm::StringSet<> words;
-  addWords("../../docs/intrinsics.md", words);
+  for (const char *page : {"intrinsics", "work-graphs", "reordering"})
+    addWords("../../docs/" + std::string(page) + ".md", words);
   CHECK(missingFrom(words) == "");
 }
 

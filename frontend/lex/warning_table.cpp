@@ -15,6 +15,8 @@ constexpr WarningInfo Warnings[] = {
   {"parameter-usage", "", Sometimes, "an `out` parameter is read before it is written, or left unwritten"},
   {"return-type", "", Always, "the end of a function with a result can be reached. An error by default"},
   {"array-bounds", "", Sometimes, "a constant index out of bounds, which is an error by default; an index that a turn of a loop puts out of bounds"},
+  {"incomplete-records", "", Never, "a node's output records that nothing completes"},
+  {"node-output-limits", "", Never, "a node that may output more than Direct3D allows"},
   {"loop-not-unrolled", "pass-failed", Never, "an `[unroll]` that cannot be done"},
   {"dxc-difference", "", Never, "code for which DXC gives other values on the chosen target"},
   {"conversion", "", Sometimes, "implicit truncation or narrowing, except in constructors and braced lists; a lost or added `globallycoherent`; a declaration of a minimum-precision type that is promoted"},

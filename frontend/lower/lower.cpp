@@ -1,6 +1,7 @@
 #include "frontend/lower/lower.h"
 
 #include "frontend/lower/differences/differences.h"
+#include "frontend/lower/entry/node_interface.h"
 #include "frontend/lower/program.h"
 #include "ir/core/debug_records.h"
 
@@ -53,6 +54,8 @@ bool lowerTranslationUnit(ast::Context &context, lex::Source &source, const Opti
     lowerLibrary(program);
   else if (const ast::FunctionDecl *entry = findEntryFunction(program))
     lowerEntryPoint(program, entry, module.options.stage, entry->name);
+  else if (options.entryIsOptional)
+    declareNodes(program);
   program.statics.finish();
   ir::settleRecords(module);
   for (const ast::TypedefDecl *alias : context.unit.attributedAliases)

@@ -63,12 +63,25 @@ void Parser::parseAttribute(llvm::SmallVectorImpl<Attr> &attrs) {
   // The arguments of an attribute that is ignored may use names that do not exist.
   if (at(Tok::LParen) && (mode.isPattern || !sema.attributes.readsAttribute(name)))
     skipBalanced();
+  else if (name.equals_insensitive("MaxRecordsSharedWith") && accept(Tok::LParen))
+    args.push_back(parseParameterName());
   else if (at(Tok::LParen))
     parseArguments(args);
   if (failed() || mode.isPattern)
     return;
   if (std::optional<Attr> attr = sema.attributes.makeAttribute(name, loc, args))
     attrs.push_back(*attr);
+}
+
+/// The rest of `(name)`, as a string: the parameter that it names may not be declared yet.
+const Expr *Parser::parseParameterName() {
+  auto *string = context.make<StringExpr>();
+  string->type = context.stringType();
+  string->loc = token().loc;
+  if (Identifier *ident = expectName())
+    string->text = ident->name;
+  expect(Tok::RParen);
+  return string;
 }
 
 const Annotations *Parser::parseAnnotations() {

@@ -73,6 +73,9 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
   Specifiers specifiers;
   specifiers.attrs = attrs;
   parseSpecifiers(specifiers);
+  if (at(Tok::Semi) && specifiers.definesTag && !specifiers.isTypedef &&
+      output.enclosure == Enclosure::Struct)
+    addAnonymousStruct(specifiers, output);
   if (at(Tok::Semi) && (specifiers.hasTag || output.enclosure != Enclosure::Struct))
     return void(take());
   if (specifiers.definesTag && ((!atName() && !at(Tok::Star)) || atNextDeclaration() ||

@@ -25,7 +25,7 @@ struct Specifiers : Declaration {
 struct Qualifiers {
   Orientation orientation = Orientation::Default;
   Norm norm = Norm::None;
-  bool isCoherent = false;
+  bool isCoherent = false, isReorderCoherent = false;
   bool isSigned = false, isUnsigned = false;
 };
 
@@ -224,6 +224,7 @@ private:
   void parseStructBody(Record &record);
   const Type *parseEnum(Specifiers &specifiers);
   bool atBitWidth();
+  void addAnonymousStruct(const Specifiers &specifiers, Output &output);
   void parseField(Declaration &declaration, Output &output);
 
   // declarations.cpp
@@ -249,6 +250,7 @@ private:
   // annotations.cpp
   ArrayRef<Attr> parseAttributes();
   void parseAttribute(llvm::SmallVectorImpl<Attr> &attrs);
+  const Expr *parseParameterName();
   const Annotations *parseAnnotations();
   void parseRegister(llvm::SmallVectorImpl<Register> &registers, bool &hasOwnProfile);
   bool parseNumbered(StringRef prefix, uint32_t &number);

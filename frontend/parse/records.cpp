@@ -124,6 +124,29 @@ void Parser::parseField(Declaration &declaration, Output &output) {
   observeBound(declaration.ident, declaration.loc);
 }
 
+void Parser::addAnonymousStruct(const Specifiers &specifiers, Output &output) {
+  const StructDecl *inner = specifiers.type ? specifiers.type->structDecl : nullptr;
+  if (!inner || !inner->name.empty())
+    return;
+  Declaration declaration = specifiers;
+  declaration.loc = inner->loc;
+  FieldDecl *holder = sema.records.declareField(declaration, nullptr);
+  if (!holder)
+    return;
+  // Reflection and the layout tools need a name, which the source cannot use.
+  holder->name = context.copy(StringRef("anonymous" + std::to_string(output.fields->size())));
+  const_cast<Record *>(static_cast<const Record *>(inner))->holder = holder;
+  output.fields->push_back(holder);
+  for (SmallVector<FieldDecl *, 8> pending(inner->fields); !pending.empty();) {
+    FieldDecl *field = pending.pop_back_val();
+    const auto *nested = static_cast<const Record *>(field->type->structDecl);
+    if (nested && nested->holder == field)
+      llvm::append_range(pending, nested->fields);
+    else if (!field->name.empty())
+      sema.scopes.declare(source.identifier(field->name), field);
+  }
+}
+
 const Type *Parser::parseEnum(Specifiers &specifiers) {
   Loc loc = take().loc;
   specifiers.hasTag = true;

@@ -107,9 +107,7 @@ bool Parser::parseModifier(Specifiers &specifiers, Qualifiers &qualifiers) {
   case Tok::KwGloballyCoherent: qualifiers.isCoherent = true; break;
   case Tok::KwSigned: qualifiers.isSigned = true; break;
   case Tok::KwUnsigned: qualifiers.isUnsigned = true; break;
-  case Tok::KwReorderCoherent:
-    sema.report.error(token().loc, "'reordercoherent' needs shader model 6.9, which is not supported");
-    break;
+  case Tok::KwReorderCoherent: qualifiers.isReorderCoherent = true; break;
   default:
     std::optional<Modifier> modifier = modifierOf(token().kind);
     if (!modifier)
@@ -155,6 +153,8 @@ void Parser::parseSpecifiers(Specifiers &specifiers) {
     type = sema.types.withNorm(type, qualifiers.norm, loc);
   if (qualifiers.isCoherent)
     type = sema.types.withCoherence(type, loc);
+  if (qualifiers.isReorderCoherent)
+    type = sema.types.withReorderCoherence(type, loc);
   if (packMatrix != lex::PackMatrix::Unset && !failed()) {
     const Type *written = std::exchange(type, sema.types.withPackMatrix(type, packMatrix));
     checkPackMatrixAgainstDxc(sema, {first, cursor.token}, written, type);

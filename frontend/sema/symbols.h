@@ -121,6 +121,8 @@ struct Record : StructDecl {
   Template *named = nullptr;
   /// One of the effect framework's types, which are accepted and ignored.
   bool isEffectObject = false;
+  /// Of `struct { ... };` within a struct, whose fields are named as that one's own: the field that it is.
+  const FieldDecl *holder = nullptr;
   /// Its fields and theirs, at every depth.
   uint64_t memberCount = 0;
   /// Those of them that are empty structs, or arrays of such.

@@ -2,6 +2,7 @@
 
 #include "frontend/ast/constant.h"
 #include "frontend/intrinsics/resolve.h"
+#include "frontend/intrinsics/work_graphs.h"
 #include "frontend/sema/checks/dxc_differences.h"
 #include "frontend/sema/expressions/declared_type.h"
 #include "frontend/sema/expressions/literals.h"
@@ -87,6 +88,8 @@ const Decl *Types::resolveQualifier(Name &name) {
     return nullptr;
   if (name.type->isEnum())
     return name.type->enumDecl;
+  if (intrinsics::isObject(name.type, intrinsics::ObjectKind::HitObject))
+    return scopes.hitObjectStatics();
   if (!name.type->isStruct())
     return report.error(name.loc,
                         "'::' looks into a struct, enum or namespace, and " + quote(name.type) + " is none");
@@ -261,10 +264,21 @@ const Type *Types::withNorm(const Type *type, Norm norm, Loc loc) {
 const Type *Types::withCoherence(const Type *type, Loc loc) {
   if (!type || type->isDependent())
     return type;
-  if (type->innermost()->isObject() && intrinsics::isWritableResource(type->innermost()))
+  if (intrinsics::isWritableResource(type->innermost()) ||
+      intrinsics::nodeKindOf(type) == ir::NodeKind::RWDispatchInput)
     return context.withCoherence(type);
   report.error(loc, "'globallycoherent' is for writable resources, and not for " + quote(type));
   return type;
+}
+
+const Type *Types::withReorderCoherence(const Type *type, Loc loc) {
+  if (!type || type->isDependent())
+    return type;
+  if (!intrinsics::isWritableResource(type->innermost()))
+    report.error(loc, "'reordercoherent' is for writable resources, and not for " + quote(type));
+  else if (!intrinsics::hasShaderModel(context.options, 9))
+    report.error(loc, "'reordercoherent' needs shader model 6.9");
+  return context.withReorderCoherence(type);
 }
 
 const Type *Types::typeOf(const Expr *expr, Written written) {

@@ -31,6 +31,7 @@ public:
   const Type *withOrientation(const Type *type, Orientation orientation, Loc loc);
   const Type *withNorm(const Type *type, Norm norm, Loc loc);
   const Type *withCoherence(const Type *type, Loc loc);
+  const Type *withReorderCoherence(const Type *type, Loc loc);
   const Type *withPackMatrix(const Type *type, lex::PackMatrix pragma);
   /// `decltype(expr)`.
   const Type *typeOf(const Expr *expr, Written written);

@@ -1,6 +1,7 @@
 #include "frontend/types/type_lowering.h"
 
 #include "frontend/intrinsics/emit.h"
+#include "frontend/intrinsics/work_graphs.h"
 
 #include <fmt/core.h>
 
@@ -101,7 +102,13 @@ const ir::Type *TypeLowering::lowerObject(const ast::Type *type) {
   case ObjectKind::LineStream:
   case ObjectKind::TriangleStream:
   case ObjectKind::ExtResultId: return lower(type->args[0].type);
-  case ObjectKind::RayQuery: return module.rayQueryType(type->args[0].value);
+  case ObjectKind::RayQuery: return module.rayQueryType(type->args[0].value, type->args[1].value != 0);
+  case ObjectKind::HitObject: return module.hitObjectType();
+  case ObjectKind::Node: {
+    const ast::Type *record = type->args.empty() ? nullptr : type->args[0].type;
+    return module.nodeType(*intrinsics::nodeKindOf(type), record ? lower(record) : nullptr,
+                           record ? layoutOf(record, Memory::Record) : nullptr);
+  }
   case ObjectKind::BufferPointer: return module.scalarType(ir::ScalarKind::U64);
   case ObjectKind::SpirvType: return lowerSpirvType(type, 3);
   case ObjectKind::SpirvOpaqueType: return lowerSpirvType(type, 1);
@@ -219,7 +226,8 @@ TypeLowering::Shape &TypeLowering::shapeOf(const ast::StructDecl *decl) {
   Shape &shape = shapes.emplace_back();
   ir::StructInfo info{.name = toString(decl->type),
                       .isRayPayload = decl->attr(ast::AttrKind::RayPayload) != nullptr,
-                      .isClass = decl->isClass};
+                      .isClass = decl->isClass,
+                      .tracksSharing = decl->attr(ast::AttrKind::NodeTrackRWInputSharing) != nullptr};
   info.members.reserve(decl->fields.size());
   if (decl->base) {
     shape.parts.push_back({decl->base->type});
@@ -271,7 +279,9 @@ const ast::Attr *TypeLowering::vulkanOffset(const ast::Decl &decl) const {
 }
 
 layout::Rules TypeLowering::rules(Memory memory) const {
-  return {module, memory == Memory::Raw && ruleSet != layout::RuleSet::Scalar ? layout::RuleSet::Dx : ruleSet,
+  bool isAsInDirect3D =
+      memory == Memory::Record || (memory == Memory::Raw && ruleSet != layout::RuleSet::Scalar);
+  return {module, isAsInDirect3D ? layout::RuleSet::Dx : ruleSet,
           memory == Memory::Constants ? layout::Usage::Constants : layout::Usage::Storage};
 }
 
@@ -312,7 +322,8 @@ const ir::Layout *TypeLowering::structLayout(const ast::StructDecl *decl, Memory
     Declared &member = members[part.member];
     member = {part.field ? static_cast<const ast::Decl *>(part.field) : decl,
               part.bitWidth ? nullptr : part.type};
-    if (const ast::Attr *offset = part.field ? vulkanOffset(*part.field) : nullptr)
+    if (const ast::Attr *offset =
+            part.field && memory != Memory::Record ? vulkanOffset(*part.field) : nullptr)
       member.offset = std::min<uint64_t>(offset->args[0].integer, layout::MaxSize + 1);
   }
   for (size_t i = 1; i < members.size(); ++i)

@@ -18,6 +18,7 @@ enum class Memory : uint8_t {
   Constants, ///< Constant buffers.
   Storage,   ///< Structured buffers and device memory.
   Raw,       ///< Byte-address buffers, which have scalar alignment under every rule set.
+  Record,    ///< A work graph's records, which are as in Direct3D on every target.
 };
 
 /// A base class or a named field of a struct.
@@ -96,7 +97,7 @@ private:
     const ir::Type *data = nullptr;
     std::vector<Part> parts;
     std::vector<uint32_t> partOfField;
-    const ir::Layout *layouts[3] = {};
+    const ir::Layout *layouts[4] = {};
     bool hasPreciseMembers = false;
   };
 

@@ -2,6 +2,7 @@
 
 #include "ir/core/root_signature.h"
 #include "ir/core/value.h"
+#include "ir/core/work_graphs.h"
 
 #include <array>
 
@@ -9,11 +10,12 @@ namespace hlslc::ir {
 
 /// In DXIL's order.
 HLSLC_NAMED_ENUM(Stage, Pixel, Vertex, Geometry, Hull, Domain, Compute, Library, RayGeneration, Intersection,
-                 AnyHit, ClosestHit, Miss, Callable, Mesh, Amplification)
+                 AnyHit, ClosestHit, Miss, Callable, Mesh, Amplification, Node)
 
 constexpr bool isRayStage(Stage stage) { return stage >= Stage::RayGeneration && stage <= Stage::Callable; }
 constexpr bool hasThreadGroup(Stage stage) {
-  return stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification;
+  return stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification ||
+         stage == Stage::Node;
 }
 
 HLSLC_NAMED_ENUM(Primitive, None, Point, Line, Triangle, LineAdjacency, TriangleAdjacency)
@@ -71,7 +73,14 @@ struct EntryPoint {
   uint32_t outputControlPoints = 0;
   float maxTessFactor = 64;
 
+  NodeInfo node;
+
   std::vector<SpirvAnnotation> spirvExecutionModes;
+
+  /// Whether its threads can share memory and wait for each other. A thread-launch node's are on their own.
+  bool hasVisibleGroup() const {
+    return hasThreadGroup(stage) && (stage != Stage::Node || node.launch != NodeLaunch::Thread);
+  }
 };
 
 HLSLC_NAMED_ENUM(SubobjectKind, StateObjectConfig, GlobalRootSignature, LocalRootSignature,

@@ -80,7 +80,8 @@ HLSLC_NAMED_ENUM(BlockKind,
 /// What a resource's declaration adds to its type.
 struct ResourceInfo {
   BlockKind blockKind = BlockKind::Object;
-  bool coherent = false;   ///< globallycoherent
+  bool coherent = false; ///< globallycoherent
+  bool reorderCoherent = false;
   std::string imageFormat; ///< vk::image_format, in lower case; empty if absent.
   std::optional<uint32_t> inputAttachmentIndex;
   bool combinedImageSampler = false; ///< vk::combinedImageSampler

@@ -100,7 +100,7 @@ struct Module::Storage {
     auto isEqual = [&](const Type &old) {
       return old.kind == type.kind && old.space == type.space && old.count == type.count &&
              old.element == type.element && old.layout == type.layout &&
-             old.spirvOperands == type.spirvOperands;
+             old.spirvOperands == type.spirvOperands && old.allowsMicromaps == type.allowsMicromaps;
     };
     return types.intern(hash, isEqual, [&] {
       Type *added = addType(type);
@@ -153,7 +153,8 @@ const Type *Module::arrayType(const Type *element, uint32_t count) {
                               .count = count,
                               .element = element,
                               .leafCount = llvm::SaturatingMultiply<uint64_t>(element->leafCount, count),
-                              .hasHandles = element->hasHandles});
+                              .hasHandles = element->hasHandles,
+                              .hasOpaqueValues = element->hasOpaqueValues});
 }
 
 const Type *Module::structType(StructInfo info) {
@@ -162,6 +163,7 @@ const Type *Module::structType(StructInfo info) {
     type.leafCount = llvm::SaturatingAdd(type.leafCount, member.type->leafCount);
     type.hasHandles |= member.type->hasHandles;
     type.hasLongVectors |= member.type->hasLongVectors;
+    type.hasOpaqueValues |= member.type->hasOpaqueValues;
   }
   type.structure = new (storage->structs.Allocate()) StructInfo(std::move(info));
   return storage->addType(type);
@@ -180,9 +182,25 @@ const Type *Module::resourceType(const ResourceAttributes &attributes) {
       });
 }
 
-const Type *Module::rayQueryType(uint32_t rayFlags) {
-  return storage->internType(
-      {.kind = TypeKind::RayQuery, .count = rayFlags, .leafCount = 1, .hasHandles = true});
+const Type *Module::rayQueryType(uint32_t rayFlags, bool allowsMicromaps) {
+  return storage->internType({.kind = TypeKind::RayQuery,
+                              .allowsMicromaps = allowsMicromaps,
+                              .count = rayFlags,
+                              .leafCount = 1,
+                              .hasHandles = true});
+}
+
+const Type *Module::hitObjectType() {
+  return storage->internType({.kind = TypeKind::HitObject, .leafCount = 1, .hasOpaqueValues = true});
+}
+
+const Type *Module::nodeType(NodeKind kind, const Type *record, const Layout *layout) {
+  return storage->internType({.kind = TypeKind::Node,
+                              .count = static_cast<uint32_t>(kind),
+                              .element = record,
+                              .layout = layout,
+                              .leafCount = 1,
+                              .hasOpaqueValues = true});
 }
 
 const Type *Module::refType(const Type *pointee, Space space, const Layout *layout) {

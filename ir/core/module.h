@@ -104,7 +104,10 @@ public:
   const Type *arrayType(const Type *element, uint32_t count);
   const Type *structType(StructInfo info);
   const Type *resourceType(const ResourceAttributes &attributes);
-  const Type *rayQueryType(uint32_t rayFlags);
+  const Type *rayQueryType(uint32_t rayFlags, bool allowsMicromaps = false);
+  const Type *hitObjectType();
+  /// `record` and `layout` are null for an empty kind.
+  const Type *nodeType(NodeKind kind, const Type *record, const Layout *layout);
   const Type *refType(const Type *pointee, Space space, const Layout *layout = nullptr);
   const Type *spirvType(uint32_t opcode, llvm::ArrayRef<SpirvTypeOperand> operands);
   uint32_t typeCount() const;

@@ -59,6 +59,10 @@ private:
   uint64_t words[WordCount] = {};
 };
 
+/// The ops whose last operand is a ref to a whole variable that another ray shader sees.
+inline constexpr OpSet PayloadOps = {Op::TraceRay,  Op::CallShader,    Op::ReportHit,     Op::HitTrace,
+                                     Op::HitInvoke, Op::HitAttributes, Op::HitFromQueryAs};
+
 /// The ops that compute numbers from numbers, and nothing else.
 inline constexpr OpSet ComputingOps =
     OpSet::of({OpFamily::Arithmetic, OpFamily::Bitwise, OpFamily::BitScan, OpFamily::Comparison,

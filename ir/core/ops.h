@@ -46,7 +46,9 @@ HLSLC_NAMED_ENUM(OpFamily,
                  Algebra, // mixes the components of vectors, matrices or packed words
                  Derivative, Pixel, Query, Wave, Quad,
                  Primitive, // the output of geometry and mesh shaders
-                 Dispatch, Ray, RayQuery, Vulkan, Target)
+                 Dispatch, Ray, RayQuery, HitObject,
+                 Node, // of a work graph
+                 Vulkan, Target)
 
 // The meanings of Value::imm.
 
@@ -65,6 +67,10 @@ enum BarrierFlag : uint32_t {
   BarrierWorkgroupMemory = 2,     ///< Orders groupshared memory.
   BarrierDeviceMemory = 4,        ///< Orders writable resources, for the whole device.
   BarrierDeviceMemoryInGroup = 8, ///< The same, for the thread group alone.
+  BarrierNodeInput = 16,          ///< Orders a node's input records, for the thread group.
+  BarrierNodeInputOnDevice = 32,  ///< The same, for all the groups that share them.
+  BarrierNodeOutput = 64,         ///< Orders its output records, for the thread group.
+  BarrierReorder = 128,           ///< Orders writable resources, for this thread wherever it is moved to.
 };
 
 /// Values that are fixed for one run of a shader. Each has the type of the HLSL intrinsic of its name; the
@@ -79,6 +85,11 @@ HLSLC_NAMED_ENUM(RayProperty, Status, RayT, InstanceIndex, InstanceID, HitGroupO
                  PrimitiveIndex, ObjectRayOrigin, ObjectRayDirection, ObjectToWorld, WorldToObject,
                  Barycentrics, FrontFace, ProceduralNonOpaque, RayFlags, RayTMin, WorldRayOrigin,
                  WorldRayDirection)
+
+/// What a hit object can be asked. The types are as for RayProperty, and the first three are bools.
+HLSLC_NAMED_ENUM(HitProperty, IsMiss, IsHit, IsNop, RayFlags, RayTMin, RayTCurrent, WorldRayOrigin,
+                 WorldRayDirection, ObjectRayOrigin, ObjectRayDirection, ObjectToWorld, WorldToObject,
+                 GeometryIndex, InstanceIndex, InstanceID, PrimitiveIndex, HitKind, ShaderTableIndex)
 
 struct OpInfo {
   llvm::StringLiteral name;

@@ -60,6 +60,8 @@ enum class Feature : uint8_t {
   /// It takes the place of that output of DXC's, so code for which DXC gives other values earns a warning.
   ReplacesDxcDxil,
   ReplacesDxcSpirv,
+  WorkGraphs, ///< It has node shaders, and the ops of the Node family.
+  HitObjects, ///< It has the ops of the HitObject family.
   // Calls that stay, unless their functions have to be inlined to be legal; see `optimize`.
   NoInlineCalls, ///< Those of [noinline] functions.
   DebugCalls,    ///< All, at -Od.

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <llvm/ADT/SetVector.h>
 
+#include "ir/core/work_graphs.h"
+
 namespace hlslc::ir {
 
 unsigned ResourceAttributes::spatialDimensions() const {
@@ -51,6 +53,9 @@ std::string describe(const Type *type) {
     return fmt::format("{} {}", enumName(type->resource->dimension).str(),
                        enumName(type->resource->resourceClass).str());
   case TypeKind::RayQuery: return "RayQuery";
+  case TypeKind::HitObject: return "dx::HitObject";
+  case TypeKind::Node:
+    return nameOf(type->nodeKind()).str() + (type->element ? "<" + describe(type->element) + ">" : "");
   case TypeKind::Ref: return "ref to " + describe(type->element);
   case TypeKind::Spirv: return fmt::format("SPIR-V type {}", type->count);
   }

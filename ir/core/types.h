@@ -51,14 +51,18 @@ HLSLC_NAMED_ENUM(Space,
                  Resource,     // a bound resource, or an array of them: loading one gives its handle
                  SpecConstant, // read-only; a scalar that is set when the pipeline is made
                  ReadOnlyBuffer,
-                 Buffer, // a writable buffer
-                 Texel,  // one texel, for atomics alone
-                 Device) // reached through a 64-bit address
+                 Buffer,         // a writable buffer
+                 Texel,          // one texel, for atomics alone
+                 Device,         // reached through a 64-bit address
+                 ReadOnlyRecord, // a work graph node's input
+                 Record)         // a record that a node may write
 
 constexpr bool isReadOnly(Space space) {
   using enum Space;
-  return space == Input || space == Resource || space == SpecConstant || space == ReadOnlyBuffer;
+  return space == Input || space == Resource || space == SpecConstant || space == ReadOnlyBuffer ||
+         space == ReadOnlyRecord;
 }
+constexpr bool isNodeRecord(Space space) { return space == Space::ReadOnlyRecord || space == Space::Record; }
 
 /// Direct3D's register classes: t, u, b and s.
 HLSLC_NAMED_ENUM(ResourceClass, SRV, UAV, CBV, Sampler)
@@ -156,28 +160,37 @@ struct StructMember {
 struct StructInfo {
   std::string name; ///< Qualified, as in the source. Two structs may share one.
   std::vector<StructMember> members;
-  bool isRayPayload = false; ///< [raypayload]: its members carry access qualifiers.
-  bool isClass = false;      ///< The source says `class`.
+  bool isRayPayload = false;  ///< [raypayload]: its members carry access qualifiers.
+  bool isClass = false;       ///< The source says `class`.
+  bool tracksSharing = false; ///< [NodeTrackRWInputSharing]: as a record, it counts the groups that finish.
 };
 
 /// A vector with more components than a row of a matrix can have is *long*.
 constexpr unsigned MaxShortWidth = 4, MaxVectorWidth = 1024;
 
+/// The objects of a work graph node: its input, its outputs, and the records that it allocates on those.
+HLSLC_NAMED_ENUM(NodeKind, DispatchInput, RWDispatchInput, GroupInput, RWGroupInput, ThreadInput,
+                 RWThreadInput, EmptyInput, Output, OutputArray, EmptyOutput, EmptyOutputArray, ThreadRecords,
+                 GroupRecords)
+
 HLSLC_NAMED_ENUM(TypeKind, Void, Scalar,
-                 Vector,   // 2 to MaxVectorWidth scalars; HLSL's float1 is a scalar
-                 Matrix,   // 1 to 4 rows, each a scalar or a vector. A value has no orientation.
-                 Array,    // count 0 is unbounded, which only arrays of resources may be
-                 Struct,   // never interned: each Module::structType is a type of its own
-                 Resource, // a handle
-                 RayQuery, // a handle to a query's state; count holds its constant ray flags
-                 Ref,      // never stored, selected, merged or returned
-                 Spirv)    // an inline SPIR-V type; count holds its opcode
+                 Vector,    // 2 to MaxVectorWidth scalars; HLSL's float1 is a scalar
+                 Matrix,    // 1 to 4 rows, each a scalar or a vector. A value has no orientation.
+                 Array,     // count 0 is unbounded, which only arrays of resources may be
+                 Struct,    // never interned: each Module::structType is a type of its own
+                 Resource,  // a handle
+                 RayQuery,  // a handle to a query's state; count holds its constant ray flags
+                 HitObject, // what a ray found: a value with no parts
+                 Node, // a work graph node's object. Unless it is empty, element and layout are its record's.
+                 Ref,  // never stored, selected, merged or returned
+                 Spirv) // an inline SPIR-V type; count holds its opcode
 
 /// Types are made by their Module and compared by address.
 struct Type {
   TypeKind kind = TypeKind::Void;
   ScalarKind scalar = ScalarKind::Bool; ///< Of a scalar, vector or matrix.
   Space space = Space::Function;        ///< Of a ref.
+  bool allowsMicromaps = false;         ///< Of a ray query: RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS.
   uint32_t count = 0; ///< A vector's components, a matrix's rows, an array's elements, a struct's members.
   uint32_t id = 0;    ///< Dense within the module, for side tables. Output must not depend on it.
   const Type *element = nullptr;  ///< A vector's scalar, a matrix's row, an array's element, a ref's pointee.
@@ -187,7 +200,8 @@ struct Type {
   llvm::ArrayRef<SpirvTypeOperand> spirvOperands;
   uint64_t leafCount = 0; ///< The scalars and handles within a value of this type; it saturates.
   bool hasHandles = false;
-  bool hasLongVectors = false; ///< Within it, or within what a ref or a handle names.
+  bool hasLongVectors = false;  ///< Within it, or within what a ref or a handle names.
+  bool hasOpaqueValues = false; ///< It is or holds a hit object or a node's object, which have no bytes.
 
   bool isVoid() const { return kind == TypeKind::Void; }
   bool isScalar() const { return kind == TypeKind::Scalar; }
@@ -198,6 +212,7 @@ struct Type {
   bool isStruct() const { return kind == TypeKind::Struct; }
   bool isResource() const { return kind == TypeKind::Resource; }
   bool isRef() const { return kind == TypeKind::Ref; }
+  bool isNode() const { return kind == TypeKind::Node; }
   bool isAggregate() const { return isArray() || isStruct(); }
   /// A scalar, a vector or a matrix.
   bool isNumeric() const { return kind >= TypeKind::Scalar && kind <= TypeKind::Matrix; }
@@ -213,6 +228,7 @@ struct Type {
   unsigned width() const { return isVector() ? count : 1; }
   unsigned rows() const { return count; }
   unsigned columns() const { return element->width(); }
+  NodeKind nodeKind() const { return static_cast<NodeKind>(count); }
   llvm::ArrayRef<StructMember> members() const { return structure->members; }
   /// The type of component, row, element or member `index` of a composite.
   const Type *part(unsigned index) const { return isStruct() ? structure->members[index].type : element; }

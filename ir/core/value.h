@@ -15,10 +15,11 @@ struct Global;
 struct Region;
 
 enum ValueFlag : uint8_t {
-  FlagPrecise = 1,    ///< No inexact rewrite, fusing or reordering may touch it.
-  FlagNonUniform = 2, ///< Of a Handle or HeapHandle: its index may differ between lanes.
-  FlagCoherent = 4,   ///< Of a HeapHandle: globallycoherent.
-  FlagSparse = 8,     ///< Of a read that a Status asks about. Passes keep it whole.
+  FlagPrecise = 1,          ///< No inexact rewrite, fusing or reordering may touch it.
+  FlagNonUniform = 2,       ///< Of a Handle or HeapHandle: its index may differ between lanes.
+  FlagCoherent = 4,         ///< Of a HeapHandle: globallycoherent.
+  FlagReorderCoherent = 32, ///< Of a HeapHandle: reordercoherent.
+  FlagSparse = 8,           ///< Of a read that a Status asks about. Passes keep it whole.
 };
 
 /// An instruction that the source spells in inline SPIR-V.

@@ -231,12 +231,14 @@ private:
       return;
     module.options.passesHandles |=
         signatureHolds(function, [](const Type *type) { return type->hasHandles; });
-    if (!module.options.isForLinking && signatureHolds(function, holdsResource))
-      diagnostics.error({},
-                        fmt::format("{} of '{}' takes or returns a resource, which only lib_6_x allows; {}",
-                                    nameOf(function), libraryOf(function),
-                                    function.isExported ? "leave it out with -exports or -export-shaders-only"
-                                                        : "add the library that defines it"));
+    const bool passesResource = signatureHolds(function, holdsResource);
+    if (!module.options.isForLinking &&
+        (passesResource || signatureHolds(function, [](const Type *type) { return type->hasOpaqueValues; })))
+      diagnostics.error(
+          {}, fmt::format("{} of '{}' takes or returns a {}, which only lib_6_x allows; {}", nameOf(function),
+                          libraryOf(function), passesResource ? "resource" : "hit object",
+                          function.isExported ? "leave it out with -exports or -export-shaders-only"
+                                              : "add the library that defines it"));
   }
 
   // Options.

@@ -105,8 +105,7 @@ private:
     step("promote-variables");
     step("inline");
     step("localize-statics");
-    step("copy-whole-operands",
-         module.mayHave({Op::Call, Op::TraceRay, Op::CallShader, Op::ReportHit, Op::DispatchMesh}));
+    step("copy-whole-operands", module.mayHave(PayloadOps | OpSet{Op::Call, Op::DispatchMesh}));
     step(forwarding, module.mayHave({Op::Var}));
     step("promote-variables", module.mayHave({Op::Var}));
     step(simplifying());

@@ -38,6 +38,57 @@ void ReflectionOutput::entrySettings(const EntryPoint &entry) {
   numberIfAny("rootSignature", entry.rootSignature);
 }
 
+void ReflectionOutput::nodeId(llvm::StringRef key, const NodeId &id) {
+  if (!id.name.empty())
+    json.attributeObject(key, [&] {
+      text("name", id.name);
+      json.attribute("index", id.index);
+    });
+}
+
+void ReflectionOutput::portObject(const PortObject &object) {
+  text("object", nameOf(object.kind));
+  countIfAny("recordSize", object.recordSize);
+  countIfAny("recordAlignment", object.recordAlignment);
+  flag("tracksSharing", object.tracksSharing);
+  if (object.grid)
+    json.attributeObject("dispatchGrid", [&] {
+      json.attribute("offset", object.grid->offset);
+      name("scalar", object.grid->kind);
+      json.attribute("count", object.grid->components);
+    });
+}
+
+void ReflectionOutput::nodeSettings(const NodeInfo &node,
+                                    llvm::function_ref<void(bool, size_t)> describeType) {
+  auto port = [&](const NodePort &port, bool isInput, size_t index) {
+    textIfAny("name", port.name);
+    nodeId("target", port.target);
+    countIfAny("maxRecords", port.maxRecords);
+    numberIfAny("sharesMaxRecordsWith", port.sharesMaxRecordsWith);
+    countIfAny("arraySize", port.arraySize);
+    flag("allowsSparseNodes", port.allowsSparseNodes);
+    flag("coherent", port.coherent);
+    describeType(isInput, index);
+  };
+  json.attributeObject("node", [&] {
+    name("launch", node.launch);
+    nodeId("id", node.id);
+    flag("programEntry", node.isProgramEntry);
+    numberIfAny("localRootIndex", node.localRootIndex);
+    nodeId("sharesInputOf", node.sharesInputOf);
+    if (node.dispatchGrid[0])
+      json.attribute("dispatchGrid", llvm::json::Array(node.dispatchGrid));
+    if (node.maxDispatchGrid[0])
+      json.attribute("maxDispatchGrid", llvm::json::Array(node.maxDispatchGrid));
+    countIfAny("maxRecursionDepth", node.maxRecursionDepth);
+    if (!node.inputs.empty())
+      json.attributeObject("input", [&] { port(node.inputs.front(), true, 0); });
+    size_t index = 0;
+    objects("outputs", node.outputs, [&](const NodePort &output) { port(output, false, index++); });
+  });
+}
+
 void ReflectionOutput::rootFlags(RootSignatureNames names, uint32_t flags) {
   json.attributeArray("flags", [&] {
     for (const RootSignatureName &bit : names)

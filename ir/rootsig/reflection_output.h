@@ -54,6 +54,16 @@ public:
   void binding(llvm::StringRef key, const std::optional<Binding> &binding);
   /// All that an entry point has but its inputs and outputs.
   void entrySettings(const EntryPoint &entry);
+  /// What the type of a node's input or output says.
+  struct PortObject {
+    NodeKind kind = NodeKind::EmptyInput;
+    uint32_t recordSize = 0, recordAlignment = 0;
+    bool tracksSharing = false;
+    std::optional<DispatchGrid> grid;
+  };
+  void portObject(const PortObject &object);
+  /// `describeType` calls `portObject` for the input, or for the output of this index.
+  void nodeSettings(const NodeInfo &node, llvm::function_ref<void(bool isInput, size_t index)> describeType);
   void rootSignaturesAndSubobjects(llvm::ArrayRef<RootSignature> rootSignatures,
                                    llvm::ArrayRef<Subobject> subobjects);
 
@@ -64,6 +74,7 @@ private:
   void rootName(llvm::StringRef key, RootSignatureNames names, Enum value) {
     json.attribute(key, llvm::StringRef(nameOf(names, static_cast<uint32_t>(value))));
   }
+  void nodeId(llvm::StringRef key, const NodeId &id);
   void rootFlags(RootSignatureNames names, uint32_t flags);
   void rootParameter(const RootParameter &parameter);
   void staticSampler(const StaticSampler &sampler);

@@ -20,6 +20,7 @@ struct FlagName {
 constexpr FlagName FlagNames[] = {{FlagPrecise, "precise"},
                                   {FlagNonUniform, "nonUniform"},
                                   {FlagCoherent, "coherent"},
+                                  {FlagReorderCoherent, "reorderCoherent"},
                                   {FlagSparse, "sparse"}};
 
 /// Indexed by the alternative in RootParameter::contents.
@@ -161,6 +162,7 @@ HLSLC_RECORD(StructInfo) {
   v("name", &T::name);
   v("isRayPayload", &T::isRayPayload);
   v("isClass", &T::isClass);
+  v("tracksSharing", &T::tracksSharing);
   v("members", &T::members);
 }
 
@@ -228,6 +230,7 @@ HLSLC_RECORD(InterfaceInfo) {
 HLSLC_RECORD(ResourceInfo) {
   v("blockKind", &T::blockKind);
   v("coherent", &T::coherent);
+  v("reorderCoherent", &T::reorderCoherent);
   v("imageFormat", &T::imageFormat);
   v("inputAttachmentIndex", &T::inputAttachmentIndex);
   v("combinedImageSampler", &T::combinedImageSampler);
@@ -346,6 +349,36 @@ HLSLC_RECORD(Function) {
   v("at", &T::loc);
 }
 
+HLSLC_RECORD(NodeId) {
+  v("name", &T::name);
+  v("index", &T::index);
+}
+
+HLSLC_RECORD(NodePort) {
+  v("name", &T::name);
+  v("type", &T::type);
+  v("maxRecords", &T::maxRecords);
+  v("coherent", &T::coherent);
+  v("target", &T::target);
+  v("sharesMaxRecordsWith", &T::sharesMaxRecordsWith);
+  v("arraySize", &T::arraySize);
+  v("allowsSparseNodes", &T::allowsSparseNodes);
+  v("at", &T::loc);
+}
+
+HLSLC_RECORD(NodeInfo) {
+  v("launch", &T::launch);
+  v("id", &T::id);
+  v("isProgramEntry", &T::isProgramEntry);
+  v("localRootIndex", &T::localRootIndex);
+  v("sharesInputOf", &T::sharesInputOf);
+  v("dispatchGrid", &T::dispatchGrid);
+  v("maxDispatchGrid", &T::maxDispatchGrid);
+  v("maxRecursionDepth", &T::maxRecursionDepth);
+  v("inputs", &T::inputs);
+  v("outputs", &T::outputs);
+}
+
 HLSLC_RECORD(EntryPoint) {
   v("name", &T::name);
   v("mangledName", &T::mangledName);
@@ -377,6 +410,7 @@ HLSLC_RECORD(EntryPoint) {
   v("inputControlPoints", &T::inputControlPoints);
   v("outputControlPoints", &T::outputControlPoints);
   v("maxTessFactor", &T::maxTessFactor);
+  v("node", &T::node);
   v("spirvExecutionModes", &T::spirvExecutionModes);
   v("at", &T::loc);
 }

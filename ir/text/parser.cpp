@@ -322,14 +322,21 @@ private:
     const StringRef name = in.word("a type");
     if (name == "void")
       return module.voidType();
-    if (name != "array" && name != "ref" && name != "ray_query")
+    if (name == "hit_object")
+      return module.hitObjectType();
+    if (name != "array" && name != "ref" && name != "ray_query" && name != "node")
       return numericType(name);
 
     auto nested = nest();
     in.expect('<');
     const Type *type = nullptr;
     if (name == "ray_query") {
-      type = module.rayQueryType(in.number());
+      const uint32_t rayFlags = in.number();
+      type = module.rayQueryType(rayFlags, in.accept(',') && in.number() != 0);
+    } else if (name == "node") {
+      const auto kind = static_cast<NodeKind>(parseEnumerator(enumeratorList(NodeKind{}), "node object"));
+      const Type *record = in.accept(',') ? parseType() : nullptr;
+      type = module.nodeType(kind, record, record && in.accept(',') ? parseAs<const Layout *>() : nullptr);
     } else if (const Type *element = parseType(); name == "array") {
       in.expect(',');
       type = module.arrayType(element, in.number());

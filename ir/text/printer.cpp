@@ -294,7 +294,20 @@ private:
       print(type->element);
       out += ", " + std::to_string(type->count) + ">";
       break;
-    case TypeKind::RayQuery: out += "ray_query<" + std::to_string(type->count) + ">"; break;
+    case TypeKind::RayQuery:
+      out += "ray_query<" + std::to_string(type->count) + (type->allowsMicromaps ? ", 1>" : ">");
+      break;
+    case TypeKind::HitObject: out += "hit_object"; break;
+    case TypeKind::Node:
+      out.append("node<").append(enumName(type->nodeKind()));
+      if (type->element) {
+        out += ", ";
+        print(type->element);
+        out += ", ";
+        print(type->layout);
+      }
+      out += '>';
+      break;
     case TypeKind::Ref:
       out += "ref<";
       print(type->element);

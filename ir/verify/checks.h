@@ -63,6 +63,7 @@ private:
 
   Fault checkParts(const Type *type);
   Fault checkMember(const StructMember &member);
+  Fault checkRecord(const Type *node);
   Fault checkResource(const ResourceAttributes &attributes);
   Fault checkLayout(const Type *type, const Layout *layout, Span &span);
   Fault checkLayoutParts(const Type *type, const Layout *layout, Span &span);
@@ -91,6 +92,9 @@ Fault checkRecords(llvm::ArrayRef<DebugRecord> records, const Function *function
 Fault checkOperation(const Value &inst, Module &module, Forms allowed);
 /// The part of that for ops on textures and typed buffers; null for any other op.
 Fault checkTextureOperation(const Value &inst);
+/// The same for the ops of work graphs.
+Fault checkNodeOperation(const Value &inst, Forms allowed);
+Fault checkNodeInfo(const EntryPoint &entry, TypeChecker &types);
 
 /// Whether a part of a module that is otherwise valid keeps the contract.
 Fault checkContract(const Value &inst, const Module &module, const Contract &contract);

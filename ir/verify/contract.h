@@ -26,6 +26,7 @@ HLSLC_NAMED_ENUM(Form,
                  // Only a target's lowerings make the rest.
                  TargetOps,
                  TargetInterface, // inputs and outputs as the target declares them, with no elements
+                 FlatRecords,     // refs to a node's records in the form that flattenRecords gives them
                  UnboundedArrays, // in views of buffers
                  SignedIndices)
 

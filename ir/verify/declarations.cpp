@@ -115,6 +115,8 @@ Fault checkGlobal(const Global &global, const Module &module, TypeChecker &types
   const Space space = global.space();
   if (space == Space::Function || space > Space::SpecConstant)
     return "no global lives in this space";
+  if (space != Space::Private && global.valueType()->hasOpaqueValues)
+    return "only a thread's own memory holds a hit object or a node's object";
   if (global.initializer) {
     if ((space != Space::Private && space != Space::SpecConstant) ||
         global.initializer->type != global.valueType())
@@ -149,7 +151,7 @@ Fault checkEntryPoint(const EntryPoint &entry, const Module &module, TypeChecker
       return "its stage has no use for the role or stream of one of its interface globals";
   }
   for (Fault fault : {checkEntryFunction(entry.function), checkStageFields(entry),
-                      checkRootSignatureIndex(entry.rootSignature, module)})
+                      checkNodeInfo(entry, types), checkRootSignatureIndex(entry.rootSignature, module)})
     if (fault)
       return fault;
   return types.checkAnnotations(entry.spirvExecutionModes);

@@ -36,7 +36,7 @@ Fault checkStatics(const Value &inst, const Module &module) {
 }
 
 Fault checkWholeOperands(const Value &inst, const Module &) {
-  return unless(!isOneOf(inst, {Op::TraceRay, Op::CallShader, Op::ReportHit}) ||
+  return unless(!isOneOf(inst, PayloadOps) ||
                     isOneOf(*inst.operands.back(), {Op::Var, Op::Global, Op::Param}),
                 "after 'copy-whole-operands', it takes a whole variable");
 }

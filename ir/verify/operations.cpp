@@ -32,6 +32,8 @@ bool fitsLetter(char letter, const Type *type, const Type *operating) {
   case '4': return hasShape(type, U32, 4);
   case 'h': return type->isResource();
   case 'q': return type->kind == TypeKind::RayQuery;
+  case 'o': return type->kind == TypeKind::HitObject;
+  case 'n': return type->isNode();
   case 'r': return type->isRef();
   case 'v': return type->isVoid();
   case '?': return true;
@@ -79,7 +81,7 @@ bool fitsQuery(llvm::StringRef name, const Type *type) {
     return hasShape(type, F32, 3);
   if (name == "Barycentrics")
     return hasShape(type, F32, 2);
-  if (name == "FrontFace" || name == "ProceduralNonOpaque")
+  if (name.starts_with("Is") || name == "FrontFace" || name == "ProceduralNonOpaque")
     return hasShape(type, Bool);
   return hasShape(type, name.starts_with("RayT") ? F32 : U32);
 }
@@ -94,7 +96,7 @@ public:
                        &OperationChecker::arithmetic, &OperationChecker::stage})
       if (Fault fault = (this->*check)())
         return fault;
-    return checkTextureOperation(inst);
+    return inst.family() == OpFamily::Node ? checkNodeOperation(inst, allowed) : checkTextureOperation(inst);
   }
 
 private:
@@ -192,7 +194,11 @@ private:
     case Op::Store: return type(0)->space == Space::Texel ? "a texel ref is for atomics alone" : write(1);
     case Op::Atomic:
     case Op::AtomicCompareExchange: return atomic();
-    case Op::Barrier: return unless(inst.imm < 2 * BarrierDeviceMemoryInGroup, "unknown barrier flags");
+    case Op::Barrier:
+      if (inst.operands.size() > 1 ||
+          (!inst.operands.empty() && (!type(0)->isResource() || !resource().isWritable())))
+        return "it takes one writable resource, or nothing";
+      return unless(inst.imm < 2 * BarrierReorder, "unknown barrier flags");
     case Op::DeviceRef:
       return unless(hasShape(type(0), U64) && result->space == Space::Device,
                     "it makes a Device ref from a uint64");
@@ -316,6 +322,7 @@ private:
     switch (inst.op) {
     case Op::Interpolate: return interpolate();
     case Op::SystemQuery:
+    case Op::HitRead:
     case Op::RayQueryCandidate:
     case Op::RayQueryCommitted:
       return unless(fitsQuery(listItem(opInfo(inst.op).immediates, inst.imm), result),
@@ -325,6 +332,7 @@ private:
       return unless(type(0)->isRef() || (inst.operand(0)->is(Op::Constant) && inst.operand(0)->bits < 4),
                     "it takes a stream's variable or number");
     case Op::TraceRay:
+    case Op::HitTrace:
     case Op::RayQueryTrace:
       return unless(type(inst.is(Op::RayQueryTrace))->resource->dimension == Dimension::AccelerationStructure,
                     "the scene is no acceleration structure");

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "ir/verify/node_rules.h"
+
 namespace hlslc::ir {
 namespace {
 
@@ -15,7 +17,7 @@ constexpr StageSet only(Stages... stages) {
 
 using enum Stage;
 constexpr StageSet Everywhere = ~0U;
-constexpr StageSet WithThreadGroup = only(Compute, Mesh, Amplification);
+constexpr StageSet WithThreadGroup = only(Compute, Mesh, Amplification, Node);
 constexpr StageSet WithQuads = WithThreadGroup | only(Pixel);
 constexpr StageSet WithHit = only(Intersection, AnyHit, ClosestHit);
 constexpr StageSet WithRay = WithHit | only(Miss);
@@ -56,8 +58,13 @@ Restriction restrictionOn(Op op) {
   case Op::RayTCurrent: return {WithRay, "RayTCurrent"};
   case Op::IgnoreHit: return {only(AnyHit), "IgnoreHit"};
   case Op::AcceptHitAndEndSearch: return {only(AnyHit), "AcceptHitAndEndSearch"};
-  default: return {};
+  case Op::Reorder: return {only(RayGeneration), "dx::MaybeReorderThread"};
+  case Op::NodeRecursionLeft: return {only(Node), "GetRemainingRecursionLevels"};
+  default: break;
   }
+  if (familyOf(op) == OpFamily::HitObject)
+    return {Tracing, "dx::HitObject"};
+  return familyOf(op) == OpFamily::Node ? Restriction{only(Node), "a work graph's object"} : Restriction{};
 }
 
 Restriction restrictionOn(const Value &instruction) {
@@ -88,6 +95,7 @@ bool isAllowedIn(Stage stage, const Value &instruction) {
 }
 
 void checkStages(const Module &module, Diagnostics &diagnostics) {
+  checkNodeCode(module, diagnostics);
   for (const EntryPoint &entry : module.entryPoints) {
     if (!mayBreakRules(module, entry.stage))
       continue;

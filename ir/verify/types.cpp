@@ -11,7 +11,8 @@ constexpr Fault TooDeep = "a type is nested deeper than the limit of 10000 level
 static_assert(Meter::MaxDepth == 10000);
 
 bool needsLayout(Space space) {
-  return space == Space::ReadOnlyBuffer || space == Space::Buffer || space == Space::Device;
+  return space == Space::ReadOnlyBuffer || space == Space::Buffer || space == Space::Device ||
+         isNodeRecord(space);
 }
 
 LayoutKind layoutKindOf(const Type *type) {
@@ -92,7 +93,9 @@ Fault TypeChecker::checkParts(const Type *type) {
   case TypeKind::Scalar:
   case TypeKind::Vector:
   case TypeKind::Matrix:
+  case TypeKind::HitObject:
   case TypeKind::RayQuery: break;
+  case TypeKind::Node: return checkRecord(type);
   case TypeKind::Array:
     if (Fault fault = checkDataType(type->element))
       return fault;
@@ -127,6 +130,19 @@ Fault TypeChecker::checkParts(const Type *type) {
     break;
   }
   return nullptr;
+}
+
+Fault TypeChecker::checkRecord(const Type *node) {
+  const Type *record = node->element;
+  if (isEmpty(node->nodeKind()))
+    return unless(!record, "an empty node object has no record");
+  if (Fault fault = checkDataType(record))
+    return fault;
+  if (!record->isStruct() || record->hasHandles || record->hasOpaqueValues || record->hasLongVectors ||
+      record->leafCount == 0)
+    return "a node's record is a struct of numbers";
+  Span span;
+  return checkLayout(record, node->layout, span);
 }
 
 Fault TypeChecker::checkMember(const StructMember &member) {
@@ -169,6 +185,8 @@ Fault TypeChecker::checkResource(const ResourceAttributes &attributes) {
 }
 
 Fault TypeChecker::checkLayout(const Type *type, const Layout *layout, Span &span) {
+  if (type->hasOpaqueValues)
+    return "a hit object or a node's object has no layout";
   // Handles and inline SPIR-V types have no scalars for a layout to place.
   if (const Type *leaf = type->withoutArrays(); !leaf->isNumeric() && !leaf->isStruct())
     return unless(layout, "a layout is missing");

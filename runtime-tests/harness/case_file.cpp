@@ -92,6 +92,10 @@ private:
       return words(test.outsideStages);
     if (name == "libraries")
       return readLibraries();
+    if (name == "nodes")
+      return readNodes();
+    if (name == "enqueue")
+      return readGraphInput();
     if (name == "scene")
       return readScene();
     if (name == "raygen" || name == "miss" || name == "hitgroup" || name == "callable")
@@ -174,6 +178,32 @@ private:
     return !name.empty();
   }
 
+  bool readNodes() {
+    do
+      test.stages.push_back({"lib_6_8", word().str(), Stage::Node});
+    while (!rest.empty());
+    return !test.stages.back().name.empty();
+  }
+
+  bool readGraphInput() {
+    GraphInput &input = test.job.graphInputs.emplace_back(GraphInput{word().str()});
+    Resource records;
+    const bool ok = rest.empty() || readResource(records);
+    input.records = std::move(records.bytes);
+    return ok && !input.entry.empty();
+  }
+
+  bool readMicromaps(Geometry &triangles) {
+    constexpr StringRef Names[] = {"transparent", "opaque", "unknown-transparent", "unknown-opaque"};
+    while (!rest.empty()) {
+      const StringRef *found = llvm::find(Names, word());
+      if (found == std::end(Names))
+        return false;
+      triangles.micromaps.push_back(Opacity(found - Names));
+    }
+    return triangles.micromaps.size() * 9 == triangles.coordinates.size();
+  }
+
   bool readRecord(StringRef table) {
     ShaderTables &tables = test.job.tables;
     const auto [records, stage] = table == "raygen"     ? std::pair(&tables.generation, Stage::RayGeneration)
@@ -233,6 +263,9 @@ private:
     if (name == "instance")
       return readInstance(scene.emplace_back());
     Instance &instance = scene.empty() ? scene.emplace_back() : scene.back();
+    if (name == "micromaps")
+      return !instance.holdsBoxes && !instance.geometries.empty() &&
+             readMicromaps(instance.geometries.back());
     const bool isBoxes = name == "boxes";
     if ((!isBoxes && name != "triangles") || (!instance.geometries.empty() && instance.holdsBoxes != isBoxes))
       return false;

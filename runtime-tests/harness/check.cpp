@@ -93,7 +93,7 @@ public:
           return fault;
     if (test.validatesOnly && couldRun())
       return "it only 'validates', but this target's runner can run it: give it values to expect";
-    job.runs = !test.results.empty();
+    job.runs = !test.results.empty() && (job.graphInputs.empty() || runner.runsGraphs());
     return (job.runs || runner.isOutside()) && !refused && runner.executes() ? execute() : "";
   }
 

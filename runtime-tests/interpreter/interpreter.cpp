@@ -19,6 +19,8 @@ public:
   llvm::StringRef target() const override { return "dxil"; }
   std::vector<std::string> compilerFlags() const override { return {}; }
 
+  bool runsGraphs() const override { return true; }
+
   std::string lacks(const Job &job) const override {
     for (const Shader &shader : job.shaders) {
       // A program that cannot be read fails its run.
@@ -52,6 +54,8 @@ public:
     }
     if (job.isCompute())
       forEachIndex(job.groups, [&](Extent group) { runGroup(machines[0], group); });
+    else if (!job.graphInputs.empty())
+      dispatchGraph(machines);
     else if (job.tracesRays())
       dispatchRays(machines);
     else

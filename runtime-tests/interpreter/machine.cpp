@@ -8,7 +8,7 @@ namespace hlslc::runtime::interpreter {
 
 using namespace dxil;
 
-static size_t storedBytes(const Type *type) { return (type->bits + 7) / 8; }
+static size_t storedBytes(const Type *type) { return type->isPointer() ? 4 : (type->bits + 7) / 8; }
 
 Cell Memory::load(uint32_t offset, const Type *type) const {
   if (offset + storedBytes(type) > bytes.size())
@@ -34,6 +34,8 @@ void Memory::copy(uint32_t offset, const Memory &source, uint32_t start) {
 }
 
 Memory &memoryOf(Machine &machine, Lane &lane, Cell pointer) {
+  if (pointer.bits >> 32 >= Machine::FirstRecordNumber)
+    return machine.records[(pointer.bits >> 32) - Machine::FirstRecordNumber];
   Memory &shared = machine.groupMemory[pointer.bits >> 32];
   return shared.bytes.empty() ? lane.memory[pointer.bits >> 32] : shared;
 }

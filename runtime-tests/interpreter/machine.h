@@ -61,6 +61,9 @@ public:
   std::vector<uint32_t> variableNumber;
   /// By variable number. Each lane starts with a copy of the first; the second is the running group's.
   std::vector<Memory> privateMemory, groupMemory;
+  /// The records that a running node can reach. Their variable numbers start at `FirstRecordNumber`.
+  std::deque<Memory> records;
+  static constexpr uint64_t FirstRecordNumber = 1 << 24;
 
   /// By variable number, in a library: the handle of the first element of the resource that it stands for.
   llvm::DenseMap<uint32_t, Cell> resourceVariables;

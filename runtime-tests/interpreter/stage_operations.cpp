@@ -38,6 +38,7 @@ bool runStageOperation(Call &call) {
   // Memory is always coherent here, and Wave::run has taken the barriers that wait.
   case Op::Barrier:
   case Op::BarrierByMemoryType:
+  case Op::BarrierByNodeRecordHandle:
   case Op::BarrierByMemoryHandle: return true;
   default: break;
   }

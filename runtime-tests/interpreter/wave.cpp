@@ -17,7 +17,8 @@ bool isGroupBarrier(const Instruction &inst) {
   if (op == Op::DispatchMesh)
     return true;
   // Each has "wait for the group" in bit 0 of its last argument.
-  return (op == Op::Barrier || op == Op::BarrierByMemoryType || op == Op::BarrierByMemoryHandle) &&
+  return (op == Op::Barrier || op == Op::BarrierByMemoryType || op == Op::BarrierByMemoryHandle ||
+          op == Op::BarrierByNodeRecordHandle) &&
          (inst.operands.back()->as<Constant>()->bits & 1);
 }
 

@@ -114,13 +114,14 @@ enum class Stage : uint8_t {
   ClosestHit,
   AnyHit,
   Intersection,
-  Callable
+  Callable,
+  Node
 };
 
 struct Shader {
   Stage stage = Stage::Compute;
   std::string entry = "main";
-  /// For the stages of rays, a library that holds `entry`.
+  /// For the stages of rays and for nodes, a library that holds `entry`.
   std::string code;
   /// Its -reflect-json, for a runner that wants it.
   std::string reflection;
@@ -139,6 +140,12 @@ struct Draw {
   uint32_t views = 1;
 };
 
+/// Records that the host gives a node of a work graph. With no bytes, it is one empty record.
+struct GraphInput {
+  std::string entry;
+  std::vector<uint8_t> records;
+};
+
 /// One dispatch, of threads or of rays, or one draw. A runner leaves what the shaders wrote in `resources`.
 struct Job {
   std::vector<Shader> shaders;
@@ -147,6 +154,8 @@ struct Job {
   Extent groups{1, 1, 1};
   Draw draw;
   ShaderTables tables;
+  /// A job with any is a work graph, whose nodes are its shaders.
+  std::vector<GraphInput> graphInputs;
   /// False if an outside runner is only to check that the shaders are valid.
   bool runs = true;
   /// Set by runners that measure it: the time of the execution alone, without compiling or copying.

@@ -8,10 +8,15 @@
 
 namespace hlslc::runtime {
 
+/// What an opacity micromap of one micro-triangle says. A ray that forces two states drops the `Unknown`.
+enum class Opacity : uint8_t { Transparent, Opaque, UnknownTransparent, UnknownOpaque };
+
 struct Geometry {
   /// Three corners for each triangle, or the lowest and the highest corner of each box.
   std::vector<float> coordinates;
   bool isOpaque = false;
+  /// One for each triangle, or none.
+  std::vector<Opacity> micromaps;
 };
 
 /// The bits of `Instance::flags`, which Direct3D and Vulkan number alike.

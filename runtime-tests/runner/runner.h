@@ -27,6 +27,8 @@ public:
   virtual std::vector<std::string> compilerFlags() const = 0;
   /// False if the target's output is only compiled and validated.
   virtual bool executes() const { return true; }
+  /// Without this, the nodes of a work graph are only compiled and validated.
+  virtual bool runsGraphs() const { return false; }
   /// It is a program of the user's, for a target that may lack things. It is also given the jobs that do not
   /// run.
   virtual bool isOutside() const { return false; }

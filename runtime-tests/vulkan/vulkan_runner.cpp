@@ -27,6 +27,7 @@ VkShaderStageFlagBits vulkanStage(Stage stage) {
   case Stage::AnyHit: return VK_SHADER_STAGE_ANY_HIT_BIT_KHR;
   case Stage::Intersection: return VK_SHADER_STAGE_INTERSECTION_BIT_KHR;
   case Stage::Callable: return VK_SHADER_STAGE_CALLABLE_BIT_KHR;
+  case Stage::Node:
   case Stage::Compute: break;
   }
   return VK_SHADER_STAGE_COMPUTE_BIT;

@@ -1,6 +1,7 @@
 #include "backends/dxil/interface/entry_points.h"
 
 #include "backends/dxil/binary/program.h"
+#include "backends/dxil/interface/nodes.h"
 #include "backends/dxil/lower/dx_calls.h"
 #include "backends/dxil/target.h"
 
@@ -12,7 +13,7 @@ using ir::Stage;
 
 namespace {
 
-static_assert(uint8_t(Stage::Amplification) == uint8_t(ShaderKind::Amplification));
+static_assert(uint8_t(Stage::Node) == uint8_t(ShaderKind::Node));
 static_assert(uint8_t(ir::TessDomain::Quad) == uint8_t(TessellatorDomain::Quad));
 static_assert(uint8_t(ir::TessPartitioning::FractionalEven) ==
               uint8_t(TessellatorPartitioning::FractionalEven));
@@ -62,6 +63,10 @@ public:
     case Stage::Hull: describeHull(); [[fallthrough]];
     case Stage::Domain: describeTessellation(); break;
     case Stage::Mesh: describeMesh(); break;
+    case Stage::Node:
+      translation.requireShaderModel(8, entry.loc, "a node");
+      result.node = describeNode(entry.node);
+      break;
     default: break;
     }
     if (entry.waveOpsIncludeHelperLanes) {
@@ -118,7 +123,7 @@ private:
   void describeThreadGroup() {
     checkSharedMemory();
     result.threads = entry.threadGroupSize;
-    if (entry.stage != Stage::Compute) {
+    if (entry.stage == Stage::Mesh || entry.stage == Stage::Amplification) {
       translation.requireShaderModel(5, entry.loc, "a mesh or amplification shader");
       checkRange("the payload's size in bytes", result.payloadSize, 0, 16384);
     }

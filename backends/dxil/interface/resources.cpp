@@ -50,6 +50,7 @@ Resource describe(const ir::Global &global) {
     resource.size = attributes.layout->size;
   resource.sampleCount = attributes.sampleCount;
   resource.isGloballyCoherent = global.resource.coherent && attributes.isWritable();
+  resource.isReorderCoherent = global.resource.reorderCoherent;
   resource.hasCounter = global.resource.hasCounter;
   resource.isRasterizerOrdered = attributes.rasterizerOrdered;
   resource.samplerKind = attributes.comparison ? SamplerKind::Comparison : SamplerKind::Default;
@@ -174,13 +175,14 @@ ResourceKind resourceKindOf(const ir::ResourceAttributes &attributes) {
 }
 
 std::array<uint32_t, 2> resourceProperties(const ir::ResourceAttributes &attributes, bool isCoherent,
-                                           bool hasCounter) {
+                                           bool hasCounter, bool isReorderCoherent) {
   constexpr unsigned AlignmentShift = 8, WritableBit = 12, OrderedBit = 13, CoherentBit = 14,
-                     CounterOrComparisonBit = 15;
+                     CounterOrComparisonBit = 15, ReorderCoherentBit = 16;
   uint32_t basics = uint32_t(resourceKindOf(attributes)) | attributes.isWritable() << WritableBit |
                     attributes.rasterizerOrdered << OrderedBit |
                     (isCoherent && attributes.isWritable()) << CoherentBit |
-                    (hasCounter || attributes.comparison) << CounterOrComparisonBit;
+                    (hasCounter || attributes.comparison) << CounterOrComparisonBit |
+                    isReorderCoherent << ReorderCoherentBit;
   if (attributes.dimension == Dimension::Structured) {
     if (attributes.contained->isStruct() || attributes.contained->isMatrix())
       basics |= llvm::Log2_32(attributes.layout->element->alignment) << AlignmentShift;

@@ -25,6 +25,6 @@ ResourceKind resourceKindOf(const ir::ResourceAttributes &attributes);
 
 /// The two words that annotateHandle takes.
 std::array<uint32_t, 2> resourceProperties(const ir::ResourceAttributes &attributes, bool isCoherent,
-                                           bool hasCounter);
+                                           bool hasCounter, bool isReorderCoherent = false);
 
 } // namespace hlslc::dxil

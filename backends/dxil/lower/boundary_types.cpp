@@ -72,7 +72,8 @@ const ir::Type *BoundaryTypes::make(const ir::Type *type, const ir::Spelling &sp
   if (type->isMatrix())
     return wrapMatrix(type, storedKind(type->scalar), spelling);
   if (type->kind == ir::TypeKind::RayQuery)
-    return wrap(Wrapper::None, type, fmt::format("RayQuery<{}, 0>", type->count));
+    return wrap(Wrapper::None, type,
+                fmt::format("RayQuery<{}, {}>", type->count, int(type->allowsMicromaps)));
   if (type->isArray()) {
     const ir::Type *element = of(type->element, spelling);
     return module.arrayType(element->isArray() ? wrap(Wrapper::Dimension, element) : element, type->count);

@@ -81,13 +81,14 @@ private:
     if (global.space() != ir::Space::Resource || !checked.insert(&global).second)
       return;
     checkResource(translation, global.attributes(), global.loc);
-    if (global.resource.hasCounter && global.resource.coherent)
-      translation.error(global.loc,
-                        "Direct3D has no coherent counters; drop globallycoherent, or count with an atomic");
+    if (global.resource.hasCounter && (global.resource.coherent || global.resource.reorderCoherent))
+      translation.error(global.loc, llvm::Twine("Direct3D has no coherent counters; drop ") +
+                                        (global.resource.coherent ? "globallycoherent" : "reordercoherent") +
+                                        ", or count with an atomic");
   }
 
   void checkSharedAtomic() const {
-    if (instruction->operand(0)->type->space != ir::Space::Workgroup)
+    if (!llvm::is_contained({ir::Space::Workgroup, ir::Space::Record}, instruction->operand(0)->type->space))
       error("an atomic operation needs groupshared memory or a writable resource");
     if (dxilBits(instruction->type->scalar) == 64)
       require(6, "a 64-bit atomic operation");

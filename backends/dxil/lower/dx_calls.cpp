@@ -20,6 +20,7 @@ const ir::Type *resultType(ir::Module &module, const OpInfo &info, ScalarKind ki
   case '1': return module.vectorType(ScalarKind::Bool, width);
   case 'i': return module.vectorType(ScalarKind::U32, width);
   case 'f': return module.floatType();
+  case 'O': return module.hitObjectType();
   case 'R':
   case 'V': return module.arrayType(overload, 4);
   case 'C': return module.arrayType(overload, 128 / ir::bitWidth(kind));

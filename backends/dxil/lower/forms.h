@@ -10,7 +10,10 @@ inline constexpr ir::OpSet VulkanOps = ir::OpSet::of({ir::OpFamily::Vulkan}) | i
 inline constexpr ir::OpSet TextureOps = ir::OpSet::of(
     {ir::OpFamily::Buffer, ir::OpFamily::Sample, ir::OpFamily::Texture, ir::OpFamily::Residency});
 inline constexpr ir::OpSet WaveOps = ir::OpSet::of({ir::OpFamily::Wave, ir::OpFamily::Quad});
-inline constexpr ir::OpSet RayOps = ir::OpSet::of({ir::OpFamily::Ray, ir::OpFamily::RayQuery});
+inline constexpr ir::OpSet RayOps =
+    ir::OpSet::of({ir::OpFamily::Ray, ir::OpFamily::RayQuery, ir::OpFamily::HitObject});
+/// NodeNoRecords stays, and is printed as a constant.
+inline constexpr ir::OpSet NodeOps = ir::OpSet::of({ir::OpFamily::Node}) - ir::OpSet{ir::Op::NodeNoRecords};
 inline constexpr ir::OpSet StageOps =
     ir::OpSet::of({ir::OpFamily::Barrier, ir::OpFamily::Derivative, ir::OpFamily::Query,
                    ir::OpFamily::Primitive, ir::OpFamily::Dispatch}) |

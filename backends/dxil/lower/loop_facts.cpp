@@ -8,7 +8,7 @@ bool touchesSharedMemory(const ir::Value *instruction) {
   if (instruction->operands.empty() || ir::isStateless(instruction->effect()))
     return false;
   const ir::Type *first = instruction->operand(0)->type;
-  return first->isRef() ? first->space == ir::Space::Workgroup
+  return first->isRef() ? first->space == ir::Space::Workgroup || first->space == ir::Space::Record
                         : first->isResource() && first->resource->isWritable();
 }
 
@@ -67,8 +67,9 @@ Contents LoopFacts::visitInstruction(ir::Value *instruction) {
   }
   bool isWaveOp = instruction->effect() == ir::Effect::Wave || instruction->is(ir::Op::Call);
   bool isShared = touchesSharedMemory(instruction);
-  gatheringOps +=
-      isWaveOp || instruction->effect() == ir::Effect::Derivative || isCallOf(instruction, Op::Barrier);
+  gatheringOps += isWaveOp || instruction->effect() == ir::Effect::Derivative ||
+                  isCallOf(instruction, Op::Barrier) || isCallOf(instruction, Op::BarrierByMemoryType) ||
+                  isCallOf(instruction, Op::BarrierByMemoryHandle);
   return {.hasWaveOps = isWaveOp,
           .touchesSharedMemory = isShared,
           .readsSharedMemory = isShared && !instruction->type->isVoid(),

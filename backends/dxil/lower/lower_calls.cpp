@@ -328,7 +328,9 @@ Signature signatureOf(const Translation &translation, BoundaryTypes &types, cons
                                  (!translation.module.options.isForLinking && ir::holdsResource(declared))))
       translation.error(function.loc,
                         "'" + function.name + "' is not inlined, so it cannot take or return a resource");
-    bool isInMemory = translation.isLibrary() ? type->isAggregate() || type->hasHandles : type->isComposite();
+    bool isInMemory = translation.isLibrary()
+                          ? type->isAggregate() || type->hasHandles || type->hasOpaqueValues
+                          : type->isComposite();
     const ir::Type *boundary = !translation.isLibrary() || mustStayFlat(declared) ? declared
                                : type->isRef() ? types.of(declared, form.spelling)
                                                : types.ofValue(declared, form.spelling);

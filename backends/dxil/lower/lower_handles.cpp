@@ -85,9 +85,11 @@ private:
                                      module.boolean(handle->has(ir::FlagNonUniform))});
     if (!translation.hasShaderModel(6))
       return created;
+    bool isReorderCoherent = global ? global->resource.reorderCoherent : handle->has(ir::FlagReorderCoherent);
     bool hasCounter = global ? global->resource.hasCounter : counted.contains(handle);
     return call(Op::AnnotateHandle, handle,
-                {created, constants(resourceProperties(attributes, isCoherent(handle), hasCounter))});
+                {created, constants(resourceProperties(attributes, isCoherent(handle), hasCounter,
+                                                       isReorderCoherent))});
   }
 
   ir::Value *fromBinding(ir::Value *handle, const ir::Global &global) {

@@ -29,13 +29,36 @@ constexpr Op QueryOperations[] = {Op::WaveGetLaneIndex,
 
 enum BarrierMode : uint32_t { SyncGroup = 1, FenceDevice = 2, FenceDeviceInGroup = 4, FenceGroupShared = 8 };
 
+/// For the fences that the first barrier operation cannot name.
+ir::Value *emitTypedBarrier(ir::Builder &builder, const ir::Value &barrier) {
+  const uint32_t flags = barrier.imm;
+  enum : uint32_t { Uav = 1, GroupShared = 2, NodeInput = 4, NodeOutput = 8 };
+  enum : uint32_t { GroupSync = 1, GroupScope = 2, DeviceScope = 4, ReorderScope = 8 };
+  auto when = [&](uint32_t any, uint32_t bit) { return flags & any ? bit : 0; };
+  uint32_t memory = when(ir::BarrierDeviceMemory | ir::BarrierDeviceMemoryInGroup | ir::BarrierReorder, Uav) |
+                    when(ir::BarrierWorkgroupMemory, GroupShared) |
+                    when(ir::BarrierNodeInput | ir::BarrierNodeInputOnDevice, NodeInput) |
+                    when(ir::BarrierNodeOutput, NodeOutput);
+  uint32_t scope = when(ir::BarrierDeviceMemory | ir::BarrierNodeInputOnDevice, DeviceScope);
+  if (!scope)
+    scope = when(~uint32_t(ir::BarrierSyncGroup | ir::BarrierReorder), GroupScope) |
+            when(ir::BarrierReorder, ReorderScope);
+  ir::Value *semantics = builder.module.uint32(scope | when(ir::BarrierSyncGroup, GroupSync));
+  return barrier.operands.empty()
+             ? emitSpread(builder, Op::BarrierByMemoryType, {builder.module.uint32(memory), semantics})
+             : emitSpread(builder, Op::BarrierByMemoryHandle, {barrier.operand(0), semantics});
+}
+
 ir::Value *lowerBarrier(const Translation &translation, const Routine &routine, ir::Builder &builder,
                         ir::Value *instruction) {
   uint32_t flags = instruction->imm, mode = 0;
-  bool hasGroup = !routine.shader || ir::hasThreadGroup(routine.stage());
+  bool hasGroup = !routine.shader || routine.shader->hasVisibleGroup();
   if (!hasGroup && (flags & ir::BarrierSyncGroup))
     translation.error(instruction->loc, "a " + ir::enumName(routine.stage()).lower() +
                                             " shader has no thread group to wait for");
+  if (!instruction->operands.empty() || flags & (ir::BarrierNodeInput | ir::BarrierNodeInputOnDevice |
+                                                 ir::BarrierNodeOutput | ir::BarrierReorder))
+    return emitTypedBarrier(builder, *instruction);
   if (flags & ir::BarrierDeviceMemory)
     mode |= FenceDevice;
   else if (flags & ir::BarrierDeviceMemoryInGroup)

@@ -44,8 +44,11 @@ void trackHelperLanes(const Translation &translation);
 /// Wave and quad ops.
 void lowerWaves(const Translation &translation);
 
-/// Ray tracing, by shaders and by queries.
+/// Ray tracing, by shaders, by queries and through hit objects.
 void lowerRays(const Translation &translation);
+
+/// The objects of work graphs become annotated handles, and their records flat structs.
+void lowerNodes(const Translation &translation);
 
 /// Derivatives, barriers, system queries, and the ops of pixel, geometry, mesh and amplification shaders.
 void lowerStageOps(const Translation &translation);

@@ -20,6 +20,11 @@ bool suits(const ir::Value &call, char letter, const ir::Value *operand) {
   };
   switch (letter) {
   case 'H': return type->isResource();
+  case 'N':
+  case 'M': return type->isNode();
+  case 'O': return type->kind == ir::TypeKind::HitObject;
+  case 'n':
+  case 'm':
   case 'B':
   case 'Q': return operand->is(ir::Op::ConstantComposite);
   case '8': return operand->is(ir::Op::Constant);

@@ -25,6 +25,7 @@ constexpr ir::Lowering<const Translation> Steps[] = {
   {{.name = "dxil-lower-textures", .removesOps = TextureOps}, lowerTextures},
   {{.name = "dxil-track-helper-lanes"}, trackHelperLanes},
   {{.name = "dxil-lower-waves", .removesOps = WaveOps}, lowerWaves},
+  {{.name = "dxil-lower-nodes", .brings = {Form::FlatRecords}, .removesOps = NodeOps}, lowerNodes},
   {{.name = "dxil-lower-rays", .removesOps = RayOps}, lowerRays},
   {{.name = "dxil-lower-stage-ops", .removesOps = StageOps}, lowerStageOps},
   {{.name = "dxil-remove-leftovers", .removesOps = ir::OpSet::of({ir::OpFamily::ResourceRef}),

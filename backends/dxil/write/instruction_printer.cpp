@@ -107,6 +107,7 @@ Value *InstructionPrinter::translate(ir::Value *instruction) {
                   {operandOf(operands[0]), operandOf(operands[1])});
   case ir::Op::Insert: return insert(operandOf(operands[0]), operands[1], instruction->imm);
   case ir::Op::NonUniform: return operandOf(operands[0]);
+  case ir::Op::NodeNoRecords: return output.zero(symbols.type(instruction->type));
   case ir::Op::Construct:
     if (wrapperOf(instruction->type) == Wrapper::Matrix)
       return packMatrix(*this, symbols, instruction);
@@ -323,10 +324,10 @@ Value *InstructionPrinter::targetOperation(const ir::Value *instruction) {
       return operation(instruction, op, symbols.type(operand->type));
   if (opInfo(op).overloads[0] != 'u')
     return operation(instruction, op, symbols.scalarType(overloadOf(instruction)));
-  // The user's type is that of the last operand, or else of the result.
+  // The user's type is that of the result if that is a pointer, or else of the last operand.
   return operation(instruction, op,
-                   instruction->operands.empty() ? symbols.type(instruction->type)
-                                                 : valueOf(instruction->operands.back())->type);
+                   instruction->type->isRef() ? symbols.type(instruction->type)
+                                              : valueOf(instruction->operands.back())->type);
 }
 
 Value *InstructionPrinter::call(const ir::Value *instruction) {

@@ -27,7 +27,9 @@ uint32_t accessOf(const ir::StructMember &member) {
 }
 
 uint32_t addressSpaceOf(ir::Space space) {
-  return space == ir::Space::Workgroup ? GroupSharedSpace : DefaultSpace;
+  return space == ir::Space::Workgroup ? GroupSharedSpace
+         : isNodeRecord(space)         ? NodeRecordSpace
+                                       : DefaultSpace;
 }
 
 const std::string &symbolName(const ir::Global &global) {
@@ -51,6 +53,9 @@ Type *Symbols::type(const ir::Type *source) {
   case ir::TypeKind::Array: return output.arrayType(type(source->element), source->count);
   case ir::TypeKind::Struct: return structType(source);
   case ir::TypeKind::Resource: return handleType(output);
+  case ir::TypeKind::HitObject: return hitObjectType(output);
+  case ir::TypeKind::Node:
+    return isOutput(source->nodeKind()) ? nodeHandleType(output) : recordHandleType(output);
   case ir::TypeKind::Ref: return output.pointerType(type(source->element), addressSpaceOf(source->space));
   case ir::TypeKind::RayQuery: return output.i32;
   case ir::TypeKind::Matrix:

@@ -191,7 +191,8 @@ private:
                     .view = isBuffer ? compilation.views.defaultView(resource) : nullptr,
                     .loc = resource.loc,
                     .isCoherent = attributes.isWritable() &&
-                                  (resource.resource.coherent || attributes.rasterizerOrdered),
+                                  (resource.resource.coherent || resource.resource.reorderCoherent ||
+                                   attributes.rasterizerOrdered),
                     .hasAtomics = usages[&resource].hasAtomics};
     for (; request.element < (isFlattened ? resource.descriptorCount() : 1); ++request.element)
       keep(declare(request));

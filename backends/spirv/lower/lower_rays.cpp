@@ -117,13 +117,22 @@ private:
     return module.none();
   }
 
-  /// Whether the source names a flag that skips primitives on the way to `flags`.
-  static bool namesSkipping(const Value *flags, unsigned depth = 4) {
+  /// Whether the source names one of these flags on the way to `flags`.
+  static bool namesAny(const Value *flags, uint32_t mask, unsigned depth = 4) {
     if (flags->is(Op::Constant))
-      return flags->bits & (spv::RayFlagsSkipTrianglesKHRMask | spv::RayFlagsSkipAABBsKHRMask);
+      return flags->bits & mask;
     return (flags->is(Op::Or) || flags->is(Op::Select)) && depth > 0 &&
            llvm::any_of(flags->operands,
-                        [&](const Value *operand) { return namesSkipping(operand, depth - 1); });
+                        [&](const Value *operand) { return namesAny(operand, mask, depth - 1); });
+  }
+
+  static bool namesSkipping(const Value *flags) {
+    return namesAny(flags, spv::RayFlagsSkipTrianglesKHRMask | spv::RayFlagsSkipAABBsKHRMask);
+  }
+
+  void requireMicromapsFor(const Value *flags, SourceLoc loc) {
+    if (namesAny(flags, spv::RayFlagsForceOpacityMicromap2StateEXTMask))
+      compilation.features.require(spv::CapabilityRayTracingOpacityMicromapEXT, loc);
   }
 
   /// Vulkan's transforms are the transposes of HLSL's.
@@ -151,6 +160,7 @@ private:
     // Every device with ray queries has this, so flags that are not known yet may ask for it too.
     if (!operands[2]->is(Op::Constant) || namesSkipping(operands[2]))
       compilation.features.require(spv::CapabilityRayTraversalPrimitiveCullingKHR, builder.loc);
+    requireMicromapsFor(operands[2], builder.loc);
     return effectOp(builder, spv::OpRayQueryInitializeKHR, operands);
   }
 
@@ -209,6 +219,7 @@ private:
     case Op::TraceRay:
       if (namesSkipping(operands[1]))
         compilation.features.require(spv::CapabilityRayTraversalPrimitiveCullingKHR, builder.loc);
+      requireMicromapsFor(operands[1], builder.loc);
       return lowerCall(builder, instruction, isNv ? spv::OpTraceNV : spv::OpTraceRayKHR);
     case Op::CallShader:
       return lowerCall(builder, instruction, isNv ? spv::OpExecuteCallableNV : spv::OpExecuteCallableKHR);

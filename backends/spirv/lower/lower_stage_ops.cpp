@@ -66,6 +66,11 @@ Value *lowerBarrier(Compilation &compilation, Builder &builder, Value *barrier, 
   if ((flags & BarrierSyncGroup) && !mayHaveGroup && stage != Stage::Hull)
     return compilation.refuse(barrier,
                               "a " + enumName(stage).lower() + " shader has no thread group to wait for");
+  // SPIR-V has no semantics for a node's payloads alone, and no scope for a thread that is moved.
+  if (flags & (BarrierNodeInput | BarrierNodeOutput))
+    flags |= BarrierWorkgroupMemory | BarrierDeviceMemoryInGroup;
+  if (flags & (BarrierNodeInputOnDevice | BarrierReorder))
+    flags |= BarrierDeviceMemory;
   if ((flags & BarrierWorkgroupMemory) && mayHaveGroup)
     semantics |= spv::MemorySemanticsWorkgroupMemoryMask;
   if (flags & (BarrierDeviceMemory | BarrierDeviceMemoryInGroup))

@@ -69,6 +69,8 @@ constexpr Lowering<Compilation> Table[] = {
     {{.name = "spirv-switch-on-indices"}, eachFunction<switchOnIndices>},
     {{.name = "spirv-check-handles", .ensures = marksNoFixedIndex}, eachFunction<checkHandles>},
     {{.name = "spirv-move-payloads", .isOptional = true}, eachFunction<movePayloads>},
+    {{.name = "spirv-lower-nodes", .brings = {Form::FlatRecords}, .removesOps = {Op::NodeRecursionLeft}},
+     lowerNodes},
     {{.name = "spirv-lower-rays",
 
       .removesOps = OpSet::of({Family::Dispatch, Family::Ray, Family::RayQuery}) - OpSet{Op::RayQueryCreate}},

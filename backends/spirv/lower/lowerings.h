@@ -45,6 +45,10 @@ void movePayloads(Compilation &compilation, StagedFunction staged);
 /// Lowers ray tracing, ray queries and DispatchMesh, and copies their payloads to Vulkan's storage classes.
 void lowerRays(Compilation &compilation, StagedFunction staged);
 
+/// Flattens the records of work graphs, and sees that each node object comes from one input or output. The
+/// printer knows the ops that stay.
+void lowerNodes(Compilation &compilation);
+
 /// Lowers discard, barriers, interpolation, geometry and mesh output, clocks and printf.
 void lowerStageOps(Compilation &compilation, StagedFunction staged);
 

@@ -86,9 +86,11 @@ public:
 
   bool isNeeded() const {
     return compilation.features.usesVulkanMemoryModel() ||
-           (module.mayHave({Op::Loop}) &&
-            (hasSharedMemory || module.mayHave({Op::HeapHandle}) ||
-             llvm::any_of(module.globals, [](const Global *global) { return global->resource.coherent; })));
+           (module.mayHave({Op::Loop}) && (hasSharedMemory || module.mayHave({Op::HeapHandle}) ||
+                                           llvm::any_of(module.globals, [](const Global *global) {
+                                             return global->resource.coherent ||
+                                                    global->resource.reorderCoherent;
+                                           })));
   }
 
   void visit(const Region &region, bool inLoop) {

@@ -99,6 +99,8 @@ InstructionPrinter::Chain InstructionPrinter::rootChain(Value *root) {
   }
   if (isTargetOp(root, OpBufferView) || isTargetOp(root, OpCounterView))
     return descriptorChain(root);
+  if (root->is(Op::NodeRecordRef))
+    return recordChain(root);
   if (!root->is(Op::TexelRef))
     return {{tables.valueIds[root->id], root->type->space == Space::Device
                                             ? spv::StorageClassPhysicalStorageBuffer
@@ -250,6 +252,8 @@ void InstructionPrinter::print(Value *instruction) {
   case Op::RayQueryCreate: return printVariable(instruction);
   default: markLine(instruction->loc);
   }
+  if (instruction->family() == OpFamily::Node)
+    return printNodeOp(instruction);
   WordList operands;
   switch (instruction->op) {
   case Op::Load: return printLoad(instruction);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/spirv/write/debug_printer.h"
+#include "backends/spirv/write/payload_table.h"
 #include "backends/spirv/write/variable_table.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -22,6 +23,7 @@ struct ModuleTables {
   ModuleWriter writer;
   TypeTable types;
   VariableTable variables;
+  PayloadTable payloads{compilation, writer, types};
   std::vector<Id> valueIds;
   std::vector<Id> functionIds;
   std::optional<DebugPrinter> debug;
@@ -91,6 +93,9 @@ private:
   void printStore(ir::Value *store);
   void printTargetOp(ir::Value *instruction);
   void printInlineSpirv(ir::Value *instruction);
+  // In node_printer.cpp.
+  void printNodeOp(ir::Value *instruction);
+  Chain recordChain(ir::Value *root);
 
   struct Numbered {
     Id id = 0;

@@ -19,6 +19,7 @@ spv::ExecutionModel executionModel(Stage stage, const Features &features) {
   case Stage::Hull: return spv::ExecutionModelTessellationControl;
   case Stage::Domain: return spv::ExecutionModelTessellationEvaluation;
   case Stage::Compute:
+  case Stage::Node:
   case Stage::Library: break;
   case Stage::RayGeneration: return spv::ExecutionModelRayGenerationKHR;
   case Stage::Intersection: return spv::ExecutionModelIntersectionKHR;
@@ -139,6 +140,8 @@ private:
       Variable variable = tables.variables.memory(*global);
       list(variable.id, variable.storage);
     }
+    if (!entry.node.inputs.empty())
+      list(tables.payloads.input(entry), amdx::StorageClassNodePayload);
     llvm::SmallSetVector<const Function *, 4> reached;
     reached.insert(entry.function);
     for (size_t index = 0; index < reached.size(); ++index) {
@@ -156,6 +159,8 @@ private:
     writer.entryPoints.addText(spv::OpEntryPoint,
                                {executionModel(entry.stage, compilation.features), function},
                                isRenamed ? options.entryPointName : entry.name, interface.getArrayRef());
+    if (entry.stage == Stage::Node)
+      tables.payloads.printExecutionModes(entry, function);
     for (const SpirvAnnotation &mode : entry.spirvExecutionModes)
       tables.types.annotate(writer.executionModes, {function}, mode, spv::OpExecutionMode,
                             spv::OpExecutionModeId, spv::OpExecutionMode);

@@ -53,6 +53,11 @@ Id TypeTable::declare(const Type *type) {
       return writer.pointerType(spv::StorageClassFunction, value(type->element));
     requireStorage(type->element, spv::StorageClassPhysicalStorageBuffer);
     return writer.pointerType(spv::StorageClassPhysicalStorageBuffer, laidOut(type->element, type->layout));
+  case TypeKind::HitObject:
+  case TypeKind::Node:
+    compilation.diagnostics.error(loc,
+                                  "SPIR-V cannot keep a " + describe(type) + " in a variable, or pass it on");
+    return writer.uintType();
   case TypeKind::Spirv: return inlineType(type);
   }
   return 0;

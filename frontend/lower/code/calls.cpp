@@ -56,7 +56,11 @@ static Referent contentsOf(const ast::Expr *resource) {
 
 Place FunctionLowering::builtinPlace(const ast::BuiltinCallExpr *call) {
   Value *object = nullptr;
-  if (call->object) {
+  std::optional<Place> replaced;
+  if (intrinsics::replacesObject(*call)) {
+    replaced = place(call->object);
+    object = load(*replaced);
+  } else if (call->object) {
     bool isMemory = isStream(call->object->type) || isPatch(call->object->type);
     object = isMemory ? readableRef(place(call->object)) : value(call->object);
   }
@@ -76,9 +80,15 @@ Place FunctionLowering::builtinPlace(const ast::BuiltinCallExpr *call) {
             .referent = contentsOf(call->object)};
   Place result = Place::of(intrinsics::emitCall(*this, builder, *call, object, arguments.values));
   copyBack(arguments);
+  if (replaced) {
+    if (!call->object->type->isConst)
+      store(*replaced, result.base);
+    return Place::of(module.none());
+  }
   if (result.isMemory() && result.base->type->space == ir::Space::Buffer)
     result.referent = contentsOf(call->object);
-  else if (result.isMemory() && result.base->type->space == ir::Space::Device)
+  else if (result.isMemory() &&
+           llvm::is_contained({ir::Space::Device, ir::Space::Record}, result.base->type->space))
     result.referent.sharing = Sharing::Device;
   return result;
 }
@@ -141,6 +151,11 @@ const ir::Layout *FunctionLowering::bufferLayout(const ast::Type *type, types::M
 ir::TessPartitioning FunctionLowering::partitioning() {
   program.functions.dependOnEntry = true;
   return program.entry ? program.entry->partitioning : ir::TessPartitioning::None;
+}
+
+const ir::EntryPoint *FunctionLowering::entry() {
+  program.functions.dependOnEntry = true;
+  return program.entry;
 }
 
 void FunctionLowering::addExecutionMode(ir::SpirvAnnotation mode) {

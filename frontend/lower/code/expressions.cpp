@@ -103,6 +103,8 @@ Value *FunctionLowering::lowerConstruct(const ast::ConstructExpr *expr) {
   const ir::Type *type = lowerType(expr->type);
   if (pieces.empty() && type->kind == ir::TypeKind::RayQuery)
     return builder.emit(Op::RayQueryCreate, type, {});
+  if (pieces.empty() && type->kind == ir::TypeKind::HitObject)
+    return builder.emit(Op::HitNop, type, {});
   return reshaper().assemble(expr->type, pieces);
 }
 

@@ -52,7 +52,7 @@ private:
   void lowerLocal(const ast::VarDecl *var);
   void lowerStaticLocal(const ast::VarDecl *var);
   void initialize(const ast::VarDecl *var, ir::Value *ref);
-  void createRayQueries(ir::Value *ref);
+  void createObjects(ir::Value *ref);
   void lowerIf(const ast::IfStmt *stmt);
   void lowerLongIfChain(const ast::IfStmt *first);
   void lowerLoop(const ast::LoopStmt *stmt);
@@ -197,6 +197,7 @@ private:
     return bufferLayout(type, types::Memory::Storage);
   }
   ir::TessPartitioning partitioning() override;
+  const ir::EntryPoint *entry() override;
   void addExecutionMode(ir::SpirvAnnotation mode) override;
   void error(ast::Loc loc, const std::string &message) override { program.error(loc, message); }
   const lex::LanguageOptions &language() override { return program.language; }

@@ -17,6 +17,14 @@ const ir::Type *wholeType(const Place &place) {
   return place.isMemory() ? place.base->type->element : place.base->type;
 }
 
+bool isInLaunchingGrid(Value *ref) {
+  return rootOf(ref)->operand(0)->type->nodeKind() == ir::NodeKind::RWDispatchInput &&
+         llvm::any_of(accessPath(ref), [](const Value *step) {
+           return step->is(Op::Member) &&
+                  ir::isDispatchGrid(step->operand(0)->type->element->members()[step->imm].semantic);
+         });
+}
+
 /// The row and the column of component `index` of a matrix.
 std::pair<Value *, Value *> rowAndColumn(ir::Builder &builder, const ir::Type *matrix, Value *index) {
   ir::Module &module = builder.module;
@@ -310,6 +318,9 @@ void FunctionLowering::store(const Place &place, Value *value) {
     return program.diagnostics.error(builder.loc, place.base->type->space == ir::Space::Resource
                                                       ? "a global resource cannot be assigned to"
                                                       : "this memory is read-only");
+  if (place.isMemory() && place.base->type->space == ir::Space::Record && isInLaunchingGrid(place.base))
+    return program.diagnostics.error(builder.loc,
+                                     "an input's SV_DispatchGrid cannot be changed while its groups launch");
   if (place.isMemory())
     noteWrite(place.base);
   recordWrite(place);

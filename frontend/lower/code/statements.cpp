@@ -228,22 +228,28 @@ void FunctionLowering::lowerStaticLocal(const ast::VarDecl *var) {
 
 void FunctionLowering::initialize(const ast::VarDecl *var, Value *ref) {
   if (!var->init)
-    return createRayQueries(ref);
+    return createObjects(ref);
   Value *initial = value(var->init);
   at(var->loc);
   store(Place::of(ref, {.isPrecise = var->has(Modifier::Precise)}), initial);
 }
 
-void FunctionLowering::createRayQueries(Value *ref) {
+void FunctionLowering::createObjects(Value *ref) {
   const ir::Type *type = ref->type->element;
   if (type->kind == ir::TypeKind::RayQuery)
     return builder.store(ref, builder.emit(Op::RayQueryCreate, type, {}));
-  if (!program.holdsRayQuery(type) ||
-      !program.hasRoomFor(program.types.loc, "making these ray queries", type->count * InstructionBytes))
+  if (type->kind == ir::TypeKind::HitObject)
+    return builder.store(ref, builder.emit(Op::HitNop, type, {}));
+  if (type->isNode() && isOutputRecords(type->nodeKind()))
+    return builder.store(ref, builder.emit(Op::NodeNoRecords, type, {}));
+  if (!type->isAggregate() || (!type->hasOpaqueValues && !program.holdsRayQuery(type)) ||
+      !program.hasRoomFor(program.types.loc,
+                          type->hasOpaqueValues ? "making these objects" : "making these ray queries",
+                          type->count * InstructionBytes))
     return;
   for (unsigned i = 0; i < type->count; ++i)
-    if (type->part(i)->hasHandles)
-      createRayQueries(builder.partRef(ref, i));
+    if (type->part(i)->hasHandles || type->part(i)->hasOpaqueValues)
+      createObjects(builder.partRef(ref, i));
 }
 
 void FunctionLowering::fillRegion(ir::Construct *construct, ir::Region &region,

@@ -12,14 +12,27 @@ bool takesCallersMemory(const ast::FunctionDecl *decl) {
   return llvm::any_of(decl->params, [&](const ast::VarDecl *param) {
     return isPatch(param->type) || isStream(param->type) ||
            (!decl->has(ast::Modifier::Export) &&
-            (param->has(ast::Modifier::GroupShared) || param->type->isUnsizedArray()));
+            (param->has(ast::Modifier::GroupShared) || param->type->isUnsizedArray() ||
+             intrinsics::isObject(param->type, intrinsics::ObjectKind::Node)));
   });
+}
+
+bool holdsNodeObject(const ir::Type *type) {
+  type = type->withoutArrays();
+  return type->isNode() || (type->hasOpaqueValues && type->isStruct() &&
+                            llvm::any_of(type->members(), [](const ir::StructMember &each) {
+                              return holdsNodeObject(each.type);
+                            }));
 }
 
 /// What a parameter or result holds that cannot pass between modules, or null.
 const char *unexportablePart(ProgramLowering &program, const ir::Type *type) {
   if (type->isRef())
     type = type->element;
+  if (holdsNodeObject(type))
+    return "a node's object";
+  if (type->hasOpaqueValues && !program.module.options.isForLinking)
+    return "a hit object, unless the profile is lib_6_x";
   if (!type->hasHandles)
     return nullptr;
   if (!program.target.has(Feature::Linking)) {

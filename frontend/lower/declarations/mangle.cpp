@@ -172,6 +172,12 @@ private:
   }
 
   void object(const ast::Type *of) {
+    if (intrinsics::isObject(of, intrinsics::ObjectKind::HitObject)) {
+      text += 'V';
+      name("HitObject");
+      name("dx");
+      return scopes(nullptr);
+    }
     // A ray query has a second set of flags, in every shader model.
     llvm::SmallVector<ast::TemplateArg, 2> args(of->args);
     if (intrinsics::isObject(of, intrinsics::ObjectKind::RayQuery) && args.size() == 1)
@@ -206,7 +212,7 @@ private:
   void parameter(const ast::VarDecl *param) {
     bool isOutput = param->has(ast::Modifier::Out) && !param->type->isStruct() && !param->type->isObject();
     bool isConst = param->type->isConst && (isOutput || param->type->isArray());
-    std::tuple key(param->type->canonical, isOutput, isConst);
+    std::tuple key(param->type->canonical, param->has(ast::Modifier::Out), isConst);
     if (auto known = llvm::find(parameters, key); known != parameters.end()) {
       text += char('0' + (known - parameters.begin()));
       return;

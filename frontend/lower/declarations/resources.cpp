@@ -131,6 +131,7 @@ void ResourceDeclarer::describe(ir::Global *global, const ast::Type *type, const
   ir::ResourceInfo &info = global->resource;
   const ir::ResourceAttributes &attributes = global->attributes();
   info.coherent = type->innermost()->isGloballyCoherent;
+  info.reorderCoherent = type->innermost()->isReorderCoherent && !info.coherent;
   info.combinedImageSampler = site.attr(AttrKind::VkCombinedImageSampler) != nullptr;
   info.inputAttachmentIndex = attrNumber(site, AttrKind::VkInputAttachmentIndex);
   global->decorations = program.decorations(site);

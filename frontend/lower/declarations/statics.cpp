@@ -20,7 +20,7 @@ bool Statics::needsInitializerCode(const ast::VarDecl *var) {
   ir::Global *memory = memoryOf(var);
   if (var->init)
     return memory->space() == ir::Space::Private && !memory->initializer;
-  return program.holdsRayQuery(memory->valueType());
+  return memory->valueType()->hasOpaqueValues || program.holdsRayQuery(memory->valueType());
 }
 
 void Statics::declareStatic(const ast::VarDecl *var, ir::Global *global) {
@@ -76,7 +76,7 @@ ir::Global *Statics::memoryOf(const ast::VarDecl *var) {
     global->decorations.push_back({DecorationBuiltIn, {static_cast<uint32_t>(builtin->args[0].integer)}});
   } else if (space == ir::Space::Workgroup) {
     global->mangledName = mangle(program, var);
-    if (global->valueType()->hasHandles)
+    if (global->valueType()->hasHandles || global->valueType()->hasOpaqueValues)
       program.error(var->loc,
                     fmt::format("groupshared variable '{}' cannot hold an object", var->name.str()));
   } else if (var->storage == ast::Storage::Static) {

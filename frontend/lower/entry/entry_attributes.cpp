@@ -4,6 +4,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
 
+#include "frontend/lower/entry/node_interface.h"
+
 namespace hlslc::lower {
 namespace {
 
@@ -12,8 +14,8 @@ using ir::Stage;
 
 /// In the order of ir::Stage.
 constexpr llvm::StringLiteral StageNames[] = {
-    "pixel",        "vertex", "geometry",   "hull", "domain",   "compute", "library",      "raygeneration",
-    "intersection", "anyhit", "closesthit", "miss", "callable", "mesh",    "amplification"};
+    "pixel",        "vertex", "geometry",   "hull", "domain",   "compute", "library",       "raygeneration",
+    "intersection", "anyhit", "closesthit", "miss", "callable", "mesh",    "amplification", "node"};
 
 // From the SPIR-V specification.
 constexpr uint32_t ExecutionModeLocalSizeId = 38;
@@ -21,7 +23,7 @@ constexpr uint32_t ExecutionModeLocalSizeId = 38;
 constexpr uint32_t stageBit(Stage stage) { return 1u << static_cast<unsigned>(stage); }
 constexpr uint32_t Pixel = stageBit(Stage::Pixel), Geometry = stageBit(Stage::Geometry),
                    Hull = stageBit(Stage::Hull), Domain = stageBit(Stage::Domain),
-                   Mesh = stageBit(Stage::Mesh);
+                   Mesh = stageBit(Stage::Mesh), Node = stageBit(Stage::Node);
 constexpr uint32_t Grouped = stageBit(Stage::Compute) | Mesh | stageBit(Stage::Amplification);
 
 struct AttributeRule {
@@ -32,8 +34,8 @@ struct AttributeRule {
 };
 
 constexpr AttributeRule AttributeRules[] = {
-    {AttrKind::NumThreads, "numthreads", Grouped, Grouped},
-    {AttrKind::WaveSize, "WaveSize", stageBit(Stage::Compute)},
+    {AttrKind::NumThreads, "numthreads", Grouped | Node, Grouped},
+    {AttrKind::WaveSize, "WaveSize", stageBit(Stage::Compute) | Node},
     {AttrKind::EarlyDepthStencil, "earlydepthstencil", Pixel},
     {AttrKind::ClipPlanes, "clipplanes", stageBit(Stage::Vertex)},
     {AttrKind::MaxVertexCount, "maxvertexcount", Geometry, Geometry},
@@ -44,6 +46,14 @@ constexpr AttributeRule AttributeRules[] = {
     {AttrKind::OutputControlPoints, "outputcontrolpoints", Hull, Hull},
     {AttrKind::PatchConstantFunc, "patchconstantfunc", Hull, Hull},
     {AttrKind::MaxTessFactor, "maxtessfactor", Hull},
+    {AttrKind::NodeDispatchGrid, "NodeDispatchGrid", Node},
+    {AttrKind::NodeId, "NodeID", Node},
+    {AttrKind::NodeIsProgramEntry, "NodeIsProgramEntry", Node},
+    {AttrKind::NodeLaunch, "NodeLaunch", Node},
+    {AttrKind::NodeLocalRootArgumentsTableIndex, "NodeLocalRootArgumentsTableIndex", Node},
+    {AttrKind::NodeMaxDispatchGrid, "NodeMaxDispatchGrid", Node},
+    {AttrKind::NodeMaxRecursionDepth, "NodeMaxRecursionDepth", Node},
+    {AttrKind::NodeShareInputOf, "NodeShareInputOf", Node},
 };
 
 constexpr llvm::StringLiteral Partitionings = "integer, pow2, fractional_odd, fractional_even",
@@ -251,9 +261,11 @@ void AttributeReader::readPixel() {
 void AttributeReader::run() {
   if (!checkPresence())
     return;
-  if (hasThreadGroup(entry.stage))
+  if (hasThreadGroup(entry.stage) && has(AttrKind::NumThreads))
     readThreadGroup(*decl->attr(AttrKind::NumThreads));
-  if (entry.stage == Stage::Compute && has(AttrKind::WaveSize))
+  if (entry.stage == Stage::Node)
+    readNode(program, decl, entry);
+  if ((entry.stage == Stage::Compute || entry.stage == Stage::Node) && has(AttrKind::WaveSize))
     readWaveSize(*decl->attr(AttrKind::WaveSize));
   if (entry.stage == Stage::Pixel)
     readPixel();
@@ -295,12 +307,10 @@ std::optional<Stage> declaredStage(ProgramLowering &program, const ast::Function
       continue;
     llvm::StringRef name = attr.args[0].string;
     const auto *found = llvm::find(StageNames, name);
-    if (name == "node")
-      program.error(attr.loc, "work graphs (node shaders) are not supported");
-    else if (found == std::end(StageNames) || name == "library")
+    if (found == std::end(StageNames) || name == "library")
       program.error(attr.loc, fmt::format("'{}' is not a shader stage", name.str()));
     else if (stage && stageName(*stage) != name)
-      program.error(attr.loc,
+      program.error(decl->attr(AttrKind::Shader)->loc,
                     fmt::format("a function is one kind of shader, but this is marked both '{}' and '{}'",
                                 stageName(*stage).str(), name.str()));
     else

@@ -3,6 +3,7 @@
 #include "frontend/lower/code/function.h"
 #include "frontend/lower/entry/entry_attributes.h"
 #include "frontend/lower/entry/interface_checks.h"
+#include "frontend/lower/entry/node_interface.h"
 #include "frontend/lower/entry/signature_leaves.h"
 #include "frontend/lower/entry/stage_interface.h"
 
@@ -142,6 +143,8 @@ void EntryLowering::run(const ast::FunctionDecl *patchConstantFunction) {
   if (isRayStage(entry.stage))
     checkRayParameterCount(program, decl, entry);
   entry.function = wrap(decl, pointsOf(entry.stage), entry.name);
+  if (entry.stage == Stage::Node)
+    checkNodeSystemValues(program, entry);
   if (patchConstantFunction)
     addPatchConstantFunction(patchConstantFunction);
   if (!program.diagnostics.hasErrors())
@@ -157,6 +160,8 @@ void lowerEntryPoint(ProgramLowering &program, const ast::FunctionDecl *decl, St
     entry.mangledName = mangle(program, decl, name);
   else if (auto declared = declaredStage(program, decl); declared && isRayStage(*declared))
     program.error(decl->loc, "a ray-tracing shader needs a library profile, such as lib_6_3");
+  else if (declared == Stage::Node)
+    return program.error(decl->loc, "a node needs a library profile, such as lib_6_8");
   unsigned errors = program.diagnostics.errorCount();
   readEntryAttributes(program, decl, entry);
   const ast::FunctionDecl *patchConstantFunction =

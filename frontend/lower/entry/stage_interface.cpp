@@ -1,6 +1,7 @@
 #include "frontend/lower/entry/stage_interface.h"
 
 #include "frontend/lower/entry/entry_attributes.h"
+#include "frontend/lower/entry/node_interface.h"
 #include "frontend/lower/entry/signature_leaves.h"
 
 #include <fmt/core.h>
@@ -253,7 +254,7 @@ Value *StageInterface::bindPayload(const ast::VarDecl *param, InterfaceRole role
   const ir::Type *type = program.typeOf(param);
   if (!param->has(Modifier::In) || param->has(Modifier::Out) != isWritten)
     return refuse(param, isWritten ? "must be 'inout'" : "must be 'in'");
-  if (type->hasHandles)
+  if (type->hasHandles || type->hasOpaqueValues)
     return refuse(param, "must be a struct of numbers");
   if (!type->isStruct() && !program.target.has(Feature::BarePayloads))
     return refuse(param, "must be a struct of numbers, as " + program.target.fault("has no other payloads"));
@@ -273,6 +274,9 @@ Value *StageInterface::bindParameter(const ast::VarDecl *param, Points points) {
     return refuse(param, "of an entry point cannot be groupshared");
   if (isRayStage(entry.stage))
     return bindRayParameter(param, llvm::find(decl->params, param) - decl->params.begin());
+  if (intrinsics::isObject(param->type, ObjectKind::Node))
+    return entry.stage == Stage::Node ? bindNodePort(program, decl, param, builder)
+                                      : refuse(param, "is for a node; mark the function [Shader(\"node\")]");
   if (isPatch(param->type))
     return bindPatch(param);
   if (isStream(param->type))

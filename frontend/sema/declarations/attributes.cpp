@@ -42,11 +42,6 @@ void warnOfUnknownAttribute(Reporter &report, StringRef name, Loc loc) {
     report.fix("write " + quote(speller.best()), Change::replace(loc, speller.best()));
 }
 
-bool belongsToWorkGraphs(StringRef name) {
-  return name.starts_with_insensitive("node") || name.starts_with_insensitive("maxrecords") ||
-         name.ends_with_insensitive("sparsenodes");
-}
-
 /// A specialisation constant stands for its default.
 const Expr *withDefaults(const Expr *expr) {
   const auto *reference = dyn_cast<VarRefExpr>(expr);
@@ -112,10 +107,7 @@ bool Attributes::readsAttribute(StringRef name) const {
 std::optional<Attr> Attributes::makeAttribute(StringRef name, Loc loc, ArrayRef<const Expr *> args) {
   const AttrInfo *info = findAttribute(name);
   if (!info) {
-    if (belongsToWorkGraphs(name))
-      report.error(loc, "attribute " + quote(name) + " belongs to work graphs, which are not supported");
-    else
-      warnOfUnknownAttribute(report, name, loc);
+    warnOfUnknownAttribute(report, name, loc);
     return std::nullopt;
   }
   if (!readsAttribute(name)) {

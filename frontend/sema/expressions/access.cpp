@@ -52,6 +52,19 @@ int swizzleLetter(char letter) {
   }
 }
 
+const FieldDecl *holderOf(const Decl *owner) {
+  return llvm::isa_and_nonnull<StructDecl>(owner) ? static_cast<const Record *>(owner)->holder : nullptr;
+}
+
+/// Whether `decl` is a member of `record`, of a base, or of an anonymous struct within either.
+bool isMemberOf(const StructDecl *record, const Decl *decl) {
+  for (; decl; decl = holderOf(decl->parent))
+    if (const auto *owner = llvm::dyn_cast_or_null<StructDecl>(decl->parent);
+        owner && (owner == record || isDerivedFrom(record, owner)))
+      return true;
+  return false;
+}
+
 const Type *swizzleType(Context &context, const Type *whole, unsigned count) {
   return context.promotedLike(count == 1 ? context.scalarType(whole->scalar)
                                          : asComposed(context, context.vectorType(whole->scalar, count)),
@@ -102,7 +115,7 @@ const Expr *Access::makeNameRef(const Name &name) {
     if (mode.isDryRun)
       return nullptr;
     const StructDecl *self = scopes.function() ? scopes.function()->thisStruct : nullptr;
-    if (!self || (self != field->parent && !isDerivedFrom(self, cast<StructDecl>(field->parent))))
+    if (!self || !isMemberOf(self, field))
       return report.error(name.loc,
                           quote(field->name) + " is a field, and there is no object here to take it from");
     return makeField(makeThis(name.loc), field, name.loc);
@@ -126,6 +139,8 @@ const Expr *Access::makeThis(Loc loc) {
 const Expr *Access::makeField(const Expr *base, const FieldDecl *field, Loc loc) {
   if (!field->type)
     return nullptr;
+  if (const FieldDecl *holder = holderOf(field->parent); holder && base->type->structDecl != field->parent)
+    base = makeField(base, holder, loc);
   auto *member = nodes.makeExpr<MemberExpr>(field->type, loc);
   member->base = nodes.adopt(member, nodes.toBase(base, cast<StructDecl>(field->parent)));
   member->field = field;
@@ -152,8 +167,7 @@ const Expr *Access::makeStructMember(const Expr *base, const Name &member) {
   if (!member.isQualified)
     found.found = scopes.lookupIn(record, member.ident);
   const Decl *decl = found.found ? found.found->decl : nullptr;
-  if (!decl || (decl->parent != record && !(llvm::isa_and_nonnull<StructDecl>(decl->parent) &&
-                                            isDerivedFrom(record, cast<StructDecl>(decl->parent)))))
+  if (!isMemberOf(record, decl))
     return scopes.reportUnknown(member, record,
                                 quote(record->type) + " has no member " + quote(member.ident->name),
                                 [&](Identifier *other) { return scopes.lookupIn(record, other) != nullptr; });

@@ -122,7 +122,8 @@ const Expr *Initializers::makeConstructor(const Type *type, ArrayRef<const Expr 
   if (args.size() == 1 && (type->isScalar() || type->isObject() || type->isVoid()))
     return conversions.makeCast(type, args.front(), loc);
   if (args.empty())
-    return intrinsics::isObject(type, intrinsics::ObjectKind::RayQuery)
+    return intrinsics::isObject(type, intrinsics::ObjectKind::RayQuery) ||
+                   intrinsics::isObject(type, intrinsics::ObjectKind::HitObject)
                ? nodes.makeExpr<ConstructExpr>(type, loc)
                : report.error(loc,
                               "the parentheses need a value; for zeros, write '(" + toString(type) + ")0'");

@@ -95,6 +95,14 @@ Binding *Scopes::lookupIn(const Decl *owner, Identifier *ident) {
   return members.lookup({owner, ident});
 }
 
+const Decl *Scopes::hitObjectStatics() {
+  if (!hitObjectSpace) {
+    hitObjectSpace = context.makeDecl<Namespace>("dx::HitObject", {});
+    hitObjectSpace->builtins = intrinsics::Namespace::HitObject;
+  }
+  return hitObjectSpace;
+}
+
 Binding *Scopes::lookupInRecord(const Record *record, Identifier *ident) {
   for (; record; record = static_cast<const Record *>(record->base))
     if (Binding *found = members.lookup({record, ident}))

@@ -111,6 +111,8 @@ public:
   /// As before `::` and after `struct`, where variables and functions hide nothing.
   Binding *lookupTypeOrNamespace(Identifier *ident);
   Binding *lookupIn(const Decl *owner, Identifier *ident);
+  /// What `dx::HitObject::` looks into.
+  const Decl *hitObjectStatics();
   Binding *lookupHere(Identifier *ident);
   /// Adds the overloads that the namespaces of the arguments' types have.
   Binding *addAssociatedFunctions(const Name &name, ArrayRef<const Expr *> args);
@@ -166,6 +168,7 @@ private:
 
   llvm::DenseMap<const Identifier *, Binding *> nestedBufferMembers;
   llvm::DenseSet<std::pair<const void *, const Identifier *>> unknownNames;
+  Namespace *hitObjectSpace = nullptr;
 };
 
 /// For a visit to code that was written elsewhere: restores the position and the mode when it ends.

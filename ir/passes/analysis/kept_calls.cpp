@@ -65,7 +65,8 @@ bool letsNonUniformOut(const Value &instruction) {
 bool canCross(const Type *type) {
   if (type->isRef())
     type = type->element;
-  return type->isVoid() || (!type->hasHandles && type->leafCount > 0 && type->kind != TypeKind::Spirv);
+  return type->isVoid() || (!type->hasHandles && !type->hasOpaqueValues && type->leafCount > 0 &&
+                            type->kind != TypeKind::Spirv);
 }
 
 /// A callee can be given a copy of the thread's own memory, and of a little that is read-only.

@@ -30,8 +30,8 @@ void copyWholeOperands(PassContext &context, Function &function) {
   Builder builder(module);
   forEachInstruction(function.body, [&](Value *instruction) {
     Op op = instruction->op;
-    bool readsOnly = op == Op::ReportHit || op == Op::DispatchMesh;
-    if (!readsOnly && op != Op::Call && op != Op::TraceRay && op != Op::CallShader)
+    bool readsOnly = op == Op::ReportHit || op == Op::HitFromQueryAs || op == Op::DispatchMesh;
+    if (!readsOnly && op != Op::Call && !PayloadOps.contains(op))
       return;
     builder.loc = instruction->loc;
     for (Value *&ref : instruction->operands) {

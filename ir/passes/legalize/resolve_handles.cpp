@@ -270,7 +270,7 @@ private:
     if (isLocalRef && instruction->op == Op::Element)
       return retype(instruction);
     bool passesOn = isLocalRef || origins.contains(instruction) || passesValues(instruction);
-    bool usesQuery = instruction->family() == OpFamily::RayQuery && instruction->op != Op::RayQueryCreate;
+    bool usesQuery = opInfo(instruction->op).operandLetters().starts_with("q");
     Value *chosenQuery = usesQuery ? origins.lookup(instruction->operand(0)).conflict : nullptr;
     if (chosenQuery && chosenQuery->op != Op::RayQueryCreate)
       chosenQuery = nullptr;

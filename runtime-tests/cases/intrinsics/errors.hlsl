@@ -48,9 +48,7 @@ void main() {}
 //! case unsupported names
 [numthreads(1, 1, 1)]
 void main() {
-  uint levels = GetRemainingRecursionLevels(); //! error work graphs
-  dx::MaybeReorderThread(0, 0);                //! error shader model 6.9
-  levels = GetGroupWaveCount();                //! error shader model 6.10
+  uint waves = GetGroupWaveCount(); //! error shader model 6.10
 }
 
 //! case only where reached
@@ -72,7 +70,7 @@ void main() { InterlockedAdd(Samples.sample[1][uint2(0, 0)], 1); } //! error no 
 //! flags -T cs_6_8
 [numthreads(1, 1, 1)]
 void main(uint flags : SV_GroupIndex) {
-  Barrier(NODE_INPUT_MEMORY, GROUP_SYNC);     //! error work graphs
+  Barrier(NODE_INPUT_MEMORY, GROUP_SYNC);     //! error only a node of a work graph
   Barrier(GROUP_SHARED_MEMORY, DEVICE_SCOPE); //! error DEVICE_SCOPE needs
 }
 

@@ -1,4 +1,5 @@
 // The stages of rays. Payloads and attributes pass between shaders as the bytes of their structs.
+#include "runtime-tests/interpreter/rays/hit_object.h"
 #include "runtime-tests/interpreter/rays/ray_values.h"
 #include "runtime-tests/interpreter/stages/stages.h"
 
@@ -28,13 +29,6 @@ constexpr std::pair<Op, RayValue> Getters[] = {
     {Op::ObjectRayDirection, RayValue::ObjectDirection},
     {Op::ObjectToWorld, RayValue::ObjectToWorld},
     {Op::WorldToObject, RayValue::WorldToObject},
-};
-
-/// What a triangle or an intersection shader says of a hit.
-struct Report {
-  float t = 0;
-  uint32_t kind = 0;
-  Memory attributes;
 };
 
 /// One call of TraceRay.
@@ -80,9 +74,12 @@ private:
     return noRecord;
   }
 
+  static uint32_t hitGroupIndex(const Trace &trace, const Hit &hit) {
+    return trace.firstHitGroup + trace.hitGroupsPerGeometry * hit.geometry + hit.instance->firstHitGroup;
+  }
+
   const ShaderRecord &hitGroup(const Trace &trace, const Hit &hit) {
-    return recordAt(job.tables.hitGroups, trace.firstHitGroup + trace.hitGroupsPerGeometry * hit.geometry +
-                                              hit.instance->firstHitGroup);
+    return recordAt(job.tables.hitGroups, hitGroupIndex(trace, hit));
   }
 
   /// Runs a shader in a lane of its own. `arguments` are a payload, which it may change, and attributes.
@@ -140,12 +137,28 @@ private:
     return report;
   }
 
-  void traceRay(Call &call) {
+  bool allowsMicromaps() const {
+    constexpr uint32_t AllowOpacityMicromaps = 0x400;
+    return llvm::any_of(shaders[0].program.info.subobjects, [](const dxil::Subobject &subobject) {
+      return subobject.kind == dxil::SubobjectKind::PipelineConfig1 &&
+             (subobject.flags & AllowOpacityMicromaps);
+    });
+  }
+
+  /// Whether one more level of rays is allowed. If so, the caller counts it off again.
+  bool nestRay(const Call &call) {
     if (rayDepth == MaxRayDepth)
-      return call.trap("rays nest too deeply");
-    ++rayDepth;
+      call.trap("rays nest too deeply");
+    return rayDepth < MaxRayDepth && ++rayDepth;
+  }
+
+  /// The first half of TraceRay: it runs intersection and any-hit shaders.
+  HitObject traverse(Call &call) {
+    if (!nestRay(call))
+      return {};
     Trace trace{call.pointee(14), call.u32(3) & 0xf, call.u32(4) & 0xf};
     Traversal &traversal = trace.traversal;
+    traversal.allowsMicromaps = allowsMicromaps();
     startRay(call, 0, 6, traversal);
     while (!call.machine.trapped() && traversal.advance()) {
       const ShaderRecord &group = hitGroup(trace, *traversal.candidate);
@@ -154,16 +167,82 @@ private:
       else
         propose(trace, triangleReport(*traversal.candidate, call.argumentType(6)));
     }
-    if (!traversal.committed) {
-      const ShaderRecord &miss = recordAt(job.tables.misses, call.u32(5) & 0xffff);
-      invoke(miss.shader, ShaderKind::Miss, miss, &trace, &trace.payload);
-    } else if (!(traversal.ray.flags & SkipClosestHit)) {
-      const ShaderRecord &group = hitGroup(trace, *traversal.committed);
-      invoke(group.shader, ShaderKind::ClosestHit, group, &trace,
-             {&trace.payload, &trace.accepted.attributes});
-    }
     --rayDepth;
     copyBack(call, trace.payload);
+    return {false, traversal, trace.accepted,
+            traversal.committed ? hitGroupIndex(trace, *traversal.committed) : call.u32(5) & 0xffff};
+  }
+
+  const ShaderRecord &recordOf(const HitObject &hit) {
+    return hit.record ? recordAt(hit.isHit() ? job.tables.hitGroups : job.tables.misses, *hit.record)
+                      : noRecord;
+  }
+
+  /// The second half: the closest-hit or the miss shader.
+  void shade(Call &call, const HitObject &hit) {
+    if ((hit.isHit() && (hit.traversal.ray.flags & SkipClosestHit)) || !nestRay(call))
+      return;
+    Trace trace{call.pointee(call.arguments.size() - 1), 0, 0, hit.traversal, {}, hit.report};
+    const ShaderRecord &record = recordOf(hit);
+    if (hit.isHit())
+      invoke(record.shader, ShaderKind::ClosestHit, record, &trace,
+             {&trace.payload, &trace.accepted.attributes});
+    else
+      invoke(record.shader, ShaderKind::Miss, record, &trace, &trace.payload);
+    --rayDepth;
+    copyBack(call, trace.payload);
+  }
+
+  HitObject hitOfQuery(const Call &call) const {
+    if (call.u32(0) >= call.lane.rayQueries.size() || !call.lane.rayQueries[call.u32(0)].committed)
+      return {};
+    HitObject hit{false, call.lane.rayQueries[call.u32(0)]};
+    hit.traversal.candidate.reset();
+    const Hit &committed = *hit.traversal.committed;
+    if (!committed.instance->holdsBoxes)
+      hit.report = triangleReport(committed, call.machine.program.module->floatType);
+    else if (call.op == Op::HitObjectFromRayQueryWithAttrs)
+      hit.report = {committed.t, call.u32(1), call.pointee(2)};
+    return hit;
+  }
+
+  /// A hit object's handle is its place in `hitObjects`, plus one.
+  bool operateOnHitObject(Call &call) {
+    const auto give = [&](HitObject hit) {
+      hitObjects.push_back(std::move(hit));
+      call.results[0] = {hitObjects.size()};
+      return true;
+    };
+    switch (call.op) {
+    case Op::HitObjectTraceRay: return give(traverse(call));
+    case Op::HitObjectMakeNop: return give({});
+    case Op::HitObjectMakeMiss: {
+      HitObject miss{.isNop = false, .record = call.u32(1) & 0xffff};
+      miss.traversal.ray = rayAt(call, 2, call.u32(0), 0);
+      return give(miss);
+    }
+    case Op::HitObjectFromRayQuery:
+    case Op::HitObjectFromRayQueryWithAttrs: return give(hitOfQuery(call));
+    default: break;
+    }
+    if (call.op != Op::MaybeReorderThread && !call.inst.callee->name.starts_with("dx.op.hitObject_"))
+      return false;
+    if (call.bits(0) - 1 >= hitObjects.size()) {
+      call.trap("there is no such hit object");
+      return true;
+    }
+    const HitObject &hit = hitObjects[call.bits(0) - 1];
+    if (call.op == Op::HitObjectSetShaderTableIndex)
+      return give(hit.withRecord(call.u32(1)));
+    if (call.op == Op::HitObjectInvoke)
+      shade(call, hit);
+    else if (call.op == Op::HitObjectAttributes)
+      copyBack(call, hit.attributes(call.pointee(1).bytes.size()));
+    else if (call.op == Op::HitObjectLoadLocalRootTableConstant)
+      call.results[0] = hit.record ? rootConstant(recordOf(hit), call.u32(1)) : Cell{};
+    else if (call.op != Op::MaybeReorderThread)
+      call.results[0] = hit.read(call);
+    return true;
   }
 
   void callShader(Call &call) {
@@ -190,9 +269,9 @@ private:
     switch (call.op) {
     case Op::DispatchRaysIndex: call.results[0] = {launch[call.u32(0) % 3]}; return true;
     case Op::DispatchRaysDimensions: call.results[0] = {job.groups[call.u32(0) % 3]}; return true;
-    case Op::TraceRay: traceRay(call); return true;
+    case Op::TraceRay: shade(call, traverse(call)); return true;
     case Op::CallShader: callShader(call); return true;
-    default: return trace && operateOnRay(call, *trace);
+    default: return operateOnHitObject(call) || (trace && operateOnRay(call, *trace));
     }
   }
 
@@ -223,6 +302,7 @@ private:
   std::deque<Machine> &shaders;
   const Job &job;
   const ShaderRecord noRecord;
+  std::deque<HitObject> hitObjects;
   Extent launch{};
   uint32_t rayDepth = 0, callDepth = 0;
 };

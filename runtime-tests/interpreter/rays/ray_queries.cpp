@@ -86,9 +86,10 @@ void operate(Call &call, Traversal &query) {
 
 bool runRayQueryOperation(Call &call) {
   std::vector<Traversal> &queries = call.lane.rayQueries;
-  if (call.op == Op::AllocateRayQuery) {
+  if (call.op == Op::AllocateRayQuery || call.op == Op::AllocateRayQuery2) {
     call.results[0] = {queries.size()};
     queries.emplace_back().fixedFlags = call.u32(0);
+    queries.back().allowsMicromaps = call.op == Op::AllocateRayQuery2 && (call.u32(1) & 1);
   } else if (!call.inst.callee->name.starts_with("dx.op.rayQuery_")) {
     return false;
   } else if (call.u32(0) < queries.size()) {

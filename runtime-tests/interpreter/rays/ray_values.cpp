@@ -37,14 +37,27 @@ Cell readRayValue(const Call &call, RayValue value, const Traversal &traversal,
   return hit ? Cell{!hit->isOpaque} : UndefinedCell;
 }
 
-void startRay(const Call &call, unsigned first, unsigned description, Traversal &traversal) {
+Ray rayAt(const Call &call, unsigned description, uint32_t flags, uint32_t mask) {
   const auto point = [&](unsigned index) {
     return Point{call.real(index), call.real(index + 1), call.real(index + 2)};
   };
-  if (const std::optional<View> view = View::of(call, first))
-    traversal.start(view->resource.scene,
-                    {point(description), point(description + 4), asFloat(call.bits(description + 3)),
-                     asFloat(call.bits(description + 7)), call.u32(first + 1), call.u32(first + 2)});
+  return {point(description),
+          point(description + 4),
+          asFloat(call.bits(description + 3)),
+          asFloat(call.bits(description + 7)),
+          flags,
+          mask};
+}
+
+void startRay(const Call &call, unsigned first, unsigned description, Traversal &traversal) {
+  const std::optional<View> view = View::of(call, first);
+  if (!view)
+    return;
+  for (const Instance &instance : view->resource.scene)
+    for (const Geometry &geometry : instance.geometries)
+      if (!geometry.micromaps.empty() && !traversal.allowsMicromaps)
+        return call.trap("the scene has opacity micromaps, which neither the query nor the pipeline allows");
+  traversal.start(view->resource.scene, rayAt(call, description, call.u32(first + 1), call.u32(first + 2)));
 }
 
 } // namespace hlslc::runtime::interpreter

@@ -29,6 +29,8 @@ enum class RayValue : uint8_t {
 Cell readRayValue(const Call &call, RayValue value, const Traversal &traversal,
                   const std::optional<Hit> &hit);
 
+Ray rayAt(const Call &call, unsigned description, uint32_t flags, uint32_t mask);
+
 /// Starts a ray whose acceleration structure, flags and mask are the arguments from `first` on. Its origin,
 /// least distance, direction and greatest distance are those from `description` on.
 void startRay(const Call &call, unsigned first, unsigned description, Traversal &traversal);

@@ -54,10 +54,20 @@ bool meetsBox(const Ray &ray, const float *corners, Hit &hit) {
   return enter <= leave;
 }
 
-bool isOpaque(const Ray &ray, const Instance &instance, const Geometry &geometry) {
+bool isOpaque(const Ray &ray, const Instance &instance, bool isOfItself) {
   if (ray.flags & (RayForceOpaque | RayForceNonOpaque))
     return ray.flags & RayForceOpaque;
-  return instance.flags & (ForceOpaque | ForceNonOpaque) ? instance.flags & ForceOpaque : geometry.isOpaque;
+  return instance.flags & (ForceOpaque | ForceNonOpaque) ? instance.flags & ForceOpaque : isOfItself;
+}
+
+/// A micromap takes the place of the geometry's own flag.
+Opacity opacityOf(const Ray &ray, const Geometry &geometry, uint32_t primitive) {
+  if (geometry.micromaps.empty())
+    return geometry.isOpaque ? Opacity::Opaque : Opacity::UnknownOpaque;
+  const Opacity state = geometry.micromaps[primitive];
+  if (!(ray.flags & ForceTwoStates))
+    return state;
+  return state == Opacity::Opaque || state == Opacity::UnknownOpaque ? Opacity::Opaque : Opacity::Transparent;
 }
 
 } // namespace
@@ -77,7 +87,9 @@ Transform inverse(const Transform &transform) {
 
 void Traversal::start(const std::vector<Instance> &scene, const Ray &given) {
   const uint32_t flags = fixedFlags;
+  const bool allows = allowsMicromaps;
   *this = {};
+  allowsMicromaps = allows;
   ray = given;
   ray.flags |= fixedFlags = flags;
   for (auto [index, instance] : llvm::enumerate(scene)) {
@@ -89,13 +101,14 @@ void Traversal::start(const std::vector<Instance> &scene, const Ray &given) {
     const size_t stride = instance.holdsBoxes ? 6 : 9;
     for (; hit.geometry < instance.geometries.size(); ++hit.geometry) {
       const Geometry &geometry = instance.geometries[hit.geometry];
-      hit.isOpaque = isOpaque(ray, instance, geometry);
-      if (ray.flags & (hit.isOpaque ? CullOpaque : CullNonOpaque))
-        continue;
-      for (hit.primitive = 0; hit.primitive < geometry.coordinates.size() / stride; ++hit.primitive)
-        if ((instance.holdsBoxes ? meetsBox
+      for (hit.primitive = 0; hit.primitive < geometry.coordinates.size() / stride; ++hit.primitive) {
+        const Opacity opacity = opacityOf(ray, geometry, hit.primitive);
+        hit.isOpaque = isOpaque(ray, instance, opacity == Opacity::Opaque);
+        if (opacity != Opacity::Transparent && !(ray.flags & (hit.isOpaque ? CullOpaque : CullNonOpaque)) &&
+            (instance.holdsBoxes ? meetsBox
                                  : meetsTriangle)(ray, &geometry.coordinates[hit.primitive * stride], hit))
           remaining.push_back(hit);
+      }
     }
   }
   std::reverse(remaining.begin(), remaining.end());

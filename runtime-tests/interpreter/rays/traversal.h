@@ -22,6 +22,7 @@ enum RayFlag : uint16_t {
   CullNonOpaque = 0x80,
   SkipTriangles = 0x100,
   SkipBoxes = 0x200,
+  ForceTwoStates = 0x400,
 };
 
 struct Ray {
@@ -48,6 +49,8 @@ Transform inverse(const Transform &transform);
 struct Traversal {
   /// A ray query's own, which join those of each ray.
   uint32_t fixedFlags = 0;
+  /// Whether the query or the pipeline says that it may meet opacity micromaps.
+  bool allowsMicromaps = false;
   Ray ray;
   std::optional<Hit> candidate, committed;
 

@@ -28,6 +28,7 @@ void runGroup(Machine &machine, Extent groupId, StageOperations stage = nullptr)
 /// Draws with the fixed state that the Vulkan runner uses.
 void draw(std::deque<Machine> &shaders);
 void dispatchRays(std::deque<Machine> &shaders);
+void dispatchGraph(std::deque<Machine> &nodes);
 
 Primitives runTessellation(const Machine &vertexShader, Machine &hull, Machine &domain,
                            const Primitives &patches);

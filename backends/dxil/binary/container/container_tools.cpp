@@ -41,9 +41,6 @@ llvm::Expected<Program> readRewritable(llvm::StringRef bytes, ProgramSource sour
   llvm::Expected<Program> program = readProgram(bytes, source);
   if (program && program->info.shaderModel != LinkingModel && program->info.shaderModel > Version{6, 9})
     return llvm::createStringError("shader models after 6.9 are not supported");
-  if (program && llvm::any_of(program->info.entryPoints,
-                              [](const EntryPoint &entry) { return entry.kind == ShaderKind::Node; }))
-    return llvm::createStringError("work graphs are not supported");
   return program;
 }
 

@@ -7,6 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
+#include <map>
 
 #include <set>
 
@@ -17,7 +18,19 @@ namespace {
 constexpr uint32_t FormatVersion = 0x10, NullReference = ~0U;
 constexpr uint32_t SubobjectSize = 24, MinFunctionSize = 44;
 
-enum TableType : uint32_t { Strings = 1, IndexArrays, Resources, Functions, RawBytes, Subobjects };
+enum TableType : uint32_t {
+  Strings = 1,
+  IndexArrays,
+  Resources,
+  Functions,
+  RawBytes,
+  Subobjects,
+  NodeIds,
+  PortAttributes,
+  NodeAttributes,
+  NodePorts,
+  Nodes
+};
 
 /// Holds each distinct run of bytes once.
 struct Pool {
@@ -34,11 +47,20 @@ struct Pool {
 
 struct Table {
   ByteWriter rows;
+  std::map<std::vector<uint32_t>, uint32_t> sharedRows;
   uint32_t count = 0;
 
   void add(llvm::ArrayRef<uint32_t> row) {
     rows.words(row);
     ++count;
+  }
+
+  /// The index of an equal row, which is added if there is none.
+  uint32_t share(std::vector<uint32_t> row) {
+    auto [entry, isNew] = sharedRows.try_emplace(std::move(row), count);
+    if (isNew)
+      add(entry->first);
+    return entry->second;
   }
 
   std::string bytes() const {
@@ -62,9 +84,17 @@ public:
       for (const Subobject &subobject : info.subobjects)
         addSubobject(subobject);
 
-    std::vector<std::pair<uint32_t, std::string>> tables{
-        {Strings, strings.out.bytes},    {Resources, resources.bytes()}, {Functions, functions.bytes()},
-        {IndexArrays, arrays.out.bytes}, {RawBytes, rawBytes.out.bytes}, {Subobjects, subobjects.bytes()}};
+    std::vector<std::pair<uint32_t, std::string>> tables{{Strings, strings.out.bytes},
+                                                         {Resources, resources.bytes()},
+                                                         {Functions, functions.bytes()},
+                                                         {IndexArrays, arrays.out.bytes},
+                                                         {RawBytes, rawBytes.out.bytes},
+                                                         {Subobjects, subobjects.bytes()},
+                                                         {NodeIds, nodeIds.bytes()},
+                                                         {NodeAttributes, nodeAttributes.bytes()},
+                                                         {PortAttributes, portAttributes.bytes()},
+                                                         {NodePorts, nodePorts.bytes()},
+                                                         {Nodes, nodes.bytes()}};
     llvm::erase_if(tables, [](const auto &table) { return table.second.empty(); });
     ByteWriter out;
     out.words({FormatVersion, uint32_t(tables.size())});
@@ -97,7 +127,8 @@ private:
       for (auto [id, resource] : llvm::enumerate(info.resourcesOf(resourceClass))) {
         resourceRows[rootOfPointer(resource.symbol)] = resources.count;
         uint32_t flags = resource.isGloballyCoherent | resource.hasCounter << 1 |
-                         resource.isRasterizerOrdered << 2 | resource.hasAtomic64Use << 4;
+                         resource.isRasterizerOrdered << 2 | resource.hasAtomic64Use << 4 |
+                         resource.isReorderCoherent << 5;
         resources.add({uint32_t(resourceClass), uint32_t(resource.kind), uint32_t(id), resource.space,
                        resource.lowerBound, upperBound(resource), string(resource.name),
                        resourceClass == ResourceClass::Uav ? flags : 0});
@@ -133,6 +164,76 @@ private:
     return names;
   }
 
+  uint32_t addNodeId(const NodeId &id) { return nodeIds.share({string(id.name), id.index}); }
+
+  uint32_t addPorts(llvm::ArrayRef<NodePort> ports) {
+    enum : uint32_t {
+      Target = 1,
+      MaxRecords,
+      SharesWith,
+      RecordSize,
+      DispatchGrid,
+      ArraySize,
+      AllowsSparse,
+      Alignment
+    };
+    std::vector<uint32_t> rows;
+    for (const NodePort &port : ports) {
+      std::vector<uint32_t> attributes;
+      auto addIf = [&](bool isPresent, uint32_t kind, uint32_t value) {
+        if (isPresent)
+          attributes.push_back(portAttributes.share({kind, value}));
+      };
+      if (port.flags & NodeFlags::Output) {
+        addIf(true, Target, addNodeId(port.target));
+        addIf(true, ArraySize, port.arraySize);
+      }
+      addIf(port.maxRecords, MaxRecords, port.maxRecords);
+      addIf(!port.maxRecords && port.sharesMaxRecordsWith, SharesWith, port.sharesMaxRecordsWith.value_or(0));
+      addIf(port.allowsSparseNodes, AllowsSparse, 1);
+      addIf(port.recordSize, RecordSize, port.recordSize);
+      addIf(port.gridComponents, DispatchGrid,
+            (port.gridOffset & 0xFFFF) | port.gridComponents << 16 | uint32_t(port.gridType) << 18);
+      addIf(port.recordAlignment, Alignment, port.recordAlignment);
+      rows.push_back(nodePorts.share({port.flags, array(attributes)}));
+    }
+    return array(rows);
+  }
+
+  uint32_t addNode(const EntryPoint &entry) {
+    enum : uint32_t {
+      Id = 1,
+      Threads,
+      SharesInputOf,
+      DispatchGrid,
+      MaxRecursionDepth,
+      LocalRootIndex,
+      MaxDispatchGrid
+    };
+    const NodeInfo &node = entry.node;
+    std::vector<uint32_t> attributes;
+    auto add = [&](uint32_t kind, uint32_t value) {
+      attributes.push_back(nodeAttributes.share({kind, value}));
+    };
+    if (!node.id.name.empty())
+      add(Id, addNodeId(node.id));
+    if (entry.threads[0])
+      add(Threads, array(entry.threads));
+    if (node.localRootIndex && int32_t(*node.localRootIndex) >= 0)
+      add(LocalRootIndex, *node.localRootIndex);
+    if (!node.sharesInputOf.name.empty())
+      add(SharesInputOf, addNodeId(node.sharesInputOf));
+    if (node.dispatchGrid[0])
+      add(DispatchGrid, array(node.dispatchGrid));
+    if (node.maxRecursionDepth)
+      add(MaxRecursionDepth, node.maxRecursionDepth);
+    if (node.maxDispatchGrid[0])
+      add(MaxDispatchGrid, array(node.maxDispatchGrid));
+    uint32_t list = array(attributes), inputs = addPorts(node.inputs), outputs = addPorts(node.outputs);
+    return nodes.share(
+        {uint32_t(node.launch), groupSharedBytes(module, *entry.function), list, outputs, inputs});
+  }
+
   void addFunctions() {
     auto dependencies = unresolvedCalls();
     FunctionRequirements requirements = functionRequirements(module, info);
@@ -149,10 +250,15 @@ private:
       uint64_t features = featureBits(needs.flags);
       bool hasPayload = entry.kind >= ShaderKind::AnyHit && entry.kind <= ShaderKind::Callable;
       bool isHit = entry.kind == ShaderKind::AnyHit || entry.kind == ShaderKind::ClosestHit;
+      // The validator compares bytes, so strings and arrays are pooled in its order.
+      string(function->name);
+      string(unmangledName(function->name));
+      uint32_t used = arrayOrNull(resourcesUsedBy(*function)), calls = arrayOrNull(dependencies[function]);
+      uint32_t node = entry.kind == ShaderKind::Node ? addNode(entry) : NullReference;
       std::vector<uint32_t> row{string(function->name),
                                 string(unmangledName(function->name)),
-                                arrayOrNull(resourcesUsedBy(*function)),
-                                arrayOrNull(dependencies[function]),
+                                used,
+                                calls,
                                 uint32_t(entry.kind),
                                 hasPayload ? entry.payloadSize : 0,
                                 isHit ? entry.attributeSize : 0,
@@ -161,8 +267,9 @@ private:
                                 needs.stages,
                                 encodeTarget(entry.kind, {6, needs.minorShaderModel})};
       if (validator >= Version{1, 8})
-        row.insert(row.end(), {entry.waveSize.min | std::max(entry.waveSize.min, entry.waveSize.max) << 8,
-                               NullReference});
+        row.insert(row.end(), {entry.waveSize.min | std::max(entry.waveSize.min, entry.waveSize.max) << 8 |
+                                   uint32_t(entry.node.isProgramEntry) << 16,
+                               node});
       functions.add(row);
     }
   }
@@ -202,7 +309,7 @@ private:
   const ShaderInfo &info;
   Version validator;
   Pool strings, arrays, rawBytes;
-  Table resources, functions, subobjects;
+  Table resources, functions, subobjects, nodeIds, nodeAttributes, portAttributes, nodePorts, nodes;
   llvm::DenseMap<const Value *, uint32_t> resourceRows;
 };
 

@@ -54,8 +54,6 @@ Fault checkProgram(const Program &program) {
     return fault("a lib_6_x is only for linking");
   if (info.shaderModel > Version{6, 9})
     return fault("shader models after 6.9 are not supported");
-  if (llvm::any_of(info.entryPoints, [](const EntryPoint &entry) { return entry.kind == ShaderKind::Node; }))
-    return fault("work graphs are not supported");
   if (Version least{1, info.shaderModel.minor};
       info.validatorVersion < least || info.validatorVersion > DefaultValidatorVersion)
     return fault(fmt::format("the module is written for validator {}.{}, and must be for 1.{} to 1.{}",

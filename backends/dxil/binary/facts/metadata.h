@@ -53,14 +53,30 @@ enum : uint32_t {
   Amplification,
   WaveSize,
   RootSignature,
-  WaveSizeRange = 23
+  NodeLaunch,
+  NodeIsProgramEntry,
+  NodeId,
+  NodeLocalRootIndex,
+  NodeSharesInputOf,
+  NodeDispatchGrid,
+  NodeMaxRecursionDepth,
+  NodeInputs,
+  NodeOutputs,
+  NodeMaxDispatchGrid,
+  WaveSizeRange
 };
+}
+namespace PortTag {
+enum : uint32_t { Target, Flags, Record, MaxRecords, SharesMaxRecordsWith, ArraySize, AllowsSparseNodes };
+}
+namespace RecordTag {
+enum : uint32_t { Size, DispatchGrid, Alignment };
 }
 namespace ElementTag {
 enum : uint32_t { Stream, DynamicIndexMask = 2, UsageMask };
 }
 namespace ResourceTag {
-enum : uint32_t { ElementType, Stride, FeedbackKind, Atomic64Use, IsTBuffer = 0 };
+enum : uint32_t { ElementType, Stride, FeedbackKind, Atomic64Use, ReorderCoherent, IsTBuffer = 0 };
 }
 namespace FieldTag {
 enum : uint32_t {

@@ -240,6 +240,64 @@ private:
     }
   }
 
+  NodeId nodeId(const Metadata *node) {
+    Items items = list(node);
+    return {text(at(items, 0)), number(items, 1)};
+  }
+
+  void readRecordProperty(NodePort &port, uint32_t tag, const Metadata *item) {
+    if (tag == RecordTag::Size) {
+      port.recordSize = number(item);
+    } else if (tag == RecordTag::Alignment) {
+      port.recordAlignment = number(item);
+    } else if (tag == RecordTag::DispatchGrid) {
+      Items grid = list(item);
+      port.gridOffset = number(grid, 0);
+      port.gridType = enumerator(at(grid, 1), ComponentType::PackedU8x32);
+      port.gridComponents = number(grid, 2);
+      check(port.gridComponents <= 3, "has a dispatch grid of more than three dimensions");
+    }
+  }
+
+  NodePort nodePort(const Metadata *node) {
+    NodePort port;
+    forEachTag(node, [&](uint32_t tag, const Metadata *item) {
+      switch (tag) {
+      case PortTag::Target: port.target = nodeId(item); break;
+      case PortTag::Flags: port.flags = number(item); break;
+      case PortTag::Record:
+        forEachTag(item,
+                   [&](uint32_t which, const Metadata *field) { readRecordProperty(port, which, field); });
+        break;
+      case PortTag::MaxRecords: port.maxRecords = number(item); break;
+      case PortTag::SharesMaxRecordsWith: port.sharesMaxRecordsWith = number(item); break;
+      case PortTag::ArraySize: port.arraySize = number(item); break;
+      case PortTag::AllowsSparseNodes: port.allowsSparseNodes = number(item); break;
+      default: break;
+      }
+    });
+    return port;
+  }
+
+  void readNodeProperty(NodeInfo &node, uint32_t tag, const Metadata *item) {
+    switch (tag) {
+    case EntryTag::NodeLaunch: node.launch = enumerator(item, NodeLaunch::Thread); return;
+    case EntryTag::NodeIsProgramEntry: node.isProgramEntry = number(item); return;
+    case EntryTag::NodeId: node.id = nodeId(item); return;
+    case EntryTag::NodeLocalRootIndex:
+      if (uint32_t index = number(item); index != UINT32_MAX)
+        node.localRootIndex = index;
+      return;
+    case EntryTag::NodeSharesInputOf: node.sharesInputOf = nodeId(item); return;
+    case EntryTag::NodeDispatchGrid: node.dispatchGrid = threads(item); return;
+    case EntryTag::NodeMaxDispatchGrid: node.maxDispatchGrid = threads(item); return;
+    case EntryTag::NodeMaxRecursionDepth: node.maxRecursionDepth = number(item); return;
+    default:
+      for (const Metadata *port : list(item))
+        (tag == EntryTag::NodeInputs ? node.inputs : node.outputs).push_back(nodePort(port));
+    }
+  }
+
   /// The first record also holds what belongs to the whole module.
   EntryPoint entryPoint(Items items, bool isFirst) {
     EntryPoint entry{.name = text(at(items, 1)), .kind = info.kind};
@@ -267,9 +325,13 @@ private:
         entry.payloadSize = number(item);
       else if (tag == EntryTag::AttributeSize)
         entry.attributeSize = number(item);
+      else if (tag >= EntryTag::NodeLaunch && tag <= EntryTag::NodeMaxDispatchGrid)
+        readNodeProperty(entry.node, tag, item);
       else if (item && item->kind == MetadataKind::Node)
         readStageState(entry, tag, list(item));
     });
+    check(entry.kind != ShaderKind::Node || entry.node.launch != NodeLaunch::Invalid,
+          "has a node with no launch");
     check(entry.kind != ShaderKind::Hull || entry.patchConstantFunction, "has no patch constant function");
     return entry;
   }
@@ -323,6 +385,8 @@ private:
                    result.feedbackKind = enumerator(item, FeedbackKind::MipRegionUsed);
                  else if (tag == ResourceTag::Atomic64Use)
                    result.hasAtomic64Use = number(item);
+                 else if (tag == ResourceTag::ReorderCoherent)
+                   result.isReorderCoherent = number(item);
                });
     return result;
   }

@@ -117,6 +117,8 @@ private:
       tag(extra, ResourceTag::FeedbackKind, number(resource.feedbackKind));
     if (resource.hasAtomic64Use && validator >= Version{1, 6})
       tag(extra, ResourceTag::Atomic64Use, number(1));
+    if (resource.isReorderCoherent && validator >= Version{1, 9})
+      tag(extra, ResourceTag::ReorderCoherent, flag(true));
     return extra;
   }
 
@@ -296,6 +298,63 @@ private:
     return module.node(items);
   }
 
+  Metadata *nodeId(const NodeId &id) { return module.node({module.string(id.name), number(id.index)}); }
+
+  Metadata *nodePort(const NodePort &port) {
+    Items items, record;
+    tag(items, PortTag::Flags, number(port.flags));
+    if (port.recordSize) {
+      tag(record, RecordTag::Size, number(port.recordSize));
+      if (port.gridComponents)
+        tag(record, RecordTag::DispatchGrid,
+            numbers({port.gridOffset, uint32_t(port.gridType), port.gridComponents}));
+      if (port.recordAlignment)
+        tag(record, RecordTag::Alignment, number(port.recordAlignment));
+      tag(items, PortTag::Record, module.node(record));
+    }
+    if (port.maxRecords || (port.flags & NodeFlags::Output))
+      tag(items, PortTag::MaxRecords, number(port.maxRecords));
+    if (port.arraySize)
+      tag(items, PortTag::ArraySize, number(port.arraySize));
+    if (port.sharesMaxRecordsWith)
+      tag(items, PortTag::SharesMaxRecordsWith, number(*port.sharesMaxRecordsWith));
+    if (port.allowsSparseNodes)
+      tag(items, PortTag::AllowsSparseNodes, flag(true));
+    if (!port.target.name.empty())
+      tag(items, PortTag::Target, nodeId(port.target));
+    return module.node(items);
+  }
+
+  void addNodeProperties(Items &items, const EntryPoint &entry) {
+    const NodeInfo &node = entry.node;
+    tag(items, EntryTag::NodeLaunch, number(node.launch));
+    if (entry.waveSize.min)
+      tag(items, EntryTag::WaveSizeRange,
+          numbers({entry.waveSize.min, entry.waveSize.max, entry.waveSize.preferred}));
+    if (node.isProgramEntry)
+      tag(items, EntryTag::NodeIsProgramEntry, flag(true));
+    if (!node.id.name.empty())
+      tag(items, EntryTag::NodeId, nodeId(node.id));
+    tag(items, EntryTag::NodeLocalRootIndex, number(node.localRootIndex.value_or(UINT32_MAX)));
+    if (!node.sharesInputOf.name.empty())
+      tag(items, EntryTag::NodeSharesInputOf, nodeId(node.sharesInputOf));
+    if (node.dispatchGrid[0])
+      tag(items, EntryTag::NodeDispatchGrid, numbers(node.dispatchGrid));
+    if (node.maxDispatchGrid[0])
+      tag(items, EntryTag::NodeMaxDispatchGrid, numbers(node.maxDispatchGrid));
+    if (node.maxRecursionDepth)
+      tag(items, EntryTag::NodeMaxRecursionDepth, number(node.maxRecursionDepth));
+    for (auto [which, ports] :
+         {std::pair(EntryTag::NodeInputs, &node.inputs), std::pair(EntryTag::NodeOutputs, &node.outputs)}) {
+      Items list;
+      for (const NodePort &port : *ports)
+        list.push_back(nodePort(port));
+      if (!list.empty())
+        tag(items, which, module.node(list));
+    }
+    tag(items, EntryTag::Threads, numbers(entry.threads));
+  }
+
   void addStageProperties(Items &items, const EntryPoint &entry) {
     switch (entry.kind) {
     case ShaderKind::Compute:
@@ -306,6 +365,7 @@ private:
       else if (entry.waveSize.min)
         tag(items, EntryTag::WaveSize, numbers(entry.waveSize.min));
       return;
+    case ShaderKind::Node: return addNodeProperties(items, entry);
     case ShaderKind::Geometry:
       return tag(items, EntryTag::Geometry,
                  numbers({uint32_t(entry.inputPrimitive), entry.maxVertexCount, entry.activeStreamMask,
@@ -336,8 +396,7 @@ private:
     case ShaderKind::Vertex:
     case ShaderKind::Library:
     case ShaderKind::RayGeneration:
-    case ShaderKind::Intersection:
-    case ShaderKind::Node: return;
+    case ShaderKind::Intersection: return;
     }
   }
 

@@ -5,6 +5,7 @@
 #include "backends/dxil/binary/model/operations.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace hlslc::dxil {
 
@@ -83,8 +84,8 @@ struct HandleProperties {
 
 // The arguments of barrier and barrierByMemoryType.
 constexpr uint32_t UavFenceGlobal = 2;
-constexpr uint32_t UavMemory = 1, GroupSharedMemory = 2, AllMemory = 15;
-constexpr uint32_t GroupSync = 1, GroupScope = 2, DeviceScope = 4;
+constexpr uint32_t UavMemory = 1, GroupSharedMemory = 2, NodeMemory = 12, AllMemory = 15;
+constexpr uint32_t GroupSync = 1, GroupScope = 2, DeviceScope = 4, ReorderScope = 8;
 
 bool barrierNeedsGroup(Op op, const Instruction &call) {
   if (op == Op::Barrier)
@@ -92,6 +93,16 @@ bool barrierNeedsGroup(Op op, const Instruction &call) {
   uint32_t memory = op == Op::BarrierByMemoryType ? constantOf(call.operands[1]).value_or(0) : 0;
   return (memory != AllMemory && memory & GroupSharedMemory) ||
          constantOf(call.operands[2]).value_or(0) & (GroupSync | GroupScope);
+}
+
+bool barrierNeedsNode(Op op, const Instruction &call) {
+  uint32_t memory = op == Op::BarrierByMemoryType ? constantOf(call.operands[1]).value_or(0) : 0;
+  return op == Op::BarrierByNodeRecordHandle || (memory != AllMemory && memory & NodeMemory);
+}
+
+bool barrierReorders(Op op, const Instruction &call) {
+  return (op == Op::BarrierByMemoryType || op == Op::BarrierByMemoryHandle) &&
+         constantOf(call.operands[2]).value_or(0) & ReorderScope;
 }
 
 /// Whether a linker could turn a barrierByMemoryType into a barrier of shader model 6.0.
@@ -222,6 +233,7 @@ private:
     case Op::InnerCoverage: return set(InnerCoverage);
     case Op::ViewID: return set(ViewId);
     case Op::AllocateRayQuery:
+    case Op::AllocateRayQuery2:
     case Op::GeometryIndex: return set(RaytracingTier11);
     case Op::AttributeAtVertex: return set(Barycentrics);
     case Op::TextureLoad: scanOffsets(call, 6); [[fallthrough]];
@@ -261,6 +273,7 @@ private:
     case Op::StartInstanceLocation: return set(ExtendedCommandInfo);
     case Op::Barrier:
     case Op::BarrierByMemoryType:
+    case Op::BarrierByNodeRecordHandle:
     case Op::BarrierByMemoryHandle: return set(RequiresGroup, barrierNeedsGroup(op, call));
     default: return;
     }
@@ -291,13 +304,17 @@ private:
       stages &= ~GroupStages;
     else if (validator < Version{1, 5})
       stages = operation.traits & WaveOp ? stageBit(ShaderKind::Mesh) - 1 : stages;
+    else if (barrierReorders(op, call))
+      stages &= stageBit(ShaderKind::Library) | stageBit(ShaderKind::RayGeneration);
+    else if (barrierNeedsNode(op, call))
+      stages &= stageBit(ShaderKind::Library) | stageBit(ShaderKind::Node);
     else if ((op == Op::Barrier || op == Op::BarrierByMemoryType || op == Op::BarrierByMemoryHandle) &&
              barrierNeedsGroup(op, call))
       stages &= GroupStages | stageBit(ShaderKind::Library) | stageBit(ShaderKind::Node);
     else if ((op == Op::AtomicBinOp || op == Op::AtomicCompareExchange) && call.type->isInteger(64))
       minor = 6;
     result.stages &= stages;
-    result.minorShaderModel = std::max(result.minorShaderModel, minor);
+    result.minorShaderModel = std::max(result.minorShaderModel, barrierReorders(op, call) ? 9 : minor);
   }
 
   void scanSignatures(const EntryPoint &entry) {
@@ -370,6 +387,8 @@ uint32_t shaderModelOfFlags(uint64_t flags) {
 }
 
 uint32_t shaderModelOfEntry(const EntryPoint &entry, uint64_t flags) {
+  if (entry.kind == ShaderKind::Node)
+    return 8;
   if (entry.waveSize.min)
     return entry.waveSize.max ? 8 : 6;
   if (flags & UsesDerivatives && stageBit(entry.kind) & GroupStages)
@@ -436,6 +455,26 @@ FunctionRequirements functionRequirements(const Module &module, const ShaderInfo
   for (auto &[function, needs] : result)
     conclude(needs, entries.lookup(function), validator);
   return result;
+}
+
+uint32_t groupSharedBytes(const Module &module, const Function &function) {
+  llvm::SetVector<const Function *> reached;
+  llvm::SetVector<const Value *> variables;
+  reached.insert(&function);
+  for (size_t index = 0; index < reached.size(); ++index)
+    for (const Block *block : reached[index]->blocks)
+      for (const Instruction *instruction : block->instructions) {
+        if (instruction->callee)
+          reached.insert(instruction->callee);
+        for (const Value *operand : instruction->operands)
+          if (const Value *root = operand->kind == ValueKind::Expression ? rootOfPointer(operand) : operand;
+              root->as<GlobalVariable>() && root->type->addressSpace == GroupSharedSpace)
+            variables.insert(root);
+      }
+  uint32_t bytes = 0;
+  for (const Value *variable : variables)
+    bytes += uint32_t(allocationSize(variable->type->element, module.native16Bit));
+  return bytes;
 }
 
 uint64_t moduleFlags(const Module &module, const ShaderInfo &info) {

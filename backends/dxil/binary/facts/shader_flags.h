@@ -62,6 +62,9 @@ using FunctionRequirements = llvm::DenseMap<const Function *, Requirements>;
 
 FunctionRequirements functionRequirements(const Module &module, const ShaderInfo &info);
 
+/// The size of the groupshared variables that a function and its callees name.
+uint32_t groupSharedBytes(const Module &module, const Function &function);
+
 uint64_t moduleFlags(const Module &module, const ShaderInfo &info);
 
 /// The flags as Direct3D's feature bits, which SFI0 and RDAT hold.

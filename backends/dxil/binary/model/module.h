@@ -28,7 +28,13 @@ enum class TypeKind : uint8_t {
   Function
 };
 
-enum AddressSpace : uint32_t { DefaultSpace = 0, DeviceSpace = 1, CBufferSpace = 2, GroupSharedSpace = 3 };
+enum AddressSpace : uint32_t {
+  DefaultSpace = 0,
+  DeviceSpace = 1,
+  CBufferSpace = 2,
+  GroupSharedSpace = 3,
+  NodeRecordSpace = 6
+};
 
 /// Types are interned, and compare by address.
 struct Type {

@@ -68,6 +68,11 @@ Type *typeOfLetter(Module &module, char letter, Type *overload) {
   case 'e': return overload->element;
   case 'p': return module.pointerType(module.floatType);
   case 'H': return handleType(module);
+  case 'N': return nodeHandleType(module);
+  case 'M': return recordHandleType(module);
+  case 'n': return namedStruct(module, "dx.types.NodeInfo", {i32, i32});
+  case 'm': return namedStruct(module, "dx.types.NodeRecordInfo", {i32, i32});
+  case 'O': return hitObjectType(module);
   case 'B': return resourceBindingType(module);
   case 'Q': return resourcePropertiesType(module);
   case 'C': return cbufferRowType(module, overload, module.native16Bit);
@@ -94,6 +99,7 @@ std::vector<Attribute> attributesOf(OpEffect effect) {
   case OpEffect::ReadNone: return {{AttributeKind::NoUnwind}, {AttributeKind::ReadNone}};
   case OpEffect::ReadOnly: return {{AttributeKind::NoUnwind}, {AttributeKind::ReadOnly}};
   case OpEffect::Writes: return {{AttributeKind::NoUnwind}};
+  case OpEffect::WritesArguments: return {{AttributeKind::ArgMemOnly}, {AttributeKind::NoUnwind}};
   case OpEffect::NoDuplicate: return {{AttributeKind::NoDuplicate}, {AttributeKind::NoUnwind}};
   case OpEffect::NoReturn: return {{AttributeKind::NoReturn}, {AttributeKind::NoUnwind}};
   }
@@ -149,6 +155,18 @@ Instruction *createOperation(Module &module, Op op, Type *overload, llvm::ArrayR
 
 Type *handleType(Module &module) {
   return namedStruct(module, "dx.types.Handle", module.pointerType(module.i8));
+}
+
+Type *nodeHandleType(Module &module) {
+  return namedStruct(module, "dx.types.NodeHandle", module.pointerType(module.i8));
+}
+
+Type *recordHandleType(Module &module) {
+  return namedStruct(module, "dx.types.NodeRecordHandle", module.pointerType(module.i8));
+}
+
+Type *hitObjectType(Module &module) {
+  return namedStruct(module, "dx.types.HitObject", module.pointerType(module.i8));
 }
 
 Type *resourceBindingType(Module &module) {

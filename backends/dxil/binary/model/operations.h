@@ -12,7 +12,7 @@ enum class Op : uint32_t {
 #include "backends/dxil/binary/model/operations.def"
 };
 
-enum class OpEffect : uint8_t { ReadNone, ReadOnly, Writes, NoDuplicate, NoReturn };
+enum class OpEffect : uint8_t { ReadNone, ReadOnly, Writes, WritesArguments, NoDuplicate, NoReturn };
 enum OpTraits : uint8_t { NoTraits = 0, WaveOp = 1, GradientOp = 2, FeedbackOp = 4 };
 
 /// A row of operations.def, which explains the fields.
@@ -27,7 +27,7 @@ struct OpInfo {
   uint16_t stages;
 };
 
-/// Null for a number that is no operation of shader models 6.0 to 6.9, work graphs aside.
+/// Null for a number that is no operation of a released shader model.
 const OpInfo *findOpInfo(uint32_t number);
 inline const OpInfo &opInfo(Op op) { return *findOpInfo(uint32_t(op)); }
 
@@ -48,5 +48,8 @@ Instruction *createOperation(Module &module, Op op, Type *overload, llvm::ArrayR
 Type *handleType(Module &module);             // %dx.types.Handle
 Type *resourceBindingType(Module &module);    // %dx.types.ResBind
 Type *resourcePropertiesType(Module &module); // %dx.types.ResourceProperties
+Type *nodeHandleType(Module &module);         // %dx.types.NodeHandle
+Type *recordHandleType(Module &module);       // %dx.types.NodeRecordHandle
+Type *hitObjectType(Module &module);          // %dx.types.HitObject
 
 } // namespace hlslc::dxil

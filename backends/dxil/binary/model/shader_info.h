@@ -167,6 +167,7 @@ struct Resource {
   uint32_t size = 0;      // Constant buffers, in bytes
   bool isTBuffer = false; // A constant buffer that is bound as an SRV.
   bool isGloballyCoherent = false, hasCounter = false, isRasterizerOrdered = false;
+  bool isReorderCoherent = false;
   bool hasAtomic64Use = false; // derived
   SamplerKind samplerKind = SamplerKind::Default;
   FeedbackKind feedbackKind = FeedbackKind::MinMip;
@@ -198,6 +199,53 @@ struct WaveSize {
   uint32_t min = 0, max = 0, preferred = 0; // No attribute: all 0. A single size: only `min`.
 };
 
+enum class NodeLaunch : uint8_t { Invalid, Broadcasting, Coalescing, Thread };
+
+/// Together they say which HLSL object a node's input, output or records are.
+namespace NodeFlags {
+enum : uint32_t {
+  Input = 0x1,
+  Output = 0x2,
+  Writable = 0x4,
+  Empty = 0x8,
+  Array = 0x10,
+  OfThread = 0x20,
+  OfGroup = 0x40,
+  OfDispatch = 0x60, // One field.
+  KindMask = 0x7F,
+  TracksSharing = 0x100,
+  GloballyCoherent = 0x200
+};
+}
+
+struct NodeId {
+  llvm::StringRef name; // Empty if there is none.
+  uint32_t index = 0;
+};
+
+/// A node's input or output.
+struct NodePort {
+  uint32_t flags = 0;
+  uint32_t recordSize = 0, recordAlignment = 0;
+  uint32_t gridOffset = 0, gridComponents = 0; // SV_DispatchGrid; no components if the record has none.
+  ComponentType gridType = ComponentType::Invalid;
+  uint32_t maxRecords = 0;
+  NodeId target; // Outputs, with the next three
+  std::optional<uint32_t> sharesMaxRecordsWith;
+  uint32_t arraySize = 0;
+  bool allowsSparseNodes = false;
+};
+
+struct NodeInfo {
+  NodeLaunch launch = NodeLaunch::Invalid;
+  NodeId id, sharesInputOf;
+  bool isProgramEntry = false;
+  std::optional<uint32_t> localRootIndex;
+  std::array<uint32_t, 3> dispatchGrid = {0, 0, 0}, maxDispatchGrid = {0, 0, 0};
+  uint32_t maxRecursionDepth = 0;
+  std::vector<NodePort> inputs, outputs;
+};
+
 struct EntryPoint {
   Function *function = nullptr;
   llvm::StringRef name; // Not mangled.
@@ -224,6 +272,7 @@ struct EntryPoint {
   MeshTopology meshTopology = MeshTopology::Undefined; // Mesh
   uint32_t payloadSize = 0;   // Mesh, amplification, hit, miss; a callable shader's parameter
   uint32_t attributeSize = 0; // Hit
+  NodeInfo node;              // Node, which also has `threads` and `waveSize`
 };
 
 enum class MatrixOrientation : uint8_t { Undefined, RowMajor, ColumnMajor };
