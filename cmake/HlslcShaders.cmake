@@ -1,13 +1,14 @@
 cmake_policy(VERSION 3.25)
 
-# hlslc_add_shaders(<name> [TARGETS <target>...] [OUTPUT_DIRECTORY <dir>]
-#                   [INCLUDE_DIRECTORIES <dir>...] [FLAGS <flag>...]
-#                   SHADER <file> PROFILE <profile> [ENTRY <function>] [NAME <stem>]
-#                          [TARGETS <target>...] [FLAGS <flag>...]
+# hlslc_add_shaders(<name> [OUTPUT_DIRECTORY <dir>] [INCLUDE_DIRECTORIES <dir>...] [<option>...]
+#                   SHADER <file> PROFILE <profile> [ENTRY <function>] [NAME <stem>] [<option>...]
 #                   [SHADER ...]...)
 #
-# Adds the build target <name>, which compiles each shader for each target, and sets <name>_OUTPUTS to the files.
-# A shader is compiled again when it, a file that it includes, its flags or the compiler changes.
+# <option> is TARGETS <target>..., FLAGS <flag>..., PERMUTATIONS <macro>={<value>,...}..., DEPENDS <file or target>...
+# or PLUGINS <file or target>...
+#
+# Adds the build target <name>, which compiles each shader for each target and permutation, and sets <name>_OUTPUTS to
+# the files. A shader is compiled again when it, a file that it includes, its flags, the compiler or a plugin changes.
 function(hlslc_add_shaders name)
   # The words before the first SHADER are group 0, and each SHADER starts another.
   set(groups 0)
@@ -34,7 +35,8 @@ function(hlslc_add_shaders name)
     endforeach()
   endforeach()
 
-  cmake_parse_arguments(all "" "OUTPUT_DIRECTORY" "TARGETS;INCLUDE_DIRECTORIES;FLAGS" ${group0})
+  set(options TARGETS FLAGS PERMUTATIONS DEPENDS PLUGINS)
+  cmake_parse_arguments(all "" "OUTPUT_DIRECTORY" "INCLUDE_DIRECTORIES;${options}" ${group0})
   if(all_UNPARSED_ARGUMENTS OR groups EQUAL 0)
     message(FATAL_ERROR "hlslc_add_shaders(${name}): give each shader as SHADER <file> PROFILE <profile>")
   endif()
@@ -44,7 +46,12 @@ function(hlslc_add_shaders name)
   if(NOT all_OUTPUT_DIRECTORY)
     set(all_OUTPUT_DIRECTORY ${name}.shaders)
   endif()
-  cmake_path(ABSOLUTE_PATH all_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+  # As with CMake's own output folders, a generator expression says that the caller has seen to this.
+  get_property(has_configurations GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(has_configurations AND NOT all_OUTPUT_DIRECTORY MATCHES "\\$<")
+    string(APPEND all_OUTPUT_DIRECTORY "/$<CONFIG>")
+  endif()
+  _hlslc_in_binary_folder(all_OUTPUT_DIRECTORY)
   foreach(directory IN LISTS all_INCLUDE_DIRECTORIES)
     if(directory MATCHES "^\\$<")
       list(APPEND all_FLAGS "$<$<BOOL:${directory}>:-I$<JOIN:${directory},$<SEMICOLON>-I>>")
@@ -62,12 +69,39 @@ function(hlslc_add_shaders name)
   set(${name}_OUTPUTS "${outputs}" PARENT_SCOPE)
 endfunction()
 
-# Reads the all_* variables of hlslc_add_shaders, and appends to its `outputs`.
+function(_hlslc_in_binary_folder variable)
+  if(NOT ${variable} MATCHES "^\\$<")
+    cmake_path(ABSOLUTE_PATH ${variable} BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+    set(${variable} "${${variable}}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets `permutations` to an item for each combination of the values, such as "/FOG=/QUALITY=2".
+function(_hlslc_list_permutations)
+  set(permutations /)
+  foreach(choice IN LISTS ARGN)
+    if(NOT choice MATCHES "^([A-Za-z_][A-Za-z0-9_]*)={([A-Za-z0-9_.,+-]*)}$")
+      message(FATAL_ERROR "hlslc_add_shaders(${name}): write the permutations '${choice}' as NAME={a,b}, with values "
+                          "that can be part of a file's name")
+    endif()
+    set(macro ${CMAKE_MATCH_1})
+    string(REPLACE "," ";${macro}=" definitions "${macro}=${CMAKE_MATCH_2}")
+    set(longer "")
+    foreach(start IN LISTS permutations)
+      list(TRANSFORM definitions PREPEND "${start}/" OUTPUT_VARIABLE more)
+      list(APPEND longer ${more})
+    endforeach()
+    set(permutations ${longer})
+  endforeach()
+  set(permutations ${permutations} PARENT_SCOPE)
+endfunction()
+
+# The functions below read the variables of their callers, and append to `outputs`.
 function(_hlslc_add_shader)
-  cmake_parse_arguments(one "" "SHADER;PROFILE;ENTRY;NAME" "TARGETS;FLAGS" ${ARGN})
+  cmake_parse_arguments(one "" "SHADER;PROFILE;ENTRY;NAME" "${options}" ${ARGN})
   if(one_UNPARSED_ARGUMENTS OR NOT one_PROFILE)
     message(FATAL_ERROR "hlslc_add_shaders(${name}): ${one_SHADER} needs a PROFILE, and may have ENTRY, NAME, "
-                        "TARGETS and FLAGS")
+                        "TARGETS, FLAGS, PERMUTATIONS, DEPENDS and PLUGINS")
   endif()
   cmake_path(ABSOLUTE_PATH one_SHADER NORMALIZE)
   if(NOT DEFINED one_NAME)
@@ -83,35 +117,106 @@ function(_hlslc_add_shader)
     set(one_TARGETS ${all_TARGETS})
   endif()
 
-  set(extension_spirv spv)
-  set(extension_llvm ll)
-  set(extension_cpu o)
-  foreach(target IN LISTS one_TARGETS)
-    if(NOT DEFINED extension_${target})
-      set(extension_${target} ${target})
-    endif()
-    set(output "${all_OUTPUT_DIRECTORY}/${one_NAME}.${extension_${target}}")
-    if(output IN_LIST outputs)
-      message(FATAL_ERROR "hlslc_add_shaders(${name}): two shaders would write ${output}; give one a NAME")
-    endif()
-    cmake_path(GET output PARENT_PATH directory)
-    # Where hlslc is built with this project, so is the plugin of these targets.
-    set(plugin "")
-    set(load_plugin "")
-    if(TARGET hlslc-llvm AND target MATCHES "^(llvm|cpu)$")
-      set(plugin hlslc-llvm)
-      set(load_plugin -load-plugin $<TARGET_FILE:hlslc-llvm>)
-    endif()
-    add_custom_command(
-      OUTPUT "${output}"
-      COMMAND ${CMAKE_COMMAND} -E make_directory "${directory}"
-      COMMAND hlslc::hlslc ${load_plugin} -target ${target} -T ${one_PROFILE} ${all_FLAGS} ${one_FLAGS}
-              "${one_SHADER}" -Fo "${output}" -MD -MF "${output}.d"
-      DEPENDS "${one_SHADER}" hlslc::hlslc ${plugin}
-      DEPFILE "${output}.d"
-      COMMENT "Compiling shader ${one_NAME}.${extension_${target}}"
-      VERBATIM COMMAND_EXPAND_LISTS)
-    list(APPEND outputs "${output}")
+  _hlslc_list_permutations(${all_PERMUTATIONS} ${one_PERMUTATIONS})
+  foreach(permutation IN LISTS permutations)
+    set(stem "${one_NAME}")
+    set(flags ${all_FLAGS} ${one_FLAGS})
+    set(suffix "")
+    string(REGEX MATCHALL "[^/]+" definitions "${permutation}")
+    foreach(definition IN LISTS definitions)
+      string(REGEX MATCH "^([^=]*)=(.*)$" whole "${definition}")
+      set(macro "${CMAKE_MATCH_1}")
+      set(value "${CMAKE_MATCH_2}")
+      string(FIND "${stem}" "{${macro}}" place)
+      string(REPLACE "{${macro}}" "${value}" stem "${stem}")
+      string(REPLACE "{${macro}}" "${value}" flags "${flags}")
+      if(NOT value STREQUAL "")
+        list(APPEND flags "-D${definition}")
+        if(place EQUAL -1)
+          string(APPEND suffix ".${macro}_${value}")
+        endif()
+      endif()
+    endforeach()
+    foreach(target IN LISTS one_TARGETS)
+      _hlslc_add_command()
+    endforeach()
   endforeach()
+  set(outputs "${outputs}" PARENT_SCOPE)
+endfunction()
+
+# Sets `named` to the files that `flags` makes this target write.
+function(_hlslc_list_named_outputs)
+  set(writing Fc Fh reflect-json layout-header)
+  if(target STREQUAL "dxil")
+    list(APPEND writing Fd Fre Frs Fsh)
+  endif()
+  list(JOIN writing | writing)
+  set(named "")
+  set(previous "")
+  foreach(word IN LISTS flags)
+    if("${previous}${word}" MATCHES "^-(${writing})(.*[^/\\])$" AND NOT CMAKE_MATCH_2 STREQUAL "-")
+      set(file "${CMAKE_MATCH_2}")
+      cmake_path(GET file EXTENSION LAST_ONLY extension)
+      cmake_path(REMOVE_EXTENSION file LAST_ONLY)
+      string(APPEND file "${suffix}${extension}")
+      _hlslc_in_binary_folder(file)
+      list(APPEND named "${file}")
+    endif()
+    string(REGEX MATCH "^-(${writing})$" previous "${word}")
+  endforeach()
+  set(named "${named}" PARENT_SCOPE)
+endfunction()
+
+function(_hlslc_add_command)
+  set(extension ${target})
+  set(plugin hlslc-${target}-plugin)
+  if(target STREQUAL "spirv")
+    set(extension spv)
+  elseif(target STREQUAL "llvm")
+    set(extension ll)
+    set(plugin hlslc-llvm)
+  elseif(target STREQUAL "cpu")
+    set(extension o)
+    set(plugin hlslc-llvm)
+  endif()
+  # Where hlslc is built with this project, so are the plugins that it would otherwise find by itself.
+  set(plugins ${all_PLUGINS} ${one_PLUGINS})
+  if(TARGET ${plugin})
+    list(APPEND plugins ${plugin})
+  endif()
+  foreach(plugin IN LISTS plugins)
+    if(TARGET ${plugin})
+      list(APPEND flags -load-plugin $<TARGET_FILE:${plugin}>)
+    else()
+      cmake_path(ABSOLUTE_PATH plugin NORMALIZE)
+      list(APPEND flags -load-plugin "${plugin}")
+    endif()
+  endforeach()
+  if(NOT suffix STREQUAL "")
+    list(APPEND flags -output-suffix "${suffix}")
+  endif()
+
+  set(base "${all_OUTPUT_DIRECTORY}/${stem}")
+  set(depfile "${base}.${extension}${suffix}.d")
+  _hlslc_list_named_outputs()
+  set(written "${base}${suffix}.${extension}" ${named})
+  set(directories "")
+  foreach(file IN LISTS written)
+    if(file IN_LIST outputs)
+      message(FATAL_ERROR "hlslc_add_shaders(${name}): two shaders would write ${file}; give each its own name")
+    endif()
+    cmake_path(GET file PARENT_PATH directory)
+    list(APPEND directories "${directory}")
+  endforeach()
+  add_custom_command(
+    OUTPUT ${written}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${directories}
+    COMMAND hlslc::hlslc -target ${target} -T ${one_PROFILE} ${flags} "${one_SHADER}" -Fo "${base}.${extension}"
+            -MD -MF "${base}.${extension}.d"
+    DEPENDS "${one_SHADER}" hlslc::hlslc ${plugins} ${all_DEPENDS} ${one_DEPENDS}
+    DEPFILE "${depfile}"
+    COMMENT "Compiling shader ${stem}${suffix}.${extension}"
+    VERBATIM COMMAND_EXPAND_LISTS)
+  list(APPEND outputs ${written})
   set(outputs "${outputs}" PARENT_SCOPE)
 endfunction()

@@ -45,6 +45,14 @@ write_basic_package_version_file(hlslcConfigVersion.cmake COMPATIBILITY SameMino
 install(FILES ${PROJECT_BINARY_DIR}/hlslcConfig.cmake ${PROJECT_BINARY_DIR}/hlslcConfigVersion.cmake
               cmake/HlslcPlugin.cmake cmake/HlslcShaders.cmake DESTINATION ${package_dir})
 
+# A repository for Bazel.
+if(NOT WIN32)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bazel/bin ${PROJECT_BINARY_DIR}/bazel/lib/hlslc)
+  file(CREATE_LINK ../../../../bin/hlslc ${PROJECT_BINARY_DIR}/bazel/bin/hlslc SYMBOLIC)
+  file(CREATE_LINK ../../../../../lib/hlslc/plugins ${PROJECT_BINARY_DIR}/bazel/lib/hlslc/plugins SYMBOLIC)
+  install(DIRECTORY driver/bazel ${PROJECT_BINARY_DIR}/bazel DESTINATION share/hlslc)
+endif()
+
 add_custom_command(OUTPUT hlslc.1 COMMAND hlslc -help-as man > hlslc.1 DEPENDS hlslc)
 add_custom_target(man-page ALL DEPENDS hlslc.1)
 install(FILES ${PROJECT_BINARY_DIR}/hlslc.1 DESTINATION share/man/man1)

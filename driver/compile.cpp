@@ -80,14 +80,19 @@ bool handOverBatch(Job &job) {
   BatchRequest &batch =
       job.result.batch.emplace(BatchRequest{job.options.batchFile, job.options.jobs, servesEditor});
   batch.format = job.options.style.format;
+  batch.stateFile = job.options.batchStateFile;
+  batch.rebuilds = job.options.rebuildsBatch;
   for (const GivenFlag &flag : job.options.given)
-    if (flag.name != "batch" && flag.name != "j" && flag.name != "lsp")
+    if (!llvm::is_contained({"batch", "batch-state", "rebuild", "j", "lsp"}, flag.name))
       llvm::append_range(batch.commonArguments, flag.words);
   return job.fail(llvm::Twine(servesEditor ? "-lsp" : "-batch") +
                   " can only be given to the hlslc program itself");
 }
 
 bool addDependencyRule(Job &job) {
+  for (const TargetRegistry::Entry &entry : job.targets.entries())
+    if (entry.target == job.options.target && !entry.pluginPath.empty())
+      job.result.plugins.push_back(entry.pluginPath);
   const Options &options = job.options;
   const OutputPaths &paths = options.paths;
   bool onlyLists = options.action == Action::ListDependencies;
@@ -99,6 +104,7 @@ bool addDependencyRule(Job &job) {
                                   &paths.rootSignature, &paths.hash, &paths.privateData, &options.input})
     if (target.empty() && *path != "-")
       target = *path;
+  llvm::append_range(job.dependencies, job.result.plugins);
   if (target.empty())
     return job.fail("no file is named that could be the rule's target; name one with -MT");
   std::string path = !paths.dependencies.empty() ? paths.dependencies

@@ -79,6 +79,8 @@ struct BatchRequest {
   /// The other flags, which every line of the file gets.
   std::vector<std::string> commonArguments;
   lex::MessageFormat format = lex::MessageFormat::Clang;
+  std::string stateFile;
+  bool rebuilds = false;
 };
 
 struct Result {
@@ -103,6 +105,8 @@ struct Result {
   bool inputIsBinary = false;
   /// The paths of the input, its includes and the response files.
   std::vector<std::string> sources;
+  /// The plugin that the target came from, if any.
+  std::vector<std::string> plugins;
   /// If set, nothing was compiled, and the result is a failure for callers that run no batches.
   std::optional<BatchRequest> batch;
 

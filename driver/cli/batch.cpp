@@ -1,17 +1,21 @@
 #include "driver/cli/batch.h"
 
+#include "driver/cli/batch_state.h"
 #include "driver/cli/output_files.h"
 #include "driver/options/command_files.h"
+#include "driver/options/permutations.h"
 #include "driver/os/compile_stack.h"
 #include "driver/os/interrupts.h"
 #include "driver/os/out_of_memory.h"
 #include "driver/os/start_up.h"
 #include "driver/os/streams.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Threading.h>
+#include <llvm/Support/xxhash.h>
 
 #include <fmt/format.h>
 
@@ -29,15 +33,29 @@ using Clock = std::chrono::steady_clock;
 struct BatchJob {
   unsigned line = 0;
   std::vector<std::string> arguments;
+  /// Which of its line's permutations it is.
+  std::string label;
   bool finished = false;
   bool succeeded = false;
+  bool wasUpToDate = false;
   std::string input;
-  std::string messages;
+  std::vector<ShownMessage> messages;
   /// In place of `messages`, if the batch writes one log for all its jobs.
   std::vector<lex::Diagnostic> diagnostics;
   std::string printed;
   std::vector<std::string> outputFiles;
 };
+
+uint64_t identityOf(const lex::Diagnostic &diagnostic) {
+  if (diagnostic.severity != lex::Severity::Warning)
+    return 0;
+  lex::Diagnostic alone = diagnostic;
+  alone.includes.clear();
+  for (lex::Message &note : alone.notes)
+    note = {};
+  // A key of a DenseSet may not have all its bits set.
+  return llvm::xxh3_64bits(lex::render(alone, {})) >> 1 | 1;
+}
 
 class Batch {
 public:
@@ -50,7 +68,12 @@ private:
   void work();
   void runJob(BatchJob &job);
   [[noreturn]] void stopOutOfMemory();
-  void finish(BatchJob &job, driver::Result &result);
+  void takeResult(BatchJob &job, driver::Result &result);
+  void remember(const BatchJob &job, const driver::Result &result, std::vector<const Fact *> facts);
+  void finish(BatchJob &job);
+  std::string nameOf(const BatchJob &job) const;
+  bool isRepeat(uint64_t identity) { return identity && !shownWarnings.insert(identity).second; }
+  void saveState();
   void warnOfSharedOutputs(BatchJob &job);
   void showProgress();
   void clearProgress();
@@ -63,6 +86,7 @@ private:
   const bool onTerminal = !writesLog && driver::isTerminal(llvm::sys::fs::getStderrHandle());
   const bool prefersColor = standardErrorTakesColor();
   lex::DiskFiles files;
+  std::optional<BatchState> state;
   std::vector<BatchJob> jobs;
   std::atomic<size_t> nextToRun = 0;
 
@@ -75,50 +99,84 @@ private:
   size_t nextToReport = 0;
   size_t finished = 0;
   size_t failed = 0;
+  size_t upToDate = 0;
+  llvm::DenseSet<uint64_t> shownWarnings;
   bool canPrint = true;
-  /// The line of the first job that names each output file.
-  llvm::StringMap<unsigned> firstWriters;
+  /// The first job that names each output file.
+  llvm::StringMap<const BatchJob *> firstWriters;
   Clock::time_point lastProgress;
 };
 
 bool Batch::readJobs() {
   auto lines =
       driver::readCommandFile(files, request.file == "-" ? "/dev/stdin" : request.file, "the batch file ");
-  if (!lines) {
-    writeStandardError(lex::render(lex::placelessError("command-line", llvm::toString(lines.takeError())),
-                                   {request.format}));
+  auto refuse = [&](const std::string &text) {
+    writeStandardError(lex::render(lex::placelessError("command-line", text), {request.format}));
     return false;
-  }
+  };
+  if (!lines)
+    return refuse(llvm::toString(lines.takeError()));
   if (lines->empty() && !writesLog)
     writeStandardError(fmt::format("hlslc: note: the batch file '{}' has no jobs\n", request.file));
   for (const driver::CommandFileLine &line : *lines) {
-    jobs.push_back({line.number, request.commonArguments});
-    llvm::append_range(jobs.back().arguments, line.words);
+    std::vector<std::string> words = request.commonArguments;
+    llvm::append_range(words, line.words);
+    auto permutations = driver::expandPermutations(words);
+    if (!permutations)
+      return refuse(
+          fmt::format("{}:{}: {}", request.file, line.number, llvm::toString(permutations.takeError())));
+    for (driver::Permutation &each : *permutations)
+      jobs.push_back({line.number, std::move(each.words), std::move(each.label)});
   }
+  if (!request.stateFile.empty())
+    state.emplace(request.stateFile, files, request.rebuilds);
+  else if (llvm::sys::fs::is_regular_file(request.file) && !driver::namesDevice(request.file))
+    state.emplace(request.file + ".state", files, request.rebuilds);
   return true;
 }
 
 void Batch::work() {
-  for (size_t index; !interrupted && (index = nextToRun++) < jobs.size();)
+  for (size_t index; !interrupted && (index = nextToRun++) < jobs.size();) {
     runJob(jobs[index]);
+    if (!interrupted && !driver::runWithinMemory([&] { finish(jobs[index]); }))
+      stopOutOfMemory();
+  }
 }
 
 void Batch::runJob(BatchJob &job) {
-  driver::Result result = driver::compileOnThisStack(
-      {.arguments = std::move(job.arguments), .files = &files, .prefersColor = prefersColor});
-  if (result.isOutOfMemory)
+  std::optional<FinishedJob> earlier;
+  if (state && !driver::runWithinMemory([&] { earlier = state->findUpToDate(job.arguments); }))
     stopOutOfMemory();
-  bool hadMemory = false;
+  if (earlier) {
+    job.succeeded = job.wasUpToDate = true;
+    job.messages = std::move(earlier->messages);
+    job.outputFiles = std::move(earlier->outputFiles);
+    return;
+  }
+  std::optional<WatchedFiles> watched;
+  lex::FileProvider *provider = &files;
+  if (state)
+    provider = &watched.emplace(files, *state);
+  driver::Result result;
+  bool hadMemory = driver::runWithinMemory([&] {
+    result = driver::compileOnThisStack(
+        {.arguments = job.arguments, .files = provider, .prefersColor = prefersColor});
+  });
+  if (!hadMemory || result.isOutOfMemory)
+    stopOutOfMemory();
   {
     std::shared_lock lock(writing);
     if (interrupted)
       return;
     hadMemory = driver::runWithinMemory([&] {
       result.sources.push_back(request.file);
-      job.printed = writeOutputFiles(result);
+      job.printed = writeOutputFiles(result, Writing::ForBatch);
+      takeResult(job, result);
+      if (watched)
+        remember(job, result, std::move(watched->facts));
     });
   }
-  if (!hadMemory || !driver::runWithinMemory([&] { finish(job, result); }))
+  if (!hadMemory)
     stopOutOfMemory();
 }
 
@@ -129,8 +187,7 @@ void Batch::stopOutOfMemory() {
   exitOutOfMemory();
 }
 
-/// Jobs are reported in the file's order, so that the log does not depend on the number of threads.
-void Batch::finish(BatchJob &job, driver::Result &result) {
+void Batch::takeResult(BatchJob &job, driver::Result &result) {
   for (const driver::Output &output : result.outputs)
     if (!output.path.empty() && output.path != "-" && !driver::namesDevice(output.path))
       job.outputFiles.emplace_back(llvm::sys::path::remove_leading_dotslash(output.path));
@@ -138,20 +195,57 @@ void Batch::finish(BatchJob &job, driver::Result &result) {
   job.input = std::move(result.input);
   if (writesLog)
     job.diagnostics = std::move(result.diagnostics);
+  else if (result.style.format == lex::MessageFormat::Sarif)
+    job.messages.push_back({std::move(result.messages)});
   else
-    job.messages = std::move(result.messages);
+    for (const lex::Diagnostic &each : result.diagnostics)
+      job.messages.push_back({lex::render(each, result.style), identityOf(each)});
+}
 
+/// A job runs every time if it prints or writes to a stream, or has messages that cannot be shown again as
+/// they are.
+void Batch::remember(const BatchJob &job, const driver::Result &result, std::vector<const Fact *> facts) {
+  const size_t outputs =
+      llvm::count_if(result.outputs, [](const driver::Output &each) { return !each.path.empty(); });
+  if (!job.succeeded || outputs == 0 || outputs != job.outputFiles.size() || !job.diagnostics.empty() ||
+      job.input == "-")
+    return;
+  for (llvm::ArrayRef<std::string> paths : {llvm::ArrayRef(job.outputFiles), llvm::ArrayRef(result.plugins)})
+    for (const std::string &path : paths)
+      facts.push_back(state->observe(Fact::Kind::Stamp, path));
+  llvm::sort(facts, [](const Fact *a, const Fact *b) { return a != b && *a < *b; });
+  facts.erase(llvm::unique(facts), facts.end());
+  FinishedJob finishedJob{std::move(facts), {}, job.outputFiles};
+  lex::MessageStyle plain = result.style;
+  plain.hasColor = false;
+  for (const lex::Diagnostic &each : result.diagnostics)
+    finishedJob.messages.push_back({lex::render(each, plain), identityOf(each)});
+  state->remember(job.arguments, std::move(finishedJob));
+}
+
+std::string Batch::nameOf(const BatchJob &job) const {
+  return fmt::format("{}:{}{}{}", request.file, job.line, job.label.empty() ? "" : " with ", job.label);
+}
+
+/// Jobs are reported in the file's order, so that the log does not depend on the number of threads.
+void Batch::finish(BatchJob &job) {
   std::lock_guard lock(reporting);
   job.finished = true;
   ++finished;
   failed += !job.succeeded;
+  upToDate += job.wasUpToDate;
   for (; nextToReport < jobs.size() && jobs[nextToReport].finished; ++nextToReport) {
     BatchJob &ready = jobs[nextToReport];
     warnOfSharedOutputs(ready);
-    if (!ready.messages.empty() || !ready.printed.empty())
+    std::string messages;
+    for (const ShownMessage &message : std::exchange(ready.messages, {}))
+      if (!isRepeat(message.identity))
+        messages += message.text;
+    std::erase_if(ready.diagnostics, [&](const lex::Diagnostic &each) { return isRepeat(identityOf(each)); });
+    if (!messages.empty() || !ready.printed.empty())
       clearProgress();
-    if (!ready.messages.empty())
-      writeStandardError(fmt::format("In the job at {}:{}:\n{}", request.file, ready.line, ready.messages));
+    if (!messages.empty())
+      writeStandardError(fmt::format("In the job at {}:\n{}", nameOf(ready), messages));
     canPrint = canPrint && writeStandardOutput(std::exchange(ready.printed, {}));
   }
   showProgress();
@@ -159,16 +253,17 @@ void Batch::finish(BatchJob &job, driver::Result &result) {
 
 void Batch::warnOfSharedOutputs(BatchJob &job) {
   for (const std::string &path : job.outputFiles) {
-    unsigned first = firstWriters.try_emplace(path, job.line).first->second;
-    if (first == job.line)
+    const BatchJob *first = firstWriters.try_emplace(path, &job).first->second;
+    if (first == &job)
       continue;
     lex::Diagnostic warning = lex::placelessError(
-        "output", fmt::format("the job at line {} writes '{}' too, and either may be last", first, path));
+        "output",
+        fmt::format("the job at line {} writes '{}' too, and either may be last", first->line, path));
     warning.severity = lex::Severity::Warning;
     if (writesLog)
       job.diagnostics.push_back(std::move(warning));
     else
-      job.messages += lex::render(warning, {});
+      job.messages.push_back({lex::render(warning, {})});
   }
 }
 
@@ -201,15 +296,27 @@ void Batch::stopOnInterrupt() {
   writeStandardError({text.data(), text.size()});
 }
 
+/// A batch file may lie in a folder that cannot be written, and its jobs have succeeded all the same.
+void Batch::saveState() {
+  driver::Result result{.outputs = {state->save()}, .sources = {request.file}};
+  writeOutputFiles(result, Writing::ForBatch);
+  if (!result.diagnostics.empty() && !writesLog)
+    writeStandardError(
+        fmt::format("hlslc: note: every job will run again next time, as the batch {}; -batch-state names "
+                    "another file\n",
+                    result.diagnostics.front().text));
+}
+
 bool Batch::summarize() {
   std::lock_guard lock(reporting);
   clearProgress();
   std::string text;
   for (const BatchJob &job : jobs)
     if (!job.succeeded)
-      text += fmt::format("failed: {}:{}: {}\n", request.file, job.line, job.input);
-  text += fmt::format("hlslc: {} of {} jobs succeeded and {} failed, in {:.1f} s\n", finished - failed,
-                      jobs.size(), failed, std::chrono::duration<double>(Clock::now() - start).count());
+      text += fmt::format("failed: {}: {}\n", nameOf(job), job.input);
+  text += fmt::format("hlslc: {} of {} jobs succeeded and {} failed, in {:.1f} s{}\n", finished - failed,
+                      jobs.size(), failed, std::chrono::duration<double>(Clock::now() - start).count(),
+                      upToDate ? fmt::format("; {} were up to date", upToDate) : "");
   bool succeeded = failed == 0 && finished == jobs.size();
   if (writesLog) {
     std::vector<lex::Diagnostic> all;
@@ -235,6 +342,8 @@ bool Batch::run() {
     exitOutOfMemory();
   // After an interrupt this waits for the end of the process.
   std::shared_lock lock(writing);
+  if (state && !jobs.empty())
+    saveState();
   return summarize();
 }
 

@@ -1,5 +1,6 @@
 #include "driver/cli/batch.h"
 #include "driver/cli/language_server.h"
+#include "driver/cli/bazel_worker.h"
 #include "driver/cli/output_files.h"
 #include "driver/os/out_of_memory.h"
 #include "driver/os/start_up.h"
@@ -12,7 +13,14 @@ using namespace hlslc;
 
 static bool run(int argc, char **argv) {
   driver::tuneHeap();
-  const driver::Request request{.arguments = driver::programArguments(argc, argv),
+  std::vector<std::string> arguments = driver::programArguments(argc, argv);
+  if (llvm::Error error = cli::expandFlagFile(arguments)) {
+    cli::writeStandardError("hlslc: error: " + llvm::toString(std::move(error)) + "\n");
+    return false;
+  }
+  if (cli::takeWorkerFlag(arguments))
+    return cli::serveBazel(arguments);
+  const driver::Request request{.arguments = std::move(arguments),
                                 .isNamedDxc = llvm::sys::path::stem(argv[0]) == "dxc",
                                 .prefersColor = cli::standardErrorTakesColor(),
                                 .skipCleanup = true};

@@ -7,6 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Threading.h>
 
@@ -25,6 +26,7 @@ namespace {
 struct StagedFile {
   const driver::Output *output;
   std::string destination;
+  bool isCurrent;
   std::string temporary;
 };
 
@@ -111,10 +113,18 @@ std::optional<driver::Stream> streamOf(const driver::Output &output) {
   return driver::streamNamedBy(output.path);
 }
 
+bool holds(const std::string &path, const fs::file_status &status, llvm::StringRef bytes) {
+  if (status.getSize() != bytes.size())
+    return false;
+  auto old = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  return old && (*old)->getBuffer() == bytes;
+}
+
 /// Adds a file to `files`, or writes to a device or a pipe, which cannot be replaced.
-std::string place(const driver::Output &output, const driver::Result &result,
+std::string place(const driver::Output &output, const driver::Result &result, Writing writing,
                   std::vector<StagedFile> &files) {
   llvm::SmallString<256> destination(output.path);
+  bool isCurrent = false;
   if (fs::file_status status; !fs::status(output.path, status)) {
     if (!fs::is_regular_file(status)) {
       std::error_code error = writeFile(output.path, fs::CD_OpenExisting, output.bytes);
@@ -128,11 +138,15 @@ std::string place(const driver::Output &output, const driver::Result &result,
     if (fs::is_symlink_file(output.path))
       if (std::error_code error = fs::real_path(output.path, destination))
         return cannotWrite(output, error);
+    isCurrent = writing == Writing::ForBatch && holds(output.path, status, output.bytes);
+  } else if (writing == Writing::ForBatch && llvm::sys::path::has_parent_path(output.path)) {
+    if (std::error_code error = fs::create_directories(llvm::sys::path::parent_path(output.path)))
+      return cannotWrite(output, error);
   }
   if (llvm::any_of(files,
                    [&](const StagedFile &other) { return isSamePath(other.destination, destination); }))
     return fmt::format("two outputs are both named '{}'", output.path);
-  files.push_back({&output, std::string(destination)});
+  files.push_back({&output, std::string(destination), isCurrent});
   return "";
 }
 
@@ -158,7 +172,7 @@ void exitOutOfMemory() {
   std::_Exit(EXIT_FAILURE);
 }
 
-std::string writeOutputFiles(driver::Result &result) {
+std::string writeOutputFiles(driver::Result &result, Writing writing) {
   std::string printed;
   std::string problem;
   std::vector<StagedFile> files;
@@ -169,12 +183,13 @@ std::string writeOutputFiles(driver::Result &result) {
     if (stream == fs::getStdoutHandle())
       printed += output.bytes;
     else if (!stream)
-      problem = place(output, result, files);
+      problem = place(output, result, writing, files);
     // The messages go to standard error in any case.
     else if (stream != fs::getStderrHandle() || output.kind != driver::OutputKind::Messages)
       if (std::error_code error = driver::writeAll(*stream, output.bytes))
         problem = cannotWrite(output, error);
   }
+  std::erase_if(files, [](const StagedFile &file) { return file.isCurrent; });
   if (problem.empty())
     driver::runUninterrupted([&] { problem = replaceAtomically(files); });
   if (problem.empty())

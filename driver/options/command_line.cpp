@@ -1,9 +1,11 @@
 #include "driver/options/command_line.h"
 
 #include "driver/options/flag_table.h"
+#include "driver/os/streams.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 namespace hlslc::driver {
 
@@ -362,6 +364,12 @@ llvm::Error chooseTarget(llvm::ArrayRef<std::string> words, TargetRegistry &targ
 
 } // namespace
 
+std::string OutputPaths::withSuffix(const std::string &path) const {
+  if (path.empty() || path == "-" || namesDevice(path) || StringRef("/\\").contains(path.back()))
+    return path;
+  return std::string(path).insert(path.size() - llvm::sys::path::extension(path).size(), suffix);
+}
+
 llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, TargetRegistry &targets,
                                          StringRef defaultTarget) {
   Options options;
@@ -371,6 +379,13 @@ llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, Targ
     return error;
   options.bindings.policy = options.target->description().bindingPolicy;
   options.bindings.targetChooses = options.target->description().has(Feature::ChoosesBindings);
+  OutputPaths &paths = options.paths;
+  if (!paths.suffix.empty())
+    for (std::string *path :
+         {&paths.object, &paths.listing, &paths.header, &paths.preprocessed, &paths.dependencies,
+          &paths.reflection, &paths.reflectionJson, &paths.rootSignature, &paths.layoutHeader, &paths.hash,
+          &paths.privateData, &paths.debugFile, &paths.timeTrace, &paths.messages, &options.dependencyTarget})
+      *path = paths.withSuffix(*path);
   return options;
 }
 

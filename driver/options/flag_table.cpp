@@ -234,6 +234,9 @@ constexpr FlagInfo Flags[] = {
   {"MT", Attached, "NAME", Builds, "The rule's target (default: the output)", DO(o.dependencyTarget = v.text())},
   {"batch", Separate, "FILE", Builds, "Run each line of FILE as a command line, in one process", DO(o.action = Action::Batch, o.batchFile = v.text())},
   {"lsp", Flag, "", Builds, "Be a language server on standard input and output; with -batch, that file gives the flags", DO(o.action = Action::Batch)},
+  {"batch-state", Separate, "FILE", Builds, "Where -batch notes which jobs are up to date (default: its file, with .state added)", DO(o.batchStateFile = v.text())},
+  {"rebuild", Flag, "", Builds, "Run every job of -batch, up to date or not", DO(o.rebuildsBatch = true)},
+  {"output-suffix", Separate, "TEXT", Builds, "Add TEXT to the name of each output file, before its extension", DO(o.paths.suffix += v.text())},
   {"j", Attached, "N", Builds, "Threads for -batch (default: one for each core)", DO(o.jobs = v.number())},
 
   {"nologo verbose v Qunused-arguments Cc Ni No Lx", Flag, "", Compatibility, "Change only how DXC prints", nullptr},

@@ -43,6 +43,10 @@ struct OutputPaths {
   std::string debugFile;
   std::string timeTrace;
   std::string messages;
+  /// `-output-suffix`, which the names above have been given.
+  std::string suffix;
+
+  std::string withSuffix(const std::string &path) const;
 };
 
 /// Changes to a container, whether it was just compiled or is the input.
@@ -102,6 +106,8 @@ struct Options {
 
   std::string helpFormat;
   std::string batchFile;
+  std::string batchStateFile;
+  bool rebuildsBatch = false;
   unsigned jobs = 0;
 
   llvm::StringRef flagWithEmptyFile;

@@ -96,7 +96,7 @@ bool Pipeline::addCode(TargetOutputs outputs, llvm::StringRef entryPoint) {
     job.addOutput(OutputKind::Listing, orStandardOutput(options.paths.listing), std::move(outputs.listing));
   for (ExtraOutput &extra : outputs.extras) {
     if (std::optional<llvm::StringRef> path = givenRequest.last(extra.option)) {
-      job.addOutput(OutputKind::TargetExtra, path->str(), std::move(extra.bytes));
+      job.addOutput(OutputKind::TargetExtra, options.paths.withSuffix(path->str()), std::move(extra.bytes));
       gaveSomething = true;
     }
   }

@@ -43,7 +43,7 @@ rebuilt() {
 }
 example shaders
 [ "$(rebuilt unrelated)" = '' ]
-[ "$(rebuilt include/tone_map.hlsli)" = 'exposure.dxil sprite.pixel.dxil sprite.pixel.spv' ]
+[ "$(rebuilt include/tone_map.hlsli)" = 'exposure.dxil sprite.pixel.TONE_MAP_1.dxil sprite.pixel.TONE_MAP_1.spv' ]
 [ "$(rebuilt exposure.hlsl)" = 'exposure.dxil' ]
 
 # Ninja reads a depfile whose paths need escaping.

@@ -8,5 +8,5 @@ hlslc_add_shaders(game
   INCLUDE_DIRECTORIES include
   FLAGS -WX
   SHADER sprite.hlsl PROFILE vs_6_0 ENTRY vertex FLAGS -fvk-invert-y
-  SHADER sprite.hlsl PROFILE ps_6_0 ENTRY pixel FLAGS -D TONE_MAP
+  SHADER sprite.hlsl PROFILE ps_6_0 ENTRY pixel PERMUTATIONS TONE_MAP={,1}
   SHADER exposure.hlsl PROFILE cs_6_0 TARGETS dxil)

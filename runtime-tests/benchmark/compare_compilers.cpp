@@ -83,8 +83,8 @@ Usage measureBatch(llvm::ArrayRef<Row> rows, const Settings &settings, const Scr
   Usage total;
   for (const auto &[directory, lines] : batches) {
     scratch.write("batch", lines);
-    Usage usage =
-        scratch.measure({settings.hlslc, "-batch", scratch.path("batch")}, directory, settings.runs);
+    Usage usage = scratch.measure({settings.hlslc, "-batch", scratch.path("batch"), "-rebuild"}, directory,
+                                  settings.runs);
     total.cpuSeconds += usage.cpuSeconds;
     total.wallSeconds += usage.wallSeconds;
     total.peakMiB = std::max(total.peakMiB, usage.peakMiB);

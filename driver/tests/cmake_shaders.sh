@@ -1,0 +1,55 @@
+#!/bin/bash
+# hlslc_add_shaders makes permutations, waits for what they depend on, tracks outputs and plugins, and keeps
+# configurations apart.
+# shellcheck source=driver/tests/installed.sh
+. "$(dirname "$0")/installed.sh"
+
+mkdir source
+cp "$project/driver/tests/echo_plugin.c" source
+echo '#define SCALE 2' > source/scale.in
+cat > source/lit.hlsl <<'END'
+#include "scale.hlsli"
+#ifndef FOG
+#define FOG 0
+#endif
+float main() : SV_Target { return SCALE * QUALITY + FOG + LEVEL; }
+END
+cat > source/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(game C)
+find_package(hlslc REQUIRED)
+
+add_library(echo MODULE echo_plugin.c)
+target_include_directories(echo PRIVATE ${CMAKE_PREFIX_PATH}/include/hlslc)
+add_custom_command(OUTPUT scale.hlsli COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/scale.in scale.hlsli
+                   DEPENDS scale.in)
+hlslc_add_shaders(game INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR} DEPENDS ${PROJECT_BINARY_DIR}/scale.hlsli
+  FLAGS "$<IF:$<CONFIG:Debug>,-Od;-DLEVEL=10,-DLEVEL=20>"
+  SHADER lit.hlsl PROFILE ps_6_0 PERMUTATIONS QUALITY={0,1} FOG={,100} FLAGS -Fh headers/$<CONFIG>/lit.h
+  SHADER lit.hlsl PROFILE ps_6_0 TARGETS spirv wgsl NAME q{QUALITY} PERMUTATIONS QUALITY={3,4}
+  SHADER lit.hlsl PROFILE ps_6_0 TARGETS echo PLUGINS echo FLAGS -DQUALITY=5)
+END
+
+quietly cmake -G 'Ninja Multi-Config' -S source -B build -DCMAKE_PREFIX_PATH="$PWD/moved"
+rebuilt() {
+  quietly cmake --build build --config "$1"
+  sed -n 's/.*Compiling shader //p' output.log | sort | xargs
+}
+same() { hlslc -T ps_6_0 -I build source/lit.hlsl "${@:2}" -Fo - | cmp - "build/game.shaders/$1"; }
+
+[ "$(rebuilt Debug | wc -w)" = 9 ]
+[ "$(rebuilt Release | wc -w)" = 9 ]
+[ "$(rebuilt Debug)" = '' ]
+same Debug/lit.QUALITY_0.dxil -Od -DLEVEL=10 -DQUALITY=0
+same Release/lit.QUALITY_1.FOG_100.dxil -DLEVEL=20 -DQUALITY=1 -DFOG=100
+same Release/q4.spv -spirv -DLEVEL=20 -DQUALITY=4
+
+rm build/headers/Release/lit.QUALITY_1.h
+[ "$(rebuilt Release)" = lit.QUALITY_1.dxil ]
+touch moved/lib/hlslc/plugins/hlslc-wgsl.so
+[ "$(rebuilt Release)" = 'q3.wgsl q4.wgsl' ]
+touch source/echo_plugin.c
+[ "$(rebuilt Release)" = lit.echo ]
+echo '#define SCALE 3' > source/scale.in
+[ "$(rebuilt Release | wc -w)" = 9 ]
+same Release/q3.spv -spirv -DLEVEL=20 -DQUALITY=3
