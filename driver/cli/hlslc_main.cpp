@@ -1,6 +1,6 @@
 #include "driver/cli/batch.h"
-#include "driver/cli/language_server.h"
 #include "driver/cli/bazel_worker.h"
+#include "driver/cli/language_server.h"
 #include "driver/cli/output_files.h"
 #include "driver/os/out_of_memory.h"
 #include "driver/os/start_up.h"

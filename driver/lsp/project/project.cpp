@@ -2,6 +2,7 @@
 
 #include "driver/lsp/protocol.h"
 #include "driver/options/command_files.h"
+#include "driver/options/permutations.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -14,6 +15,8 @@ namespace {
 
 using llvm::StringRef;
 namespace path = llvm::sys::path;
+
+constexpr size_t MaxPermutationsOfALine = 32;
 
 std::vector<std::string> projectFilesIn(StringRef folder) {
   std::vector<std::string> found;
@@ -118,19 +121,34 @@ void Project::readBatch(Listing &listing) {
   folders.insert(given.projectFiles.empty() ? folders.end() : folders.begin(), given.directory);
   llvm::append_range(folders, given.roots);
   for (const driver::CommandFileLine &line : *lines) {
-    llvm::Expected<Command> command = readLine(listing, line.words, folders.front());
-    for (const std::string &folder : llvm::drop_begin(folders)) {
-      if (command && files.open(command->path))
-        break;
-      if (llvm::Expected<Command> other = readLine(listing, line.words, folder); !other) {
-        llvm::consumeError(other.takeError());
-      } else if (files.open(other->path)) {
-        llvm::consumeError(command.takeError());
-        command = std::move(other);
-      }
+    const std::string origin = listing.path + ":" + std::to_string(line.number);
+    auto permutations = driver::expandPermutations(line.words);
+    if (!permutations) {
+      add(listing, permutations.takeError(), origin);
+      continue;
     }
-    add(listing, std::move(command), listing.path + ":" + llvm::Twine(line.number));
+    const size_t count = std::min(permutations->size(), MaxPermutationsOfALine);
+    for (size_t index = 0; index < count; ++index) {
+      const size_t evenlySpread = index * (permutations->size() - 1) / std::max<size_t>(count - 1, 1);
+      add(listing, readLineWithInput(listing, (*permutations)[evenlySpread].words, folders), origin);
+    }
   }
+}
+
+llvm::Expected<Command> Project::readLineWithInput(Listing &listing, llvm::ArrayRef<std::string> words,
+                                                   llvm::ArrayRef<std::string> folders) {
+  llvm::Expected<Command> command = readLine(listing, words, folders.front());
+  for (const std::string &folder : folders.drop_front()) {
+    if (command && files.open(command->path))
+      break;
+    if (llvm::Expected<Command> other = readLine(listing, words, folder); !other) {
+      llvm::consumeError(other.takeError());
+    } else if (files.open(other->path)) {
+      llvm::consumeError(command.takeError());
+      command = std::move(other);
+    }
+  }
+  return command;
 }
 
 void Project::readDatabase(Listing &listing) {

@@ -48,6 +48,8 @@ private:
   Listing &listingAt(const std::string &path);
   void read(Listing &listing);
   void readBatch(Listing &listing);
+  llvm::Expected<Command> readLineWithInput(Listing &listing, llvm::ArrayRef<std::string> words,
+                                            llvm::ArrayRef<std::string> folders);
   void readDatabase(Listing &listing);
   llvm::Expected<Command> readLine(Listing &listing, llvm::ArrayRef<std::string> words,
                                    llvm::StringRef directory);

@@ -58,6 +58,14 @@ TEST_CASE("the target's errors, for each command of the shader") {
   CHECK(!llvm::sys::fs::exists(editor.folder + "/a.dxil"));
 }
 
+TEST_CASE("each permutation of a batch line is checked") {
+  Editor editor(
+      {{"a.hlsl", "float main() : SV_Target {\n#if QUALITY == 2\n  return absent;\n#endif\n  return 1;\n}\n"},
+       {"all.batch", "-T ps_6_0 a.hlsl -D QUALITY={1,2}\n"}});
+  editor.open("a.hlsl");
+  CHECK(StringRef(editor.problems()).starts_with("3: "));
+}
+
 TEST_CASE("flags come from the project") {
   std::map<std::string, std::string> files{{"src/a.hlsl", std::string("#include <size.h>\n") + NeedsFlag},
                                            {"inc/size.h", "#define SIZE WIDTH\n"}};
