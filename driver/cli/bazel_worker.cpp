@@ -50,7 +50,11 @@ llvm::Expected<WorkRequest> parseRequest(llvm::StringRef bytes) {
 std::string respond(const WorkRequest &request, llvm::ArrayRef<std::string> commonArguments) {
   std::vector<std::string> arguments = commonArguments.vec();
   llvm::append_range(arguments, request.arguments);
-  driver::Result result = driver::compile({.arguments = std::move(arguments)});
+  driver::Result result;
+  if (llvm::Error error = expandFlagFile(arguments))
+    result.messages = "hlslc: error: " + llvm::toString(std::move(error)) + "\n";
+  else
+    result = driver::compile({.arguments = std::move(arguments)});
   if (result.isOutOfMemory)
     exitOutOfMemory();
   const std::string printed = writeOutputFiles(result), all = result.messages + printed;

@@ -32,7 +32,8 @@ echo good.hlsl > jobs.txt
 refused 'cannot write to standard output' hlslc -batch jobs.txt -T cs_6_0 > /dev/full
 
 printf 'good.hlsl\nabsent.hlsl\n' > jobs.txt
-refused "cannot read 'absent.hlsl'" hlslc -batch jobs.txt -fsyntax-only -fdiagnostics-format=sarif
+hlslc -batch jobs.txt -fsyntax-only -fdiagnostics-format=sarif 2> messages && fail "a missing file passed"
+grep -q "cannot read 'absent.hlsl'" messages
 [ "$(grep -c '"runs"' messages)" = 1 ]
 [ "$(tail -n 1 messages)" = '}' ]
 
