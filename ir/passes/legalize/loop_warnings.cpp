@@ -181,6 +181,11 @@ void checkRolledLoop(PassContext &context, Construct &loop) {
         return value->op == Op::Result || (value->op == Op::Param && !value->parent->owner);
       }))
     return;
+  // Where calls stay, the driver may still find the bound by inlining them.
+  if (!turns && context.module.keepsFunctions && hasTestOn(loop, [](const Value *value) {
+        return value->op == Op::Call || (value->op == Op::Param && !value->parent->owner);
+      }))
+    return;
   std::optional<uint32_t> given = givenCount(context, loop);
   if (turns)
     checkTurns(context, loop, *turns, true);

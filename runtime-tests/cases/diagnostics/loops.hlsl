@@ -10,6 +10,8 @@ RWStructuredBuffer<uint> Out : register(u0);
 }
 
 //! case an index that a turn puts out of bounds
+// An index is not followed into a call that stays.
+//! except wgsl glsl
 static const uint Weights[3] = {1, 2, 3};
 uint before(uint4 v, int i) { return v[i - 1]; }  //! error makes the index -1
 [numthreads(1, 1, 1)] void main() {
