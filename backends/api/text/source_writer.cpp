@@ -105,10 +105,6 @@ void SourceWriter::writeStatements(const Statements &statements) {
     writeStatement(statement);
 }
 
-std::string SourceWriter::declaration(const Value *, const Type *type, llvm::StringRef name, bool, bool) {
-  return typeName(type) + " " + name.str();
-}
-
 std::string SourceWriter::assignment(const std::string &target, Value *value,
                                      llvm::function_ref<bool(Value *)> isTarget) {
   constexpr OpSet Compound = {Op::Add, Op::Sub, Op::Mul, Op::Div, Op::And,
@@ -201,7 +197,7 @@ void SourceWriter::writeLoop(const Statement &loop) {
   close();
 }
 
-void SourceWriter::writeStatement(const Statement &statement) {
+void SourceWriter::writePlainStatement(const Statement &statement) {
   switch (statement.kind) {
   case Kind::Let:
   case Kind::Declare:

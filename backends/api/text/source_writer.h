@@ -41,19 +41,23 @@ protected:
   /// (+ - * / % & | ^ ~ ! << >> && || ?: and comparisons, with no regard to types), MatMul, Convert as a
   /// constructor, composites, refs, Load, Handle, Call and the kit's ops. It refuses the rest. An override
   /// should write each operand once at most: lower to a pattern what needs one twice.
-  virtual Expression operation(ir::Value *instruction);
+  virtual Expression operation(ir::Value *instruction) { return plainOperation(instruction); }
   /// Makes a `type` from its parts, or from one scalar for all of a vector: "TYPE(a, b)".
-  virtual Expression constructor(const ir::Type *type, llvm::ArrayRef<Expression> parts);
+  virtual Expression constructor(const ir::Type *type, llvm::ArrayRef<Expression> parts) {
+    return call(typeName(type), parts);
+  }
   /// A constant of any type; also Undef, which is written as zero.
-  virtual Expression literal(ir::Value *constant);
+  virtual Expression literal(ir::Value *constant) { return plainLiteral(constant); }
   /// An argument of a Call, which may be a ref.
   virtual Expression argument(ir::Value *value) { return expression(value); }
   /// The start of a local's declaration: "TYPE name". `value` is the instruction or Var that it names, or the
   /// first value of its Variable.
   virtual std::string declaration(const ir::Value *value, const ir::Type *type, llvm::StringRef name,
-                                  bool isMutable, bool isInitialized);
+                                  bool isMutable, bool isInitialized) {
+    return typeName(type) + " " + name.str();
+  }
   /// This one writes C's. An override may hand it the kinds that need no change.
-  virtual void writeStatement(const Statement &statement);
+  virtual void writeStatement(const Statement &statement) { writePlainStatement(statement); }
 
   // Names.
 
@@ -111,6 +115,11 @@ protected:
   unsigned deepestNesting = 0; ///< Of braces, in all that was written.
 
 private:
+  // No virtual function is defined in the library, which has no RTTI: a plugin that has it then still links.
+  Expression plainOperation(ir::Value *instruction);
+  Expression plainLiteral(ir::Value *constant);
+  void writePlainStatement(const Statement &statement);
+
   Expression arithmetic(ir::Value *instruction, llvm::StringRef symbol, Precedence precedence);
   Expression kitOperation(ir::Value *instruction);
   Expression patterned(ir::Value *instruction, llvm::StringRef pattern);

@@ -87,11 +87,7 @@ Expression SourceWriter::call(llvm::StringRef function, llvm::ArrayRef<Value *> 
   return call(function, spelt);
 }
 
-Expression SourceWriter::constructor(const Type *type, llvm::ArrayRef<Expression> parts) {
-  return call(typeName(type), parts);
-}
-
-Expression SourceWriter::literal(Value *constant) {
+Expression SourceWriter::plainLiteral(Value *constant) {
   if (constant->is(Op::Undef))
     constant = module.zero(constant->type);
   if (constant->is(Op::Constant))
@@ -207,7 +203,7 @@ Expression SourceWriter::access(Value *instruction) {
   return {whole + "[" + subscript(index) + "]"};
 }
 
-Expression SourceWriter::operation(Value *instruction) {
+Expression SourceWriter::plainOperation(Value *instruction) {
   auto operand = [&](unsigned index) { return expression(instruction->operand(index)); };
   const bool isLogical = instruction->type->isBool() && instruction->type->isScalar();
   if (instruction->family() == OpFamily::Comparison)
