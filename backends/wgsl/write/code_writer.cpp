@@ -144,9 +144,16 @@ Expression CodeWriter::shift(Value *instruction) {
 }
 
 Expression CodeWriter::operation(Value *instruction) {
+  Value *first = instruction->operands.empty() ? nullptr : instruction->operand(0);
+  // wgpu takes these two of halves, and then fails to make the pipeline.
+  if (const Type *type = instruction->type; type->scalar == ScalarKind::F16) {
+    if (instruction->is(Op::Saturate))
+      return call("clamp", {first, module.zero(type), module.number(type, 1)});
+    if (instruction->is(Op::Convert) && first->type->isBool())
+      return call("select", {module.zero(type), module.number(type, 1), first});
+  }
   if (const char *function = functionFor(instruction->op))
     return call(function, instruction->operands);
-  Value *first = instruction->operands.empty() ? nullptr : instruction->operand(0);
   const bool isCounter = text::isKitOp(instruction, text::OpCounterView);
   if (Value *handle = isCounter ? first : instruction; handle->is(Op::Handle)) {
     const std::vector<std::string> &names = (isCounter ? counterNames : resourceNames)[resourceOf(handle)];
