@@ -142,11 +142,12 @@ bool checkBarrierFlags(const Candidate &candidate) {
     return candidate.refuse("this has bits that name no memory; build it from UAV_MEMORY and "
                             "GROUP_SHARED_MEMORY, or write ALL_MEMORY",
                             0);
-  if (flagsAt(1) &
-      ~int64_t(hasShaderModel(candidate.context.options, 9) ? AllSemantics : AllSemantics - ReorderScope))
+  if (flagsAt(1) & ~int64_t(AllSemantics))
     return candidate.refuse("this has bits that mean nothing to a barrier; build it from GROUP_SYNC, "
                             "GROUP_SCOPE and DEVICE_SCOPE",
                             1);
+  if ((flagsAt(1) & ReorderScope) && !hasShaderModel(candidate.context.options, 9))
+    return candidate.refuse("REORDER_SCOPE needs shader model 6.9", 1);
   std::optional<NodeKind> records = nodeKindOf(candidate.arguments.values[0]->type);
   return !records || !(flagsAt(1) & scopesBeyond(*records)) ||
          candidate.refuse("this scope is wider than the threads that share a " + nameOf(*records).str(), 1);

@@ -10,7 +10,6 @@ using Kind = Name::Kind;
 struct Predeclared {
   llvm::StringLiteral name;
   Name meaning;
-  uint8_t shaderModelMinor = 0;
 };
 
 constexpr Name constant(uint32_t value) { return {Kind::Constant, value}; }
@@ -77,10 +76,10 @@ constexpr Predeclared Rows[] = {
     {"MEMORY_TYPE_FLAG", declaration("typedef uint MEMORY_TYPE_FLAG;")},
     {"BARRIER_SEMANTIC_FLAG", declaration("typedef uint BARRIER_SEMANTIC_FLAG;")},
 
-    {"REORDER_SCOPE", constant(0x8), 9},
-    {"RAY_FLAG_FORCE_OMM_2_STATE", constant(0x400), 9},
-    {"RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", constant(0x1), 9},
-    {"RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", constant(0x400), 9},
+    {"REORDER_SCOPE", constant(0x8)},
+    {"RAY_FLAG_FORCE_OMM_2_STATE", constant(0x400)},
+    {"RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", constant(0x1)},
+    {"RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", constant(0x400)},
     {"DebugBreak", Model610},
     {"dx::IsDebuggingEnabled", Model610},
     {"GetGroupWaveIndex", Model610},
@@ -122,9 +121,7 @@ Name lookup(Namespace scope, llvm::StringRef name, const lex::LanguageOptions &o
   if (std::optional<uint32_t> function = findIntrinsic(key, nullptr))
     return {intrinsic(*function).lowering.op == ir::Op::HeapHandle ? Kind::Heap : Kind::Function, *function};
   const Predeclared *other = OtherNames.find(key);
-  if (!other)
-    return {};
-  return hasShaderModel(options, other->shaderModelMinor) ? other->meaning : Model69;
+  return other ? other->meaning : Name{};
 }
 
 bool hasShaderModel(const lex::LanguageOptions &options, unsigned minor) {

@@ -23,9 +23,10 @@ public:
     forEachInstruction(function.body, [&](Value *instruction) {
       for (const DebugRecord &record : debug.before(*instruction)) {
         Home &home = homes[record.instance()];
+        const bool hasObjects = debug.typeOf(record)->hasHandles || debug.typeOf(record)->hasOpaqueValues;
         // Memory could not say that a value is unknown.
-        home.isRuledOut |= !record.value && !record.isUnset && !debug.typeOf(record)->hasHandles;
-        home.isInParts |= record.isInMemory() || debug.typeOf(record)->hasHandles;
+        home.isRuledOut |= !record.value && !record.isUnset && !hasObjects;
+        home.isInParts |= record.isInMemory() || hasObjects;
       }
     });
     forEachInstruction(function.body, [&](Value *instruction) { visit(*instruction); });

@@ -2,6 +2,8 @@
 #include "backends/spirv/shader_enqueue.h"
 #include "ir/passes/lowerings.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace hlslc::spirv {
 
 using namespace ir;
@@ -27,9 +29,24 @@ static Value *lowerNodeOp(Compilation &compilation, Builder &builder, Value *ins
   return nullptr;
 }
 
+/// An op's ports are those of the entry point whose code it is in.
+static void checkOpsAreInNodes(Compilation &compilation) {
+  const Module &module = compilation.module;
+  for (const Function *function : module.functions)
+    if (llvm::none_of(module.entryPoints, [&](const EntryPoint &entry) {
+          return entry.stage == Stage::Node && entry.function == function;
+        }))
+      forEachInstruction(function->body, [&](const Value *instruction) {
+        if (instruction->family() == OpFamily::Node)
+          compilation.diagnostics.error(instruction->loc, "in Vulkan, only a node's own code can do this");
+      });
+}
+
 void lowerNodes(Compilation &compilation) {
   Module &module = compilation.module;
   checkRecordsArePacked(module, compilation.diagnostics);
+  if (module.mayHave(OpSet::of({OpFamily::Node})))
+    checkOpsAreInNodes(compilation);
   for (const EntryPoint &entry : module.entryPoints) {
     if (entry.stage != Stage::Node || compilation.diagnostics.hasErrors())
       continue;

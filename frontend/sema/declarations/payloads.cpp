@@ -76,7 +76,7 @@ void checkPayloadArgument(Reporter &report, const Function *caller, const Expr *
     return;
   const VarDecl *var = rootVariable(payload);
   report.error(var ? var->loc : payload->loc,
-               "'TraceRay' is given this as its payload; mark " + quote(payload->type) + " as [raypayload]");
+               "a ray is given this as its payload; mark " + quote(payload->type) + " as [raypayload]");
 }
 
 } // namespace hlslc::sema

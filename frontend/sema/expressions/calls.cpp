@@ -214,7 +214,8 @@ const Expr *Calls::builtinCallNode(const intrinsics::Call &call, const CallSite 
       return nullptr;
     args.push_back(nodes.adopt(node, arg));
   }
-  if (options.payloadQualifiers && site.name.ident && site.name.ident->name == "TraceRay" && !site.object)
+  if (options.payloadQualifiers && site.name.ident && !site.object &&
+      (site.name.ident->name == "TraceRay" || site.name.ident->name == "Invoke"))
     checkPayloadArgument(report, scopes.function(), args.back());
   node->args = context.copy<const Expr *>(args);
   return node;

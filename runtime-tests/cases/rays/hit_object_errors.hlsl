@@ -47,3 +47,15 @@ void trace() { RayQuery<0, 1> query; } //! error need shader model 6.9
 
 //! case an export takes one
 export bool isHit(dx::HitObject hit) { return hit.IsHit(); } //! error unless the profile is lib_6_x
+
+//! case the constants exist before shader model 6.9, and what they ask for does not
+//! flags -T lib_6_8
+static const uint Flags = RAY_FLAG_FORCE_OMM_2_STATE | RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS;
+void fence() { Barrier(UAV_MEMORY, REORDER_SCOPE); } //! error REORDER_SCOPE needs shader model 6.9
+
+//! case invoking with a struct that is no payload
+struct Plain { float value; };
+[shader("raygeneration")] void generate() {
+  Plain plain = {0}; //! error as [raypayload]
+  dx::HitObject::Invoke(dx::HitObject::MakeNop(), plain);
+}

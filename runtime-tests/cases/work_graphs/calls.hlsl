@@ -33,6 +33,20 @@ uint valueOf(Item item) { return item.value; }
 THREAD void add(ThreadNodeInputRecord<Item> item) { Out[item.Get().slot] = valueOf(item.Get()); }
 //! expect u0 uint 13 14
 
+//! case a debug build for RenderDoc //! except dxil //! flags -Od -fspv-debug=vulkan-with-source
+struct Sender { NodeOutput<Item> to; uint value; };
+[NodeIsProgramEntry] THREAD void first(ThreadNodeInputRecord<Item> item, [MaxRecords(1)] NodeOutput<Item> add) {
+  Sender sender;
+  sender.to = add;
+  sender.value = item.Get().value;
+  ThreadNodeOutputRecords<Item> records = sender.to.GetThreadNodeOutputRecords(1);
+  records.Get().slot = item.Get().slot;
+  records.Get().value = sender.value;
+  records.OutputComplete();
+}
+THREAD void add(ThreadNodeInputRecord<Item> item) { Out[item.Get().slot] = item.Get().value; }
+//! expect u0 uint 3 4
+
 //! case each node in a library of its own //! libraries 2 lib_6_8 //! flags -T lib_6_8
 Item doubled(Item item);
 #if LIBRARY == 0
