@@ -74,7 +74,8 @@ public:
     Statements done;
     for (Statement &statement : statements) {
       if (statement.kind == Kind::If) {
-        tidyIf(done, std::move(statement), &statement == &statements.back() ? implied : std::nullopt);
+        const bool isLast = &statement == &statements.back();
+        tidyIf(done, std::move(statement), isLast ? implied : std::nullopt);
       } else if (statement.kind == Kind::Loop) {
         tidyLoop(done, std::move(statement));
       } else {
