@@ -20,6 +20,12 @@ BindingKind bindingKindOf(const Global &resource) {
              : BindingKind::StorageBlock;
 }
 
+ScalarKind fullKind(ScalarKind kind) {
+  if (!isMinPrecision(kind))
+    return kind;
+  return isFloat(kind) ? ScalarKind::F32 : isSigned(kind) ? ScalarKind::I32 : ScalarKind::U32;
+}
+
 Compilation::Compilation(Module &module, const TargetDescription &target, Diagnostics &diagnostics,
                          const TargetRequest &request, const Options &options)
     : Translation(module, target, diagnostics), request(request), options(options), version(options.version),
@@ -49,11 +55,7 @@ Value *Compilation::callHelper(Builder &builder, const Helper &helper, const Typ
                                llvm::ArrayRef<Value *> operands) {
   const Type *given = operands.front()->type;
   // The minimum-precision kinds are spelt as the others, and must not make a second overload.
-  const ScalarKind kind = !isMinPrecision(given->scalar) ? given->scalar
-                          : given->isFloat()             ? ScalarKind::F32
-                          : given->isSigned()            ? ScalarKind::I32
-                                                         : ScalarKind::U32;
-  helpers.insert({&helper, module.withScalar(given, kind)});
+  helpers.insert({&helper, module.withScalar(given, fullKind(given->scalar))});
   return call(builder, helper.name, Effect::Pure, type, operands);
 }
 

@@ -30,9 +30,12 @@ struct StageVariable {
 HLSLC_NAMED_ENUM(BindingKind, None, UniformBlock, StorageBlock, Texture, Image)
 BindingKind bindingKindOf(const ir::Global &resource);
 
+/// The 32-bit kind that a minimum-precision one stands for; any other itself.
+ir::ScalarKind fullKind(ir::ScalarKind kind);
+
 /// How the code uses a resource.
 struct ResourceUse {
-  bool isRead = false, isWritten = false, hasAtomics = false;
+  bool isRead = false, isWritten = false, hasAtomics = false, hasStores = false;
   /// ESSL lets most formats be only read or only written, so this second variable takes the stores.
   ir::Global *writtenAlias = nullptr;
   /// Of the block or the image, set by the writer.

@@ -183,6 +183,18 @@ Expression SourceWriter::kitOperation(Value *instruction) {
 }
 
 Expression SourceWriter::composite(Value *instruction) {
+  // A struct that is put together from the members of one like it is a copy of that.
+  Value *whole = nullptr;
+  auto isMemberOfWhole = [&](auto item) {
+    Value *ref = inlined(item.value(), Op::Load) ? item.value()->operand(0) : nullptr;
+    if (!ref || !ref->is(Op::Member) || ref->imm != item.index() || (whole && whole != ref->operand(0)))
+      return false;
+    whole = ref->operand(0);
+    return whole->type->element == instruction->type;
+  };
+  if (instruction->type->isStruct() &&
+      llvm::all_of(llvm::enumerate(instruction->operands), isMemberOfWhole) && whole)
+    return expression(whole);
   llvm::SmallVector<Expression, 4> parts;
   for (Value *part : instruction->operands)
     parts.push_back(expression(part));

@@ -56,6 +56,9 @@ std::optional<Builtin> findBuiltin(Compilation &compilation, const Global &varia
   const bool isVertexInput = isInput && stage == Stage::Vertex,
              isPixelInput = isInput && stage == Stage::Pixel;
   const bool isPerVertex = !isVertexInput && variable.interface.role != InterfaceRole::PatchConstant;
+  // Mesa misplaces the distances of a stage that both reads and writes them, so control points hold plain
+  // values.
+  const bool isDistance = isPerVertex && stage != (isInput ? Stage::Domain : Stage::Hull);
   auto when = [](bool condition, Builtin builtin) {
     return condition ? std::optional(builtin) : std::nullopt;
   };
@@ -68,10 +71,8 @@ std::optional<Builtin> findBuiltin(Compilation &compilation, const Global &varia
   case StartVertexLocation: return needing(facility::DrawParameters, "gl_BaseVertexARB");
   case StartInstanceLocation: return needing(facility::DrawParameters, "gl_BaseInstanceARB");
   case Position: return when(isPerVertex, {isPixelInput ? "gl_FragCoord" : "gl_Position", F32, 4});
-  case ClipDistance:
-    return when(isPerVertex, {"gl_ClipDistance", F32, 1, MaxDistances, &facility::Distances});
-  case CullDistance:
-    return when(isPerVertex, {"gl_CullDistance", F32, 1, MaxDistances, &facility::Distances});
+  case ClipDistance: return when(isDistance, {"gl_ClipDistance", F32, 1, MaxDistances, &facility::Distances});
+  case CullDistance: return when(isDistance, {"gl_CullDistance", F32, 1, MaxDistances, &facility::Distances});
   case RenderTargetArrayIndex: return findLayerOrViewport(stage, isInput, true);
   case ViewportArrayIndex: return findLayerOrViewport(stage, isInput, false);
   case OutputControlPointID:

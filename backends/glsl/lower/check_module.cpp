@@ -57,6 +57,7 @@ void recordAccess(Compilation &compilation, const Value &access) {
   ResourceUse &use = compilation.uses[resource];
   const bool isAtomic = access.family() == OpFamily::Atomic;
   use.hasAtomics |= isAtomic;
+  use.hasStores |= access.is(Op::Store);
   use.isRead |= isAtomic || access.effect() == Effect::Read;
   use.isWritten |= access.effect() == Effect::Write;
 }
@@ -117,14 +118,15 @@ void checkModule(Compilation &compilation) {
 }
 
 void checkTypes(Compilation &compilation) {
-  constexpr OpSet Inexact = {Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Fma};
+  constexpr OpSet Inexact =
+      OpSet{Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Fma} | OpSet::of({OpFamily::Comparison});
   TypeChecker checker(compilation);
   for (const Function *function : compilation.module.functions)
     forEachInstruction(function->body, [&](const Value *instruction) {
       const SourceLoc loc = instruction->loc.isKnown() ? instruction->loc : function->loc;
       checker.check(instruction->type, loc);
-      if (instruction->has(FlagPrecise) && instruction->type->isFloat() &&
-          Inexact.contains(instruction->op) && !std::exchange(compilation.hasPreciseSteps, true))
+      if (instruction->has(FlagPrecise) && Inexact.contains(instruction->op) &&
+          instruction->operand(0)->type->isFloat() && !std::exchange(compilation.hasPreciseSteps, true))
         compilation.require(facility::Precise, loc);
       for (const Value *operand : instruction->operands)
         if (!operand->isLocal())

@@ -107,7 +107,10 @@ private:
     Builder plain(module);
     plain.loc = instruction.loc;
     plain.insertBefore(&instruction);
-    return compilation.atHighPrecision(plain, plain.emit(Prototype::of(&instruction, instruction.operands)));
+    Value *wide =
+        compilation.atHighPrecision(plain, plain.convert(operand(0), fullKind(operand(0)->type->scalar)));
+    return instruction.is(Op::Convert) ? plain.convert(wide, type->scalar)
+                                       : plain.bitcast(wide, type->scalar);
   }
 
   /// There are none for doubles.

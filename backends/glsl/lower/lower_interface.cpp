@@ -96,8 +96,10 @@ private:
           (element.sampling == Sampling::Sample || element.systemValue == SystemValue::SampleIndex);
       if (std::optional<Builtin> builtin = findBuiltin(compilation, *global))
         builtins.emplace_back(global, *builtin);
-      else
+      else if (!goesByName(*global))
         located.push_back(global);
+      else if (isKept(*global))
+        mapLocated(*global, 0);
     }
     // Clip and cull distances make one array each, in the order of their semantic indices.
     llvm::sort(builtins, [&](auto &a, auto &b) {
@@ -114,8 +116,7 @@ private:
       compilation.refuse(entry.loc, fmt::format("allows at most {} clip and cull distances", MaxDistances));
     const std::vector<uint32_t> locations = text::assignLocations(compilation, entry.stage, located);
     for (auto [global, location] : llvm::zip(located, locations)) {
-      if (!goesByName(*global))
-        compilation.locations[global] = location;
+      compilation.locations[global] = location;
       if (isKept(*global))
         mapLocated(*global, location);
     }

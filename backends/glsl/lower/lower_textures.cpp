@@ -327,14 +327,6 @@ private:
 
 } // namespace
 
-bool canIndex(const Compilation &compilation, const Value &handle) {
-  const BindingKind kind = bindingKindOf(*handle.operand(0)->asGlobal());
-  if (handle.has(FlagNonUniform) || kind == BindingKind::None)
-    return false;
-  return !compilation.version.isEs || (compilation.version.number >= 320 &&
-                                       (kind == BindingKind::Texture || kind == BindingKind::UniformBlock));
-}
-
 void lowerTextures(Compilation &compilation) {
   Module &module = compilation.module;
   chooseImageFormats(compilation);

@@ -14,11 +14,6 @@ using Family = OpFamily;
 template <auto Lower>
 constexpr auto EachFunction = text::eachFunction<Compilation, Lower>;
 
-void switchOnIndices(Compilation &compilation, Function &function) {
-  ir::switchOnIndices(compilation.module, function,
-                      [&](const Value &handle) { return !canIndex(compilation, handle); });
-}
-
 void switchesToIfs(Compilation &compilation, Function &function) {
   ir::switchesToIfs(compilation.module, function,
                     [](const Construct &choice) { return bitWidth(choice.operand(0)->type->scalar) == 64; });
@@ -53,11 +48,11 @@ constexpr Lowering<Compilation> Table[] = {
       .brings = {Form::Calls, Form::Statics},
       .removesOps = {Op::Discard, Op::IsHelperLane}},
      lowerDiscards},
+    {{.name = "glsl-switch-on-indices"}, EachFunction<switchOnIndices>},
     {{.name = "glsl-lower-stage-ops",
       .removesOps = OpSet::of({Family::Barrier, Family::Pixel, Family::Primitive, Family::Derivative})},
      EachFunction<lowerStageOps>},
     {{.name = "glsl-wrap-entry"}, wrapEntry},
-    {{.name = "glsl-switch-on-indices"}, EachFunction<switchOnIndices>},
     {{.name = "glsl-widen-loads", .isOptional = true}, EachFunction<widenLoads>},
     {{.name = "glsl-switches-to-ifs"}, EachFunction<switchesToIfs>},
     {{.name = "glsl-lower-waves", .removesOps = OpSet::of({Family::Wave, Family::Quad, Family::Query})},

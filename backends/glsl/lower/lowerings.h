@@ -19,6 +19,9 @@ void lowerInterface(Compilation &compilation);
 /// only notes it, and is discarded at the end. It also lowers IsHelperLane.
 void lowerDiscards(Compilation &compilation);
 
+/// Makes a switch of each variable index into resources that the version does not allow.
+void switchOnIndices(Compilation &compilation, ir::Function &function);
+
 /// Barriers, interpolation, derivatives, the output of a geometry shader, and the rasterizer's queries.
 void lowerStageOps(Compilation &compilation, ir::Function &function);
 
@@ -26,9 +29,6 @@ void lowerStageOps(Compilation &compilation, ir::Function &function);
 void wrapEntry(Compilation &compilation);
 
 void lowerWaves(Compilation &compilation, ir::Function &function);
-
-/// Whether the language lets this Handle keep a variable index.
-bool canIndex(const Compilation &compilation, const ir::Value &handle);
 
 /// Gives each pair of a texture and a sampler a variable, and spells the ops on textures and images.
 void lowerTextures(Compilation &compilation);

@@ -115,7 +115,9 @@ std::string CodeWriter::declarator(const Type *type, llvm::StringRef name) {
 }
 
 std::string CodeWriter::declaration(const Value *value, const Type *type, llvm::StringRef name, bool, bool) {
-  return (compilation.hasPreciseSteps && value->has(FlagPrecise) && type->isFloat() ? "precise " : "") +
+  return (compilation.hasPreciseSteps && value->has(FlagPrecise) && (type->isFloat() || type->isBool())
+              ? "precise "
+              : "") +
          declarator(type, name);
 }
 

@@ -41,6 +41,8 @@ public:
         });
       retype(function->body.params);
       forEachInstruction(function->body, [&](Value *instruction) { visit(instruction); });
+      if (!module.debug.isEmpty())
+        forEachInstruction(function->body, [&](Value *instruction) { widenRecords(*instruction); });
     }
   }
 
@@ -90,6 +92,19 @@ private:
   void retype(llvm::ArrayRef<Value *> values) {
     for (Value *value : values)
       value->type = widen(value->type);
+  }
+
+  /// A record may name a constant, or a value that has been removed.
+  void widenRecords(Value &instruction) {
+    if (module.debug.before(instruction).empty())
+      return;
+    for (DebugRecord &record : module.debug.edit(instruction.records)) {
+      Value *value = record.value ? resolved(record.value) : nullptr;
+      if (value && value->isLiteral())
+        record.value = widenLiteral(value);
+      else if (value)
+        retype(value);
+    }
   }
 
   /// A switch on a signed value has the bits of its cases extended.

@@ -56,3 +56,14 @@ void vs(uint id : SV_VertexID, out float4 position : SV_Position, out float pass
 }
 float ps(float4 position : SV_Position, float passed : PASSED) : SV_Target { return passed * scale; }
 //! rt0 r32f //! expect rt0 float ~1e-5 10
+
+//! case the pixels of a quad choose different textures, and each finds its level
+//! stage vs_6_0 cover //! stage ps_6_0 ps
+Texture2D<float> Maps[2] : register(t0);   //! t0 r32f size 4x4 mips 3 float 1*16 2*4 3 //! t1 r32f size 4x4 mips 3 float 4*16 5*4 6
+SamplerState Nearest : register(s0);       //! s0
+float2 ps(float4 position : SV_Position) : SV_Target {
+  Texture2D<float> map = Maps[NonUniformResourceIndex(uint(position.x))];
+  return float2(map.Sample(Nearest, position.xy / 2), map.SampleBias(Nearest, position.xy / 2, 1));
+}
+//! rt0 rg32f size 2x2 //! expect rt0 float 2 3 5 6 2 3 5 6
+//! contains glsl textureGrad
