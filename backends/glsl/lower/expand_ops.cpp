@@ -31,8 +31,10 @@ bool isNative(const Prototype &op) {
   if ((op.flags & FlagPrecise) && first->isFloat() && Compound.contains(op.op))
     return false;
   switch (op.op) {
-  // The language leaves this undefined if the bounds cross.
-  case Op::Clamp: return areOrdered(op.operands[1], op.operands[2], false);
+  // The language leaves this undefined if the bounds cross. Mesa crashes on one of 64-bit integers.
+  case Op::Clamp:
+    return areOrdered(op.operands[1], op.operands[2], false) &&
+           !(first->isInteger() && bitWidth(first->scalar) == 64);
   case Op::Rem: return !first->isFloat();
   case Op::Mad:
   case Op::IsFinite:

@@ -69,6 +69,8 @@ public:
                  : compilation.callHelper(builder, SmoothStep, type, instruction.operands);
     case Op::Fma: compilation.require(facility::Fma, instruction.loc); return nullptr;
     case Op::Select: return select();
+    case Op::Min:
+    case Op::Max: return extreme();
     default: return nullptr;
     }
   }
@@ -78,6 +80,14 @@ private:
 
   Value *call(llvm::StringRef function, const Type *result, llvm::ArrayRef<Value *> operands) const {
     return compilation.call(builder, function, Effect::Pure, result, operands);
+  }
+
+  /// For code that folding would turn back into the instruction.
+  Builder unfolding() const {
+    Builder plain(module);
+    plain.loc = instruction.loc;
+    plain.insertBefore(&instruction);
+    return plain;
   }
 
   Value *byComponent(llvm::function_ref<Value *(const Values &)> component) const {
@@ -104,13 +114,20 @@ private:
     if (!compilation.version.isEs || !isMinPrecision(operand(0)->type->scalar) ||
         isMinPrecision(type->scalar) || type->isBool())
       return nullptr;
-    Builder plain(module);
-    plain.loc = instruction.loc;
-    plain.insertBefore(&instruction);
+    Builder plain = unfolding();
     Value *wide =
         compilation.atHighPrecision(plain, plain.convert(operand(0), fullKind(operand(0)->type->scalar)));
     return instruction.is(Op::Convert) ? plain.convert(wide, type->scalar)
                                        : plain.bitcast(wide, type->scalar);
+  }
+
+  /// Mesa crashes on a `min` within a `max` of 64-bit integers.
+  Value *extreme() const {
+    if (!type->isInteger() || bitWidth(type->scalar) != 64)
+      return nullptr;
+    Builder plain = unfolding();
+    return plain.select(plain.op(instruction.is(Op::Min) ? Op::Less : Op::Greater, instruction.operands),
+                        operand(0), operand(1));
   }
 
   /// There are none for doubles.
@@ -168,7 +185,7 @@ private:
 
 void lowerArithmetic(Compilation &compilation, Function &function) {
   constexpr OpSet Ops = OpSet::of({OpFamily::Transcendental, OpFamily::Conversion, OpFamily::BitScan}) |
-                        OpSet{Op::Rem, Op::Sign, Op::SmoothStep, Op::Fma, Op::Select};
+                        OpSet{Op::Rem, Op::Sign, Op::SmoothStep, Op::Fma, Op::Select, Op::Min, Op::Max};
   rewrite(compilation.module, function, Ops, [&](Builder &builder, Value *instruction) {
     return ArithmeticLowering(compilation, builder, *instruction).run();
   });
