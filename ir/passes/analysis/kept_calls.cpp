@@ -1,8 +1,7 @@
 #include "ir/passes/analysis/kept_calls.h"
 
 #include "ir/core/address.h"
-#include "ir/passes/analysis/regions.h"
-#include "ir/verify/stage_rules.h"
+#include "ir/passes/analysis/needed_constants.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -20,36 +19,6 @@ constexpr OpSet NeutralOps =
 /// Those that can be lowered in any function, if its stage is known.
 constexpr OpSet StagedOps =
     OpSet::of({Barrier, Derivative, OpFamily::Query, Wave, Quad}) | OpSet{Op::Discard, Op::IsHelperLane};
-
-bool isConstantExpression(const Value *value, unsigned depth = 0) {
-  constexpr unsigned Patience = 3;
-  return value->isLiteral() ||
-         (depth < Patience && value->isInstruction() && value->effect() == Effect::Pure &&
-          llvm::all_of(
-              value->operands, [&](const Value *each) { return isConstantExpression(each, depth + 1); }));
-}
-
-bool hasVariableOffset(const Value &instruction) {
-  if (instruction.family() == Sample)
-    return !isConstantExpression(instruction.operand(3));
-  return instruction.op == Op::TexelLoad && !isConstantExpression(instruction.operand(2));
-}
-
-/// Whether it chooses among handles, which constants may have to decide.
-bool choosesHandles(const Value &instruction) {
-  if (instruction.op == Op::Select)
-    return instruction.type->hasHandles;
-  if (instruction.op == Op::Element)
-    return instruction.type->element->hasHandles && instruction.type->space != Space::Resource &&
-           instruction.operand(1)->isLocal();
-  return passesValues(&instruction) &&
-         llvm::any_of(instruction.operands, [](const Value *operand) { return operand->type->hasHandles; });
-}
-
-bool hasSeveralResults(const Value &instruction) {
-  return instruction.op == Op::Return && instruction.parent->owner && !instruction.operands.empty() &&
-         instruction.operand(0)->type->hasHandles;
-}
 
 /// The mark is followed only within a function.
 bool letsNonUniformOut(const Value &instruction) {
@@ -84,6 +53,12 @@ bool canPass(Value *argument) {
 
 } // namespace
 
+bool hasUnreadableInput(const ir::Global &global, Stage stage) {
+  return stage == Stage::Pixel && global.space() == Space::Input &&
+         llvm::any_of(global.interface.elements,
+                      [](const SignatureElement &element) { return element.vulkanBuiltin == "PointSize"; });
+}
+
 bool passesOnlyScalars(const Function &function) {
   auto isPlain = [](const Type *type) {
     if (type->isRef())
@@ -99,14 +74,18 @@ KeptCallFinder::KeptCallFinder(const Module &module) : module(module), facts(mod
     stage = module.options.stage;
   for (const Function *function : module.functions) {
     Facts &own = facts[function->id];
-    own.readsOutside = function->isExternal;
     forEachInstruction(function->body, [&](const Value *instruction) { visit(*instruction, own); });
   }
+  // To pass the struct that holds such an input would read it.
+  for (const EntryPoint &entry : module.entryPoints)
+    for (const ir::Global *global : entry.interface)
+      keepsNone |= hasUnreadableInput(*global, entry.stage);
+  if (!keepsNone)
+    hidingConstants = callsThatHideConstants(module, stage);
 }
 
 void KeptCallFinder::visitGlobal(const ir::Global &global, Facts &own) const {
   const Space space = global.space();
-  own.readsOutside |= space != Space::Private;
   own.belongsToEntry |= space == Space::Input || space == Space::Output || space == Space::Payload ||
                         global.spirvStorageClass.has_value();
   if (space == Space::Resource)
@@ -124,10 +103,7 @@ void KeptCallFinder::visit(const Value &instruction, Facts &own) {
     if (const ir::Global *global = operand->asGlobal())
       visitGlobal(*global, own);
   if (op == Op::Call) {
-    const Facts &called = facts[instruction.callee->id];
-    own.belongsToEntry |= called.belongsToEntry;
-    own.needsConstants |= called.needsConstants;
-    own.readsOutside |= called.readsOutside;
+    own.belongsToEntry |= facts[instruction.callee->id].belongsToEntry;
     return;
   }
   // Outside pixel shaders, quads are formed for the entry point's code.
@@ -135,26 +111,14 @@ void KeptCallFinder::visit(const Value &instruction, Facts &own) {
   const bool isBound =
       needsQuads ? stage != Stage::Pixel : !NeutralOps.contains(op) && !(stage && StagedOps.contains(op));
   own.belongsToEntry |= isBound || (op == Op::HeapHandle && instruction.type->resource->rasterizerOrdered);
-  own.readsOutside |= op == Op::HeapHandle || !NeutralOps.contains(op);
-  own.needsConstants |= hasVariableOffset(instruction) || choosesHandles(instruction) ||
-                        hasSeveralResults(instruction) || (stage && !isAllowedIn(*stage, instruction));
 }
 
-bool KeptCallFinder::canKeep(const Value &call, llvm::ArrayRef<Value *> arguments,
-                             const Function &caller) const {
+bool KeptCallFinder::canKeep(const Value &call, llvm::ArrayRef<Value *> arguments) const {
   const Function &callee = *call.callee;
-  const Facts &called = facts[callee.id];
-  if (keepsNone || call.imm || called.belongsToEntry || called.needsConstants ||
-      !canCross(callee.returnType) ||
-      !llvm::all_of(callee.body.params, [](const Value *param) { return canCross(param->type); }) ||
-      !llvm::all_of(arguments, canPass))
-    return false;
-  if (!facts[caller.id].needsConstants || called.readsOutside)
-    return true;
-  // What it gives may be one of the constants that its caller needs.
-  const Type *result = callee.returnType;
-  return result->isFloat() &&
-         llvm::any_of(arguments, [](const Value *argument) { return argument->isLocal(); });
+  return !keepsNone && !call.imm && !facts[callee.id].belongsToEntry && !hidingConstants.contains(&call) &&
+         canCross(callee.returnType) &&
+         llvm::all_of(callee.body.params, [](const Value *param) { return canCross(param->type); }) &&
+         llvm::all_of(arguments, canPass);
 }
 
 } // namespace hlslc::ir

@@ -2,6 +2,8 @@
 
 #include "ir/core/module.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 namespace hlslc::ir {
 
 /// Which calls can stay as calls. The rest have to be inlined for the module to be legal, or to mean the
@@ -10,18 +12,14 @@ class KeptCallFinder {
 public:
   explicit KeptCallFinder(const Module &module);
 
-  /// `caller` holds the call in the source; `arguments` are as inlining has made them.
-  bool canKeep(const Value &call, llvm::ArrayRef<Value *> arguments, const Function &caller) const;
+  /// `arguments` are as inlining has made them.
+  bool canKeep(const Value &call, llvm::ArrayRef<Value *> arguments) const;
 
 private:
   /// What a function holds, with all that it calls.
   struct Facts {
     /// It has an op that only an entry point's own code may have.
     bool belongsToEntry = false;
-    /// It may be legal only once constants have reached it, and its dead branches are gone.
-    bool needsConstants = false;
-    /// It reads something that no constant can decide.
-    bool readsOutside = false;
   };
 
   void visit(const Value &instruction, Facts &own);
@@ -31,8 +29,12 @@ private:
   /// Absent if the code may run in several.
   std::optional<Stage> stage;
   std::vector<Facts> facts; ///< By Function::id.
+  llvm::DenseSet<const Value *> hidingConstants;
   bool keepsNone = false;
 };
+
+/// Whether it holds an input that a pixel shader may declare, but not read.
+bool hasUnreadableInput(const Global &global, Stage stage);
 
 /// Whether its parameters and its result are scalars, or arrays of them with one dimension.
 bool passesOnlyScalars(const Function &function);

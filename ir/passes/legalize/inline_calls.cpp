@@ -39,11 +39,10 @@ private:
   }
 
   void inlineInto(Function &function) {
-    auto shouldInline = [&](const Value &call, llvm::ArrayRef<Value *> arguments, const Function *inlined) {
+    auto shouldInline = [&](const Value &call, llvm::ArrayRef<Value *> arguments) {
       if (call.callee->isExternal)
         return false;
-      if (!finder || !isWanted(*call.callee) ||
-          !finder->canKeep(call, arguments, inlined ? *inlined : function))
+      if (!finder || !isWanted(*call.callee) || !finder->canKeep(call, arguments))
         return true;
       needed.insert(call.callee);
       module.keepsFunctions = true;

@@ -7,6 +7,7 @@
 // and no step stands in it, it is dead.
 
 #include "ir/core/debug_records.h"
+#include "ir/passes/analysis/kept_calls.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/passes.h"
 #include "ir/verify/stage_rules.h"
@@ -49,6 +50,9 @@ private:
   bool isUnwelcome(const Value &instruction, Stage stage) const {
     if (stage != Stage::Library && !isAllowedIn(stage, instruction))
       return true;
+    if (const Global *read =
+            instruction.op == Op::Load ? rootOf(instruction.operand(0))->asGlobal() : nullptr)
+      return hasUnreadableInput(*read, stage);
     // These ask things of the thread group's shape and of the shader model, or need an input that can be
     // traced.
     if (instruction.op == Op::Interpolate ||

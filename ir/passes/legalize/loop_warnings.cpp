@@ -173,6 +173,11 @@ bool isAtMost(const Value *value, uint32_t most) {
                       });
 }
 
+bool mayCrossCall(const Value *value) {
+  return value->op == Op::Call || value->op == Op::Var || (value->op == Op::Param && !value->parent->owner) ||
+         (value->op == Op::Global && value->type->space == Space::Private);
+}
+
 void checkRolledLoop(PassContext &context, Construct &loop) {
   TripCounter counter(context.module, loop);
   std::optional<uint64_t> turns = counter.count(MaxFollowedWork / counter.workPerTurn() + 1);
@@ -182,9 +187,7 @@ void checkRolledLoop(PassContext &context, Construct &loop) {
       }))
     return;
   // Where calls stay, the driver may still find the bound by inlining them.
-  if (!turns && context.module.keepsFunctions && hasTestOn(loop, [](const Value *value) {
-        return value->op == Op::Call || (value->op == Op::Param && !value->parent->owner);
-      }))
+  if (!turns && context.module.keepsFunctions && hasTestOn(loop, mayCrossCall))
     return;
   std::optional<uint32_t> given = givenCount(context, loop);
   if (turns)

@@ -185,7 +185,7 @@ void Cloner::cloneInstructions(const Region &region) {
       continue;
     }
     const Values operands = mapped(instruction->operands);
-    if (instruction->op == Op::Call && shouldInline && shouldInline(*instruction, operands, inlined)) {
+    if (instruction->op == Op::Call && shouldInline && shouldInline(*instruction, operands)) {
       if (!cloneCall(*instruction, operands))
         return;
     } else {

@@ -13,10 +13,8 @@ public:
   explicit Cloner(PassContext &context) : builder(context.module, context.folding), context(context) {}
 
   FoldingBuilder builder;
-  /// Asked about each call with its copied arguments, and the function whose code holds it, if that is being
-  /// inlined. Without this, every call stays.
-  llvm::function_ref<bool(const Value &call, llvm::ArrayRef<Value *> arguments, const Function *inlined)>
-      shouldInline;
+  /// Asked about each call with its copied arguments. Without this, every call stays.
+  llvm::function_ref<bool(const Value &call, llvm::ArrayRef<Value *> arguments)> shouldInline;
   /// For code that has no scope of its own.
   DebugId defaultScope = 0;
 

@@ -194,7 +194,8 @@ float4 main() : SV_Target { return 1; } //! error@* invalid value 'SPV_EXT_demot
 //! case a pixel shader's input struct may hold the point size
 //! flags -T ps_6_0
 struct Point { [[vk::builtin("PointSize")]] float size : PSIZE; float shade : SHADE; };
-float4 main(Point input) : SV_Target { return input.shade; }
+float shadeOf(Point input) { return input.shade; }
+float4 main(Point input) : SV_Target { return shadeOf(input); }
 //! lacks spirv PointSize
 //! contains spirv OpDecorate %in_var_SHADE Location 0
 
