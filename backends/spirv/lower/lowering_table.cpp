@@ -105,7 +105,7 @@ constexpr Lowering<Compilation> Table[] = {
       .removesOps = {Op::BlockRef, Op::RecordRef, Op::RawRef, Op::DeviceRef}},
      eachFunction<removeDead>},
     {{.name = "spirv-widen-loads", .isOptional = true}, eachFunction<widenLoads>},
-    {{.name = "spirv-qualify-accesses"}, eachFunction<qualifyAccesses>},
+    {{.name = "spirv-qualify-accesses"}, qualifyAccesses},
     {{.name = "spirv-structurize", .ensures = jumpsOneLevel}, eachFunction<structurize>},
     {{.name = "spirv-select-composites", .isOptional = true}, eachFunction<selectComposites>},
     {{.name = "spirv-select-instructions", .removesOps = ComputingOps | OpSet::of({Family::Composite})},

@@ -94,7 +94,7 @@ void joinHalves(Compilation &compilation, StagedFunction staged);
 void splatConditions(Compilation &compilation, StagedFunction staged);
 
 /// Gives loads and stores the memory operands that polling loops and the Vulkan memory model need.
-void qualifyAccesses(Compilation &compilation, StagedFunction staged);
+void qualifyAccesses(Compilation &compilation);
 
 /// Picks the shortest instructions for making vectors and matrices.
 void selectComposites(Compilation &compilation, StagedFunction staged);

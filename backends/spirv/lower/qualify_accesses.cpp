@@ -11,7 +11,8 @@
 //   while (flag == 0) {}        becomes        if (flag == 0) while (true) {}
 //
 // Volatile forbids that. Every load of globallycoherent memory in a loop gets it. Groupshared memory is read
-// in loops all the time, so there it is kept for loads that the loop may be waiting on.
+// in loops all the time, so there it is kept for loads that the loop may be waiting on. A function that
+// a loop calls may be what does the polling, so all of its loads count.
 
 namespace hlslc::spirv {
 namespace {
@@ -48,7 +49,8 @@ private:
       Source source = Source::Fixed;
       for (const Value *operand : instruction->operands) {
         Source own = sources.lookup(operand);
-        waits |= own == Source::Polled && (isControl(instruction->effect()) || operand->type->isBool());
+        waits |= own == Source::Polled &&
+                 (isControl(instruction->effect()) || operand->type->isBool() || instruction->is(Op::Call));
         source = std::max(source, own);
       }
       if (isSharedLoad(instruction) && source != Source::Turn) {
@@ -93,8 +95,19 @@ public:
                                            })));
   }
 
+  /// Callers go first.
+  void run() {
+    for (const Function *function : llvm::reverse(module.functions)) {
+      isCalledInLoop = calledInLoops.contains(function);
+      visit(function->body, isCalledInLoop);
+    }
+  }
+
+private:
   void visit(const Region &region, bool inLoop) {
     for (Value *instruction : region) {
+      if (inLoop && instruction->is(Op::Call))
+        calledInLoops.insert(instruction->callee);
       if (instruction->is(Op::Load) || instruction->is(Op::Store))
         qualify(instruction, inLoop);
       const Construct *construct = instruction->asConstruct();
@@ -109,7 +122,8 @@ public:
     }
   }
 
-private:
+  bool isPoll(const Value *load) const { return isCalledInLoop ? isSharedLoad(load) : polls.contains(load); }
+
   void qualify(Value *access, bool inLoop) {
     Space space = access->operand(0)->type->space;
     if (space != Space::Workgroup && space != Space::Buffer)
@@ -119,7 +133,7 @@ private:
     bool isLoad = access->is(Op::Load);
     uint32_t mask = 0;
     Value *scope = nullptr;
-    if (isLoad && inLoop && (handle ? isGloballyCoherent(handle) : polls.contains(access)))
+    if (isLoad && inLoop && (handle ? isGloballyCoherent(handle) : isPoll(access)))
       mask |= spv::MemoryAccessVolatileMask;
     bool isShared = root->is(Op::Global) && storageOf(*root->asGlobal()) == spv::StorageClassWorkgroup;
     if (compilation.features.usesVulkanMemoryModel() && (handle || isShared)) {
@@ -144,13 +158,15 @@ private:
   Module &module;
   bool hasSharedMemory;
   llvm::SmallDenseSet<const Value *> polls;
+  llvm::SmallDenseSet<const Function *> calledInLoops;
+  bool isCalledInLoop = false;
 };
 
 } // namespace
 
-void qualifyAccesses(Compilation &compilation, StagedFunction staged) {
+void qualifyAccesses(Compilation &compilation) {
   if (AccessQualifier qualifier(compilation); qualifier.isNeeded())
-    qualifier.visit(staged.function.body, false);
+    qualifier.run();
 }
 
 } // namespace hlslc::spirv

@@ -2,6 +2,8 @@
 
 #include "ir/core/builder.h"
 
+#include <llvm/ADT/SetVector.h>
+
 namespace hlslc::ir {
 namespace {
 
@@ -35,15 +37,33 @@ void convertToIfChain(Module &module, Construct *construct) {
   construct->regions = construct->regions.take_back();
 }
 
-/// Returns whether the region has a wave op.
-bool convertSwitches(Module &module, const Region &region,
+/// A function that is not there may have one.
+bool reachesWaveOp(const Function *called) {
+  llvm::SmallSetVector<const Function *, 4> reached;
+  reached.insert(called);
+  bool found = false;
+  for (size_t next = 0; next < reached.size() && !found; ++next) {
+    found = reached[next]->isExternal;
+    forEachInstruction(reached[next]->body, [&](const Value *instruction) {
+      found |= instruction->effect() == Effect::Wave;
+      if (instruction->is(Op::Call))
+        reached.insert(instruction->callee);
+    });
+  }
+  return found;
+}
+
+/// Returns whether the region has a wave op. Its calls count only within a switch.
+bool convertSwitches(Module &module, const Region &region, bool isInSwitch,
                      llvm::function_ref<bool(const Construct &)> isRefused) {
   bool found = false;
   for (Value *instruction : region) {
-    bool hasWaveOp = instruction->effect() == Effect::Wave;
+    bool hasWaveOp =
+        instruction->effect() == Effect::Wave ||
+        (isInSwitch && !found && instruction->is(Op::Call) && reachesWaveOp(instruction->callee));
     if (Construct *construct = instruction->asConstruct()) {
       for (Region *inner : construct->regions)
-        hasWaveOp |= convertSwitches(module, *inner, isRefused);
+        hasWaveOp |= convertSwitches(module, *inner, isInSwitch || construct->is(Op::Switch), isRefused);
       if (construct->is(Op::Switch) && (hasWaveOp || (isRefused && isRefused(*construct))))
         convertToIfChain(module, construct);
     }
@@ -57,7 +77,7 @@ bool convertSwitches(Module &module, const Region &region,
 void switchesToIfs(Module &module, Function &function,
                    llvm::function_ref<bool(const Construct &)> isRefused) {
   if (module.mayHave({Op::Switch}))
-    convertSwitches(module, function.body, isRefused);
+    convertSwitches(module, function.body, false, isRefused);
 }
 
 } // namespace hlslc::ir
