@@ -30,7 +30,8 @@ std::string spirvOpcodesIn(llvm::StringRef module) {
     const uint32_t head = read32le(module.data()), opcode = head & spv::OpCodeMask;
     if (opcode == spv::OpExtInstImport && module.substr(8).starts_with("NonSemantic.Shader.DebugInfo"))
       debugSet = read32le(module.data() + 4);
-    const bool isDebug = opcode == spv::OpExtInst && read32le(module.data() + 12) == debugSet;
+    const bool isDebug = opcode == spv::OpLine || opcode == spv::OpNoLine ||
+                         (opcode == spv::OpExtInst && read32le(module.data() + 12) == debugSet);
     if (!isDebug && (opcode == spv::OpFunction || opcode == spv::OpCapability || opcodes.ends_with("f ")))
       opcodes += fmt::format("{:x}{} ", head, opcode == spv::OpCapability ? "c" : "f");
     module = module.drop_front(4 * (head >> spv::WordCountShift));
@@ -52,6 +53,9 @@ std::vector<std::string> debugFlagsFor(llvm::StringRef target) {
 
 Case withDebugInfo(Case test, llvm::StringRef target) {
   llvm::append_range(test.flags, debugFlagsFor(target));
+  auto limitsExtensions = [](llvm::StringRef flag) { return flag.starts_with("-fspv-extension="); };
+  if (target == "spirv" && llvm::any_of(test.flags, limitsExtensions))
+    test.flags.emplace_back("-fspv-extension=SPV_KHR_non_semantic_info");
   test.texts.clear();
   return test;
 }

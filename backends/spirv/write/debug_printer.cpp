@@ -34,7 +34,19 @@ DebugPrinter::DebugPrinter(ModuleTables &tables)
       blocks(debug.blocks.size()), variables(debug.variables.size()) {
   tables.compilation.features.requireExtension("SPV_KHR_non_semantic_info", "-fspv-debug=vulkan", {},
                                                Version::V1_6);
-  settleRecords(tables.compilation.module);
+  Module &module = tables.compilation.module;
+  settleRecords(module);
+  if (module.options.stage != Stage::Library)
+    for (const Function *function : module.functions)
+      noteGlobals(*function);
+}
+
+void DebugPrinter::noteGlobals(const Function &function) {
+  forEachInstruction(function.body, [&](const Value *instruction) {
+    for (const Value *operand : instruction->operands)
+      if (operand->is(Op::Global))
+        listed.insert(operand);
+  });
 }
 
 Id DebugPrinter::block(DebugId id) {
@@ -89,6 +101,10 @@ void DebugPrinter::beginFunction(Section &code, const Function &function) {
   functionScope = function.loc.scope;
   if (!functionScope)
     return;
+  if (tables.compilation.module.options.stage == Stage::Library) {
+    listed.clear();
+    noteGlobals(function);
+  }
   known.clear();
   mentioned.clear();
   forEachInstruction(function.body, [&](const Value *instruction) {
@@ -159,6 +175,8 @@ void DebugPrinter::printRecord(Section &code, DebugRecord record) {
     const Value *handle = record.value;
     record.value = handle->is(Op::Handle) && handle->operand(1)->isNone() ? handle->operand(0) : nullptr;
   }
+  if (record.value && record.value->is(Op::Global) && !listed.contains(record.value))
+    record.value = nullptr;
   // A variable that never has a value is mentioned once, so that it is listed.
   if (!mentioned.insert(record.instance()).second && !known.contains(record.instance()))
     return;

@@ -22,6 +22,7 @@ public:
   void finish();
 
 private:
+  void noteGlobals(const ir::Function &function);
   Id block(ir::DebugId id);
   Id inlinedAt(ir::SourceLoc call);
   Id variable(ir::DebugId id);
@@ -42,6 +43,8 @@ private:
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, Id> calls;
   /// Of the function being written: the copies of variables that ever have a value, or have been mentioned.
   llvm::DenseSet<uint64_t> known, mentioned;
+  /// The globals that its records may name. Every entry point that reaches it must list them.
+  llvm::DenseSet<const ir::Value *> listed;
   ir::DebugId functionScope = 0;
   ir::SourceLoc current;
 };

@@ -161,7 +161,9 @@ Id DebugTypeTable::composite(const DebugType &described) {
     offset = llvm::SaturatingAdd(offset, bitsOf(described.type->part(index)));
   }
   const Id id = declare(DEBUG_NAME(DebugTypeComposite), operands);
-  if (!described.templateArguments.empty())
+  // The validator takes no parameter whose type is not described.
+  if (!described.templateArguments.empty() &&
+      llvm::all_of(described.templateArguments, [](const DebugTemplateArgument &each) { return each.type; }))
     addTemplate(described, id);
   return id;
 }
@@ -169,7 +171,7 @@ Id DebugTypeTable::composite(const DebugType &described) {
 void DebugTypeTable::addTemplate(const DebugType &described, Id instance) {
   WordList parameters{instance};
   for (auto [index, argument] : llvm::enumerate(described.templateArguments)) {
-    WordList operands{writer.string(fmt::format("T{}", index)), argument.type ? type(argument.type) : none(),
+    WordList operands{writer.string(fmt::format("T{}", index)), type(argument.type),
                       argument.bits ? number(*argument.bits) : none()};
     operands.append(place(described.loc));
     parameters.push_back(declare(DEBUG_NAME(DebugTypeTemplateParameter), operands));

@@ -65,3 +65,57 @@ int read(uint index) { return Tables[index][0]; }
 [numthreads(2, 1, 1)] void main(uint id : SV_DispatchThreadID) {
   Results[id] = read(NonUniformResourceIndex(id)); //! expect u0 int 30 40
 }
+
+//! case lanes of one arm meet in a wave op that it calls
+[noinline] int lanes(int weight) { return WaveActiveSum(weight); }
+[numthreads(4, 1, 1)] void main(uint id : SV_DispatchThreadID) {
+  switch (id) {
+  case 0: case 1: case 3: Results[id] = lanes(1); break;
+  default: Results[id] = lanes(10); //! expect u0 int 3 3 10 3
+  }
+}
+
+//! case an input is interpolated after it has passed through a call
+//! only spirv dxil
+//! stage vs_6_0 corner //! stage ps_6_0 shade //! draw 3
+//! rt0 r32f size 1x1
+struct Vertex { float4 position : SV_Position; float value : VALUE; };
+Vertex corner(uint id : SV_VertexID) {
+  Vertex vertex = {id == 1 ? 3 : -1, id == 2 ? 3 : -1, 0, 1, 5};
+  return vertex;
+}
+[noinline] float valueOf(Vertex vertex) { return vertex.value; }
+float shade(Vertex vertex) : SV_Target {
+  return EvaluateAttributeCentroid(valueOf(vertex)); //! expect rt0 float ~1e-5 5
+}
+
+//! case a loop waits for groupshared memory through a call
+//! only spirv
+//! contains spirv OpLoad %int %flag Volatile
+groupshared int flag;
+[noinline] int peek() { return flag; }
+[numthreads(1, 1, 1)] void main() {
+  flag = 4;
+  while (peek() == 0) {}
+  Results[0] = 1; //! expect u0 int 1
+}
+
+//! case a loop waits for a coherent buffer through two calls
+//! only spirv
+//! contains spirv Volatile
+globallycoherent RWStructuredBuffer<int> Ready : register(u1); //! u1 int 1
+[noinline] int peek() { return Ready[0]; }
+[noinline] bool isReady() { return peek() != 0; }
+[numthreads(1, 1, 1)] void main() {
+  while (!isReady()) {}
+  Results[0] = 1; //! expect u0 int 1
+}
+
+//! case each entry point's debug information names only the resources that it lists
+//! only spirv
+//! flags -T lib_6_6 -fspv-debug=vulkan -Od
+//! contains spirv DebugValue
+StructuredBuffer<int> Source : register(t0);
+int ignore(StructuredBuffer<int> source) { return 1; }
+[shader("compute")] [numthreads(1, 1, 1)] void reads() { Results[0] = Source[0]; }
+[shader("compute")] [numthreads(1, 1, 1)] void ignores() { Results[0] = ignore(Source); }
