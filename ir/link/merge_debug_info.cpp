@@ -64,18 +64,26 @@ void DebugMerger::addTables(llvm::function_ref<void(SourceLoc &)> move) {
   all.keepsValues |= own.keepsValues;
 }
 
+/// A function of a library that has no debug information is still a frame around what it calls. An export's
+/// wrapper is one frame with the function that it wraps.
+static void giveScope(DebugInfo &debug, Function &function) {
+  const Value *first = function.body.first;
+  Function &wrapped = first->is(Op::Call) && first->imm ? *first->callee : function;
+  if (!wrapped.loc.scope) {
+    debug.blocks.push_back({.loc = function.loc, .name = function.name, .mangledName = function.mangledName});
+    wrapped.loc.scope = debug.scopeOf(debug.blocks.size());
+  }
+  function.loc.scope = wrapped.loc.scope;
+}
+
 void finishDebugInfo(Module &module) {
   DebugInfo &debug = module.debug;
   debug.keepsValues &= module.options.optimizationLevel == 0;
   if (!module.options.debugInfo)
     return;
   for (Function *function : module.functions) {
-    // A function of a library that has no debug information is still a frame around what it calls.
-    if (!function->isExternal && !function->loc.scope) {
-      debug.blocks.push_back(
-          {.loc = function->loc, .name = function->name, .mangledName = function->mangledName});
-      function->loc.scope = debug.scopeOf(debug.blocks.size());
-    }
+    if (!function->isExternal && !function->loc.scope)
+      giveScope(debug, *function);
     if (!debug.keepsValues)
       forEachInstruction(function->body, [](Value *instruction) {
         if (instruction->is(Op::DebugStep))
