@@ -57,6 +57,8 @@ bool lowerTranslationUnit(ast::Context &context, lex::Source &source, const Opti
   else if (options.entryIsOptional)
     declareNodes(program);
   program.statics.finish();
+  if (program.debug)
+    program.debug->showConstants();
   ir::settleRecords(module);
   for (const ast::TypedefDecl *alias : context.unit.attributedAliases)
     if (!alias->type->isObject() || program.types.hasLoweredObject(alias->type))

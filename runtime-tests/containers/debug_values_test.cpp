@@ -123,6 +123,18 @@ TEST_CASE("scalars show their values through branches, loops and scopes") {
 })");
 }
 
+TEST_CASE("the constants that code names are shown") {
+  checkValues(R"(
+static const int Steps = 4, Unnamed = 5;
+static const float2 Scale = {0.5, 2.5};
+static const int Primes[3] = {2, 3, 5};
+int stepped(int x) { return x * Steps; }
+[numthreads(1, 1, 1)] void main() {
+  STOP; // Steps==4 Scale.y==2.5 Primes[2]==5 !Unnamed
+  Out[1] = stepped(Primes[In[1]]) * Scale.y;
+})");
+}
+
 TEST_CASE("a struct shows its bases, bit fields, enums, matrices and scalars of every width") {
   checkValues(R"(//! flags -T cs_6_2 -enable-16bit-types
 enum Mode : uint { Off, On = 5 };

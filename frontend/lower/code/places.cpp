@@ -98,8 +98,11 @@ Place FunctionLowering::variablePlace(const ast::VarDecl *var) {
     return Place::of(module.none());
   if (isAlias(var))
     return aliasPlace(var);
-  if (Value *constant = program.constants.valueOf(var))
+  if (Value *constant = program.constants.valueOf(var)) {
+    if (program.debug)
+      program.debug->addConstant(var, constant);
     return Place::of(constant->type->isAggregate() ? program.constants.table(constant, var->name) : constant);
+  }
   Referent referent = paramReferents.lookup(var);
   referent.isPrecise |= var->has(Modifier::Precise);
   switch (var->storage) {

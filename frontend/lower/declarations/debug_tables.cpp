@@ -175,6 +175,28 @@ void DebugTables::addGlobal(const ast::VarDecl *var, ir::Global *memory) {
   debug.globals.push_back(described);
 }
 
+void DebugTables::addConstant(const ast::VarDecl *var, ir::Value *constant) {
+  constexpr uint64_t MaxShownLeaves = 256;
+  // One in a function has been described where it is declared.
+  if (!program.module.options.debugInfo || variables.contains(var) ||
+      llvm::isa_and_present<ast::FunctionDecl>(var->parent) || var->storage != ast::Storage::Static)
+    return;
+  if (constant->type->leafCount <= MaxShownLeaves)
+    constants.push_back(record(var, 0, constant));
+  else if (constant->type->isAggregate())
+    addGlobal(var, program.constants.table(constant, var->name));
+}
+
+void DebugTables::showConstants() {
+  for (const ir::EntryPoint &entry : program.module.entryPoints)
+    for (ir::Function *function : {entry.function, entry.patchConstantFunction})
+      if (function && function->loc.scope && function->body.first)
+        for (ir::DebugRecord shown : constants) {
+          shown.scope = function->loc.scope;
+          debug.edit(function->body.first->records).push_back(shown);
+        }
+}
+
 void DebugTables::addUniforms() {
   llvm::MapVector<ir::Global *, std::vector<ir::DebugMember>> blocks;
   for (const ast::Decl *decl : program.context.unit.globals) {

@@ -24,6 +24,10 @@ public:
   ir::DebugRecord recordOfThis(const ast::FunctionDecl *method, ir::DebugId scope, ir::Value *ref);
   /// For a static or groupshared variable.
   void addGlobal(const ast::VarDecl *var, ir::Global *memory);
+  /// For a `static const` that code names, and that has become `constant`.
+  void addConstant(const ast::VarDecl *var, ir::Value *constant);
+  /// Shows those as variables of each entry point, once all code is lowered.
+  void showConstants();
   /// For every resource and constant buffer, once they are declared.
   void addUniforms();
 
@@ -44,6 +48,7 @@ private:
   llvm::DenseMap<std::pair<const ast::Type *, const ast::TypedefDecl *>, ir::DebugId> types;
   llvm::DenseMap<const void *, ir::DebugId> aliases, scopes, variables;
   llvm::DenseSet<const ast::StructDecl *> openStructs;
+  ir::DebugRecords constants;
 };
 
 } // namespace hlslc::lower
