@@ -16,7 +16,7 @@ set(rules
     "ir/link>${core}|ir/text|ir/verify"
     "ir/passes>${core}|ir/verify"
     "layout>${core}"
-    "frontend/lex>${core}|clang"
+    "frontend/lex>${core}"
     "frontend/rootsig>${core}"
     "frontend>${core}|layout"
     "backends/api>ir"
@@ -32,7 +32,7 @@ set(rules
     "runtime-tests>ir|layout|frontend|backends|driver"
     "examples/builtin-plugins>${target_sdk}|backends/dxil|backends/spirv"
     "examples>${target_sdk}|driver")
-set(ours "(ir|layout|frontend|backends|driver|runtime-tests|examples|clang)/")
+set(ours "(ir|layout|frontend|backends|driver|runtime-tests|examples)/")
 
 file(GLOB_RECURSE sources RELATIVE ${ROOT} ${ROOT}/ir/* ${ROOT}/layout/* ${ROOT}/frontend/* ${ROOT}/backends/*
      ${ROOT}/driver/* ${ROOT}/runtime-tests/* ${ROOT}/examples/*)

@@ -4,7 +4,7 @@ find_package(LLVM 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22/lib/cmake/llvm)
 find_package(Threads REQUIRED)
 find_path(HLSLC_FMT_INCLUDE_DIR fmt/core.h REQUIRED)
 
-# LLVM and Clang are linked statically: loading their shared libraries takes ten times a whole small compile.
+# LLVM is linked statically: loading its shared library takes ten times a whole small compile.
 function(hlslc_import_archive target archive)
   find_library(HLSLC_${archive} lib${archive}.a HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
   add_library(${target} STATIC IMPORTED GLOBAL)
@@ -13,5 +13,3 @@ function(hlslc_import_archive target archive)
 endfunction()
 
 hlslc_import_archive(zlib::static z)
-hlslc_import_archive(clang::Basic clangBasic LLVMTargetParser LLVMSupport)
-hlslc_import_archive(clang::Lex clangLex clang::Basic)

@@ -13,11 +13,10 @@ function(hlslc_install_notice name)
 endfunction()
 
 hlslc_install_notice(LLVM llvm-${LLVM_VERSION_MAJOR}-dev/copyright)
-hlslc_install_notice(Clang libclang-${LLVM_VERSION_MAJOR}-dev/copyright)
 hlslc_install_notice(SPIRV-Tools spirv-tools/copyright)
 hlslc_install_notice(SPIRV-Headers spirv-headers/copyright)
 hlslc_install_notice(fmt libfmt-dev/copyright)
 hlslc_install_notice(zlib zlib1g-dev/copyright)
 hlslc_install_notice(DirectX-Headers directx-headers-dev/copyright)
-# The first three only refer to this.
+# The first two only refer to this.
 hlslc_install_notice(Apache-2.0 common-licenses/Apache-2.0)

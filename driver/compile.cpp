@@ -7,6 +7,7 @@
 #include "driver/os/out_of_memory.h"
 #include "driver/os/thread_state.h"
 #include "driver/pipeline/job.h"
+#include "driver/shared_work.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/BuryPointer.h>
@@ -192,10 +193,10 @@ bool run(Job &job) {
   return job.options.links ? runLink(job) : runOnInput(job);
 }
 
-Result compileWith(const Request &request, Meter &meter) {
+Result compileWith(const Request &request, Meter &meter, FrontEndCache *cache) {
   Result result;
   lex::DiskFiles disk;
-  Job job{request, request.files ? *request.files : disk, result, meter};
+  Job job{request, request.files ? *request.files : disk, result, meter, cache};
   result.succeeded = run(job);
 
   const OutputPaths &paths = job.options.paths;
@@ -212,6 +213,17 @@ Result compileWith(const Request &request, Meter &meter) {
   return result;
 }
 
+/// Nothing if a compile by itself might differ: an error may suggest any name that has been read, and
+/// optional work gives way as the meter runs low.
+std::optional<Result> compileWithSharing(const Request &request, Meter &meter) {
+  std::unique_ptr<FrontEndCache> cache = request.shared->borrowCache();
+  Result result = compileWith(request, meter, cache.get());
+  request.shared->giveBack(std::move(cache));
+  if (!result.succeeded || meter.bytesLeft() < Meter::MaxBytes / 8 * 7)
+    return std::nullopt;
+  return result;
+}
+
 } // namespace
 
 const Output *Result::find(OutputKind kind) const {
@@ -225,7 +237,12 @@ Result compileOnThisStack(const Request &request) {
   std::unique_ptr<Meter> meter;
   result.isOutOfMemory = !runWithinMemory([&] {
     meter = std::make_unique<Meter>();
-    result = compileWith(request, *meter);
+    if (request.shared) {
+      if (std::optional<Result> shared = compileWithSharing(request, *meter))
+        return void(result = std::move(*shared));
+      meter = std::make_unique<Meter>();
+    }
+    result = compileWith(request, *meter, nullptr);
   });
   if (request.skipCleanup)
     llvm::BuryPointer(std::move(meter));

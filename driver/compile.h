@@ -15,6 +15,8 @@ class FileProvider;
 
 namespace hlslc::driver {
 
+class SharedWork;
+
 struct Request {
   /// The command line, without the program's name.
   std::vector<std::string> arguments;
@@ -24,6 +26,8 @@ struct Request {
   std::vector<std::string> libraries;
   /// Supplies includes and every other file that is read; the disk if null.
   lex::FileProvider *files = nullptr;
+  /// If not null, the compile shares work with the others that are given this.
+  SharedWork *shared = nullptr;
   /// Gives the object with no `-Fo`, in place of the disassembly that the program would print.
   bool alwaysWantObject = false;
   /// Gives a container's reflection, root signature, hash and PDB unasked.
@@ -105,6 +109,8 @@ struct Result {
   bool inputIsBinary = false;
   /// The paths of the input, its includes and the response files.
   std::vector<std::string> sources;
+  /// An earlier compile had the same text after preprocessing, and its results were copied.
+  bool isCopy = false;
   /// The plugin that the target came from, if any.
   std::vector<std::string> plugins;
   /// If set, nothing was compiled, and the result is a failure for callers that run no batches.

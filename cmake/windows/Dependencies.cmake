@@ -20,11 +20,10 @@ string(REPLACE "const T &front() const {"
                "const T &consume_front() { --Length; return *Data++; } const T &front() const {" header "${header}")
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/newer-llvm/llvm/ADT/ArrayRef.h CONTENT "@header@" @ONLY)
 
-foreach(target LLVMSupport LLVMBitstreamReader LLVMDebugInfoMSF zlib::static clang::Lex Threads::Threads)
+foreach(target LLVMSupport LLVMBitstreamReader LLVMDebugInfoMSF zlib::static Threads::Threads)
   add_library(${target} INTERFACE IMPORTED GLOBAL)
 endforeach()
 target_link_libraries(LLVMSupport INTERFACE ${libraries}/libllvm-parts.a ${libraries}/libsystem-math.a ntdll psapi ws2_32)
 target_link_libraries(LLVMBitstreamReader INTERFACE LLVMSupport)
 target_link_libraries(LLVMDebugInfoMSF INTERFACE LLVMSupport)
 target_link_libraries(zlib::static INTERFACE -l:libz.a)
-target_link_libraries(clang::Lex INTERFACE ${libraries}/libclang-parts.a LLVMSupport)

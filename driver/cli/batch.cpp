@@ -9,6 +9,7 @@
 #include "driver/os/out_of_memory.h"
 #include "driver/os/start_up.h"
 #include "driver/os/streams.h"
+#include "driver/shared_work.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -86,6 +87,7 @@ private:
   const bool onTerminal = !writesLog && driver::isTerminal(llvm::sys::fs::getStderrHandle());
   const bool prefersColor = standardErrorTakesColor();
   lex::DiskFiles files;
+  driver::SharedWork shared;
   std::optional<BatchState> state;
   std::vector<BatchJob> jobs;
   std::atomic<size_t> nextToRun = 0;
@@ -160,7 +162,7 @@ void Batch::runJob(BatchJob &job) {
   driver::Result result;
   bool hadMemory = driver::runWithinMemory([&] {
     result = driver::compileOnThisStack(
-        {.arguments = job.arguments, .files = provider, .prefersColor = prefersColor});
+        {.arguments = job.arguments, .files = provider, .shared = &shared, .prefersColor = prefersColor});
   });
   if (!hadMemory || result.isOutOfMemory)
     stopOutOfMemory();

@@ -3,6 +3,7 @@
 
 #include "driver/cli/output_files.h"
 #include "driver/os/streams.h"
+#include "driver/shared_work.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -47,14 +48,15 @@ llvm::Expected<WorkRequest> parseRequest(llvm::StringRef bytes) {
   return request;
 }
 
-std::string respond(const WorkRequest &request, llvm::ArrayRef<std::string> commonArguments) {
+std::string respond(const WorkRequest &request, llvm::ArrayRef<std::string> commonArguments,
+                    driver::SharedWork &shared) {
   std::vector<std::string> arguments = commonArguments.vec();
   llvm::append_range(arguments, request.arguments);
   driver::Result result;
   if (llvm::Error error = expandFlagFile(arguments))
     result.messages = "hlslc: error: " + llvm::toString(std::move(error)) + "\n";
   else
-    result = driver::compile({.arguments = std::move(arguments)});
+    result = driver::compile({.arguments = std::move(arguments), .shared = &shared});
   if (result.isOutOfMemory)
     exitOutOfMemory();
   const std::string printed = writeOutputFiles(result), all = result.messages + printed;
@@ -102,6 +104,7 @@ bool takeWorkerFlag(std::vector<std::string> &arguments) {
 }
 
 bool serveBazel(llvm::ArrayRef<std::string> commonArguments) {
+  driver::SharedWork shared;
   std::string input;
   std::vector<char> bytes(64 << 10);
   while (size_t count =
@@ -114,7 +117,7 @@ bool serveBazel(llvm::ArrayRef<std::string> commonArguments) {
             "hlslc: error: a request from Bazel is damaged: " + llvm::toString(request.takeError()) + "\n");
         return false;
       }
-      if (!writeStandardOutput(respond(*request, commonArguments)))
+      if (!writeStandardOutput(respond(*request, commonArguments, shared)))
         return false;
     }
   }

@@ -69,6 +69,16 @@ HLSLC_API hlslc_bytes hlslc_result_output(const hlslc_result *result, hlslc_outp
 HLSLC_API const char *hlslc_result_output_name(const hlslc_result *result, hlslc_output kind);
 HLSLC_API void hlslc_result_free(hlslc_result *result);
 
+/* Compiles that are given one context share the work on their includes, and still give what hlslc_compile
+ * gives. Files may change between them, and any number of threads may use a context at once. */
+typedef struct hlslc_context hlslc_context;
+
+/* Null if there is no memory for one. */
+HLSLC_API hlslc_context *hlslc_context_create(void);
+/* With a null context, this is hlslc_compile. The result may outlive the context. */
+HLSLC_API hlslc_result *hlslc_context_compile(hlslc_context *context, const hlslc_request *request);
+HLSLC_API void hlslc_context_free(hlslc_context *context);
+
 /* As --version prints it. */
 HLSLC_API const char *hlslc_version(void);
 

@@ -3,6 +3,7 @@
 #include "driver/compile.h"
 #include "driver/os/compile_stack.h"
 #include "driver/os/out_of_memory.h"
+#include "driver/shared_work.h"
 #include "frontend/lex/files.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -12,6 +13,7 @@
 using namespace hlslc;
 
 struct hlslc_result : driver::Result {};
+struct hlslc_context : driver::SharedWork {};
 
 namespace {
 
@@ -103,9 +105,19 @@ driver::Result library::compileAsDxc(const hlslc_request &request, bool embedsDe
   return compile(request, {.isDxcLibrary = true, .embedsDebugInfo = embedsDebugInfo});
 }
 
-hlslc_result *hlslc_compile(const hlslc_request *request) {
+hlslc_result *hlslc_compile(const hlslc_request *request) { return hlslc_context_compile(nullptr, request); }
+
+hlslc_context *hlslc_context_create(void) {
+  hlslc_context *context = nullptr;
+  return driver::runWithinMemory([&] { context = new hlslc_context; }) ? context : nullptr;
+}
+
+void hlslc_context_free(hlslc_context *context) { delete context; }
+
+hlslc_result *hlslc_context_compile(hlslc_context *context, const hlslc_request *request) {
   hlslc_result *result = nullptr;
-  bool hadMemory = driver::runWithinMemory([&] { result = new hlslc_result{compile(*request, {})}; });
+  bool hadMemory =
+      driver::runWithinMemory([&] { result = new hlslc_result{compile(*request, {.shared = context})}; });
   return hadMemory ? result : const_cast<hlslc_result *>(&outOfMemory());
 }
 

@@ -37,11 +37,11 @@ struct Compiled {
 };
 
 Compiled compile(std::string_view source, std::vector<const char *> arguments,
-                 hlslc_output kind = HLSLC_OUTPUT_OBJECT) {
+                 hlslc_output kind = HLSLC_OUTPUT_OBJECT, hlslc_context *context = nullptr) {
   Includes includes;
   hlslc_request request{
       arguments.data(), arguments.size(), {source.data(), source.size()}, include, &includes};
-  hlslc_result *result = hlslc_compile(&request);
+  hlslc_result *result = context ? hlslc_context_compile(context, &request) : hlslc_compile(&request);
   hlslc_bytes bytes = hlslc_result_output(result, kind);
   Compiled compiled{hlslc_result_succeeded(result) != 0, std::string(bytes.data, bytes.size),
                     hlslc_result_messages(result), includes.onCallersThread};
@@ -103,4 +103,21 @@ TEST_CASE("eight threads give the bytes that one gives") {
   for (std::thread &thread : threads)
     thread.join();
   CHECK(matches == std::vector<int>(8, 10));
+}
+
+TEST_CASE("threads that share a context get what separate compiles give") {
+  hlslc_context *context = hlslc_context_create();
+  std::vector<std::thread> threads;
+  for (int thread = 0; thread < 4; ++thread)
+    threads.emplace_back([context] {
+      for (const char *flag : {"-Dgain=first", "-spirv", "-Dgain=second", "-Dgain=first", "-Doutput=1"}) {
+        const Compiled alone = compile(Shader, {"-T", "cs_6_0", flag});
+        const Compiled together = compile(Shader, {"-T", "cs_6_0", flag}, HLSLC_OUTPUT_OBJECT, context);
+        CHECK(together.output == alone.output);
+        CHECK(together.messages == alone.messages);
+      }
+    });
+  for (std::thread &thread : threads)
+    thread.join();
+  hlslc_context_free(context);
 }

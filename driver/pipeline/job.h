@@ -9,11 +9,15 @@
 
 namespace hlslc::driver {
 
+struct FrontEndCache;
+
 struct Job {
   const Request &request;
   lex::FileProvider &files;
   Result &result;
   Meter &meter;
+  /// Null unless it shares work with other compiles.
+  FrontEndCache *cache = nullptr;
   /// The command line, with response files expanded.
   std::vector<std::string> words;
   TargetRegistry targets;

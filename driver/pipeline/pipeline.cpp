@@ -43,6 +43,8 @@ void Pipeline::openSource() {
   if (options.module.debugInfo && options.targetHasOption(DebugFileOutput))
     options.source.files = &spellings.emplace(*options.source.files);
   options.source.meter = &job.meter;
+  if (job.cache && options.action != Action::Preprocess)
+    options.source.cache = &job.cache->includes;
   options.source.warnings.allowsAnyName = !job.targets.isBuiltIn(options.target->description().name);
   source.emplace(options.source, options.input, *job.input);
   diagnostics().checkFlags();

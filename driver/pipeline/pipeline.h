@@ -3,6 +3,7 @@
 
 #include "driver/pipeline/include_spellings.h"
 #include "driver/pipeline/job.h"
+#include "driver/shared_work.h"
 #include "frontend/parse/parse.h"
 #include "frontend/rootsig/parser.h"
 
@@ -26,6 +27,15 @@ private:
                                                       rootsig::Scope scope);
   bool attachRootSignature();
 
+  // pipeline_sharing.cpp
+  lex::Digest digestOfFlags() const;
+  void parseAndCheck();
+  llvm::ArrayRef<lex::Token> rootSignatureTokens();
+  /// What came of the same text and flags before, if anything.
+  std::shared_ptr<const Compiled> findCompiled();
+  void keepCompiled(const TargetOutputs &outputs, const std::string &entryPoint);
+  bool copyCompiled(const Compiled &compiled);
+
   // pipeline_ir.cpp
   bool compileIr();
   bool adoptRecordedOptions();
@@ -45,6 +55,7 @@ private:
 
   // pipeline_target.cpp
   bool emitCodeAndReflection();
+  void chooseTargetOutputs();
   std::optional<TargetOutputs> runTarget(ir::Module &given);
   /// Gives nothing, and says nothing, if the target refuses the module.
   TargetOutputs tryTarget();
@@ -74,6 +85,12 @@ private:
   Options &options;
   std::optional<IncludeSpellings> spellings;
   std::optional<lex::Source> source;
+  std::optional<llvm::ArrayRef<lex::Token>> expandedRootSignature;
+  /// Of the preprocessed text and the flags, if other compiles may use this one's results.
+  std::optional<lex::Digest> identity;
+  /// The messages before it are the preprocessor's.
+  size_t firstOwnMessage = 0;
+  std::optional<parse::Omission> omission;
   std::optional<ast::Context> context;
   ir::Module module{&job.meter};
   lower::UnrollCounts unrollCounts;

@@ -26,20 +26,23 @@ bool Pipeline::compileSource() {
   if (!source->language().profile)
     return compileRootSignature();
 
-  parse::parseTranslationUnit(*source, context.emplace(source->language(), &job.meter));
+  if (std::shared_ptr<const Compiled> compiled = findCompiled())
+    return copyCompiled(*compiled);
+  parseAndCheck();
   job.trace.finished("parse and check");
   if (diagnostics().hasErrors() || (!options.layoutDiff.empty() && !diffLayouts()) ||
       !lowerInto(module, options.module.ruleSet))
     return false;
   // Memory that has been used costs less than new pages do.
   context.reset();
+  omission.reset();
   source->releaseTokens();
 
   return (options.rootSignatureMacro.empty() || attachRootSignature()) && compileModule();
 }
 
 bool Pipeline::attachRootSignature() {
-  llvm::ArrayRef<lex::Token> tokens = source->expandMacro(options.rootSignatureMacro);
+  llvm::ArrayRef<lex::Token> tokens = rootSignatureTokens();
   // As in DXC this is no error: an engine gives every shader the flag, and some undefine the macro.
   if (tokens.empty()) {
     if (module.rootSignatures.empty())

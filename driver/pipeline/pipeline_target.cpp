@@ -7,15 +7,19 @@
 
 namespace hlslc::driver {
 
+void Pipeline::chooseTargetOutputs() {
+  options.request.wantListing = wantsCode() && (wantsListing() || !options.paths.header.empty());
+  options.request.wantReflection = !options.paths.reflection.empty() || job.request.wantAllParts;
+  options.request.wantDebugFile = !options.paths.debugFile.empty() || job.request.wantAllParts;
+}
+
 std::optional<TargetOutputs> Pipeline::runTarget(ir::Module &given) {
   const TargetDescription &about = options.target->description();
   fitToTarget(given, about, options.request.passes, pending);
   if (!forward(given))
     return std::nullopt;
 
-  options.request.wantListing = wantsCode() && (wantsListing() || !options.paths.header.empty());
-  options.request.wantReflection = !options.paths.reflection.empty() || job.request.wantAllParts;
-  options.request.wantDebugFile = !options.paths.debugFile.empty() || job.request.wantAllParts;
+  chooseTargetOutputs();
   TargetOutputs outputs = options.target->compile(given, options.request, pending);
   job.trace.finished("generate code");
   if (!pending.hasErrors() && !outputs.bindings.empty() && !about.has(Feature::ChoosesBindings))
@@ -124,6 +128,8 @@ bool Pipeline::emitCodeAndReflection() {
     return false;
   if (emitsCode && !outputs)
     outputs = runTarget(module);
+  if (outputs)
+    keepCompiled(*outputs, entryPoint);
   return !emitsCode || (outputs && addCode(std::move(*outputs), entryPoint));
 }
 

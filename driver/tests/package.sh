@@ -25,7 +25,6 @@ tar -xf packages/*.tar.gz -C from-tar --strip-components=1
 dpkg-deb -x packages/*.deb from-deb
 for notices in {from-tar,from-deb/usr}/share/doc/hlslc/notices; do
   grep -q 'LLVM Exceptions' "$notices/LLVM.txt"
-  grep -q 'LLVM Exceptions' "$notices/Clang.txt"
   grep -q Apache "$notices/SPIRV-Tools.txt"
   grep -q Khronos "$notices/SPIRV-Headers.txt"
   grep -q Zverovich "$notices/fmt.txt"

@@ -26,6 +26,9 @@ public:
   Meter &meter; ///< Its nodes and types are spent from this.
   TranslationUnit unit;
   ConstantCache constants{meter};
+  /// Counts what checking one function has done that later code could notice, such as making an instance of a
+  /// template. A function that adds to it is never left out of a compile; see `parse::CheckedFunctions`.
+  size_t lastingEffects = 0;
 
   const Type *voidType() const { return void_; }
   const Type *stringType() const { return string_; }

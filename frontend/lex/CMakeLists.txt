@@ -1,4 +1,4 @@
-hlslc_component(lex DEPENDS clang::Lex hlslc-ir-core)
+hlslc_component(lex ROOMS preprocess DEPENDS hlslc-ir-core)
 
 # headers/NAME.hlsli is built into the compiler as <NAME>.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/headers headers/*.hlsli)

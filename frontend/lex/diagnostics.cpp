@@ -1,6 +1,5 @@
 #include "frontend/lex/diagnostics.h"
 
-#include "frontend/lex/infinity.h"
 #include "frontend/lex/source.h"
 #include "frontend/lex/warning_table.h"
 #include "ir/support/spelling.h"
@@ -48,7 +47,7 @@ void quoteLine(Message &message, llvm::StringRef line, size_t caret, size_t firs
   }
   marks += ' ';
   marks[caretWidth] = '^';
-  message.excerpt = showInfinities(shown) + (end == line.size() ? "" : "...");
+  message.excerpt = shown + (end == line.size() ? "" : "...");
   message.underline = llvm::StringRef(marks).rtrim();
 }
 
@@ -145,8 +144,10 @@ bool Diagnostics::isRepeat(Severity severity, Loc loc, llvm::StringRef text) {
 
 void Diagnostics::report(Severity severity, llvm::StringRef name, Range range, const llvm::Twine &text) {
   lastDropped = true;
+  ++offered;
   if (halted || severity == Severity::Ignored)
     return;
+  ++heeded;
   std::string message = text.str();
   if (isRepeat(severity, range.caret, message))
     return;
@@ -168,6 +169,7 @@ void Diagnostics::report(Severity severity, llvm::StringRef name, Range range, c
 
 void Diagnostics::noteMacros(Loc loc) {
   std::vector<MacroStep> steps = source.macroSteps(loc);
+  showedMacros |= !steps.empty();
   if (steps.size() > MaxMacroNotes)
     steps.erase(steps.begin() + MaxMacroNotes / 2, steps.end() - MaxMacroNotes / 2);
   for (const MacroStep &step : steps)

@@ -90,6 +90,11 @@ public:
   }
   bool hasErrors() const { return errors != 0; }
   unsigned errorCount() const { return errors; }
+  /// Every message that was given, and those of them that the flags and pragmas do not turn off.
+  unsigned offeredCount() const { return offered; }
+  unsigned heededCount() const { return heeded; }
+  /// Whether a message points into the definition of a macro.
+  bool hasShownMacros() const { return showedMacros; }
   /// True after a fatal error or the error limit. The parser should stop.
   bool stopped() const { return halted; }
   const std::vector<Diagnostic> &all() const { return diagnostics; }
@@ -134,7 +139,8 @@ private:
   /// The place of each message, and a hash of its text.
   llvm::DenseSet<std::pair<uint32_t, size_t>> given;
   llvm::StringRef stage = "preprocessor";
-  unsigned errors = 0;
+  unsigned errors = 0, offered = 0, heeded = 0;
+  bool showedMacros = false;
   bool halted = false;
   bool lastDropped = true;
 };

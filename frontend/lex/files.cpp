@@ -47,7 +47,6 @@ void File::decode() {
         "it has zero bytes, so it is a binary file, or text in UTF-32 or in UTF-16 with no byte order mark";
     decoded = "";
   } else if (!decoded.ends_with("\n")) {
-    // On a last line that has no end, Clang finds each column by scanning from the line's start.
     converted = decoded.str() + "\n";
     decoded = converted;
   }

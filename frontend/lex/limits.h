@@ -1,5 +1,5 @@
-// What Clang and the tokens can hold. Everything else that grows with the input is bounded by the compile's
-// `Meter`.
+// What the tokens and their locations can hold. Everything else that grows with the input is bounded by the
+// compile's `Meter`.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +8,7 @@ namespace hlslc::lex {
 
 /// Of one file.
 constexpr uint64_t MaxSourceBytes = 256 << 20;
-/// Below Clang's own limit, whose message names no number.
 constexpr unsigned MaxIncludeDepth = 128;
-/// Tokens in one `#if`, which Clang evaluates by a recursion that no callback sees.
-constexpr unsigned MaxConditionTokens = 50'000;
 constexpr unsigned MaxLiteralBytes = UINT16_MAX;
 constexpr unsigned MaxIdentifierBytes = 4096;
 

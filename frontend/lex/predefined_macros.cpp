@@ -1,7 +1,5 @@
 #include "frontend/lex/predefined_macros.h"
 
-#include "frontend/lex/source.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,7 +7,7 @@
 namespace hlslc::lex {
 
 /// The version is that of the DXC whose behaviour is matched, since shaders test it to choose features.
-/// `__has_include` is a placeholder that the preprocessor's callbacks evaluate.
+/// The time is fixed, as output must not depend on it.
 constexpr llvm::StringLiteral FixedMacros = R"(#define __hlslc__ 1
 #define __hlsl_dx_compiler 1
 #define __DXC_VERSION_MAJOR 1
@@ -30,34 +28,42 @@ constexpr llvm::StringLiteral FixedMacros = R"(#define __hlslc__ 1
 #define __SHADER_STAGE_LIBRARY 6
 #define __SHADER_STAGE_MESH 13
 #define __SHADER_STAGE_AMPLIFICATION 14
-#undef __has_include
-#define __has_include
+#define __DATE__ "Jan  1 1970"
+#define __TIME__ "00:00:00"
+#define __TIMESTAMP__ "Thu Jan  1 00:00:00 1970"
+#define __has_attribute(name) 0
+#define __has_builtin(name) 0
+#define __has_cpp_attribute(name) 0
+#define __has_declspec_attribute(name) 0
+#define __has_extension(name) 0
+#define __has_feature(name) 0
+#define __has_warning(name) 0
 )";
 
 static_assert(unsigned(ir::Stage::Library) == 6 && unsigned(ir::Stage::Amplification) == 14,
               "the macros number the stages as the IR does");
 constexpr unsigned NoStage = 16;
 
-std::string predefinedMacros(const SourceOptions &options) {
-  const LanguageOptions &language = options.language;
-  std::string text = FixedMacros.str();
-  text += fmt::format("#define __HLSL_VERSION {}\n#define __SHADER_TARGET_STAGE {}\n"
-                      "#define __SHADER_TARGET_MAJOR {}\n#define __SHADER_TARGET_MINOR {}\n",
-                      language.version, language.profile ? unsigned(*language.profile) : NoStage,
-                      language.modelMajor, language.modelMinor);
+std::vector<std::string> predefinedMacros(const LanguageOptions &language) {
+  std::vector<std::string> texts{FixedMacros.str()};
+  auto define = [&](const char *name, unsigned value) {
+    texts.push_back(fmt::format("#define {} {}\n", name, value));
+  };
+  define("__HLSL_VERSION", language.version);
+  define("__SHADER_TARGET_STAGE", language.profile ? unsigned(*language.profile) : NoStage);
+  define("__SHADER_TARGET_MAJOR", language.modelMajor);
+  define("__SHADER_TARGET_MINOR", language.modelMinor);
   if (language.native16BitTypes)
-    text += "#define __HLSL_ENABLE_16_BIT 1\n";
+    define("__HLSL_ENABLE_16_BIT", 1);
+  return texts;
+}
 
-  if (!options.defines.empty())
-    text += "#line 1 \"<command line>\"\n";
-  for (std::string define : options.defines) {
-    std::replace_if(define.begin(), define.end(), [](char c) { return c == '\n' || c == '\r'; }, ' ');
-    auto [name, value] = llvm::StringRef(define).split('=');
-    // A final backslash would join this line to the next.
-    text += fmt::format("#define {} {}\n{}", name.str(), name.size() == define.size() ? "1" : value.str(),
-                        value.rtrim().ends_with("\\") ? "\n" : "");
-  }
-  return text;
+std::string definitionOf(llvm::StringRef define) {
+  auto [name, value] = define.split('=');
+  std::string line =
+      fmt::format("#define {} {}", name.str(), name.size() == define.size() ? "1" : value.str());
+  std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return line + '\n';
 }
 
 } // namespace hlslc::lex

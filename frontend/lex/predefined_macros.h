@@ -1,12 +1,17 @@
+// The `#define` lines that are read before the main file.
 #pragma once
 
-#include <string>
+#include "frontend/lex/language_options.h"
+
+#include <llvm/ADT/StringRef.h>
 
 namespace hlslc::lex {
 
-struct SourceOptions;
+/// DXC's own macros. One that depends on the options has a text to itself, so that compiles that differ in
+/// the others can share it.
+std::vector<std::string> predefinedMacros(const LanguageOptions &language);
 
-/// The `#define` lines that are read before the main file: DXC's own macros, then `-D`.
-std::string predefinedMacros(const SourceOptions &options);
+/// Of what follows `-D`.
+std::string definitionOf(llvm::StringRef define);
 
 } // namespace hlslc::lex

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/lex/diagnostics.h"
+#include "frontend/lex/digest.h"
 #include "frontend/lex/language_options.h"
 #include "frontend/lex/token.h"
 #include "ir/support/meter.h"
@@ -18,6 +19,20 @@ namespace hlslc::lex {
 class File;
 class FileProvider;
 struct PreprocessingRecord;
+struct TokenStore;
+
+/// Lets a compile reuse the preprocessing of earlier ones. It serves one Source at a time.
+class IncludeCache {
+public:
+  IncludeCache();
+  ~IncludeCache();
+
+  size_t bytes() const;
+
+private:
+  friend class Source;
+  std::unique_ptr<TokenStore> store;
+};
 
 struct SourceOptions {
   LanguageOptions language;
@@ -36,6 +51,8 @@ struct SourceOptions {
   Meter *meter = nullptr;
   /// For an editor. With one, reading also goes on past an include that cannot be read.
   PreprocessingRecord *record = nullptr;
+  /// Not together with `record`. With one, `identifiers` also gives the words of earlier compiles.
+  IncludeCache *cache = nullptr;
 };
 
 /// Lines and columns count from 1, and follow `#line`. Line 0 means that there is no position.
@@ -67,6 +84,14 @@ struct IncludedFile {
   bool isBuiltIn = false;
 };
 
+/// Tokens that come from one file, with no `#include` among them.
+struct TokenRun {
+  size_t begin, end;
+  /// Of the unit up to `end`: its tokens, their places in their files, and its pragmas.
+  Digest history;
+  bool isInMainFile;
+};
+
 /// Tokens, identifiers and every StringRef that it returns live as long as the Source.
 ///   lex::Source source(options, "test.hlsl", text);
 ///   lex::TokenStream tokens(source.tokenize().data());
@@ -90,6 +115,9 @@ public:
   llvm::ArrayRef<Token> expandMacro(llvm::StringRef name);
   /// Frees the tokens that `tokenize` gave, if no message can need them. It must not be called again.
   void releaseTokens();
+  /// After `tokenize`, and only with a cache. The digest is of all the runs, and of the files' names.
+  llvm::ArrayRef<TokenRun> runs() const;
+  Digest digest() const;
   /// The main file, then each file in the order in which it was first included.
   llvm::ArrayRef<IncludedFile> files() const;
 
@@ -122,7 +150,6 @@ public:
   std::vector<MacroStep> macroSteps(Loc loc) const;
 
 private:
-  void enterMainFile();
   Loc locationInToken(Loc token, unsigned byte) const;
 
   struct State;
@@ -131,5 +158,7 @@ private:
 
 /// The bytes of adjacent String tokens, or of one Char token, with quotes removed and escapes decoded.
 std::string decodeString(llvm::ArrayRef<Token> literals);
+/// The reverse, with quotes.
+std::string encodeString(llvm::StringRef bytes);
 
 } // namespace hlslc::lex

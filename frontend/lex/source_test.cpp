@@ -44,28 +44,107 @@ TEST_CASE("infinity is one token in a macro too, and stays as it is in a string"
   CHECK(lexed("#define F(x) x * 1.#INFf\nF(\"1.#INF\")") == "\"1.#INF\" * 1.#INFf");
 }
 
-TEST_CASE("the fast path gives the tokens that Clang gives") {
+TEST_CASE("a backslash that ends a line changes no token, wherever it stands") {
   const llvm::StringRef pieces[] = {
-      "a",  "x",  "r",    "e",    "p",      "L",           "_",        "$",     "if",      "M", "0",
-      "1",  ".",  "+",    "-",    "*",      "/ ",          "%",        "^",     "&",       "|", "<",
-      ">",  "=",  "!",    ":",    "?",      "~",           ";",        ",",     "[",       "]", " ",
-      "\t", "\n", "\r\n", "\\\n", "// c\n", "// c\\\nd\r", " /* c */", "\"s\"", "\xC3\xA9"};
+      "a",  "x",  "r",    "e",  "p",  "L",      "_",      "$",        "if",         "M",       "0",
+      "1",  ".",  "+",    "-",  "*",  "/ ",     "%",      "^",        "&",          "|",       "<",
+      ">",  "=",  "!",    ":",  "?",  "~",      ";",      ",",        "[",          "]",       " ",
+      "\t", "\n", "\r\n", "0x", "..", "1.#INF", "// c\n", " /* c */", " \"s\\\"\"", "\xC3\xA9"};
   std::mt19937 random(1);
   for (int round = 0; round < 300; ++round) {
-    std::string text = "first ";
+    std::string plain = "#define M m\nfirst ", spliced;
     for (int i = 0; i < 200; ++i)
-      text += pieces[random() % std::size(pieces)];
-    // Clang alone reads a macro's arguments.
-    Source whole({}, "a.hlsl", "#define M m\n#define ALL(...) __VA_ARGS__\nALL(" + text + "\n)");
-    Source fast({}, "a.hlsl", "#define M m\n\n    " + text + "\n");
-    llvm::ArrayRef<Token> expected = whole.tokenize().drop_back();
-    llvm::ArrayRef<Token> found = fast.tokenize().drop_back();
-    CHECK_MESSAGE(llvm::equal(expected, found,
-                              [&](const Token &a, const Token &b) {
-                                return a.kind == b.kind && a.text() == b.text() &&
-                                       whole.position(a.loc).column == fast.position(b.loc).column;
-                              }),
-                  text);
+      plain += pieces[random() % std::size(pieces)];
+    for (char c : plain)
+      spliced +=
+          (llvm::isASCII(c) && c != '\n' && random() % 4 == 0 ? random() % 2 ? "\\\n" : "\\\r\n" : "") +
+          std::string(1, c);
+    const SourceOptions quiet{.warnings = {.silent = true}};
+    CHECK_MESSAGE(lexed(plain, quiet) == lexed(spliced, quiet), spliced);
+  }
+}
+
+TEST_CASE("a macro is not expanded within itself, even later") {
+  CHECK(lexed("#define A B + A\n#define B A * B\nA; B") == "A * B + A ; B + A * B");
+  CHECK(lexed("#define SAME(x) x\n#define LOOP 1 LOOP\nSAME(SAME(LOOP))") == "1 LOOP");
+  CHECK(lexed("#define F(x) x G\n#define G(x) x F\nF(1)(2)(3)") == "1 2 3 G");
+  CHECK(lexed("#define OPEN F(\n#define F(x) [x]\nOPEN 1) F + F\n\n(2)") == "[ 1 ] F + [ 2 ]");
+  // An argument that is not used is not expanded.
+  CHECK(lexed("#define SECOND(a, b) b\nSECOND(__COUNTER__, __COUNTER__) __COUNTER__") == "0 1");
+}
+
+TEST_CASE("# and ## take arguments as they are written") {
+  const std::string macros = "#define N 2\n#define S(x) #x\n#define T(x) S(x)\n#define J(a, b, c) a##b##c\n";
+  CHECK(lexed(macros + "S(N) T(N) S( a  +/**/\"\\n\"\n'\"' ) S()") == R"("N" "2" "a + \"\\n\" '\"'" "")");
+  CHECK(lexed(macros + "J(u, N, 4) J(,,) J(,N,) J(<,,<=) J(a b, c d, e) J(1, e, +)") ==
+        "uN4 2 <<= a bc de 1e+");
+  CHECK(lexed(macros + "J(u, N, 4) S(N)", {.expandsPastedArguments = true}) == "u24 \"N\"");
+  CHECK(mentions(lexed(macros + "J(a, +, )"), "'##' makes 'a+', which is not one token"));
+}
+
+TEST_CASE("macros with any number of arguments") {
+  const std::string macros =
+      "#define V(a, ...) f(a, ##__VA_ARGS__)\n#define O(...) 0 __VA_OPT__(, __VA_ARGS__)\n"
+      "#define R(rest...) #rest\n#define NONE\n";
+  CHECK(lexed(macros + "V(1) V(1, 2, (3, 4))") == "f ( 1 ) f ( 1 , 2 , ( 3 , 4 ) )");
+  CHECK(lexed(macros + "O() O(NONE) O(1) R(a, b)") == "0 0 0 , 1 \"a, b\"");
+}
+
+TEST_CASE("conditions compute as C's do, in 64 bits") {
+  for (const std::string condition :
+       {"-1 < 0 && -1 > 0u", "1 << 40 > 1 << 39", "-8 >> 1 == -4", "-7 / 2 == -3 && -7 % 2 == -1",
+        "(1 ? -1 : 0u) > 0", "0 && 1 / 0 || 1", "1 ? 1 : 1 / 0", "010 + 0x10 + 0b10 + 1ull == 27",
+        "'a' == 97", "true && !false && !absent", "1 + 2 * 3 == 7 & 1", "0 ? 0 : 1 ? 1 : 0",
+        "defined D && !defined(E) && ASKS", "0xFFFFFFFFFFFFFFFF > 0", "(-9223372036854775807 - 1) / -1 < 0"})
+    CHECK_MESSAGE(
+        lexed("#define D\n#define ASKS defined(D)\n#if " + condition + "\nyes\n#else\nno\n#endif") == "yes",
+        condition);
+}
+
+TEST_CASE("text that is left out may be anything, but its comments and conditionals count") {
+  CHECK(lexed("#if 0\ndon't @ \xFF\n#bad\n#if 1/0\n#else\n#endif\n/*\n#endif\n*/ \"/*\"\n#elif 1\na\n#elif "
+              "1/0\n#else\nb\n#endif") == "a");
+  CHECK(lexed("#define F(x) x\nF(a\n#ifdef F\nb\n#else\nc\n#endif\n)") == "a b");
+}
+
+TEST_CASE("built-in macros follow #line, and _Pragma is a pragma") {
+  CHECK(lexed("#define L __LINE__\n#line 40 \"a\\\\b.h\"\nL __FILE__\n# 7\n__LINE__") == "40 \"a\\\\b.h\" 7");
+  Source source({}, "a.hlsl", "#define PACK(x) _Pragma(#x)\na PACK(pack_matrix(row_major)) b");
+  CHECK(joined(source.tokenize()) == "a b");
+  CHECK(source.tokenize()[1].packMatrix == PackMatrix::RowMajor);
+}
+
+TEST_CASE("each mistake in a directive has one message, at its place") {
+  const std::pair<const char *, const char *> mistakes[] = {
+      {"#if 1", "1:2: error: this conditional has no #endif"},
+      {"#endif", "1:2: error: this #endif has no #if"},
+      {"#if 0\n#else\n#elif 1\n#endif", "3:2: error: this #elif follows an #else"},
+      {"#if 1 +\n#endif", "1:8: error: expected an integer"},
+      {"#if (1\n#endif", "1:7: error: expected ')'"},
+      {"#if 1 2\n#endif", "1:7: error: expected an operator"},
+      {"#if 1.5\n#endif", "1:5: error: a condition takes only integers"},
+      {"#if F(1)\n#endif", "1:5: error: 'F' is given arguments"},
+      {"#if 1 % 0\n#endif", "1:7: error: the condition divides by zero"},
+      {"#ifdef\n#endif", "1:7: error: expected a macro's name"},
+      {"#define F(a, a)", "1:14: error: the macro has another parameter"},
+      {"#define F(a) #b", "1:14: error: in a macro with parameters, '#'"},
+      {"#define F a ##", "1:13: error: '##' needs a token on each side"},
+      {"#define F(a)\nF(1, 2)", "2:1: error: the macro 'F' takes 1 argument, and is given 2"},
+      {"#define F(a)\nF(1", "2:1: error: the arguments of the macro 'F' never end"},
+      {"#define A 1\n#define A 2", "2:9: warning: the macro 'A' has another definition"},
+      {"#include a.h", "1:10: error: expected #include"},
+      {"#line x", "1:7: error: expected the number of the next line"},
+      {"#inclde <a>", "1:2: error: there is no directive '#inclde'"},
+      {"#error don't  go", "1:2: error: don't  go"},
+      {"a /* b", "1:3: error: this comment is never closed"},
+      {"a \xE2\x80\x93 b", "1:3: error: the character U+2013"},
+      {"a\xC2\xA0 b", "1:2: warning: U+00A0 is read as a space"},
+  };
+  for (auto [text, message] : mistakes) {
+    Source source({}, "a.hlsl", text);
+    std::ignore = source.tokenize();
+    CHECK_MESSAGE(mentions(source.diagnostics().text(), message), source.diagnostics().text());
+    CHECK_MESSAGE(source.diagnostics().all().size() == 1, source.diagnostics().text());
   }
 }
 

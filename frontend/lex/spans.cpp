@@ -1,44 +1,46 @@
 #include "frontend/lex/spans.h"
 
-#include "frontend/lex/preprocessor.h"
-
-#include <clang/Lex/Lexer.h>
+#include "frontend/lex/preprocess/scanner.h"
+#include "frontend/lex/preprocess/source_map.h"
 
 namespace hlslc::lex {
 namespace {
 
-namespace tok = clang::tok;
-
 /// A longer range shows only its caret, so that a flood of messages does not read the file for each.
 constexpr unsigned MaxSpanBytes = 4096;
 
-/// Where the user sees the last token of what `loc` stands for: the end of a macro's use, for its body.
-clang::SourceLocation fileLocOfEnd(const clang::SourceManager &sources, clang::SourceLocation loc) {
-  while (loc.isMacroID())
-    loc = sources.isMacroArgExpansion(loc) ? sources.getImmediateSpellingLoc(loc)
-                                           : sources.getImmediateExpansionRange(loc).getEnd();
-  return loc;
+/// Past the space and comments at `offset`.
+unsigned startOfToken(llvm::StringRef text, unsigned offset) {
+  for (llvm::StringRef rest = text.substr(offset, MaxSpanBytes);;) {
+    rest = rest.ltrim(" \t\f\v\r\n\\");
+    if (rest.consume_front("//"))
+      rest = rest.drop_until(isLineEnd);
+    else if (rest.consume_front("/*"))
+      rest = rest.substr(std::min(rest.find("*/"), rest.size()) + 2);
+    else
+      return rest.data() - text.data();
+  }
 }
 
 /// The tree does not know where brackets are. Widens [begin, end) until they pair, and over a call's
 /// arguments.
-void balance(clang::Lexer &lexer, llvm::StringRef text, unsigned &begin, unsigned &end) {
-  unsigned open = 0, wider = end, before = begin;
-  bool followsName = false;
-  for (clang::Token token; wider - begin < MaxSpanBytes; followsName = token.is(tok::raw_identifier)) {
-    lexer.LexFromRawLexer(token);
-    unsigned tokenEnd = lexer.getBufferLocation() - text.data();
-    if (tokenEnd > end && open == 0 && !(followsName && token.is(tok::l_paren)))
+void balance(llvm::StringRef text, unsigned &begin, unsigned &end) {
+  unsigned open = 0, wider = end, before = begin, tokenEnd = begin;
+  for (Tok kind = Tok::Eof; wider - begin < MaxSpanBytes;) {
+    const char *token = text.data() + startOfToken(text, tokenEnd);
+    const bool followsName = std::exchange(kind, scanToken(token).kind) == Tok::Identifier;
+    tokenEnd = endOfTokenAt(token) - text.data();
+    if (tokenEnd > end && open == 0 && !(followsName && kind == Tok::LParen))
       break;
-    if (token.isOneOf(tok::eof, tok::semi))
+    if (kind == Tok::Eof || kind == Tok::Semi)
       return;
     wider = std::max(wider, tokenEnd);
-    if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {
+    if (kind == Tok::LParen || kind == Tok::LSquare || kind == Tok::LBrace) {
       ++open;
-    } else if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace) && open != 0) {
+    } else if ((kind == Tok::RParen || kind == Tok::RSquare || kind == Tok::RBrace) && open != 0) {
       --open;
     } else if (llvm::StringRef ahead = text.take_front(before).rtrim();
-               token.is(tok::r_paren) && ahead.ends_with("(")) {
+               kind == Tok::RParen && ahead.ends_with("(")) {
       before = ahead.size() - 1;
     }
   }
@@ -66,31 +68,25 @@ unsigned SpanFinder::columnAt(const char *lineStart, const char *at) {
 Span SpanFinder::find(const Range &range) {
   if (!range.caret.valid())
     return {};
-  const clang::SourceManager &sources = preprocessor.getSourceManager();
-  bool isOneToken = !range.first.valid();
-  auto [file, begin] =
-      sources.getDecomposedLoc(sources.getFileLoc(toClang(isOneToken ? range.caret : range.first)));
-  clang::SourceLocation last = fileLocOfEnd(sources, toClang(isOneToken ? range.caret : range.last));
-  auto [lastFile, end] = sources.getDecomposedLoc(last);
-  bool isSound = lastFile == file && end >= begin && end - begin <= MaxSpanBytes;
+  const bool isOneToken = !range.first.valid();
+  const FilePlace first = map.useOf(isOneToken ? range.caret : range.first);
+  const FilePlace last = map.endOfUseOf(isOneToken ? range.caret : range.last);
+  const bool isSound = last.reading == first.reading && last.offset >= first.offset &&
+                       last.offset - first.offset <= MaxSpanBytes;
   if (!isSound && !isOneToken)
     return find(range.caret);
-  clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
-  if (!entry)
+  if (!first.reading->isFile)
     return {};
 
-  llvm::StringRef text = sources.getBufferData(file);
-  end = isSound ? end + clang::Lexer::MeasureTokenLength(last, sources, preprocessor.getLangOpts()) : begin;
-  if (!isOneToken) {
-    clang::Lexer lexer(sources.getLocForStartOfFile(file), preprocessor.getLangOpts(), text.begin(),
-                       text.begin() + begin, text.end());
-    balance(lexer, text, begin, end);
-  }
-  Span span{entry->getName().str(), begin, end};
-  auto place = [&, file = file](unsigned offset) {
-    unsigned line = sources.getLineNumber(file, offset);
-    const char *at = text.data() + offset;
-    return std::pair(line, columnAt(at + 1 - sources.getColumnNumber(file, offset), at));
+  const Text &text = *first.reading->text;
+  unsigned begin = first.offset, end = isSound ? endOfTokenAt(last.data()) - text.bytes.data() : begin;
+  if (!isOneToken)
+    balance(text.bytes, begin, end);
+  Span span{first.reading->path.str(), begin, end};
+  auto place = [&](unsigned offset) {
+    const unsigned line = text.lineOf(offset);
+    return std::pair(line + 1,
+                     columnAt(text.bytes.data() + text.lineStarts()[line], text.bytes.data() + offset));
   };
   std::tie(span.line, span.column) = place(begin);
   std::tie(span.endLine, span.endColumn) = place(end);

@@ -3,22 +3,20 @@
 
 #include "frontend/lex/diagnostics.h"
 
-namespace clang {
-class Preprocessor;
-} // namespace clang
-
 namespace hlslc::lex {
+
+class SourceMap;
 
 class SpanFinder {
 public:
-  explicit SpanFinder(const clang::Preprocessor &preprocessor) : preprocessor(preprocessor) {}
+  explicit SpanFinder(const SourceMap &map) : map(map) {}
 
   Span find(const Range &range);
 
 private:
   unsigned columnAt(const char *lineStart, const char *at);
 
-  const clang::Preprocessor &preprocessor;
+  const SourceMap &map;
   /// The last answer of `columnAt`. A generated shader may be one huge line with many warnings.
   const char *lastLineStart = nullptr, *lastAt = nullptr;
   unsigned lastColumn = 1;

@@ -46,6 +46,16 @@ std::string decodeString(llvm::ArrayRef<Token> literals) {
   return bytes;
 }
 
+std::string encodeString(llvm::StringRef bytes) {
+  std::string literal = "\"";
+  for (char byte : bytes) {
+    if (llvm::StringRef("\"\\\n\r").contains(byte))
+      literal += '\\';
+    literal += byte == '\n' ? 'n' : byte == '\r' ? 'r' : byte;
+  }
+  return literal + '"';
+}
+
 Loc Source::locationInString(llvm::ArrayRef<Token> literals, unsigned offset) const {
   if (literals.empty())
     return {};

@@ -13,7 +13,7 @@ llvm::StringRef spelling(Tok kind) {
   case Tok::Char: return "character literal";
   case Tok::Identifier: return "identifier";
   case Tok::Reserved: return "reserved word";
-#define HLSLC_PUNCTUATOR_CASE(name, text, clangKind)                                                         \
+#define HLSLC_PUNCTUATOR_CASE(name, text)                                                                    \
   case Tok::name: return text;
     HLSLC_PUNCTUATORS(HLSLC_PUNCTUATOR_CASE)
 #define HLSLC_KEYWORD_CASE(name, text)                                                                       \

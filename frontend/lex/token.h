@@ -1,4 +1,4 @@
-// Tokens as the parser sees them: after preprocessing, and with nothing of Clang's in them.
+// Tokens, as the preprocessor passes them around and as the parser sees them.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
@@ -17,58 +17,58 @@ struct Loc {
   Loc offset(uint32_t bytes) const { return {raw + bytes}; }
 };
 
-// X(enumerator, spelling, Clang's token kind)
+// X(enumerator, spelling)
 // clang-format off
 #define HLSLC_PUNCTUATORS(X) \
-  X(LParen, "(", l_paren) \
-  X(RParen, ")", r_paren) \
-  X(LSquare, "[", l_square) \
-  X(RSquare, "]", r_square) \
-  X(LBrace, "{", l_brace) \
-  X(RBrace, "}", r_brace) \
-  X(Period, ".", period) \
-  X(Ellipsis, "...", ellipsis) \
-  X(Comma, ",", comma) \
-  X(Semi, ";", semi) \
-  X(Colon, ":", colon) \
-  X(ColonColon, "::", coloncolon) \
-  X(Question, "?", question) \
-  X(Arrow, "->", arrow) \
-  X(Hash, "#", hash) \
-  X(HashHash, "##", hashhash) \
-  X(Plus, "+", plus) \
-  X(Minus, "-", minus) \
-  X(Star, "*", star) \
-  X(Slash, "/", slash) \
-  X(Percent, "%", percent) \
-  X(PlusPlus, "++", plusplus) \
-  X(MinusMinus, "--", minusminus) \
-  X(Tilde, "~", tilde) \
-  X(Exclaim, "!", exclaim) \
-  X(Amp, "&", amp) \
-  X(Pipe, "|", pipe) \
-  X(Caret, "^", caret) \
-  X(AmpAmp, "&&", ampamp) \
-  X(PipePipe, "||", pipepipe) \
-  X(LessLess, "<<", lessless) \
-  X(GreaterGreater, ">>", greatergreater) \
-  X(Less, "<", less) \
-  X(Greater, ">", greater) \
-  X(LessEqual, "<=", lessequal) \
-  X(GreaterEqual, ">=", greaterequal) \
-  X(EqualEqual, "==", equalequal) \
-  X(ExclaimEqual, "!=", exclaimequal) \
-  X(Equal, "=", equal) \
-  X(PlusEqual, "+=", plusequal) \
-  X(MinusEqual, "-=", minusequal) \
-  X(StarEqual, "*=", starequal) \
-  X(SlashEqual, "/=", slashequal) \
-  X(PercentEqual, "%=", percentequal) \
-  X(AmpEqual, "&=", ampequal) \
-  X(PipeEqual, "|=", pipeequal) \
-  X(CaretEqual, "^=", caretequal) \
-  X(LessLessEqual, "<<=", lesslessequal) \
-  X(GreaterGreaterEqual, ">>=", greatergreaterequal)
+  X(LParen, "(") \
+  X(RParen, ")") \
+  X(LSquare, "[") \
+  X(RSquare, "]") \
+  X(LBrace, "{") \
+  X(RBrace, "}") \
+  X(Period, ".") \
+  X(Ellipsis, "...") \
+  X(Comma, ",") \
+  X(Semi, ";") \
+  X(Colon, ":") \
+  X(ColonColon, "::") \
+  X(Question, "?") \
+  X(Arrow, "->") \
+  X(Hash, "#") \
+  X(HashHash, "##") \
+  X(Plus, "+") \
+  X(Minus, "-") \
+  X(Star, "*") \
+  X(Slash, "/") \
+  X(Percent, "%") \
+  X(PlusPlus, "++") \
+  X(MinusMinus, "--") \
+  X(Tilde, "~") \
+  X(Exclaim, "!") \
+  X(Amp, "&") \
+  X(Pipe, "|") \
+  X(Caret, "^") \
+  X(AmpAmp, "&&") \
+  X(PipePipe, "||") \
+  X(LessLess, "<<") \
+  X(GreaterGreater, ">>") \
+  X(Less, "<") \
+  X(Greater, ">") \
+  X(LessEqual, "<=") \
+  X(GreaterEqual, ">=") \
+  X(EqualEqual, "==") \
+  X(ExclaimEqual, "!=") \
+  X(Equal, "=") \
+  X(PlusEqual, "+=") \
+  X(MinusEqual, "-=") \
+  X(StarEqual, "*=") \
+  X(SlashEqual, "/=") \
+  X(PercentEqual, "%=") \
+  X(AmpEqual, "&=") \
+  X(PipeEqual, "|=") \
+  X(CaretEqual, "^=") \
+  X(LessLessEqual, "<<=") \
+  X(GreaterGreaterEqual, ">>=")
 // clang-format on
 
 // X(enumerator without "Kw", spelling). Words that may also name a variable (`sample`, `center`, `indices`,
@@ -194,7 +194,11 @@ enum class PackMatrix : uint8_t { Unset, RowMajor, ColumnMajor };
 
 struct Token {
   Tok kind = Tok::Eof;
-  PackMatrix packMatrix = PackMatrix::Unset;
+  PackMatrix packMatrix : 2 = PackMatrix::Unset;
+  // These three are the preprocessor's. A painted name is never expanded.
+  bool followsSpace : 1 = false;
+  bool startsLine : 1 = false;
+  bool isPainted : 1 = false;
   /// Of `literal`.
   uint16_t length = 0;
   Loc loc;

@@ -1,4 +1,5 @@
 // Variables, functions, namespaces and buffers.
+#include "frontend/parse/checked_functions.h"
 #include "frontend/parse/indentation.h"
 #include "frontend/parse/parser.h"
 
@@ -6,11 +7,22 @@
 
 namespace hlslc::parse {
 
+Parser::Traces Parser::traces() const {
+  const TranslationUnit &unit = context.unit;
+  return {unit.functions.size(), unit.globals.size() + unit.subobjects.size() +
+                                     unit.attributedAliases.size() + context.lastingEffects +
+                                     source.diagnostics().heededCount()};
+}
+
 void Parser::parseDeclarations(Output &output) {
   while (!at(Tok::Eof) && !at(Tok::RBrace)) {
     const Token *start = cursor.token;
     mode.errorsBeforeStatement = sema.report.errorCount();
+    const Traces before = omission ? traces() : Traces();
     parseDeclaration(output);
+    if (Identifier *name = std::exchange(mode.definedFunction, nullptr);
+        name && !failed() && traces() == Traces{before.functions + 1, before.others})
+      omission->offer(start, cursor.token, name);
     if (!sema.report.afford(0, start->loc, "checking this code"))
       abandon();
     if (failed())
@@ -81,7 +93,9 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
   if (specifiers.definesTag && ((!atName() && !at(Tok::Star)) || atNextDeclaration() ||
                                 (next().is(Tok::Less) && startsLine(source, cursor.token))))
     return void(expectSemicolon("the definition of a type"));
+  const Token *firstDeclarator = cursor.token;
   do {
+    const bool isAlone = cursor.token == firstDeclarator;
     Declaration declaration = specifiers;
     if (output.enclosure != Enclosure::Struct || !at(Tok::Colon))
       parseDeclaratorName(declaration);
@@ -103,8 +117,13 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
       return recoverInFunctionHeader(header, parameters);
     Function *function = sema.functions.declareFunction(header);
     observeDeclared(header.ident, header.loc, function, header.bodyTokens);
-    if (header.bodyTokens)
-      return parseFunctionEnd(function);
+    if (!header.bodyTokens)
+      continue;
+    parseFunctionEnd(function);
+    if (omission && function && isAlone && attrs.empty() && !sema.mode.instantiation && !sema.mode.isDryRun &&
+        !sema.scopes.function() && !sema.callGraph.isRoot(*function))
+      mode.definedFunction = header.ident;
+    return;
   } while (accept(Tok::Comma));
   expectSemicolon("the declaration");
 }

@@ -49,7 +49,7 @@ private:
   }
   void insert(const Token *before, Tok kind) {
     tokens.insert(tokens.begin() + (before - tokens.data()),
-                  Token{kind, before[-1].packMatrix, 0, before[-1].loc});
+                  Token{.kind = kind, .packMatrix = before[-1].packMatrix, .loc = before[-1].loc});
   }
 
   lex::Source &source;

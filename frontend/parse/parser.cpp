@@ -1,6 +1,7 @@
 // The parser's cursor, and its return to tokens that it skipped.
 #include "frontend/parse/parser.h"
 
+#include "frontend/parse/checked_functions.h"
 #include "frontend/parse/indentation.h"
 #include "frontend/parse/parse.h"
 
@@ -35,16 +36,19 @@ ArrayRef<Token> tokenizePrelude(lex::Source &source, Context &context, StringRef
 
 } // namespace
 
-void parseTranslationUnit(lex::Source &source, Context &context, Observer *observer) {
-  Parser(source, context, observer).parseTranslationUnit();
+void parseTranslationUnit(lex::Source &source, Context &context, Observer *observer, Omission *omission) {
+  Parser(source, context, observer, omission).parseTranslationUnit();
+  if (omission && !source.diagnostics().hasErrors())
+    omission->remember();
 }
 
-Parser::Parser(lex::Source &source, Context &context, Observer *observer)
-    : source(source), context(context), sema(source, context, *this), endOfFile(), observer(observer) {}
+Parser::Parser(lex::Source &source, Context &context, Observer *observer, Omission *omission)
+    : source(source), context(context), sema(source, context, *this), endOfFile(), observer(observer),
+      omission(omission) {}
 
 void Parser::parseTranslationUnit() {
   std::vector<Token> mended;
-  ArrayRef<Token> tokens = balanceBraces(source, source.tokenize(), mended);
+  ArrayRef<Token> tokens = balanceBraces(source, omission ? omission->tokens() : source.tokenize(), mended);
   // The tree points into its tokens.
   cursor.token = (mended.empty() ? tokens : context.copy(tokens)).data();
   Output output{Enclosure::File};

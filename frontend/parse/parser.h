@@ -35,9 +35,11 @@ inline int bracketChange(const Token &token) {
          token.isAny(Tok::RParen, Tok::RSquare, Tok::RBrace);
 }
 
+class Omission;
+
 class Parser final : public Replayer {
 public:
-  Parser(lex::Source &source, Context &context, Observer *observer);
+  Parser(lex::Source &source, Context &context, Observer *observer, Omission *omission);
   void parseTranslationUnit();
 
 private:
@@ -69,6 +71,9 @@ private:
     /// The last `if` that has an `else`: where that is, and the token after its end.
     Loc lastElse;
     const Token *afterLastElse = nullptr;
+    /// The name of the function whose definition was the whole of the last declaration, if only that can
+    /// reach it.
+    Identifier *definedFunction = nullptr;
     /// Where the methods of the outermost struct being defined wait for it to end.
     llvm::SmallVectorImpl<Function *> *deferredBodies = nullptr;
   };
@@ -95,6 +100,11 @@ private:
     Cursor cursor;
     Reading mode;
     Nested nested;
+  };
+  /// All that checking can leave behind for later code. Each count only grows.
+  struct Traces {
+    size_t functions = 0, others = 0;
+    bool operator==(const Traces &) const = default;
   };
   enum class Enclosure : uint8_t { File, Struct, Block };
   /// What a name is read as. A declared name is not resolved as a type.
@@ -228,6 +238,7 @@ private:
   void parseField(Declaration &declaration, Output &output);
 
   // declarations.cpp
+  Traces traces() const;
   void parseDeclarations(Output &output);
   void parseDeclaration(Output &output);
   void parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs);
@@ -333,6 +344,7 @@ private:
   Cursor cursor;
   Reading mode;
   Observer *const observer;
+  Omission *omission;
   /// Kept only for an observer.
   std::vector<Function *> methodsOfInstances;
   llvm::DenseSet<const Identifier *> lostNames;

@@ -1,4 +1,5 @@
 // Structs and enums.
+#include "frontend/parse/checked_functions.h"
 #include "frontend/parse/parser.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -77,9 +78,13 @@ void Parser::parseStructBody(Record &record) {
     expect(Tok::RBrace);
   }
   sema.records.finishRecord(record, fields);
-  for (Function *method : deferred)
+  for (Function *method : deferred) {
+    const Traces before = traces();
     if (!sema.report.stopped())
       replayFunctionBody(*method);
+    if (omission)
+      omission->checkedLater(method->bodyTokens, cursor.token, traces() != before);
+  }
 }
 
 bool Parser::atBitWidth() {

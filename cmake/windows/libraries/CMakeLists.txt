@@ -1,4 +1,4 @@
-# The parts of LLVM, Clang and SPIRV-Tools that the compiler links, which no package has for Windows.
+# The parts of LLVM and SPIRV-Tools that the compiler links, which no package has for Windows.
 # scripts/build-windows has put their sources in the build folder. The results are its `include` and `lib`.
 cmake_minimum_required(VERSION 3.25)
 set(CMAKE_BUILD_TYPE Release)
@@ -15,7 +15,6 @@ add_compile_options(-w -ffunction-sections -fdata-sections -fno-exceptions $<$<C
 file(COPY /usr/include/fmt /usr/include/spirv /usr/include/directx /usr/include/doctest
           ${sources}/spirv-tools/include/spirv-tools
           ${sources}/usr/include/llvm-19/llvm ${sources}/usr/include/llvm-c-19/llvm-c
-          ${sources}/usr/lib/llvm-19/include/clang
      DESTINATION ${include} PATTERN llvm-config.h EXCLUDE PATTERN config.h EXCLUDE)
 
 include(llvm.cmake)

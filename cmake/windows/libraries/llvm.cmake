@@ -13,8 +13,7 @@ foreach(fact LLVM_ENABLE_THREADS LLVM_HAS_ATOMICS LLVM_WINDOWS_PREFER_FORWARD_SL
              HAVE__CHSIZE_S)
   set(${fact} 1)
 endforeach()
-foreach(header llvm/include/llvm/Config/config.h llvm/include/llvm/Config/llvm-config.h
-               clang/include/clang/Config/config.h)
+foreach(header llvm/include/llvm/Config/config.h llvm/include/llvm/Config/llvm-config.h)
   string(REGEX REPLACE "^[a-z]+/include/" "" name ${header})
   configure_file(${sources}/llvm/${header}.cmake ${include}/${name})
 endforeach()
@@ -53,13 +52,3 @@ file(GLOB regex_sources ${sources}/llvm/llvm/lib/Support/reg*.c)
 add_library(llvm-regex OBJECT ${regex_sources})
 target_include_directories(llvm-regex PRIVATE ${include})
 target_link_libraries(llvm-parts PRIVATE llvm-regex)
-
-llvm_library(clang-parts
-  PRECOMPILE <clang/Basic/TargetInfo.h> <clang/Lex/HeaderSearch.h> <clang/Lex/LexDiagnostic.h> <clang/Lex/Preprocessor.h>
-  FILES "clang/lib/Basic Attributes Builtins CLWarnings CharInfo Diagnostic DiagnosticIDs FileEntry FileManager
-         FileSystemStatCache IdentifierTable LangOptions LangStandards Module ParsedAttrInfo SourceLocation
-         SourceManager TargetInfo TokenKinds"
-        "clang/lib/Lex HeaderMap HeaderSearch Lexer LiteralSupport MacroArgs MacroInfo ModuleMap PPCaching PPCallbacks
-         PPDirectives PPExpressions PPLexerChange PPMacroExpansion Pragma PreprocessingRecord Preprocessor
-         PreprocessorLexer ScratchBuffer TokenConcatenation TokenLexer")
-target_sources(clang-parts PRIVATE no_targets.cpp)

@@ -8,7 +8,7 @@ for file in hlslc.exe hlslc.dll dxcompiler.dll dxil.dll; do
 done > imports
 grep -qi kernel32 imports
 grep -viE '^(advapi32|kernel32|msvcrt|ntdll|ole32|oleaut32|shell32|ucrtbase|ws2_32)\.dll$' imports && fail 'Windows lacks these'
-for notice in LLVM Clang SPIRV-Tools zlib MinGW-w64 GCC-runtime; do
+for notice in LLVM SPIRV-Tools zlib MinGW-w64 GCC-runtime; do
   [ -s "unzipped/share/doc/hlslc/notices/$notice.txt" ]
 done
 

@@ -84,7 +84,10 @@ const Expr *Access::makeVarRef(const VarDecl *var, Loc loc) {
     return report.error(loc, quote(var->name) +
                                  " belongs to the function around this one; pass it as an argument");
   }
-  const_cast<VarDecl *>(var)->isReferenced = true;
+  // Lowering warns of the bindings of such resources, if any function names them.
+  if (!std::exchange(const_cast<VarDecl *>(var)->isReferenced, true) && var->storage != Storage::Local &&
+      var->storage != Storage::Parameter && containsObject(var->type))
+    ++context.lastingEffects;
   if (var->storage == Storage::Parameter)
     scopes.function()->unsetOutputs &= ~static_cast<const Parameter *>(var)->outputBit;
   auto *reference = nodes.makeExpr<VarRefExpr>(var->type, loc);

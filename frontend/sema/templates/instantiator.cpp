@@ -29,6 +29,7 @@ bool mentionsParameterFrom(const Type *pattern, size_t first) {
 } // namespace
 
 bool Instantiator::enterTemplate(const TemplateSource &written, const Decl *subject, Loc loc) {
+  ++context.lastingEffects;
   unsigned depth = mode.instantiation ? mode.instantiation->depth + 1 : 1;
   if (depth > Meter::MaxDepth)
     report.tooDeep(loc, "instances of templates");
@@ -280,6 +281,7 @@ void Instantiator::requireBody(Function &function, Loc loc) {
   auto *step = context.make<Instantiation>();
   *step = {loc, &function, mode.instantiation, mode.instantiation ? mode.instantiation->depth : 0};
   function.neededAt = step;
+  ++context.lastingEffects;
   if (function.origin)
     context.unit.functions.push_back(&function);
   pendingBodies.push_back(&function);

@@ -1,0 +1,76 @@
+// What a compile takes from the others of its batch or context, and leaves for them.
+#include "driver/pipeline/pipeline.h"
+
+#include <fmt/core.h>
+
+namespace hlslc::driver {
+
+lex::Digest Pipeline::digestOfFlags() const {
+  const Request &request = job.request;
+  std::string text = fmt::format("{} {} {} {}", request.alwaysWantObject, request.wantAllParts,
+                                 request.isDxcLibrary, options.target->description().name);
+  for (const GivenFlag &flag : options.given) {
+    // The tokens show what the first two did.
+    if (llvm::is_contained({"D", "I", "E", "output-suffix"}, flag.name))
+      continue;
+    if (llvm::is_contained(
+            {"Fo", "Fc", "Fh", "Vn", "Fe", "Fre", "Frs", "Fsh", "MF", "MT", "reflect-json", "layout-header"},
+            flag.name))
+      text += '\0' + flag.name.str();
+    else
+      for (const std::string &word : flag.words)
+        text += '\0' + word;
+  }
+  return lex::Digest().then(text);
+}
+
+void Pipeline::parseAndCheck() {
+  context.emplace(source->language(), &job.meter);
+  // Debug information describes more than the code that is reached.
+  if (job.cache && !options.module.debugInfo && !source->language().checksUnusedIncludes)
+    omission.emplace(job.cache->functions, *source, digestOfFlags());
+  parse::parseTranslationUnit(*source, *context, nullptr, omission ? &*omission : nullptr);
+}
+
+llvm::ArrayRef<lex::Token> Pipeline::rootSignatureTokens() {
+  if (!expandedRootSignature)
+    expandedRootSignature = source->expandMacro(options.rootSignatureMacro);
+  return *expandedRootSignature;
+}
+
+std::shared_ptr<const Compiled> Pipeline::findCompiled() {
+  if (!job.cache || options.action != Action::Compile || !wantsCode() || options.module.debugInfo ||
+      !options.request.passes.only.empty() || !options.layoutDiff.empty() ||
+      !options.paths.timeTrace.empty() || !options.paths.debugFile.empty() || job.request.isDxcLibrary ||
+      diagnostics().hasErrors())
+    return nullptr;
+  std::string rest = (options.has("E") ? "-E " : "") + source->language().entryPoint;
+  if (!options.rootSignatureMacro.empty())
+    for (const lex::Token &token : rootSignatureTokens())
+      (rest += '\0') += token.text();
+  identity = digestOfFlags().then(source->digest()).then(rest);
+  firstOwnMessage = diagnostics().all().size();
+  return job.request.shared->find(*identity);
+}
+
+void Pipeline::keepCompiled(const TargetOutputs &outputs, const std::string &entryPoint) {
+  // The same tokens may come from other definitions.
+  if (identity && !diagnostics().hasShownMacros())
+    job.request.shared->keep({*identity, outputs, entryPoint, job.result.outputs,
+                              llvm::ArrayRef(diagnostics().all()).drop_front(firstOwnMessage).vec()});
+}
+
+bool Pipeline::copyCompiled(const Compiled &compiled) {
+  job.result.isCopy = true;
+  llvm::append_range(job.result.diagnostics, compiled.diagnostics);
+  for (const Output &output : compiled.reflection)
+    job.addOutput(output.kind,
+                  output.kind == OutputKind::LayoutHeader     ? options.paths.layoutHeader
+                  : output.kind == OutputKind::ReflectionJson ? options.paths.reflectionJson
+                                                              : output.path,
+                  output.bytes);
+  chooseTargetOutputs();
+  return addCode(compiled.outputs, compiled.entryPoint);
+}
+
+} // namespace hlslc::driver

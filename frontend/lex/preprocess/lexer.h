@@ -1,0 +1,72 @@
+// The tokens of one text, before preprocessing.
+#pragma once
+
+#include "frontend/lex/diagnostics.h"
+#include "frontend/lex/preprocess/words.h"
+
+#include <llvm/Support/StringSaver.h>
+
+#include <optional>
+
+namespace hlslc::lex {
+
+/// Makes the tokens that have text of their own, within the limits on its length.
+struct TokenMaker {
+  /// `kind` is as the scanner gives it. Unless `isLasting`, the spelling is copied.
+  void spell(Token &token, Tok kind, llvm::StringRef spelling, bool isLasting);
+
+  WordTable &words;
+  llvm::StringSaver saver;
+  Diagnostics &diagnostics;
+};
+
+class Lexer {
+public:
+  /// A zero byte follows `text`, whose first byte is at `start`.
+  Lexer(TokenMaker &maker, llvm::StringRef text, Loc start)
+      : maker(&maker), text(text.data()), at(text.data()), start(start) {}
+
+  /// Gives Eof at the end of the text, and at the end of a directive's line.
+  Token next();
+  /// Appends tokens up to one that may be a macro, a directive or the end, or until there are `limit`.
+  /// Returns the token that it stopped at.
+  Token readPlain(std::vector<Token> &tokens, size_t limit);
+  bool isAtParenthesis() const;
+
+  /// From a `#` that starts its line, to the end of that line.
+  void beginDirective() { isInDirective = true; }
+  void endDirective();
+  /// What is left of the directive, as it is written.
+  std::string restOfLine();
+  /// Takes `<name>`, whose letters need not be tokens.
+  std::optional<Token> takeAngledName();
+  /// Passes over text that is left out, and gives the `#` of the next directive, or Eof.
+  Token skipToDirective();
+
+  Loc here() const { return locOf(at); }
+  /// To the start of a directive, or to the end.
+  void seek(Loc loc);
+
+  /// Text that is left out gets no messages.
+  bool isSilent = false;
+
+private:
+  void next(Token &token);
+  void nextRare(Token &token, bool followsSpace);
+  bool skipSpace();
+  const char *skipLineComment(const char *inside) const;
+  const char *skipBlockComment(const char *inside) const;
+  void skipRestOfLine();
+  bool acceptUnknown(llvm::StringRef spelling, Loc loc) const;
+  void warn(const Warning &warning, const char *place, const llvm::Twine &message) const;
+  Loc locOf(const char *place) const { return start.offset(place - text); }
+
+  TokenMaker *maker;
+  const char *text;
+  const char *at;
+  Loc start;
+  bool startsLine = true;
+  bool isInDirective = false;
+};
+
+} // namespace hlslc::lex
