@@ -10,6 +10,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <doctest/doctest.h>
+#include <llvm/ADT/StringExtras.h>
 
 using namespace hlslc;
 using namespace hlslc::driver;

@@ -265,8 +265,7 @@ TEST_CASE("runaway input is refused by a named limit") {
 
   std::string call = repeated("D(", 40) + "a" + repeated(")", 40);
   CHECK(mentions(lexed("#define D(x) x x\n" + call), "expanding macros takes the compile past its limit"));
-  CHECK(mentions(lexed("#define C(x) x##x\n#define D(x) C(x)\n" + call),
-                 "expanding macros takes the compile past its limit"));
+  CHECK(mentions(lexed("#define C(x) x##x\n#define D(x) C(x)\n" + call), "name is longer than the limit"));
   CHECK(mentions(lexed("#define D(x) x\n" + repeated("D(", 100'000) + repeated(")", 100'000)),
                  "past its limit"));
 }
