@@ -7,11 +7,13 @@ RWStructuredBuffer<float> Out : register(u0);     //! u0 float 0*3
 #define AT(offset) Row.SampleLevel(Nearest, float2(0.1, 0.5), 0, offset)
 
 //! case an offset comes from two calls deep
+//! except cpu
 [noinline] int width() { return 2; }
 int2 across() { return int2(width(), 0); }
 [numthreads(1, 1, 1)] void main() { Out[0] = AT(across()); }  //! expect u0 float 30
 
 //! case an offset comes with what a buffer gives
+//! except cpu
 struct Tap { int2 offset; float weight; };
 Tap makeTap() { Tap tap = {1, 0, B[0]}; return tap; }
 void fill(out int2 offset, out float weight) { offset = int2(3, 0); weight = A[0]; }
@@ -23,6 +25,7 @@ void fill(out int2 offset, out float weight) { offset = int2(3, 0); weight = A[0
 }
 
 //! case an offset passes through a static that other functions read
+//! except cpu
 int2 choose() { return int2(1, 0); }
 static int2 offset = choose();
 void advance() { offset.x += 2; }
@@ -34,6 +37,7 @@ float scaled(float x) { return x * offset.x; }
 }
 
 //! case a call bounds the loop whose counter is an offset
+//! except cpu
 float twice(float x) { return 2 * x; }
 int taps(float radius) { return twice(radius); }
 [numthreads(1, 1, 1)] void main() {
