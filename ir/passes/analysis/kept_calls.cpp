@@ -51,6 +51,23 @@ bool canPass(Value *argument) {
          argument->type->element->leafCount <= MaxCopiedLeaves;
 }
 
+/// A pixel shader often declares these only because it shares a struct with the stage before. To read one
+/// asks for a feature, which a target may lack.
+bool hasOptionalInput(const ir::Global &global, Stage stage) {
+  return stage == Stage::Pixel && global.space() == Space::Input &&
+         llvm::any_of(global.interface.elements, [](const SignatureElement &element) {
+           return !llvm::is_contained({SystemValue::None, SystemValue::Position, SystemValue::IsFrontFace},
+                                      element.systemValue);
+         });
+}
+
+void collectStructs(const Type *type, llvm::SmallPtrSetImpl<const Type *> &structs) {
+  type = (type->isRef() ? type->element : type)->withoutArrays();
+  if (type->isStruct() && structs.insert(type).second)
+    for (const StructMember &member : type->members())
+      collectStructs(member.type, structs);
+}
+
 } // namespace
 
 bool hasUnreadableInput(const ir::Global &global, Stage stage) {
@@ -76,10 +93,10 @@ KeptCallFinder::KeptCallFinder(const Module &module) : module(module), facts(mod
     Facts &own = facts[function->id];
     forEachInstruction(function->body, [&](const Value *instruction) { visit(*instruction, own); });
   }
-  // To pass the struct that holds such an input would read it.
   for (const EntryPoint &entry : module.entryPoints)
     for (const ir::Global *global : entry.interface)
-      keepsNone |= hasUnreadableInput(*global, entry.stage);
+      if (hasUnreadableInput(*global, entry.stage) || hasOptionalInput(*global, entry.stage))
+        collectStructs(global->valueType(), partlyReadStructs);
   if (!keepsNone)
     hidingConstants = callsThatHideConstants(module, stage);
 }
@@ -113,10 +130,19 @@ void KeptCallFinder::visit(const Value &instruction, Facts &own) {
   own.belongsToEntry |= isBound || (op == Op::HeapHandle && instruction.type->resource->rasterizerOrdered);
 }
 
+bool KeptCallFinder::takesPartlyReadStruct(const Function &function) const {
+  if (partlyReadStructs.empty())
+    return false;
+  llvm::SmallPtrSet<const Type *, 8> taken;
+  for (const Value *param : function.body.params)
+    collectStructs(param->type, taken);
+  return llvm::any_of(taken, [&](const Type *each) { return partlyReadStructs.contains(each); });
+}
+
 bool KeptCallFinder::canKeep(const Value &call, llvm::ArrayRef<Value *> arguments) const {
   const Function &callee = *call.callee;
   return !keepsNone && !call.imm && !facts[callee.id].belongsToEntry && !hidingConstants.contains(&call) &&
-         canCross(callee.returnType) &&
+         canCross(callee.returnType) && !takesPartlyReadStruct(callee) &&
          llvm::all_of(callee.body.params, [](const Value *param) { return canCross(param->type); }) &&
          llvm::all_of(arguments, canPass);
 }

@@ -3,6 +3,7 @@
 #include "ir/core/module.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 namespace hlslc::ir {
 
@@ -24,12 +25,15 @@ private:
 
   void visit(const Value &instruction, Facts &own);
   void visitGlobal(const Global &global, Facts &own) const;
+  bool takesPartlyReadStruct(const Function &function) const;
 
   const Module &module;
   /// Absent if the code may run in several.
   std::optional<Stage> stage;
   std::vector<Facts> facts; ///< By Function::id.
   llvm::DenseSet<const Value *> hidingConstants;
+  /// Those of inputs that should not be read just to be passed.
+  llvm::SmallPtrSet<const Type *, 4> partlyReadStructs;
   bool keepsNone = false;
 };
 

@@ -119,3 +119,10 @@ StructuredBuffer<int> Source : register(t0);
 int ignore(StructuredBuffer<int> source) { return 1; }
 [shader("compute")] [numthreads(1, 1, 1)] void reads() { Results[0] = Source[0]; }
 [shader("compute")] [numthreads(1, 1, 1)] void ignores() { Results[0] = ignore(Source); }
+
+//! case a system value is not read just because its struct is passed
+//! flags -T ps_6_0
+//! lacks spirv Capability Geometry
+struct Vertex { float value : VALUE; uint layer : SV_RenderTargetArrayIndex; };
+[noinline] float valueOf(Vertex vertex) { return vertex.value; }
+float main(Vertex vertex) : SV_Target { return valueOf(vertex); }
