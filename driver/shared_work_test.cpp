@@ -56,7 +56,7 @@ private:
       return fmt::format("f{}_{}(x)", header, below(function));
     return oneOf({"x * SCALE", "twice<float>(x)", "twice<int>(x)", "Light::unit().dim(x)", "image.Load(0).x",
                   "inner.image.Load(0).x", "float2(x, 1)", "JOIN(x, )", "__LINE__ + x", "__COUNTER__",
-                  "table[1]._12", "x + 1", "x - 2"});
+                  "table[1]._12", "x + KNOWN[1]", "x + counted", "x - 2"});
   }
 
   void writeHeader(unsigned header) {
@@ -67,6 +67,13 @@ private:
 Texture2D<float> image : register(t5);
 struct Inner { Texture2D<float> image; };
 Inner inner;
+static const float HALF = 0.5, KNOWN[] = {1, HALF};
+static const float SPARE = 4;
+static float counted;
+float count();
+static const float FIRST = count();
+static const float SECOND = counted += 2;
+float count() { return ++counted; }
 cbuffer Tables : register(b9) { float2x2 table[2]; };
 template <typename T> T twice(T x) { return x + x; }
 struct Light {

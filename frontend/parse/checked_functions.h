@@ -4,6 +4,7 @@
 // What a function's check finds depends only on the flags and on the tokens up to it. So if those are the
 // same as in a compile where it gave no message and left nothing for later code, then only its name can make
 // it matter.
+// A static constant counts as a function here.
 #pragma once
 
 #include "frontend/lex/source.h"

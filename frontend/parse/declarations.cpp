@@ -1,4 +1,5 @@
 // Variables, functions, namespaces and buffers.
+#include "frontend/effects/effects.h"
 #include "frontend/parse/checked_functions.h"
 #include "frontend/parse/indentation.h"
 #include "frontend/parse/parser.h"
@@ -7,11 +8,19 @@
 
 namespace hlslc::parse {
 
+/// Lowering makes it only where it is named.
+static bool isLastConstant(const TranslationUnit &unit, const Declaration &declaration) {
+  const auto *var = unit.globals.empty() ? nullptr : dyn_cast<VarDecl>(unit.globals.back());
+  return var && var->loc == declaration.loc && var->storage == Storage::Static && var->type &&
+         var->type->isConst && var->init && !containsObject(var->type) &&
+         !effects::EffectFinder().hasEffect(var->init);
+}
+
 Parser::Traces Parser::traces() const {
   const TranslationUnit &unit = context.unit;
-  return {unit.functions.size(), unit.globals.size() + unit.subobjects.size() +
-                                     unit.attributedAliases.size() + context.lastingEffects +
-                                     source.diagnostics().heededCount()};
+  return {unit.functions.size() + unit.globals.size(),
+          unit.subobjects.size() + unit.attributedAliases.size() + context.lastingEffects +
+              source.diagnostics().heededCount()};
 }
 
 void Parser::parseDeclarations(Output &output) {
@@ -20,8 +29,8 @@ void Parser::parseDeclarations(Output &output) {
     mode.errorsBeforeStatement = sema.report.errorCount();
     const Traces before = omission ? traces() : Traces();
     parseDeclaration(output);
-    if (Identifier *name = std::exchange(mode.definedFunction, nullptr);
-        name && !failed() && traces() == Traces{before.functions + 1, before.others})
+    if (Identifier *name = std::exchange(mode.definedName, nullptr);
+        name && !failed() && traces() == Traces{before.declarations + 1, before.others})
       omission->offer(start, cursor.token, name);
     if (!sema.report.afford(0, start->loc, "checking this code"))
       abandon();
@@ -93,6 +102,9 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
   if (specifiers.definesTag && ((!atName() && !at(Tok::Star)) || atNextDeclaration() ||
                                 (next().is(Tok::Less) && startsLine(source, cursor.token))))
     return void(expectSemicolon("the definition of a type"));
+  auto isOrdinary = [&] {
+    return attrs.empty() && !sema.mode.instantiation && !sema.mode.isDryRun && !sema.scopes.function();
+  };
   const Token *firstDeclarator = cursor.token;
   do {
     const bool isAlone = cursor.token == firstDeclarator;
@@ -102,7 +114,11 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
     if (failed())
       return;
     if (specifiers.isTypedef || !at(Tok::LParen) || !atParameters(output.enclosure)) {
+      const CallEdge *calls = sema.callGraph.initializerCalls();
       parseVariable(specifiers, declaration, output);
+      if (omission && isAlone && at(Tok::Semi) && output.enclosure == Enclosure::File && isOrdinary() &&
+          calls == sema.callGraph.initializerCalls() && isLastConstant(context.unit, declaration))
+        mode.definedName = declaration.ident;
       continue;
     }
     if (specifiers.definesTag)
@@ -120,9 +136,8 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
     if (!header.bodyTokens)
       continue;
     parseFunctionEnd(function);
-    if (omission && function && isAlone && attrs.empty() && !sema.mode.instantiation && !sema.mode.isDryRun &&
-        !sema.scopes.function() && !sema.callGraph.isRoot(*function))
-      mode.definedFunction = header.ident;
+    if (omission && function && isAlone && isOrdinary() && !sema.callGraph.isRoot(*function))
+      mode.definedName = header.ident;
     return;
   } while (accept(Tok::Comma));
   expectSemicolon("the declaration");

@@ -71,9 +71,8 @@ private:
     /// The last `if` that has an `else`: where that is, and the token after its end.
     Loc lastElse;
     const Token *afterLastElse = nullptr;
-    /// The name of the function whose definition was the whole of the last declaration, if only that can
-    /// reach it.
-    Identifier *definedFunction = nullptr;
+    /// If the last declaration defined one function or constant, which nothing but its name can reach.
+    Identifier *definedName = nullptr;
     /// Where the methods of the outermost struct being defined wait for it to end.
     llvm::SmallVectorImpl<Function *> *deferredBodies = nullptr;
   };
@@ -103,7 +102,7 @@ private:
   };
   /// All that checking can leave behind for later code. Each count only grows.
   struct Traces {
-    size_t functions = 0, others = 0;
+    size_t declarations = 0, others = 0;
     bool operator==(const Traces &) const = default;
   };
   enum class Enclosure : uint8_t { File, Struct, Block };

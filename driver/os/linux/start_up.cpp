@@ -47,7 +47,7 @@ void tuneHeap() {
   if (char *end = static_cast<char *>(sbrk(0)); end > start)
     madvise(start, end - start, MADV_HUGEPAGE);
   // Even a small compile touches about this much, and one call costs less than a fault for each page.
-  constexpr uintptr_t Page = 4096, AlwaysUsed = 768 << 10;
+  constexpr uintptr_t Page = 4096, AlwaysUsed = 320 << 10;
   madvise(before - reinterpret_cast<uintptr_t>(before) % Page, AlwaysUsed, MADV_POPULATE_WRITE);
 }
 

@@ -71,6 +71,16 @@ bool Expander::takePending(Token &token) {
   return false;
 }
 
+/// Moves the tokens of the top frame that are no macros, in one piece.
+void Expander::takePlain(Buffer &into) {
+  Frame &frame = frames.back();
+  const Token *first = frame.next;
+  frame.next = std::find_if(
+      first, frame.end, [&](const Token &token) { return token.isWord() && owner.macroOf(wordOf(token)); });
+  if (frame.next != first)
+    passOnSpacing(*into.insert(into.end(), first, frame.next));
+}
+
 Token Expander::nextUnexpanded() {
   Token token;
   if (!takePending(token)) {
@@ -99,11 +109,11 @@ bool Expander::readArguments(Use &use) {
   nextUnexpanded();
   uint32_t begin = 0;
   for (unsigned depth = 0;;) {
-    Token token;
-    if (Frame *top = frames.empty() ? nullptr : &frames.back(); top && top->next != top->end)
-      token = *top->next++;
-    else
-      token = nextUnexpanded();
+    // It is changed where it will stay, as copying a token whose fields were just written stalls the
+    // processor.
+    Frame *top = frames.empty() ? nullptr : &frames.back();
+    Token &token = top && top->next != top->end ? tokens.emplace_back(*top->next++)
+                                                : tokens.emplace_back(nextUnexpanded());
     if (token.isWord()) {
       const Macro *macro = wordOf(token).macro;
       if (macro && macro->isExpanding)
@@ -114,10 +124,12 @@ bool Expander::readArguments(Use &use) {
       --depth;
     } else if (token.is(Tok::RParen) || (token.is(Tok::Comma) && depth == 0 &&
                                          (!use.macro.isVariadic || use.arguments.size() < named))) {
+      const bool isLast = token.is(Tok::RParen);
+      use.last = token.loc;
+      tokens.pop_back();
       use.arguments.push_back({begin, static_cast<uint32_t>(tokens.size())});
       begin = tokens.size();
-      use.last = token.loc;
-      if (token.is(Tok::RParen))
+      if (isLast)
         return afford(tokens.size() + use.arguments.size(), use.name.loc) && checkArgumentCount(use);
       continue;
     } else if (token.is(Tok::Eof)) {
@@ -127,7 +139,6 @@ bool Expander::readArguments(Use &use) {
     }
     token.startsLine = false;
     token.loc.raw |= SourceMap::InArgument;
-    tokens.push_back(token);
   }
 }
 
@@ -169,7 +180,7 @@ llvm::ArrayRef<Token> Expander::expanded(Use &use, unsigned parameter) {
     argument.expandedBegin = into.size();
     into.insert(into.end(), written.begin(), first);
     const Enclosure enclosure(*this, {first, written.end()}, use.last);
-    for (Token token; takePending(token), !token.is(Tok::Eof);)
+    for (Token token; takePlain(into), takePending(token), !token.is(Tok::Eof);)
       if (!token.isWord() || !expand(token))
         into.push_back(token);
     argument.expandedEnd = into.size();

@@ -76,6 +76,7 @@ private:
   Buffer *takeBuffer();
   void giveBack(Buffer *buffer);
   void pop();
+  void takePlain(Buffer &into);
   bool afford(uint64_t steps, Loc loc);
   bool isAtParenthesis() const;
   bool readArguments(Use &use);

@@ -106,9 +106,10 @@ private:
   std::deque<Text> borrowed;
   llvm::StringMap<Text> interned;
   std::deque<Reading> readings;
-  std::vector<Expansion> expansions;
+  std::deque<Expansion> expansions;
   /// The texts that this compile has read, once for each reading.
   std::vector<Text *> readTexts;
+  /// The next location is most often near the last.
   mutable const Reading *lastFound = nullptr;
   uint32_t nextInFile = 1, nextInBody = 0;
 };

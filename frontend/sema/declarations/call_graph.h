@@ -24,6 +24,7 @@ public:
   void addCall(Function *caller, const Function &callee);
   /// Whether the output holds it, whatever calls it.
   bool isRoot(const Function &function) const;
+  const CallEdge *initializerCalls() const { return callsOfInitializers; }
 
 private:
   void checkPatchFunction(const Function &entry, const Function &patch);

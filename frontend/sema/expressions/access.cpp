@@ -84,9 +84,9 @@ const Expr *Access::makeVarRef(const VarDecl *var, Loc loc) {
     return report.error(loc, quote(var->name) +
                                  " belongs to the function around this one; pass it as an argument");
   }
-  // Lowering warns of the bindings of such resources, if any function names them.
-  if (!std::exchange(const_cast<VarDecl *>(var)->isReferenced, true) && var->storage != Storage::Local &&
-      var->storage != Storage::Parameter && containsObject(var->type))
+  // Lowering warns of the bindings of resources within cbuffers and structs, if any function names them.
+  if (!std::exchange(const_cast<VarDecl *>(var)->isReferenced, true) && var->storage == Storage::Uniform &&
+      (var->buffer || !var->type->innermost()->isObject()) && containsObject(var->type))
     ++context.lastingEffects;
   if (var->storage == Storage::Parameter)
     scopes.function()->unsetOutputs &= ~static_cast<const Parameter *>(var)->outputBit;
