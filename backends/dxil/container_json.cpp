@@ -9,6 +9,8 @@
 
 #include <map>
 
+#include <map>
+
 namespace hlslc::dxil {
 namespace {
 
@@ -130,6 +132,12 @@ private:
     if (llvm::Error error = decodeRootSignature(bytes).moveInto(rootSignatures.emplace_back()))
       fault = llvm::toString(std::move(error));
     return rootSignatures.size() - 1;
+  }
+
+  /// Entry points share theirs.
+  std::optional<uint32_t> entryRootSignature(llvm::ArrayRef<uint8_t> bytes) {
+    auto [known, isNew] = entryRootSignatures.try_emplace({bytes.begin(), bytes.end()});
+    return isNew ? known->second = addRootSignature(bytes) : known->second;
   }
 
   ir::Subobject convert(const Subobject &item) {
@@ -329,7 +337,7 @@ private:
 
   void entryPoint(const EntryPoint &entry) {
     ir::EntryPoint settings = settingsOf(entry);
-    settings.rootSignature = addRootSignature(entry.rootSignature);
+    settings.rootSignature = entryRootSignature(entry.rootSignature);
     entrySettings(settings);
     if (entry.kind == ShaderKind::Node)
       node(entry.node);
@@ -340,6 +348,7 @@ private:
   const Reflection &reflection;
   const ShaderInfo &info;
   std::vector<ir::RootSignature> rootSignatures;
+  std::map<std::vector<uint8_t>, std::optional<uint32_t>> entryRootSignatures;
   std::string fault;
   /// In the order in which they are first mentioned.
   std::vector<const ReflectedField *> structs;

@@ -97,7 +97,7 @@ enum class CastKind : uint8_t {
   /// The first leaves of the operand, each converted; a one-component operand fills every leaf. To or from
   /// one leaf, bitfields count as the integer that they share.
   Flat,
-  ToBase,         ///< A struct to its direct base. An lvalue if the operand is.
+  ToBase,         ///< A struct to one of its bases. An lvalue if the operand is.
   BufferContents, ///< `ConstantBuffer<T>` or `TextureBuffer<T>` to a const lvalue of T.
   Object,         ///< To or from a built-in object, where `intrinsics` allows it and lowers it.
   ToVoid,

@@ -41,8 +41,12 @@ static char takeByte(llvm::StringRef &text) {
 std::string decodeString(llvm::ArrayRef<Token> literals) {
   std::string bytes;
   for (const Token &literal : literals)
-    for (llvm::StringRef rest = contents(literal); !rest.empty();)
-      bytes += takeByte(rest);
+    for (llvm::StringRef rest = contents(literal); !rest.empty();) {
+      const llvm::StringRef plain = rest.substr(0, rest.find('\\'));
+      bytes += plain;
+      if (rest = rest.drop_front(plain.size()); !rest.empty())
+        bytes += takeByte(rest);
+    }
   return bytes;
 }
 

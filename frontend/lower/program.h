@@ -53,6 +53,8 @@ public:
   std::optional<DebugTables> debug; ///< Absent unless something asks for debug information.
 
   llvm::DenseMap<const ast::VarDecl *, Uniform> uniforms;
+  /// The place in the module of each that an entry point has.
+  llvm::DenseMap<const ir::RootSignature *, uint32_t> rootSignatures;
   UnrollCounts unrollCounts;
   /// The entry point whose code is being lowered, if there is one.
   ir::EntryPoint *entry = nullptr;

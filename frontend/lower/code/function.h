@@ -87,6 +87,7 @@ private:
   Place contentsPlace(const ast::CastExpr *expr);
   ir::Value *assembleUniform(const ast::VarDecl *var, const ast::Type *type, ir::Value *data);
   ir::Value *withResources(const ast::Type *type, ir::Value *data, llvm::ArrayRef<ir::Global *> &resources);
+  Place basePlace(Place place, const ast::StructDecl *derived, const ast::StructDecl *base);
   Place memberPlace(const Place &whole, const types::Part &part);
   Place indexPlace(const ast::IndexExpr *expr);
   void selectPart(Place &place, ir::Value *index);
@@ -214,6 +215,7 @@ private:
   ProgramLowering &program;
   ir::Module &module;
   ir::Function *function;
+  llvm::DenseMap<std::pair<ir::Value *, const ast::StructDecl *>, ir::Value *> farBases;
   ir::DebugId scope = function->loc.scope;
   bool returnsPrecise = false;
   Place thisPlace;

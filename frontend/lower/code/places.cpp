@@ -81,7 +81,7 @@ Place FunctionLowering::place(const ast::Expr *expr) {
     const auto *conversion = cast<ast::CastExpr>(expr);
     const ast::Expr *operand = conversion->operand;
     if (conversion->castKind == ast::CastKind::ToBase)
-      return memberPlace(place(operand), program.types.parts(operand->type->structDecl).front());
+      return basePlace(place(operand), operand->type->structDecl, expr->type->structDecl);
     if (conversion->castKind == ast::CastKind::BufferContents)
       return contentsPlace(conversion);
     // A conversion that changes nothing in the IR, as from `half` to `float`, still names its operand.
@@ -135,6 +135,7 @@ Value *FunctionLowering::localRef(const ast::VarDecl *var) {
     return ref;
   if (!ref)
     ref = builder.variable(program.typeOf(var), var->name);
+  farBases.clear();
   ref->parent->remove(ref);
   function->body.insert(ref, function->body.first);
   return ref;
@@ -214,6 +215,28 @@ Place FunctionLowering::memberPlace(const Place &whole, const types::Part &part)
   if (part.bitWidth != 0)
     result.bitField = &part;
   return result;
+}
+
+Place FunctionLowering::basePlace(Place place, const ast::StructDecl *derived, const ast::StructDecl *base) {
+  auto walk = [&] {
+    for (; derived != base; derived = derived->base)
+      place = memberPlace(place, program.types.parts(derived).front());
+    return place;
+  };
+  const bool isVariable = place.isMemory() && place.base->is(Op::Var) && place.base->next;
+  if (!isVariable || derived->base == base)
+    return walk();
+  // The way may lead through hundreds of bases, so it is found once, where it dominates each use of the
+  // variable.
+  Value *&known = farBases[{place.base, base}];
+  if (!known) {
+    const ir::Builder::Position here = builder.position();
+    builder.insertBefore(place.base->next);
+    known = walk().base;
+    builder.moveTo(here);
+  }
+  place.base = known;
+  return place;
 }
 
 Place FunctionLowering::indexPlace(const ast::IndexExpr *expr) {

@@ -291,8 +291,11 @@ void AttributeReader::run() {
     if (attr.kind == AttrKind::VkSpvExecutionMode)
       entry.spirvExecutionModes.push_back({static_cast<uint32_t>(attr.args[0].integer)});
   if (decl->rootSignature) {
-    entry.rootSignature = program.module.rootSignatures.size();
-    program.module.rootSignatures.push_back(*decl->rootSignature);
+    auto [known, isNew] =
+        program.rootSignatures.try_emplace(decl->rootSignature, program.module.rootSignatures.size());
+    if (isNew)
+      program.module.rootSignatures.push_back(*decl->rootSignature);
+    entry.rootSignature = known->second;
   }
 }
 

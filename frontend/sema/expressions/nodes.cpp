@@ -34,9 +34,7 @@ const Expr *Nodes::castNode(CastKind kind, const Expr *operand, const Type *type
 }
 
 const Expr *Nodes::toBase(const Expr *expr, const StructDecl *base) {
-  while (expr->type->structDecl != base)
-    expr = castNode(CastKind::ToBase, expr, expr->type->structDecl->base->type);
-  return expr;
+  return expr->type->structDecl == base ? expr : castNode(CastKind::ToBase, expr, base->type);
 }
 
 const Expr *Nodes::openBuffer(const Expr *expr) {

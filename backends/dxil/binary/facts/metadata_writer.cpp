@@ -5,6 +5,9 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+
 namespace hlslc::dxil {
 
 namespace {
@@ -80,6 +83,11 @@ private:
       constants.push_back(module.scalar(element, value));
     return module.node(
         module.metadata(module.aggregate(module.arrayType(element, values.size()), constants)));
+  }
+  /// Thousands of entry points may have one root signature.
+  Metadata *sharedBytes(llvm::ArrayRef<uint8_t> bytes) {
+    Metadata *&known = byteArrays[llvm::toStringRef(bytes)];
+    return known ? known : (known = data(module.i8, bytes));
   }
 
   Metadata *signature(const Signature &elements) {
@@ -414,7 +422,7 @@ private:
     if (autoBindingSpace && info.shaderModel >= Version{6, 3})
       tag(items, EntryTag::AutoBindingSpace, numbers(*autoBindingSpace));
     if (isExport && !entry.rootSignature.empty() && annotationLevel > Version{1, 6})
-      tag(items, EntryTag::RootSignature, data<uint8_t>(module.i8, entry.rootSignature));
+      tag(items, EntryTag::RootSignature, sharedBytes(entry.rootSignature));
     return module.node({entry.function ? module.metadata(entry.function) : nullptr,
                         module.string(isExport ? entry.function->name : entry.name), signatures(entry),
                         resources, nodeOrNull(items)});
@@ -436,6 +444,7 @@ private:
 
   Module &module;
   const ShaderInfo &info;
+  llvm::StringMap<Metadata *> byteArrays;
   MetadataView view;
   Version validator;
   Version annotationLevel; // What a driver reads must suit the oldest validator that has the shader model.
