@@ -40,12 +40,10 @@ ir::Value *lowerFirstBitHigh(ir::Builder &builder, ir::Value *value) {
   ScalarKind kind = fullPrecision(value->type->scalar);
   ir::Value *fromTop = emitCall(builder, ir::isSigned(kind) ? Op::FirstbitSHi : Op::FirstbitHi, kind,
                                 {builder.convert(value, kind)}, ir::Effect::Pure);
-  // The flip keeps "no bit" negative, and the maximum makes it all ones again.
-  ir::Value *flipped =
-      builder.op(ir::Op::Xor, {fromTop, module.constant(fromTop->type, ir::bitWidth(kind) - 1)});
-  flipped = builder.bitcast(flipped, ScalarKind::I32);
-  return builder.bitcast(builder.op(ir::Op::Max, {flipped, module.number(flipped->type, -1)}),
-                         ScalarKind::U32);
+  // Drivers know this spelling, and make one instruction of it all.
+  ir::Value *none = module.constant(fromTop->type, UINT32_MAX);
+  ir::Value *fromBottom = builder.sub(module.constant(fromTop->type, ir::bitWidth(kind) - 1), fromTop);
+  return builder.select(builder.op(ir::Op::Equal, {fromTop, none}), none, fromBottom);
 }
 
 /// Minimum-precision values have no bits of their own: they are reinterpreted at 32 bits.

@@ -5,6 +5,8 @@
 #include "ir/core/address.h"
 #include "ir/passes/lowerings.h"
 
+#include <bit>
+
 namespace hlslc::dxil {
 namespace {
 
@@ -47,6 +49,9 @@ public:
   void run() {
     for (ir::Function *function : module.functions)
       ir::forEachInstruction(function->body, [&](ir::Value *instruction) { survey(instruction); });
+    for (auto &[root, storage] : storages)
+      if (isReadWhole(*root, storage))
+        storage.shape = Shape::Flat;
     for (ir::EntryPoint &entry : module.entryPoints)
       for (ir::Global *&global : entry.interface)
         if (global->space() == ir::Space::Payload)
@@ -103,6 +108,13 @@ private:
       return std::nullopt;
     const Storage &storage = found->second;
     return StoredScalars{{storage.roots.begin(), storage.roots.end()}, storage.shape == Shape::PerComponent};
+  }
+
+  /// A GPU moves a whole vector of groupshared memory at once, if its components are adjacent.
+  static bool isReadWhole(const ir::Value &root, const Storage &storage) {
+    const ir::Type *unit = root.type->element->withoutArrays();
+    return storage.shape == Shape::PerComponent && root.type->space == ir::Space::Workgroup &&
+           unit->isVector() && std::countr_one(storage.readComponents) >= int(unit->count);
   }
 
   /// The components of a PerComponent variable that `ref` may cover.

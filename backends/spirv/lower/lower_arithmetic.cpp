@@ -1,6 +1,7 @@
 #include "backends/spirv/lower/lowerings.h"
 #include "backends/spirv/target_ops.h"
 #include "ir/passes/lowerings.h"
+#include "ir/passes/rewrite/match.h"
 
 namespace hlslc::spirv {
 namespace {
@@ -60,6 +61,15 @@ Value *lowerFloatToHalf(Builder &builder, Value *instruction) {
 /// Vulkan leaves OpSRem of a negative number undefined, and some drivers give the divisor's sign.
 Value *lowerSignedRemainder(Builder &builder, Value *instruction) {
   Value *dividend = instruction->operand(0), *divisor = instruction->operand(1);
+  const Value *constant = splatConstant(divisor);
+  if (constant && constant->intValue() > 0 && llvm::isPowerOf2_64(constant->bits)) {
+    // A negative number is moved up first, so that masking it rounds towards zero.
+    Value *mask = builder.module.constant(divisor->type, constant->bits - 1);
+    Value *sign = builder.op(
+        Op::Shr, {dividend, builder.module.constant(divisor->type, bitWidth(divisor->type->scalar) - 1)});
+    Value *bias = builder.op(Op::And, {sign, mask});
+    return builder.sub(builder.op(Op::And, {builder.add(dividend, bias), mask}), bias);
+  }
   return builder.sub(dividend, builder.mul(builder.div(dividend, divisor), divisor));
 }
 
