@@ -62,6 +62,7 @@ Contents LoopFacts::visitInstruction(ir::Value *instruction) {
   if (instruction->isTerminator()) {
     ConstructFacts &target = of(instruction->target);
     target.isEndReached |= instruction->is(ir::Op::Exit) || instruction->is(ir::Op::NextIf);
+    target.continueCount += instruction->is(ir::Op::Continue);
     target.isLatchReached |= instruction->is(ir::Op::Continue);
     return {.furthestJump = instruction, .furthestTarget = instruction->target, .landingDepth = target.depth};
   }

@@ -36,6 +36,7 @@ struct ConstructFacts : Contents {
   /// The ops up to its end that need their lanes together: wave ops, derivatives and barriers.
   unsigned gatheringOpsSoFar = 0;
   unsigned depth = 0;
+  unsigned continueCount = 0;
 };
 
 class LoopFacts {

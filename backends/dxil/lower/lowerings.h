@@ -60,6 +60,9 @@ void removeLeftovers(const Translation &translation);
 /// are no arrays, so that `simplify` leaves one of each.
 void hoistInvariants(const Translation &translation);
 
+/// Moves the test that starts a loop to its latch, and repeats it before the loop.
+void rotateLoops(const Translation &translation);
+
 /// The shared simplifier, kept to the ops that DXIL has. The steps after it make code that it would undo.
 void simplify(const Translation &translation);
 

@@ -32,6 +32,7 @@ constexpr ir::Lowering<const Translation> Steps[] = {
     .ensures = rules::noLeftovers}, removeLeftovers},
   {{.name = "dxil-hoist-invariants", .isOptional = true}, hoistInvariants},
   {{.name = "dxil-simplify", .isOptional = true}, simplify},
+  {{.name = "dxil-rotate-loops", .isOptional = true}, rotateLoops},
   {{.name = "dxil-fuse-multiply-adds", .isOptional = true}, fuseMultiplyAdds},
   {{.name = "dxil-narrow-loads", .isOptional = true}, narrowLoads},
   {{.name = "dxil-legalize-operands", .ensures = rules::noRefusedOperands}, legalizeOperands},
