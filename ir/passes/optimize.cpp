@@ -72,6 +72,7 @@ public:
     const OpSet &ops = census.ops;
     step("split-aggregates", census.hasAggregates);
     step("split-variables", ops.contains(Op::Var));
+    step("forward-array-copies", ops.contains(Op::Var));
     if (ops.overlaps({Op::Var, Op::Loop}))
       for (Function *function : module.functions)
         unrollAndPromote(*function, ops);
@@ -82,6 +83,11 @@ public:
     step("resolve-handles", census.hasCarriedHandles || census.hasAggregates || ops.contains(Op::NonUniform));
     step("make-tables", ops.contains(Op::Var));
     step("propagate-constants", ops.overlaps(OpSet::of({OpFamily::Control}) | OpSet{Op::Select}));
+    step("drop-unread-shared");
+    step("use-ranges", ops.overlaps({Op::Loop, Op::If, Op::Switch, Op::Select, Op::Div, Op::Rem}));
+    step("reassociate", ops.overlaps({Op::Mul, Op::Div, Op::Dot, Op::MatMul}));
+    step("hoist-from-loops", ops.contains(Op::Loop));
+    step("reload-constants", ops.contains(Op::Loop) && ops.contains(Op::BlockRef));
     step("drop-dead-components", ops.contains(Op::Construct));
     step(simplifying());
     step("finish");

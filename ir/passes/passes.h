@@ -111,13 +111,16 @@ void finishModule(PassContext &context);
 /// it is computed with.
 void splitLongVectors(PassContext &context);
 /// Visits what `removeDeadCode` would keep if this were no debug build.
-void forEachNeeded(const Module &module, Function &function, llvm::function_ref<void(Value *)> visit);
+void forEachNeeded(Module &module, Function &function, llvm::function_ref<void(Value *)> visit);
 
 // Optimising.
 
 /// Reads an aggregate variable that is only written whole, before it is read, from where its value came from:
 /// memory that does not change meanwhile, a constant table, or the value itself.
 void forwardCopies(PassContext &context, Function &function);
+
+/// Reads an array Var whose elements all come from the same elements of read-only memory from there.
+void forwardArrayCopies(PassContext &context, Function &function);
 
 /// `unrollRequiredLoops`, and also unrolls those that are small.
 void unrollLoops(PassContext &context, Function &function);
@@ -128,6 +131,21 @@ void makeTables(PassContext &context, Function &function);
 /// Replaces each result, loop parameter and Select that one constant alone can reach, through any number of
 /// others.
 void propagateConstants(PassContext &context, Function &function);
+
+/// Folds what the ranges of integers decide, and cuts array Vars to the elements that can be reached.
+void useRanges(PassContext &context, Function &function);
+
+/// Regroups float products and sums, so that they take fewer scalar steps.
+void reassociate(PassContext &context, Function &function);
+
+/// Moves work that every turn of a loop repeats before the loop.
+void hoistFromLoops(PassContext &context, Function &function);
+
+/// Reads constant buffers within the branches of a loop that would otherwise keep too many of their values.
+void reloadConstants(PassContext &context, Function &function);
+
+/// Drops the stores to groupshared variables that are read only to be written again.
+void dropUnreadShared(PassContext &context);
 
 /// Cuts vectors loose from the components that nothing reads, so that what computes those becomes dead.
 void dropDeadComponents(PassContext &context, Function &function);

@@ -12,8 +12,8 @@ namespace {
 
 class DeadCodeRemover {
 public:
-  DeadCodeRemover(const Module &module, bool servesDebugger)
-      : module(module), servesDebugger(servesDebugger) {}
+  DeadCodeRemover(Module &module, bool servesDebugger, bool ownsSharedMemory = false)
+      : module(module), servesDebugger(servesDebugger), ownsSharedMemory(ownsSharedMemory) {}
 
   void run(Function &function) {
     findLive(function);
@@ -57,8 +57,13 @@ private:
     return number;
   }
 
+  bool isOwnMemory(Value *value) const {
+    return ownsSharedMemory && value->op == Op::Global && value->type->space == Space::Workgroup &&
+           !value->asGlobal()->isExternal && isSteady(value);
+  }
+
   void addEdge(uint32_t user, Value *needed) {
-    if (!needed->isLocal())
+    if (!needed->isLocal() && !isOwnMemory(needed))
       return;
     uint32_t number = nodes.numberOf(needed);
     edges.push_back({number, nodes.item(user).lastEdge});
@@ -97,7 +102,9 @@ private:
       addEdge(number, operand);
     forEachPassedValue(instruction,
                        [&](Value *passed, Value *receiver) { addEdge(nodes.numberOf(receiver), passed); });
-    if (Value *written = writtenBy(instruction))
+    Value *memory =
+        ownsSharedMemory && instruction->op == Op::Store ? rootOf(instruction->operand(0)) : nullptr;
+    if (Value *written = memory && isOwnMemory(memory) ? memory : writtenBy(instruction))
       addEdge(nodes.numberOf(written), instruction);
     else if (instruction->isTerminator() ||
              (instruction->effect() == Effect::Write && (servesDebugger || instruction->op != Op::DebugStep)))
@@ -135,7 +142,9 @@ private:
       if (node.isLive || !nodes.item(node.owner).isLive)
         continue;
       Value *dead = nodes.key(number);
-      if (!dead->isInstruction())
+      if (dead->op == Op::Global)
+        module.debug.markStale(dead);
+      else if (!dead->isInstruction())
         withDeadMerges.push_back(node.owner);
       else if (dead->parent)
         remove(*dead);
@@ -185,8 +194,9 @@ private:
     merged = merged.take_front(kept);
   }
 
-  const Module &module;
+  Module &module;
   const bool servesDebugger;
+  const bool ownsSharedMemory; ///< No thread runs other code, so groupshared memory is like a Var.
   Value functionKey;
   ValueMap<Node> nodes;
   std::vector<Edge> edges;
@@ -199,7 +209,16 @@ void removeDeadCode(Module &module, Function &function) {
   DeadCodeRemover(module, module.debug.keepsValues).run(function);
 }
 
-void forEachNeeded(const Module &module, Function &function, llvm::function_ref<void(Value *)> visit) {
+void dropUnreadShared(PassContext &context) {
+  Module &module = context.module;
+  auto isShared = [](const Global *global) { return global->space() == Space::Workgroup; };
+  // A library shares its groupshared memory with those that it is linked to.
+  if (module.options.stage != Stage::Library && module.functions.size() == 1 &&
+      llvm::any_of(module.globals, isShared))
+    DeadCodeRemover(module, module.debug.keepsValues, true).run(*module.functions.front());
+}
+
+void forEachNeeded(Module &module, Function &function, llvm::function_ref<void(Value *)> visit) {
   DeadCodeRemover(module, false).forEachLive(function, visit);
 }
 

@@ -14,17 +14,67 @@ namespace {
 /// The most instructions that a loop may become. A longer one is left as it is, which means the same.
 struct SizeLimits {
   uint64_t plain;
-  uint64_t withLocalArray; ///< Unrolling it may free the array from memory.
+  uint64_t readingArray; ///< Unrolling it may free a local array from memory.
+  uint64_t fillingArray; ///< The same, where each store to the array would be a select for every element.
   uint64_t marked;
 };
 constexpr uint64_t MaxUnrolled = 400'000;
-constexpr SizeLimits UsualLimits = {24, 96, MaxUnrolled};
-constexpr SizeLimits LimitsIfDriverUnrolls = {12, 24, 40};
+constexpr SizeLimits UsualLimits = {24, 96, 256, MaxUnrolled};
+constexpr SizeLimits LimitsIfDriverUnrolls = {12, 24, 40, 40};
 
 bool isDynamicLocalIndex(const Value *instruction) {
   return instruction->op == Op::Element && instruction->type->space == Space::Function &&
          !instruction->operand(1)->isConstant();
 }
+
+/// What a loop holds that bears on unrolling it.
+struct LoopContents {
+  /// Drivers keep an array of no more scalars in registers, and select from them.
+  static constexpr uint64_t MaxSmallArray = 16;
+
+  uint64_t size = 0;
+  unsigned branches = 0;
+  Values indexedVariables; ///< The Vars that it indexes dynamically.
+  Values filledVariables;  ///< Those that it also stores to so.
+  bool hasLoops = false;
+  bool hasIndices = false;     ///< Any that is not constant.
+  bool needsConstants = false; ///< It has an operand that targets need to be constant.
+
+  explicit LoopContents(const Construct &loop) {
+    for (Region *region : loop.regions)
+      forEachInstruction(*region, [&](Value *instruction) { add(instruction); });
+  }
+
+  void add(const Value *instruction) {
+    ++size;
+    hasLoops |= instruction->op == Op::Loop;
+    hasIndices |=
+        OpSet{Op::Element, Op::ExtractDynamic, Op::InsertDynamic, Op::Handle}.contains(instruction->op) &&
+        instruction->operands.back()->isLocal();
+    branches += instruction->op == Op::If || instruction->op == Op::Switch;
+    if (isDynamicLocalIndex(instruction)) {
+      indexedVariables.push_back(rootOf(instruction->operand(0)));
+      needsConstants |= instruction->type->element->hasHandles;
+    }
+    if (instruction->op == Op::Store && instruction->operand(0)->type->space == Space::Function &&
+        llvm::any_of(accessPath(instruction->operand(0)), isDynamicLocalIndex))
+      filledVariables.push_back(rootOf(instruction->operand(0)));
+    bool samples = instruction->family() == OpFamily::Sample;
+    if (samples || instruction->op == Op::TexelLoad)
+      needsConstants |= instruction->operand(samples ? 3 : 2)->isLocal();
+  }
+
+  /// What an unmarked loop may become, given the variables that unrolling may free.
+  uint64_t sizeLimit(const SizeLimits &limits, llvm::function_ref<bool(Value *)> mayBeFreed) const {
+    if (llvm::any_of(filledVariables, mayBeFreed))
+      return limits.fillingArray;
+    // Copies of a branch, beside the loop's own test, cost more than a few selects.
+    auto isWorthIt = [&](Value *variable) {
+      return mayBeFreed(variable) && (branches < 2 || variable->type->element->leafCount > MaxSmallArray);
+    };
+    return llvm::any_of(indexedVariables, isWorthIt) ? limits.readingArray : limits.plain;
+  }
+};
 
 /// Finds the Vars that stay in memory whatever is unrolled, as one of their indices is not made constant.
 class StuckVariables {
@@ -61,7 +111,9 @@ private:
     auto [known, isNew] = loops.try_emplace(&loop, true);
     if (isNew && loop.hint() != ControlHint::Unroll) {
       TripCounter counter(module, loop);
-      known->second = counter.count(limits.withLocalArray / counter.workPerTurn() + 1).has_value();
+      const uint64_t limit = LoopContents(loop).sizeLimit(limits, [](Value *) { return true; });
+      known->second =
+          counter.count(std::max(limit, limits.readingArray) / counter.workPerTurn() + 1).has_value();
     }
     return known->second;
   }
@@ -70,30 +122,6 @@ private:
   const SizeLimits &limits;
   llvm::DenseSet<const Value *> stuck;
   llvm::DenseMap<const Construct *, bool> loops;
-};
-
-/// What a loop holds that bears on unrolling it.
-struct LoopContents {
-  uint64_t size = 0;
-  llvm::SmallVector<Value *, 2> indexedVariables; ///< The Vars that it indexes dynamically.
-  bool hasLoops = false;
-  bool hasIndices = false;     ///< Any that is not constant.
-  bool needsConstants = false; ///< It has an operand that targets need to be constant.
-
-  void add(const Value *instruction) {
-    ++size;
-    hasLoops |= instruction->op == Op::Loop;
-    hasIndices |=
-        OpSet{Op::Element, Op::ExtractDynamic, Op::InsertDynamic, Op::Handle}.contains(instruction->op) &&
-        instruction->operands.back()->isLocal();
-    if (isDynamicLocalIndex(instruction)) {
-      indexedVariables.push_back(rootOf(instruction->operand(0)));
-      needsConstants |= instruction->type->element->hasHandles;
-    }
-    bool samples = instruction->family() == OpFamily::Sample;
-    if (samples || instruction->op == Op::TexelLoad)
-      needsConstants |= instruction->operand(samples ? 3 : 2)->isLocal();
-  }
 };
 
 class Unroller {
@@ -128,15 +156,11 @@ private:
       return std::min(contents.needsConstants ? MaxUnrolled : limits.marked, affordable() / 4);
     if (!takesSmallLoops || contents.hasLoops)
       return 0;
-    bool mayFreeArray = stuck && llvm::any_of(contents.indexedVariables,
-                                              [&](Value *variable) { return !stuck->contains(variable); });
-    return mayFreeArray ? limits.withLocalArray : limits.plain;
+    return contents.sizeLimit(limits, [&](Value *variable) { return stuck && !stuck->contains(variable); });
   }
 
   void consider(Construct &loop) {
-    LoopContents contents;
-    for (Region *region : loop.regions)
-      forEachInstruction(*region, [&](Value *instruction) { contents.add(instruction); });
+    const LoopContents contents(loop);
     uint64_t allowed = allowedSize(loop, contents);
     if (allowed == 0)
       return;

@@ -3,6 +3,7 @@
 //   %r = if (c) { %x = add(a, b); exit(%x) } else { exit(a) }   ->   %x = add(a, b); %r = select(c, %x, a)
 
 #include "ir/core/debug_records.h"
+#include "ir/passes/analysis/memory.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/rewrite/match.h"
 #include "ir/passes/rewrite/tidy_control_flow.h"
@@ -13,27 +14,13 @@ namespace hlslc::ir {
 namespace {
 
 /// The most work, in simple scalar ops, that is done for nothing to save a branch.
-constexpr unsigned MaxSpeculation = 16;
-
-/// What running an instruction needlessly costs; absent if that is not allowed.
-std::optional<unsigned> speculationCost(Value *instruction) {
-  Op op = instruction->op;
-  if (instruction->effect() != Effect::Pure)
-    return std::nullopt;
-  if (op == Op::Construct || op == Op::Extract || op == Op::Bitcast || instruction->type->isRef())
-    return 0;
-  // SPIR-V leaves a division by zero undefined altogether.
-  if ((op == Op::Div || op == Op::Rem) && instruction->type->isInteger() &&
-      !instruction->operand(1)->isConstant())
-    return std::nullopt;
-  return instruction->type->leafCount * (opInfo(op).isSlow ? 4 : 1);
-}
+constexpr unsigned MaxSpeculation = 24;
 
 /// The cost of a region's instructions before `end`.
-std::optional<unsigned> speculationCost(const Region &region, const Value *end) {
+std::optional<unsigned> costUpTo(const Region &region, const Value *end) {
   unsigned total = 0;
   for (Value *instruction = region.first; instruction != end; instruction = instruction->next) {
-    auto cost = speculationCost(instruction);
+    auto cost = speculationCost(*instruction);
     if (!cost)
       return std::nullopt;
     total += *cost;
@@ -70,8 +57,8 @@ void ControlFlowTidier::flatten(Construct &branch) {
   Value *discard = thenArm.last->previous;
   if (discard && (discard->op != Op::Discard || !isNumber(discard->operand(0), 1)))
     discard = nullptr;
-  auto thenCost = speculationCost(thenArm, discard ? discard : thenArm.last);
-  auto elseCost = speculationCost(elseArm, elseArm.last);
+  auto thenCost = costUpTo(thenArm, discard ? discard : thenArm.last);
+  auto elseCost = costUpTo(elseArm, elseArm.last);
   if (!thenCost || !elseCost ||
       (*thenCost + *elseCost > MaxSpeculation && branch.hint() != ControlHint::Flatten))
     return mergeNestedConditions(branch);
@@ -98,7 +85,7 @@ void ControlFlowTidier::mergeNestedConditions(Construct &branch) {
   Construct *inner = leaving->previous ? leaving->previous->asConstruct() : nullptr;
   if (!inner || inner->op != Op::If || inner->hint() != branch.hint() || !isBareExit(branch.elseRegion()) ||
       !isBareExit(inner->elseRegion()) || edgesOf(branch).exits.size() != 2 ||
-      speculationCost(thenArm, inner).value_or(~0U) > MaxSpeculation / 2)
+      costUpTo(thenArm, inner).value_or(~0U) > MaxSpeculation / 2)
     return;
   for (auto [taken, skipped] : llvm::zip(leaving->operands, skipping->operands)) {
     bool isInner = taken->op == Op::Result && taken->target == inner;

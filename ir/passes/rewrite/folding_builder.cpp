@@ -88,7 +88,8 @@ Value *applyRules(FoldingBuilder &builder, const Prototype &prototype) {
   if (Value *result = LegalizingRules.apply(builder, prototype); result || !builder.options.has(ApplyRules))
     return result;
   Value *result = ArithmeticRules.apply(builder, prototype);
-  return result ? result : LogicRules.apply(builder, prototype);
+  result = result ? result : LogicRules.apply(builder, prototype);
+  return result || prototype.op != Op::Or ? result : foldBitReversal(builder, prototype);
 }
 
 Value *foldComputation(FoldingBuilder &builder, const Prototype &prototype) {
@@ -194,6 +195,24 @@ bool FoldingBuilder::makeVisible(Value *earlier) {
   return true;
 }
 
+static bool mayRunAnywhere(const Value *read) {
+  return (isFixedPart(read) && read->type->space == Space::ReadOnlyBuffer) || isFixedInput(read) ||
+         readsNamedRecord(read);
+}
+
+/// Moves an earlier read out to where `again` can see it. Its operands are those of `again`, so they are
+/// there already.
+bool FoldingBuilder::shareRead(Value *earlier, const Value &again) {
+  if (!recentReads.contains(earlier))
+    return false;
+  Value *holder = earlier;
+  while (holder->parent && !encloses(holder->parent, again.parent))
+    holder = holder->parent->owner;
+  if (holder->parent)
+    moveBefore(earlier, holder);
+  return holder->parent;
+}
+
 /// Precision means nothing to an op that computes nothing, and would only keep equal ones apart.
 static uint8_t meaningfulFlags(Op op, uint8_t flags) {
   constexpr OpSet Moving =
@@ -229,8 +248,11 @@ Value *FoldingBuilder::revisit(Value *instruction) {
   Value **slot = findSlot(prototype);
   if (!slot)
     return instruction;
-  if (!*slot || !makeVisible(*slot))
+  if (!*slot || !(makeVisible(*slot) || shareRead(*slot, *instruction))) {
     *slot = instruction;
+    if (instruction->parent->owner && mayRunAnywhere(instruction))
+      recentReads.insert(instruction);
+  }
   return *slot;
 }
 

@@ -3,6 +3,8 @@
 #include "ir/core/builder.h"
 #include "ir/support/reuse_table.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
+
 namespace hlslc::ir {
 
 /// What folding and `simplify` may do beyond what legal code needs.
@@ -45,6 +47,10 @@ public:
   /// itself, or what should replace it.
   Value *revisit(Value *instruction);
 
+  /// Tells `revisit` that the walk enters or leaves a loop. It shares no read across one, as the value would
+  /// take a register all through it.
+  void passLoopBoundary() { recentReads.clear(); }
+
   /// The instruction just before the insertion point, or null.
   Value *lastEmitted() const { return position().before ? position().before->previous : region().last; }
 
@@ -62,8 +68,10 @@ private:
   bool mayMerge(const Prototype &prototype) const;
   Value **findSlot(const Prototype &prototype);
   bool makeVisible(Value *earlier);
+  bool shareRead(Value *earlier, const Value &again);
 
   ReuseTable<Value> earlierValues;
+  llvm::SmallPtrSet<const Value *, 16> recentReads; ///< Those within constructs that may move out of them.
 };
 
 // Each gives what replaces the instruction, or null.

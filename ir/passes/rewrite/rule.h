@@ -91,4 +91,7 @@ extern const RuleTable LegalizingRules;
 extern const RuleTable ArithmeticRules;
 extern const RuleTable LogicRules;
 
+/// A rule that is too large for a pattern. Gives what replaces the instruction, or null.
+Value *foldBitReversal(FoldingBuilder &builder, const Prototype &instruction);
+
 } // namespace hlslc::ir

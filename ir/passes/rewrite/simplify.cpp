@@ -51,9 +51,11 @@ private:
     tidier.enter(construct);
     if (construct.op == Op::Loop) {
       loads.forget();
+      builder.passLoopBoundary();
       visitRegion(construct.body());
       if (tidier.leaveBody(construct))
         visitRegion(construct.latch());
+      builder.passLoopBoundary();
       return tidier.leave(construct);
     }
     Value *condition =

@@ -77,6 +77,13 @@ Value *dropZeroComponents(const Match &m) {
   return m.make(Op::Dot, left, m.builder.swizzle(m.b, kept));
 }
 
+/// Lighting reflects the opposite of a direction whose dot product with the normal it has already.
+Value *reflectOpposite(const Match &m) {
+  Value *cosine = m.make(Op::Dot, m.a, m.b);
+  Value *twice = m.builder.mul(cosine, m.module().number(cosine->type, 2));
+  return m.builder.sub(m.builder.mul(m.b, m.builder.splat(m.type, twice)), m.a);
+}
+
 constexpr Rule Rules[] = {
     {Fast, "add|sub(a, 0)", "a"},
     {Fast, "add(add(a, #b), #c)", "add(a, add(b, c))"},
@@ -106,6 +113,8 @@ constexpr Rule Rules[] = {
 
     {Exact, "div(a, #b)", shiftInstead, byPowerOfTwo},
     {Exact, "rem(a, #b)", "and(a, sub(b, 1))", byPowerOfTwo},
+    {Exact, "div(a, shl(1, b))", "shr(a, b)", onUnsigned},
+    {Exact, "rem(a, shl(1, b))", "and(a, sub(y, 1))", onUnsigned},
     {Fast, "div(a, #b)", "mul(a, div(1, b))", hasModestReciprocal},
     {Fast, "div(0, a)", "x", onFloats},
     {Fast, "div(1, sqrt(a))", "rsqrt(a)"},
@@ -126,6 +135,8 @@ constexpr Rule Rules[] = {
     {Exact, "max(a, 0)", "a", onUnsigned},
     {Exact, "min(max(a, 0), 1)", "saturate(a)", onFloats},
     {Exact, "clamp(a, 0, 1)", "saturate(a)", onFloats},
+    {Exact, "clamp(a, saturate(b), 1)", "saturate(max(a, y))"},
+    {Exact, "min(max(a, saturate(b)), 1)", "saturate(x)"},
     {Exact, "saturate(max(a, 0))", "saturate(a)"},
     {Exact, "saturate(saturate(a))", "x"},
 
@@ -150,7 +161,11 @@ constexpr Rule Rules[] = {
     {Fast, "lerp(a, b, 0)", "a"},
     {Fast, "lerp(a, b, 1)", "b"},
     {Fast, "lerp(a, a, b)", "a"},
+    {Fast, "dot(-a, b)", "-dot(a, b)"},
+    {Fast, "dot(a, -b)", "-dot(a, b)"},
+    {Fast, "reflect(-a, b)", reflectOpposite, onFloats},
     {Fast, "dot(a, b)", dropZeroComponents},
+    {Fast, "normalize(normalize(a))", "x"},
     {Exact, "transpose(transpose(a))", "a"},
 };
 

@@ -1,5 +1,6 @@
 // Rewrite rules for bits, comparisons, selects and conversions.
 
+#include "ir/passes/analysis/ranges.h"
 #include "ir/passes/rewrite/rule.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -55,27 +56,11 @@ bool keepsLowHalf(const Match &m) {
 
 bool onBoolPair(const Match &m) { return onBools(m) && m.b->type->isBool(); }
 
-struct Relation {
-  Op op;
-  Op mirror;  ///< Holds with the operands swapped.
-  Op inverse; ///< Holds when it does not, NaNs aside.
-};
-
-const Relation &relationOf(Op op) {
-  static constexpr Relation Relations[] = {
-      {Op::Equal, Op::Equal, Op::NotEqual},      {Op::NotEqual, Op::NotEqual, Op::Equal},
-      {Op::Less, Op::Greater, Op::GreaterEqual}, {Op::LessEqual, Op::GreaterEqual, Op::Greater},
-      {Op::Greater, Op::Less, Op::LessEqual},    {Op::GreaterEqual, Op::LessEqual, Op::Less}};
-  return *llvm::find_if(Relations, [&](const Relation &relation) { return relation.op == op; });
-}
-
 /// With a NaN, neither `a < b` nor `a >= b` holds.
 bool isInvertible(const Match &m) { return m.x->op == Op::Equal || m.x->op == Op::NotEqual || !onFloats(m); }
-bool areOpposites(const Match &m) { return isInvertible(m) && m.y->op == relationOf(m.x->op).inverse; }
-Value *inverse(const Match &m) { return m.make(relationOf(m.x->op).inverse, m.a, m.b); }
-Value *mirror(const Match &m) {
-  return m.b->isConstant() ? nullptr : m.make(relationOf(m.op).mirror, m.b, m.a);
-}
+bool areOpposites(const Match &m) { return isInvertible(m) && m.y->op == inverseOf(m.x->op); }
+Value *inverse(const Match &m) { return m.make(inverseOf(m.x->op), m.a, m.b); }
+Value *mirror(const Match &m) { return m.b->isConstant() ? nullptr : m.make(mirrorOf(m.op), m.b, m.a); }
 
 /// Compares `a ? ifTrue : ifFalse` with y, all three being constants.
 Value *compareChoice(const Match &m, Value *ifTrue, Value *ifFalse) {
