@@ -31,7 +31,7 @@ public:
       if (below(2))
         words.emplace_back(flag);
     for (const char *flag :
-         {"-spirv", "-Wno-conversion", "-Zpr", "-WX", "-flegacy-macro-expansion", "-Eother"})
+         {"-spirv", "-Wno-conversion", "-Zpr", "-Weverything", "-WX", "-flegacy-macro-expansion", "-Eother"})
       if (below(12) == 0)
         words.emplace_back(flag);
     if (below(6) == 0)

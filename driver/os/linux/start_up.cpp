@@ -2,6 +2,9 @@
 
 #include "driver/os/compile_stack.h"
 
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
@@ -37,18 +40,19 @@ void tuneHeap() {
   mallopt(M_TRIM_THRESHOLD, 2 * Step);
   mallopt(M_MMAP_THRESHOLD, SeparateMapping);
 
-  // One large request makes the heap take its first step. Clearing a huge page costs more than a small
-  // compile saves by it, so they start only past what such a compile uses.
-  constexpr uintptr_t HugePage = 2 << 20;
-  char *before = static_cast<char *>(sbrk(0));
+  // Clearing a huge page costs more than a small compile saves by it, so the first starts just past what such
+  // a compile uses. A block that is never touched takes the heap there, and one large request makes it take
+  // its first step.
+  constexpr uintptr_t Page = 4096, HugePage = 2 << 20, SmallCompile = 448 << 10, AlwaysUsed = 320 << 10;
   void *volatile block = std::malloc(HugePage);
+  const auto top = reinterpret_cast<uintptr_t>(block);
   std::free(block);
-  char *start = before + HugePage - reinterpret_cast<uintptr_t>(before) % HugePage + HugePage;
-  if (char *end = static_cast<char *>(sbrk(0)); end > start)
-    madvise(start, end - start, MADV_HUGEPAGE);
-  // Even a small compile touches about this much, and one call costs less than a fault for each page.
-  constexpr uintptr_t Page = 4096, AlwaysUsed = 320 << 10;
-  madvise(before - reinterpret_cast<uintptr_t>(before) % Page, AlwaysUsed, MADV_POPULATE_WRITE);
+  const uintptr_t firstHuge = llvm::alignTo(top + SmallCompile + Page, HugePage);
+  llvm::BuryPointer(std::malloc(firstHuge - SmallCompile - top));
+  if (const auto end = reinterpret_cast<uintptr_t>(sbrk(0)); end > firstHuge)
+    madvise(reinterpret_cast<void *>(firstHuge), end - firstHuge, MADV_HUGEPAGE);
+  // One call costs less than a fault for each page.
+  madvise(reinterpret_cast<void *>(firstHuge - SmallCompile), AlwaysUsed, MADV_POPULATE_WRITE);
 }
 
 void runOnCompileStackHere(llvm::function_ref<void()> work) {

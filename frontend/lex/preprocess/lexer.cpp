@@ -62,10 +62,17 @@ void TokenMaker::spell(Token &token, Tok kind, llvm::StringRef spelling, bool is
       break;
     startsLine = true;
   }
-  const bool followsSpace = first != std::exchange(at, first);
+  bool followsSpace = first != std::exchange(at, first);
+  if (*first == '/' && (first[1] == '/' || first[1] == '*')) {
+    followsSpace = skipSpace();
+    first = at;
+  }
   token = {.followsSpace = followsSpace, .startsLine = startsLine, .loc = locOf(first)};
   const char *end = first;
-  if (isWordByte(*first) && !isDigit(*first)) {
+  if (const Tok alone = kindAlone(*first); alone != Tok::Unknown) {
+    token.kind = alone;
+    ++end;
+  } else if (isWordByte(*first) && !isDigit(*first)) {
     uint32_t hash = 0;
     for (; isWordByte(*end); ++end)
       hash = WordTable::addToHash(hash, *end);

@@ -59,6 +59,8 @@ Scanned scanNumber(const char *start) {
 }
 
 Scanned scanOther(const char *start) {
+  if (kindAlone(*start) != Tok::Unknown)
+    return {kindAlone(*start), start + 1};
   if (*start == 0 || isLineEnd(*start))
     return {Tok::Eof, start};
   if (isDigit(*start))
@@ -131,16 +133,6 @@ Scanned scanToken(const char *start) {
   };
   const bool isDoubled = *start && *next == *start;
   switch (*start) {
-  case '(': return {LParen, next};
-  case ')': return {RParen, next};
-  case '[': return {LSquare, next};
-  case ']': return {RSquare, next};
-  case '{': return {LBrace, next};
-  case '}': return {RBrace, next};
-  case ',': return {Comma, next};
-  case ';': return {Semi, next};
-  case '?': return {Question, next};
-  case '~': return {Tilde, next};
   case '"':
   case '\'': return scanQuoted(start);
   case '.':
@@ -175,7 +167,7 @@ Scanned scanSplicedToken(const char *start, llvm::StringRef &spelling, llvm::Sma
   Scanned scanned = scanToken(start);
   spelling = {start, static_cast<size_t>(scanned.end - start)};
   const llvm::StringRef seen(start, spelling.size() + strnlen(scanned.end, MaxLookahead));
-  if (llvm::none_of(seen, [](const char &c) { return c == '\\' && skipSplices(&c) != &c; }))
+  if (llvm::none_of(seen.substr(seen.find('\\')), [](const char &c) { return skipSplices(&c) != &c; }))
     return scanned;
   // A line may be very long, so only as much of it is joined as the token needs.
   for (size_t window = 4 * MaxLookahead;; window *= 2) {

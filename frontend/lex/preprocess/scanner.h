@@ -26,6 +26,28 @@ inline bool isWordByte(char c) {
   return Table[static_cast<unsigned char>(c)];
 }
 
+/// Of a byte that is a token whatever follows it; Unknown for the others.
+inline Tok kindAlone(char c) {
+  static constexpr std::array<Tok, 256> Table = [] {
+    using enum Tok;
+    std::array<Tok, 256> table{};
+    table.fill(Unknown);
+    for (auto [byte, kind] : {std::pair{'(', LParen},
+                              {')', RParen},
+                              {'[', LSquare},
+                              {']', RSquare},
+                              {'{', LBrace},
+                              {'}', RBrace},
+                              {',', Comma},
+                              {';', Semi},
+                              {'?', Question},
+                              {'~', Tilde}})
+      table[static_cast<unsigned char>(byte)] = kind;
+    return table;
+  }();
+  return Table[static_cast<unsigned char>(c)];
+}
+
 /// Past any backslashes that end their lines, and so join them to the next.
 const char *skipSplices(const char *at);
 /// The place of byte `count` of the token at `start`, which may have splices in it.
