@@ -5,11 +5,13 @@
 #include "driver/dxcompiler/result.h"
 #include "driver/dxcompiler/versioned.h"
 #include "driver/library/library.h"
+#include "driver/shared_work.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/Path.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <vector>
 
@@ -103,7 +105,7 @@ struct Includes {
 
 /// Null if memory ran out.
 IDxcResult *compile(const Buffer &source, llvm::ArrayRef<WideText> given, IDxcIncludeHandler *handler,
-                    bool embedsDebugInfo = false) {
+                    driver::SharedWork *shared, bool embedsDebugInfo = false) {
   std::vector<std::string> words;
   for (WideText word : given)
     if (word)
@@ -118,7 +120,7 @@ IDxcResult *compile(const Buffer &source, llvm::ArrayRef<WideText> given, IDxcIn
                                                    {text.data(), text.size()},
                                                    includes.readsDisk() ? nullptr : Includes::load,
                                                    &includes},
-                                                  embedsDebugInfo);
+                                                  embedsDebugInfo, shared);
   return includes.isOutOfMemory || compiled.isOutOfMemory ? nullptr : resultOf(compiled);
 }
 
@@ -148,7 +150,7 @@ struct OlderCall {
   /// Otherwise `-Zi` puts the debug information in the object.
   bool givesPdb = false;
 
-  Status run(IDxcOperationResult **result) const {
+  Status run(driver::SharedWork *shared, IDxcOperationResult **result) const {
     if (!source || !result || (argumentCount && !arguments) || (defineCount && !defines) ||
         (!profile && !onlyPreprocesses))
       return refuse(result, Status::InvalidArgument);
@@ -157,7 +159,7 @@ struct OlderCall {
           createArguments(sourceName, entryPoint, profile, arguments, argumentCount, defines, defineCount));
       WideText preprocess = L"-P";
       all->AddArguments(&preprocess, onlyPreprocesses);
-      return compile(bufferOf(*source), {all->GetArguments(), all->GetCount()}, includes,
+      return compile(bufferOf(*source), {all->GetArguments(), all->GetCount()}, includes, shared,
                      !givesPdb && !onlyPreprocesses);
     };
     return handOverLarge(create, result);
@@ -170,8 +172,8 @@ public:
                  IDxcIncludeHandler *includes, const Guid &wanted, void **result) override {
     if (!source || !result || (argumentCount && !arguments) || !isResult(wanted))
       return refuse(result, Status::InvalidArgument);
-    return handOverLarge([&] { return compile(*source, {arguments, argumentCount}, includes); }, wanted,
-                         result);
+    return handOverLarge([&] { return compile(*source, {arguments, argumentCount}, includes, sharedWork()); },
+                         wanted, result);
   }
   Status Disassemble(const Buffer *object, const Guid &wanted, void **result) override {
     if (!object || !result || !isResult(wanted))
@@ -189,14 +191,14 @@ public:
                  IDxcIncludeHandler *includes, IDxcOperationResult **result) override {
     return OlderCall{source,        sourceName, entryPoint,  profile, arguments,
                      argumentCount, defines,    defineCount, includes}
-        .run(result);
+        .run(sharedWork(), result);
   }
   Status Preprocess(IDxcBlob *source, WideText sourceName, WideText *arguments, uint32_t argumentCount,
                     const Define *defines, uint32_t defineCount, IDxcIncludeHandler *includes,
                     IDxcOperationResult **result) override {
     return OlderCall{source,        sourceName, nullptr,     nullptr,  arguments,
                      argumentCount, defines,    defineCount, includes, /*onlyPreprocesses=*/true}
-        .run(result);
+        .run(sharedWork(), result);
   }
   Status Disassemble(IDxcBlob *object, IDxcBlobEncoding **listing) override {
     return object && listing ? disassemble(bytesOf(*object), listing)
@@ -209,7 +211,7 @@ public:
     OlderCall call{source,        sourceName, entryPoint,  profile, arguments,
                    argumentCount, defines,    defineCount, includes};
     call.givesPdb = debugBlob != nullptr;
-    Status status = call.run(result);
+    Status status = call.run(sharedWork(), result);
     void *pdb = nullptr;
     IDxcBlobWide *name = nullptr;
     if (status == Status::Ok)
@@ -224,6 +226,13 @@ public:
     }
     return status;
   }
+
+private:
+  /// Many clients make a compiler for each shader, and sharing would only cost them.
+  driver::SharedWork *sharedWork() { return hasCompiled.exchange(true) ? &shared : nullptr; }
+
+  std::atomic<bool> hasCompiled = false;
+  driver::SharedWork shared;
 };
 
 } // namespace

@@ -101,8 +101,9 @@ driver::Result compile(const hlslc_request &request, driver::Request job) {
 
 } // namespace
 
-driver::Result library::compileAsDxc(const hlslc_request &request, bool embedsDebugInfo) {
-  return compile(request, {.isDxcLibrary = true, .embedsDebugInfo = embedsDebugInfo});
+driver::Result library::compileAsDxc(const hlslc_request &request, bool embedsDebugInfo,
+                                     driver::SharedWork *shared) {
+  return compile(request, {.shared = shared, .isDxcLibrary = true, .embedsDebugInfo = embedsDebugInfo});
 }
 
 hlslc_result *hlslc_compile(const hlslc_request *request) { return hlslc_context_compile(nullptr, request); }

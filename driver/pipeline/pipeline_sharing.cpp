@@ -7,8 +7,9 @@ namespace hlslc::driver {
 
 lex::Digest Pipeline::digestOfFlags() const {
   const Request &request = job.request;
-  std::string text = fmt::format("{} {} {} {}", request.alwaysWantObject, request.wantAllParts,
-                                 request.isDxcLibrary, options.target->description().name);
+  std::string text =
+      fmt::format("{} {} {} {} {}", request.embedsDebugInfo, request.alwaysWantObject, request.wantAllParts,
+                  request.isDxcLibrary, options.target->description().name);
   for (const GivenFlag &flag : options.given) {
     // The tokens show what the first two did.
     if (llvm::is_contained({"D", "I", "E", "output-suffix"}, flag.name))
@@ -41,8 +42,7 @@ llvm::ArrayRef<lex::Token> Pipeline::rootSignatureTokens() {
 std::shared_ptr<const Compiled> Pipeline::findCompiled() {
   if (!job.cache || options.action != Action::Compile || !wantsCode() || options.module.debugInfo ||
       !options.request.passes.only.empty() || !options.layoutDiff.empty() ||
-      !options.paths.timeTrace.empty() || !options.paths.debugFile.empty() || job.request.isDxcLibrary ||
-      diagnostics().hasErrors())
+      !options.paths.timeTrace.empty() || !options.paths.debugFile.empty() || diagnostics().hasErrors())
     return nullptr;
   std::string rest = (options.has("E") ? "-E " : "") + source->language().entryPoint;
   if (!options.rootSignatureMacro.empty())
@@ -55,7 +55,7 @@ std::shared_ptr<const Compiled> Pipeline::findCompiled() {
 
 void Pipeline::keepCompiled(const TargetOutputs &outputs, const std::string &entryPoint) {
   // The same tokens may come from other definitions.
-  if (identity && !diagnostics().hasShownMacros())
+  if (identity && !diagnostics().hasShownMacros() && job.result.remarks.empty())
     job.request.shared->keep({*identity, outputs, entryPoint, job.result.outputs,
                               llvm::ArrayRef(diagnostics().all()).drop_front(firstOwnMessage).vec()});
 }
