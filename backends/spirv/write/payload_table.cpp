@@ -15,11 +15,11 @@ Id PayloadTable::recordType(const Type *object) {
     return writer.structType({});
   const Layout *form = compilation.records.formOf(object->layout);
   Id id = types.laidOut(form->structType, form);
-  if (object->element->structure->tracksSharing)
+  if (object->element->structure->tracksSharing && trackedRecords.insert(id).second)
     writer.decorate(id, amdx::DecorationTrackFinishWriting);
   if (std::optional<DispatchGrid> grid = findDispatchGrid(form->structType, form))
-    writer.decorateMember(types.laidOut(grid->owner->structType, grid->owner), grid->member,
-                          amdx::DecorationDispatchIndirect);
+    if (Id owner = types.laidOut(grid->owner->structType, grid->owner); gridOwners.insert(owner).second)
+      writer.decorateMember(owner, grid->member, amdx::DecorationDispatchIndirect);
   return id;
 }
 

@@ -3,6 +3,8 @@
 #include "backends/spirv/shader_enqueue.h"
 #include "backends/spirv/write/type_table.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 namespace hlslc::spirv {
 
 /// Declares the inputs and outputs of work graph nodes on first use. Each is a type of its own, an array of
@@ -25,6 +27,8 @@ private:
   ModuleWriter &writer;
   TypeTable &types;
   llvm::DenseMap<const ir::NodePort *, Id> arrayTypes, inputs;
+  /// The structs that are decorated already; several ports may carry one.
+  llvm::DenseSet<Id> trackedRecords, gridOwners;
 };
 
 } // namespace hlslc::spirv

@@ -102,3 +102,23 @@ void choose(ThreadNodeInputRecord<Item> item, [MaxRecords(1)] NodeOutput<Item> p
 [Shader("node")] [NodeLaunch("thread")] void plus(ThreadNodeInputRecord<Item> item) { Out[0] = item.Get().value; }
 [Shader("node")] [NodeLaunch("thread")] void minus(ThreadNodeInputRecord<Item> item) { Out[1] = -item.Get().value; }
 //! expect u0 float 4 -6
+
+//! case several ports carry one grid
+//! nodes start plain nested //! enqueue start
+struct Grid { uint groups : SV_DispatchGrid; };
+struct Job { float amount; Grid grid; };
+[Shader("node")] [NodeLaunch("thread")] [NodeIsProgramEntry]
+void start([MaxRecords(1)] NodeOutput<Grid> plain, [MaxRecords(1)] NodeOutput<Job> nested) {
+  ThreadNodeOutputRecords<Grid> grid = plain.GetThreadNodeOutputRecords(1);
+  ThreadNodeOutputRecords<Job> job = nested.GetThreadNodeOutputRecords(1);
+  grid.Get().groups = 2;
+  job.Get().amount = 10;
+  job.Get().grid.groups = 3;
+  grid.OutputComplete();
+  job.OutputComplete();
+}
+[Shader("node")] [NodeMaxDispatchGrid(4, 1, 1)] [NumThreads(1, 1, 1)]
+void plain(DispatchNodeInputRecord<Grid> grid, uint group : SV_GroupID) { Out[group] = grid.Get().groups; }
+[Shader("node")] [NodeMaxDispatchGrid(4, 1, 1)] [NumThreads(1, 1, 1)]
+void nested(DispatchNodeInputRecord<Job> job, uint group : SV_GroupID) { Out[4 + group] = job.Get().amount; }
+//! expect u0 float 2 2 0 0  10 10 10 0
