@@ -31,6 +31,7 @@ enum BarrierSemantic : uint32_t {
 /// The memory types and semantics that the calling stage has.
 struct Reach {
   uint32_t memory = UavMemory, semantics = DeviceScope;
+  uint32_t narrowestScope = DeviceScope; ///< That every caller has.
 };
 
 /// An exported function may be called from any stage.
@@ -41,6 +42,8 @@ Reach reachOf(const Site &site) {
     reach.memory |= GroupSharedMemory;
     reach.semantics |= GroupSync | GroupScope;
   }
+  if (entry && entry->hasVisibleGroup())
+    reach.narrowestScope = GroupScope;
   if (!entry || entry->stage == ir::Stage::Node)
     reach.memory |= InputMemory | OutputMemory;
   if ((!entry || entry->stage == ir::Stage::RayGeneration) && hasShaderModel(site.host.language(), 9))
@@ -52,10 +55,14 @@ Reach reachOf(const Site &site) {
 uint32_t barrierFlags(uint32_t memory, uint32_t semantics, Reach reach) {
   memory &= reach.memory;
   semantics &= reach.semantics;
-  uint32_t flags = 0;
-  bool isDeviceWide = semantics & DeviceScope;
   if (!(reach.semantics & GroupScope)) // A thread that is alone shares no records.
     memory &= UavMemory;
+  // With no scope, accesses must still stay on their side of the barrier; the narrowest fence keeps them
+  // there.
+  if (!(semantics & (GroupScope | DeviceScope | ReorderScope)))
+    semantics |= reach.narrowestScope;
+  uint32_t flags = 0;
+  bool isDeviceWide = semantics & DeviceScope;
   if (semantics & (GroupScope | DeviceScope)) {
     if (memory & UavMemory)
       flags |= isDeviceWide ? ir::BarrierDeviceMemory : ir::BarrierDeviceMemoryInGroup;

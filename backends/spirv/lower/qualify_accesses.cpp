@@ -88,17 +88,20 @@ public:
 
   bool isNeeded() const {
     return compilation.features.usesVulkanMemoryModel() ||
-           (module.mayHave({Op::Loop}) && (hasSharedMemory || module.mayHave({Op::HeapHandle}) ||
-                                           llvm::any_of(module.globals, [](const Global *global) {
-                                             return global->resource.coherent ||
-                                                    global->resource.reorderCoherent;
-                                           })));
+           (module.mayHave({Op::Loop}) &&
+            (hasSharedMemory || module.mayHave({Op::HeapHandle, Op::NodeRecordRef}) ||
+             llvm::any_of(module.globals, [](const Global *global) {
+               return global->resource.coherent || global->resource.reorderCoherent;
+             })));
   }
 
   /// Callers go first.
   void run() {
     for (const Function *function : llvm::reverse(module.functions)) {
       isCalledInLoop = calledInLoops.contains(function);
+      hasCoherentInput = llvm::any_of(module.entryPoints, [&](const EntryPoint &entry) {
+        return entry.function == function && !entry.node.inputs.empty() && entry.node.inputs[0].coherent;
+      });
       visit(function->body, isCalledInLoop);
     }
   }
@@ -126,15 +129,21 @@ private:
 
   void qualify(Value *access, bool inLoop) {
     Space space = access->operand(0)->type->space;
-    if (space != Space::Workgroup && space != Space::Buffer)
+    if (space != Space::Workgroup && space != Space::Buffer && !(space == Space::Record && hasCoherentInput))
       return;
     Value *root = rootOf(access->operand(0));
     Value *handle = isTargetOp(root, OpBufferView) ? root->operand(0) : nullptr;
     bool isLoad = access->is(Op::Load);
     uint32_t mask = 0;
     Value *scope = nullptr;
-    if (isLoad && inLoop && (handle ? isGloballyCoherent(handle) : isPoll(access)))
+    if (space == Space::Record) {
+      // Vulkan's memory model forbids Coherent, and its own operands are not allowed on a payload.
+      if (isInput(root->operand(0)->type->nodeKind()) &&
+          (compilation.features.usesVulkanMemoryModel() || (isLoad && inLoop)))
+        mask |= spv::MemoryAccessVolatileMask;
+    } else if (isLoad && inLoop && (handle ? isGloballyCoherent(handle) : isPoll(access))) {
       mask |= spv::MemoryAccessVolatileMask;
+    }
     bool isShared = root->is(Op::Global) && storageOf(*root->asGlobal()) == spv::StorageClassWorkgroup;
     if (compilation.features.usesVulkanMemoryModel() && (handle || isShared)) {
       mask |= spv::MemoryAccessNonPrivatePointerMask;
@@ -157,6 +166,7 @@ private:
   Compilation &compilation;
   Module &module;
   bool hasSharedMemory;
+  bool hasCoherentInput = false;
   llvm::SmallDenseSet<const Value *> polls;
   llvm::SmallDenseSet<const Function *> calledInLoops;
   bool isCalledInLoop = false;

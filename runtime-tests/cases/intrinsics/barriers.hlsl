@@ -34,3 +34,17 @@ void await(uint memory, uint scope) { Barrier(memory, scope | GROUP_SYNC); }
 void awaitShared() { await(GROUP_SHARED_MEMORY, GROUP_SCOPE); }
 void awaitScratch() { await(ALL_MEMORY, DEVICE_SCOPE); }
 //! lacks spirv OpSwitch
+
+//! case coherent memory needs no scope, and is still ordered
+//! flags -T cs_6_8
+void awaitShared() { Barrier(GROUP_SHARED_MEMORY, GROUP_SYNC); }
+void awaitScratch() { Barrier(UAV_MEMORY, GROUP_SYNC); }
+//! contains dxil @dx.op.barrier(i32 80, i32 5)
+//! contains spirv OpControlBarrier %uint_2 %uint_2 %uint_2120
+
+//! case a barrier with neither scope nor wait
+//! flags -T cs_6_8
+void awaitShared() { GroupMemoryBarrierWithGroupSync(); }
+void awaitScratch() { Barrier(UAV_MEMORY, 0), GroupMemoryBarrierWithGroupSync(); }
+//! contains dxil @dx.op.barrier(i32 80, i32 4)
+//! contains spirv OpMemoryBarrier %uint_2 %uint_2120
