@@ -40,7 +40,8 @@ Value *emitComplete(const Site &site) {
 
 bool constIfReadOnly(const Candidate &candidate) {
   candidate.call.result = candidate.context.withConst(
-      candidate.call.result, isReadOnly(recordSpace(candidate.object->object->nodeKind)));
+      candidate.call.result,
+      candidate.object->isConst || isReadOnly(recordSpace(candidate.object->object->nodeKind)));
   return true;
 }
 

@@ -108,7 +108,8 @@ private:
       return module.globals.push_back(added.global);
     const bool isSameType = known.global->type == added.global->type &&
                             known.global->resource.blockKind == info.blockKind &&
-                            known.global->resource.coherent == info.coherent;
+                            known.global->resource.coherent == info.coherent &&
+                            known.global->resource.reorderCoherent == info.reorderCoherent;
     const bool isSame = isSameType && !hasOtherRegister(known.global->resource, info);
     if (isSame) {
       mergeInto(known.global->resource, info);

@@ -41,6 +41,8 @@ const Expr *Calls::makeCall(const Name &name, ArrayRef<const Expr *> args) {
                               : makeValueCall(access.makeNameRef(name), args, name.loc);
   if (!isValid)
     return nullptr;
+  if (decl && !intrinsic && !name.isQualified && !isMember(decl))
+    intrinsic = scopes.usedIntrinsic(name.ident);
 
   // A choice between literals is a literal too, which a call cannot be.
   if (intrinsic && args.size() == 3 && args[1]->type->isLiteral() && args[2]->type->isLiteral() &&
@@ -85,6 +87,12 @@ const Expr *Calls::makeMethodCall(const Expr *object, const Name &name, ArrayRef
     auto call =
         intrinsics::resolveMethod(context, object->type, name.ident->name, {args, name.args}, failure);
     return call ? builtinCallNode(*call, site) : reportFailure(failure, site);
+  }
+  if (intrinsics::isObject(object->type, intrinsics::ObjectKind::HitObject)) {
+    Name member = name;
+    member.found = scopes.lookupIn(scopes.hitObjectStatics(), name.ident);
+    if (member.found)
+      return nodes.afterEffectsOf(object, makeCall(member, args));
   }
   if (object->type->isStruct()) {
     Binding *overloads =

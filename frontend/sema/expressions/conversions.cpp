@@ -159,20 +159,30 @@ void Conversions::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
                        ", which may not hold the value; a cast says that this is meant");
 }
 
+/// Each includes those before it.
+constexpr llvm::StringLiteral CoherenceWords[] = {"", "reordercoherent", "globallycoherent"};
+
+static unsigned coherenceOf(const Type *type) {
+  return type->isGloballyCoherent ? 2 : type->isReorderCoherent;
+}
+
 void Conversions::warnOfCoherence(const Expr *expr, const Type *to) {
+  const Type *given = expr->type->innermost(), *wanted = to->innermost();
   // An element of a heap takes whatever type it is given.
-  if (isa<BuiltinCallExpr>(expr))
+  if (coherenceOf(given) == coherenceOf(wanted) || isa<BuiltinCallExpr>(expr))
     return;
   // DXC looks only at some of the places where a resource is copied.
   lex::Warning warning{.name = warnings::Conversion.name,
                        .isOurOwn = !isa<VarRefExpr>(expr) || to->isArray() || !scopes.function() ||
                                    scopes.function()->isInstantiation};
-  report.warning(warning, report.rangeOf(expr),
-                 to->innermost()->isGloballyCoherent
-                     ? "this resource is not 'globallycoherent', and being copied does not make it so; add "
-                       "the word to its declaration"
-                     : "this resource is 'globallycoherent', and the type that it is given here loses that; "
-                       "add the word to that type");
+  if (coherenceOf(wanted) > coherenceOf(given))
+    report.warning(warning, report.rangeOf(expr),
+                   "this resource is not " + quote(CoherenceWords[coherenceOf(wanted)]) +
+                       ", and being copied does not make it so; add the word to its declaration");
+  else
+    report.warning(warning, report.rangeOf(expr),
+                   "this resource is " + quote(CoherenceWords[coherenceOf(given)]) +
+                       ", and the type that it is given here loses that; add the word to that type");
 }
 
 void Conversions::checkRead(const Expr *expr) {
@@ -189,7 +199,7 @@ const Expr *Conversions::convert(const Expr *expr, const Type *to, Loc loc) {
   if (scopes.function() && scopes.function()->hasMeshOutputs)
     checkRead(expr);
   if (sameType(expr->type, to)) {
-    if (expr->type->innermost()->isGloballyCoherent != to->innermost()->isGloballyCoherent)
+    if (to->innermost()->isObject())
       warnOfCoherence(expr, to);
     return expr;
   }

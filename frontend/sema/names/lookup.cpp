@@ -128,6 +128,24 @@ void Scopes::addNamespacesUsedBy(const Decl *user, NamespaceSet &used) const {
     used.insert(spaces->second.begin(), spaces->second.end());
 }
 
+std::optional<uint32_t> Scopes::usedIntrinsic(Identifier *ident) {
+  if (usedNamespaces.empty())
+    return std::nullopt;
+  NamespaceSet used;
+  for (const Scope *scope = here.environment.scope; scope; scope = scope->parent)
+    if (llvm::isa_and_nonnull<NamespaceDecl>(scope->owner))
+      addNamespacesUsedBy(scope->owner, used);
+  addNamespacesUsedBy(nullptr, used);
+  for (size_t i = 0; i < used.size(); ++i) {
+    addNamespacesUsedBy(used[i], used);
+    if (const auto &builtinSpace = static_cast<const Namespace *>(used[i])->builtins)
+      if (intrinsics::Name entry = intrinsics::lookup(*builtinSpace, ident->name, context.options);
+          entry.kind == intrinsics::Name::Kind::Function)
+        return entry.value;
+  }
+  return std::nullopt;
+}
+
 Binding *Scopes::lookupInNamespace(const Decl *owner, Identifier *ident) {
   Binding *found = nullptr;
   NamespaceSet reached;

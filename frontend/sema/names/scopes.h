@@ -113,6 +113,8 @@ public:
   Binding *lookupIn(const Decl *owner, Identifier *ident);
   /// What `dx::HitObject::` looks into.
   const Decl *hitObjectStatics();
+  /// The built-in function of this name that a `using namespace` offers here, whatever else has the name.
+  std::optional<uint32_t> usedIntrinsic(Identifier *ident);
   Binding *lookupHere(Identifier *ident);
   /// Adds the overloads that the namespaces of the arguments' types have.
   Binding *addAssociatedFunctions(const Name &name, ArrayRef<const Expr *> args);

@@ -59,3 +59,16 @@ struct Plain { float value; };
   Plain plain = {0}; //! error as [raypayload]
   dx::HitObject::Invoke(dx::HitObject::MakeNop(), plain);
 }
+
+//! case reordercoherent that is lost or added
+reordercoherent RWBuffer<uint> Kept;
+globallycoherent RWBuffer<uint> Shared;
+RWBuffer<uint> Plain;
+void plain(RWBuffer<uint> to) { to[0] = 1; }
+void kept(reordercoherent RWBuffer<uint> to) { to[1] = 1; }
+void faults() {
+  plain(Kept);  //! warning is 'reordercoherent', and the type
+  kept(Plain);  //! warning is not 'reordercoherent'
+  kept(Shared); //! warning is 'globallycoherent', and the type
+  missing();    //! error undeclared
+}

@@ -129,3 +129,28 @@ reordercoherent RWStructuredBuffer<float> Kept : register(u1);   //! u1 float 0
 //! contains dxil @dx.op.barrierByMemoryType(i32 244, i32 1, i32 8)
 //! contains dxil { i32 69644, i32 4 }
 //! expect u0 float 3
+
+//! case static methods may be called on an object, which is evaluated
+//! raygen generate
+[shader("raygeneration")] void generate() {
+  Payload payload = {1};
+  dx::HitObject hits[2];
+  uint index = 0;
+  hits[1] = hits[index++].TraceRay(Scene, RAY_FLAG_NONE, 0xff, 0, 1, 0, rayAt(1), payload);
+  hits[0].Invoke(hits[1], payload);
+  Out[0] = payload.value;
+  Out[1] = index;
+  Out[2] = hits[1].MakeNop().IsNop() + 2 * hits[1].IsMiss();
+}
+//! expect u0 float -8 1 3
+
+//! case the source's overloads stand beside the built-in of a used namespace
+//! raygen generate
+using namespace dx;
+void MaybeReorderThread(uint key) { MaybeReorderThread(key, 3), Out[0] = key; }
+namespace engine {
+void MaybeReorderThread() { MaybeReorderThread(HitObject::MakeNop(), 6, 4), Out[1] = 2; }
+}
+[shader("raygeneration")] void generate() { MaybeReorderThread(5), engine::MaybeReorderThread(); }
+//! contains dxil i32 5, i32 3) //! contains dxil i32 6, i32 4)
+//! expect u0 float 5 2

@@ -163,3 +163,6 @@ export void take(NodeOutput<Item> o) {} //! error cannot take or return a node's
 //! flags -T lib_6_9
 struct Long { vector<float, 5> values; };
 [Shader("node")] [NodeLaunch("thread")] void main(NodeOutput<Long> o) {} //! error vector
+
+//! case writing through const records
+void fill(const ThreadNodeOutputRecords<Item> records, Item item) { records.Get() = item; } //! error is read-only
