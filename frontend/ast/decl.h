@@ -234,7 +234,7 @@ struct NamespaceDecl : DeclOf<DeclKind::Namespace> {};
 /// A `cbuffer` or `tbuffer`. One nested in another is a buffer of its own.
 struct BufferDecl : DeclOf<DeclKind::Buffer> {
   bool isTextureBuffer = false;
-  /// Its variables of `Storage::Uniform`, resources included. They are in `TranslationUnit::globals` too.
+  /// Its variables that are not static, resources included. They are in `TranslationUnit::globals` too.
   llvm::ArrayRef<VarDecl *> members;
 };
 

@@ -89,6 +89,7 @@ struct ResourceInfo {
   // As declared.
   std::optional<uint32_t> registerSlot;
   std::optional<uint32_t> registerSpace;
+  std::optional<ResourceClass> registerClass; ///< Where the register's letter is that of another class.
   std::optional<uint32_t> vulkanBinding;
   std::optional<uint32_t> vulkanSet;
   std::optional<uint32_t> vulkanCounterBinding;

@@ -58,6 +58,11 @@ bool isInStruct(const Global *resource) { return llvm::StringRef(resource->name)
 
 ResourceClass classOf(const Global *resource) { return resource->attributes().resourceClass; }
 
+/// The class that the -fvk flags know it by.
+ResourceClass writtenClassOf(const Global *resource) {
+  return resource->resource.registerClass.value_or(classOf(resource));
+}
+
 char registerLetter(const Global *resource) { return "tubs"[static_cast<unsigned>(classOf(resource))]; }
 
 /// Direct3D's rules. Only the resources in use take registers.
@@ -225,7 +230,7 @@ private:
   int64_t shiftOf(const Global *resource, uint32_t set) const {
     // A combined sampler goes where its texture goes.
     ResourceClass resourceClass =
-        resource->resource.combinedImageSampler ? ResourceClass::SRV : classOf(resource);
+        resource->resource.combinedImageSampler ? ResourceClass::SRV : writtenClassOf(resource);
     std::optional<int32_t> forSet, forAll;
     for (const BindingShift &shift : options.shifts)
       if (shift.resourceClass == resourceClass && shift.space.value_or(set) == set)
@@ -266,7 +271,7 @@ private:
     ResourceInfo &info = resource->resource;
     std::optional<Binding> target = info.blockKind == BlockKind::Globals ? options.globals : std::nullopt;
     for (const BindingOverride &item : options.overrides)
-      if (info.registerSlot && item.resourceClass == classOf(resource) &&
+      if (info.registerSlot && item.resourceClass == writtenClassOf(resource) &&
           item.from == Binding{*info.registerSlot, info.registerSpace.value_or(defaultSet)})
         target = item.to;
     if (target)

@@ -236,6 +236,7 @@ HLSLC_RECORD(ResourceInfo) {
   v("combinedImageSampler", &T::combinedImageSampler);
   v("registerSlot", &T::registerSlot);
   v("registerSpace", &T::registerSpace);
+  v("registerClass", &T::registerClass);
   v("vulkanBinding", &T::vulkanBinding);
   v("vulkanSet", &T::vulkanSet);
   v("vulkanCounterBinding", &T::vulkanCounterBinding);

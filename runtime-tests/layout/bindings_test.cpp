@@ -67,6 +67,14 @@ TEST_CASE("Vulkan bindings come from attributes, then registers, then what is fr
   CHECK(bindings("Buffer t : register(t2, space1);", "0", "-spirv -fvk-bind-register t2 1 8 3") == "t=8:3");
 }
 
+TEST_CASE("Vulkan's flags know a register by the letter that is written") {
+  std::string shifts = "-spirv -fvk-t-shift 10 all -fvk-s-shift 20 all";
+  CHECK(bindings("Texture2D t : register(s1); SamplerState s : register(t4);", "0", shifts) == "t=21 s=14");
+  CHECK(bindings("struct M { Texture2D t; SamplerState s; }; M m : register(t3);", "0", shifts) ==
+        "m.t=13 m.s=14");
+  CHECK(bindings("Texture2D t : register(s1);", "0", "-spirv -fvk-bind-register s1 0 8 3") == "t=8:3");
+}
+
 TEST_CASE("counters and heaps take Vulkan bindings of their own") {
   llvm::StringRef declarations =
       "RWStructuredBuffer<uint> counted; ConsumeStructuredBuffer<uint> queue;"

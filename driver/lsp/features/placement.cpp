@@ -69,7 +69,7 @@ const ast::Decl *findTwin(Analysis &own, const ast::Decl &decl, Analysis &other)
 void lowerDeclarations(Analysis &analysis, ir::Module &module) {
   ast::Context &context = analysis.context();
   auto isSound = [](const ast::VarDecl *var) {
-    return var->storage == ast::Storage::Uniform && var->type && !var->type->isDependent();
+    return (var->storage == ast::Storage::Uniform || var->buffer) && var->type && !var->type->isDependent();
   };
   ast::TranslationUnit sound;
   for (const ast::Decl *decl : context.unit.globals) {

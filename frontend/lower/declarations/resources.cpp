@@ -14,7 +14,11 @@ using ir::ResourceClass;
 using llvm::dyn_cast;
 using types::Memory;
 
-char registerLetter(ResourceClass resourceClass) { return "tubs"[static_cast<unsigned>(resourceClass)]; }
+constexpr llvm::StringLiteral RegisterLetters = "tubs";
+
+char registerLetter(ResourceClass resourceClass) {
+  return RegisterLetters[static_cast<unsigned>(resourceClass)];
+}
 
 const ast::Register *findRegister(const ast::Decl &decl, char letter) {
   for (const ast::Register &candidate : decl.annotations->registers)
@@ -117,6 +121,9 @@ void ResourceDeclarer::bind(ir::Global *global, const ast::Decl &decl, Taken &ta
     given = &registers[0];
   if (given)
     info.registerSlot = given->number + (isOneRun ? taken.bindings : inClass);
+  if (size_t written = given ? RegisterLetters.find(given->letter) : llvm::StringRef::npos;
+      written != llvm::StringRef::npos && ResourceClass(written) != resourceClass)
+    info.registerClass = ResourceClass(written);
   if (const ast::Register *spaced = given && given->space ? given : findRegister(decl, 0))
     info.registerSpace = spaced->space;
   if (auto binding = attrNumber(decl, AttrKind::VkBinding))
@@ -319,6 +326,8 @@ ir::Global *ResourceDeclarer::declareBlock(llvm::StringRef name, ast::Loc loc,
                              hasVulkanOffsets ? layout::Placement::Struct : layout::Placement::Block);
   ir::Global *global = createBlock(name, loc, layout, kind, resourceClass);
   for (auto [index, var] : llvm::enumerate(variables)) {
+    if (var->storage == ast::Storage::GroupShared)
+      continue;
     Uniform &uniform = program.uniforms[var];
     uniform.kind = Uniform::Kind::BlockMember;
     uniform.global = global;
@@ -330,6 +339,13 @@ ir::Global *ResourceDeclarer::declareBlock(llvm::StringRef name, ast::Loc loc,
 void ResourceDeclarer::declareBuffer(const ast::BufferDecl *buffer) {
   llvm::SmallVector<const ast::VarDecl *, 16> variables;
   for (const ast::VarDecl *var : buffer->members) {
+    // As in DXC, it takes bytes here that nothing reads, and so moves the members after it.
+    if (var->storage == ast::Storage::GroupShared) {
+      program.types.loc = var->loc;
+      if (!containsLongVector(var->type) && program.types.lowerData(var->type))
+        variables.push_back(var);
+      continue;
+    }
     if (!program.target.hasDescriptorSets() && containsObject(var->type))
       postponed.push_back(var);
     else

@@ -61,7 +61,7 @@ VarDecl *Variables::makeVariable(const Declaration &declaration) {
                        " is skipped");
     return var;
   }
-  if (var->storage == Storage::Uniform)
+  if (var->storage == Storage::Uniform || (var->storage == Storage::GroupShared && !var->has(Static)))
     var->buffer = scopes.buffer();
   context.unit.globals.push_back(var);
   return var;
