@@ -9,8 +9,6 @@
 
 #include <map>
 
-#include <map>
-
 namespace hlslc::dxil {
 namespace {
 
