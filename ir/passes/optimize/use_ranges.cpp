@@ -148,8 +148,12 @@ private:
                                                     : second;
     if (a.low < 0 || b.low <= 0)
       return nullptr;
+    // The mask of a shift's count stays, as the shift may later run outside the branch that bounds the count.
     if (op == Op::And)
-      return b.isSingle() && llvm::isMask_64(b.low) && a.high <= b.low ? first : nullptr;
+      return b.isSingle() && !llvm::is_contained({15, 31, 63}, b.low) && llvm::isMask_64(b.low) &&
+                     a.high <= b.low
+                 ? first
+                 : nullptr;
     if (op == Op::Rem && a.high < b.low)
       return first;
     return instruction->type->isSigned() ? withoutSign(instruction) : nullptr;
