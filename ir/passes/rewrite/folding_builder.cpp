@@ -213,6 +213,12 @@ bool FoldingBuilder::shareRead(Value *earlier, const Value &again) {
   return holder->parent;
 }
 
+void FoldingBuilder::passLoopBoundary() {
+  constexpr size_t MaxCarried = 32; // With the refs that lead to them.
+  if (recentReads.size() > MaxCarried)
+    recentReads.clear();
+}
+
 /// Precision means nothing to an op that computes nothing, and would only keep equal ones apart.
 static uint8_t meaningfulFlags(Op op, uint8_t flags) {
   constexpr OpSet Moving =

@@ -47,9 +47,9 @@ public:
   /// itself, or what should replace it.
   Value *revisit(Value *instruction);
 
-  /// Tells `revisit` that the walk enters or leaves a loop. It shares no read across one, as the value would
-  /// take a register all through it.
-  void passLoopBoundary() { recentReads.clear(); }
+  /// Tells `revisit` that the walk enters or leaves a loop. It shares only a few reads across one, as each
+  /// takes registers all through it.
+  void passLoopBoundary();
 
   /// The instruction just before the insertion point, or null.
   Value *lastEmitted() const { return position().before ? position().before->previous : region().last; }
