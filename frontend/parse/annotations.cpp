@@ -1,6 +1,7 @@
 // Attributes, what follows the colon of a declaration, and the effect syntax that is skipped.
 #include "frontend/parse/parser.h"
 #include "frontend/sema/warnings.h"
+#include "ir/support/spelling.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -104,6 +105,13 @@ const Annotations *Parser::parseAnnotations() {
     } else if (token().text() == "read" || token().text() == "write") {
       parsePayloadAccess(*annotations);
     } else {
+      Speller speller(token().text());
+      for (StringRef word : {"register", "packoffset", "read", "write"})
+        speller.offer(word);
+      if (!speller.best().empty() && !mode.isGuessing) {
+        sema.report.unknownName(token().loc, "unknown word " + quote(token().text()), speller.best());
+        abandon();
+      }
       failAt(next().loc, quote(token().text()) +
                              " is read as a semantic, which takes no arguments; only 'register', "
                              "'packoffset', 'read' and 'write' do");

@@ -163,6 +163,10 @@ private:
   /// Declares the function all the same, and reads its body if it has one.
   void recoverInFunctionHeader(FunctionHeader &header, const Token *parameters);
 
+  // misspelt_keywords.cpp
+  /// At the start of a statement, or else of a declaration or a type. Returns whether it failed.
+  bool failOnMisspeltKeyword(bool isStatement);
+
   // observer.cpp
   void observe(const Name &name) {
     if (observer && name.ident)

@@ -98,6 +98,44 @@ TEST_CASE("one slip, one message") {
   }
 }
 
+TEST_CASE("a misspelt keyword gives one message, whose fix mends it") {
+  constexpr llvm::StringLiteral Right = R"(
+namespace fog { float depth() { return 1; } }
+struct Light { nointerpolation float power : POWER; };
+typedef float Amount;
+static const Amount Limit = 4;
+groupshared float Total;
+cbuffer Frame : register(b0) { Light sun : packoffset(c0); };
+template <typename T> T twice(T value) { return value + value; }
+void raise(inout float value) { value += Limit; }
+float shade(int count) {
+  float sum = sun.power + fog::depth();
+  for (int i = 0; i < count; ++i) { raise(sum); continue; }
+  while (sum < 1) { sum = twice(sum); }
+  switch (count) { case 1: Total = 2; break; default: discard; }
+  if (count == true) { sum = 0; } else { sum += Total; }
+  return sum;
+})";
+  for (llvm::StringRef keyword : {"namespace", "struct",     "nointerpolation", "typedef",
+                                  "static",    "const",      "groupshared",     "cbuffer",
+                                  "register",  "packoffset", "template",        "inout",
+                                  "for",       "continue",   "while",           "switch",
+                                  "case",      "break",      "default",         "discard",
+                                  "true",      "else",       "return"}) {
+    std::string text = Right.str();
+    const size_t at = text.rfind(keyword);
+    std::swap(text[at + 1], text[at + 2]);
+    lex::Source source({}, "test.hlsl", text);
+    ast::Context context(source.language());
+    parseTranslationUnit(source, context);
+    const std::vector<lex::Diagnostic> &given = source.diagnostics().all();
+    INFO(lex::render(given, {}));
+    CHECK_MESSAGE(given.size() == 1, keyword.str());
+    const lex::Edit &edit = given.at(0).fixes.at(0).edits.at(0);
+    CHECK(text.replace(edit.span.begin, edit.span.end - edit.span.begin, edit.text) == Right.str());
+  }
+}
+
 TEST_CASE("the body after a broken header is checked") {
   CHECK(linesOfMessages("Slow) {\n      sum", "Slow +) {\n      wrong") == "22 23 planted");
   CHECK(linesOfMessages("float b) {\n  return a", "float b c) {\n  return wrong") == "16 17 planted");

@@ -97,6 +97,8 @@ bool Parser::atDeclaration() {
 }
 
 void Parser::parseSimpleStatement(StatementList &out, ArrayRef<Attr> attrs) {
+  if (failOnMisspeltKeyword(/*isStatement=*/true))
+    return;
   if (atDeclaration()) {
     Output output{Enclosure::Block, &out};
     return parseSimpleDeclaration(output, attrs);

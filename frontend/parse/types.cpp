@@ -131,6 +131,7 @@ void Parser::parseSpecifiers(Specifiers &specifiers) {
     llvm::append_range(attrs, parseAttributes());
     specifiers.attrs = context.copy<Attr>(attrs);
   }
+  failOnMisspeltKeyword(/*isStatement=*/false);
   Loc loc = token().loc;
   const Token *first = cursor.token;
   parseBaseType(specifiers, qualifiers);

@@ -21,6 +21,8 @@ std::string Scopes::suggest(StringRef written, llvm::function_ref<bool(Identifie
     offer(name.substr(name.rfind(':') + 1));
   for (const std::string &name : numericTypeNames())
     offer(name);
+  for (StringRef name : {"true", "false", "sizeof"})
+    offer(name);
   return speller.best();
 }
 
@@ -32,6 +34,8 @@ std::nullptr_t Scopes::reportUnknown(const Name &name, const void *owner, const 
 }
 
 bool Scopes::couldStandFor(Identifier *other, const Name &name, bool needsType) {
+  if (llvm::is_contained({lex::Tok::KwTrue, lex::Tok::KwFalse, lex::Tok::KwSizeof}, other->kind))
+    return !needsType && !name.isQualified;
   const Binding *found = name.isQualified ? lookupIn(name.qualifier, other) : lookup(other);
   if (!found || isBuiltin(found, Builtin::Form::Unsupported))
     return false;
