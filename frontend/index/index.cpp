@@ -3,6 +3,8 @@
 #include "frontend/intrinsics/resolve.h"
 #include "frontend/sema/sema.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 
 namespace hlslc::index {
@@ -76,8 +78,33 @@ void Index::readDeclaration(const Token &first, const Token &last) {
     declarationExtents.push_back({first.loc, last.loc});
 }
 
+void Index::readSubobject(ArrayRef<Token> tokens) {
+  llvm::copy_if(tokens, std::back_inserter(subobjectStrings),
+                [](const Token &token) { return token.is(lex::Tok::String) && token.loc.valid(); });
+}
+
+/// What they name may be declared after them.
+void Index::addNamesInSubobjects(Sema &sema) {
+  for (const Token &string : subobjectStrings)
+    for (StringRef name : llvm::split(string.text().trim('"'), ';')) {
+      const bool isWord = !name.empty() && llvm::none_of(name, [](char c) { return c == '(' || c == ' '; });
+      Identifier *ident = isWord ? source.identifier(name) : nullptr;
+      if (const Binding *found = ident ? sema.scopes.lookup(ident) : nullptr;
+          found && isa<FunctionDecl, SubobjectDecl>(found->decl))
+        add(Symbol::of(ident->name, *found), string.loc.offset(name.data() - string.text().data()),
+            isa<FunctionDecl>(found->decl) ? Role::Candidate : Role::Use);
+    }
+}
+
 void Index::finishedChecking(Sema &sema) {
   diagnosticCount = source.diagnostics().all().size();
+  addNamesInSubobjects(sema);
+  for (const FunctionDecl *function : sema.context.unit.functions)
+    for (const VarDecl *param : function->params)
+      if (const Attr *attr = param->attr(AttrKind::MaxRecordsSharedWith))
+        for (const VarDecl *other : function->params)
+          if (other->name == attr->args[0].string)
+            add(Symbol::of(other->name, *other), attr->args[0].expr->loc, Role::Use);
   // A hull shader names its patch constant function in a string.
   for (const FunctionDecl *function : sema.context.unit.functions) {
     const Attr *attr = function->attr(AttrKind::PatchConstantFunc);

@@ -67,11 +67,13 @@ private:
   void readCall(const sema::Name &callee, const ast::Expr *result) override;
   void readWord(Word role, const lex::Token &word, llvm::StringRef prefix) override;
   void declared(const lex::Identifier &name, lex::Loc loc, const ast::Decl &decl, bool isDefinition) override;
+  void readSubobject(llvm::ArrayRef<lex::Token> tokens) override;
   void readDeclaration(const lex::Token &first, const lex::Token &last) override;
   void finishedChecking(sema::Sema &sema) override;
 
   void add(const Symbol &symbol, lex::Loc loc, Role role, const ast::BuiltinCallExpr *call = nullptr);
   void addFound(const sema::Name &name, const sema::Binding &found);
+  void addNamesInSubobjects(sema::Sema &sema);
   void addMacros();
   void file(Occurrence occurrence);
   void sort();
@@ -82,6 +84,7 @@ private:
   std::vector<Occurrence> notes;
   std::vector<Extent> declarationExtents;
   llvm::DenseSet<uint32_t> templateParameters;
+  std::vector<lex::Token> subobjectStrings;
   size_t diagnosticCount = 0;
   bool isSorted = false;
   llvm::StringMap<std::vector<Occurrence>> byFile;

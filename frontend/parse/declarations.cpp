@@ -47,7 +47,7 @@ void Parser::parseDeclaration(Output &output) {
     return parseTemplate(output, std::exchange(cursor.token, &first));
   ArrayRef<Attr> attrs = parseAttributes();
   bool isFileScope = output.enclosure == Enclosure::File;
-  if (accept(Tok::Semi))
+  if (accept(Tok::Semi) || failOnMisspeltKeyword(/*isStatement=*/false))
     return;
   if (at(Tok::KwUsing))
     parseUsing();
@@ -168,7 +168,10 @@ void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaratio
   skipEffectState();
   Initializer initializer;
   if (specifiers.subobject) {
+    const Token *first = cursor.token;
     parseInitializer(initializer);
+    if (observer && !failed())
+      observer->readSubobject({first, cursor.token});
     if (!failed())
       sema.subobjects.declareSubobject(*specifiers.subobject, declaration, initializer);
     return observeBound(declaration.ident, declaration.loc);

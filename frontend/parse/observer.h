@@ -25,6 +25,8 @@ public:
   virtual void readWord(Word role, const lex::Token &word, llvm::StringRef prefix) {}
   virtual void declared(const lex::Identifier &name, lex::Loc loc, const ast::Decl &decl, bool isDefinition) {
   }
+  /// The initialiser of a subobject, whose strings may name shaders and other subobjects.
+  virtual void readSubobject(llvm::ArrayRef<lex::Token> tokens) {}
   /// The tokens of one declaration outside of any function.
   virtual void readDeclaration(const lex::Token &first, const lex::Token &last) {}
   /// All that a compile checks has been checked. The parser goes on to the methods of templates that nothing

@@ -127,6 +127,35 @@ TEST_CASE("a rename reaches every shader and variant of the project") {
   CHECK(has(editor.texts["c.hlsl"], "shade"));
 }
 
+TEST_CASE("a rename that another shader's local would capture is refused") {
+  Editor editor({{"h.hlsli", "static float gain = 2;\n"},
+                 {"a.hlsl", "#include \"h.hlsli\"\nfloat a() { return gain; }\n"},
+                 {"b.hlsl", "#include \"h.hlsli\"\nfloat b(float level) { return level * gain; }\n"},
+                 {"c.hlsl", "#include \"h.hlsli\"\nfloat c(float boost) { return boost; }\n"},
+                 {"x.batch", "-T lib_6_3 a.hlsl\n-T lib_6_3 b.hlsl\n-T lib_6_3 c.hlsl"}});
+  editor.open("a.hlsl");
+  CHECK(has(editor.ask("rename", "^gain", json::Object{{"newName", "level"}}).getAsString().value_or(""),
+            "would clash with another use of that name in 'b.hlsl'"));
+  editor.apply(editor.ask("rename", "^gain", json::Object{{"newName", "boost"}}));
+  CHECK(has(editor.texts["b.hlsl"], "level * boost"));
+}
+
+TEST_CASE("a rename reaches the names in subobjects, and in a node's attributes") {
+  Editor editor;
+  editor.open("a.hlsl", R"(TriangleHitGroup group = {"", "hit"};
+RaytracingShaderConfig sizes = {4, 8};
+SubobjectToExportsAssociation use = {"sizes", "group;hit"};
+struct Item { uint value; };
+[shader("closesthit")] void hit(inout Item item, BuiltInTriangleIntersectionAttributes where) {}
+[Shader("node")] [NodeLaunch("thread")]
+void node([MaxRecordsSharedWith(main)] NodeOutput<Item> spare, [MaxRecords(1)] NodeOutput<Item> main) {}
+)");
+  editor.apply(editor.ask("rename", "void ^hit", json::Object{{"newName", "shade"}}));
+  CHECK((has(editor.texts["a.hlsl"], R"({"", "shade"})") && has(editor.texts["a.hlsl"], "group;shade")));
+  CHECK(editor.places("references", "Config ^sizes") == "a.hlsl:2 a.hlsl:3");
+  CHECK(editor.places("references", "> ^main") == "a.hlsl:7 a.hlsl:7");
+}
+
 TEST_CASE("code that only another variant compiles") {
   Editor editor({{"x.batch", "-T lib_6_3 a.hlsl\n-T lib_6_3 -DFOG a.hlsl"}});
   editor.open("a.hlsl", "struct S { int depth; };\n#if FOG\nint f(S s) { return s.depth; }\n#endif\n");

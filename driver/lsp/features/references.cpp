@@ -2,6 +2,7 @@
 #include "driver/lsp/features/features.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <set>
 
@@ -35,6 +36,8 @@ public:
   bool isBuiltIn = false;
   /// Some use of it is made by `##`.
   bool isPasted = false;
+  /// The commands that may read its declaration.
+  std::vector<Command> readers;
 
 private:
   void searchUnit(Analysis &analysis, std::vector<index::Symbol> symbols);
@@ -114,6 +117,7 @@ void Search::run(llvm::ArrayRef<Occurrence> start) {
     if (llvm::none_of(files, [&](const FileRef &file) { return homes.contains(file->path); }))
       continue;
     searched.insert(files.begin(), files.end());
+    readers.push_back(command);
     // A unit is worth checking only if it may hold a mention that no other has explained.
     auto isExhausted = [&](const FileRef &file) {
       return exhausted.contains(file) || (mentionsIn(file).empty() && exhausted.insert(file).second);
@@ -161,7 +165,8 @@ std::set<std::set<std::pair<std::string, size_t>>> meaningsOf(Analysis &analysis
   return {spots.begin(), spots.end()};
 }
 
-/// Checks the document's unit with the edits made, and refuses them if any name then means something else.
+/// Makes the edits, and refuses them if any name then means something else: in the document's unit, or in
+/// another that has the new name already.
 llvm::Error checkMeaningIsKept(const Query &query, const Search &search, StringRef from, StringRef to) {
   std::map<FileRef, std::string> texts;
   for (const auto &[spot, one] : llvm::reverse(search.found))
@@ -170,13 +175,26 @@ llvm::Error checkMeaningIsKept(const Query &query, const Search &search, StringR
   std::vector<FileRef> edited;
   for (const auto &[file, text] : texts)
     edited.push_back(makeSourceFile(file->path, text));
-  Analysis &before = query.analysis();
-  Analysis after(query.workspace.files, before.command, edited);
-  after.check();
-  if (after.source().diagnostics().errorCount() > before.source().diagnostics().errorCount() ||
-      meaningsOf(before, {from, to}) != meaningsOf(after, {from, to}))
-    return createStringError("'" + to +
-                             "' would clash with another use of that name; choose a different one");
+  auto check = [&](Analysis &before) -> llvm::Error {
+    Analysis after(query.workspace.files, before.command, edited);
+    after.check();
+    if (after.source().diagnostics().errorCount() > before.source().diagnostics().errorCount() ||
+        meaningsOf(before, {from, to}) != meaningsOf(after, {from, to}))
+      return createStringError("'" + to + "' would clash with another use of that name in '" +
+                               llvm::sys::path::filename(before.command.path) + "'; choose a different one");
+    return llvm::Error::success();
+  };
+  if (llvm::Error error = check(query.analysis()))
+    return error;
+  auto hasNewName = [&](const FileRef &file) {
+    return file->text().contains(to) &&
+           llvm::any_of(file->tokens(), [&](const RawToken &token) { return token.text == to; });
+  };
+  Reach reach(query.workspace.files);
+  for (const Command &command : search.readers)
+    if (llvm::any_of(reach.of(command), hasNewName))
+      if (llvm::Error error = check(*query.workspace.analyse(command)))
+        return error;
   return llvm::Error::success();
 }
 
