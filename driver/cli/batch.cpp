@@ -44,7 +44,7 @@ struct BatchJob {
   /// In place of `messages`, if the batch writes one log for all its jobs.
   std::vector<lex::Diagnostic> diagnostics;
   std::string printed;
-  std::vector<std::string> outputFiles;
+  std::vector<std::string> sources, outputFiles;
 };
 
 uint64_t identityOf(const lex::Diagnostic &diagnostic) {
@@ -104,8 +104,8 @@ private:
   size_t upToDate = 0;
   llvm::DenseSet<uint64_t> shownWarnings;
   bool canPrint = true;
-  /// The first job that names each output file.
-  llvm::StringMap<const BatchJob *> firstWriters;
+  /// The first job that names each output file, and the first that has read each file.
+  llvm::StringMap<const BatchJob *> firstWriters, firstReaders;
   Clock::time_point lastProgress;
 };
 
@@ -195,6 +195,7 @@ void Batch::takeResult(BatchJob &job, driver::Result &result) {
       job.outputFiles.emplace_back(llvm::sys::path::remove_leading_dotslash(output.path));
   job.succeeded = result.succeeded;
   job.input = std::move(result.input);
+  job.sources = std::move(result.sources);
   if (writesLog)
     job.diagnostics = std::move(result.diagnostics);
   else if (result.style.format == lex::MessageFormat::Sarif)
@@ -254,18 +255,32 @@ void Batch::finish(BatchJob &job) {
 }
 
 void Batch::warnOfSharedOutputs(BatchJob &job) {
-  for (const std::string &path : job.outputFiles) {
-    const BatchJob *first = firstWriters.try_emplace(path, &job).first->second;
-    if (first == &job)
-      continue;
-    lex::Diagnostic warning = lex::placelessError(
-        "output",
-        fmt::format("the job at line {} writes '{}' too, and either may be last", first->line, path));
+  auto warn = [&](const std::string &text) {
+    lex::Diagnostic warning = lex::placelessError("output", text);
     warning.severity = lex::Severity::Warning;
     if (writesLog)
       job.diagnostics.push_back(std::move(warning));
     else
       job.messages.push_back({lex::render(warning, {})});
+  };
+  auto warnOfRead = [&](const BatchJob &reader, const BatchJob &writer, llvm::StringRef path) {
+    warn(
+        fmt::format("the job at line {} reads '{}', perhaps before the job at line {} writes it; put them in "
+                    "separate batches",
+                    reader.line, path.str(), writer.line));
+  };
+  for (const std::string &path : job.outputFiles) {
+    if (const BatchJob *first = firstWriters.try_emplace(path, &job).first->second; first != &job)
+      warn(fmt::format("the job at line {} writes '{}' too, and either may be last", first->line, path));
+    if (const BatchJob *reader = firstReaders.lookup(path))
+      warnOfRead(*reader, job, path);
+  }
+  for (const std::string &source : std::exchange(job.sources, {})) {
+    const llvm::StringRef path = llvm::sys::path::remove_leading_dotslash(source);
+    const BatchJob *writer =
+        firstReaders.try_emplace(path, &job).second ? firstWriters.lookup(path) : nullptr;
+    if (writer && writer != &job)
+      warnOfRead(job, *writer, path);
   }
 }
 
@@ -300,8 +315,11 @@ void Batch::stopOnInterrupt() {
 
 /// A batch file may lie in a folder that cannot be written, and its jobs have succeeded all the same.
 void Batch::saveState() {
-  driver::Result result{.outputs = {state->save()}, .sources = {request.file}};
-  writeOutputFiles(result, Writing::ForBatch);
+  driver::Result result{.sources = {request.file}};
+  if (llvm::Error error = state->save().moveInto(result.outputs.emplace_back()))
+    result.diagnostics.push_back(lex::placelessError("output", llvm::toString(std::move(error))));
+  else
+    writeOutputFiles(result, Writing::ForBatch);
   if (!result.diagnostics.empty() && !writesLog)
     writeStandardError(
         fmt::format("hlslc: note: every job will run again next time, as the batch {}; -batch-state names "

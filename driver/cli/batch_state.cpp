@@ -18,6 +18,8 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
+constexpr llvm::StringLiteral Signature = "hlslc batch state\n";
+
 uint64_t hashOf(llvm::ArrayRef<std::string> words) { return llvm::xxh3_64bits(llvm::join(words, {"\0", 1})); }
 
 uint64_t stampOf(const llvm::Twine &path) {
@@ -77,8 +79,11 @@ BatchState::BatchState(std::string path, lex::FileProvider &files, bool forgets)
 
 const Fact *BatchState::intern(Fact fact) { return &*facts.insert(std::move(fact)).first; }
 
-// The file is a checksum, the surroundings, the facts, and the jobs, which name facts by their numbers.
+// The file is the signature, a checksum, the surroundings, the facts, and the jobs, which name facts by their
+// numbers.
 void BatchState::load(llvm::StringRef bytes) {
+  if (!bytes.consume_front(Signature))
+    return;
   Reader in(bytes);
   if (const uint64_t checksum = in.number();
       checksum != llvm::xxh3_64bits(in.rest()) || in.number() != surroundings)
@@ -97,7 +102,10 @@ void BatchState::load(llvm::StringRef bytes) {
   }
 }
 
-driver::Output BatchState::save() const {
+llvm::Expected<driver::Output> BatchState::save() const {
+  if (auto old = fs::is_regular_file(path) ? llvm::MemoryBuffer::getFile(path) : nullptr;
+      old && *old && !Signature.starts_with((*old)->getBuffer().take_front(Signature.size())))
+    return llvm::createStringError("would replace '" + path + "', which is not the state of a batch");
   std::map<Fact, size_t> numbers;
   llvm::DenseMap<const Fact *, size_t *> numberOf;
   for (const auto &[key, job] : current)
@@ -130,7 +138,7 @@ driver::Output BatchState::save() const {
   }
   Writer head;
   head.number(llvm::xxh3_64bits(out.bytes));
-  return {driver::OutputKind::Dependencies, path, head.bytes + out.bytes};
+  return driver::Output{driver::OutputKind::Dependencies, path, Signature.str() + head.bytes + out.bytes};
 }
 
 const Fact *BatchState::observe(Fact::Kind kind, llvm::StringRef subject) {

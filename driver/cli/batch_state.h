@@ -5,6 +5,7 @@
 #include "frontend/lex/files.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/Support/Error.h>
 
 #include <map>
 #include <set>
@@ -50,8 +51,8 @@ public:
   void remember(llvm::ArrayRef<std::string> arguments, FinishedJob job);
   /// As it is now. The first answer about a source holds for the whole run, as its text does.
   const Fact *observe(Fact::Kind kind, llvm::StringRef path);
-  /// The file, with the jobs that this run remembered or found.
-  driver::Output save() const;
+  /// The file, with the jobs that this run remembered or found. It never replaces a file of another kind.
+  llvm::Expected<driver::Output> save() const;
 
 private:
   void load(llvm::StringRef bytes);

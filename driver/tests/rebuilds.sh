@@ -76,6 +76,16 @@ runs 7
 are_current
 runs 7 -batch-state elsewhere/state
 runs 0 -batch-state elsewhere/state
+runs 7 -batch-state fog.hlsli
+grep -q "would replace 'fog.hlsli'" messages
+grep -q DENSITY fog.hlsli
+
+echo '[shader("pixel")] float main() : SV_Target { return 1; }' > one.hlsl
+printf '%s\n' '-T lib_6_3 one.hlsl -Fo one.lib' '-T ps_6_0 -link ./one.lib -Fo one.dxil' > jobs.txt
+hlslc -batch jobs.txt -j 1 2> messages
+grep -q "line 2 reads 'one.lib', perhaps before the job at line 1 writes it" messages
+tac jobs.txt | hlslc -batch - 2> messages
+grep -q "line 1 reads 'one.lib', perhaps before the job at line 2 writes it" messages
 
 echo 'lit.hlsl -D QUALITY={1,x} -Fo out/bad.dxil' > jobs.txt
 refused "'x'" hlslc -batch jobs.txt "${common[@]}"
