@@ -153,6 +153,8 @@ void checkCapabilities(const ir::Module &module, const TargetDescription &target
 
 void fitToTarget(ir::Module &module, const TargetDescription &target, const ir::PassControl &passes,
                  ir::Diagnostics &diagnostics) {
+  if (!target.has(Feature::Linking))
+    ir::dropLinkMarks(module);
   if (target.has(Feature::LongVectors) || ir::splitLongVectors(module, diagnostics, passes))
     checkCapabilities(module, target, diagnostics);
 }

@@ -8,6 +8,7 @@
 #include "backends/dxil/lower/steps.h"
 #include "backends/dxil/store_ir.h"
 #include "backends/dxil/translate.h"
+#include "ir/passes/optimize.h"
 #include "ir/text/text.h"
 
 namespace hlslc::dxil {
@@ -99,6 +100,7 @@ public:
     checkRequest(translation, request);
     module.options.resourcesMayAlias |= request.has("res-may-alias");
     if (!request.passes.only.empty()) {
+      ir::dropLinkMarks(module);
       ir::runLowerings(steps(), translation, module, diagnostics, request.passes);
       return {.listing = ir::printModule(module, nameOfCall)};
     }
@@ -113,6 +115,7 @@ public:
     Module output;
     output.native16Bit = module.options.native16BitTypes;
     const IrForLinking stored(module, request);
+    ir::dropLinkMarks(module);
     if (!translate(translation, request.passes, optionsOf(module, request), output, info))
       return {};
 

@@ -52,6 +52,7 @@ public:
       resolve(*reached[next]);
     if (diagnostics.hasErrors())
       return;
+    initializeStatics();
     mergeOptions();
     linker::mergeGlobals(libraries, usedGlobals, module, diagnostics);
     if (isLibrary())
@@ -76,10 +77,15 @@ private:
       owners[function] = &library;
       if (!std::exchange(function->isExported, false))
         continue;
-      if (auto [known, isNew] = definitions.insert({function->mangledName, function}); !isNew)
+      if (function->mangledName == StaticsInitializerName) {
+        function->mangledName.clear();
+        linker::dropScopes(*function);
+        initializers[&library] = function;
+      } else if (auto [known, isNew] = definitions.insert({function->mangledName, function}); !isNew) {
         reportClash(diagnostics, known->second->loc, function->loc,
                     fmt::format("'{}' and '{}' both define {}; if it comes from a header, make it static",
                                 libraryOf(*known->second), library.name, nameOf(*function)));
+      }
     }
     for (const EntryPoint &entry : library.entryPoints)
       if (auto [known, isNew] = shaders.insert({entry.name, &entry}); !isNew)
@@ -151,6 +157,7 @@ private:
     builder.terminate(Op::Return, llvm::ArrayRef(&result, result->type->isVoid() ? 0 : 1));
     const Library *owner = owners.lookup(&callee);
     owners[wrapper] = owner;
+    wrappers.insert(wrapper);
     return wrapper;
   }
 
@@ -166,6 +173,7 @@ private:
     wrapper->isExported = true;
     claimName(wrapper->mangledName, name, function);
     reached.insert(wrapper);
+    needInitializerOf(function);
   }
 
   void addShader(const EntryPoint &original, llvm::StringRef name) {
@@ -191,8 +199,10 @@ private:
           usedGlobals.insert(global);
       if (!instruction->is(Op::Call))
         return;
-      if (instruction->callee->isExternal)
+      if (instruction->callee->isExternal) {
         instruction->callee = definitionOf(*instruction->callee, *instruction);
+        needInitializerOf(*instruction->callee);
+      }
       reached.insert(instruction->callee);
     });
   }
@@ -241,6 +251,64 @@ private:
                                               : "add the library that defines it"));
   }
 
+  // Statics. An export sets its library's when it is first called, which may be in some lanes only, or after
+  // a write to what they are read from. Compiled together, a shader would set them as it starts.
+
+  void needInitializerOf(const Function &function) {
+    if (Function *initializer = function.isExternal ? nullptr : initializers.lookup(owners.lookup(&function)))
+      reached.insert(initializer);
+  }
+
+  /// Those that define what `roots` call, however indirectly.
+  llvm::DenseSet<const Library *> librariesBehind(llvm::ArrayRef<Function *> roots) const {
+    llvm::SetVector<Function *> functions(roots.begin(), roots.end());
+    llvm::DenseSet<const Library *> found;
+    for (size_t next = 0; next < functions.size(); ++next)
+      forEachInstruction(functions[next]->body, [&](Value *instruction) {
+        if (instruction->is(Op::Call) && !instruction->callee->isExternal) {
+          functions.insert(instruction->callee);
+          found.insert(owners.lookup(instruction->callee));
+        }
+      });
+    return found;
+  }
+
+  /// Makes `caller` start by setting the statics of these libraries, but for those that would set the statics
+  /// of `own`, which it sets itself.
+  void callInitializers(Function &caller, const llvm::DenseSet<const Library *> &wanted, const Library *own) {
+    Builder builder(module);
+    builder.insertBefore(caller.body.first);
+    builder.loc = caller.loc;
+    for (const Library &library : libraries)
+      if (Function *initializer = initializers.lookup(&library);
+          reached.contains(initializer) && wanted.contains(&library) && &library != own &&
+          !librariesBehind(initializer).contains(own))
+        builder.call(initializer, {});
+  }
+
+  void initializeStatics() {
+    if (initializers.empty())
+      return;
+    for (const EntryPoint &entry : module.entryPoints)
+      for (Function *function : {entry.function, entry.patchConstantFunction})
+        if (function && !wrappers.contains(function))
+          callInitializers(*function, librariesBehind(function), owners.lookup(function));
+    const auto exports =
+        llvm::to_vector(llvm::make_filter_range(reached, std::mem_fn(&Function::isExported)));
+    if (exports.empty())
+      return;
+    Function *forNextLink = module.createFunction(StaticsInitializerName, module.voidType(), {});
+    forNextLink->mangledName = StaticsInitializerName;
+    forNextLink->isExported = true;
+    Builder builder(module);
+    builder.appendTo(forNextLink->body);
+    builder.terminate(Op::Return);
+    callInitializers(*forNextLink, librariesBehind(exports), nullptr);
+    const Library *owner = owners.lookup(exports.front());
+    owners[forNextLink] = owner;
+    reached.insert(forNextLink);
+  }
+
   // Options.
 
   /// Only the libraries whose code is in the result have a say.
@@ -285,6 +353,8 @@ private:
   /// Functions go by their mangled names, and shaders by their plain ones.
   llvm::MapVector<llvm::StringRef, Function *> definitions;
   llvm::MapVector<llvm::StringRef, const EntryPoint *> shaders;
+  llvm::DenseMap<const Library *, Function *> initializers;
+  llvm::DenseSet<const Function *> wrappers;
   llvm::StringMap<Function *> imports;
   llvm::StringMap<const Function *> exported;
   /// What each library's own declaration of an import stands for.

@@ -76,6 +76,13 @@ static void giveScope(DebugInfo &debug, Function &function) {
   function.loc.scope = wrapped.loc.scope;
 }
 
+void dropScopes(Function &function) {
+  forEachInstruction(function.body, [](Value *instruction) {
+    instruction->loc.scope = 0;
+    instruction->records = 0;
+  });
+}
+
 void finishDebugInfo(Module &module) {
   DebugInfo &debug = module.debug;
   debug.keepsValues &= module.options.optimizationLevel == 0;

@@ -26,4 +26,7 @@ private:
 /// Makes the debug information suit the linked module, whose functions and globals are listed.
 void finishDebugInfo(Module &module);
 
+/// For a function that the source lacks: what was inlined there has no frame around it.
+void dropScopes(Function &function);
+
 } // namespace hlslc::ir::linker

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace hlslc::ir::linker {
 namespace {
@@ -32,10 +33,27 @@ bool hasOtherRegister(const ResourceInfo &first, const ResourceInfo &second) {
           first.registerSpace.value_or(0) != second.registerSpace.value_or(0));
 }
 
+bool isNamedBlock(const Global &global) {
+  return global.space() == Space::Resource && global.resource.blockKind == BlockKind::Members;
+}
+
+/// Unlike a variable's, the name of a cbuffer lacks its namespace.
+const std::string &qualifiedNameOf(const Global &resource) {
+  return isNamedBlock(resource) && !resource.mangledName.empty() ? resource.mangledName : resource.name;
+}
+
 class GlobalMerger {
 public:
-  GlobalMerger(const llvm::DenseSet<const Global *> &used, Module &module, Diagnostics &diagnostics)
-      : used(used), module(module), diagnostics(diagnostics) {}
+  GlobalMerger(llvm::ArrayRef<Library> libraries, const llvm::DenseSet<const Global *> &used, Module &module,
+               Diagnostics &diagnostics)
+      : used(used), module(module), diagnostics(diagnostics) {
+    for (const Library &library : libraries) {
+      llvm::StringSet<> seen;
+      for (const Global *global : library.globals)
+        if (isNamedBlock(*global) && !seen.insert(qualifiedNameOf(*global)).second)
+          reusedBlockNames.insert(qualifiedNameOf(*global));
+    }
+  }
 
   void add(const Library &library, Global &global) {
     if (global.space() == Space::Resource)
@@ -51,7 +69,7 @@ public:
     std::vector<const Declaration *> bound;
     for (const Global *global : module.globals)
       if (global->space() == Space::Resource && global->resource.registerSlot)
-        if (const Declaration &resource = resources.find(global->name)->second; isUsed(resource))
+        if (const Declaration &resource = resources.find(keyOf(*global))->second; isUsed(resource))
           bound.push_back(&resource);
     std::ranges::sort(bound, {}, [](const Declaration *each) {
       return std::tuple(rangeOf(*each->global), *each->global->resource.registerSlot, each->position);
@@ -79,6 +97,15 @@ private:
     size_t position = 0; ///< Of a resource, in the module's list.
   };
 
+  /// One source may have several cbuffers of one name. Their variables then tell them apart.
+  std::string keyOf(const Global &resource) const {
+    const std::string &name = qualifiedNameOf(resource);
+    if (!isNamedBlock(resource) || !reusedBlockNames.contains(name))
+      return name;
+    llvm::ArrayRef<StructMember> members = resource.attributes().contained->members();
+    return name + " " + (members.empty() ? "" : members.front().name);
+  }
+
   void clash(const Declaration &first, const Declaration &second, const std::string &message) {
     reportClash(diagnostics, first.global->loc, second.global->loc, message);
   }
@@ -102,7 +129,7 @@ private:
     // Registers that were chosen for one library are chosen again for all, in the same space.
     if (info.binding && !info.registerSlot)
       info.registerSpace = info.binding->space;
-    auto [entry, isNew] = resources.try_emplace(added.global->name, added);
+    auto [entry, isNew] = resources.try_emplace(keyOf(*added.global), added);
     Declaration &known = entry->second;
     if (isNew)
       return module.globals.push_back(added.global);
@@ -170,6 +197,7 @@ private:
   Module &module;
   Diagnostics &diagnostics;
   llvm::StringMap<Declaration> resources, shared, sharedWholes;
+  llvm::StringSet<> reusedBlockNames;
   /// The resources that stand for a used one of another library.
   llvm::DenseSet<const Global *> inUse;
 };
@@ -184,7 +212,7 @@ void reportClash(Diagnostics &diagnostics, SourceLoc first, SourceLoc second, st
 
 void mergeGlobals(llvm::ArrayRef<Library> libraries, const llvm::DenseSet<const Global *> &used,
                   Module &module, Diagnostics &diagnostics) {
-  GlobalMerger merger(used, module, diagnostics);
+  GlobalMerger merger(libraries, used, module, diagnostics);
   for (const Library &library : libraries)
     for (Global *global : library.globals)
       merger.add(library, *global);

@@ -61,7 +61,8 @@ public:
       : module(module), context{module, diagnostics, options, FoldOptions::of(module)},
         runner(module, diagnostics, control, {FrontEndForms}),
         optimizes(module.options.optimizationLevel > 0) {
-    context.folding.awaitsPrecise = hasPreciseResults(module);
+    context.hasPrecise = hasPreciseResults(module);
+    context.folding.awaitsPrecise = context.hasPrecise || awaitsLink(context);
   }
 
   void run() {
@@ -154,7 +155,8 @@ OptimizeOptions OptimizeOptions::of(const TargetDescription &target, const Modul
                                                             : KeptCalls::None,
           .passesOnlyScalars = target.has(Feature::ScalarCallsInShaders) && options.stage != Stage::Library,
           .keepsSteps = target.has(Feature::DebugSteps),
-          .packsRegisters = !target.hasDescriptorSets()};
+          .packsRegisters = !target.hasDescriptorSets(),
+          .mayBeLinked = target.has(Feature::Linking) && options.stage == Stage::Library};
 }
 
 bool needsOptimizing(const Module &module, OptimizeOptions options) {
@@ -196,6 +198,7 @@ bool runSharedPasses(Module &module, Diagnostics &diagnostics, const PassControl
       forEachInstruction(function->body, [&](Value *instruction) {
         context.folding.awaitsPrecise |= isPrecise(*instruction);
       });
+    context.hasPrecise = context.folding.awaitsPrecise;
   }
   PassRunner runner(module, diagnostics, control);
   for (const std::string &name : control.only) {

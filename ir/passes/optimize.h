@@ -16,6 +16,7 @@ struct OptimizeOptions {
   bool keepsSteps = false;        ///< Otherwise a debug build becomes a plain one.
   /// The resources in use decide the registers of the others, so a debug build must use no more of them.
   bool packsRegisters = false;
+  bool mayBeLinked = false; ///< It is a library whose target stores its IR.
   /// Each loop that has [unroll(n)], with its n, which only warnings read.
   llvm::ArrayRef<std::pair<SourceLoc, uint32_t>> unrollCounts;
   /// DXC would end those loops after n turns.
@@ -35,7 +36,7 @@ bool needsOptimizing(const Module &module, OptimizeOptions options);
 /// - Unless the target keeps calls, and `keepsFunctions` is set. Other functions then come before their
 ///   callers. They take and give no handles, and touch no input, output or payload. A ref argument is a whole
 ///   Var or a parameter, and Private globals may be written.
-/// - There is no dead code, and no NonUniform or Precise op: those are flags.
+/// - There is no dead code, and no NonUniform or Precise op: those are flags. But see `dropLinkMarks`.
 /// - Each handle operand is a Handle or HeapHandle op (or, in a library, a parameter), and each ray query
 ///   operand a RayQueryCreate. No handle is stored, loaded, selected or merged. `used` and `hasCounter` are
 ///   set. But under ModuleOptions::passesHandles, those of the types that cross to another library are
@@ -59,6 +60,11 @@ bool needsOptimizing(const Module &module, OptimizeOptions options);
 /// - Each op is allowed in the stages that reach it. Whether the shader model has it is for targets to say.
 bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &control = {},
               OptimizeOptions options = {});
+
+/// Removes what a library that exports or imports functions keeps for a link: its NonUniform and Precise ops,
+/// and the initialiser of its statics. A target with Feature::Linking calls this once it has stored the IR.
+/// No other target receives them.
+void dropLinkMarks(Module &module);
 
 /// Rids a legal module of long vectors, for a target that has none. Returns false after an error.
 bool splitLongVectors(Module &module, Diagnostics &diagnostics, const PassControl &control = {});

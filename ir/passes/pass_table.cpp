@@ -34,7 +34,7 @@ void removeDead(PassContext &context, Function &function) { removeDeadCode(conte
 
 void propagatePreciseEverywhere(PassContext &context) {
   inEachFunction<propagatePrecise>(context);
-  context.folding.awaitsPrecise = false;
+  context.folding.awaitsPrecise = awaitsLink(context);
 }
 
 void bind(PassContext &context) { assignBindings(context.module, *context.bindings, context.diagnostics); }

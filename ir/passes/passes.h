@@ -18,6 +18,7 @@ struct PassContext {
   Function *scope = nullptr;
   /// Set by `orderFunctions`, which also notes whether there is precise code.
   bool isOrdered = false;
+  bool hasPrecise = false;
   bool hasAggregateVariables = false;
   /// Set by a pass that promotes a variable or unrolls a loop.
   bool hasProgress = false;
@@ -47,6 +48,9 @@ inline bool isPrecise(const Value &instruction) {
   return instruction.op == Op::Precise || instruction.has(FlagPrecise);
 }
 
+/// Whether a link may join this module's code to that of others. See link_marks.cpp.
+bool awaitsLink(const PassContext &context);
+
 // Legalising.
 
 /// The functions of entry points, and the exported ones.
@@ -75,6 +79,9 @@ void emptyLatches(Module &module);
 /// Marks the statics that nothing writes as constant, and gives each entry function its own Var for the
 /// others.
 void localizeStatics(PassContext &context);
+
+/// The first step of that. It refuses an exported function that needs a resource to stay in a static.
+void checkObjectStatics(PassContext &context);
 
 /// Gives ops that take a whole variable (a call, TraceRay) a copy, if their ref is anything else.
 void copyWholeOperands(PassContext &context, Function &function);

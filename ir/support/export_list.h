@@ -9,6 +9,10 @@
 
 namespace hlslc {
 
+/// The mangled name of an export that no source can name: it gives a library's statics their first values, if
+/// they have none yet. It is only for a link, whose shaders call it as they start.
+inline constexpr llvm::StringLiteral StaticsInitializerName = "init.library";
+
 /// A function, and one name to export it under.
 struct Export {
   llvm::StringRef function; ///< Its name in the source, or its mangled name.

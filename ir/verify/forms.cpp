@@ -9,6 +9,13 @@ namespace {
 
 bool isLibrary(const Module &module) { return module.options.stage == Stage::Library; }
 
+/// Such a module keeps some ops for the link.
+bool meetsOtherLibraries(const Module &module) {
+  return llvm::any_of(module.functions, [](const Function *function) {
+    return (function->isExported || function->isExternal) && !function->mangledName.empty();
+  });
+}
+
 bool isOneOf(const Value &value, const OpSet &ops) { return ops.contains(value.op); }
 
 template <class Predicate>
@@ -95,8 +102,9 @@ Fault checkFolded(const Value &inst, const Module &) {
                 "after 'fold', this op takes no matrix");
 }
 
-Fault checkPreciseMarks(const Value &inst, const Module &) {
-  return unless(!inst.is(Op::Precise), "after 'propagate-precise', this op has become a flag");
+Fault checkPreciseMarks(const Value &inst, const Module &module) {
+  return unless(!inst.is(Op::Precise) || meetsOtherLibraries(module),
+                "after 'propagate-precise', this op has become a flag");
 }
 
 Fault checkInterpolation(const Value &inst, const Module &) {
@@ -129,7 +137,7 @@ Fault checkHandles(const Value &inst, const Module &module) {
   for (const Value *operand : inst.operands)
     if (Fault fault = checkHandleOperand(inst, *operand, module))
       return fault;
-  if (inst.is(Op::NonUniform))
+  if (inst.is(Op::NonUniform) && !meetsOtherLibraries(module))
     return "after 'resolve-handles', this op has become a flag";
   bool isInMemory =
       inst.is(Op::Var) ? inst.type->element->hasHandles : inst.is(Op::Load) && inst.type->hasHandles;

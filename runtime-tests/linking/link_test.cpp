@@ -83,6 +83,59 @@ TEST_CASE("a linked shader has the interface of its sources compiled together, a
   checkAsGoodAs(objectOf(link({both})), together());
 }
 
+TEST_CASE("precise and NonUniformResourceIndex reach through the calls between libraries") {
+  struct Program {
+    const char *declaration, *callee, *caller, *wanted;
+  };
+  const char *nonUniform = "i1 true)";
+  for (const Program &program : {
+           Program{"float f(float a, float b)", "return (a + b) - b + a * 0;",
+                   "precise float r = f(x, y); return r;", "= fsub float"},
+           {"void f(float a, out float2x2 m)", "m = a / 3;", "precise float2x2 m; f(x, m); return m._21;",
+            "= fdiv float"},
+           {"float f(float a)", "precise float kept = a; return kept;", "return f(x / 3);", "= fdiv float"},
+           {"float f(uint i)", "return Many[i + 1][0];", "return f(NonUniformResourceIndex(n));", nonUniform},
+           {"float f(uint2x2 i)", "return Many[i._12][0];", "return f(NonUniformResourceIndex((uint2x2)n));",
+            nonUniform},
+           {"uint f(uint i)", "return NonUniformResourceIndex(i * 3);", "return Many[f(n)][0];", nonUniform},
+           {"void f(inout Choice c)", "c.index = NonUniformResourceIndex(c.index);",
+            "Choice c = {n}; f(c); return Many[c.index][0];", nonUniform},
+       }) {
+    CAPTURE(std::string(program.caller));
+    const std::string head = fmt::format(
+        "Buffer<float> Many[8]; struct Choice {{ uint index; }}; export {};\n", program.declaration);
+    const std::string callee = fmt::format("export {} {{ {} }}\n", program.declaration, program.callee);
+    const std::string caller = fmt::format(
+        "[shader(\"pixel\")] float main(float x : X, float y : Y, uint n : N) : SV_Target {{ {} }}",
+        program.caller);
+    const std::string whole = run(head + callee + caller, {"-Tps_6_0"});
+    checkContains(succeed(dxil::dumpContainer(whole)), {program.wanted});
+    const std::string relinked = objectOf(link({library(head + callee)}, {"-Tlib_6_3"}));
+    const std::string linked = objectOf(link({library(head + caller), relinked}));
+    checkContains(succeed(dxil::dumpContainer(linked)), {program.wanted});
+    CHECK(instructionsIn(linked) == instructionsIn(whole));
+  }
+}
+
+TEST_CASE("a library's own code is approximated, though its IR is not") {
+  checkContains(succeed(dxil::dumpContainer(library("export float f(float a) { return a / 3; }"))),
+                {"fmul fast"});
+}
+
+TEST_CASE("a linked library hands on the initialisers of its statics, which only a link sees") {
+  const std::string callee = "static float first = Lights[0].color.x; export float f() { return first; }";
+  const std::string caller = R"(float f(); [shader("pixel")] float main(uint n : N) : SV_Target {
+    float sum = 0;
+    for (uint i = 0; i < n; ++i)
+      sum += f() * sum + 1;
+    return sum;
+  })";
+  const std::string relinked = objectOf(link({library(callee)}, {"-Tlib_6_3"}));
+  CHECK_FALSE(llvm::StringRef(succeed(dxil::dumpContainer(relinked))).contains("init.library"));
+  checkAsGoodAs(objectOf(link({library(caller), relinked})),
+                run(Header.str() + callee + caller, {"-Tps_6_0"}));
+}
+
 TEST_CASE("a library may leave a call for a later link") {
   std::string open = objectOf(link({library(Shader)}, {"-Tlib_6_6"}));
   checkContains(succeed(dxil::dumpContainer(open)), {"declare <3 x float> @\"\\01?shade@@"});

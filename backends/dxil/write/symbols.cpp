@@ -33,7 +33,10 @@ uint32_t addressSpaceOf(ir::Space space) {
 }
 
 const std::string &symbolName(const ir::Global &global) {
-  return global.mangledName.empty() ? global.name : global.mangledName;
+  // A cbuffer's is only for our own linker.
+  return global.mangledName.empty() || global.resource.blockKind == ir::BlockKind::Members
+             ? global.name
+             : global.mangledName;
 }
 
 } // namespace

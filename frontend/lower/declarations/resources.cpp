@@ -367,6 +367,8 @@ void ResourceDeclarer::declareBuffer(const ast::BufferDecl *buffer) {
   ir::Global *global = declareBlock(
       buffer->name, buffer->loc, variables, vulkanBlockKind(*buffer).value_or(BlockKind::Members),
       buffer->isTextureBuffer ? ResourceClass::SRV : ResourceClass::CBV, memory);
+  if (buffer->parent && program.isLibrary() && program.target.has(Feature::Linking))
+    global->mangledName = qualifiedName(*buffer);
   Taken taken;
   bind(global, *buffer, taken);
 }

@@ -1,6 +1,7 @@
 #include "frontend/lower/declarations/statics.h"
 
 #include "frontend/lower/program.h"
+#include "ir/support/export_list.h"
 
 #include <fmt/core.h>
 
@@ -145,6 +146,16 @@ void Statics::finish() {
       emitOnce(builder, nullptr, [&] { callUnseen(builder, initializeAll); });
     // No memory can hold a handle from one call to the next.
     callInitializers(true);
+  }
+  if (initializeForExport && !initializers.empty() && program.target.has(Feature::Linking)) {
+    ir::Function *forLink =
+        program.module.createFunction(StaticsInitializerName, program.module.voidType(), {});
+    forLink->mangledName = StaticsInitializerName;
+    forLink->isExported = true;
+    builder.appendTo(forLink->body);
+    builder.loc = {};
+    emitOnce(builder, nullptr, [&] { callUnseen(builder, initializeAll); });
+    builder.terminate(ir::Op::Return);
   }
   if (!initializeAll)
     return;

@@ -171,7 +171,10 @@ Value *foldMemory(FoldingBuilder &builder, const Prototype &instruction) {
     return changesNothing(builder, source, instruction.operands[1]) ? builder.module.none() : nullptr;
   case Op::Atomic:
   case Op::AtomicCompareExchange: return isOutOfRange(source) ? builder.module.undef(type) : nullptr;
-  case Op::NonUniform: return source->isConstant() || source->op == Op::NonUniform ? source : nullptr;
+  case Op::NonUniform:
+    if (source->isConstant() || source->op == Op::NonUniform)
+      return source;
+    return type->isMatrix() ? splitByPart(builder, instruction) : nullptr;
   default: return nullptr;
   }
 }

@@ -14,7 +14,7 @@ public:
     const std::vector<Function *> roots = rootsOf(module);
     needed.insert(roots.begin(), roots.end());
     // `precise` reaches back through arguments and results, to just the code that feeds it.
-    const bool tracesPrecise = context.folding.awaitsPrecise && !module.options.ieeeStrict;
+    const bool tracesPrecise = context.hasPrecise && !module.options.ieeeStrict;
     if (!tracesPrecise && llvm::any_of(module.functions, [&](Function *each) { return isWanted(*each); }))
       finder.emplace(module);
   }

@@ -114,6 +114,7 @@ void localizeStatics(PassContext &context) {
   Module &module = context.module;
   if (llvm::none_of(module.globals, isOrdinaryStatic))
     return;
+  checkObjectStatics(context);
   markUnwrittenAsConstant(module);
   const llvm::DenseSet<const Value *> shared = sharedStatics(module);
   settleRecords(module);

@@ -41,7 +41,7 @@ private:
     states[function.id] = State::Open;
     Values &calls = open.emplace_back(&function, Values()).second;
     forEachInstruction(function.body, [&](Value *instruction) {
-      context.folding.awaitsPrecise |= isPrecise(*instruction);
+      context.hasPrecise |= isPrecise(*instruction);
       context.hasAggregateVariables |=
           instruction->op == Op::Var && instruction->type->element->isAggregate();
       if (instruction->op == Op::Call)
@@ -74,6 +74,7 @@ void orderFunctions(PassContext &context) {
   for (Function *root : rootsOf(context.module))
     walk.visit(*root);
   context.module.functions = std::move(walk.order);
+  context.folding.awaitsPrecise |= context.hasPrecise;
   context.isOrdered = true;
 }
 

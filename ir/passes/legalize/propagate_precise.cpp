@@ -49,9 +49,10 @@ void propagatePrecise(PassContext &context, Function &function) {
     if (value->isInstruction() && value->op != Op::Var && !isControl(value->effect()))
       value->flags |= FlagPrecise;
   }
-  forEachInstruction(function.body, [](Value *instruction) {
+  const bool keepsOps = awaitsLink(context);
+  forEachInstruction(function.body, [&](Value *instruction) {
     forwardOperands(instruction);
-    if (instruction->op == Op::Precise)
+    if (instruction->op == Op::Precise && !keepsOps)
       replace(instruction, instruction->operand(0));
   });
 }

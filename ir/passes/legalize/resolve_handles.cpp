@@ -63,7 +63,7 @@ bool isCarrier(const Value *value) {
          (value->op == Op::Param && value->parent->owner);
 }
 
-/// Flags the handles whose index depends on a NonUniform op, and removes those ops.
+/// Flags the handles whose index depends on a NonUniform op.
 void flagNonUniformHandles(Function &function, FlowIndex &index) {
   for (bool isGrowing = true; std::exchange(isGrowing, false);) {
     auto markIf = [&](Value *value, bool isNonUniform) { isGrowing |= isNonUniform && index.mark(value); };
@@ -90,6 +90,9 @@ void flagNonUniformHandles(Function &function, FlowIndex &index) {
         markIf(instruction, isFed || instruction->op == Op::NonUniform);
     });
   }
+}
+
+void removeNonUniformOps(Function &function) {
   forEachInstruction(function.body, [](Value *instruction) {
     forwardOperands(instruction);
     if (instruction->op == Op::NonUniform)
@@ -119,6 +122,8 @@ public:
   void run() {
     if (hasNonUniform)
       flagNonUniformHandles(function, index);
+    if (hasNonUniform && !awaitsLink(context))
+      removeNonUniformOps(function);
     if (carriers.empty())
       return reportUnresolved(context, function, crossing);
     findOrigins();

@@ -45,7 +45,7 @@ private:
     else if (value->op == Op::Select)
       traced = traced.drop_front();
     else if (value->op != Op::Extract && value->op != Op::Construct && value->op != Op::Convert &&
-             value->op != Op::Bitcast)
+             value->op != Op::Bitcast && value->op != Op::Precise)
       return nullptr;
     for (Value *&operand : traced) {
       operand = interpolate(operand);
