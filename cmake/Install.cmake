@@ -32,8 +32,9 @@ install(DIRECTORY backends/api/text DESTINATION include/hlslc/backends/api
         FILES_MATCHING PATTERN "*.h" PATTERN "function_plan.h" EXCLUDE PATTERN "buffer_forms.h" EXCLUDE)
 install(DIRECTORY ir/core ir/evaluate ir/rootsig ir/support DESTINATION include/hlslc/ir
         FILES_MATCHING PATTERN "*.h" PATTERN "*.def")
-install(FILES ir/passes/assign_bindings.h ir/passes/lowerings.h ir/passes/optimize.h ir/passes/pass.h
-        DESTINATION include/hlslc/ir/passes)
+install(FILES ir/passes/assign_bindings.h ir/passes/flatten_records.h ir/passes/lowerings.h ir/passes/optimize.h
+              ir/passes/pass.h DESTINATION include/hlslc/ir/passes)
+install(FILES ir/passes/rewrite/folding_builder.h ir/passes/rewrite/match.h DESTINATION include/hlslc/ir/passes/rewrite)
 install(DIRECTORY ir/passes/analysis ir/passes/lower DESTINATION include/hlslc/ir/passes FILES_MATCHING PATTERN "*.h")
 install(FILES ir/text/text.h DESTINATION include/hlslc/ir/text)
 install(FILES ir/verify/contract.h ir/verify/verify.h DESTINATION include/hlslc/ir/verify)

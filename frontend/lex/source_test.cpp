@@ -134,7 +134,7 @@ TEST_CASE("each mistake in a directive has one message, at its place") {
       {"#define A 1\n#define A 2", "2:9: warning: the macro 'A' has another definition"},
       {"#include a.h", "1:10: error: expected #include"},
       {"#line x", "1:7: error: expected the number of the next line"},
-      {"#inclde <a>", "1:2: error: there is no directive '#inclde'"},
+      {"#inclde <a>", "1:2: error: there is no directive '#inclde'; did you mean 'include'?"},
       {"#error don't  go", "1:2: error: don't  go"},
       {"a /* b", "1:3: error: this comment is never closed"},
       {"a \xE2\x80\x93 b", "1:3: error: the character U+2013"},

@@ -19,7 +19,7 @@ constexpr WarningInfo Warnings[] = {
   {"node-output-limits", "", Never, "a node that may output more than Direct3D allows"},
   {"loop-not-unrolled", "pass-failed", Never, "an `[unroll]` that cannot be done"},
   {"dxc-difference", "", Never, "code for which DXC gives other values on the chosen target"},
-  {"conversion", "", Sometimes, "implicit truncation or narrowing, except in constructors and braced lists; a lost or added `globallycoherent`; a declaration of a minimum-precision type that is promoted"},
+  {"conversion", "", Sometimes, "implicit truncation or narrowing, except in constructors and braced lists; a lost or added `globallycoherent` or `reordercoherent`; a declaration of a minimum-precision type that is promoted"},
   {"literal-conversion", "", Sometimes, "a fraction converted to an integer"},
   {"ambig-lit-shift", "", Always, "a literal shifted by a variable"},
   {"division-by-zero", "", Sometimes, "an integer divided by a constant zero"},

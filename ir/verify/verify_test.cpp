@@ -109,7 +109,7 @@ TEST_CASE("a module that says it is optimised keeps the optimiser's guarantees")
                              {"handle(@b, none)", "load(@b)", "has become a handle"},
                              {"used = true", "", "is marked as used"},
                              {"load(%e)", "precise(f32(1))", "become a flag"},
-                             {"return()", "call @main() return()", "only a library has calls"},
+                             {"return()", "call @main() return()", "a call is to another library"},
                              {"%h, u32(0)", "%h, u32x2(0, 0)", "does not suit the resource"},
                          });
   std::string discarding = optimized;

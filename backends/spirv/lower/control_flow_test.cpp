@@ -3,6 +3,7 @@
 #include "backends/spirv/lower/lowerings.h"
 #include "backends/spirv/target.h"
 #include "backends/spirv/target_ops.h"
+#include "ir/passes/lower/lower.h"
 
 #include <doctest/doctest.h>
 #include <llvm/ADT/STLExtras.h>
@@ -199,13 +200,10 @@ constexpr uint32_t Inputs = 24;
 } // namespace
 
 TEST_CASE("structurize keeps what a shader does") {
-  Diagnostics diagnostics;
-  spirv::Options options = *spirv::parseOptions({}, {}, diagnostics);
   for (unsigned seed = 0; seed < Seeds; ++seed) {
     CAPTURE(seed);
     RandomShader original(seed), changed(seed);
-    spirv::Compilation compilation(changed.module, options, diagnostics);
-    spirv::structurize(compilation, {*changed.function, nullptr});
+    structurize(changed.module, *changed.function, {.loopsSeeThroughSwitches = seed % 2 == 0});
     for (uint32_t input = 0; input < Inputs; ++input)
       CHECK(Run(*original.function, input).stored == Run(*changed.function, input).stored);
   }

@@ -1,34 +1,46 @@
 // Every directive but the conditionals and `#pragma`.
 #include "frontend/lex/preprocess/preprocessor.h"
 #include "frontend/lex/preprocessing_record.h"
-
-#include <llvm/ADT/StringSwitch.h>
+#include "ir/support/spelling.h"
 
 namespace hlslc::lex {
+namespace {
 
-Preprocessor::Directive Preprocessor::directiveOf(const Token &name) {
-  using enum Directive;
+constexpr std::pair<llvm::StringLiteral, Directive> Directives[] = {{"define", Directive::Define},
+                                                                    {"undef", Directive::Undefine},
+                                                                    {"if", Directive::If},
+                                                                    {"ifdef", Directive::IfDefined},
+                                                                    {"ifndef", Directive::IfUndefined},
+                                                                    {"elif", Directive::ElseIf},
+                                                                    {"elifdef", Directive::ElseIfDefined},
+                                                                    {"elifndef", Directive::ElseIfUndefined},
+                                                                    {"else", Directive::Else},
+                                                                    {"endif", Directive::EndIf},
+                                                                    {"include", Directive::Include},
+                                                                    {"include_next", Directive::Include},
+                                                                    {"pragma", Directive::Pragma},
+                                                                    {"line", Directive::Line},
+                                                                    {"error", Directive::Error},
+                                                                    {"warning", Directive::Warning},
+                                                                    {"ident", Directive::Nothing}};
+
+std::string suggestDirective(llvm::StringRef written) {
+  Speller speller(written);
+  for (const auto &row : Directives)
+    speller.offer(row.first);
+  return speller.suggestion();
+}
+
+} // namespace
+
+Directive directiveOf(const Token &name) {
   if (!name.isWord())
-    return name.is(Tok::Eof) ? Nothing : name.is(Tok::Number) ? Line : Unknown;
-  return llvm::StringSwitch<Directive>(name.text())
-      .Case("define", Define)
-      .Case("undef", Undefine)
-      .Case("if", If)
-      .Case("ifdef", IfDefined)
-      .Case("ifndef", IfUndefined)
-      .Case("elif", ElseIf)
-      .Case("elifdef", ElseIfDefined)
-      .Case("elifndef", ElseIfUndefined)
-      .Case("else", Else)
-      .Case("endif", EndIf)
-      .Case("include", Include)
-      .Case("include_next", Include)
-      .Case("pragma", Pragma)
-      .Case("line", Line)
-      .Case("error", Error)
-      .Case("warning", Warning)
-      .Case("ident", Nothing)
-      .Default(Unknown);
+    return name.is(Tok::Eof)      ? Directive::Nothing
+           : name.is(Tok::Number) ? Directive::Line
+                                  : Directive::Unknown;
+  const auto *found =
+      llvm::find_if(Directives, [&](const auto &row) { return row.first == name.ident->name; });
+  return found == std::end(Directives) ? Directive::Unknown : found->second;
 }
 
 bool Preprocessor::obeyDirective(const Token &hash, bool isAnyAllowed, bool isInArguments) {
@@ -77,7 +89,10 @@ bool Preprocessor::obeyDirective(const Token &hash, bool isAnyAllowed, bool isIn
     else
       diagnostics.warning({"#warnings"}, name.loc, text);
     break;
-  case Unknown: diagnostics.error(name.loc, "there is no directive '#" + name.text() + "'"); break;
+  case Unknown:
+    diagnostics.error(name.loc,
+                      "there is no directive '#" + name.text() + "'" + suggestDirective(name.text()));
+    break;
   }
   lexer().endDirective();
   return true;

@@ -9,6 +9,30 @@
 
 namespace hlslc::lex {
 
+enum class Directive : uint8_t {
+  Nothing,
+  Define,
+  Undefine,
+  If,
+  IfDefined,
+  IfUndefined,
+  ElseIf,
+  ElseIfDefined,
+  ElseIfUndefined,
+  Else,
+  EndIf,
+  /// This and those after it end a stretch.
+  Include,
+  Pragma,
+  Line,
+  Error,
+  Warning,
+  Unknown,
+};
+
+/// Of the token after the `#`.
+Directive directiveOf(const Token &name);
+
 struct HeaderName {
   std::string text;
   bool isAngled;
@@ -107,8 +131,6 @@ private:
   }
 
   // directives.cpp
-  enum class Directive : uint8_t;
-  static Directive directiveOf(const Token &name);
   /// Unless `isAnyAllowed`, it leaves one that ends a stretch unread, and returns false.
   bool obeyDirective(const Token &hash, bool isAnyAllowed, bool isInArguments = false);
   std::vector<Token> readLine(Loc &end);
@@ -148,27 +170,6 @@ private:
   Digest history;
   /// The place in the record of each macro's definition.
   llvm::DenseMap<const Macro *, size_t> recorded;
-};
-
-enum class Preprocessor::Directive : uint8_t {
-  Nothing,
-  Define,
-  Undefine,
-  If,
-  IfDefined,
-  IfUndefined,
-  ElseIf,
-  ElseIfDefined,
-  ElseIfUndefined,
-  Else,
-  EndIf,
-  /// This and those after it end a stretch.
-  Include,
-  Pragma,
-  Line,
-  Error,
-  Warning,
-  Unknown,
 };
 
 /// The unit as text, with `#line` directives.
