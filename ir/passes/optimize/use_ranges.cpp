@@ -148,12 +148,8 @@ private:
                                                     : second;
     if (a.low < 0 || b.low <= 0)
       return nullptr;
-    // The mask of a shift's count stays, as the shift may later run outside the branch that bounds the count.
     if (op == Op::And)
-      return b.isSingle() && !llvm::is_contained({15, 31, 63}, b.low) && llvm::isMask_64(b.low) &&
-                     a.high <= b.low
-                 ? first
-                 : nullptr;
+      return b.isSingle() && llvm::isMask_64(b.low) && a.high <= b.low ? first : nullptr;
     if (op == Op::Rem && a.high < b.low)
       return first;
     return instruction->type->isSigned() ? withoutSign(instruction) : nullptr;
@@ -168,16 +164,30 @@ private:
       }
   }
 
+  /// The shift may later run outside the branch that bounds its count. `simplify` drops a needless mask.
+  void maskCount(Value *shift) {
+    builder.insertBefore(shift);
+    builder.loc = shift->loc;
+    Value *count = shift->operand(1), *mask = module.constant(shift->type, bitWidth(shift->type->scalar) - 1);
+    if (count->op != Op::And || count->operand(1) != mask)
+      shift->operands[1] = builder.op(Op::And, {count, mask});
+  }
+
   void visitInstruction(Value *instruction) {
     if (!isTrial)
       noteArrayUses(instruction);
+    const Op op = instruction->op;
+    const Range range = Range::suits(instruction->type) ? compute(instruction) : Range();
+    if (!isTrial && hasDroppedMask && (op == Op::Shl || op == Op::Shr) && instruction->operand(1)->isLocal())
+      maskCount(instruction);
     if (!Range::suits(instruction->type))
       return;
-    const Range range = states[instruction].range = compute(instruction);
+    states[instruction].range = range;
     if (Value *simpler =
             isTrial || instruction->effect() != Effect::Pure ? nullptr : simplified(instruction, range)) {
       if (simpler->isLocal() && !states.find(simpler))
         states[simpler].range = range;
+      hasDroppedMask |= op == Op::And;
       replace(instruction, simpler);
     }
   }
@@ -335,6 +345,7 @@ private:
   llvm::SmallMapVector<Value *, int64_t, 4> highestIndices;
   /// A trial changes no code, enters no arm that its ranges rule out, and tries no inner loop.
   bool isTrial = false;
+  bool hasDroppedMask = false;
   unsigned depth = 0;
 };
 
