@@ -6,8 +6,8 @@
 //   a * b + c * d + e  ->  e + a * b + c * d             mul(mul(A, B), v)   ->  mul(A, mul(B, v))
 //
 // Only values with few uses are taken apart, so the result depends on the rest of the shader. But two passes
-// over one mesh must give the same depth: in what a position is computed from, only products of matrices are
-// regrouped, whatever else uses them. Floats of fewer than 32 bits are left alone, as they could overflow.
+// over one mesh must give the same depth, so nothing is regrouped that a position or a depth is computed
+// from. Floats of fewer than 32 bits are left alone, as they could overflow.
 
 #include "ir/passes/analysis/flow_index.h"
 #include "ir/passes/analysis/regions.h"
@@ -36,11 +36,38 @@ bool mayRegroup(const Value *value) {
 /// Folding constants together must not overflow or vanish where the original did not.
 bool isModest(double number) { return std::fabs(number) > 1e-30 && std::fabs(number) < 1e30; }
 
-bool storesPosition(const Value *instruction) {
-  const Global *output = instruction->op == Op::Store ? rootOf(instruction->operand(0))->asGlobal() : nullptr;
-  return output && llvm::any_of(output->interface.elements, [](const SignatureElement &element) {
-           return element.systemValue == SystemValue::Position;
+/// Whether a constant at the edge of the floats bounds a factor, as in `v / max(weight, FLT_MIN)`. Its
+/// product with another factor may then overflow, where that with a small `v` does not.
+bool isExtreme(Value *factor, unsigned patience = 3) {
+  constexpr OpSet Bounding = {Op::Div, Op::Sqrt, Op::Rsqrt, Op::Add, Op::Min, Op::Max, Op::Clamp, Op::Select};
+  factor = resolved(factor);
+  if (Value *scalar = splatValue(factor))
+    factor = resolved(scalar);
+  if (!factor->type->isFloat())
+    return false;
+  if (factor->op == Op::Constant) {
+    const double size = std::fabs(factor->floatValue());
+    return size > 1e14 || (size != 0 && size < 1e-14);
+  }
+  return patience > 0 && Bounding.contains(factor->op) &&
+         llvm::any_of(factor->operands, [&](Value *operand) { return isExtreme(operand, patience - 1); });
+}
+
+bool decidesDepth(const Global *global) {
+  return global->space() == Space::Output &&
+         llvm::any_of(global->interface.elements, [](const SignatureElement &element) {
+           return llvm::is_contained({SystemValue::Position, SystemValue::Depth, SystemValue::DepthLessEqual,
+                                      SystemValue::DepthGreaterEqual},
+                                     element.systemValue);
          });
+}
+
+/// Whether it is a shader whose outputs another stage may turn into positions.
+bool mayFeedGeometry(const Module &module, const Function &function) {
+  return llvm::any_of(module.entryPoints, [&](const EntryPoint &entry) {
+    return (entry.function == &function || entry.patchConstantFunction == &function) &&
+           llvm::is_contained({Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Amplification}, entry.stage);
+  });
 }
 
 /// The instructions that could be regrouped, among those that positions are computed from.
@@ -109,24 +136,46 @@ struct Sum {
   llvm::SmallVector<Term, 8> terms;
   double constant = 0;
   unsigned oldSteps = 0;
+  unsigned constantCount = 0;
+  /// One of them is so small that it is there to keep the sum from zero. The other terms may cancel, and
+  /// would swallow it if it came first.
+  bool hasEpsilon = false;
+
+  void addConstant(double number, double factor) {
+    constant += factor * number;
+    ++constantCount;
+    hasEpsilon |= number != 0 && std::fabs(number) < 1.5e-3;
+  }
 };
+
+bool isSquare(const Term &term) {
+  return (term.base->op == Op::Mul || term.base->op == Op::Dot) && !term.scale && term.constant > 0 &&
+         term.base->operand(0) == term.base->operand(1);
+}
 
 class Reassociator {
 public:
   explicit Reassociator(Module &module) : module(module), builder(module, {}) {}
 
   bool run(Function &function) {
-    Values candidates, positions;
+    Values candidates, positions, sharedStores;
     forEachInstruction(function.body, [&](Value *instruction) {
       for (Value *operand : instruction->operands)
         if (Regrouped.contains(operand->op))
           uses[operand].add(*instruction);
       if (mayRegroup(instruction))
         candidates.push_back(instruction);
-      else if (storesPosition(instruction))
-        positions.push_back(instruction);
+      const Global *written =
+          instruction->op == Op::Store ? rootOf(instruction->operand(0))->asGlobal() : nullptr;
+      if (written && (decidesDepth(written) || written->space() == Space::Workgroup))
+        (decidesDepth(written) ? positions : sharedStores).push_back(instruction);
     });
-    if (!positions.empty() && !candidates.empty()) {
+    givesDepth = !positions.empty();
+    // A later stage may make a position of anything that this one writes.
+    if (!givesDepth && mayFeedGeometry(module, function))
+      return false;
+    if (givesDepth && !candidates.empty()) {
+      positions.append(sharedStores);
       // The index takes the values out of the map.
       std::vector<Uses> saved;
       for (Value *candidate : candidates)
@@ -165,12 +214,12 @@ private:
     const bool isWithin = own.count == 1 && kin.contains(own.user->op) && mayRegroup(own.user) &&
                           own.user->parent == instruction->parent && instruction->op != Op::Dot;
     const bool isOfMatrices = instruction->op == Op::MatMul;
-    if (!isOfMatrices && (own.isFixed || isWithin))
+    if (own.isFixed || (isWithin && !isOfMatrices))
       return false;
     root = instruction;
     builder.insertBefore(root);
     builder.loc = root->loc;
-    Value *result = isOfMatrices                  ? regroupMatrices(own.isFixed)
+    Value *result = isOfMatrices                  ? regroupMatrices()
                     : root->op == Op::Dot         ? regroupDot()
                     : Products.contains(root->op) ? regroupProduct()
                                                   : nullptr;
@@ -178,8 +227,8 @@ private:
       result = regroupSum();
     if (!result)
       return false;
-    if (result->isLocal())
-      uses[result] = {uses.lookup(result).count + own.count, own.user, 0, own.isFixed};
+    if (const Uses known = uses.lookup(result); result->isLocal())
+      uses[result] = {known.count + own.count, own.user, 0, known.isFixed};
     replace(root, result);
     return true;
   }
@@ -190,7 +239,8 @@ private:
     // Scaling two dot products is cheaper than scaling three components.
     const bool isShared = known.count > (value->op == Op::Normalize && known.inDots == known.count ? 2 : 1);
     return mayRegroup(value) &&
-           (value == root || (!isShared && !known.isFixed && value->parent == root->parent));
+           (value == root || (!isShared && !known.isFixed && value->parent == root->parent)) &&
+           !(Products.contains(value->op) && (isExtreme(value->operand(0)) || isExtreme(value->operand(1))));
   }
 
   Value *number(const Type *type, double value) { return module.number(type, value); }
@@ -282,11 +332,15 @@ private:
     return builder.construct(module.matrixType(ScalarKind::F32, rows, columns), kept);
   }
 
+  bool isFreeProduct(const Value *matrix) {
+    return matrix->op == Op::MatMul && mayRegroup(matrix) && matrix->parent == root->parent &&
+           !uses.lookup(matrix).isFixed;
+  }
+
   /// A corner of a product, as a product of corners. Any other matrix stays as it is.
   Value *asProduct(Value *matrix) {
-    const Value *whole = uses.lookup(root).isFixed ? nullptr : sourceOfCorner(matrix);
-    if (!whole || whole->op != Op::MatMul || !mayRegroup(whole) || whole->parent != root->parent ||
-        !matrix->type->isProperMatrix())
+    const Value *whole = sourceOfCorner(matrix);
+    if (!whole || !isFreeProduct(whole) || !matrix->type->isProperMatrix())
       return matrix;
     const unsigned inner = whole->operand(1)->type->rows();
     Value *left = cornerOf(whole->operand(0), matrix->type->rows(), inner);
@@ -294,13 +348,15 @@ private:
   }
 
   /// A product of two matrices takes as many steps as three or four of a matrix and a vector.
-  Value *regroupMatrices(bool ignoresUses) {
+  Value *regroupMatrices() {
     const bool isRow = root->operand(0)->type->isVector();
     if (!root->type->isVector() || !root->operand(isRow ? 0 : 1)->type->isVector())
       return nullptr;
+    // A motion vector is zero only if the last frame's position is worked out as this one's is.
+    if (givesDepth && root->type->width() == 4)
+      return nullptr;
     auto isOpen = [&](const Value *matrix) {
-      return matrix->op == Op::MatMul && mayRegroup(matrix) && matrix->parent == root->parent &&
-             (ignoresUses || uses.lookup(matrix).count <= 2);
+      return isFreeProduct(matrix) && uses.lookup(matrix).count <= 2;
     };
     Values pending = {asProduct(root->operand(isRow ? 1 : 0))};
     if (!isOpen(pending[0]))
@@ -351,7 +407,7 @@ private:
     if (isOpen)
       forwardOperands(value);
     if (const Value *constant = splatConstant(value)) {
-      sum.constant += factor * constant->floatValue();
+      sum.addConstant(constant->floatValue(), factor);
     } else if (isOpen && isOpenSum(value)) {
       sum.oldSteps += isOwnedProduct(value->operand(0)) || isOwnedProduct(value->operand(1)) ? 0 : width;
       addTerms(sum, value->operand(0), factor, depth + 1);
@@ -446,13 +502,15 @@ private:
     // Without a plain term or a constant to start from, a dot product stays whole and does that.
     if (start == groups.end() && sum.constant == 0)
       start = llvm::find_if(groups, isDot);
+    const bool endsWithConstant = start != groups.end() && sum.constant != 0;
+    if (sum.hasEpsilon && (sum.constantCount > 1 || !(endsWithConstant || llvm::all_of(sum.terms, isSquare))))
+      return nullptr;
     const unsigned width = root->type->width();
-    unsigned steps = start != groups.end() && sum.constant != 0 ? width : 0;
+    unsigned steps = endsWithConstant ? width : 0;
     for (auto &group : groups)
       steps += &group == start || isDot(group) ? 0 : stepsOf(group);
     if (steps >= sum.oldSteps)
       return nullptr;
-    const bool endsWithConstant = start != groups.end() && sum.constant != 0;
     Value *result = start != groups.end() ? accumulate(nullptr, *start)
                     : sum.constant != 0   ? number(root->type, sum.constant)
                                           : nullptr;
@@ -475,18 +533,21 @@ private:
   FoldingBuilder builder;
   ValueMap<Uses> uses;
   Value *root = nullptr;
+  bool givesDepth = false;
 };
 
 } // namespace
 
 void reassociate(PassContext &context, Function &function) {
   // Where calls stay, any function may be what computes a position.
-  const Stage stage = context.module.options.stage;
+  Module &module = context.module;
+  const Stage stage = module.options.stage;
   if (context.folding.awaitsPrecise ||
-      (context.module.keepsFunctions && stage != Stage::Pixel && stage != Stage::Compute))
+      (module.keepsFunctions &&
+       ((stage != Stage::Pixel && stage != Stage::Compute) || llvm::any_of(module.globals, decidesDepth))))
     return;
-  if (Reassociator(context.module).run(function))
-    removeDeadCode(context.module, function);
+  if (Reassociator(module).run(function))
+    removeDeadCode(module, function);
 }
 
 } // namespace hlslc::ir

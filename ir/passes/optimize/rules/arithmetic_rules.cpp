@@ -23,6 +23,18 @@ bool isModest(Value *constant) {
 
 bool hasModestProduct(const Match &m) { return isModest(m.builder.mul(m.b, m.c)); }
 
+/// `1 - x + 1e-8` must not become `1 - x`: the small constant is there to keep the sum from zero.
+bool keepsBothTerms(const Match &m) {
+  if (!m.type->isFloat())
+    return true;
+  const Values left = m.builder.parts(m.b), right = m.builder.parts(m.c);
+  return llvm::all_of(llvm::zip(left, right), [&](auto terms) {
+    auto [a, b] = terms;
+    Value *sum = m.builder.add(a, b);
+    return isNumber(a, 0) || isNumber(b, 0) || (sum != a && sum != b);
+  });
+}
+
 bool hasModestReciprocal(const Match &m) {
   return onFloats(m) && m.type->scalar != ScalarKind::F64 &&
          isModest(m.builder.div(m.module().number(m.type, 1), m.b));
@@ -86,8 +98,8 @@ Value *reflectOpposite(const Match &m) {
 
 constexpr Rule Rules[] = {
     {Fast, "add|sub(a, 0)", "a"},
-    {Fast, "add(add(a, #b), #c)", "add(a, add(b, c))"},
-    {Fast, "add(sub(#b, a), #c)", "sub(add(b, c), a)"},
+    {Fast, "add(add(a, #b), #c)", "add(a, add(b, c))", keepsBothTerms},
+    {Fast, "add(sub(#b, a), #c)", "sub(add(b, c), a)", keepsBothTerms},
     {Exact, "add(a, -b)", "sub(a, b)"},
     {Exact, "add(-a, b)", "sub(b, a)"},
     // (a - b) + b is how shaders round and compensate, so only integers cancel.
@@ -96,8 +108,8 @@ constexpr Rule Rules[] = {
 
     {Exact, "sub(a, #b)", "add(a, -b)"},
     {Exact, "sub(a, -b)", "add(a, b)"},
-    {Fast, "sub(#a, add(b, #c))", "sub(sub(a, c), b)"},
-    {Fast, "sub(#a, sub(#b, c))", "add(c, sub(a, b))"},
+    {Fast, "sub(#b, add(a, #c))", "sub(sub(b, c), a)", keepsBothTerms},
+    {Fast, "sub(#b, sub(#c, a))", "add(a, sub(b, c))", keepsBothTerms},
     {Fast, "sub(0, sub(a, b))", "sub(b, a)"},
     {Fast, "sub(a, a)", "0"},
     {Exact, "sub(add(a, b), a)", "b", onIntegers},
