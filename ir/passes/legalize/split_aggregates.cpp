@@ -16,6 +16,13 @@ bool isSplit(const Type *type) {
   return type->isAggregate() || (type->isMatrix() && !type->isProperMatrix());
 }
 
+bool holdsSplitMatrix(const Type *type) {
+  if (type->isStruct())
+    return llvm::any_of(type->members(),
+                        [](const StructMember &member) { return holdsSplitMatrix(member.type); });
+  return type->isArray() ? holdsSplitMatrix(type->element) : isSplit(type);
+}
+
 bool canSplit(PassContext &context, const Type *type, SourceLoc loc) {
   return context.spend(uint64_t{type->count} * 4, loc, "copying aggregates");
 }
@@ -46,7 +53,7 @@ public:
     if (instruction->op == Op::Load) {
       // The parts of an invariant load are loaded where they are used, but a variable may be all that holds
       // it.
-      const bool mayBeShown = module.debug.keepsValues && instruction->type->isMatrix();
+      const bool mayBeShown = module.debug.keepsValues && holdsSplitMatrix(instruction->type);
       if (!isSplit(instruction->type) || (!mayBeShown && isInvariantLoad(module, instruction)))
         return;
       if (Value *copying = largeCopyOf(instruction))
