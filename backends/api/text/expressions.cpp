@@ -69,8 +69,10 @@ private:
   }
 
   bool isCheap(Value *instruction) const {
-    return instruction->is(Op::Extract) || isKitOp(instruction, OpSwizzle) || isKitOp(instruction, OpSplat) ||
-           isPlainRead(instruction);
+    const bool changesSign = instruction->is(Op::Bitcast) && instruction->type->isInteger() &&
+                             instruction->operand(0)->type->isInteger();
+    return changesSign || instruction->is(Op::Extract) || isKitOp(instruction, OpSwizzle) ||
+           isKitOp(instruction, OpSplat) || isPlainRead(instruction);
   }
 
   static bool isMemberOfParameter(const Value *value) {

@@ -32,9 +32,11 @@ Value *magnitudeOf(Module &module, const Value *value) {
   return opposite->bits < value->bits && opposite->bits < 0x8000 ? opposite : nullptr;
 }
 
-/// WGSL would take `a < b, c > d` for a list of template arguments.
+/// WGSL would take `a < b, c > d` for a list of template arguments, after `&&` and `||` too.
 std::string listItem(const Expression &item, bool isLast) {
-  return !isLast && item.symbol == "<" ? "(" + item.text + ")" : item.text;
+  const bool mayOpenList =
+      item.precedence <= Precedence::Relation && llvm::StringRef(item.text).contains(" < ");
+  return !isLast && mayOpenList ? "(" + item.text + ")" : item.text;
 }
 
 /// A pattern is primary unless it has an operator outside its brackets.

@@ -31,6 +31,10 @@ void repeatBeforeContinues(Statements &statements, const Statements &step) {
 
 bool isAssignment(const Statement &statement) { return statement.kind == Kind::Assign; }
 
+bool isWithin(const Statement &loop, const Region *region) {
+  return encloses(&loop.construct->body(), region) || encloses(&loop.construct->latch(), region);
+}
+
 class TreeBuilder {
 public:
   TreeBuilder(FunctionPlan &plan, FunctionBody &body, Module &module, LoopLanguage language)
@@ -303,10 +307,8 @@ private:
   /// Moves the declaration of the loop's counter into the loop, if nothing else sees it.
   void takeCounter(Statements &done, Statement &loop) {
     const Variable *counter = loop.bodies[2].back().variable;
-    bool isLoopsOwn = llvm::all_of(counter->values, [&](const Value *merge) {
-      return encloses(&loop.construct->body(), definingRegion(merge)) ||
-             encloses(&loop.construct->latch(), definingRegion(merge));
-    });
+    bool isLoopsOwn = llvm::all_of(counter->values,
+                                   [&](const Value *merge) { return isWithin(loop, definingRegion(merge)); });
     for (size_t index = done.size(); isLoopsOwn && index-- > 0 && done[index].kind == Kind::Declare;)
       if (done[index].variable == counter) {
         loop.bodies[0].push_back(done[index]);
@@ -340,14 +342,14 @@ private:
     done.push_back(std::move(loop));
   }
 
-  /// Whether the expression needs no name that the loop's body declares.
+  /// Whether the expression needs no name that the loop declares.
   bool isSelfContained(Value *value, const Statement &loop) {
     if (const Variable *variable = variableOf(value))
       return llvm::any_of(variable->values,
                           [&](const Value *merge) { return constructOf(merge) == loop.construct; }) ||
-             !encloses(&loop.construct->body(), definingRegion(value));
+             !isWithin(loop, definingRegion(value));
     if (body.named.contains(value))
-      return value->parent && !encloses(&loop.construct->body(), value->parent);
+      return value->parent && !isWithin(loop, value->parent);
     return llvm::all_of(value->operands, [&](Value *operand) { return isSelfContained(operand, loop); });
   }
 
