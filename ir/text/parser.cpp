@@ -33,7 +33,7 @@ using Definitions = llvm::SmallVector<Definition, 1>;
 class Parser {
 public:
   Parser(StringRef text, Module &module, StructMaker makeStruct)
-      : in(text), module(module), makeStruct(makeStruct) {
+      : in(text), module(module), makeStruct(makeStruct), ops(OpCount) {
     constexpr OpSet NoInstructions = OpSet::of({OpFamily::Constant, OpFamily::Global, OpFamily::Received});
     for (unsigned op = 0; op < OpCount; ++op)
       if (!NoInstructions.contains(static_cast<Op>(op)))

@@ -25,14 +25,19 @@ std::string plainName(llvm::StringRef wish) {
   return name.empty() || name == "_" ? "unnamed" : llvm::isDigit(name[0]) ? "_" + name : name;
 }
 
+llvm::DenseSet<llvm::StringRef> wordsOf(llvm::StringRef list) {
+  llvm::SmallVector<llvm::StringRef, 0> words;
+  list.split(words, ' ', -1, false);
+  llvm::DenseSet<llvm::StringRef> set(words.size());
+  set.insert(words.begin(), words.end());
+  return set;
+}
+
 } // namespace
 
 ReservedWords::ReservedWords(llvm::StringRef keywordList, llvm::StringRef builtinList,
-                             llvm::StringRef prefixList) {
-  for (llvm::StringRef word : llvm::split(keywordList, ' '))
-    keywords.insert(word);
-  for (llvm::StringRef word : llvm::split(builtinList, ' '))
-    builtins.insert(word);
+                             llvm::StringRef prefixList)
+    : keywords(wordsOf(keywordList)), builtins(wordsOf(builtinList)) {
   prefixList.split(prefixes, ' ', -1, false);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
-#include <llvm/ADT/StringSet.h>
 
 #include <string>
 
@@ -11,8 +11,8 @@ namespace hlslc::text {
 /// The words that a language keeps for itself. One object can serve every compile.
 class ReservedWords {
 public:
-  /// Each is a list with spaces between. `builtins` may still name a struct's member. No name may start with
-  /// one of `prefixes`.
+  /// Each is a list with spaces between, which must outlive the object. `builtins` may still name a struct's
+  /// member. No name may start with one of `prefixes`.
   ReservedWords(llvm::StringRef keywords, llvm::StringRef builtins, llvm::StringRef prefixes = {});
 
   bool isKeyword(llvm::StringRef word) const { return keywords.contains(word); }
@@ -20,7 +20,7 @@ public:
   bool hasReservedPrefix(llvm::StringRef word) const;
 
 private:
-  llvm::StringSet<> keywords, builtins;
+  llvm::DenseSet<llvm::StringRef> keywords, builtins;
   llvm::SmallVector<llvm::StringRef, 4> prefixes;
 };
 
