@@ -71,6 +71,10 @@ public:
     case Op::Select: return select();
     case Op::Min:
     case Op::Max: return extreme();
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Greater:
+    case Op::GreaterEqual: return compareAsUnsigned(instruction.op);
     default: return nullptr;
     }
   }
@@ -121,13 +125,30 @@ private:
                                        : plain.bitcast(wide, type->scalar);
   }
 
+  /// Mesa 22 misjudges the signed order of a constant and an int that was widened to 64 bits, even through
+  /// calls and variables. With their top bits flipped, the two have the same order as unsigned numbers. Null
+  /// if neither is at risk.
+  Value *compareAsUnsigned(Op comparison) const {
+    if (operand(0)->type->scalar != ScalarKind::I64 ||
+        !(operand(0)->isConstant() || operand(1)->isConstant()))
+      return nullptr;
+    Values operands;
+    for (Value *number : instruction.operands) {
+      Value *bits = builder.convert(number, ScalarKind::U64);
+      operands.push_back(builder.op(Op::Xor, {bits, module.constant(bits->type, uint64_t{1} << 63)}));
+    }
+    return unfolding().op(comparison, operands);
+  }
+
   /// Mesa crashes on a `min` within a `max` of 64-bit integers.
   Value *extreme() const {
     if (!type->isInteger() || bitWidth(type->scalar) != 64)
       return nullptr;
     Builder plain = unfolding();
-    return plain.select(plain.op(instruction.is(Op::Min) ? Op::Less : Op::Greater, instruction.operands),
-                        operand(0), operand(1));
+    const Op comparison = instruction.is(Op::Min) ? Op::Less : Op::Greater;
+    Value *isFirst = compareAsUnsigned(comparison);
+    return plain.select(isFirst ? isFirst : plain.op(comparison, instruction.operands), operand(0),
+                        operand(1));
   }
 
   /// There are none for doubles.
@@ -185,7 +206,8 @@ private:
 
 void lowerArithmetic(Compilation &compilation, Function &function) {
   constexpr OpSet Ops = OpSet::of({OpFamily::Transcendental, OpFamily::Conversion, OpFamily::BitScan}) |
-                        OpSet{Op::Rem, Op::Sign, Op::SmoothStep, Op::Fma, Op::Select, Op::Min, Op::Max};
+                        OpSet{Op::Rem, Op::Sign, Op::SmoothStep, Op::Fma,     Op::Select,      Op::Min,
+                              Op::Max, Op::Less, Op::LessEqual,  Op::Greater, Op::GreaterEqual};
   rewrite(compilation.module, function, Ops, [&](Builder &builder, Value *instruction) {
     return ArithmeticLowering(compilation, builder, *instruction).run();
   });
