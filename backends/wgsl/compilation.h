@@ -66,11 +66,6 @@ private:
   llvm::StringMap<ir::Global *> builtinCopies;
 };
 
-/// A value that WGSL takes for no constant, and so does not check as one.
-inline ir::Value *hideConstant(ir::Builder &builder, ir::Value *value) {
-  return builder.targetOp(text::OpCopy, ir::Effect::Pure, value->type, {value});
-}
-
 /// A vertex shader may only read, so it declares even a UAV as read-only.
 inline bool isWritableBuffer(const Compilation &compilation, const ir::Global &buffer) {
   return buffer.attributes().isWritable() && compilation.entry.stage != ir::Stage::Vertex;

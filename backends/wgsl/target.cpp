@@ -16,7 +16,7 @@ constexpr TargetOption Options[] = {
     {"wgsl-depth-texture", Separate, "NAME",
      "Declare a texture as a depth texture, though this shader compares nothing with it"},
     {"wgsl-bounds-checks", Joined, "which",
-     "The accesses to check against a resource's size: none, writes (the default) or all"},
+     "The accesses to check against a resource's size: none, writes or all (the default)"},
     {"fvk-invert-y", Flag, "",
      "Negate SV_Position.y in vertex shaders, for those that were written for Vulkan"},
     {"fvk-use-dx-position-w", Flag, "", "Give pixel shaders Direct3D's SV_Position.w, not its reciprocal"},

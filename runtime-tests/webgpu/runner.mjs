@@ -15,7 +15,11 @@ async function openGpu() {
   if (globalThis.navigator?.gpu) return navigator.gpu;
   const dawn = await import("webgpu");
   Object.assign(globalThis, dawn.globals);
-  return dawn.create(["backend=vulkan"]);
+  // Dawn polls for finished work through setImmediate, which would keep a core busy for as long as the runner lives.
+  Object.assign(globalThis, { setImmediate: (/** @type {() => void} */ poll) => setTimeout(poll, 1) });
+  // Dawn then clamps indices, as it does on Metal. Vulkan's own checks would hide a lack of ours.
+  const robustness = "vulkan_use_buffer_robust_access_2,vulkan_use_image_robust_access_2";
+  return dawn.create(["backend=vulkan", `disable-dawn-features=${robustness}`]);
 }
 
 /** @param {GPU} gpu */

@@ -25,6 +25,15 @@ struct LoopLanguage {
 /// from the ends of its own arms, and any other jump is to the innermost construct that can take it.
 void shapeControlFlow(ir::Module &module, ir::Function &function, LoopLanguage language = {});
 
+/// What a language refuses in a constant expression.
+enum class ConstantChecks : uint8_t {
+  Indices, ///< An index out of range.
+  All,     ///< That, overflow, division by zero and an oversized shift.
+};
+
+/// Puts an OpCopy on each constant that the language might refuse where it stands.
+void hideConstants(ir::Module &module, ir::Function &function, ConstantChecks checks);
+
 /// Turns the Constructs of vectors into OpSwizzle, OpSplat and OpCompose, where those are shorter. Folding
 /// cannot see through them, so it comes last. It removes dead code.
 void selectSwizzles(ir::Module &module, ir::Function &function);

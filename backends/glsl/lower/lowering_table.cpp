@@ -36,6 +36,10 @@ void shapeControlFlow(Compilation &compilation, Function &function) {
   text::shapeControlFlow(compilation.module, function);
 }
 
+void hideConstants(Compilation &compilation, Function &function) {
+  text::hideConstants(compilation.module, function, text::ConstantChecks::Indices);
+}
+
 void selectSwizzles(Compilation &compilation, Function &function) {
   text::selectSwizzles(compilation.module, function);
 }
@@ -71,6 +75,7 @@ constexpr Lowering<Compilation> Table[] = {
           OpSet::of({Family::BitScan}) | OpSet{Op::HalfToFloat, Op::FloatToHalf, Op::MakeDouble, Op::Sign}},
      EachFunction<lowerArithmetic>},
     {{.name = "glsl-shape-control-flow"}, EachFunction<shapeControlFlow>},
+    {{.name = "glsl-hide-constants"}, EachFunction<hideConstants>},
     {{.name = "glsl-select-swizzles"}, EachFunction<selectSwizzles>},
     {{.name = "glsl-check-types"}, checkTypes},
     {{.name = "glsl-assign-bindings"}, assignBindings},

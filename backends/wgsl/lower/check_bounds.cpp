@@ -1,12 +1,21 @@
-// Shaders that are dispatched in whole groups often count on Direct3D to drop the writes of the threads past
-// a buffer's end. WebGPU clamps their index, and they would overwrite the last record. So:
+// Shaders count on Direct3D to read zero past the end of a resource, and to drop writes there: a filter at
+// the edge of an image, or the threads of a last group that has too few records. WebGPU may clamp the index
+// instead. So:
 //
-//   store(record_ref(h, i), v)     =>     if (i < buffer_size(h)) { store(record_ref(h, i), v) }
+//   B[i] = v     =>     if (i < arrayLength(&B)) { B[i] = v; }
+//   B[i]         =>     select(0, B[i], i < arrayLength(&B))
 //
-// Neighbouring stores to one record share their test.
+// Neighbouring stores to one record share their `if`. A raw buffer's elements are its words, so each has its
+// own test.
 #include "backends/wgsl/lower/lowerings.h"
+#include "ir/core/address.h"
 #include "ir/passes/analysis/memory.h"
 #include "ir/passes/analysis/regions.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <tuple>
 
 namespace hlslc::wgsl {
 namespace {
@@ -15,7 +24,8 @@ using namespace ir;
 
 class BoundsChecker {
 public:
-  BoundsChecker(Module &module, bool checksAll) : module(module), checksAll(checksAll), builder(module) {}
+  BoundsChecker(Compilation &compilation, bool checksAll)
+      : compilation(compilation), module(compilation.module), checksAll(checksAll), builder(module) {}
 
   void visit(const Region &region) {
     Construct *lastTest = nullptr;
@@ -24,51 +34,60 @@ public:
       if (const Construct *construct = instruction->asConstruct())
         for (const Region *inner : construct->regions)
           visit(*inner);
-      Value *root = checkedRoot(instruction);
-      if (root && lastTest && instruction->is(Op::Store) && root->is(Op::RecordRef) &&
-          lastRecord.equals(root->operands)) {
+      builder.loc = instruction->loc;
+      builder.insertBefore(instruction);
+      const bool mayPassStores = isStateless(instruction->effect()) || isInvariantLoad(module, instruction);
+      Value *condition = conditionFor(instruction);
+      if (condition && lastTest && instruction->is(Op::Store) && condition == lastTest->operand(0)) {
         moveInstructions(lastTest->next, instruction, *lastTest->parent, lastTest);
         moveBefore(instruction, lastTest->thenRegion().last);
-      } else if (checksAll && instruction->is(Op::TexelLoad) && !instruction->operand(1)->isNone()) {
-        guard(instruction, [&] { return isWithinTexture(instruction); });
-        lastTest = nullptr;
-      } else if (root) {
-        Construct *test = guard(instruction, [&] { return isWithin(instruction->operand(0), root); });
-        lastTest = instruction->is(Op::Store) ? test : nullptr;
-        lastRecord = root->operands;
-      } else if (!isStateless(instruction->effect()) && !isInvariantLoad(module, instruction)) {
-        lastTest = nullptr;
+        continue;
       }
+      if (!mayPassStores)
+        lastTest = nullptr;
+      if (!condition)
+        continue;
+      if (instruction->effect() == Effect::Read && !instruction->type->isMatrix())
+        replace(instruction, builder.select(condition, repeat(instruction), module.zero(instruction->type)));
+      else if (Construct *test = guard(instruction, condition); instruction->is(Op::Store))
+        lastTest = test;
     }
   }
 
 private:
-  /// The RecordRef or RawRef of an access that needs a test, or null.
-  Value *checkedRoot(Value *access) const {
+  /// Whether the access is within its resource; null if it needs no test.
+  Value *conditionFor(Value *access) {
+    if (access->is(Op::TexelLoad))
+      return checksAll && !access->operand(1)->isNone() ? isWithinTexture(access) : nullptr;
     const bool writes = access->is(Op::Store) || access->family() == OpFamily::Atomic;
-    Value *root = writes || (access->is(Op::Load) && checksAll) ? rootOf(access->operand(0)) : nullptr;
-    if (!root || !(root->is(Op::RecordRef) || root->is(Op::RawRef)))
+    if (!writes && !(access->is(Op::Load) && checksAll))
       return nullptr;
-    return checksAll || !root->operand(1)->isConstant() ? root : nullptr;
+    Value *view = access->operand(0), *index = nullptr;
+    for (; view->is(Op::Member) || view->is(Op::Element); view = view->operand(0))
+      index = view->is(Op::Element) ? view->operand(1) : nullptr;
+    if (!index || !text::isKitOp(view, text::OpView) || view->type->element->count != 0)
+      return nullptr;
+    // WebGPU binds no buffer that lacks a first element.
+    if (index == module.uint32(0) || (index->isConstant() && !checksAll))
+      return nullptr;
+    return isWithinBuffer(view, index);
   }
 
-  /// For a raw buffer: whether the whole access is within it. The sum cannot wrap.
-  Value *isWithin(Value *ref, Value *root) {
-    Value *size = builder.op(Op::BufferSize, {root->operand(0)});
-    if (root->is(Op::RecordRef))
-      return builder.op(Op::Less, {root->operand(1), size});
-    uint32_t end = 0;
-    forEachScalar(ref->type->element, ref->type->layout,
-                  [&](ScalarKind, uint32_t offset, uint32_t bytes) { end = std::max(end, offset + bytes); });
-    Value *start = emitOffset(builder, addressOf(ref));
-    if (end <= 4)
-      return builder.op(Op::Less, {start, size});
-    Value *last = builder.op(Op::Max, {start, builder.add(start, module.uint32(end - 1))});
-    return builder.op(Op::Less, {last, size});
+  Value *isWithinBuffer(Value *view, Value *index) {
+    Value *handle = view->operand(0);
+    Value *&test = tests[{resourceOf(handle), handle->operand(1), index}];
+    if (!test || !isVisibleIn(test, &builder.region()))
+      test = builder.op(Op::Less, {index, compilation.spell(builder, LengthPattern, Effect::Address,
+                                                            module.uintType(), {view})});
+    return test;
   }
 
+  /// Null for the first texel, which every texture has.
   Value *isWithinTexture(const Value *load) {
     Value *texture = load->operand(0), *level = load->operand(3), *coordinates = load->operand(1);
+    auto isZero = [&](const Value *value) { return value->isNone() || value == module.zero(value->type); };
+    if (llvm::all_of(load->operands.slice(1, 3), isZero))
+      return nullptr;
     if (!load->operand(2)->isNone()) {
       Values steps = builder.parts(builder.convert(load->operand(2), coordinates->type->scalar));
       steps.resize(coordinates->type->width(), module.zero(steps[0]->type));
@@ -81,19 +100,19 @@ private:
         Op::Less, {coordinates, builder.emit(Op::TextureSize, coordinates->type, {texture, level})});
     if (within->type->isVector())
       within = builder.op(Op::All, {within});
-    if (level->isNone() || level == module.uint32(0))
+    if (isZero(level))
       return within;
     return builder.op(Op::And,
                       {builder.op(Op::Less, {level, builder.op(Op::TextureLevels, {texture})}), within});
   }
 
-  Construct *guard(Value *access, llvm::function_ref<Value *()> condition) {
-    builder.loc = access->loc;
-    builder.insertBefore(access);
-    Construct *test = builder.createIf(condition());
+  Value *repeat(const Value *access) { return builder.emit(Prototype::of(access, access->operands)); }
+
+  Construct *guard(Value *access, Value *condition) {
+    Construct *test = builder.createIf(condition);
     builder.appendTo(test->thenRegion());
     Values results, zeros;
-    if (Value *copy = builder.emit(Prototype::of(access, access->operands)); !copy->type->isVoid()) {
+    if (Value *copy = repeat(access); !copy->type->isVoid()) {
       results.push_back(copy);
       zeros.push_back(module.zero(copy->type));
     }
@@ -104,21 +123,23 @@ private:
     return test;
   }
 
+  Compilation &compilation;
   Module &module;
   bool checksAll; ///< Reads, and constant indices, too.
   Builder builder;
-  llvm::ArrayRef<Value *> lastRecord;
+  /// By resource, its element if it is an array, and index.
+  llvm::DenseMap<std::tuple<const Global *, const Value *, const Value *>, Value *> tests;
 };
 
 } // namespace
 
 void checkBounds(Compilation &compilation, Function &function) {
-  const llvm::StringRef which = compilation.request.last("wgsl-bounds-checks").value_or("writes");
+  const llvm::StringRef which = compilation.request.last("wgsl-bounds-checks").value_or("all");
   if (which != "none" && which != "writes" && which != "all")
     return compilation.diagnostics.error({}, "-wgsl-bounds-checks takes none, writes or all, and not '" +
                                                  which.str() + "'");
   if (which != "none" && compilation.module.mayHave({Op::RecordRef, Op::RawRef, Op::TexelLoad}))
-    BoundsChecker(compilation.module, which == "all").visit(function.body);
+    BoundsChecker(compilation, which == "all").visit(function.body);
 }
 
 } // namespace hlslc::wgsl

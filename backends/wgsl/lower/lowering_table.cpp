@@ -1,3 +1,4 @@
+#include "backends/api/text/literals.h"
 #include "backends/wgsl/lower/lowerings.h"
 #include "ir/passes/lower/lower.h"
 #include "ir/passes/optimize.h"
@@ -26,7 +27,7 @@ void lowerBuffers(Compilation &compilation) {
   // A member of half needs the f16 extension, though nothing may read it.
   const EnumSet<ScalarKind> scalars =
       compilation.module.options.native16BitTypes ? EnumSet{I32, U32, F32, F16} : EnumSet{I32, U32, F32};
-  text::lowerBuffers(compilation, {.scalars = scalars}, "arrayLength(&{0})");
+  text::lowerBuffers(compilation, {.scalars = scalars}, LengthPattern);
 }
 
 void widenScalars(Compilation &compilation) {
@@ -36,6 +37,13 @@ void widenScalars(Compilation &compilation) {
 void shapeControlFlow(Compilation &compilation, Function &function) {
   removeDeadCode(compilation.module, function);
   text::shapeControlFlow(compilation.module, function, Loops);
+}
+
+void hideConstants(Compilation &compilation, Function &function) {
+  // A table that holds an infinity or a NaN has to be filled when the shader starts.
+  for (Global *global : compilation.module.globals)
+    global->isConstant &= !global->initializer || text::isFiniteConstant(global->initializer);
+  text::hideConstants(compilation.module, function, text::ConstantChecks::All);
 }
 
 void selectSwizzles(Compilation &compilation, Function &function) {
@@ -52,6 +60,10 @@ constexpr Lowering<Compilation> Table[] = {
      lowerInterface},
     {{.name = "wgsl-form-quads"}, formQuads},
     {{.name = "wgsl-lower-typed-buffers"}, lowerTypedBuffers},
+    {{.name = "wgsl-lower-buffers",
+      .brings = {Form::UnboundedArrays},
+      .removesOps = OpSet::of({Family::Buffer})},
+     lowerBuffers},
     {{.name = "wgsl-check-bounds"}, Each<checkBounds>},
     {{.name = "wgsl-lower-textures",
       .removesOps = OpSet::of({Family::Sample, Family::Texture, Family::Derivative})},
@@ -59,10 +71,6 @@ constexpr Lowering<Compilation> Table[] = {
     {{.name = "wgsl-switches-to-ifs"}, Each<switchesToIfs>},
     {{.name = "wgsl-lower-waves", .removesOps = OpSet::of({Family::Wave, Family::Quad, Family::Query})},
      Each<lowerWaves>},
-    {{.name = "wgsl-lower-buffers",
-      .brings = {Form::UnboundedArrays},
-      .removesOps = OpSet::of({Family::Buffer})},
-     lowerBuffers},
     {{.name = "wgsl-lower-atomics", .removesOps = OpSet::of({Family::Atomic})}, lowerAtomics},
     {{.name = "wgsl-lower-stage-ops", .removesOps = {Op::Barrier, Op::Discard}}, Each<lowerStageOps>},
     {{.name = "wgsl-expand-ops", .removesOps = {Op::Mad, Op::InsertDynamic}}, Each<expandOps>},
@@ -70,9 +78,9 @@ constexpr Lowering<Compilation> Table[] = {
     {{.name = "wgsl-lower-arithmetic", .removesOps = OpSet::of({Family::FloatClass, Family::BitScan})},
      Each<lowerArithmetic>},
     {{.name = "wgsl-keep-precise"}, Each<keepPrecise>},
-    {{.name = "wgsl-hide-constants"}, Each<hideConstants>},
     {{.name = "wgsl-shape-control-flow", .removesOps = {Op::NextIf, Op::BlockRef, Op::RecordRef, Op::RawRef}},
      Each<shapeControlFlow>},
+    {{.name = "wgsl-hide-constants"}, Each<hideConstants>},
     {{.name = "wgsl-select-swizzles"}, Each<selectSwizzles>},
     {{.name = "wgsl-check-uniformity"}, checkUniformity},
 };

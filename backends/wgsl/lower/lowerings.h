@@ -10,6 +10,8 @@
 namespace hlslc::wgsl {
 
 constexpr text::LoopLanguage Loops = {.hasContinuing = true};
+/// The number of elements in a buffer's view.
+constexpr llvm::StringLiteral LengthPattern = "arrayLength(&{0})";
 
 llvm::ArrayRef<ir::Lowering<Compilation>> loweringTable();
 
@@ -31,7 +33,8 @@ void formQuads(Compilation &compilation);
 /// Makes each typed buffer a structured buffer of its texels.
 void lowerTypedBuffers(Compilation &compilation);
 
-/// Drops writes past the end of a buffer, as Direct3D does. WebGPU may send them anywhere within it.
+/// Makes reads past the end of a resource give zero, and drops writes there, as Direct3D does. WebGPU may use
+/// any other address within it.
 void checkBounds(Compilation &compilation, ir::Function &function);
 
 /// Lowers texture ops and derivatives.
@@ -54,9 +57,6 @@ void lowerArithmetic(Compilation &compilation, ir::Function &function);
 
 /// Keeps a driver from reordering or fusing the arithmetic that is precise.
 void keepPrecise(Compilation &compilation, ir::Function &function);
-
-/// Gives a name to each constant that WGSL would refuse where it stands, such as a divisor of zero.
-void hideConstants(Compilation &compilation, ir::Function &function);
 
 /// Refuses barriers that WGSL cannot prove all threads to reach, and turns off its checks of derivatives and
 /// wave ops where they would fail.

@@ -191,6 +191,8 @@ Expression CodeWriter::argument(Value *value) {
 std::string CodeWriter::declaration(const Value *value, const Type *type, llvm::StringRef name,
                                     bool isMutable, bool isInitialized) {
   checkSize(type, value->loc);
+  // wgpu evaluates a `let` of overrides as a constant.
+  isMutable |= text::isKitOp(value, text::OpCopy);
   return (isMutable ? "var " : "let ") + name.str() + (isInitialized ? "" : ": " + typeName(type));
 }
 

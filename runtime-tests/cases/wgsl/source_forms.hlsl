@@ -13,7 +13,7 @@ RWStructuredBuffer<int> Out : register(u0);
   }
   Out[0] = a; Out[1] = b; Out[2] = c; //! expect u0 int 5 6 8
 }
-//! contains wgsl for (var i = 0; i < In[4]; i++) {
+//! contains wgsl for (var i = 0; i < select(0, In[4], arrayLength(&In) > 4u); i++) {
 
 //! case a value from before the step is used after the loop
 [numthreads(1, 1, 1)] void main() {
@@ -108,11 +108,11 @@ static const float Limits[3] = {1.#INF, -1.#INF, 3.402823466e38};
 //! case the short side of && is not evaluated
 [numthreads(1, 1, 1)] void main() {
   int n = In[7];
-  while (n > 0 && In[n - 1] > 2)
+  while (n > 0 && In[n] > 2)
     --n;
-  Out[0] = n; //! expect u0 int 3
+  Out[0] = n; //! expect u0 int 2
 }
-//! contains wgsl while (n > 0 && In[n - 1] > 2) {
+//! contains wgsl while (n > 0 && select(0, In[n], u32(n) < arrayLength(&In)) > 2) {
 
 //! case a signed minimum in a raw buffer
 RWByteAddressBuffer Raw : register(u1); //! u1 int 5 -5
@@ -130,3 +130,19 @@ RWStructuredBuffer<Cell> Cells : register(u1); //! u1 float 1 2 3 4 int 5 6 floa
   Cells[0].where = Cells[In[1]].where.zyx;
 } //! expect u1 float 1 10 9 8 int 11 112 float 7 8 9 10 int 11 112
 //! contains wgsl counts: array<atomic<i32>, 2>,
+
+//! case comparisons in a list are no template arguments
+uint both(bool first, bool second) { return first + 2 * second; }
+[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex, uint3 group : SV_GroupID) {
+  Out[i] = both(and(group.x == 0, i < 1), group.y > i);
+  Out[i + 2] = both(or(group.y == 1, i < 2), i >= 1);
+} //! expect u0 int 1 0 1 3
+
+//! case a step that needs a name of its own, after a last continue
+[numthreads(1, 1, 1)] void main() {
+  int next, sum = 0;
+  for (int i = In[0]; i < 20; next = i + 1, i = next * next + next) {
+    Out[0] = i;
+    if (i == 2) { Out[1] = sum; sum += 2; continue; }
+  }
+} //! expect u0 int 12 0

@@ -3,28 +3,6 @@
 StructuredBuffer<uint> In : register(t0);    //! t0 uint 0 1 2 3
 RWStructuredBuffer<uint> Out : register(u0);
 
-//! case threads past the end of a buffer write nothing
-//! u0 uint 0 0 0
-RWByteAddressBuffer Raw : register(u1); //! u1 uint 0 0 0 0
-[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {
-  Out[i] = i + 1;
-  Raw.Store2(8 * i, uint2(i, 9));
-} //! expect u0 uint 1 2 3 //! expect u1 uint 0 9 1 9
-
-//! case reads past the end give zero on request
-//! flags -wgsl-bounds-checks=all
-[numthreads(1, 1, 1)] void main() { Out[0] = In[In[3] + 1]; Out[1] = In[3]; } //! expect u0 uint 0 3
-
-//! case loads outside a texture give zero on request
-//! flags -wgsl-bounds-checks=all
-Texture2D<uint> Image : register(t1); //! t1 r32u size 2x2 mips 2 uint 1 2 3 4 5
-[numthreads(1, 1, 1)] void main() {
-  Out[0] = Image.Load(int3(In[1], In[1], 0));
-  Out[1] = Image.Load(int3(In[0], In[1], 0), int2(-1, 0));
-  Out[2] = Image.Load(int3(In[1], 0, 1));
-  Out[3] = Image.Load(int3(0, 0, In[2]));
-} //! expect u0 uint 4 0 0 0
-
 //! case a NaN differs from everything
 StructuredBuffer<float> Odd : register(t1); //! t1 float nan 1
 [numthreads(1, 1, 1)] void main() {

@@ -1,13 +1,11 @@
-// WGSL evaluates constant expressions when it reads a shader, and those of overrides when it makes a
-// pipeline. Overflow, division by zero and an index out of range are then errors, even in code that never
-// runs.
-#include "backends/api/text/literals.h"
-#include "backends/wgsl/lower/lowerings.h"
-#include "ir/core/address.h"
+// A shading language evaluates constant expressions when it reads a shader, and those of specialisation
+// constants when it makes a pipeline. An index out of range is then an error, even in code that never runs.
+// In WGSL, so are overflow and division by zero.
+#include "backends/api/text/lowerings.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace hlslc::wgsl {
+namespace hlslc::text {
 namespace {
 
 using namespace ir;
@@ -25,22 +23,26 @@ bool refusesSecond(const Value *instruction) {
            hasComponent(instruction->operand(1), [](uint64_t bits) { return bits == 0; });
   if (instruction->is(Op::Shl) || instruction->is(Op::Shr))
     return hasComponent(instruction->operand(1), [](uint64_t bits) { return bits >= 32; });
-  if (!instruction->is(Op::Element) && !instruction->is(Op::ExtractDynamic))
+  if (instruction->is(Op::Handle))
     return false;
   const Type *whole = instruction->operand(0)->type;
   const uint32_t count = (whole->isRef() ? whole->element : whole)->count;
-  return count != 0 && hasComponent(instruction->operand(1), [&](uint64_t bits) { return bits >= count; });
+  // Compilers take a larger index into an array of no fixed length for a negative one.
+  return hasComponent(instruction->operand(1),
+                      [&](uint64_t bits) { return bits >= (count ? count : INT32_MAX); });
 }
 
 class ConstantHider {
 public:
-  explicit ConstantHider(Module &module) : builder(module) {}
+  ConstantHider(Module &module, ConstantChecks checks)
+      : builder(module), checksArithmetic(checks == ConstantChecks::All) {}
 
   void visit(Value *instruction) {
     builder.insertBefore(instruction);
     builder.loc = instruction->loc;
-    constexpr OpSet ChecksSecond = {Op::Div, Op::Rem, Op::Shl, Op::Shr, Op::Element, Op::ExtractDynamic};
-    if (ChecksSecond.contains(instruction->op) &&
+    constexpr OpSet Indexing = {Op::Element, Op::ExtractDynamic, Op::Handle},
+                    Arithmetic = {Op::Div, Op::Rem, Op::Shl, Op::Shr};
+    if ((Indexing.contains(instruction->op) || (checksArithmetic && Arithmetic.contains(instruction->op))) &&
         (refusesSecond(instruction) || early.contains(instruction->operand(1))))
       hide(instruction, 1);
     if (instruction->operands.empty() ||
@@ -49,7 +51,7 @@ public:
     const bool computes = ComputingOps.contains(instruction->op) ||
                           (instruction->is(Op::Target) && instruction->effect() == Effect::Pure);
     const bool cannotFail = instruction->type->isBool() || instruction->is(Op::Select);
-    if (computes && !cannotFail)
+    if (checksArithmetic && computes && !cannotFail)
       hide(instruction, 0);
     else if (isStateless(instruction->effect()) || instruction->is(Op::Load))
       early.insert(instruction);
@@ -63,22 +65,21 @@ private:
   }
 
   void hide(Value *instruction, unsigned operand) {
-    instruction->operands[operand] = hideConstant(builder, instruction->operand(operand));
+    Value *&constant = instruction->operands[operand];
+    constant = builder.targetOp(OpCopy, Effect::Pure, constant->type, {constant});
   }
 
   Builder builder;
-  /// The instructions whose values WGSL knows before the shader runs.
+  const bool checksArithmetic;
+  /// The instructions whose values are known before the shader runs.
   llvm::DenseSet<const Value *> early;
 };
 
 } // namespace
 
-void hideConstants(Compilation &compilation, Function &function) {
-  // A table that holds an infinity or a NaN has to be filled when the shader starts.
-  for (Global *global : compilation.module.globals)
-    global->isConstant &= !global->initializer || text::isFiniteConstant(global->initializer);
-  ConstantHider hider(compilation.module);
+void hideConstants(Module &module, Function &function, ConstantChecks checks) {
+  ConstantHider hider(module, checks);
   forEachInstruction(function.body, [&](Value *instruction) { hider.visit(instruction); });
 }
 
-} // namespace hlslc::wgsl
+} // namespace hlslc::text
