@@ -39,10 +39,15 @@ struct Census {
   }
 
   void count(const Value &instruction) {
+    auto isSplit = [](const Type *type) {
+      return type->isAggregate() || (type->isMatrix() && !type->isProperMatrix());
+    };
     ops.add(instruction.op);
+    // In a debug build, a variable may be all that holds it.
+    hasAggregates |= instruction.op == Op::Load && isSplit(instruction.type);
     for (const Value *operand : instruction.operands) {
       const Type *type = operand->type;
-      hasAggregates |= type->isAggregate() || (type->isMatrix() && !type->isProperMatrix());
+      hasAggregates |= isSplit(type);
       hasCarriedHandles |= type->hasHandles && (instruction.op == Op::Store ||
                                                 (operand->op != Op::Handle && operand->op != Op::HeapHandle));
     }

@@ -41,7 +41,7 @@ llvm_library(llvm-parts
          TimeProfiler"
         "llvm/lib/TargetParser ARMTargetParser ARMTargetParserCommon Triple"
         "llvm/lib/Support ABIBreak APFloat APInt Allocator BuryPointer Chrono CommandLine ConvertUTF ConvertUTFWrapper
-         CrashRecoveryContext Debug DebugCounter Errno Error ErrorHandling ExtensibleRTTI FoldingSet FormatVariadic
+         CrashRecoveryContext DataExtractor Debug DebugCounter Errno Error ErrorHandling ExtensibleRTTI FoldingSet FormatVariadic
          GraphWriter JSON LineIterator Locale MD5 ManagedStatic MathExtras MemAlloc MemoryBuffer MemoryBufferRef
          NativeFormatting Path PrettyStackTrace Process Program RandomNumberGenerator Regex Signals Signposts
          SmallPtrSet SmallVector SourceMgr Statistic StringExtras StringMap StringRef StringSaver Threading Timer Twine
