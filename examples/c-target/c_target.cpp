@@ -6,6 +6,8 @@
 #include "ir/passes/lowerings.h"
 #include "ir/passes/optimize.h"
 
+#include <llvm/ADT/StringSet.h>
+
 #include <fmt/core.h>
 
 using namespace hlslc;
