@@ -40,7 +40,15 @@ cp -r linux windows
 (cd linux && hlslc -T cs_6_0 -batch jobs.txt 2> messages) || fail "$(cat linux/messages)"
 (cd windows && hlslc.exe -T cs_6_0 -batch jobs.txt 2> messages) || fail "$(cat windows/messages)"
 [ -s windows/out/folded-O3 ]
-diff -r linux windows
+# The state names the compiler and the times of the outputs.
+diff -r --exclude jobs.txt.state linux windows
+
+# A second batch mends the output that is gone, and touches no other.
+rm windows/out/sort-O3
+touch before
+(cd windows && hlslc.exe -T cs_6_0 -batch jobs.txt 2> messages) || fail "$(cat windows/messages)"
+diff -r --exclude jobs.txt.state linux windows
+[ "$(find windows/out -type f -newer before)" = windows/out/sort-O3 ]
 
 # The standard streams carry bytes, with no line ends changed and no end at Ctrl-Z.
 hlslc.exe -T cs_6_0 good.hlsl -Fo - | cmp - good.dxil
