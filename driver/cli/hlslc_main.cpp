@@ -40,6 +40,11 @@ int main(int argc, char **argv) {
   bool succeeded = false;
   if (!driver::runWithinMemory([&] { succeeded = run(argc, argv); }))
     cli::exitOutOfMemory();
+#ifdef __LLVM_INSTR_PROFILE_GENERATE
+  // The counts are written at exit.
+  return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+#else
   // Nothing is buffered, and the system frees memory faster than destructors do.
   std::_Exit(succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
+#endif
 }
