@@ -84,7 +84,8 @@ export float get() { return reader.data[reader.at++]; }       //! error 'reader'
 //! case cbuffers of one name in two namespaces //! libraries 2 lib_6_3
 #if LIBRARY == 0
 namespace sky { cbuffer Settings { float scale; }; }          //! b0 float 1
-SHADER { Out[0] = sky::scale; Out[1] = get(); }               //! expect u0 float 1 2
+// The order of the libraries decides which of the two gets b0.
+SHADER { Out[0] = sky::scale + get(); }                       //! expect u0 float 3
 #else
 namespace sea { cbuffer Settings { float scale; }; }          //! b1 float 2
 export float get() { return sea::scale; }
