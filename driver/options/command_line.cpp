@@ -68,7 +68,10 @@ Match matchDriverFlag(StringRef word) {
   if (!hasPrefix(word))
     return best;
   word = withoutPrefix(word);
+  const uint64_t initial = FlagInfo::initialsOf(word.take_front());
   for (const FlagInfo &flag : flagTable()) {
+    if ((flag.initials & initial) == 0)
+      continue;
     for (StringRef spelling : llvm::split(flag.names, ' ')) {
       if (improve(best, word, spelling, flag.form)) {
         best.name = flag.name();

@@ -57,8 +57,18 @@ struct FlagInfo {
   llvm::StringRef help;
   /// Null for a flag that is only looked for, or has no effect.
   void (*apply)(Options &, FlagValues &);
+  uint64_t initials = initialsOf(names);
 
   llvm::StringRef name() const { return names.split(' ').first; }
+
+  /// A bit for the first letter of each word. It spares a command line the reading of most flags' names.
+  static constexpr uint64_t initialsOf(std::string_view words) {
+    uint64_t bits = 0;
+    for (size_t at = 0; at < words.size(); ++at)
+      if (at == 0 || words[at - 1] == ' ')
+        bits |= uint64_t{1} << (words[at] & 63);
+    return bits;
+  }
 };
 
 llvm::ArrayRef<FlagInfo> flagTable();

@@ -109,9 +109,11 @@ const File *DiskFiles::read(llvm::StringRef path) {
   std::unique_ptr<File> &file =
       byIdentity[{status.getUniqueID().getDevice(), status.getUniqueID().getFile()}];
   if (!file) {
+    // A mapped file would change under the compile when an editor saves it.
     auto buffer = isPipe || isStandardInput
                       ? readToEnd(descriptor)
-                      : llvm::MemoryBuffer::getOpenFile(descriptor, path, status.getSize());
+                      : llvm::MemoryBuffer::getOpenFile(descriptor, path, status.getSize(),
+                                                        /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
     if (!buffer)
       return refuse(buffer.getError().message());
     file = std::make_unique<File>(std::move(*buffer));
