@@ -1,6 +1,7 @@
 #include "ir/passes/lower/lower.h"
 
 #include "ir/core/builder.h"
+#include "ir/passes/analysis/regions.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -9,16 +10,12 @@ namespace {
 
 /// Makes `construct`, a Switch, a Block that tests for each arm in turn.
 void convertToIfChain(Module &module, Construct *construct) {
-  auto moveInstructions = [](Region &from, Region &to, Value *position) {
-    for (Value *instruction : from) {
-      from.remove(instruction);
-      to.insert(instruction, position);
-    }
-  };
   Region &fallback = *construct->regions.back();
   Builder builder(module);
   builder.loc = construct->loc;
   Value *start = fallback.first, *selector = construct->operand(0);
+  // Those are the default arm's alone.
+  const DebugId records = std::exchange(start->records, 0);
   for (Region *arm : construct->regions.drop_back()) {
     builder.insertBefore(start);
     Value *matches = nullptr;
@@ -27,10 +24,11 @@ void convertToIfChain(Module &module, Construct *construct) {
       matches = matches ? builder.op(Op::Or, {matches, equal}) : equal;
     }
     Construct *test = builder.createIf(matches ? matches : module.boolean(false));
-    moveInstructions(*arm, test->thenRegion(), nullptr);
+    moveInstructions(arm->first, nullptr, test->thenRegion(), nullptr);
     builder.appendTo(test->elseRegion());
     builder.exit(test);
   }
+  start->records = records;
   module.changeOp(construct, Op::Block);
   construct->imm = 0;
   construct->operands = {};
