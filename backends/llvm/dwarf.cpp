@@ -16,12 +16,12 @@ constexpr auto NoFlags = llvm::DINode::FlagZero;
 
 Dwarf::Dwarf(const ir::Module &source, llvm::Module &output, llvm::IRBuilder<> &builder,
              std::function<llvm::Type *(const ir::Type *)> memoryType)
-    : debug(source.debug), layout(output.getDataLayout()), builder(builder),
-      memoryType(std::move(memoryType)), maker(output), types(debug.types.size()) {
+    : debug(source.debug), isOptimized(source.options.optimizationLevel > 0), layout(output.getDataLayout()),
+      builder(builder), memoryType(std::move(memoryType)), maker(output), types(debug.types.size()) {
   for (const ir::SourceFile &file : source.files)
     files.push_back(maker.createFile(file.name, ""));
   maker.createCompileUnit(llvm::DISourceLanguageName(dwarf::DW_LANG_C_plus_plus), files[0], "hlslc",
-                          source.options.optimizationLevel > 0, "", 0);
+                          isOptimized, "", 0);
   output.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
 }
 
@@ -255,7 +255,8 @@ void Dwarf::describe(const DebugRecord &record, llvm::ArrayRef<llvm::Value *> le
   if (!functionScope)
     return;
   llvm::DILocalVariable *described = variable(record.variable);
-  if (record.isInMemory() && !leaves.empty())
+  // LLVM's optimiser drops the stores that no code reads, which leaves memory that shows wrong values.
+  if (record.isInMemory() && !leaves.empty() && !isOptimized)
     return describeMemory(record, leaves[0], false);
   if (!moving.contains(record.instance()))
     return;
@@ -265,7 +266,7 @@ void Dwarf::describe(const DebugRecord &record, llvm::ArrayRef<llvm::Value *> le
                                   fragment(partOf(record, firstLeaf, part->leafCount), {}, part),
                                   locationOf(record), builder.GetInsertBlock()->end());
   };
-  if (leaves.empty() || record.value->type->hasHandles) {
+  if (leaves.empty() || record.isInMemory() || record.value->type->hasHandles) {
     for (const ir::TypePart &part : ir::partsCovering(whole, record.firstLeaf, record.leafCount))
       say(llvm::PoisonValue::get(builder.getInt32Ty()), part.firstLeaf, part.type);
     return;

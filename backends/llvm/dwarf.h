@@ -45,6 +45,7 @@ private:
   void describeMemory(const ir::DebugRecord &record, llvm::Value *address, bool isIndirect);
 
   const ir::DebugInfo &debug;
+  const bool isOptimized;
   const llvm::DataLayout &layout;
   llvm::IRBuilder<> &builder;
   std::function<llvm::Type *(const ir::Type *)> memoryType;

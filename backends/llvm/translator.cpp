@@ -327,6 +327,12 @@ void Translator::emitTerminator(const ir::Value &terminator) {
 
 void Translator::emitRegion(const ir::Region &region) {
   for (ir::Value *value : region) {
+    // LLVM's code generator may reorder a block, even with no optimisation.
+    if (value->is(Op::DebugStep)) {
+      llvm::BasicBlock *statement = newBlock("statement");
+      builder.CreateBr(statement);
+      builder.SetInsertPoint(statement);
+    }
     describe(*value);
     if (const ir::Construct *construct = value->asConstruct()) {
       emitConstruct(*construct);

@@ -1,5 +1,6 @@
 #include "driver/pipeline/include_spellings.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
@@ -24,18 +25,20 @@ void IncludeSpellings::noteInclude(const Include &include) {
   } else if (!include.folder.empty()) {
     spelling = llvm::StringRef(anchored(include.folder)).rtrim('/').str() + "/" + spelling;
   }
-  spellings.emplace_back(anchored(spelling), include.file);
-  firstSpellings.try_emplace(include.path, spellings.back().first);
+  found.push_back({anchored(spelling), include.path.str(), include.file});
+  firstSpellings.try_emplace(include.path, found.back().spelling);
 }
 
-void IncludeSpellings::addTo(ir::Module &module) const {
+void IncludeSpellings::addTo(ir::Module &module, bool isForPdb) const {
   llvm::StringSet<> names;
   for (const ir::SourceFile &file : module.files)
     if (!file.text.empty())
       names.insert(anchored(file.name));
-  for (const auto &[name, file] : spellings)
-    if (names.insert(name).second && module.meter.spend(file->text().size()))
-      module.files.push_back({name, file->text().str()});
+  llvm::SmallPtrSet<const lex::File *, 16> seen;
+  for (const auto &[spelling, path, file] : found)
+    if ((isForPdb || seen.insert(file).second) && names.insert(isForPdb ? spelling : anchored(path)).second &&
+        module.meter.spend(file->text().size()))
+      module.files.push_back({isForPdb ? spelling : path, file->text().str()});
 }
 
 } // namespace hlslc::driver

@@ -18,15 +18,20 @@ public:
   }
   void noteInclude(const Include &include) override;
 
-  /// Appends the spellings that the module's files lack.
-  void addTo(ir::Module &module) const;
+  /// Appends the files that only `__has_include` has found, and for a PDB each spelling that the module
+  /// lacks.
+  void addTo(ir::Module &module, bool isForPdb) const;
 
 private:
   lex::FileProvider &files;
   /// By the path under which a file was found: its first spelling, from which those of its own includes
   /// start.
   llvm::StringMap<std::string> firstSpellings;
-  std::vector<std::pair<std::string, const lex::File *>> spellings;
+  struct Found {
+    std::string spelling, path;
+    const lex::File *file;
+  };
+  std::vector<Found> found;
 };
 
 } // namespace hlslc::driver

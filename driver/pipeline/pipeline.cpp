@@ -40,7 +40,7 @@ bool Pipeline::run() {
 
 void Pipeline::openSource() {
   options.source.files = job.recordedFiles ? job.recordedFiles : &job.files;
-  if (options.module.debugInfo && options.targetHasOption(DebugFileOutput))
+  if (options.module.debugInfo)
     options.source.files = &spellings.emplace(*options.source.files);
   options.source.meter = &job.meter;
   if (job.cache && options.action != Action::Preprocess)

@@ -75,7 +75,7 @@ bool Pipeline::lowerInto(ir::Module &into, llvm::StringRef ruleSet) {
     into.debug.commandLine = compileArguments(job.words, job.targets, options);
   lower::lowerTranslationUnit(*context, *source, options.lowering, into, pending, &unrollCounts);
   if (spellings)
-    spellings->addTo(into);
+    spellings->addTo(into, options.targetHasOption(DebugFileOutput));
   return finishStage("lower", into);
 }
 

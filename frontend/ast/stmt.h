@@ -12,6 +12,7 @@ struct Stmt {
   explicit Stmt(StmtKind kind) : kind(kind) {}
 
   StmtKind kind;
+  uint16_t ownVariables = 0; ///< How many of the statements just before it declare variables for it alone.
   Loc loc;
 };
 
@@ -46,7 +47,6 @@ struct IfStmt : StmtOf<StmtKind::If> {
 /// `for`, `while` and `do`. The initialiser of a `for` is a statement before it.
 struct LoopStmt : StmtOf<StmtKind::Loop> {
   bool testsAfterBody = false;
-  uint16_t ownVariables = 0; ///< How many of the statements just before it declare variables for it alone.
   llvm::ArrayRef<Attr> attrs;
   const Expr *condition = nullptr; ///< May be null.
   const Expr *step = nullptr;      ///< May be null.

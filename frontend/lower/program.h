@@ -58,6 +58,7 @@ public:
   UnrollCounts unrollCounts;
   /// The entry point whose code is being lowered, if there is one.
   ir::EntryPoint *entry = nullptr;
+  bool hasMeshOutputs = false;
 
   bool isLibrary() const { return language.isLibrary(); }
   ir::SourceLoc locate(ast::Loc loc);

@@ -126,11 +126,13 @@ private:
       return;
     // The stores belong to the statement that computed their values, and to none where paths meet.
     const Value *previous = instruction.previous;
-    builder.loc =
-        previous && !previous->isConstruct() ? previous->loc : SourceLoc{.scope = instruction.loc.scope};
     Value *position = &instruction;
     while (position->op == Op::Var)
       position = position->next;
+    // A Var stands first in its function, and has the place of its declaration.
+    builder.loc = previous && !previous->isConstruct() && previous->op != Op::Var
+                      ? previous->loc
+                      : SourceLoc{.scope = position->loc.scope};
     instruction.records = 0;
     const DebugId later = std::exchange(position->records, 0);
     builder.insertBefore(position);

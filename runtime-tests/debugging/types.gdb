@@ -31,5 +31,22 @@ whatis limit
 # CHECK: type = Color
 # CHECK-NEXT: type = Pair<int>
 # CHECK-NEXT: type = const int
+delete
+break types.hlsl:33 if lane == 1
+break types.hlsl:38
+break types.hlsl:43 if lane == 1
+continue
+print limit
+# CHECK: = 50
+continue
+print side
+print limit
+# CHECK: = 7
+# CHECK-NEXT: = 3
+continue
+print step
+print turn
+# CHECK: = 2
+# CHECK-NEXT: = {{[{][{]}}1, 2}, {3, 4}}
 print never
 # CHECK: No symbol "never" in current context.

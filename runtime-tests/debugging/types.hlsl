@@ -5,7 +5,7 @@ struct Light : Base { Color color; uint low : 3; int high : 5; float brightest()
 template <class T> struct Pair { T first, second; };
 
 RWStructuredBuffer<float> results : register(u0);
-groupshared uint tile[2];
+groupshared uint tile[2], total;
 static int calls = 3;
 
 void bump(inout int x, int by) {
@@ -29,4 +29,17 @@ void bump(inout int x, int by) {
   }
   float unused = light.brightest();
   results[0] = pair.second + tile[1 - lane];
+  if (int limit = 50)
+    results[1] = limit;
+  switch (lane) {
+  case 0: { int side = 6; results[1] = side; break; }
+  case 1: {
+    int side = 7;
+    results[1] = side;
+  }
+  }
+  int step = 2;
+  float2x2 turn = {1, 2, 3, 4};
+  turn[lane][lane] = 9;
+  InterlockedAdd(total, step);
 }

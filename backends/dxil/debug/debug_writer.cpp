@@ -56,8 +56,10 @@ void DebugWriter::printBefore(const ir::Value &instruction, InstructionPrinter &
   if (!skipped.empty())
     forgetSkipped(records);
   printRecords(records);
-  // What a lowering made without a place belongs to the code before it.
-  if (const DebugLocation *location = scopes.location(instruction.loc))
+  // What a lowering made without a place belongs to the code before it. A Var is not where the source
+  // declares it.
+  if (const DebugLocation *location =
+          instruction.is(ir::Op::Var) ? nullptr : scopes.location(instruction.loc))
     code->location = location;
   if (instruction.is(ir::Op::DebugStep))
     printStep();

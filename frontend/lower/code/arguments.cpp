@@ -71,6 +71,11 @@ bool FunctionLowering::isUnaliased(Value *root) const {
   return root->is(Op::Var) || (root->is(Op::Param) && !llvm::is_contained(aliasedParams, root));
 }
 
+/// Those cannot be read, so a debug build must not copy them.
+bool FunctionLowering::mayBeMeshOutput(Value *ref) const {
+  return program.hasMeshOutputs && !rootOf(ref)->is(Op::Var);
+}
+
 bool FunctionLowering::mayOverlap(const Place &first, const Place &second) const {
   if ((!first.isMemory() && !first.texel) || (!second.isMemory() && !second.texel))
     return false;
@@ -96,8 +101,8 @@ bool FunctionLowering::canPassItself(const Output &output, const Arguments &argu
       !program.effects.synchronizes(arguments.callee))
     return false;
   if (isUnaliased(rootOf(target.base)))
-    return !module.debug.keepsValues || canBeShown(target.base) || referent.sharing != Sharing::None ||
-           program.effects.mayEndThread(arguments.callee);
+    return !module.debug.keepsValues || canBeShown(target.base) || mayBeMeshOutput(target.base) ||
+           referent.sharing != Sharing::None || program.effects.mayEndThread(arguments.callee);
   if (referent.sharing == Sharing::Group)
     return !program.effects.usesGroupMemory(arguments.callee, referent.variable);
   if (referent.sharing != Sharing::Device || module.options.resourcesMayAlias ||
@@ -229,7 +234,8 @@ void FunctionLowering::bindOutput(Output &output, Arguments &arguments) {
     output.copy = arguments.values[output.position] = builder.variable(lowerType(output.argument->type));
     // What an `out` parameter leaves unwritten must not differ in a debug build, which makes more copies.
     const bool keepsOld = module.debug.keepsValues && !converted && !isShared && target.isRef() &&
-                          !output.copy->type->element->hasHandles && arguments.callee;
+                          !mayBeMeshOutput(target.base) && !output.copy->type->element->hasHandles &&
+                          arguments.callee;
     const bool isCompared =
         isShared && !arguments.callee && !converted && output.copy->type->element->isAggregate();
     if (output.copiesIn || keepsOld || isCompared) {

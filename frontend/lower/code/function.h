@@ -179,6 +179,7 @@ private:
   Place addressOf(const ast::Expr *argument);
   ir::Value *addressForInstruction(const ast::Expr *argument);
   bool isUnaliased(ir::Value *root) const;
+  bool mayBeMeshOutput(ir::Value *ref) const;
   bool mayOverlap(const Place &first, const Place &second) const;
   ir::Value *convertOpaque(const ast::Expr *conversion, ir::Value *operand);
   void noteWrite(ir::Value *ref);

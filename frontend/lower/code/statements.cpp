@@ -35,13 +35,15 @@ bool isLongIfChain(const ast::IfStmt *stmt) {
   return false;
 }
 
-/// If the statements start with the variables of a `for`, how many those and the loop are; otherwise 0.
-size_t loopWithVariables(llvm::ArrayRef<const ast::Stmt *> body) {
+/// If the statements start with the variables of a `for`, `if` or `switch`, how many they are with it;
+/// otherwise 0.
+size_t statementWithVariables(llvm::ArrayRef<const ast::Stmt *> body) {
   constexpr size_t MaxVariables = 16;
   body = body.take_front(MaxVariables + 1);
   const size_t variables = body.take_while(llvm::IsaPred<ast::VarStmt>).size();
-  const auto *loop = variables < body.size() ? llvm::dyn_cast<ast::LoopStmt>(body[variables]) : nullptr;
-  return loop && variables > 0 && loop->ownVariables == variables ? variables + 1 : 0;
+  return variables > 0 && variables < body.size() && body[variables]->ownVariables == variables
+             ? variables + 1
+             : 0;
 }
 
 using Sections = llvm::ArrayRef<ast::SwitchSection>;
@@ -162,7 +164,7 @@ void FunctionLowering::forwardUnwrittenCopies() {
 
 void FunctionLowering::lowerStatements(llvm::ArrayRef<const ast::Stmt *> body) {
   while (!body.empty() && !builder.region().isTerminated()) {
-    const size_t count = scope ? loopWithVariables(body) : 0;
+    const size_t count = scope ? statementWithVariables(body) : 0;
     if (count == 0) {
       lowerStatement(body.consume_front());
       continue;

@@ -233,6 +233,7 @@ Value *StageInterface::bindMeshOutput(const ast::VarDecl *param) {
     return refuse(param, "must be as long as the other array of primitives or indices");
   (isVertices ? entry.maxVertices : entry.maxPrimitives) = type->count;
 
+  program.hasMeshOutputs = true;
   ir::InterfaceInfo info{.arrayed = true};
   if (isIndices) {
     unsigned corners = entry.outputPrimitive == Primitive::Point  ? 1

@@ -17,6 +17,18 @@
 namespace hlslc::ir {
 namespace {
 
+bool hasVariableOffset(const Value &instruction) {
+  const bool samples = instruction.family() == OpFamily::Sample;
+  return (samples || instruction.op == Op::TexelLoad) && !instruction.operand(samples ? 3 : 2)->isLiteral();
+}
+
+bool isPastItsArray(const Value &instruction) {
+  if (instruction.op != Op::Element || instruction.operand(1)->op != Op::Constant)
+    return false;
+  const uint64_t count = instruction.operand(0)->type->element->count;
+  return count != 0 && instruction.operand(1)->bits >= count;
+}
+
 class Limiter {
 public:
   explicit Limiter(PassContext &context) : context(context), module(context.module) {
@@ -52,7 +64,10 @@ private:
       return true;
     if (const Global *read =
             instruction.op == Op::Load ? rootOf(instruction.operand(0))->asGlobal() : nullptr)
-      return hasUnreadableInput(*read, stage);
+      return hasUnreadableInput(*read, stage) ||
+             (read->space() == Space::Workgroup && !needed.contains(read));
+    if (hasVariableOffset(instruction) || isPastItsArray(instruction))
+      return true;
     // These ask things of the thread group's shape and of the shader model, or need an input that can be
     // traced.
     if (instruction.op == Op::Interpolate ||
