@@ -127,6 +127,22 @@ TEST_CASE("a rename reaches every shader and variant of the project") {
   CHECK(has(editor.texts["c.hlsl"], "shade"));
 }
 
+TEST_CASE("a rename reaches each shader that gives a shared header the name") {
+  Editor editor({{"body.hlsli", "float run() { return shade() * TINT; }\n"},
+                 {"a.hlsl", "#define TINT 1\nfloat shade() { return 1; }\n#include \"body.hlsli\"\n"},
+                 {"b.hlsl", "#define TINT 2\nfloat shade() { return 2; }\n#include \"body.hlsli\"\n"},
+                 {"x.batch", "-T lib_6_3 a.hlsl\n-T lib_6_3 b.hlsl"}});
+  editor.open("a.hlsl");
+  SUBCASE("a function") {
+    editor.apply(editor.ask("rename", "^shade", json::Object{{"newName", "light"}}));
+    CHECK(has(editor.texts["b.hlsl"], "float light()"));
+  }
+  SUBCASE("a macro") {
+    editor.apply(editor.ask("rename", "^TINT", json::Object{{"newName", "HUE"}}));
+    CHECK(has(editor.texts["b.hlsl"], "#define HUE 2"));
+  }
+}
+
 TEST_CASE("a rename that another shader's local would capture is refused") {
   Editor editor({{"h.hlsli", "static float gain = 2;\n"},
                  {"a.hlsl", "#include \"h.hlsli\"\nfloat a() { return gain; }\n"},

@@ -36,7 +36,7 @@ public:
   bool isBuiltIn = false;
   /// Some use of it is made by `##`.
   bool isPasted = false;
-  /// The commands that may read its declaration.
+  /// The commands that may read it.
   std::vector<Command> readers;
 
 private:
@@ -106,29 +106,34 @@ void Search::run(llvm::ArrayRef<Occurrence> start) {
     symbols.push_back(occurrence.symbol);
   searchUnit(query.analysis(), symbols);
 
-  std::set<std::string> homes;
-  for (const auto &[spot, one] : found)
-    if (one.declares)
-      homes.insert(spot.first);
   Reach reach(query.workspace.files);
   std::set<FileRef> searched, exhausted;
-  for (const Command &command : homes.empty() ? std::vector<Command>() : query.workspace.allCommands()) {
-    llvm::ArrayRef<FileRef> files = reach.of(command);
-    if (llvm::none_of(files, [&](const FileRef &file) { return homes.contains(file->path); }))
-      continue;
-    searched.insert(files.begin(), files.end());
-    readers.push_back(command);
-    // A unit is worth checking only if it may hold a mention that no other has explained.
-    auto isExhausted = [&](const FileRef &file) {
-      return exhausted.contains(file) || (mentionsIn(file).empty() && exhausted.insert(file).second);
-    };
-    if (!llvm::all_of(files, isExhausted))
-      searchUnit(*query.workspace.analyse(command), {});
-    // What is left of a macro's name is taken as text, so another variant has nothing to add.
-    if (symbols.front().kind == SymbolKind::Macro)
-      exhausted.insert(files.begin(), files.end());
+  const bool isMacro = symbols.front().kind == SymbolKind::Macro;
+  std::vector<Command> rest = anchors.empty() ? std::vector<Command>() : query.workspace.allCommands();
+  // A header that uses the name may get it from each of its includers, and one of those from another header.
+  for (size_t before = 0; std::exchange(before, anchors.size()) != anchors.size();) {
+    std::set<std::string> homes;
+    for (const Spot &spot : anchors)
+      homes.insert(spot.first);
+    llvm::erase_if(rest, [&](const Command &command) {
+      llvm::ArrayRef<FileRef> files = reach.of(command);
+      if (llvm::none_of(files, [&](const FileRef &file) { return homes.contains(file->path); }))
+        return false;
+      searched.insert(files.begin(), files.end());
+      readers.push_back(command);
+      // A unit is worth checking only if it may hold a mention that no other has explained.
+      auto isExhausted = [&](const FileRef &file) {
+        return exhausted.contains(file) || (mentionsIn(file).empty() && exhausted.insert(file).second);
+      };
+      if (!llvm::all_of(files, isExhausted))
+        searchUnit(*query.workspace.analyse(command), {});
+      // What is left of a macro's name is taken as text, so another variant has nothing to add.
+      if (isMacro)
+        exhausted.insert(files.begin(), files.end());
+      return true;
+    });
   }
-  if (symbols.front().kind == SymbolKind::Macro)
+  if (isMacro)
     addUnreadMentions(std::vector<FileRef>(searched.begin(), searched.end()));
 }
 
