@@ -52,10 +52,22 @@ void quoteLine(Message &message, llvm::StringRef line, size_t caret, size_t firs
 }
 
 /// The name, then each wider one.
-llvm::SmallVector<llvm::StringRef, 3> namesOf(const Warning &warning) {
-  llvm::SmallVector<llvm::StringRef, 3> names{warning.name};
+llvm::SmallVector<llvm::StringRef, 5> namesOf(const Warning &warning) {
+  llvm::SmallVector<llvm::StringRef, 5> names{warning.name};
   for (const WarningInfo *info; (info = findWarning(names.back())) && !info->group.empty();)
     names.push_back(info->group);
+  // Builds silence DXC's warnings by its widest names too.
+  if (const WarningInfo *info = findWarning(warning.name);
+      info && info->inDxc != InDxc::Never && !warning.isOurOwn) {
+    const llvm::StringRef widest = names.back();
+    if (widest == "comment")
+      names.push_back("comments");
+    if (llvm::is_contained({"comment", "unused", "uninitialized", "return-type"}, widest) ||
+        warning.name == "unknown-pragmas")
+      names.append({"most", "all"});
+    else if (widest == "parentheses" || widest == "switch")
+      names.push_back("all");
+  }
   return names;
 }
 

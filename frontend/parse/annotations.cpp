@@ -208,6 +208,9 @@ void Parser::parsePayloadAccess(Annotations &annotations) {
 void Parser::skipEffectAnnotation() {
   if (!at(Tok::Less))
     return;
+  // As in `for (int i = 0, i < n; ++i)`.
+  if (sema.scopes.inBlock() && !next().is(Tok::Greater) && !(next().isWord() && cursor.token[2].isWord()))
+    return void(fail("a declaration cannot go on with '<'; if this is a comparison, write ';' before it"));
   sema.report.warning(warnings::EffectsSyntax, token().loc,
                       "the annotation in <...> is for the effect framework, and is skipped");
   while (!at(Tok::Eof) && !at(Tok::Greater))

@@ -68,6 +68,7 @@ Name Parser::parseDeclaratorName(Declaration &declaration) {
     sema.report.error(token().loc, "HLSL has no " + Twine(at(Tok::Star) ? "pointers" : "references") +
                                        "; to change an argument, declare the parameter 'inout'");
     take();
+    declaration.type = nullptr;
   }
   if (atNextDeclaration()) {
     // A lone word that is no type has had its error.
@@ -165,6 +166,8 @@ void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaratio
     return observeBound(declaration.ident, declaration.loc);
   }
   skipEffectAnnotation();
+  if (failed() && sema.scopes.inBlock() && sema.scopes.lookup(declaration.ident))
+    return;
   skipEffectState();
   Initializer initializer;
   if (specifiers.subobject) {

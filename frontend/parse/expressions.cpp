@@ -65,8 +65,15 @@ const Expr *Parser::parseAssignment() {
   mode.changes += !op.is(Tok::Question);
   if (!op.is(Tok::Question))
     return wrote(Form::Binary, op, sema.operators.makeBinary(op.kind, lhs, parseAssignment(), op.loc));
-  const Expr *whenTrue = parseExpression();
+  sema.lints.checkChoice(lhs, mode.written, op);
+  const std::optional<bool> settled = settledValue(lhs);
+  const Expr *whenTrue = nullptr;
+  {
+    Guarded arm(*this, settled, true);
+    whenTrue = parseExpression();
+  }
   expect(Tok::Colon);
+  Guarded arm(*this, settled, false);
   return wrote(Form::Conditional, op,
                sema.operators.makeConditional(lhs, whenTrue, parseAssignment(), op.loc));
 }
@@ -80,9 +87,14 @@ const Expr *Parser::parseBinary(unsigned lowest) {
       return lhs;
     const Token &op = take();
     Written left = mode.written;
-    const Expr *rhs = parseBinary(precedence + 1);
-    if (op.isAny(Tok::Amp, Tok::Pipe, Tok::Caret, Tok::LessLess, Tok::GreaterGreater) && lhs && rhs &&
-        !failed() && lhs->type->isNumeric() && (lhs->type->isScalar() || !op.is(Tok::LessLess)))
+    const Expr *rhs = nullptr;
+    {
+      Guarded operand(*this, op.isAny(Tok::AmpAmp, Tok::PipePipe) ? settledValue(lhs) : std::nullopt,
+                      op.is(Tok::AmpAmp));
+      rhs = parseBinary(precedence + 1);
+    }
+    if (op.isAny(Tok::Amp, Tok::Pipe, Tok::PipePipe, Tok::Caret, Tok::LessLess, Tok::GreaterGreater) && lhs &&
+        rhs && !failed() && lhs->type->isNumeric() && (lhs->type->isScalar() || !op.is(Tok::LessLess)))
       sema.lints.checkPrecedence({first, cursor.token}, op, left, mode.written);
     lhs = wrote(Form::Binary, op, sema.operators.makeBinary(op.kind, lhs, rhs, op.loc));
     if (sema.report.stopped())

@@ -78,4 +78,15 @@ bool Parser::failOnMisspeltKeyword(bool isStatement) {
   return true;
 }
 
+bool Parser::reportMisspeltTypename() {
+  if (!at(Tok::Identifier) || !isName(next()) || sema.scopes.lookup(token().ident))
+    return false;
+  Speller speller(token().text());
+  speller.offer("typename");
+  speller.offer("class");
+  if (!speller.best().empty())
+    sema.report.unknownName(token().loc, "unknown word " + quote(token().text()), speller.best());
+  return !speller.best().empty();
+}
+
 } // namespace hlslc::parse

@@ -92,7 +92,21 @@ bool Parser::isName(const Token &token) {
                                         Tok::KwPrimitives, Tok::KwPayload));
 }
 
-Identifier *Parser::expectName() { return isName(token()) ? take().ident : fail("expected a name"); }
+Identifier *Parser::expectName() {
+  if (isName(token()))
+    return take().ident;
+  // A modifier such as `line` has been taken as a part of the type.
+  const Token *word = token().isWord() || failed() ? cursor.token : cursor.token - 1;
+  if (!word->isWord() || isName(*word) || word->is(Tok::Reserved) ||
+      !word[1].isAny(Tok::Equal, Tok::Semi, Tok::Comma, Tok::Colon) ||
+      word->isAny(Tok::KwFloat, Tok::KwInt, Tok::KwBool, Tok::KwDouble, Tok::KwVoid, Tok::KwUnsigned))
+    return fail("expected a name");
+  Identifier *keyword = word->ident;
+  failAt(word->loc, quote(keyword->name) + " is a keyword, so it cannot be a name; choose another");
+  if (source.diagnostics().hasErrors())
+    lostNames.insert(keyword);
+  return nullptr;
+}
 
 void Parser::skipBalanced() {
   const Token *position = cursor.token;

@@ -3,8 +3,11 @@
 
 #include "frontend/lex/source.h"
 #include "frontend/parse/observer.h"
+#include "frontend/sema/flow.h"
 #include "frontend/sema/sema.h"
 #include "frontend/sema/templates/patterns.h"
+
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace hlslc::parse {
 
@@ -100,6 +103,15 @@ private:
     Reading mode;
     Nested nested;
   };
+  /// While it lives, the code is skipped if `condition` is a constant other than `runsIf`.
+  class Guarded {
+  public:
+    Guarded(Parser &parser, std::optional<bool> condition, bool runsIf)
+        : isSkipped(parser.sema.mode.isSkipped, parser.sema.mode.isSkipped || condition == !runsIf) {}
+
+  private:
+    llvm::SaveAndRestore<bool> isSkipped;
+  };
   /// All that checking can leave behind for later code. Each count only grows.
   struct Traces {
     size_t declarations = 0, others = 0;
@@ -125,6 +137,10 @@ private:
     /// Every label so far. The second half keeps them apart from the two values that the set reserves.
     llvm::SmallDenseSet<std::pair<int64_t, unsigned>, 8> values;
     bool hasDefault = false;
+    unsigned labelCount = 0;
+    std::optional<int64_t> knownSelector;
+    /// As `Mode::isSkipped` was before the switch, and whether a label has been a constant selector's value.
+    bool isSkipped = false, hasMatched = false;
     // The section that is being read.
     SmallVector<int64_t, 4> labels;
     bool isDefault = false;
@@ -166,6 +182,8 @@ private:
   // misspelt_keywords.cpp
   /// At the start of a statement, or else of a declaration or a type. Returns whether it failed.
   bool failOnMisspeltKeyword(bool isStatement);
+  /// At a template's parameter. Returns whether it did, and the word then stands for `typename`.
+  bool reportMisspeltTypename();
 
   // observer.cpp
   void observe(const Name &name) {

@@ -119,6 +119,7 @@ void Parser::parseField(Declaration &declaration, Output &output) {
     sema.report.error(
         token().loc,
         "a field takes no initializer; set it where the struct is made, or declare it 'static const'");
+    sema.scopes.currentRecord()->hasHoles = true;
     Initializer ignored;
     parseInitializer(ignored);
   }

@@ -39,6 +39,13 @@ std::nullptr_t Parser::failAt(Loc loc, const Twine &message) {
     if (sema.report.errorCount() != mode.errorsBeforeStatement && !given.empty() &&
         given.back().severity == lex::Severity::Error && given.back().line == source.position(loc).line)
       cursor.reportedAt = cursor.token;
+    // The lexer drops a character that can be no token, such as a pasted dash.
+    if (const lex::Position at = source.position(loc);
+        llvm::any_of(given, [&](const lex::Diagnostic &earlier) {
+          return earlier.severity == lex::Severity::Error && earlier.line == at.line &&
+                 earlier.column >= at.column && earlier.file == at.file;
+        }))
+      cursor.reportedAt = cursor.token;
     reportOnce(loc, message);
   }
   abandon();
@@ -46,6 +53,9 @@ std::nullptr_t Parser::failAt(Loc loc, const Twine &message) {
 }
 
 std::nullptr_t Parser::fail(const Twine &message) {
+  // Each use of a keyword that was declared as a name would say the same.
+  if (token().isWord() && !at(Tok::Identifier) && lostNames.contains(token().ident))
+    cursor.reportedAt = cursor.token;
   if (at(Tok::Reserved))
     return failAt(token().loc,
                   quote(token().text()) + " is a word that HLSL keeps reserved and gives no meaning");

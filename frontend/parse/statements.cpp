@@ -17,6 +17,7 @@ void append(llvm::SmallVectorImpl<const Stmt *> &out, const Stmt *stmt) {
 
 void Parser::parseFunctionBody(Function &function) {
   llvm::SaveAndRestore outer(mode, Reading());
+  llvm::SaveAndRestore isSkipped(sema.mode.isSkipped, false);
   Scopes::Guard saved(sema.scopes);
   sema.functions.beginFunctionBody(function);
   const BlockStmt *body = parseBlock();
@@ -27,8 +28,12 @@ void Parser::parseFunctionBody(Function &function) {
 const BlockStmt *Parser::parseBlock() {
   Loc loc = take().loc;
   SmallVector<const Stmt *, 16> body;
-  while (!at(Tok::RBrace) && !at(Tok::Eof))
+  llvm::SaveAndRestore isSkipped(sema.mode.isSkipped);
+  while (!at(Tok::RBrace) && !at(Tok::Eof)) {
     parseStatementAndRecover(body);
+    if (const auto *guard = body.empty() ? nullptr : dyn_cast<IfStmt>(body.back()))
+      sema.mode.isSkipped |= settledValue(guard->condition) == true && !canComplete(guard);
+  }
   Loc end = token().loc;
   expect(Tok::RBrace);
   return sema.statements.makeBlock(body, loc, end);
@@ -49,7 +54,8 @@ const Stmt *Parser::parseSubstatement() {
   Loc loc = token().loc;
   SmallVector<const Stmt *, 4> body;
   parseStatement(body);
-  return body.size() == 1 ? body.front() : sema.statements.makeBlock(body, loc);
+  return body.size() == 1 && !isa<VarStmt>(body.front()) ? body.front()
+                                                         : sema.statements.makeBlock(body, loc);
 }
 
 void Parser::parseStatement(StatementList &out) {
@@ -145,6 +151,7 @@ void Parser::parseIf(StatementList &out, ArrayRef<Attr> attrs) {
   uint64_t &unsetOutputs = sema.scopes.function()->unsetOutputs;
   uint64_t unsetAfterArms = 0;
   Loc firstElse;
+  llvm::SaveAndRestore isSkipped(sema.mode.isSkipped);
   // An arm that declares a variable is a block within the one before.
   for (unsigned blocks = 0;;) {
     sema.scopes.enterBlock();
@@ -159,12 +166,18 @@ void Parser::parseIf(StatementList &out, ArrayRef<Attr> attrs) {
     recoverInHeader(&keyword);
     checkForEmptyBody(keyword);
     uint64_t unsetBefore = unsetOutputs;
-    stmt->thenStmt = parseSubstatement();
+    const std::optional<bool> settled = settledValue(stmt->condition);
+    {
+      Guarded arm(*this, settled, true);
+      stmt->thenStmt = parseSubstatement();
+    }
+    sema.mode.isSkipped |= settled == true;
     // Under a constant condition one of the two paths does not exist.
     bool isConstant = unsetBefore != 0 && stmt->condition && evaluateInteger(stmt->condition);
     unsetAfterArms |= isConstant ? 0 : std::exchange(unsetOutputs, unsetBefore);
     if (!parts.empty() && ++blocks > Meter::MaxDepth)
       return stopAtLimit();
+    stmt->ownVariables = parts.size();
     parts.push_back(stmt);
     if (link)
       *link = parts.size() == 1 ? parts.front() : sema.statements.makeBlock(parts, stmt->loc);
@@ -198,6 +211,7 @@ LoopStmt *Parser::beginLoop(ArrayRef<Attr> attrs) {
 
 void Parser::parseLoopBody(LoopStmt &loop, StatementList &conditionVariables) {
   ++sema.scopes.function()->loops;
+  Guarded body(*this, loop.testsAfterBody ? std::nullopt : settledValue(loop.condition), true);
   loop.body = parseSubstatement();
   if (!conditionVariables.empty()) {
     // A variable of the condition is declared anew for each iteration.
@@ -279,19 +293,23 @@ void Parser::parseSwitch(StatementList &out, ArrayRef<Attr> attrs) {
   stmt->loc = keyword.loc;
   stmt->attrs = sema.attributes.attributesFor(attrs, Subject::Switch);
   expect(Tok::LParen);
+  const size_t earlier = out.size();
   stmt->selector = sema.statements.makeSwitchSelector(parseCondition(out));
   expect(Tok::RParen);
   recoverInHeader(&keyword);
   checkForEmptyBody(keyword);
   unsigned errors = sema.report.errorCount();
   ++sema.scopes.function()->switches;
-  SwitchBody body{stmt->selector, out};
+  SwitchBody body{.selector = stmt->selector, .before = out, .isSkipped = sema.mode.isSkipped};
+  body.knownSelector = stmt->selector ? evaluateInteger(stmt->selector) : std::nullopt;
+  llvm::SaveAndRestore isSkipped(sema.mode.isSkipped);
   parseSwitchItem(body);
   finishSection(body);
   --sema.scopes.function()->switches;
   stmt->sections = context.copy<SwitchSection>(body.sections);
   if (sema.report.errorCount() == errors)
     sema.lints.checkEnumerators(*stmt);
+  stmt->ownVariables = std::min<size_t>(out.size() - earlier, UINT16_MAX);
   out.push_back(stmt);
 }
 
@@ -302,19 +320,28 @@ void Parser::parseSwitchItem(SwitchBody &body) {
     return;
   if (!at(Tok::LBrace))
     return parseStatementAndRecover(body.statements);
-  // Labels may be inside nested blocks, which are therefore flattened.
+  // A block that holds a label is flattened.
   Nested nested(*this);
   Scopes::Guard saved(sema.scopes);
   sema.scopes.enterBlock();
-  take();
+  const Loc loc = take().loc;
+  const size_t first = body.statements.size();
+  const unsigned labelsBefore = body.labelCount;
   while (!at(Tok::RBrace) && !at(Tok::Eof))
     parseSwitchItem(body);
+  if (body.labelCount == labelsBefore) {
+    const Stmt *block =
+        sema.statements.makeBlock(ArrayRef(body.statements).drop_front(first), loc, token().loc);
+    body.statements.truncate(first);
+    body.statements.push_back(block);
+  }
   expect(Tok::RBrace);
 }
 
 void Parser::parseLabel(SwitchBody &body) {
   if (!body.statements.empty())
     finishSection(body);
+  ++body.labelCount;
   Loc loc = token().loc;
   if (take().is(Tok::KwDefault)) {
     if (std::exchange(body.hasDefault, true))
@@ -324,6 +351,14 @@ void Parser::parseLabel(SwitchBody &body) {
     if (!body.values.insert({*label, 0}).second)
       sema.report.error(loc, "this switch has a case for " + Twine(*label) + " already");
     body.labels.push_back(*label);
+  }
+  if (body.knownSelector) {
+    const bool isMatch = llvm::is_contained(body.labels, *body.knownSelector);
+    const bool isFallenInto = !sema.mode.isSkipped && !body.sections.empty() &&
+                              llvm::all_of(body.sections.back().body, canComplete);
+    sema.mode.isSkipped =
+        body.isSkipped || !(isMatch || isFallenInto || (body.isDefault && !body.hasMatched));
+    body.hasMatched |= isMatch;
   }
   expect(Tok::Colon);
 }

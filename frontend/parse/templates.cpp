@@ -12,8 +12,9 @@ ArrayRef<TemplateParam> Parser::parseTemplateParameters(unsigned firstIndex) {
     TemplateParam param{.loc = token().loc};
     if ((param.isTemplate = accept(Tok::KwTemplate)))
       skipTemplateParameters();
-    bool isType = (at(Tok::KwTypename) || at(Tok::KwClass)) &&
-                  !(isName(next()) && cursor.token[2].isAny(Tok::ColonColon, Tok::Less));
+    bool isType =
+        reportMisspeltTypename() || ((at(Tok::KwTypename) || at(Tok::KwClass)) &&
+                                     !(isName(next()) && cursor.token[2].isAny(Tok::ColonColon, Tok::Less)));
     if (isType) {
       take();
     } else {

@@ -15,10 +15,6 @@ struct Exits {
   }
 };
 
-std::optional<int64_t> knownValue(const Expr *condition) {
-  return condition ? evaluateInteger(condition) : std::optional<int64_t>(1);
-}
-
 Exits exitsOf(const Stmt *stmt);
 
 Exits exitsOf(ArrayRef<const Stmt *> body) {
@@ -96,6 +92,31 @@ Exits exitsOf(const Stmt *stmt) {
 }
 
 } // namespace
+
+std::optional<bool> settledValue(const Expr *condition) {
+  // Each link of a chain of `&&` is asked about, and would be walked again for the next.
+  constexpr unsigned MaxHeight = 12;
+  if (!condition || !condition->type->isScalar() || condition->height > MaxHeight)
+    return std::nullopt;
+  if (const auto *logical = dyn_cast<LogicalExpr>(condition)) {
+    const std::optional<bool> left = settledValue(logical->lhs), right = settledValue(logical->rhs);
+    if (left == !logical->isAnd || right == !logical->isAnd)
+      return !logical->isAnd;
+    return left ? right : std::nullopt;
+  }
+  SmallVector<ScalarValue, 1> value;
+  if (!evaluate(condition, value))
+    return std::nullopt;
+  return convertScalar(value.front(), condition->type->scalar, ScalarKind::Bool).integer != 0;
+}
+
+std::optional<int64_t> knownValue(const Expr *condition) {
+  if (!condition)
+    return 1;
+  if (std::optional<bool> settled = isa<LogicalExpr>(condition) ? settledValue(condition) : std::nullopt)
+    return *settled;
+  return evaluateInteger(condition);
+}
 
 bool canComplete(const Stmt *stmt) {
   const auto *block = dyn_cast<BlockStmt>(stmt);

@@ -1,6 +1,7 @@
-// These are given only where DXC gives them too, so that a build that passes its -WX passes ours.
+// Where DXC may not give one of these, it is `isOurOwn`, so that a build that passes its -WX passes ours.
 #include "frontend/sema/lints.h"
 
+#include "frontend/effects/walk.h"
 #include "frontend/intrinsics/emit.h"
 #include "frontend/lex/source.h"
 #include "frontend/sema/expressions/sequencing.h"
@@ -20,7 +21,6 @@ constexpr lex::Warning EmptyBody{"empty-body"};
 constexpr lex::Warning Unsequenced{"unsequenced"};
 constexpr lex::Warning MissingCase{"switch"};
 constexpr lex::Warning UnusedValue{"unused-value"};
-constexpr lex::Warning UnusedComparison{"unused-comparison"};
 /// DXC knows of fewer built-ins than we do that they are pure.
 constexpr lex::Warning UnusedResult{.name = "unused-value", .isOurOwn = true};
 
@@ -32,6 +32,18 @@ bool isBare(Written operand, std::initializer_list<Tok> operators) {
 bool isBareComparison(Written operand) {
   return isBare(operand, {Tok::EqualEqual, Tok::ExclaimEqual, Tok::Less, Tok::LessEqual, Tok::Greater,
                           Tok::GreaterEqual});
+}
+
+/// A statement such as `x.y;` or `float2(a, b);`, which neither calls nor assigns.
+bool onlyReads(const Expr *expr) {
+  if (!isa<VarRefExpr, MemberExpr, SwizzleExpr, IndexExpr, UnaryExpr, ConstructExpr, ConditionalExpr>(expr) ||
+      expr->type->isVoid())
+    return false;
+  effects::Walk walk(expr);
+  while (const Expr *part = walk.next())
+    if (isa<AssignExpr, CompoundAssignExpr, CallExpr, BuiltinCallExpr>(part))
+      return false;
+  return true;
 }
 
 } // namespace
@@ -70,6 +82,14 @@ void Lints::checkPrecedence(ArrayRef<Token> tokens, const Token &op, Written lhs
     };
     if (!isCondition(lhs) || !isCondition(rhs))
       warnOfPrecedence(Parentheses, op.loc, tokens, op, isBareComparison(lhs) ? lhs : rhs);
+  } else if (op.isAny(Tok::Pipe, Tok::PipePipe) && !source.isInMacro(op.loc)) {
+    const bool isLogical = op.is(Tok::PipePipe);
+    // DXC lets pass a `&&` with a constant, and does not know the types in a template.
+    const lex::Warning warning{.name = isLogical ? "logical-op-parentheses" : "bitwise-op-parentheses",
+                               .isOurOwn = isLogical || mode.instantiation};
+    for (Written side : {lhs, rhs})
+      if (isBare(side, {isLogical ? Tok::AmpAmp : Tok::Amp}))
+        warnOfPrecedence(warning, side.loc, tokens, op, side);
   } else if (op.isAny(Tok::LessLess, Tok::GreaterGreater)) {
     for (Written side : {lhs, rhs})
       if (isBare(side, {Tok::Plus, Tok::Minus}))
@@ -77,6 +97,21 @@ void Lints::checkPrecedence(ArrayRef<Token> tokens, const Token &op, Written lhs
                                                                     : ShiftParentheses,
                          side.loc, tokens, op, side);
   }
+}
+
+void Lints::checkChoice(const Expr *condition, Written written, const Token &question) {
+  const auto *sum = llvm::dyn_cast_or_null<BinaryExpr>(condition);
+  if (!sum || !isBare(written, {Tok::Plus, Tok::Minus, Tok::Star, Tok::Slash}))
+    return;
+  auto isBool = [](const Expr *operand) {
+    while (const auto *conversion = dyn_cast<CastExpr>(operand))
+      operand = conversion->operand;
+    return operand->type->scalar == ScalarKind::Bool;
+  };
+  if (isBool(sum->rhs) && !isBool(sum->lhs))
+    warnOnce({.name = Parentheses.name, .isOurOwn = true}, question.loc,
+             quote(lex::spelling(written.op)) + " is worked out before '?', so its result is the condition; "
+                                                "add parentheses to say which should be");
 }
 
 void Lints::checkCondition(const Expr *value, Written condition) {
@@ -102,18 +137,22 @@ void Lints::checkSequencing(const Expr *expr) {
 void Lints::checkUnusedValue(const Expr *expr) {
   const auto *binary = dyn_cast<BinaryExpr>(expr);
   const auto *call = dyn_cast<BuiltinCallExpr>(expr);
-  if ((!binary && !call) || mode.instantiation || source.isInMacro(expr->loc))
+  if (llvm::isa<AssignExpr, CompoundAssignExpr, CallExpr>(expr) || source.isInMacro(expr->loc))
     return;
-  if (call && !call->type->isVoid() && intrinsics::isPure(*call))
+  const bool isInTemplate = mode.instantiation != nullptr;
+  bool isWarned = false;
+  if (binary && isComparison(binary->op))
+    isWarned = warnOnce({.name = "unused-comparison", .isOurOwn = isInTemplate}, report.rangeOf(expr),
+                        "nothing uses this comparison; to assign, write '='");
+  else if (isInTemplate)
+    return;
+  else if (call && !call->type->isVoid() && intrinsics::isPure(*call))
     report.warning(UnusedResult, report.rangeOf(expr),
                    "this call changes nothing, and its result is dropped; assign it");
-  else if (binary && isComparison(binary->op))
-    report.warning(UnusedComparison, report.rangeOf(expr),
-                   "nothing uses this comparison; to assign, write '='");
-  else if (binary && binary->op != BinaryOp::LogicalAnd && binary->op != BinaryOp::LogicalOr)
-    report.warning(UnusedValue, report.rangeOf(expr),
+  else if (binary ? binary->op != BinaryOp::LogicalAnd && binary->op != BinaryOp::LogicalOr : onlyReads(expr))
+    report.warning(binary || isa<UnaryExpr>(expr) ? UnusedValue : UnusedResult, report.rangeOf(expr),
                    "nothing uses this value; assign it, or remove the statement");
-  if (binary && binary->op == BinaryOp::Equal && binary->lhs->isLValue)
+  if (isWarned && binary->op == BinaryOp::Equal && binary->lhs->isLValue)
     report.fix("assign with '='", Change::replace(expr->loc, "="));
 }
 

@@ -15,6 +15,8 @@ public:
 
   /// For a built-in binary operator, with its operands' tokens and its own, and how each operand was written.
   void checkPrecedence(ArrayRef<Token> tokens, const Token &op, Written lhs, Written rhs);
+  /// Of a `?:`.
+  void checkChoice(const Expr *condition, Written written, const Token &question);
   /// Of an `if` or a loop.
   void checkCondition(const Expr *value, Written condition);
   /// For a whole expression that changes a variable within itself.

@@ -41,8 +41,8 @@ Literals::Literals(Sema &sema)
     : context(sema.context), options(sema.options), report(sema.report), nodes(sema.nodes) {}
 
 Conversions::Conversions(Sema &sema)
-    : context(sema.context), report(sema.report), scopes(sema.scopes), types(sema.types), nodes(sema.nodes),
-      literals(sema.literals) {}
+    : context(sema.context), mode(sema.mode), report(sema.report), scopes(sema.scopes), types(sema.types),
+      nodes(sema.nodes), literals(sema.literals) {}
 
 Initializers::Initializers(Sema &sema)
     : context(sema.context), report(sema.report), types(sema.types), nodes(sema.nodes),
@@ -54,7 +54,7 @@ Access::Access(Sema &sema)
       calls(sema.calls), instantiator(sema.instantiator) {}
 
 Operators::Operators(Sema &sema)
-    : context(sema.context), options(sema.options), report(sema.report), nodes(sema.nodes),
+    : context(sema.context), options(sema.options), mode(sema.mode), report(sema.report), nodes(sema.nodes),
       literals(sema.literals), conversions(sema.conversions), calls(sema.calls) {}
 
 OverloadResolver::OverloadResolver(Sema &sema)

@@ -16,8 +16,6 @@
 namespace hlslc::sema {
 namespace {
 
-constexpr lex::Warning ParameterUsage{"parameter-usage"};
-
 struct JumpStmt : Stmt {
   JumpStmt() : Stmt(StmtKind::Break) {}
 };
@@ -80,7 +78,10 @@ const Stmt *Statements::makeReturn(std::optional<const Expr *> value, Loc loc) {
   const Type *result = function.result;
   if (!result || value == nullptr)
     return stmt;
-  if (report.errorCount() == function.errorsBeforeBody && !function.hasHoles)
+  // An earlier turn of a loop may have set them, which only `unset::Analysis` can tell.
+  if (function.loops != 0)
+    function.unsetOutputs = 0;
+  if (report.errorCount() == function.errorsBeforeBody && !function.hasHoles && !mode.isSkipped)
     warnOfUnsetOutputs(function, loc);
   if (!value && !result->isVoid())
     report.error(loc,
@@ -137,8 +138,9 @@ void Statements::finishFunctionBody(Function &function, const BlockStmt *body, L
 
 void Statements::warnOfUnsetOutputs(Function &function, Loc exit) {
   for (uint64_t rest = std::exchange(function.unsetOutputs, 0); rest != 0; rest &= rest - 1) {
-    const VarDecl *param = function.params[std::countr_zero(rest)];
-    report.warning(ParameterUsage, exit,
+    auto *param = static_cast<Parameter *>(function.params[std::countr_zero(rest)]);
+    param->isReportedUnset = true;
+    report.warning({.name = "parameter-usage", .isOurOwn = mode.instantiation != nullptr}, exit,
                    "the 'out' parameter " + quote(param->name) +
                        " is still uninitialized here; set it on every path");
     report.note(param->loc, "this is the parameter");

@@ -67,6 +67,8 @@ struct Mode {
   bool isDryRun = false;
   /// Within `decltype`, where a call needs no body.
   bool isUnevaluated = false;
+  /// A constant condition skips this code, so what would go wrong as it runs is no fault.
+  bool isSkipped = false;
 };
 
 /// One of a list of calls.
@@ -79,6 +81,7 @@ struct Parameter : VarDecl {
   Identifier *ident = nullptr;
   /// In `Function::unsetOutputs`.
   uint64_t outputBit = 0;
+  bool isReportedUnset = false;
 };
 
 struct Function : FunctionDecl {
@@ -117,6 +120,8 @@ struct Record : StructDecl {
   bool isDryRun = false;
   /// An error has left out one of its fields, or of theirs.
   bool hasHoles = false;
+  /// An error has left out its base, which may have had any member.
+  bool lacksBase = false;
   /// Set if this is no struct, but a template passed to another.
   Template *named = nullptr;
   /// One of the effect framework's types, which are accepted and ignored.

@@ -20,6 +20,8 @@ public:
   bool hasWritableCopy(const ast::VarDecl *var) const;
   /// Whether code has to run to give a static its first value.
   bool needsInitializerCode(const ast::VarDecl *var);
+  /// Whether such code has been made for one outside any function.
+  bool hasInitializerCode(const ast::VarDecl *var) const { return initializers.contains(var); }
   /// Emits `body` so that each thread runs it at most once for `variable`; null stands for all statics.
   void emitOnce(ir::Builder &builder, const ir::Global *variable, llvm::function_ref<void()> body);
 

@@ -42,7 +42,8 @@ void DifferenceFinder::checkCall(const ast::CallExpr &call) {
   if (isDxil && program.language.version == 2016)
     callsWithConstants.push_back(&call);
   for (auto [index, param] : llvm::enumerate(call.callee->params.take_front(MaxArguments))) {
-    if (!param->has(Modifier::Out) || isNeverCopied(param) || containsObject(param->type))
+    if (!param->has(Modifier::Out) || isNeverCopied(param) || containsObject(param->type) ||
+        checkOutputInObject(call, index))
       continue;
     if (isDxil)
       checkDxilOutput(call, index);
@@ -80,6 +81,20 @@ void DifferenceFinder::checkOrder(const ast::Expr *call, llvm::ArrayRef<const as
   }
 }
 
+/// Returns whether it warned.
+bool DifferenceFinder::checkOutputInObject(const ast::CallExpr &call, unsigned index) {
+  const ast::Expr *argument = call.args[index];
+  std::optional<VariablePart> part = call.object && !llvm::isa<ast::OutArgExpr, ast::SwizzleExpr>(argument)
+                                         ? partNamedBy(argument)
+                                         : std::nullopt;
+  if (!part || part->isGlobal() || !Uses{.writes = {*part}}.conflictWith(uses.ofBody(call)))
+    return false;
+  warn(argument, "the method works on a copy of this part of '" + part->name() +
+                     "' and also uses it as a member; DXC passes the variable itself. Pass a local copy, or "
+                     "let the method use one name");
+  return true;
+}
+
 void DifferenceFinder::checkDxilOutput(const ast::CallExpr &call, unsigned index) {
   const ast::Expr *argument = call.args[index], *root = outermostContainer(argument);
   if (const auto *change = dyn_cast<ast::CompoundAssignExpr>(root))
@@ -109,7 +124,7 @@ void DifferenceFinder::checkSpirvOutput(const ast::CallExpr &call, unsigned inde
   auto wholePart = [&](unsigned at) {
     std::optional<VariablePart> part = partNamedBy(call.args[at]);
     bool isReference =
-        part && !part->hasDynamicIndex && !llvm::isa<ast::OutArgExpr, ast::SwizzleExpr>(call.args[at]);
+        part && !part->hasUnknownIndex && !llvm::isa<ast::OutArgExpr, ast::SwizzleExpr>(call.args[at]);
     return isReference ? part : std::nullopt;
   };
   std::optional<VariablePart> part = wholePart(index);

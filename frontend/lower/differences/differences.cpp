@@ -35,9 +35,16 @@ void DifferenceFinder::run() {
     while (const ast::Expr *expr = walk.next())
       checkExpression(expr);
   }
+  function = nullptr;
+  for (const ast::Decl *decl : program.context.unit.globals)
+    if (const auto *var = dyn_cast<ast::VarDecl>(decl);
+        var && var->init && program.statics.hasInitializerCode(var))
+      for (effects::Walk walk(var->init); const ast::Expr *expr = walk.next();)
+        checkExpression(expr);
   if (!powers.empty())
     for (const ast::CallExpr *call : callsWithConstants)
       checkExponents(*call);
+  checkLoadedMatrices();
   checkPayloadSubscripts();
   checkRegisters();
   checkCounters();

@@ -39,12 +39,14 @@ private:
   void checkOrder(const ast::Expr *call, llvm::ArrayRef<const ast::Expr *> args);
   void checkDxilOutput(const ast::CallExpr &call, unsigned index);
   void checkSpirvOutput(const ast::CallExpr &call, unsigned index);
+  bool checkOutputInObject(const ast::CallExpr &call, unsigned index);
 
   // layouts.cpp
   void checkBufferAccess(const ast::BuiltinCallExpr &call, llvm::StringRef name);
   void checkMatrixPart(const ast::Expr *part, const ast::Expr *matrix);
   void checkConstantMatrix(const ast::Expr *matrix);
   void checkBufferType(const ast::Type *type);
+  void checkLoadedMatrices();
   void checkPayloadSubscripts();
 
   // bindings.cpp
@@ -61,7 +63,9 @@ private:
   llvm::DenseMap<const ast::StructDecl *, bool> bitFieldStructs;
   /// The types and declarations that have had their one check.
   llvm::SmallPtrSet<const void *, 16> checked;
-  llvm::SmallPtrSet<const ast::Type *, 4> payloadTypes;
+  llvm::SmallPtrSet<const ast::Type *, 4> payloadTypes, loadedTypes;
+  /// Each part of a matrix within a local or a call's result, with the type of that.
+  std::vector<std::pair<const ast::Expr *, const ast::Type *>> matrixParts;
   /// Each subscript of a row-major member, with the struct that it is in.
   std::vector<std::pair<const ast::Expr *, const ast::Type *>> rowSubscripts;
   /// The calls of `pow` whose exponent is a parameter, and the calls that pass some constant.

@@ -18,11 +18,6 @@ bool isStructured(const ast::Type *type) {
          intrinsics::isObject(type, ObjectKind::ConsumeStructured);
 }
 
-bool isRawLoad(const ast::Expr *expr) {
-  const auto *call = llvm::dyn_cast_or_null<ast::BuiltinCallExpr>(expr);
-  return call && call->object && intrinsics::isObject(call->object->type, ObjectKind::ByteAddress);
-}
-
 /// Whether the type is, or holds, a matrix that lies by rows.
 bool holdsRows(const ast::Context &context, const ast::Type *type,
                llvm::SmallPtrSetImpl<const ast::Type *> &seen) {
@@ -60,6 +55,8 @@ void DifferenceFinder::checkBufferAccess(const ast::BuiltinCallExpr &call, llvm:
   const ast::Type *type = !call.templateArgs.empty() ? call.templateArgs.front().type
                           : name == "Load"           ? call.type
                                                      : call.args[1]->type;
+  if (name == "Load")
+    loadedTypes.insert(type->canonical);
   if (isDxil && name == "Load" && hasRowsAndColumns(type) && !program.context.isRowMajor(type))
     warn(&call,
          "this matrix is read by columns, as 'Store' writes it, and DXC's DXIL reads it by rows; load a "
@@ -83,12 +80,18 @@ void DifferenceFinder::checkMatrixPart(const ast::Expr *part, const ast::Expr *m
     warn(part, "the scalars of this matrix are 2 bytes apart, and to a subscript in DXC's DXIL 4; copy the "
                "whole matrix to a variable first");
   else if (root != matrix && matrix->type->components() > 1 &&
-           isRawLoad(named && named->var->storage == ast::Storage::Local ? named->var->init : root))
-    warn(part, "DXC's DXIL reads the wrong element of a matrix within a struct that 'Load' gives; copy the "
-               "whole matrix to a variable first");
-  else if (isSubscript && named && root != matrix && hasRowsAndColumns(matrix->type) &&
-           program.context.isRowMajor(matrix->type))
+           (named ? !VariablePart{named->var}.isGlobal() : !root->isLValue))
+    matrixParts.emplace_back(part, root->type->canonical);
+  if (isSubscript && named && root != matrix && hasRowsAndColumns(matrix->type) &&
+      program.context.isRowMajor(matrix->type))
     rowSubscripts.emplace_back(part, named->type->canonical);
+}
+
+void DifferenceFinder::checkLoadedMatrices() {
+  for (auto [part, record] : matrixParts)
+    if (loadedTypes.contains(record))
+      warn(part, "DXC's DXIL reads the wrong element of a matrix within a struct that 'Load' gives; copy the "
+                 "whole matrix to a variable first");
 }
 
 void DifferenceFinder::checkPayloadSubscripts() {

@@ -25,7 +25,7 @@ bool isCounter(const ast::BuiltinCallExpr &call) {
 
 bool VariablePart::overlaps(const VariablePart &other) const {
   // Two elements that are not plainly the same one seldom are.
-  if (isElement && other.isElement && (element != other.element || hasDynamicIndex || other.hasDynamicIndex))
+  if (isElement && other.isElement && (element != other.element || hasUnknownIndex || other.hasUnknownIndex))
     return false;
   return var == other.var && llvm::all_of(llvm::zip(fields, other.fields),
                                           [](auto pair) { return std::get<0>(pair) == std::get<1>(pair); });
@@ -75,8 +75,11 @@ std::optional<VariablePart> partNamedBy(const ast::Expr *expr) {
       return std::nullopt;
     if (const auto *constant = llvm::dyn_cast_or_null<ast::ConstantExpr>(index))
       part.element = llvm::hash_combine(part.element, constant->value.integer);
+    else if (const auto *named = llvm::dyn_cast_or_null<ast::VarRefExpr>(index))
+      part.element = llvm::hash_combine(part.element, named->var);
     else if (const auto *swizzle = dyn_cast<ast::SwizzleExpr>(expr))
       part.element = llvm::hash_combine(part.element, swizzle->indices);
+    part.hasUnknownIndex |= index && !llvm::isa<ast::ConstantExpr, ast::VarRefExpr>(index);
     part.isElement |= index || llvm::isa<ast::SwizzleExpr>(expr);
     part.hasDynamicIndex |= index && !llvm::isa<ast::ConstantExpr>(index);
     expr = container;
@@ -151,6 +154,18 @@ void VariableUses::addCallee(const ast::CallExpr &call, llvm::function_ref<void(
     if (std::optional<VariablePart> part =
             param->has(ast::Modifier::Out) ? partNamedBy(argument) : std::nullopt)
       add(std::move(*part), true);
+  addBody(call, add);
+}
+
+Uses VariableUses::ofBody(const ast::CallExpr &call) {
+  Uses uses;
+  addBody(call, [&](VariablePart part, bool isWritten) {
+    (isWritten ? uses.writes : uses.reads).push_back(std::move(part));
+  });
+  return uses;
+}
+
+void VariableUses::addBody(const ast::CallExpr &call, llvm::function_ref<void(VariablePart, bool)> add) {
   const Uses &inner = of(call.callee);
   std::optional<VariablePart> object = call.object ? partNamedBy(call.object) : std::nullopt;
   for (bool isWritten : {false, true}) {

@@ -16,9 +16,10 @@ struct VariablePart {
   llvm::SmallVector<const ast::FieldDecl *, 2> fields;
   /// An element, a swizzle or a resource's contents.
   bool isElement = false;
-  /// A hash of its constant indices and its swizzles.
+  /// A hash of its swizzles, and of the indices that are constants or plain variables.
   size_t element = 0;
   bool hasDynamicIndex = false;
+  bool hasUnknownIndex = false;
   bool isResource = false;
 
   bool overlaps(const VariablePart &other) const;
@@ -46,11 +47,14 @@ public:
   bool mayWrite(const ast::Expr *expr);
   /// Only of globals and of `this`.
   const Uses &of(const ast::FunctionDecl *function);
+  /// The same, with `this` as the call's object.
+  Uses ofBody(const ast::CallExpr &call);
 
 private:
   template <typename Root>
   Uses collect(const Root *root, bool skipsLocals);
   void addCallee(const ast::CallExpr &call, llvm::function_ref<void(VariablePart, bool)> add);
+  void addBody(const ast::CallExpr &call, llvm::function_ref<void(VariablePart, bool)> add);
 
   llvm::DenseMap<const ast::FunctionDecl *, std::unique_ptr<Uses>> functions;
   const Uses none;

@@ -120,7 +120,7 @@ Cells Walker::callBuiltin(const BuiltinCallExpr &call) {
       use(need, cells, argument);
   }
   for (const Part &output : outputs) {
-    if (op == TraceRay && analysis.options.payloadQualifiers)
+    if ((op == TraceRay || op == HitInvoke) && analysis.options.payloadQualifiers)
       tracePayload(call, output);
     else
       store(output, {});

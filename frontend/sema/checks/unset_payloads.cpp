@@ -1,5 +1,6 @@
 // Payload fields that are used against their qualifiers. One that a stage may not read is just a value that
 // is unset.
+#include "frontend/intrinsics/emit.h"
 #include "frontend/sema/checks/unset_walker.h"
 #include "frontend/sema/expressions/lvalues.h"
 
@@ -101,7 +102,9 @@ void Walker::tracePayload(const BuiltinCallExpr &call, const Part &part) {
     if (isWholeVariable && !reads(field, PayloadCaller))
       back[slot] = {uint32_t(firstMark + slot)};
   }
-  use(Need::Traced, sent, argument);
+  // What `Invoke` is given may rest on the `TraceRay` that made the hit object.
+  if (intrinsics::principalOp(call) == ir::Op::TraceRay)
+    use(Need::Traced, sent, argument);
   store(part, back);
 }
 

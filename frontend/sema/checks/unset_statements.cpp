@@ -2,6 +2,7 @@
 #include "frontend/effects/walk.h"
 #include "frontend/sema/checks/unset_walker.h"
 #include "frontend/sema/expressions/lvalues.h"
+#include "frontend/sema/flow.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -13,8 +14,8 @@ constexpr uint64_t MaxSlots = 8192;
 
 bool isOnlyOut(const VarDecl &param) { return param.has(Modifier::Out) && !param.has(Modifier::In); }
 
-/// Sema has its own warning for these, as DXC gives it.
-bool isCheckedBySema(const VarDecl &param) { return static_cast<const Parameter &>(param).outputBit != 0; }
+/// Sema warns of the plainest cases itself, as DXC does.
+bool isReported(const VarDecl &param) { return static_cast<const Parameter &>(param).isReportedUnset; }
 
 const VarDecl *comparedVariable(const Expr *condition) {
   const auto *comparison = dyn_cast<BinaryExpr>(condition);
@@ -46,7 +47,9 @@ std::optional<uint32_t> Walker::follow(const VarDecl *var, const Type *type) {
 
 /// Gives the first mark, or 0 if the variable cannot be followed.
 uint32_t Walker::markAll(Origin::Kind kind, const Type *type, const VarDecl *var, Loc loc) {
-  std::optional<uint32_t> first = type->isObject() ? std::nullopt : follow(var, type);
+  const auto *record = static_cast<const Record *>(type->innermost()->structDecl);
+  std::optional<uint32_t> first =
+      type->isObject() || (record && record->hasHoles) ? std::nullopt : follow(var, type);
   if (!first)
     return 0;
   uint32_t firstMark = analysis.addOrigin(kind, type, var, loc);
@@ -86,8 +89,8 @@ std::unique_ptr<Results> Walker::check() {
   checkPayloadWrites();
   auto results = std::make_unique<Results>(Results{std::move(returnedValues.state.cells)});
   for (const VarDecl *param : function.params)
-    results->outputs.push_back(isOnlyOut(*param) && !isCheckedBySema(*param) ? cellsOf(param, param->type)
-                                                                             : Cells());
+    results->outputs.push_back(isOnlyOut(*param) && !isReported(*param) ? cellsOf(param, param->type)
+                                                                        : Cells());
   return results;
 }
 
@@ -130,7 +133,7 @@ std::vector<Handling> Walker::followArguments() {
 /// What no path writes. A shader's other outputs have been checked at each `return`.
 void Walker::checkOutputs() {
   for (const VarDecl *param : function.params) {
-    if (!isOnlyOut(*param) || isCheckedBySema(*param))
+    if (!isOnlyOut(*param) || isReported(*param))
       continue;
     Cells cells = cellsOf(param, param->type);
     bool isPerVertex = isMeshOutput(*param) && param->type->isArray();
@@ -250,7 +253,7 @@ void Walker::walkIf(const IfStmt &first) {
   const Stmt *rest = &first;
   while (const auto *arm = llvm::dyn_cast_or_null<IfStmt>(rest)) {
     need(arm->condition);
-    if (std::optional<int64_t> known = evaluateInteger(arm->condition)) {
+    if (std::optional<int64_t> known = knownValue(arm->condition)) {
       rest = *known ? arm->thenStmt : arm->elseStmt;
       continue;
     }
@@ -285,7 +288,7 @@ void Walker::walkLoop(const LoopStmt &loop) {
   const size_t firstUse = uses.size(), firstWrite = written.size();
   const uint32_t firstMark = analysis.nextMark;
   const unsigned jumpsBefore = jumps;
-  const std::optional<int64_t> known = loop.condition ? evaluateInteger(loop.condition) : 1;
+  const std::optional<int64_t> known = knownValue(loop.condition);
   auto test = [&] {
     if (loop.condition)
       need(loop.condition);
@@ -373,7 +376,7 @@ void Walker::leave(const Expr *value, Loc loc) {
   if (analysis.entries.contains(&function) && !followsArguments) {
     use(Need::Output, cells, value);
     for (const VarDecl *param : function.params)
-      if (isOnlyOut(*param) && !isMeshOutput(*param) && !isCheckedBySema(*param))
+      if (isOnlyOut(*param) && !isMeshOutput(*param) && !isReported(*param))
         use(Need::Output, cellsOf(param, param->type), nullptr, loc.valid() ? loc : param->loc);
     returnPayload(loc.valid() ? loc : function.loc);
   }

@@ -82,8 +82,10 @@ Record *Records::declareRecord(const Name &name, TagUse use, Loc loc) {
 }
 
 void Records::addBase(Record &record, const Type *base, Loc loc) {
-  if (!base)
+  if (!base) {
+    record.hasHoles = record.lacksBase = true;
     return;
+  }
   if (!base->isStruct())
     report.error(loc, "a base must be a struct or an interface, and " + quote(base) + " is not");
   else if (record.isInterface)

@@ -35,7 +35,8 @@ bool isEffectObject(const Type *type) {
 Storage Variables::storageOf(const Declaration &declaration) const {
   if (scopes.inBlock())
     return declaration.modifiers.has(Static) ? Storage::Static : Storage::Local;
-  if (declaration.modifiers.has(GroupShared))
+  // Nothing can write a constant, so its initialiser is all that it can hold.
+  if (declaration.modifiers.has(GroupShared) && !(declaration.modifiers.has(Static) && declaration.isConst))
     return Storage::GroupShared;
   bool isString = declaration.type && declaration.type->isString();
   return declaration.modifiers.has(Static) || isString ? Storage::Static : Storage::Uniform;
@@ -174,6 +175,10 @@ void Variables::initializeVariable(VarDecl *var, const Declaration &declaration,
       (options.target->has(Feature::BufferInitializerWarning) || !scopes.buffer()))
     report.warning(IgnoredInitializer, var->loc,
                    "the initializer of " + quote(var->name) + " is ignored, as the global is not static");
+  if (var->storage == Storage::GroupShared)
+    report.warning({.name = "ignored-initializer", .isOurOwn = true}, var->loc,
+                   "the initializer of " + quote(var->name) +
+                       " is ignored, as groupshared memory starts with no value; let a thread write it");
   if (!var->type->isConst || !var->type->isScalar() || isa<ConstantExpr>(var->init))
     return;
   if (SmallVector<ScalarValue, 1> value; evaluate(var->init, value))

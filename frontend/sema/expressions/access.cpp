@@ -170,6 +170,8 @@ const Expr *Access::makeStructMember(const Expr *base, const Name &member) {
   if (!member.isQualified)
     found.found = scopes.lookupIn(record, member.ident);
   const Decl *decl = found.found ? found.found->decl : nullptr;
+  if (!decl && static_cast<const Record *>(record)->lacksBase)
+    return report.repeatError();
   if (!isMemberOf(record, decl))
     return scopes.reportUnknown(member, record,
                                 quote(record->type) + " has no member " + quote(member.ident->name),
@@ -285,7 +287,7 @@ const Expr *Access::makeIndex(const Expr *base, const Expr *index, Loc loc) {
 
   // A template may guard the access with a test of its parameters.
   if (const auto *constant = dyn_cast<ConstantExpr>(index);
-      constant && !mode.instantiation && isOutOfBounds(base, constant->value.integer)) {
+      constant && !mode.instantiation && !mode.isSkipped && isOutOfBounds(base, constant->value.integer)) {
     StringRef what = whole->isArray()    ? " has no element "
                      : whole->isMatrix() ? " has no row "
                                          : " has no component ";

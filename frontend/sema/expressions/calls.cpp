@@ -182,6 +182,7 @@ const Expr *Calls::callNode(Function &function, const CallSite &site) {
       arg = passUnwritableOutput(arg, *param);
     else if (!isByReference(*param))
       arg = param->has(Modifier::Out) ? passOutput(arg, param->type, param->has(Modifier::In))
+            : function.thisStruct     ? conversions.convertPart(arg, param->type)
                                       : conversions.convert(arg, param->type);
     if (!arg)
       return nullptr;

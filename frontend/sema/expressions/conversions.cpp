@@ -11,6 +11,8 @@
 #include "frontend/sema/types.h"
 #include "frontend/sema/warnings.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <cfloat>
 #include <cmath>
 
@@ -33,6 +35,11 @@ bool fitsIn(ScalarValue value, ScalarKind from, ScalarKind to) {
   if (isUnsigned(to))
     return number >= 0 && number < std::ldexp(1.0, width);
   return number >= -std::ldexp(1.0, width - 1) && number < std::ldexp(1.0, width - 1);
+}
+
+/// With either sign, as `uint mask = -1` is an idiom.
+bool fitsInBits(int64_t value, unsigned bits) {
+  return llvm::isIntN(bits, value) || llvm::isUIntN(bits, value);
 }
 
 bool holdsDouble(const Type *type) {
@@ -135,6 +142,38 @@ const Expr *Conversions::retypeHeapAccess(const Expr *expr, const Type *to) {
   return copy;
 }
 
+void Conversions::warnOfChangedConstant(const ConstantExpr &constant, const Type *to) {
+  const ScalarKind from = constant.type->scalar;
+  if (isFloat(from) && to->isScalar()) {
+    const bool hasFraction = constant.value.real != std::trunc(constant.value.real);
+    if (hasFraction ||
+        (declaredWidth(constant.type) <= declaredWidth(to) && !fitsIn(constant.value, from, to->scalar)))
+      report.warning(
+          {.name = LiteralConversion.name, .isOurOwn = !hasFraction || !report.isWrittenAs(constant)},
+          constant.loc,
+          hasFraction ? "this number loses its fraction as it becomes " + quote(to)
+                      : "this number is beyond the range of " + quote(to));
+  } else if (from == ScalarKind::LiteralInt && !mode.isSkipped &&
+             !fitsInBits(constant.value.integer, bitWidth(to->scalar))) {
+    report.warning({.name = "constant-conversion",
+                    .isOurOwn = !to->isScalar() || isMinPrecision(to->scalar) || mode.instantiation},
+                   constant.loc,
+                   quote(to) + " keeps only the low " + Twine(bitWidth(to->scalar)) + " bits of " +
+                       Twine(constant.value.integer) + "; a cast says that this is meant");
+  }
+}
+
+void Conversions::warnOfBitfieldLoss(const Expr *target, const Expr *value) {
+  const auto *member = dyn_cast<MemberExpr>(target);
+  const auto *constant = dyn_cast<ConstantExpr>(value);
+  if (member && !mode.isSkipped && member->field->bitWidth.value_or(0) != 0 && constant &&
+      isInteger(value->type->scalar) && !fitsInBits(constant->value.integer, *member->field->bitWidth))
+    report.warning(
+        {.name = "bitfield-constant-conversion", .isOurOwn = mode.instantiation != nullptr}, value->loc,
+        quote(member->field->name) + " keeps only the low " + counted(*member->field->bitWidth, "bit") +
+            " of " + Twine(constant->value.integer) + "; widen the field, or mask the value");
+}
+
 void Conversions::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
   const Type *from = expr->type;
   if (to->components() < from->components())
@@ -143,11 +182,8 @@ void Conversions::warnOfLoss(const Expr *expr, const Type *to, Loc loc) {
                        "; a swizzle or a cast says that this is meant");
   if (from->scalar == to->scalar)
     return;
-  if (const auto *constant = dyn_cast<ConstantExpr>(expr);
-      constant && to->isScalar() && isFloat(from->scalar) && isInteger(to->scalar) &&
-      constant->value.real != std::trunc(constant->value.real))
-    report.warning({.name = LiteralConversion.name, .isOurOwn = !report.isWrittenAs(*constant)}, expr->loc,
-                   "this number loses its fraction as it becomes " + quote(to));
+  if (const auto *constant = dyn_cast<ConstantExpr>(expr); constant && isInteger(to->scalar))
+    warnOfChangedConstant(*constant, to);
   if (declaredWidth(to) == 0 || declaredWidth(to) >= declaredWidth(from) ||
       !report.isEnabled(warnings::Conversion, loc))
     return;
@@ -166,15 +202,15 @@ static unsigned coherenceOf(const Type *type) {
   return type->isGloballyCoherent ? 2 : type->isReorderCoherent;
 }
 
-void Conversions::warnOfCoherence(const Expr *expr, const Type *to) {
+void Conversions::warnOfCoherence(const Expr *expr, const Type *to, bool isSeenByDxc) {
   const Type *given = expr->type->innermost(), *wanted = to->innermost();
   // An element of a heap takes whatever type it is given.
   if (coherenceOf(given) == coherenceOf(wanted) || isa<BuiltinCallExpr>(expr))
     return;
   // DXC looks only at some of the places where a resource is copied.
   lex::Warning warning{.name = warnings::Conversion.name,
-                       .isOurOwn = !isa<VarRefExpr>(expr) || to->isArray() || !scopes.function() ||
-                                   scopes.function()->isInstantiation};
+                       .isOurOwn = !isSeenByDxc || !isa<VarRefExpr>(expr) || to->isArray() ||
+                                   !scopes.function() || scopes.function()->isInstantiation};
   if (coherenceOf(wanted) > coherenceOf(given))
     report.warning(warning, report.rangeOf(expr),
                    "this resource is not " + quote(CoherenceWords[coherenceOf(wanted)]) +
@@ -200,7 +236,7 @@ const Expr *Conversions::convert(const Expr *expr, const Type *to, Loc loc) {
     checkRead(expr);
   if (sameType(expr->type, to)) {
     if (to->innermost()->isObject())
-      warnOfCoherence(expr, to);
+      warnOfCoherence(expr, to, true);
     return expr;
   }
   if (!loc.valid())
@@ -214,6 +250,13 @@ const Expr *Conversions::convert(const Expr *expr, const Type *to, Loc loc) {
   if (conversion == Conversion::Numeric)
     warnOfLoss(expr, to, loc);
   return apply(conversion, expr, to);
+}
+
+const Expr *Conversions::convertPart(const Expr *expr, const Type *to) {
+  if (!expr || !to || !to->isObject() || !sameType(expr->type, to))
+    return convert(expr, to);
+  warnOfCoherence(expr, to, false);
+  return expr;
 }
 
 const Expr *Conversions::makeCast(const Type *type, const Expr *operand, Loc loc) {

@@ -21,6 +21,10 @@ public:
   void warnOfLoss(const Expr *expr, const Type *to, Loc loc);
   /// An implicit conversion, with its warnings. They point at `loc`, or at `expr` without one.
   const Expr *convert(const Expr *expr, const Type *to, Loc loc = {});
+  /// The same for an item of a list or an argument of a method, where DXC gives fewer warnings.
+  const Expr *convertPart(const Expr *expr, const Type *to);
+  /// For an assignment.
+  void warnOfBitfieldLoss(const Expr *target, const Expr *value);
   const Expr *convertKind(const Expr *expr, const Type *to);
   /// A type promoted from minimum precision keeps that name for choosing overloads. This gives it to the
   /// result of an operation, unless an operand has the very type that it was promoted to.
@@ -29,12 +33,14 @@ public:
   const Expr *withPromotionOf(const Expr *expr, const Type *model);
 
 private:
-  void warnOfCoherence(const Expr *expr, const Type *to);
+  void warnOfChangedConstant(const ConstantExpr &constant, const Type *to);
+  void warnOfCoherence(const Expr *expr, const Type *to, bool isSeenByDxc);
   void checkRead(const Expr *expr);
   const Expr *reshape(const Expr *expr, const Type *shape);
   const Expr *retypeHeapAccess(const Expr *expr, const Type *to);
 
   Context &context;
+  const Mode &mode;
   Reporter &report;
   Scopes &scopes;
   Types &types;

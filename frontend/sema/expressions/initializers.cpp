@@ -104,7 +104,7 @@ const Expr *Initializers::fitToLeaves(const Expr *operand, LeafCursor &target) {
   if (from->isObject()) {
     const Type *to = target.type();
     target.advance();
-    return conversions.convert(operand, to);
+    return conversions.convertPart(operand, to);
   }
   for (LeafCursor leaf(from); !leaf.atEnd();) {
     if (leaf.type()->isNumeric() ? !target.type()->isNumeric() : !sameType(leaf.type(), target.type()))

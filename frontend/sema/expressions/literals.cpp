@@ -129,8 +129,12 @@ const Expr *Literals::makeFloatLiteral(StringRef text, Loc loc) {
     return report.error(
         loc, quote(text) +
                  " is not a number; a float has digits, an optional exponent, and f, h or l as its suffix");
-  return nodes.makeConstant(context.scalarType(kind),
-                            convertScalar({.real = *value}, ScalarKind::Double, kind), loc);
+  const ScalarValue rounded = convertScalar({.real = *value}, ScalarKind::Double, kind);
+  if (std::isinf(rounded.real) && !text.contains('#'))
+    report.warning(
+        {.name = "literal-range", .isOurOwn = kind != ScalarKind::Float}, loc,
+        "this number is too large for its type, and becomes infinity; write '1.#INF' if that is meant");
+  return nodes.makeConstant(context.scalarType(kind), rounded, loc);
 }
 
 const Expr *Literals::makeIntegerLiteral(StringRef text, Loc loc) {

@@ -157,6 +157,7 @@ const Expr *Operators::makeAssign(const Expr *target, const Expr *value, Loc loc
     return nullptr;
   if (target->type->isUnsizedArray() || target->type->isString())
     return report.error(loc, "a variable of type " + quote(target->type) + " cannot be written to");
+  conversions.warnOfBitfieldLoss(target, value);
   if (!(value = conversions.convert(value, target->type, loc)))
     return nullptr;
   auto *node = nodes.makeExpr<AssignExpr>(target->type, loc);
@@ -179,7 +180,7 @@ std::optional<ScalarKind> Operators::computationKind(BinaryOp op, const Expr *lh
       kind = right->scalar == ScalarKind::UInt ? ScalarKind::UInt : ScalarKind::Int;
     }
   }
-  if (const auto *divisor = dyn_cast<ConstantExpr>(rhs); divisor && !isFloat(kind) &&
+  if (const auto *divisor = dyn_cast<ConstantExpr>(rhs); divisor && !isFloat(kind) && !mode.isSkipped &&
                                                          divisor->value.integer == 0 &&
                                                          (op == BinaryOp::Div || op == BinaryOp::Rem))
     report.warning(DivisionByZero, report.rangeOf(lhs, loc, rhs),

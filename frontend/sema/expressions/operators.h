@@ -36,6 +36,7 @@ private:
 
   Context &context;
   const lex::LanguageOptions &options;
+  const Mode &mode;
   Reporter &report;
   Nodes &nodes;
   Literals &literals;

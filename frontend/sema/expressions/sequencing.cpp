@@ -30,6 +30,12 @@ public:
     else if (const auto *binary = dyn_cast<BinaryExpr>(expr);
              binary && binary->op != BinaryOp::LogicalAnd && binary->op != BinaryOp::LogicalOr)
       visitUnordered({binary->lhs, binary->rhs});
+    else if (binary)
+      visitApart({binary->lhs, binary->rhs});
+    else if (const auto *logical = dyn_cast<LogicalExpr>(expr))
+      visitApart({logical->lhs, logical->rhs});
+    else if (const auto *choice = dyn_cast<ConditionalExpr>(expr))
+      visitApart({choice->condition, choice->whenTrue, choice->whenFalse});
     else if (const auto *element = dyn_cast<IndexExpr>(expr))
       visitUnordered({element->base, element->index});
     else if (const auto *construct = dyn_cast<ConstructExpr>(expr))
@@ -49,7 +55,6 @@ private:
   /// Longer expressions are generated ones, and comparing all of their uses would take quadratic time.
   static constexpr size_t MaxUses = 256;
 
-  /// Null for the operators that order their operands: nothing under them is looked at.
   static const Expr *onlyOperand(const Expr *expr) {
     if (const auto *conversion = dyn_cast<CastExpr>(expr))
       return conversion->operand;
@@ -76,6 +81,15 @@ private:
       size_t second = uses.size();
       visit(operand);
       compare(first, second);
+    }
+  }
+
+  /// For an operator that orders its operands: each is compared only with itself.
+  void visitApart(ArrayRef<const Expr *> operands) {
+    const size_t first = uses.size();
+    for (const Expr *operand : operands) {
+      visit(operand);
+      uses.truncate(first);
     }
   }
 

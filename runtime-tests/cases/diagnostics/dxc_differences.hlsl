@@ -14,6 +14,35 @@ struct Random { int2 state; int draw() { return ++state.x; } };
   Out[1] = mad(random.draw(), 10, random.draw()); //! warning one argument changes 'random' //! expect u0 int 12
 }
 
+//! case the initialiser of a static
+//! only dxil
+static int first = digits(next(), next());        //! warning one argument changes 'counter'
+[numthreads(1, 1, 1)] void main() { Out[0] = first; } //! expect u0 int 12
+
+//! case a loaded struct that a function is given
+//! only dxil
+ByteAddressBuffer Bytes : register(t0);           //! t0 int 0 1 2 3
+struct Turn { int2x2 by; };
+int shear(Turn turn) { return turn.by[0][1]; }    //! warning within a struct that 'Load' gives
+[numthreads(1, 1, 1)] void main() { Out[0] = shear(Bytes.Load<Turn>(0)); } //! expect u0 int 2
+
+//! case a method's argument that is also its member
+//! only dxil spirv
+struct Cell { int value; int swap(inout int other) { other = 9; return value; } };
+[numthreads(1, 1, 1)] void main(uint id : SV_DispatchThreadID) {
+  Cell cell = {id + 4};
+  Out[0] = cell.swap(cell.value);                 //! warning also uses it as a member //! expect u0 int 4
+}
+
+//! case one element, by a variable index, as two arguments
+//! only spirv
+void raise(inout int low, inout int high) { low += 1; high += 10; }
+[numthreads(1, 1, 1)] void main(uint id : SV_DispatchThreadID) {
+  int counts[2] = {0, 0};
+  raise(counts[id], counts[id]);                  //! warning has another name for it
+  Out[0] = counts[0];                             //! expect u0 int 10
+}
+
 //! case a static that is copied in
 //! only dxil
 int joined(inout int tens, int ones) { return tens * 10 + ones; }

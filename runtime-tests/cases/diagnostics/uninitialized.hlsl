@@ -182,3 +182,25 @@ float glow(Light light) { return light.color.x; }
     unset = 1;
   Out[0] = unset;         //! error [-Wsometimes-uninitialized]
 }
+
+//! case a scalar 'out' that a switch leaves unset
+void weigh(int kind, out float weight) {
+  switch (kind) {
+  case 0: weight = 1; break;
+  default: break;
+  }
+}
+void search(out float found) {
+  for (int i = 0; i < 2; ++i) {
+    if (i > 0 && In[i].x == 0)
+      return;
+    found = In[i].x;
+  }
+}
+[numthreads(1, 1, 1)] void main() {
+  float weight, found;
+  weigh(int(In[0].x), weight);
+  Out[0] = weight; //! error 'weight' can be uninitialized
+  search(found);
+  Out[1] = found;
+}
