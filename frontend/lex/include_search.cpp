@@ -28,30 +28,28 @@ std::unique_ptr<File> StandardHeaders::load(llvm::StringRef path) {
   return nullptr;
 }
 
-FoundInclude findInclude(FileProvider &files, StandardHeaders &standard, llvm::StringRef name, bool angled,
-                         llvm::ArrayRef<llvm::StringRef> includers, llvm::ArrayRef<std::string> directories) {
-  struct Base {
-    llvm::StringRef folder, includer;
-  };
-  llvm::SmallVector<Base> bases;
-  if (path::has_root_path(name)) {
-    bases.emplace_back();
-  } else {
-    if (!angled)
-      for (llvm::StringRef includer : llvm::reverse(includers))
-        bases.push_back({path::parent_path(includer), includer});
-    for (const std::string &directory : directories)
-      bases.push_back({directory});
-    // DXC looks beside the main file for angled names too.
-    if (angled)
-      bases.push_back({path::parent_path(includers.front()), includers.front()});
-  }
+namespace {
 
+struct Base {
+  llvm::StringRef folder, includer;
+  size_t nextDirectory = 0;
+};
+using Bases = llvm::SmallVector<Base>;
+
+void addDirectories(Bases &bases, llvm::ArrayRef<std::string> directories, size_t first) {
+  for (size_t index = first; index < directories.size(); ++index)
+    bases.push_back({directories[index], "", index + 1});
+}
+
+FoundInclude findIn(FileProvider &files, StandardHeaders &standard, llvm::StringRef name, Bases bases,
+                    const File *passedOver) {
+  if (path::has_root_path(name))
+    bases = {Base()};
   for (Base base : bases) {
     std::string candidate = joinPaths(base.folder, name);
-    if (const File *file = files.open(candidate)) {
+    if (const File *file = files.open(candidate); file && file != passedOver) {
       files.noteInclude({name, base.includer, base.folder, candidate, file});
-      return {file, std::move(candidate)};
+      return {file, std::move(candidate), "", base.nextDirectory};
     }
   }
   std::string standardPath = joinPaths(StandardHeaders::Folder, name);
@@ -59,14 +57,36 @@ FoundInclude findInclude(FileProvider &files, StandardHeaders &standard, llvm::S
     return {file, std::move(standardPath)};
   for (Base base : bases) {
     std::vector<std::string> matches = files.matchesIgnoringCase(joinPaths(base.folder, name));
-    if (matches.empty())
+    const File *file = matches.empty() ? nullptr : files.open(matches.front());
+    if (!file || file == passedOver)
       continue;
-    const File *file = files.open(matches.front());
     files.noteInclude({name, base.includer, base.folder, matches.front(), file});
     auto rival = llvm::find_if(matches, [&](const std::string &match) { return files.open(match) != file; });
-    return {file, matches.front(), rival == matches.end() ? "" : *rival};
+    return {file, matches.front(), rival == matches.end() ? "" : *rival, base.nextDirectory};
   }
   return {};
+}
+
+} // namespace
+
+FoundInclude findInclude(FileProvider &files, StandardHeaders &standard, llvm::StringRef name, bool angled,
+                         llvm::ArrayRef<llvm::StringRef> includers, llvm::ArrayRef<std::string> directories) {
+  Bases bases;
+  if (!angled)
+    for (llvm::StringRef includer : llvm::reverse(includers))
+      bases.push_back({path::parent_path(includer), includer});
+  addDirectories(bases, directories, 0);
+  // DXC looks beside the main file for angled names too.
+  if (angled)
+    bases.push_back({path::parent_path(includers.front()), includers.front()});
+  return findIn(files, standard, name, std::move(bases), nullptr);
+}
+
+FoundInclude findNextInclude(FileProvider &files, StandardHeaders &standard, llvm::StringRef name,
+                             const File &includer, llvm::ArrayRef<std::string> directories, size_t first) {
+  Bases bases;
+  addDirectories(bases, directories, first);
+  return findIn(files, standard, name, std::move(bases), &includer);
 }
 
 } // namespace hlslc::lex

@@ -15,6 +15,8 @@ struct FoundInclude {
   std::string path;
   /// A second file that matches as well as `path` does, because both differ from the name only in case.
   std::string rival;
+  /// The first of the `-I` folders after the one that has it; 0 if it is in none.
+  size_t nextDirectory = 0;
 };
 
 /// The headers that are built into the compiler, such as `<vk/spirv.h>`.
@@ -32,5 +34,10 @@ private:
 /// ignored. `includers` are paths, the main file first.
 FoundInclude findInclude(FileProvider &files, StandardHeaders &standard, llvm::StringRef name, bool angled,
                          llvm::ArrayRef<llvm::StringRef> includers, llvm::ArrayRef<std::string> directories);
+
+/// For `#include_next` in `includer`: searches `directories` from `first` on, then `standard`, for another
+/// file.
+FoundInclude findNextInclude(FileProvider &files, StandardHeaders &standard, llvm::StringRef name,
+                             const File &includer, llvm::ArrayRef<std::string> directories, size_t first);
 
 } // namespace hlslc::lex

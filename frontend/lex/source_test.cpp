@@ -69,6 +69,8 @@ TEST_CASE("a macro is not expanded within itself, even later") {
   CHECK(lexed("#define SAME(x) x\n#define LOOP 1 LOOP\nSAME(SAME(LOOP))") == "1 LOOP");
   CHECK(lexed("#define F(x) x G\n#define G(x) x F\nF(1)(2)(3)") == "1 2 3 G");
   CHECK(lexed("#define OPEN F(\n#define F(x) [x]\nOPEN 1) F + F\n\n(2)") == "[ 1 ] F + [ 2 ]");
+  CHECK(lexed("#define SAME(x) x\n#define JOIN(a, b) a##b\n#define M SAME(M) JOIN(M,) SAME(M\nM)") ==
+        "M M M");
   // An argument that is not used is not expanded.
   CHECK(lexed("#define SECOND(a, b) b\nSECOND(__COUNTER__, __COUNTER__) __COUNTER__") == "0 1");
 }
@@ -87,6 +89,10 @@ TEST_CASE("macros with any number of arguments") {
       "#define V(a, ...) f(a, ##__VA_ARGS__)\n#define O(...) 0 __VA_OPT__(, __VA_ARGS__)\n"
       "#define R(rest...) #rest\n#define NONE\n";
   CHECK(lexed(macros + "V(1) V(1, 2, (3, 4))") == "f ( 1 ) f ( 1 , 2 , ( 3 , 4 ) )");
+  CHECK(lexed(macros + "V(1,) V(1, NONE) V()") == "f ( 1 , ) f ( 1 , ) f ( )");
+  CHECK(lexed("#define ONLY(...) g(0, ##__VA_ARGS__)\nONLY() ONLY(,)") == "g ( 0 ) g ( 0 , , )");
+  CHECK(lexed(macros + "#define CALLS V(1) V(1,) V((2,), 3, 4)\nCALLS") ==
+        "f ( 1 ) f ( 1 , ) f ( ( 2 , ) , 3 , 4 )");
   CHECK(lexed(macros + "O() O(NONE) O(1) R(a, b)") == "0 0 0 , 1 \"a, b\"");
 }
 
@@ -172,6 +178,41 @@ TEST_CASE("predefined and command-line macros") {
   options.defines = {"A", "B=x y", "F(v)=v+v", "E="};
   CHECK(lexed("__HLSL_VERSION __SHADER_TARGET_STAGE A B F(2) E __cplusplus", options) ==
         "2021 5 1 x y 2 + 2 __cplusplus");
+}
+
+TEST_CASE("the macros that DXC has from Clang") {
+  CHECK(lexed("__GNUC__ __FLT_MANT_DIG__ __DBL_MIN_EXP__ __FLT_MAX__") == "4 24 ( - 1021 ) 3.40282347e+38F");
+  CHECK(lexed("#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && defined __VERSION__\nyes\n#endif") == "yes");
+  CHECK(lexed("#undef __GNUC__\n#define __FLT_DIG__ 1\n__GNUC__ __FLT_DIG__") == "__GNUC__ 1");
+  CHECK(lexed("#define M for\n__is_identifier(M) __is_identifier(for) __is_identifier(float4)") == "1 0 1");
+  CHECK(mentions(lexed("__is_identifier()"), "expected __is_identifier(WORD)"));
+}
+
+TEST_CASE("#include_next goes on after the folder of its own file") {
+  MemoryFiles files;
+  files.add("dir/a.h", "#include_next \"a.h\"\nbeside");
+  files.add("one/a.h", "#pragma once\n#include_next <a.h>\none");
+  files.add("one/b.h", "early");
+  files.add("two/a.h", "#if __has_include_next(<a.h>)\nmore\n#endif\n#include_next <b.h>\ntwo");
+  files.add("three/b.h", "late");
+  CHECK(lexed("#include \"a.h\"", {.includeDirectories = {"dir", "one", "two", "three"}, .files = &files}) ==
+        "late two one beside");
+  CHECK(mentions(lexed("#include <a.h>", {.includeDirectories = {"one"}, .files = &files}), "is not found"));
+}
+
+TEST_CASE("a token from deep in macros is at the outermost use, in whatever order that is asked") {
+  std::string text = "#define M0(x) a x b\n";
+  for (int i = 1; i < 50; ++i)
+    text += fmt::format("#define M{}(x) c M{}(x d)\n", i, i - 1);
+  Source source({}, "a.hlsl", text + "M49()\n  M20(\n)");
+  std::vector<Token> tokens = source.tokenize().drop_back();
+  const size_t ofFirst = 2 * 49 + 2;
+  std::mt19937 random(1);
+  for (int round = 0; round < 500; ++round) {
+    const size_t index = random() % tokens.size();
+    CHECK(source.position(tokens[index].loc).line == (index < ofFirst ? 51 : 52));
+    CHECK(source.position(source.endOfToken(tokens[index].loc)).line == (index < ofFirst ? 51 : 53));
+  }
 }
 
 TEST_CASE("includes are searched beside every open file, then in the directories") {

@@ -156,7 +156,7 @@ Number Evaluator::unary(bool isLive) {
 Number Evaluator::word() {
   if (token.text() == "defined")
     return defined();
-  if (const Macro *macro = wordOf(token).macro; macro && macro->builtin == Macro::Builtin::HasInclude)
+  if (const Macro *macro = wordOf(token).macro; macro && macro->asksForInclude())
     return hasInclude();
   const Token name = take();
   if (token.is(Tok::LParen))
@@ -191,12 +191,13 @@ Number Evaluator::defined() {
 }
 
 Number Evaluator::hasInclude() {
-  const Loc loc = token.loc;
+  const Token asking = token;
   std::optional<HeaderName> name;
   if (expander.nextUnexpanded().is(Tok::LParen))
     name = owner.readHeaderName();
   if (!name || !expander.next().is(Tok::RParen))
-    return fail("expected __has_include(\"FILE\") or __has_include(<FILE>)", loc);
+    return fail("expected " + asking.text() + "(\"FILE\") or " + asking.text() + "(<FILE>)", asking.loc);
+  name->isNext = asking.text() == "__has_include_next";
   take();
   return {owner.canInclude(*name)};
 }

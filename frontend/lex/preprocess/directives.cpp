@@ -211,6 +211,7 @@ void Preprocessor::obeyInclude(const Token &directive) {
                                "expected #include \"FILE\" or #include <FILE>");
     expectEnd(directive, expander.next());
   }
+  name->isNext = directive.text() == "include_next";
   include(*name);
 }
 

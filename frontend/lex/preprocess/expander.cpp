@@ -47,9 +47,7 @@ void Expander::pop() {
   frames.pop_back();
 }
 
-bool Expander::afford(uint64_t steps, Loc loc) {
-  if (meter.spendSteps(steps))
-    return true;
+bool Expander::refuseSize(Loc loc) {
   if (!maker.diagnostics.stopped()) {
     const FilePlace use = map.useOf(loc);
     maker.diagnostics.fatal(use.reading->start.offset(use.offset), Meter::tooLarge("expanding macros"));
@@ -104,9 +102,43 @@ bool Expander::isAtParenthesis() const {
 }
 
 bool Expander::readArguments(Use &use) {
+  nextUnexpanded();
+  return (findArgumentsInFrame(use) || copyArguments(use)) &&
+         afford(use.arguments.back().end + use.arguments.size(), use.name.loc) && checkArgumentCount(use);
+}
+
+/// Most calls lie within one expansion, which stays until their own has been read. So their arguments need no
+/// copy, and no paint: a macro that is being expanded now still is when they are read again.
+bool Expander::findArgumentsInFrame(Use &use) {
+  if (frames.empty() || (!frames.back().buffer && !frames.back().isArgument))
+    return false;
+  Frame &frame = frames.back();
+  const size_t commas = use.macro.isVariadic ? use.macro.parameters.size() - 1 : SIZE_MAX;
+  const Token *const tokens = frame.next;
+  const uint32_t size = frame.end - tokens;
+  for (uint32_t index = 0, begin = 0, depth = 0; index < size; ++index) {
+    const Tok kind = tokens[index].kind;
+    if (depth == 0 && (kind == Tok::RParen || (kind == Tok::Comma && use.arguments.size() < commas))) {
+      use.arguments.emplace_back(std::exchange(begin, index + 1), index);
+      if (kind == Tok::Comma)
+        continue;
+      use.tokens = tokens;
+      use.last = tokens[index].loc;
+      frame.next += begin;
+      if (Buffer *buffer = frame.buffer)
+        for (Token &token : llvm::MutableArrayRef(*buffer).slice(tokens - buffer->data(), index))
+          token.loc.raw |= SourceMap::InArgument;
+      return true;
+    }
+    depth += (kind == Tok::LParen) - (kind == Tok::RParen);
+  }
+  use.arguments.clear();
+  return false;
+}
+
+bool Expander::copyArguments(Use &use) {
   const size_t named = use.macro.parameters.size() - use.macro.isVariadic;
   Buffer &tokens = *(use.written = takeBuffer());
-  nextUnexpanded();
   uint32_t begin = 0;
   for (unsigned depth = 0;;) {
     // It is changed where it will stay, as copying a token whose fields were just written stalls the
@@ -127,10 +159,11 @@ bool Expander::readArguments(Use &use) {
       const bool isLast = token.is(Tok::RParen);
       use.last = token.loc;
       tokens.pop_back();
-      use.arguments.push_back({begin, static_cast<uint32_t>(tokens.size())});
+      use.tokens = tokens.data();
+      use.arguments.emplace_back(begin, tokens.size());
       begin = tokens.size();
       if (isLast)
-        return afford(tokens.size() + use.arguments.size(), use.name.loc) && checkArgumentCount(use);
+        return true;
       continue;
     } else if (token.is(Tok::Eof)) {
       maker.diagnostics.error(use.name.loc,
@@ -145,10 +178,11 @@ bool Expander::readArguments(Use &use) {
 bool Expander::checkArgumentCount(Use &use) {
   const Macro &macro = use.macro;
   const size_t named = macro.parameters.size() - macro.isVariadic;
-  if (macro.parameters.empty() && use.arguments.size() == 1 && use.written->empty())
-    return true;
-  if (macro.isVariadic && use.arguments.size() == named)
-    use.arguments.push_back({0, 0});
+  if (named == 0 && use.arguments.size() == 1 && asWritten(use, 0).empty())
+    use.arguments.clear();
+  use.omitsRest = macro.isVariadic && use.arguments.size() == named;
+  if (use.omitsRest)
+    use.arguments.emplace_back(0, 0);
   if (use.arguments.size() == macro.parameters.size())
     return true;
   maker.diagnostics.error(use.name.loc,
@@ -157,11 +191,6 @@ bool Expander::checkArgumentCount(Use &use) {
                                       named == 1 ? "" : "s", use.arguments.size()));
   maker.diagnostics.note(macro.loc, "it is defined here");
   return false;
-}
-
-llvm::ArrayRef<Token> Expander::asWritten(const Use &use, unsigned parameter) {
-  const Argument &argument = use.arguments[parameter];
-  return llvm::ArrayRef(*use.written).slice(argument.begin, argument.end - argument.begin);
 }
 
 llvm::ArrayRef<Token> Expander::expanded(Use &use, unsigned parameter) {
@@ -180,6 +209,7 @@ llvm::ArrayRef<Token> Expander::expanded(Use &use, unsigned parameter) {
     argument.expandedBegin = into.size();
     into.insert(into.end(), written.begin(), first);
     const Enclosure enclosure(*this, {first, written.end()}, use.last);
+    frames.back().isArgument = true;
     for (Token token; takePlain(into), takePending(token), !token.is(Tok::Eof);)
       if (!token.isWord() || !expand(token))
         into.push_back(token);

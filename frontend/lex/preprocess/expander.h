@@ -18,6 +18,7 @@ public:
 
   Token next();
   Token nextUnexpanded();
+  bool isAtParenthesis() const;
   /// If `name` starts a use of a macro, takes the rest of the use and puts the expansion on the stack.
   bool expand(Token &name);
   /// Takes the next token of the stack, if it has one.
@@ -56,8 +57,12 @@ private:
     /// Null for an Enclosure, which has no buffer.
     Macro *macro;
     Buffer *buffer;
+    /// Its tokens are those of an argument, and have that flag.
+    bool isArgument = false;
   };
   struct Argument {
+    Argument(uint32_t begin, uint32_t end) : begin(begin), end(end) {}
+
     uint32_t begin, end;
     /// In `Use::expanded`.
     uint32_t expandedBegin = 0, expandedEnd = 0;
@@ -69,7 +74,11 @@ private:
     Loc last;
     /// What turns a location of the definition into one of this expansion.
     uint32_t shift = 0;
+    /// The arguments: where they stand in a frame, or else in `written`.
+    const Token *tokens = nullptr;
     Buffer *written = nullptr, *expanded = nullptr;
+    /// Not even a comma was written for the `...`.
+    bool omitsRest = false;
     llvm::SmallVector<Argument, 8> arguments;
   };
 
@@ -77,11 +86,15 @@ private:
   void giveBack(Buffer *buffer);
   void pop();
   void takePlain(Buffer &into);
-  bool afford(uint64_t steps, Loc loc);
-  bool isAtParenthesis() const;
+  bool afford(uint64_t steps, Loc loc) { return meter.spendSteps(steps) || refuseSize(loc); }
+  bool refuseSize(Loc loc);
   bool readArguments(Use &use);
+  bool findArgumentsInFrame(Use &use);
+  bool copyArguments(Use &use);
   bool checkArgumentCount(Use &use);
-  static llvm::ArrayRef<Token> asWritten(const Use &use, unsigned parameter);
+  static llvm::ArrayRef<Token> asWritten(const Use &use, unsigned parameter) {
+    return {use.tokens + use.arguments[parameter].begin, use.tokens + use.arguments[parameter].end};
+  }
   llvm::ArrayRef<Token> expanded(Use &use, unsigned parameter);
 
   // substitution.cpp
@@ -96,9 +109,9 @@ private:
   Meter &meter;
   /// `-flegacy-macro-expansion`
   const bool expandsPasted;
-  std::vector<Frame> frames;
+  llvm::SmallVector<Frame, 0> frames;
   std::deque<Buffer> buffers;
-  std::vector<Buffer *> freeBuffers;
+  llvm::SmallVector<Buffer *, 0> freeBuffers;
   Token spacing;
   Loc endOfEnclosure;
 };

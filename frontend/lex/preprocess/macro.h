@@ -15,8 +15,12 @@ struct Macro {
     BaseFile,
     IncludeLevel,
     Counter,
+    IsIdentifier,
     HasInclude,
-    Pragma
+    HasIncludeNext,
+    Pragma,
+    /// Any of `constantMacros`.
+    Constant
   };
   /// In `body`, the `length` of a word is 0, or 1 more than the number of the parameter that it names, or
   /// this.
@@ -38,6 +42,7 @@ struct Macro {
   /// Its expansion is being read, so its name stands for itself.
   bool isExpanding = false;
 
+  bool asksForInclude() const { return builtin == Builtin::HasInclude || builtin == Builtin::HasIncludeNext; }
   /// Whether it may be defined as `other` without a warning.
   bool isSameAs(const Macro &other) const;
 };

@@ -28,7 +28,9 @@ constexpr llvm::StringLiteral BuiltinNames[] = {"",
                                                 "__BASE_FILE__",
                                                 "__INCLUDE_LEVEL__",
                                                 "__COUNTER__",
+                                                "__is_identifier",
                                                 "__has_include",
+                                                "__has_include_next",
                                                 "_Pragma"};
 
 } // namespace
@@ -40,10 +42,12 @@ Preprocessor::Preprocessor(const SourceOptions &options, TokenStore &store, Diag
       files(options.files ? *options.files : disk) {}
 
 void Preprocessor::defineBuiltins() {
-  for (size_t index = 1; index < store.builtins.size(); ++index) {
+  for (size_t index = 1; index < store.builtins.size(); ++index)
     store.builtins[index].builtin = Macro::Builtin(index);
+  for (size_t index = 1; index < std::size(BuiltinNames); ++index)
     store.words.get(BuiltinNames[index]).macro = &store.builtins[index];
-  }
+  for (const ConstantMacro &constant : constantMacros())
+    store.words.get(constant.name).macro = &store.builtins[size_t(Macro::Builtin::Constant)];
   std::vector<std::string> texts = predefinedMacros(options.language);
   const size_t own = texts.size();
   llvm::append_range(texts, llvm::map_range(options.defines, definitionOf));
@@ -119,9 +123,9 @@ void Preprocessor::emit(Token token) {
   const Macro *macro = token.isWord() ? wordOf(token).macro : nullptr;
   if (macro && macro->builtin == Macro::Builtin::Pragma)
     return obeyPragmaOperator(token);
-  if (macro && macro->builtin == Macro::Builtin::HasInclude)
+  if (macro && macro->asksForInclude())
     return diagnostics.error(token.loc,
-                             "'__has_include' has a value only in the condition of an #if or #elif");
+                             "'" + token.text() + "' has a value only in the condition of an #if or #elif");
   token.packMatrix = packMatrix;
   tokens.push_back(token);
 }
@@ -139,7 +143,8 @@ void Preprocessor::replaceBuiltin(Macro::Builtin builtin, Token &name) {
   auto number = [&](size_t value) { name = expander.make(Tok::Number, std::to_string(value), name); };
   auto string = [&](llvm::StringRef text) { name = expander.make(Tok::String, encodeString(text), name); };
   auto position = [&] { return store.map.positionOf(store.map.endOfUseOf(name.loc)); };
-  spoilRecording();
+  if (builtin != Macro::Builtin::Constant)
+    spoilRecording();
   switch (builtin) {
   case Macro::Builtin::Line: return number(position().line);
   case Macro::Builtin::File: return string(position().file);
@@ -147,11 +152,31 @@ void Preprocessor::replaceBuiltin(Macro::Builtin builtin, Token &name) {
   case Macro::Builtin::BaseFile: return string(included.empty() ? "" : included.front().path);
   case Macro::Builtin::IncludeLevel: return number(std::max<size_t>(open.size(), 1) - 1);
   case Macro::Builtin::Counter: return number(counter++);
+  case Macro::Builtin::IsIdentifier: return number(readIsIdentifier(name));
+  case Macro::Builtin::Constant: {
+    const llvm::StringRef value = llvm::find_if(constantMacros(), [&](const ConstantMacro &constant) {
+                                    return constant.name == name.text();
+                                  })->value;
+    name = expander.make(value.starts_with('"') ? Tok::String : Tok::Number, value, name);
+    return;
+  }
   // These have their operands read where they may stand.
   case Macro::Builtin::None:
   case Macro::Builtin::HasInclude:
+  case Macro::Builtin::HasIncludeNext:
   case Macro::Builtin::Pragma: return;
   }
+}
+
+bool Preprocessor::readIsIdentifier(const Token &name) {
+  if (expander.isAtParenthesis()) {
+    expander.nextUnexpanded();
+    if (const Token operand = expander.nextUnexpanded();
+        !operand.isAny(Tok::RParen, Tok::Eof) && expander.nextUnexpanded().is(Tok::RParen))
+      return operand.is(Tok::Identifier);
+  }
+  diagnostics.error(name.loc, "expected __is_identifier(WORD)");
+  return false;
 }
 
 std::vector<Token> Preprocessor::expandBody(const Macro &macro) {
@@ -190,7 +215,7 @@ const Reading *Preprocessor::firstReadingOf(llvm::StringRef path) const {
   return found == known.end() ? nullptr : found->second.first;
 }
 
-void Preprocessor::enter(Reading *reading, const File *file, Loc loc) {
+void Preprocessor::enter(Reading *reading, const File *file, Loc loc, size_t nextDirectory) {
   if (open.size() >= MaxIncludeDepth)
     return diagnostics.fatal(loc,
                              fmt::format("#include is nested deeper than the limit of {}", MaxIncludeDepth));
@@ -200,7 +225,7 @@ void Preprocessor::enter(Reading *reading, const File *file, Loc loc) {
     tokens.reserve(LargeUnitTokens);
   if (options.record)
     options.record->enteredFiles.push_back(reading->start);
-  open.push_back({Lexer(maker, reading->text->bytes, reading->start), reading, file});
+  open.push_back({Lexer(maker, reading->text->bytes, reading->start), reading, file, nextDirectory});
 }
 
 void Preprocessor::leave() {
@@ -213,6 +238,9 @@ void Preprocessor::leave() {
 }
 
 FoundInclude Preprocessor::search(const HeaderName &name) {
+  if (name.isNext && open.size() > 1)
+    return findNextInclude(files, standardHeaders, name.text, *open.back().file, options.includeDirectories,
+                           open.back().nextDirectory);
   llvm::SmallVector<llvm::StringRef> includers;
   for (const OpenFile &each : open)
     includers.push_back(each.reading->path);
@@ -244,7 +272,7 @@ void Preprocessor::include(const HeaderName &name) {
   const Loc includedAt = use.reading->start.offset(use.offset);
   if (const KnownFile entry = known.lookup(found.file);
       !entry.isReadOnce && !(entry.guard && entry.guard->macro))
-    enter(addFile(found.path, *found.file, includedAt), found.file, includedAt);
+    enter(addFile(found.path, *found.file, includedAt), found.file, includedAt, found.nextDirectory);
 }
 
 } // namespace hlslc::lex

@@ -37,6 +37,8 @@ struct HeaderName {
   std::string text;
   bool isAngled;
   Loc loc;
+  /// Of `#include_next`.
+  bool isNext = false;
 };
 
 /// One that `-P` must keep.
@@ -104,16 +106,18 @@ private:
     Reading *reading;
     /// Null for the macros that are in no file.
     const File *file;
+    size_t nextDirectory;
     Progress progress;
   };
 
   // preprocessor.cpp
   void defineBuiltins();
-  void enter(Reading *reading, const File *file, Loc loc);
+  void enter(Reading *reading, const File *file, Loc loc, size_t nextDirectory = 0);
   void leave();
   void readOpenFiles();
   void readText();
   void emit(Token token);
+  bool readIsIdentifier(const Token &name);
   void include(const HeaderName &name);
   FoundInclude search(const HeaderName &name);
   Lexer &lexer() { return open.back().lexer; }

@@ -55,22 +55,35 @@ FilePlace SourceMap::placeOf(Loc inFile) const {
   return {lastFound, number - lastFound->start.raw};
 }
 
-const Expansion &SourceMap::expansionOf(Loc loc) const {
-  const uint32_t number = loc.raw & MaxNumber;
-  return *std::prev(
-      llvm::partition_point(expansions, [&](const Expansion &each) { return each.start <= number; }));
+Expansion &SourceMap::find(Loc inBody) const {
+  const uint32_t number = inBody.raw & MaxNumber;
+  if (!lastExpansion || number - lastExpansion->start >= lastExpansionLength) {
+    const auto after =
+        llvm::partition_point(expansions, [&](const Expansion &each) { return each.start <= number; });
+    lastExpansion = &*std::prev(after);
+    lastExpansionLength = (after == expansions.end() ? nextInBody : after->start) - lastExpansion->start;
+  }
+  return *lastExpansion;
+}
+
+/// Follows `outer` to a file, and leaves the answer in `known` at each level, so that none is passed twice.
+Loc SourceMap::outermost(Loc loc, Loc Expansion::*outer, Loc Expansion::*known) const {
+  llvm::SmallVector<Expansion *, 16> passed;
+  while (isInBody(loc)) {
+    Expansion &expansion = *passed.emplace_back(&find(loc));
+    loc = (expansion.*known).valid() ? expansion.*known : expansion.*outer;
+  }
+  for (Expansion *expansion : passed)
+    expansion->*known = loc;
+  return loc;
 }
 
 FilePlace SourceMap::useOf(Loc loc) const {
-  while (isInBody(loc))
-    loc = expansionOf(loc).first;
-  return placeOf(loc);
+  return placeOf(isInBody(loc) ? outermost(loc, &Expansion::first, &Expansion::outermostFirst) : loc);
 }
 
 FilePlace SourceMap::endOfUseOf(Loc loc) const {
-  while (isInBody(loc))
-    loc = expansionOf(loc).last;
-  return placeOf(loc);
+  return placeOf(isInBody(loc) ? outermost(loc, &Expansion::last, &Expansion::outermostLast) : loc);
 }
 
 std::optional<FilePlace> SourceMap::spellingOf(Loc loc) const {

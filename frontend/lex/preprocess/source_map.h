@@ -56,6 +56,8 @@ struct Expansion {
   /// The first and last token of the use.
   Loc first, last;
   const Identifier *macro;
+  /// Where `first` and `last` lead in a file. Invalid until they are asked for, which few are.
+  Loc outermostFirst, outermostLast;
 };
 
 /// A byte of a reading.
@@ -88,7 +90,7 @@ public:
     return {std::exchange(nextInBody, nextInBody + length) | InBody};
   }
 
-  const Expansion &expansionOf(Loc loc) const;
+  const Expansion &expansionOf(Loc loc) const { return find(loc); }
   /// Where the user sees `loc`: the start, or else the end, of the outermost macro whose body it is from.
   FilePlace useOf(Loc loc) const;
   FilePlace endOfUseOf(Loc loc) const;
@@ -102,15 +104,19 @@ public:
 
 private:
   FilePlace placeOf(Loc inFile) const;
+  Expansion &find(Loc inBody) const;
+  Loc outermost(Loc loc, Loc Expansion::*outer, Loc Expansion::*known) const;
 
   std::deque<Text> borrowed;
   llvm::StringMap<Text> interned;
   std::deque<Reading> readings;
-  std::deque<Expansion> expansions;
+  mutable std::deque<Expansion> expansions;
   /// The texts that this compile has read, once for each reading.
   std::vector<Text *> readTexts;
   /// The next location is most often near the last.
   mutable const Reading *lastFound = nullptr;
+  mutable Expansion *lastExpansion = nullptr;
+  mutable uint32_t lastExpansionLength = 0;
   uint32_t nextInFile = 1, nextInBody = 0;
 };
 

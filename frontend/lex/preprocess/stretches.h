@@ -92,7 +92,7 @@ struct TokenStore {
   WordTable words;
   SourceMap map;
   /// By `Macro::Builtin`.
-  std::array<Macro, size_t(Macro::Builtin::Pragma) + 1> builtins;
+  std::array<Macro, size_t(Macro::Builtin::Constant) + 1> builtins;
   /// By where they start.
   llvm::DenseMap<uint32_t, std::vector<Stretch>> stretches;
   uint32_t lastRecording = 0;

@@ -106,11 +106,11 @@ void Expander::substitute(Use &use, ArrayRef<Token> body, Buffer &into) {
       body = body.drop_front();
     else
       owesSpace |= next.followsSpace;
-    // `, ## __VA_ARGS__` joins nothing: it drops the comma if there are no arguments.
+    // `, ## __VA_ARGS__` joins nothing: it drops the comma from `F(1)`, though not from `F(1,)`.
     if (isPasted && hasLeft && into.back().is(Tok::Comma) && use.macro.isVariadic &&
         isParameter(body.front()) && body.front().length == use.arguments.size()) {
       const ArrayRef<Token> rest = asWritten(use, use.arguments.size() - 1);
-      if (!(hasLeft = !rest.empty()))
+      if (!(hasLeft = !use.omitsRest))
         into.pop_back();
       else if (afford(rest.size(), use.name.loc))
         into.insert(into.end(), rest.begin(), rest.end());

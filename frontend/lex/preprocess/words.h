@@ -3,6 +3,7 @@
 
 #include "frontend/lex/token.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/Allocator.h>
 
