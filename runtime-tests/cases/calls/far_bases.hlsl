@@ -2,7 +2,9 @@
 RWStructuredBuffer<int> Results : register(u0); //! u0 int 0*4
 struct Empty {};
 struct A : Empty { int a; int twice() { return 2 * a; } };
-struct B : A { int b; };
+struct A1 : A {}; struct A2 : A1 {}; struct A3 : A2 {}; struct A4 : A3 {};
+struct A5 : A4 {}; struct A6 : A5 {}; struct A7 : A6 {}; struct A8 : A7 {};
+struct B : A8 { int b; };
 struct C : B { int c; };
 struct D : C { int d; };
 void raise(inout A some) { some.a += 100; }
@@ -35,3 +37,30 @@ void raise(inout A some) { some.a += 100; }
     Results[0] = both.a; //! expect u0 int 4 0 0 0
   }
 }
+
+//! case in buffers, statics, group memory and parameters, first used in a branch that is not taken
+struct Plain { int a; };
+struct P1 : Plain {}; struct P2 : P1 {}; struct P3 : P2 {}; struct P4 : P3 {};
+struct P5 : P4 {}; struct P6 : P5 {}; struct P7 : P6 {}; struct P8 : P7 {};
+struct Far : P8 { int b; };
+struct Pair { Far both[2]; };
+ConstantBuffer<Far> Given : register(b0);       //! b0 int 7 8 0 0
+RWStructuredBuffer<Pair> Pairs : register(u1);  //! u1 int 1 2 3 4 5 6 7 8
+static Far own;
+groupshared Far common[2];
+void add(inout Far to, Far from) { to.a += from.a; to.a += from.a; }
+[numthreads(1, 1, 1)] void main(int id : SV_DispatchThreadID) {
+  if (id != 0)
+    own.a = common[0].a = Pairs[0].both[1].a = Pairs[1].both[0].a = Given.a;
+  own.a = Given.a;
+  common[0].a = Pairs[0].both[1].a;
+  common[1].a = Pairs[1].both[0].a;
+  for (int turn = id; turn < 2; ++turn) {
+    Pairs[turn].both[0].a += 10;
+    Pairs[1].both[turn].a += Pairs[0].both[0].a;
+  }
+  add(own, common[1]);
+  Results[0] = own.a;
+  Results[1] = common[0].a;
+  Results[2] = Given.a + Given.b;               //! expect u0 int 17 3 15 0
+}                                               //! expect u1 int 11 2 3 4 26 6 18 8
