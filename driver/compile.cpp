@@ -3,15 +3,14 @@
 #include "driver/options/command_files.h"
 #include "driver/options/command_line.h"
 #include "driver/options/help.h"
+#include "driver/options/output_names.h"
 #include "driver/os/compile_stack.h"
 #include "driver/os/out_of_memory.h"
 #include "driver/os/thread_state.h"
 #include "driver/pipeline/job.h"
 #include "driver/shared_work.h"
 
-#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/BuryPointer.h>
-#include <llvm/Support/Path.h>
 
 namespace hlslc::driver {
 
@@ -60,12 +59,6 @@ bool Job::namesCodeOutput() const {
          !paths.privateData.empty() || (!paths.debugFile.empty() && options.targetHasOption(DebugFileOutput));
 }
 
-std::string withExtension(llvm::StringRef path, llvm::StringRef extension) {
-  llvm::SmallString<128> result(path);
-  llvm::sys::path::replace_extension(result, extension);
-  return std::string(result);
-}
-
 namespace {
 
 bool print(Job &job, std::string text) {
@@ -94,23 +87,13 @@ bool addDependencyRule(Job &job) {
   for (const TargetRegistry::Entry &entry : job.targets.entries())
     if (entry.target == job.options.target && !entry.pluginPath.empty())
       job.result.plugins.push_back(entry.pluginPath);
-  const Options &options = job.options;
-  const OutputPaths &paths = options.paths;
-  bool onlyLists = options.action == Action::ListDependencies;
-  if (!onlyLists && !options.writeDependencies && paths.dependencies.empty())
+  const std::string path = dependencyPath(job.options);
+  if (path.empty())
     return true;
-  std::string target = options.dependencyTarget;
-  for (const std::string *path : {&paths.object, &paths.header, &paths.listing, &paths.preprocessed,
-                                  &paths.layoutHeader, &paths.reflectionJson, &paths.reflection,
-                                  &paths.rootSignature, &paths.hash, &paths.privateData, &options.input})
-    if (target.empty() && *path != "-")
-      target = *path;
+  const std::string target = dependencyTarget(job.options);
   llvm::append_range(job.dependencies, job.result.plugins);
   if (target.empty())
     return job.fail("no file is named that could be the rule's target; name one with -MT");
-  std::string path = !paths.dependencies.empty() ? paths.dependencies
-                     : onlyLists                 ? "-"
-                                                 : withExtension(target, "d");
   job.addOutput(OutputKind::Dependencies, path, dependencyRule(target, job.dependencies));
   return true;
 }

@@ -123,7 +123,7 @@ bool Batch::readJobs() {
   for (const driver::CommandFileLine &line : *lines) {
     std::vector<std::string> words = request.commonArguments;
     llvm::append_range(words, line.words);
-    auto permutations = driver::expandPermutations(words);
+    auto permutations = driver::expandPermutations(words, files);
     if (!permutations)
       return refuse(
           fmt::format("{}:{}: {}", request.file, line.number, llvm::toString(permutations.takeError())));

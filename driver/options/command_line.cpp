@@ -1,11 +1,11 @@
 #include "driver/options/command_line.h"
 
 #include "driver/options/flag_table.h"
-#include "driver/os/streams.h"
+#include "driver/options/output_names.h"
+#include "driver/options/permutations.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
 
 namespace hlslc::driver {
 
@@ -140,7 +140,15 @@ public:
   llvm::Error parse(llvm::ArrayRef<std::string> words, bool backEndOnly);
   std::vector<std::string> compileArguments(llvm::ArrayRef<std::string> words) const;
 
+  /// With `-permutation`, the suffix that each word would get as the name of an output.
+  std::vector<std::string> suffixes;
+
 private:
+  /// `name` came from the last word before `rest`.
+  void noteSuffix(StringRef name, llvm::ArrayRef<std::string> rest) {
+    if (!suffixes.empty())
+      options.paths.suffixes[name] = suffixes[suffixes.size() - rest.size() - 1];
+  }
   Match match(StringRef word) const;
   const TargetOption *targetOption(StringRef name) const;
   bool isInput(StringRef word, const Match &found) const;
@@ -261,6 +269,7 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
     if (isInput(word, found)) {
       if (options.links) {
         options.input += (options.input.empty() ? "" : ";") + word.str();
+        noteSuffix(options.input, words);
         continue;
       }
       // DXC takes the last input and drops the others, so stray words survive in people's build scripts.
@@ -271,6 +280,7 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
         return createStringError("there is more than one input file: '" + options.input + "' and '" + word +
                                  "'");
       options.input = word;
+      noteSuffix(word, words);
       continue;
     }
     if (found.name.empty())
@@ -291,6 +301,9 @@ llvm::Error Parser::parse(llvm::ArrayRef<std::string> words, bool backEndOnly) {
       continue;
     if (llvm::Error error = apply(found, values))
       return error;
+    if (!values.empty() &&
+        (!found.driverFlag || found.driverFlag->valueNames == "FILE" || found.name == "MT"))
+      noteSuffix(values.back(), words);
   }
   return llvm::Error::success();
 }
@@ -367,28 +380,25 @@ llvm::Error chooseTarget(llvm::ArrayRef<std::string> words, TargetRegistry &targ
 
 } // namespace
 
-std::string OutputPaths::withSuffix(const std::string &path) const {
-  if (path.empty() || path == "-" || namesDevice(path) || StringRef("/\\").contains(path.back()))
-    return path;
-  return std::string(path).insert(path.size() - llvm::sys::path::extension(path).size(), suffix);
-}
-
 llvm::Expected<Options> parseCommandLine(llvm::ArrayRef<std::string> words, TargetRegistry &targets,
                                          StringRef defaultTarget) {
   Options options;
+  Parser parser(targets, options);
+  const ChosenValues chosen(words);
+  std::vector<std::string> placed;
+  if (!chosen.empty()) {
+    for (const std::string &word : words)
+      parser.suffixes.push_back(chosen.suffixFor(word));
+    words = placed = chosen.placedIn(words);
+  }
   if (llvm::Error error = chooseTarget(words, targets, defaultTarget, options))
     return error;
-  if (llvm::Error error = Parser(targets, options).parse(words, /*backEndOnly=*/false))
+  if (llvm::Error error = parser.parse(words, /*backEndOnly=*/false))
     return error;
   options.bindings.policy = options.target->description().bindingPolicy;
   options.bindings.targetChooses = options.target->description().has(Feature::ChoosesBindings);
-  OutputPaths &paths = options.paths;
-  if (!paths.suffix.empty())
-    for (std::string *path :
-         {&paths.object, &paths.listing, &paths.header, &paths.preprocessed, &paths.dependencies,
-          &paths.reflection, &paths.reflectionJson, &paths.rootSignature, &paths.layoutHeader, &paths.hash,
-          &paths.privateData, &paths.debugFile, &paths.timeTrace, &paths.messages, &options.dependencyTarget})
-      *path = paths.withSuffix(*path);
+  if (!chosen.empty())
+    addSuffixes(options);
   return options;
 }
 
@@ -399,7 +409,7 @@ llvm::Error applyRecordedFlags(llvm::ArrayRef<std::string> words, const TargetRe
 
 std::vector<std::string> compileArguments(llvm::ArrayRef<std::string> words, const TargetRegistry &targets,
                                           Options &options) {
-  return Parser(targets, options).compileArguments(words);
+  return Parser(targets, options).compileArguments(ChosenValues(words).placedIn(words));
 }
 
 } // namespace hlslc::driver

@@ -236,7 +236,7 @@ constexpr FlagInfo Flags[] = {
   {"lsp", Flag, "", Builds, "Be a language server on standard input and output; with -batch, that file gives the flags", DO(o.action = Action::Batch)},
   {"batch-state", Separate, "FILE", Builds, "Where -batch notes which jobs are up to date (default: its file, with .state added)", DO(o.batchStateFile = v.text())},
   {"rebuild", Flag, "", Builds, "Run every job of -batch, up to date or not", DO(o.rebuildsBatch = true)},
-  {"output-suffix", Separate, "TEXT", Builds, "Add TEXT to the name of each output file, before its extension", DO(o.paths.suffix += v.text())},
+  {"permutation", Equals, "MACRO=VALUE", Builds, "As in a job of -batch: {MACRO} stands for VALUE, and outputs without that get .MACRO_VALUE in their names", DO(if (!llvm::StringRef(v.text()).contains('=')) v.refuse(0, "MACRO=VALUE"))},
   {"j", Attached, "N", Builds, "Threads for -batch (default: one for each core)", DO(o.jobs = v.number())},
 
   {"nologo verbose v Qunused-arguments Cc Ni No Lx", Flag, "", Compatibility, "Change only how DXC prints", nullptr},

@@ -5,6 +5,8 @@
 #include "frontend/lex/source.h"
 #include "frontend/lower/lower.h"
 
+#include <llvm/ADT/StringMap.h>
+
 namespace hlslc::driver {
 
 enum class Action : uint8_t {
@@ -43,8 +45,8 @@ struct OutputPaths {
   std::string debugFile;
   std::string timeTrace;
   std::string messages;
-  /// `-output-suffix`, which the names above have been given.
-  std::string suffix;
+  /// What `-permutation` adds to each name as it was given. The names above have theirs.
+  llvm::StringMap<std::string> suffixes;
 
   std::string withSuffix(const std::string &path) const;
 };

@@ -44,8 +44,6 @@ struct Job {
   bool namesCodeOutput() const;
 };
 
-std::string withExtension(llvm::StringRef path, llvm::StringRef extension);
-
 /// Compiles HLSL or a `.hir` file, or links libraries. Like the functions below, it returns false after an
 /// error.
 bool runPipeline(Job &job);

@@ -12,7 +12,7 @@ lex::Digest Pipeline::digestOfFlags() const {
                   request.isDxcLibrary, options.target->description().name);
   for (const GivenFlag &flag : options.given) {
     // The tokens show what the first two did.
-    if (llvm::is_contained({"D", "I", "E", "output-suffix"}, flag.name))
+    if (llvm::is_contained({"D", "I", "E", "permutation"}, flag.name))
       continue;
     if (llvm::is_contained(
             {"Fo", "Fc", "Fh", "Vn", "Fe", "Fre", "Frs", "Fsh", "MF", "MT", "reflect-json", "layout-header"},

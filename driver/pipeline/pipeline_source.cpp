@@ -1,5 +1,6 @@
 // From HLSL to a module, to preprocessed text, or to a root signature that stands alone.
 #include "driver/options/command_line.h"
+#include "driver/options/output_names.h"
 #include "driver/pipeline/pipeline.h"
 #include "driver/reflect/reflect.h"
 #include "ir/rootsig/root_signature_bindings.h"
@@ -60,10 +61,7 @@ bool Pipeline::attachRootSignature() {
 }
 
 bool Pipeline::preprocess() {
-  std::string path = options.paths.preprocessed.empty() ? options.paths.object : options.paths.preprocessed;
-  if (path.empty())
-    path = options.input == "-" ? "-" : withExtension(options.input, "i");
-  job.addOutput(OutputKind::Preprocessed, path, source->preprocessedText());
+  job.addOutput(OutputKind::Preprocessed, preprocessedPath(options), source->preprocessedText());
   return true;
 }
 

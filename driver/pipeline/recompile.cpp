@@ -69,7 +69,8 @@ bool adoptFlags(Job &job, llvm::ArrayRef<std::string> recorded) {
     job.options = given;
     return false;
   }
-  job.options.paths.debugFile = given.paths.debugFile;
+  job.options.paths = given.paths;
+  job.options.dependencyTarget = given.dependencyTarget;
   return true;
 }
 

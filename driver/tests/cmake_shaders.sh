@@ -53,3 +53,36 @@ touch source/echo_plugin.c
 echo '#define SCALE 3' > source/scale.in
 [ "$(rebuilt Release | wc -w)" = 9 ]
 same Release/q3.spv -spirv -DLEVEL=20 -DQUALITY=3
+
+# Every spelling of an output is tracked, also inside generator expressions, and has a folder for its configuration.
+mkdir other
+echo 'float main() : SV_Target { return Q; }' > other/s.hlsl
+cat > other/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(other NONE)
+find_package(hlslc REQUIRED)
+hlslc_add_shaders(named OUTPUT_DIRECTORY out/{Q} INCLUDE_DIRECTORIES /Features "$<1:/Fe;/Fh>"
+  SHADER s.hlsl PROFILE ps_6_{Q} PERMUTATIONS Q={0,6}
+  FLAGS /Fh s.h --reflect-json=json/{Q}.json -Fe "$<IF:$<CONFIG:Debug>,log/debug,log/release>"
+        "$<$<CONFIG:Debug>:-Od;-Zi;$<$<EQUAL:{Q},6>:-Fd;pdb/s.pdb>>")
+hlslc_add_shaders(hashed SHADER s.hlsl PROFILE ps_6_0 FLAGS -DQ=1 -Zi -Fd symbols/)
+if(TWICE)
+  hlslc_add_shaders(twice PERMUTATIONS Q={1,2} SHADER s.hlsl PROFILE ps_6_0 PERMUTATIONS Q={3,4})
+endif()
+END
+rm -r build
+quietly cmake -G 'Ninja Multi-Config' -S other -B build -DCMAKE_PREFIX_PATH="$PWD/moved"
+[ "$(rebuilt Debug)" = 's.dxil s.dxil s.dxil' ]
+[ "$(rebuilt Release)" = 's.dxil s.dxil s.dxil' ]
+[ "$(rebuilt Debug)" = '' ]
+hlslc -T ps_6_6 other/s.hlsl -DQ=6 -Fo - | cmp - build/out/6/Release/s.dxil
+cmp -s build/{Debug,Release}/s.Q_6.h && fail 'two configurations have one header'
+[ "$(find build/pdb build/symbols -type f | wc -l)" = 3 ]
+for file in Debug/s.Q_0.h json/Debug/6.json log/debug.Q_0 pdb/Debug/s.Q_6.pdb; do
+  rm build/$file
+  [ "$(rebuilt Release)" = '' ]
+  [ "$(rebuilt Debug)" = s.dxil ]
+  [ -e build/$file ]
+done
+cmake build -DTWICE=ON > output.log 2>&1 && fail 'two lists for one macro passed'
+grep -q "'Q' is given two lists" output.log

@@ -122,7 +122,7 @@ void Project::readBatch(Listing &listing) {
   llvm::append_range(folders, given.roots);
   for (const driver::CommandFileLine &line : *lines) {
     const std::string origin = listing.path + ":" + std::to_string(line.number);
-    auto permutations = driver::expandPermutations(line.words);
+    auto permutations = driver::expandPermutations(line.words, listing.views.front());
     if (!permutations) {
       add(listing, permutations.takeError(), origin);
       continue;
