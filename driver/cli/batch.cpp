@@ -1,8 +1,11 @@
 #include "driver/cli/batch.h"
 
 #include "driver/cli/batch_state.h"
+#include "driver/cli/job_order.h"
 #include "driver/cli/output_files.h"
 #include "driver/options/command_files.h"
+#include "driver/options/command_line.h"
+#include "driver/options/output_names.h"
 #include "driver/options/permutations.h"
 #include "driver/os/compile_stack.h"
 #include "driver/os/interrupts.h"
@@ -11,7 +14,7 @@
 #include "driver/os/streams.h"
 #include "driver/shared_work.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Path.h>
@@ -44,7 +47,7 @@ struct BatchJob {
   /// In place of `messages`, if the batch writes one log for all its jobs.
   std::vector<lex::Diagnostic> diagnostics;
   std::string printed;
-  std::vector<std::string> sources, outputFiles;
+  std::vector<std::string> outputFiles;
 };
 
 uint64_t identityOf(const lex::Diagnostic &diagnostic) {
@@ -54,8 +57,28 @@ uint64_t identityOf(const lex::Diagnostic &diagnostic) {
   alone.includes.clear();
   for (lex::Message &note : alone.notes)
     note = {};
-  // A key of a DenseSet may not have all its bits set.
+  // A key of a DenseMap may not have all its bits set.
   return llvm::xxh3_64bits(lex::render(alone, {})) >> 1 | 1;
+}
+
+std::vector<ShownMessage> messagesOf(llvm::ArrayRef<lex::Diagnostic> diagnostics,
+                                     const lex::MessageStyle &style) {
+  if (style.format == lex::MessageFormat::Sarif)
+    return {{lex::render(diagnostics, style)}};
+  std::vector<ShownMessage> messages;
+  for (const lex::Diagnostic &each : diagnostics)
+    messages.push_back({lex::render(each, style), identityOf(each)});
+  return messages;
+}
+
+/// None if the flags are wrong, which the job will say.
+std::vector<std::string> outputsNamedBy(llvm::ArrayRef<std::string> arguments, lex::FileProvider &files) {
+  std::vector<std::string> filesRead;
+  const auto words = llvm::expectedToOptional(driver::expandResponseFiles(arguments, files, filesRead));
+  driver::TargetRegistry targets;
+  const auto options =
+      words ? llvm::expectedToOptional(driver::parseCommandLine(*words, targets)) : std::nullopt;
+  return options ? driver::namedOutputFiles(*options) : std::vector<std::string>();
 }
 
 class Batch {
@@ -66,14 +89,18 @@ public:
 
 private:
   bool readJobs();
+  std::string addJob(unsigned line, driver::Permutation permutation);
   void work();
-  void runJob(BatchJob &job);
+  void runJob(BatchJob &job, JobOrder::Files &view);
   [[noreturn]] void stopOutOfMemory();
   void takeResult(BatchJob &job, driver::Result &result);
   void remember(const BatchJob &job, const driver::Result &result, std::vector<const Fact *> facts);
   void finish(BatchJob &job);
   std::string nameOf(const BatchJob &job) const;
-  bool isRepeat(uint64_t identity) { return identity && !shownWarnings.insert(identity).second; }
+  /// Whether an earlier job has shown the warning.
+  bool isRepeat(uint64_t identity, const BatchJob &job) {
+    return identity && shownWarnings.try_emplace(identity, &job).first->second != &job;
+  }
   void saveState();
   void warnOfSharedOutputs(BatchJob &job);
   void showProgress();
@@ -90,7 +117,7 @@ private:
   driver::SharedWork shared;
   std::optional<BatchState> state;
   std::vector<BatchJob> jobs;
-  std::atomic<size_t> nextToRun = 0;
+  JobOrder order{files};
 
   /// Shared while a job writes its files, and taken for good by an interrupt.
   std::shared_mutex writing;
@@ -102,10 +129,10 @@ private:
   size_t finished = 0;
   size_t failed = 0;
   size_t upToDate = 0;
-  llvm::DenseSet<uint64_t> shownWarnings;
+  llvm::DenseMap<uint64_t, const BatchJob *> shownWarnings;
   bool canPrint = true;
-  /// The first job that names each output file, and the first that has read each file.
-  llvm::StringMap<const BatchJob *> firstWriters, firstReaders;
+  /// The first job that names each output file.
+  llvm::StringMap<const BatchJob *> firstWriters;
   Clock::time_point lastProgress;
 };
 
@@ -128,37 +155,57 @@ bool Batch::readJobs() {
       return refuse(
           fmt::format("{}:{}: {}", request.file, line.number, llvm::toString(permutations.takeError())));
     for (driver::Permutation &each : *permutations)
-      jobs.push_back({line.number, std::move(each.words), std::move(each.label)});
+      if (const std::string problem = addJob(line.number, std::move(each)); !problem.empty())
+        return refuse(fmt::format("{}:{}: {}", request.file, line.number, problem));
   }
   if (!request.stateFile.empty())
-    state.emplace(request.stateFile, files, request.rebuilds);
+    state.emplace(request.stateFile, request.rebuilds);
   else if (llvm::sys::fs::is_regular_file(request.file) && !driver::namesDevice(request.file))
-    state.emplace(request.file + ".state", files, request.rebuilds);
+    state.emplace(request.file + ".state", request.rebuilds);
   return true;
 }
 
+/// Returns why the job cannot run, or nothing.
+std::string Batch::addJob(unsigned line, driver::Permutation permutation) {
+  jobs.push_back({line, std::move(permutation.words), std::move(permutation.label)});
+  order.addJob(line);
+  for (const std::string &path : outputsNamedBy(jobs.back().arguments, files))
+    if (const std::optional<size_t> other = order.addOutput(path); other && jobs[*other].line == line)
+      return fmt::format("the permutations {} and {} would both write '{}'", jobs[*other].label,
+                         jobs.back().label, path);
+  return "";
+}
+
 void Batch::work() {
-  for (size_t index; !interrupted && (index = nextToRun++) < jobs.size();) {
-    runJob(jobs[index]);
-    if (!interrupted && !driver::runWithinMemory([&] { finish(jobs[index]); }))
+  for (std::optional<size_t> index; !interrupted && (index = order.take());) {
+    JobOrder::Files view(order, *index);
+    runJob(jobs[*index], view);
+    auto passOn = [&] {
+      if (view.awaited)
+        return order.postpone(*index, *view.awaited);
+      order.finish(*index, jobs[*index].succeeded);
+      finish(jobs[*index]);
+    };
+    if (!interrupted && !driver::runWithinMemory(passOn))
       stopOutOfMemory();
   }
 }
 
-void Batch::runJob(BatchJob &job) {
+void Batch::runJob(BatchJob &job, JobOrder::Files &view) {
   std::optional<FinishedJob> earlier;
-  if (state && !driver::runWithinMemory([&] { earlier = state->findUpToDate(job.arguments); }))
+  if (state && !driver::runWithinMemory([&] { earlier = state->findUpToDate(job.arguments, view); }))
     stopOutOfMemory();
-  if (earlier) {
+  // Only running the job tells whether it still needs a file that it read last time.
+  if (!std::exchange(view.awaited, std::nullopt) && earlier) {
     job.succeeded = job.wasUpToDate = true;
     job.messages = std::move(earlier->messages);
     job.outputFiles = std::move(earlier->outputFiles);
     return;
   }
   std::optional<WatchedFiles> watched;
-  lex::FileProvider *provider = &files;
+  lex::FileProvider *provider = &view;
   if (state)
-    provider = &watched.emplace(files, *state);
+    provider = &watched.emplace(view, *state);
   driver::Result result;
   bool hadMemory = driver::runWithinMemory([&] {
     result = driver::compileOnThisStack(
@@ -166,6 +213,8 @@ void Batch::runJob(BatchJob &job) {
   });
   if (!hadMemory || result.isOutOfMemory)
     stopOutOfMemory();
+  if (view.awaited)
+    return;
   {
     std::shared_lock lock(writing);
     if (interrupted)
@@ -195,14 +244,10 @@ void Batch::takeResult(BatchJob &job, driver::Result &result) {
       job.outputFiles.emplace_back(llvm::sys::path::remove_leading_dotslash(output.path));
   job.succeeded = result.succeeded;
   job.input = std::move(result.input);
-  job.sources = std::move(result.sources);
   if (writesLog)
     job.diagnostics = std::move(result.diagnostics);
-  else if (result.style.format == lex::MessageFormat::Sarif)
-    job.messages.push_back({std::move(result.messages)});
   else
-    for (const lex::Diagnostic &each : result.diagnostics)
-      job.messages.push_back({lex::render(each, result.style), identityOf(each)});
+    job.messages = messagesOf(result.diagnostics, result.style);
 }
 
 /// A job runs every time if it prints or writes to a stream, or has messages that cannot be shown again as
@@ -215,14 +260,14 @@ void Batch::remember(const BatchJob &job, const driver::Result &result, std::vec
     return;
   for (llvm::ArrayRef<std::string> paths : {llvm::ArrayRef(job.outputFiles), llvm::ArrayRef(result.plugins)})
     for (const std::string &path : paths)
-      facts.push_back(state->observe(Fact::Kind::Stamp, path));
+      facts.push_back(state->observe(Fact::Kind::Stamp, path, files));
   llvm::sort(facts, [](const Fact *a, const Fact *b) { return a != b && *a < *b; });
   facts.erase(llvm::unique(facts), facts.end());
   FinishedJob finishedJob{std::move(facts), {}, job.outputFiles};
   lex::MessageStyle plain = result.style;
   plain.hasColor = false;
-  for (const lex::Diagnostic &each : result.diagnostics)
-    finishedJob.messages.push_back({lex::render(each, plain), identityOf(each)});
+  if (!writesLog)
+    finishedJob.messages = messagesOf(result.diagnostics, plain);
   state->remember(job.arguments, std::move(finishedJob));
 }
 
@@ -242,9 +287,10 @@ void Batch::finish(BatchJob &job) {
     warnOfSharedOutputs(ready);
     std::string messages;
     for (const ShownMessage &message : std::exchange(ready.messages, {}))
-      if (!isRepeat(message.identity))
+      if (!isRepeat(message.identity, ready))
         messages += message.text;
-    std::erase_if(ready.diagnostics, [&](const lex::Diagnostic &each) { return isRepeat(identityOf(each)); });
+    std::erase_if(ready.diagnostics,
+                  [&](const lex::Diagnostic &each) { return isRepeat(identityOf(each), ready); });
     if (!messages.empty() || !ready.printed.empty())
       clearProgress();
     if (!messages.empty())
@@ -263,25 +309,9 @@ void Batch::warnOfSharedOutputs(BatchJob &job) {
     else
       job.messages.push_back({lex::render(warning, {})});
   };
-  auto warnOfRead = [&](const BatchJob &reader, const BatchJob &writer, llvm::StringRef path) {
-    warn(
-        fmt::format("the job at line {} reads '{}', perhaps before the job at line {} writes it; put them in "
-                    "separate batches",
-                    reader.line, path.str(), writer.line));
-  };
-  for (const std::string &path : job.outputFiles) {
+  for (const std::string &path : job.outputFiles)
     if (const BatchJob *first = firstWriters.try_emplace(path, &job).first->second; first != &job)
       warn(fmt::format("the job at line {} writes '{}' too, and either may be last", first->line, path));
-    if (const BatchJob *reader = firstReaders.lookup(path))
-      warnOfRead(*reader, job, path);
-  }
-  for (const std::string &source : std::exchange(job.sources, {})) {
-    const llvm::StringRef path = llvm::sys::path::remove_leading_dotslash(source);
-    const BatchJob *writer =
-        firstReaders.try_emplace(path, &job).second ? firstWriters.lookup(path) : nullptr;
-    if (writer && writer != &job)
-      warnOfRead(job, *writer, path);
-  }
 }
 
 void Batch::showProgress() {

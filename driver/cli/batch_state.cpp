@@ -71,8 +71,8 @@ private:
 
 } // namespace
 
-BatchState::BatchState(std::string path, lex::FileProvider &files, bool forgets)
-    : path(std::move(path)), files(files), surroundings(hashOfSurroundings()) {
+BatchState::BatchState(std::string path, bool forgets)
+    : path(std::move(path)), surroundings(hashOfSurroundings()) {
   if (auto buffer = llvm::MemoryBuffer::getFile(this->path); buffer && !forgets)
     load((*buffer)->getBuffer());
 }
@@ -141,27 +141,30 @@ llvm::Expected<driver::Output> BatchState::save() const {
   return driver::Output{driver::OutputKind::Dependencies, path, Signature.str() + head.bytes + out.bytes};
 }
 
-const Fact *BatchState::observe(Fact::Kind kind, llvm::StringRef subject) {
+const Fact *BatchState::observe(Fact::Kind kind, llvm::StringRef subject, lex::FileProvider &files) {
   const uint64_t stamp = kind == Fact::Kind::Stamp ? stampOf(subject) : 0;
+  const lex::File *file = kind == Fact::Kind::Contents ? files.open(subject) : nullptr;
   const std::lock_guard lock(mutex);
   if (kind == Fact::Kind::Stamp)
     return intern({kind, subject.str(), stamp});
-  const Fact *&known = sources[kind == Fact::Kind::Contents][subject];
-  if (known)
+  if (kind == Fact::Kind::OtherCases) {
+    const Fact *&known = otherCases[subject];
+    return known = known ? known : intern({kind, subject.str(), hashOf(files.matchesIgnoringCase(subject))});
+  }
+  auto &[hashed, known] = contents[subject];
+  if (std::exchange(hashed, file) == file && known)
     return known;
-  if (kind == Fact::Kind::OtherCases)
-    return known = intern({kind, subject.str(), hashOf(files.matchesIgnoringCase(subject))});
-  const lex::File *file = files.open(subject);
   return known = intern({kind, subject.str(),
                          !file              ? 0
                          : file->readable() ? llvm::xxh3_64bits(file->bytes())
                                             : 1});
 }
 
-std::optional<FinishedJob> BatchState::findUpToDate(llvm::ArrayRef<std::string> arguments) {
+std::optional<FinishedJob> BatchState::findUpToDate(llvm::ArrayRef<std::string> arguments,
+                                                    lex::FileProvider &files) {
   const auto found = earlier.find(hashOf(arguments));
   if (found == earlier.end() || llvm::any_of(found->second.facts, [&](const Fact *fact) {
-        return observe(fact->kind, fact->path) != fact;
+        return observe(fact->kind, fact->path, files) != fact;
       }))
     return std::nullopt;
   remember(arguments, found->second);
@@ -174,12 +177,12 @@ void BatchState::remember(llvm::ArrayRef<std::string> arguments, FinishedJob job
 }
 
 const lex::File *WatchedFiles::open(llvm::StringRef path) {
-  facts.push_back(state.observe(Fact::Kind::Contents, path));
+  facts.push_back(state.observe(Fact::Kind::Contents, path, files));
   return files.open(path);
 }
 
 std::vector<std::string> WatchedFiles::matchesIgnoringCase(llvm::StringRef path) {
-  facts.push_back(state.observe(Fact::Kind::OtherCases, path));
+  facts.push_back(state.observe(Fact::Kind::OtherCases, path, files));
   return files.matchesIgnoringCase(path);
 }
 

@@ -44,13 +44,13 @@ struct FinishedJob {
 class BatchState {
 public:
   /// A file that is missing, damaged or another compiler's counts as empty.
-  BatchState(std::string path, lex::FileProvider &files, bool forgets);
+  BatchState(std::string path, bool forgets);
 
   /// The job with these arguments, if nothing has changed that it read or wrote.
-  std::optional<FinishedJob> findUpToDate(llvm::ArrayRef<std::string> arguments);
+  std::optional<FinishedJob> findUpToDate(llvm::ArrayRef<std::string> arguments, lex::FileProvider &files);
   void remember(llvm::ArrayRef<std::string> arguments, FinishedJob job);
-  /// As it is now. The first answer about a source holds for the whole run, as its text does.
-  const Fact *observe(Fact::Kind kind, llvm::StringRef path);
+  /// As it is now. The `File`s of `files` must outlive the state.
+  const Fact *observe(Fact::Kind kind, llvm::StringRef path, lex::FileProvider &files);
   /// The file, with the jobs that this run remembered or found. It never replaces a file of another kind.
   llvm::Expected<driver::Output> save() const;
 
@@ -59,11 +59,12 @@ private:
   const Fact *intern(Fact fact);
 
   const std::string path;
-  lex::FileProvider &files;
   const uint64_t surroundings;
   std::mutex mutex;
   std::set<Fact> facts;
-  llvm::StringMap<const Fact *> sources[2];
+  llvm::StringMap<const Fact *> otherCases;
+  /// With the file that each was taken from.
+  llvm::StringMap<std::pair<const lex::File *, const Fact *>> contents;
   std::map<uint64_t, FinishedJob> earlier, current;
 };
 

@@ -80,13 +80,6 @@ runs 7 -batch-state fog.hlsli
 grep -q "would replace 'fog.hlsli'" messages
 grep -q DENSITY fog.hlsli
 
-echo '[shader("pixel")] float main() : SV_Target { return 1; }' > one.hlsl
-printf '%s\n' '-T lib_6_3 one.hlsl -Fo one.lib' '-T ps_6_0 -link ./one.lib -Fo one.dxil' > jobs.txt
-hlslc -batch jobs.txt -j 1 2> messages
-grep -q "line 2 reads 'one.lib', perhaps before the job at line 1 writes it" messages
-tac jobs.txt | hlslc -batch - 2> messages
-grep -q "line 1 reads 'one.lib', perhaps before the job at line 2 writes it" messages
-
 echo 'lit.hlsl -D QUALITY={1,x} -Fo out/bad.dxil' > jobs.txt
 refused "'x'" hlslc -batch jobs.txt "${common[@]}"
 grep -q '^failed: jobs.txt:1 with QUALITY=x' messages
@@ -94,3 +87,16 @@ echo 'lit.hlsl -D QUALITY={1,1}' > jobs.txt
 refused "jobs.txt:1: 'QUALITY' has the value '1' twice" hlslc -batch jobs.txt
 echo lit.hlsl -D{A,B,C,D,E,F}='{0,1,2,3,4,5,6,7,8,9}' > jobs.txt
 refused 'limit of 100000 permutations' hlslc -batch jobs.txt
+
+# A job keeps all its own warnings, and a log stays one log, whether the job runs or is skipped.
+echo 'static float NAME = float2(1, 2);' > twice.hlsli
+printf '#define NAME %s\n#include "twice.hlsli"\n#undef NAME\n' a b > twice.hlsl
+echo 'float main() : SV_Target { return a + b; }' >> twice.hlsl
+for format in clang sarif; do
+  echo "-T ps_6_0 twice.hlsl -Fo twice.dxil -fdiagnostics-format=$format" > jobs.txt
+  hlslc @jobs.txt 2> alone
+  [ "$(grep -c 'warning[:"]' alone)" -ge 2 ]
+  for _ in runs skips; do
+    hlslc -batch jobs.txt 2>&1 | tail -n +2 | cmp - alone
+  done
+done
