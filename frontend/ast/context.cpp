@@ -132,8 +132,13 @@ const Type *Context::withCoherence(const Type *type, bool isGloballyCoherent) {
 bool Context::isExportedByDefault(const FunctionDecl &function) const {
   if (function.has(Modifier::Export))
     return true;
-  if (function.has(Modifier::Static) || function.has(Modifier::Inline) || function.isInstantiation ||
-      options.target->has(Feature::NoLinker) || llvm::isa_and_nonnull<StructDecl>(function.parent))
+  const bool isMember = llvm::isa_and_nonnull<StructDecl>(function.parent);
+  if ((function.has(Modifier::Static) && !isMember) || function.has(Modifier::Inline) ||
+      options.target->has(Feature::NoLinker))
+    return false;
+  // Only mangled names tell these apart.
+  if ((isMember || function.isInstantiation) &&
+      !(function.isDefinedApart && options.target->has(Feature::Linking)))
     return false;
   return options.isExternalByDefault.value_or(!options.modelAtLeast(6, 3));
 }

@@ -70,6 +70,7 @@ struct Modifiers {
 
   bool has(Modifier modifier) const { return (bits >> unsigned(modifier)) & 1; }
   void add(Modifier modifier) { bits |= 1u << unsigned(modifier); }
+  void remove(Modifier modifier) { bits &= ~(1u << unsigned(modifier)); }
 };
 
 /// `: register(t3, space1)`. Those for another profile, as in `register(vs, t0)`, are already dropped.
@@ -169,6 +170,8 @@ struct FunctionDecl : DeclOf<DeclKind::Function> {
   const Type *result = nullptr;
   /// Redeclarations share one `FunctionDecl`, whose parameters and annotations are those of the definition.
   llvm::ArrayRef<VarDecl *> params;
+  /// Those of its first declaration, whose `const`s go into its mangled name.
+  llvm::ArrayRef<VarDecl *> firstParams;
   /// Null if it is only declared.
   const BlockStmt *body = nullptr;
   /// Set for a method that is not static: it takes `this` by reference.
@@ -176,6 +179,9 @@ struct FunctionDecl : DeclOf<DeclKind::Function> {
   bool isConstMethod = false;
   /// It comes from a template, or is a member of one.
   bool isInstantiation = false;
+  /// Its body does not come with its struct or its template: it is defined outside the struct, or explicitly
+  /// specialised or instantiated.
+  bool isDefinedApart = false;
   llvm::ArrayRef<TemplateArg> templateArgs;
   /// Parsed from its attribute, for the entry point and for the functions of a library.
   const ir::RootSignature *rootSignature = nullptr;

@@ -7,22 +7,28 @@
 namespace hlslc::lower {
 namespace {
 
-/// Whether it has a parameter that stands for memory of its caller's, which only inlining can give it.
-bool takesCallersMemory(const ast::FunctionDecl *decl) {
-  return llvm::any_of(decl->params, [&](const ast::VarDecl *param) {
-    return isPatch(param->type) || isStream(param->type) ||
-           (!decl->has(ast::Modifier::Export) &&
-            (param->has(ast::Modifier::GroupShared) || param->type->isUnsizedArray() ||
-             intrinsics::isObject(param->type, intrinsics::ObjectKind::Node)));
-  });
-}
-
 bool holdsNodeObject(const ir::Type *type) {
   type = type->withoutArrays();
   return type->isNode() || (type->hasOpaqueValues && type->isStruct() &&
                             llvm::any_of(type->members(), [](const ir::StructMember &each) {
                               return holdsNodeObject(each.type);
                             }));
+}
+
+/// Whether it has a parameter that stands for memory of its caller's, which only inlining can give it.
+bool takesCallersMemory(ProgramLowering &program, const ast::FunctionDecl *decl) {
+  const bool isAskedFor = decl->has(ast::Modifier::Export);
+  auto isOfNode = [&](const ast::Type *type) {
+    return !isAskedFor && ast::containsObject(type) && holdsNodeObject(program.types.lower(type));
+  };
+  return llvm::any_of(decl->params,
+                      [&](const ast::VarDecl *param) {
+                        return isPatch(param->type) || isStream(param->type) ||
+                               (!isAskedFor &&
+                                (param->has(ast::Modifier::GroupShared) || param->type->isUnsizedArray())) ||
+                               isOfNode(param->type);
+                      }) ||
+         isOfNode(decl->result) || (decl->thisStruct && isOfNode(decl->thisStruct->type));
 }
 
 /// What a parameter or result holds that cannot pass between modules, or null.
@@ -142,7 +148,7 @@ void lowerLibrary(ProgramLowering &program) {
     std::optional<ir::Stage> stage = declaredStage(program, decl);
     llvm::SmallVector<llvm::StringRef, 1> names;
     if (exports.empty() &&
-        (stage || (program.context.isExportedByDefault(*decl) && !takesCallersMemory(decl))))
+        (stage || (program.context.isExportedByDefault(*decl) && !takesCallersMemory(program, decl))))
       names.push_back(decl->name);
     for (Export &item : exports)
       if (item.function == decl->name ||

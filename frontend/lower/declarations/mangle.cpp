@@ -1,6 +1,8 @@
 // Names in a DXIL library follow Microsoft's C++ mangling, so that libraries from DXC can call ours.
 #include "frontend/lower/program.h"
 
+#include <llvm/ADT/StringSwitch.h>
+
 namespace hlslc::lower {
 namespace {
 
@@ -43,6 +45,27 @@ llvm::StringRef scalarCode(ast::ScalarKind kind) {
   return "M";
 }
 
+/// Empty for the name of any other function.
+llvm::StringRef operatorCode(llvm::StringRef name) {
+  if (!name.consume_front("operator"))
+    return "";
+  // clang-format off
+  return llvm::StringSwitch<llvm::StringRef>(name)
+      .Case(">>", "?5").Case("<<", "?6").Case("!", "?7").Case("==", "?8").Case("!=", "?9").Case("[]", "?A")
+      .Case("*", "?D").Case("-", "?G").Case("+", "?H").Case("&", "?I").Case("/", "?K").Case("%", "?L")
+      .Case("<", "?M").Case("<=", "?N").Case(">", "?O").Case(">=", "?P").Case(",", "?Q").Case("()", "?R")
+      .Case("~", "?S").Case("^", "?T").Case("|", "?U").Case("&&", "?V").Case("||", "?W")
+      .Default("");
+  // clang-format on
+}
+
+llvm::ArrayRef<ast::TemplateArg> templateArgsOf(const ast::Decl *scope) {
+  if (const auto *record = llvm::dyn_cast<ast::StructDecl>(scope))
+    return record->templateArgs;
+  const auto *function = llvm::dyn_cast<ast::FunctionDecl>(scope);
+  return function ? function->templateArgs : llvm::ArrayRef<ast::TemplateArg>();
+}
+
 class Mangler {
 public:
   explicit Mangler(Instances &instances) : instances(instances) {}
@@ -51,7 +74,11 @@ public:
 
   void function(const ast::FunctionDecl *decl, llvm::StringRef ownName) {
     text += "\x01?";
-    name(ownName, decl->templateArgs);
+    // Nothing refers back to the name of a function template's instance.
+    if (decl->templateArgs.empty())
+      plainName(ownName);
+    else
+      text += spell(ownName, decl->templateArgs) + "@";
     scopes(decl->parent);
     bool isStaticMethod = decl->parent && llvm::isa<ast::StructDecl>(decl->parent);
     text += decl->thisStruct ? (decl->isConstMethod ? "QBA" : "QAA") : isStaticMethod ? "SA" : "YA";
@@ -62,7 +89,7 @@ public:
     else if (!decl->result->isVoid() && (!decl->result->isScalar() || decl->result->isEnum()))
       text += "?A";
     type(decl->result);
-    for (const ast::VarDecl *param : decl->params)
+    for (const ast::VarDecl *param : decl->firstParams)
       parameter(param);
     text += decl->params.empty() ? "XZ" : "@Z";
   }
@@ -100,17 +127,25 @@ private:
   std::string spell(llvm::StringRef identifier, llvm::ArrayRef<ast::TemplateArg> args) {
     Mangler inner(instances);
     inner.text = "?$";
-    inner.name(identifier);
+    inner.plainName(identifier);
     for (const ast::TemplateArg &arg : args) {
       if (arg.isValue) {
         inner.text += "$0";
         inner.number(arg.value);
       } else if (!instances.meter.isSpent()) {
+        inner.text += arg.type->isArray() ? "$$B" : arg.type->isConst ? "$$CB" : "";
         inner.type(arg.type);
       }
     }
     // Arguments that are instances can double it at each level.
     return instances.meter.spendSteps(inner.text.size()) ? inner.text : "";
+  }
+
+  void plainName(llvm::StringRef identifier) {
+    if (llvm::StringRef code = operatorCode(identifier); !code.empty())
+      text += code;
+    else
+      spelled(identifier.str());
   }
 
   void name(llvm::StringRef identifier, llvm::ArrayRef<ast::TemplateArg> args = {}) {
@@ -134,7 +169,7 @@ private:
 
   void scopes(const ast::Decl *scope) {
     for (; scope; scope = scope->parent)
-      name(scope->name);
+      name(scope->name, templateArgsOf(scope));
     text += '@';
   }
 
@@ -211,8 +246,12 @@ private:
   /// DXC passes an `out` number by restricted reference, and marks the elements of an `out` array.
   void parameter(const ast::VarDecl *param) {
     bool isOutput = param->has(ast::Modifier::Out) && !param->type->isStruct() && !param->type->isObject();
-    bool isConst = param->type->isConst && (isOutput || param->type->isArray());
-    std::tuple key(param->type->canonical, param->has(ast::Modifier::Out), isConst);
+    bool isConst = param->type->isConst;
+    // Types are the same here if they are spelled alike: `min16float` may be `half` and still differ from it.
+    // A `const` that is not spelled still keeps two parameters apart.
+    Mangler alone(instances);
+    alone.type(param->type);
+    std::tuple key(std::move(alone.text), param->has(ast::Modifier::Out), isConst);
     if (auto known = llvm::find(parameters, key); known != parameters.end()) {
       text += char('0' + (known - parameters.begin()));
       return;
@@ -225,12 +264,12 @@ private:
     else
       type(param->type);
     if (text.size() - start > 1 && parameters.size() < MaxBackReferences)
-      parameters.push_back(key);
+      parameters.push_back(std::move(key));
   }
 
   Instances &instances;
   llvm::SmallVector<std::string, 4> names;
-  llvm::SmallVector<std::tuple<const ast::Type *, bool, bool>, 4> parameters;
+  llvm::SmallVector<std::tuple<std::string, bool, bool>, 4> parameters;
 };
 
 } // namespace

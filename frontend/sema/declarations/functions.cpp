@@ -150,6 +150,7 @@ Function *Functions::makeFunction(const FunctionHeader &header) {
   function->isInstantiation = mode.instantiation != nullptr;
   function->thisStruct = header.modifiers.has(Modifier::Static) ? nullptr : scopes.currentRecord();
   redeclareFunction(*function, header);
+  function->firstParams = function->params;
   return function;
 }
 
@@ -184,6 +185,7 @@ void Functions::redeclareFunction(Function &function, const FunctionHeader &head
   if (header.annotations != &NoAnnotations)
     function.annotations = header.annotations;
   function.bodyTokens = header.bodyTokens;
+  function.isDefinedApart |= header.bodyTokens && header.qualifier && !mode.instantiation;
   function.environment = scopes.currentEnvironment();
 }
 

@@ -225,8 +225,10 @@ Function *Templates::findInstance(const Name &name, const FunctionHeader &header
 }
 
 void Templates::instantiateExplicitly(const Name &name, const FunctionHeader &header) {
-  if (Function *function = findInstance(name, header))
+  if (Function *function = findInstance(name, header)) {
+    function->isDefinedApart = true;
     instantiator.requireBody(*function, header.loc);
+  }
 }
 
 void Templates::instantiateExplicitly(const Type *type, Loc loc) {
@@ -242,7 +244,11 @@ Function *Templates::specializeFunction(const Name &name, const FunctionHeader &
     return report.error(header.loc, "this specialisation of " + quote(header.name()) + " has a body already");
   best->isExplicitSpecialization = true;
   best->bodyTokens = nullptr;
+  best->modifiers.remove(Modifier::Inline); // It says that for itself.
   functions.redeclareFunction(*best, header);
+  best->isDefinedApart |= !llvm::isa_and_nonnull<StructDecl>(best->parent);
+  if (context.options.isLibrary() && context.isExportedByDefault(*best))
+    instantiator.requireBody(*best, header.loc);
   return best;
 }
 
