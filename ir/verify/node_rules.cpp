@@ -136,7 +136,8 @@ void checkNodeCode(const Module &module, Diagnostics &diagnostics) {
   for (const Function *function : module.functions)
     if (function->isExported && hasNodeOps)
       forEachInstruction(function->body, [&](const Value *instruction) {
-        if (instruction->family() == OpFamily::Node)
+        if (instruction->family() == OpFamily::Node &&
+            !(instruction->is(Op::NodeRecursionLeft) && module.options.isForLinking))
           diagnostics.error(
               instruction->loc,
               fmt::format("only a node's own code can do this, and '{}' is exported", function->name));

@@ -72,6 +72,8 @@ private:
   void checkHeapHandle() const {
     require(6, "indexing a descriptor heap");
     checkResource(translation, *instruction->type->resource, instruction->loc);
+    if (instruction->has(ir::FlagReorderCoherent))
+      require(9, "reordercoherent");
   }
 
   void checkGlobal(const ir::Global &global) {
@@ -81,6 +83,8 @@ private:
     if (global.space() != ir::Space::Resource || !checked.insert(&global).second)
       return;
     checkResource(translation, global.attributes(), global.loc);
+    if (global.resource.reorderCoherent)
+      translation.requireShaderModel(9, global.loc, "reordercoherent, which '" + global.name + "' has,");
     if (global.resource.hasCounter && (global.resource.coherent || global.resource.reorderCoherent))
       translation.error(global.loc, llvm::Twine("Direct3D has no coherent counters; drop ") +
                                         (global.resource.coherent ? "globallycoherent" : "reordercoherent") +
@@ -105,7 +109,8 @@ private:
     require(info.minorShaderModel, "'" + name + "'");
     if (routine.shader && !(info.stages >> unsigned(routine.stage()) & 1))
       error("'" + name + "' is not available in a " + ir::enumName(routine.stage()).lower() + " shader");
-    else if (!routine.shader && !(info.stages >> unsigned(Stage::Library) & 1))
+    else if (!routine.shader && !(info.stages >> unsigned(Stage::Library) & 1) &&
+             !translation.module.options.isForLinking)
       error("'" + name + "' is not available in a function that is not inlined into a shader");
     if (overloads != "v" && overloads != "u" && !overloads.contains(overloadLetter(kind)))
       error("DXIL has no '" + name + "' for " + ir::describe(translation.module.scalarType(kind)));
@@ -137,6 +142,9 @@ private:
       if (ir::bitWidth(kind) == 64)
         require(6, "a 64-bit atomic operation");
       return;
+    case Op::BarrierByMemoryType:
+      return checkBarrier(instruction->operand(0)->bits, instruction->operand(1)->bits);
+    case Op::BarrierByMemoryHandle: return checkBarrier(BarrierOf::Uav, instruction->operand(1)->bits);
     case Op::BufferUpdateCounter: return checkCounter();
     case Op::CBufferLoadLegacy: return checkRow();
     case Op::DomainLocation:
@@ -156,6 +164,22 @@ private:
       return;
     default: return;
     }
+  }
+
+  /// The front end knows neither the stage that an export runs in, nor the model of a link.
+  void checkBarrier(uint64_t memory, uint64_t semantics) const {
+    if (semantics & BarrierOf::ReorderScope)
+      require(9, "REORDER_SCOPE");
+    if (!routine.shader)
+      return;
+    auto lacks = [&](const char *what) { error("the shader '" + routine.shader->name + "' is not " + what); };
+    if ((semantics & BarrierOf::ReorderScope) && routine.stage() != Stage::RayGeneration)
+      lacks("a ray generation shader, so it has no REORDER_SCOPE");
+    else if ((memory & (BarrierOf::NodeInput | BarrierOf::NodeOutput)) && routine.stage() != Stage::Node)
+      lacks("a node, so it has no NODE_INPUT_MEMORY or NODE_OUTPUT_MEMORY");
+    else if (((semantics & BarrierOf::GroupScope) || (memory & BarrierOf::GroupShared)) &&
+             !routine.shader->hasVisibleGroup())
+      lacks("run in thread groups, so it has no GROUP_SCOPE or GROUP_SHARED_MEMORY");
   }
 
   /// Compute-like stages form quads from their threads.

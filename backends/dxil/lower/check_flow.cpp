@@ -2,6 +2,9 @@
 #include "backends/dxil/lower/lowerings.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <functional>
 
 namespace hlslc::dxil {
 namespace {
@@ -121,11 +124,15 @@ private:
 } // namespace
 
 void checkFlow(const Translation &translation) {
+  // The link then checks for the operation that a shader has once.
+  const bool mayImportTheCall =
+      translation.module.options.isForLinking &&
+      llvm::any_of(translation.module.functions, std::mem_fn(&ir::Function::isExternal));
   for (const Routine &routine : translation.routines()) {
     const ir::Region &body = routine.function.body;
     if (translation.module.mayHave({ir::Op::Loop}))
       LoopChecker(translation).visit(body);
-    if (!routine.entry)
+    if (!routine.entry || mayImportTheCall)
       continue;
     if (routine.stage() == ir::Stage::Mesh)
       OnceChecker(translation, *routine.entry, Op::SetMeshOutputCounts).follow(body, false);

@@ -111,4 +111,10 @@ private:
   llvm::DenseMap<const ir::Value *, llvm::SmallVector<ir::Value *, 1>> callsOf;
 };
 
+/// The bits of the two arguments of barrierByMemoryType.
+struct BarrierOf {
+  static constexpr uint32_t Uav = 1, GroupShared = 2, NodeInput = 4, NodeOutput = 8;
+  static constexpr uint32_t GroupSync = 1, GroupScope = 2, DeviceScope = 4, ReorderScope = 8;
+};
+
 } // namespace hlslc::dxil

@@ -275,10 +275,12 @@ private:
 
   /// What a callee can be given for `ref` with no copy, or null.
   ir::Value *asItIs(ir::Value *ref, const Passing &passing) const {
+    if (ref != ir::rootOf(ref) || ref->asGlobal())
+      return nullptr;
     const Root *root = rootOf(ref);
     if (!root)
       return passing.boundary == passing.declared ? ref : nullptr;
-    return ref == ir::rootOf(ref) && root->passing->hasMemoryOf(passing) ? root->ref : nullptr;
+    return root->passing->hasMemoryOf(passing) ? root->ref : nullptr;
   }
 
   ir::Value *lowerCall(ir::Builder &builder, const ir::Value &call) {

@@ -70,6 +70,14 @@ void lowerNodes(const Translation &translation) {
       return lowerNodeOp(entry.node, builder, instruction);
     });
   }
+  // An export of a lib_6_x may have the one op that needs no port.
+  for (ir::Function *function : module.functions)
+    if (function->isExported)
+      ir::rewrite(module, *function, {ir::Op::NodeRecursionLeft},
+                  [&](ir::Builder &builder, ir::Value *instruction) {
+                    return instruction->is(ir::Op::NodeRecursionLeft) ? lowerNodeOp({}, builder, instruction)
+                                                                      : nullptr;
+                  });
 }
 
 } // namespace hlslc::dxil

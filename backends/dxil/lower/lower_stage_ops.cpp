@@ -29,21 +29,31 @@ constexpr Op QueryOperations[] = {Op::WaveGetLaneIndex,
 
 enum BarrierMode : uint32_t { SyncGroup = 1, FenceDevice = 2, FenceDeviceInGroup = 4, FenceGroupShared = 8 };
 
+constexpr uint32_t NodeFences = ir::BarrierNodeInput | ir::BarrierNodeInputOnDevice | ir::BarrierNodeOutput;
+
+/// An export's ALL_MEMORY names the records of nodes, which mean nothing once it is linked into another kind
+/// of shader. Nor does a thread-launch node share any.
+bool ignoresNodeFences(const ir::EntryPoint &shader, uint32_t flags) {
+  if (shader.stage == ir::Stage::Node)
+    return !shader.hasVisibleGroup();
+  return (flags & (ir::BarrierDeviceMemory | ir::BarrierDeviceMemoryInGroup)) &&
+         (flags & ir::BarrierWorkgroupMemory) && (flags & ir::BarrierNodeOutput) &&
+         (flags & (ir::BarrierNodeInput | ir::BarrierNodeInputOnDevice));
+}
+
 /// For the fences that the first barrier operation cannot name.
-ir::Value *emitTypedBarrier(ir::Builder &builder, const ir::Value &barrier) {
-  const uint32_t flags = barrier.imm;
-  enum : uint32_t { Uav = 1, GroupShared = 2, NodeInput = 4, NodeOutput = 8 };
-  enum : uint32_t { GroupSync = 1, GroupScope = 2, DeviceScope = 4, ReorderScope = 8 };
+ir::Value *emitTypedBarrier(ir::Builder &builder, const ir::Value &barrier, uint32_t flags) {
   auto when = [&](uint32_t any, uint32_t bit) { return flags & any ? bit : 0; };
-  uint32_t memory = when(ir::BarrierDeviceMemory | ir::BarrierDeviceMemoryInGroup | ir::BarrierReorder, Uav) |
-                    when(ir::BarrierWorkgroupMemory, GroupShared) |
-                    when(ir::BarrierNodeInput | ir::BarrierNodeInputOnDevice, NodeInput) |
-                    when(ir::BarrierNodeOutput, NodeOutput);
-  uint32_t scope = when(ir::BarrierDeviceMemory | ir::BarrierNodeInputOnDevice, DeviceScope);
+  uint32_t memory =
+      when(ir::BarrierDeviceMemory | ir::BarrierDeviceMemoryInGroup | ir::BarrierReorder, BarrierOf::Uav) |
+      when(ir::BarrierWorkgroupMemory, BarrierOf::GroupShared) |
+      when(ir::BarrierNodeInput | ir::BarrierNodeInputOnDevice, BarrierOf::NodeInput) |
+      when(ir::BarrierNodeOutput, BarrierOf::NodeOutput);
+  uint32_t scope = when(ir::BarrierDeviceMemory | ir::BarrierNodeInputOnDevice, BarrierOf::DeviceScope);
   if (!scope)
-    scope = when(~uint32_t(ir::BarrierSyncGroup | ir::BarrierReorder), GroupScope) |
-            when(ir::BarrierReorder, ReorderScope);
-  ir::Value *semantics = builder.module.uint32(scope | when(ir::BarrierSyncGroup, GroupSync));
+    scope = when(~uint32_t(ir::BarrierSyncGroup | ir::BarrierReorder), BarrierOf::GroupScope) |
+            when(ir::BarrierReorder, BarrierOf::ReorderScope);
+  ir::Value *semantics = builder.module.uint32(scope | when(ir::BarrierSyncGroup, BarrierOf::GroupSync));
   return barrier.operands.empty()
              ? emitSpread(builder, Op::BarrierByMemoryType, {builder.module.uint32(memory), semantics})
              : emitSpread(builder, Op::BarrierByMemoryHandle, {barrier.operand(0), semantics});
@@ -56,9 +66,10 @@ ir::Value *lowerBarrier(const Translation &translation, const Routine &routine, 
   if (!hasGroup && (flags & ir::BarrierSyncGroup))
     translation.error(instruction->loc, "a " + ir::enumName(routine.stage()).lower() +
                                             " shader has no thread group to wait for");
-  if (!instruction->operands.empty() || flags & (ir::BarrierNodeInput | ir::BarrierNodeInputOnDevice |
-                                                 ir::BarrierNodeOutput | ir::BarrierReorder))
-    return emitTypedBarrier(builder, *instruction);
+  if (routine.shader && ignoresNodeFences(*routine.shader, flags))
+    flags &= ~NodeFences;
+  if (!instruction->operands.empty() || flags & (NodeFences | ir::BarrierReorder))
+    return emitTypedBarrier(builder, *instruction, flags);
   if (flags & ir::BarrierDeviceMemory)
     mode |= FenceDevice;
   else if (flags & ir::BarrierDeviceMemoryInGroup)

@@ -91,11 +91,14 @@ bool FunctionLowering::mayOverlap(const Place &first, const Place &second) const
 /// Whether the callee can be given the target of an `out` or `inout` argument, and not a copy.
 bool FunctionLowering::canPassItself(const Output &output, const Arguments &arguments) {
   const Place &target = output.target;
-  if (!arguments.callee || llvm::isa<ast::OutArgExpr>(output.argument) || !target.isRef() ||
-      target.isAssembled ||
+  if (llvm::isa<ast::OutArgExpr>(output.argument) || !target.isRef() || target.isAssembled ||
       llvm::any_of(arguments.named, [&](const Place &other) { return mayOverlap(target, other); }))
     return false;
   const Referent &referent = target.referent;
+  // A parameter may be a payload, and another library's function may end the shader before a copy goes back.
+  if (!arguments.callee)
+    return program.target.has(Feature::Linking) && referent == Referent() &&
+           rootOf(target.base)->is(Op::Param) && isUnaliased(rootOf(target.base));
   // The value that a precise parameter ends with is marked as it is copied back.
   if (output.isPrecise && referent.sharing != Sharing::None &&
       !program.effects.synchronizes(arguments.callee))

@@ -25,6 +25,12 @@ static bool isWholeOperand(const Value *user, const Value *ref) {
          (user->op == Op::DispatchMesh && ref->type->space == Space::Workgroup);
 }
 
+/// Another library's function may end the shader, which must keep what that wrote to the payload. So this
+/// copy is left for the target to make, once it has stored the IR.
+static bool mayBePayload(Value *ref) {
+  return ref->type->space == Space::Payload || rootOf(ref)->op == Op::Param;
+}
+
 void copyWholeOperands(PassContext &context, Function &function) {
   Module &module = context.module;
   Builder builder(module);
@@ -34,12 +40,15 @@ void copyWholeOperands(PassContext &context, Function &function) {
     if (!readsOnly && op != Op::Call && !PayloadOps.contains(op))
       return;
     builder.loc = instruction->loc;
+    const bool isImport = op == Op::Call && instruction->callee->isExternal && context.options.mayBeLinked;
     for (Value *&ref : instruction->operands) {
-      if (!ref->type->isRef() || isWholeOperand(instruction, ref))
+      if (!ref->type->isRef() || isWholeOperand(instruction, ref) || (isImport && mayBePayload(ref)))
         continue;
       builder.insertBefore(instruction);
       Value *copy = builder.variable(ref->type->element);
-      builder.store(copy, builder.load(ref));
+      // A mesh shader cannot read its outputs.
+      if (!isImport || ref->type->space != Space::Output)
+        builder.store(copy, builder.load(ref));
       builder.insertBefore(instruction->next);
       const Global *global = rootOf(ref)->asGlobal();
       if (!readsOnly && !isReadOnly(ref->type->space) && !(global && global->isConstant) &&
