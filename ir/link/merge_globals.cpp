@@ -173,30 +173,23 @@ private:
     kept.hasCounter |= other.hasCounter;
   }
 
-  /// A struct has been split into a variable for each member, unless it is a mesh payload.
   void addShared(const Declaration &added) {
     const Global &global = *added.global;
-    llvm::StringRef whole = llvm::StringRef(global.name).split('.').first;
-    const Declaration &first = sharedWholes.try_emplace(whole, added).first->second;
-    auto [entry, isNew] = shared.try_emplace(global.name, added);
-    auto wholeSymbol = [](const Global &part) { return llvm::StringRef(part.mangledName).split('.').first; };
-    if (wholeSymbol(*first.global) != wholeSymbol(global) || entry->second.global->type != global.type)
-      reportOtherType(isNew ? first : entry->second, added, whole);
-    else if ((first.global->name == whole) != (global.name == whole))
-      clash(first, added,
-            fmt::format("'{}' and '{}' both use '{}', and only one of them as a mesh payload; pass it to the "
-                        "other as an argument",
-                        first.library->name, added.library->name, whole.str()));
-    else if (isNew)
+    const llvm::StringRef name = llvm::StringRef(global.name).split('.').first;
+    auto [entry, isNew] = shared.try_emplace(name, added);
+    Global *first = entry->second.global;
+    if (isNew)
       module.globals.push_back(added.global);
+    else if (first->mangledName != global.mangledName || first->type != global.type)
+      reportOtherType(entry->second, added, name);
     else
-      added.global->replacement = entry->second.global;
+      added.global->replacement = first;
   }
 
   const llvm::DenseSet<const Global *> &used;
   Module &module;
   Diagnostics &diagnostics;
-  llvm::StringMap<Declaration> resources, shared, sharedWholes;
+  llvm::StringMap<Declaration> resources, shared;
   llvm::StringSet<> reusedBlockNames;
   /// The resources that stand for a used one of another library.
   llvm::DenseSet<const Global *> inUse;

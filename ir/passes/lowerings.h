@@ -33,6 +33,11 @@ void expandOps(Module &module, Function &function, llvm::function_ref<bool(const
 void scalarize(Module &module, Function &function,
                llvm::function_ref<bool(const Prototype &)> isNative = nullptr);
 
+/// `split-globals` leaves whole the groupshared structs that a link may join. This splits them, for a target
+/// that has stored the IR. It shows `notePart` each new variable, with its member, in no fixed order.
+void splitLinkableStructs(Module &module,
+                          llvm::function_ref<void(const Global &, const StructMember &)> notePart);
+
 /// In a debug build, gives each variable that lives in values a Var of its own type, which is written
 /// wherever a record gave it a value. Debuggers follow memory better than values.
 void storeVariables(Module &module, Function &function);

@@ -5,6 +5,8 @@
 #include "ir/core/address.h"
 #include "ir/passes/lowerings.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <bit>
 
 namespace hlslc::dxil {
@@ -47,10 +49,20 @@ public:
       : translation(translation), module(translation.module) {}
 
   void run() {
+    if (translation.isLibrary()) {
+      ir::splitLinkableStructs(module, [&](const ir::Global &part, const ir::StructMember &member) {
+        if (member.spelling.isVectorOfOne)
+          vectorsOfOne.insert(&part);
+      });
+      meetsOthers = llvm::any_of(
+          module.functions, [](const ir::Function *each) { return each->isExported || each->isExternal; });
+    }
     for (ir::Function *function : module.functions)
       ir::forEachInstruction(function->body, [&](ir::Value *instruction) { survey(instruction); });
     for (auto &[root, storage] : storages)
-      if (isReadWhole(*root, storage))
+      if (isLinked(*root))
+        shapeAsInDxc(*root, storage);
+      else if (isReadWhole(*root, storage))
         storage.shape = Shape::Flat;
     for (ir::EntryPoint &entry : module.entryPoints)
       for (ir::Global *&global : entry.interface)
@@ -108,6 +120,39 @@ private:
       return std::nullopt;
     const Storage &storage = found->second;
     return StoredScalars{{storage.roots.begin(), storage.roots.end()}, storage.shape == Shape::PerComponent};
+  }
+
+  /// Whether it is groupshared memory that the code of another library may use too.
+  bool isLinked(const ir::Value &root) const {
+    return meetsOthers && root.asGlobal() && root.type->space == ir::Space::Workgroup &&
+           !root.asGlobal()->mangledName.empty();
+  }
+
+  /// Of the variables with components, DXC splits only a lone vector, and that before shader model 6.9.
+  void shapeAsInDxc(const ir::Value &root, Storage &storage) const {
+    storage.readComponents = UINT32_MAX;
+    if (!root.type->element->isVector() || translation.hasShaderModel(9))
+      storage.shape = std::max(storage.shape, Shape::Flat);
+  }
+
+  /// DXC adds to a variable's name at each change of its form: `.v` as a matrix becomes a vector and again as
+  /// a vector becomes an array, and `.1dim` as nested arrays become one. A linker that met other names would
+  /// take them for other variables.
+  std::string suffixInDxc(const ir::Global &source) const {
+    const ir::Type *leaf = source.valueType();
+    unsigned dimensions = 0;
+    for (; leaf->isArray(); leaf = leaf->element)
+      ++dimensions;
+    const llvm::StringRef symbol = source.mangledName;
+    const bool isVectorOfOne =
+        vectorsOfOne.contains(&source) ||
+        (leaf->isScalar() && symbol.contains("V?$vector@") && symbol.ends_with("$00@@A"));
+    if (isVectorOfOne && dimensions == 0)
+      return ".0";
+    const bool becomesArray = isVectorOfOne || (leaf->isNumeric() && !leaf->isScalar() &&
+                                                (!translation.hasShaderModel(9) || leaf->leafCount == 1));
+    return std::string(leaf->isMatrix() ? ".v" : "") + (becomesArray ? ".v" : "") +
+           (dimensions + becomesArray > 1 ? ".1dim" : "");
   }
 
   /// A GPU moves a whole vector of groupshared memory at once, if its components are adjacent.
@@ -190,7 +235,9 @@ private:
         module.createGlobal(isSplit ? source->name + "." + std::to_string(component) : source->name, type,
                             source->space(), source->loc);
     if (!source->mangledName.empty())
-      global->mangledName = source->mangledName + global->name.substr(source->name.size());
+      global->mangledName =
+          source->mangledName +
+          (isLinked(*source) && !isSplit ? suffixInDxc(*source) : global->name.substr(source->name.size()));
     global->isConstant = source->isConstant;
     global->isExternal = source->isExternal;
     global->interface = source->interface;
@@ -323,6 +370,8 @@ private:
   const Translation &translation;
   ir::Module &module;
   ir::Builder *builder = nullptr;
+  bool meetsOthers = false; ///< It is a library that exports or imports a function.
+  llvm::DenseSet<const ir::Global *> vectorsOfOne;
   llvm::DenseMap<const ir::Value *, Storage> storages;
   /// Later accesses still read their paths from these, so they go last.
   ir::Values oldRefs;

@@ -1,6 +1,7 @@
 #include "ir/core/address.h"
 #include "ir/core/debug_records.h"
 #include "ir/passes/analysis/regions.h"
+#include "ir/passes/lowerings.h"
 #include "ir/passes/optimize.h"
 #include "ir/passes/passes.h"
 
@@ -12,6 +13,17 @@ namespace hlslc::ir {
 namespace {
 
 bool holdsStructs(const Type *type) { return type->withoutArrays()->isStruct(); }
+
+/// Groupshared memory that other libraries know by name.
+bool isLinkable(const Global &global) {
+  return global.space() == Space::Workgroup && !global.mangledName.empty();
+}
+
+/// In a mangled name, where an empty base does not count.
+unsigned fieldNumber(const Type *structure, unsigned member) {
+  const StructMember &first = structure->members().front();
+  return member - (member > 0 && first.isBase && first.type->leafCount == 0);
+}
 
 /// `inner`, within the arrays of `outer`.
 const Type *withinArrays(Module &module, const Type *outer, const Type *inner) {
@@ -68,6 +80,14 @@ public:
     });
   }
 
+  void splitGlobals() {
+    for (Function *function : module.functions)
+      split(*function, Op::Global);
+    for (Function *function : module.functions)
+      splitRecords(*function);
+    splitRecords(module.debug.globals);
+  }
+
   /// Moves what lived in a variable that is now split to its pieces.
   void splitRecords(Function &function) {
     if (module.debug.isEmpty() || pieces.empty())
@@ -104,12 +124,20 @@ public:
       return !pinned.contains(root);
     if (global->space() == Space::Input || global->space() == Space::Output)
       return replaced.contains(global);
+    if (keepsLinkable && isLinkable(*global))
+      return false;
     return (global->space() == Space::Private || global->space() == Space::Workgroup) &&
            !pinned.contains(root) && !global->spirvStorageClass && global->decorations.empty() &&
            !global->isExternal;
   }
 
+  void forEachPiece(llvm::function_ref<void(Value *whole, unsigned member, Value *part)> visit) const {
+    for (auto [key, part] : pieces)
+      visit(key.first, key.second, part);
+  }
+
   llvm::DenseSet<const Value *> replaced;
+  bool keepsLinkable = false;
 
 private:
   /// Each member of each element needs a record of its own.
@@ -158,7 +186,8 @@ private:
     }
     Global *part = module.createGlobal(global->name + "." + memberName, type, global->space(), global->loc);
     if (!global->mangledName.empty())
-      part->mangledName = global->mangledName + "." + memberName;
+      part->mangledName =
+          global->mangledName + "." + std::to_string(fieldNumber(whole->withoutArrays(), member));
     part->isConstant = global->isConstant;
     part->initializer = global->initializer ? projectMember(module, global->initializer, member) : nullptr;
     part->interface = {global->interface.role, global->interface.arrayed, global->interface.stream};
@@ -198,6 +227,8 @@ void splitGlobals(PassContext &context) {
   if (llvm::none_of(module.globals, [](const Global *global) { return holdsStructs(global->valueType()); }))
     return;
   VariableSplitter splitter(module);
+  // A link compares the whole types.
+  splitter.keepsLinkable = context.options.mayBeLinked;
   for (Function *function : module.functions)
     splitter.findPinned(*function);
   for (EntryPoint &entry : module.entryPoints) {
@@ -211,13 +242,29 @@ void splitGlobals(PassContext &context) {
       splitter.splitInterface(variable, elements, entry.interface);
     }
   }
-  for (Function *function : module.functions)
-    splitter.split(*function, Op::Global);
-  for (Function *function : module.functions)
-    splitter.splitRecords(*function);
-  splitter.splitRecords(module.debug.globals);
+  splitter.splitGlobals();
   llvm::erase_if(module.globals, [&](Global *global) { return splitter.replaced.contains(global); });
   // The refs that led to the old globals are still there.
+  for (Function *function : module.functions)
+    if (!function->isExternal)
+      removeDeadCode(module, *function);
+}
+
+void splitLinkableStructs(Module &module,
+                          llvm::function_ref<void(const Global &, const StructMember &)> notePart) {
+  if (llvm::none_of(module.globals, [](const Global *global) {
+        return isLinkable(*global) && holdsStructs(global->valueType());
+      }))
+    return;
+  VariableSplitter splitter(module);
+  for (Function *function : module.functions)
+    splitter.findPinned(*function);
+  splitter.splitGlobals();
+  splitter.forEachPiece([&](Value *whole, unsigned member, Value *part) {
+    splitter.replaced.insert(whole);
+    notePart(*part->asGlobal(), whole->type->element->withoutArrays()->members()[member]);
+  });
+  llvm::erase_if(module.globals, [&](Global *global) { return splitter.replaced.contains(global); });
   for (Function *function : module.functions)
     if (!function->isExternal)
       removeDeadCode(module, *function);
