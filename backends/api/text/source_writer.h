@@ -48,6 +48,8 @@ protected:
   }
   /// A constant of any type; also Undef, which is written as zero.
   virtual Expression literal(ir::Value *constant) { return plainLiteral(constant); }
+  /// Whether the struct that `ref` points at can be read as one value. If not, it is made from its members.
+  virtual bool canReadWhole(const ir::Value *ref) const { return true; }
   /// An argument of a Call, which may be a ref.
   virtual Expression argument(ir::Value *value) { return expression(value); }
   /// The start of a local's declaration: "TYPE name". `value` is the instruction or Var that it names, or the

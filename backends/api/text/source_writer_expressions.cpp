@@ -195,7 +195,7 @@ Expression SourceWriter::composite(Value *instruction) {
     return whole->type->element == instruction->type;
   };
   if (instruction->type->isStruct() &&
-      llvm::all_of(llvm::enumerate(instruction->operands), isMemberOfWhole) && whole)
+      llvm::all_of(llvm::enumerate(instruction->operands), isMemberOfWhole) && whole && canReadWhole(whole))
     return expression(whole);
   llvm::SmallVector<Expression, 4> parts;
   for (Value *part : instruction->operands)

@@ -17,6 +17,8 @@ protected:
   text::Expression scalarLiteral(const ir::Value *constant) override;
   text::Expression operation(ir::Value *instruction) override;
   text::Expression constructor(const ir::Type *type, llvm::ArrayRef<text::Expression> parts) override;
+  /// A block is no struct.
+  bool canReadWhole(const ir::Value *ref) const override { return !text::isKitOp(ref, text::OpView); }
   std::string declaration(const ir::Value *value, const ir::Type *type, llvm::StringRef name, bool isMutable,
                           bool isInitialized) override;
 
