@@ -18,7 +18,6 @@ llvm::StringRef lackOf(const Value &instruction) {
   case Op::HeapHandle: return "descriptor heaps";
   case Op::DeviceRef: return "device addresses";
   case Op::GatherRaw: return "raw gathers";
-  case Op::WriteFeedback: return "sampler feedback";
   case Op::SamplePosition: return "standard sample positions";
   case Op::ReadClock: return "clock";
   case Op::Printf: return "'printf'";
@@ -35,6 +34,8 @@ void requireShape(Compilation &compilation, const Global &resource, SourceLoc lo
     compilation.require(facility::StorageBuffers, loc);
   if (!attributes.hasTexels())
     return;
+  if (attributes.feedback != Feedback::None)
+    return compilation.refuse(loc, "has no sampler feedback");
   if (bitWidth(attributes.contained->scalar) == 64)
     compilation.refuse(loc, "has no texels of 64 bits");
   if (attributes.isWritable())

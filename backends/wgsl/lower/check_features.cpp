@@ -20,7 +20,6 @@ const char *lackFor(const Value *instruction) {
   case Op::IsHelperLane: return "cannot tell helper lanes from others";
   case Op::Interpolate: return "cannot evaluate an input at another place, or at a vertex";
   case Op::GatherRaw: return "cannot gather raw texels";
-  case Op::WriteFeedback: return "has no sampler feedback";
   case Op::LevelOfDetail: return "cannot ask for a level of detail";
   case Op::SamplePosition: return "cannot ask for the position of a sample";
   default: break;
@@ -38,6 +37,8 @@ const char *lackFor(const Global &resource) {
     return "binds each element of an array of resources alone, and takes at most 256";
   if (attributes.dimension == Dimension::AccelerationStructure)
     return "has no ray queries";
+  if (attributes.feedback != Feedback::None)
+    return "has no sampler feedback";
   if (attributes.rasterizerOrdered)
     return "has no rasterizer-ordered views";
   if (attributes.combinedSampler)
