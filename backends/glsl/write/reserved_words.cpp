@@ -38,7 +38,8 @@ constexpr llvm::StringLiteral Keywords =
     "utexture1DArray utexture2D utexture2DArray utexture2DMS utexture2DMSArray utexture2DRect utexture3D "
     "utexture3DRect utextureBuffer utextureCube utextureCubeArray sampler1DShadow sampler1DArrayShadow "
     "sampler2DShadow sampler2DArrayShadow sampler2DRectShadow samplerCubeShadow samplerCubeArrayShadow "
-    "subpassInput subpassInputMS isubpassInput isubpassInputMS usubpassInput usubpassInputMS";
+    "subpassInput subpassInputMS isubpassInput isubpassInputMS usubpassInput usubpassInputMS "
+    "image1DShadow image1DArrayShadow image2DShadow image2DArrayShadow";
 
 constexpr llvm::StringLiteral Builtins =
     "main VULKAN countBits highestBit reverseBits roundToHalf smoothStep abs acos acosh all "
@@ -66,7 +67,17 @@ constexpr llvm::StringLiteral Builtins =
     "textureProjOffset textureQueryLevels textureQueryLod textureSamples textureSize transpose trunc "
     "uaddCarry uint64BitsToDouble uintBitsToFloat umulExtended unpack16 unpack32 unpack8 unpackDouble2x32 "
     "unpackFloat2x16 unpackHalf2x16 unpackInt2x16 unpackInt2x32 unpackSnorm2x16 unpackSnorm4x8 "
-    "unpackUint2x16 unpackUint2x32 unpackUnorm2x16 unpackUnorm4x8 usubBorrow";
+    "unpackUint2x16 unpackUint2x32 unpackUnorm2x16 unpackUnorm4x8 usubBorrow "
+    // Of extensions and older versions. Mesa or glslang refuses these in ESSL all the same.
+    "absoluteDifference addSaturate average averageRounded countLeadingZeros countTrailingZeros "
+    "debugPrintfEXT float16BitsToInt16 float16BitsToUint16 halfBitsToInt16 halfBitsToUint16 halhBitsToInt16 "
+    "imageAtomicDecWrap imageAtomicIncWrap imageAtomicLoad imageAtomicStore int16BitsToFloat16 "
+    "int16BitsToHalf multiply32x16 packInt4x16 packUint4x16 shadow2DEXT shadow2DProjEXT subtractSaturate "
+    "texture2DGradEXT texture2DLod texture2DLodEXT texture2DProj texture2DProjGradEXT texture2DProjLod "
+    "texture2DProjLodEXT texture3DLod texture3DProj texture3DProjLod textureCubeGradEXT textureCubeLod "
+    "textureCubeLodEXT textureFootprintClampNV textureFootprintGradClampNV textureFootprintGradNV "
+    "textureFootprintLodNV textureFootprintNV uint16BitsToFloat16 uint16BitsToHalf unpackInt4x16 "
+    "unpackUint4x16";
 
 } // namespace
 
