@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <queue>
+
 namespace hlslc::text {
 namespace {
 
@@ -98,6 +100,8 @@ private:
     llvm::SmallVector<const Variable *, 2> reads; ///< But for `variable`.
   };
 
+  using ReaderCounts = llvm::SmallDenseMap<const Variable *, unsigned, 8>;
+
   const Variable *variableOf(Value *value) { return isMerge(value) ? plan.entries[value].variable : nullptr; }
 
   bool reads(Value *value, const Variable *variable) {
@@ -134,7 +138,7 @@ private:
   void addCopies(Statements &statements, const Value *passer,
                  llvm::SmallVectorImpl<const Variable *> *undeclared) {
     llvm::SmallVector<Copy, 4> copies, counters;
-    llvm::SmallDenseMap<const Variable *, unsigned, 8> readers;
+    ReaderCounts readers;
     forEachPassedValue(passer, [&](Value *passed, Value *receiver) {
       Copy copy{variableOf(receiver), passed};
       if (passed->is(Op::Undef) || variableOf(passed) == copy.variable ||
@@ -149,23 +153,50 @@ private:
       (counts(copy) ? counters : copies).push_back(std::move(copy));
     });
     llvm::append_range(copies, counters);
-    while (!copies.empty()) {
-      Copy *next = llvm::find_if(copies, [&](const Copy &copy) { return readers[copy.variable] == 0; });
-      const bool isCycle = next == copies.end();
-      if (isCycle)
-        next = llvm::find_if(copies, [](const Copy &copy) { return !copy.reads.empty(); });
-      for (const Variable *read : std::exchange(next->reads, {}))
-        --readers[read];
-      if (isCycle) {
-        save(statements, *next);
-        continue;
-      }
-      bool declares = undeclared && llvm::is_contained(*undeclared, next->variable);
-      if (declares)
-        llvm::erase(*undeclared, next->variable);
-      statements.push_back({declares ? Kind::Declare : Kind::Assign, next->value, next->variable});
-      copies.erase(next);
+    llvm::SmallDenseSet<const Variable *, 8> lackingDeclaration;
+    if (undeclared)
+      lackingDeclaration.insert(undeclared->begin(), undeclared->end());
+    orderCopies(statements, copies, readers, [&](const Copy &copy) {
+      statements.push_back({lackingDeclaration.erase(copy.variable) ? Kind::Declare : Kind::Assign,
+                            copy.value, copy.variable});
+    });
+    if (undeclared)
+      llvm::erase_if(*undeclared,
+                     [&](const Variable *variable) { return !lackingDeclaration.contains(variable); });
+  }
+
+  /// Calls `make` for the earliest copy whose variable has no `readers` left, again and again.
+  void orderCopies(Statements &statements, llvm::MutableArrayRef<Copy> copies, ReaderCounts &readers,
+                   llvm::function_ref<void(const Copy &)> make) {
+    std::priority_queue<Copy *, llvm::SmallVector<Copy *, 8>, std::greater<>> ready;
+    llvm::SmallDenseMap<const Variable *, llvm::SmallVector<Copy *, 1>, 8> waiting;
+    for (Copy &copy : copies) {
+      if (readers.lookup(copy.variable) == 0)
+        ready.push(&copy);
+      else
+        waiting[copy.variable].push_back(&copy);
     }
+    auto finishReads = [&](Copy &copy) {
+      for (const Variable *read : std::exchange(copy.reads, {}))
+        if (--readers[read] == 0)
+          for (Copy *freed : waiting.lookup(read))
+            ready.push(freed);
+    };
+    for (Copy &earliest : copies) {
+      while (!ready.empty()) {
+        Copy &next = *ready.top();
+        ready.pop();
+        finishReads(next);
+        make(next);
+      }
+      // Those that are left wait for each other.
+      if (!earliest.reads.empty()) {
+        finishReads(earliest);
+        save(statements, earliest);
+      }
+    }
+    for (; !ready.empty(); ready.pop())
+      make(*ready.top());
   }
 
   void addTerminator(Statements &statements, Value *terminator) {
@@ -292,11 +323,13 @@ private:
   void takeStep(Statement &loop) {
     Statements &turn = loop.bodies[1];
     for (auto step = turn.end(); step != turn.begin() && isAssignment(*--step);) {
+      if (!reads(loop.value, step->variable))
+        continue;
       const bool canGoLast = std::none_of(step + 1, turn.end(), [&](const Statement &later) {
         return later.variable == step->variable || reads(later.value, step->variable) ||
                reads(step->value, later.variable);
       });
-      if (canGoLast && reads(loop.value, step->variable) && isSelfContained(step->value, loop)) {
+      if (canGoLast && isSelfContained(step->value, loop)) {
         loop.bodies[2].push_back(*step);
         turn.erase(step);
         return;
