@@ -134,7 +134,9 @@ private:
 } // namespace
 
 void lowerAtomics(Compilation &compilation) {
-  if (compilation.module.mayHave(OpSet::of({OpFamily::Atomic})))
+  // A buffer to which halves are stored is atomic, even if they all turn out to come in pairs.
+  if (compilation.module.mayHave(OpSet::of({OpFamily::Atomic})) ||
+      llvm::any_of(compilation.views.byResource, [](const auto &entry) { return entry.second.isAtomic; }))
     AtomicLowering(compilation).run();
 }
 
