@@ -17,6 +17,8 @@ struct BufferLanguage {
   /// In a constant buffer, it spaces arrays of scalars and short vectors 16 bytes apart by itself. If not,
   /// they are declared as arrays of four-component vectors.
   bool widensUniformStrides = false;
+  /// In a buffer of words, a record's index is limited so that its address cannot wrap round to another's.
+  bool limitsRecordIndices = false;
 };
 
 /// How one buffer is declared. Every scalar is at the byte that the front end gave it.

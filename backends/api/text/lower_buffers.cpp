@@ -171,17 +171,20 @@ private:
 /// An access to the words of a view, by address.
 class WordAccess {
 public:
-  WordAccess(Translation &translation, Builder &builder, Value *ref)
+  WordAccess(Translation &translation, const BufferLanguage &language, Builder &builder, Value *ref)
       : builder(builder), module(builder.module), ref(ref), address(addressOf(ref)),
         words(viewOf(translation, builder, address.root->operand(0))) {
     if (!address.root->is(Op::RecordRef))
       return;
     Value *index = address.root->operand(1);
     const uint32_t stride = address.root->operand(0)->type->resource->layout->stride;
+    // The last record that ends within 4 GiB.
+    const uint32_t last = language.limitsRecordIndices ? UINT32_MAX / std::max(stride, 1u) - 1 : UINT32_MAX;
     if (index->is(Op::Constant))
-      address.constant += static_cast<uint32_t>(index->bits) * stride;
+      address.constant += std::min(static_cast<uint32_t>(index->bits), last) * stride;
     else
-      address.terms.insert(address.terms.begin(), {index, stride});
+      address.terms.insert(address.terms.begin(),
+                           {language.limitsRecordIndices ? with(Op::Min, index, last) : index, stride});
   }
 
   Value *load() {
@@ -305,8 +308,8 @@ private:
 class BufferLowering {
 public:
   BufferLowering(Translation &translation, const BufferLanguage &language, llvm::StringRef lengthPattern)
-      : translation(translation), module(translation.module), forms(module, language, translation.views),
-        lengthPattern(lengthPattern) {}
+      : translation(translation), module(translation.module), language(language),
+        forms(module, language, translation.views), lengthPattern(lengthPattern) {}
 
   void run() {
     for (const Function *function : module.functions)
@@ -426,12 +429,13 @@ private:
     if (isAtomic && ref->type->layout->size != 4)
       return translation.refuse(instruction,
                                 "has only 32-bit atomic operations on a buffer that is read as words");
-    WordAccess access(translation, builder, ref);
+    WordAccess access(translation, language, builder, ref);
     return isAtomic ? repeatAtomic(builder, instruction, access.wordRef(0)) : move(access, instruction);
   }
 
   Translation &translation;
   Module &module;
+  const BufferLanguage &language;
   BufferForms forms;
   llvm::StringRef lengthPattern;
   llvm::DenseMap<const Global *, Needs> needs;

@@ -28,7 +28,9 @@ void lowerBuffers(Compilation &compilation) {
   EnumSet<ScalarKind> scalars{I32, U32, F32, I64, U64, F64};
   if (compilation.version.isEs)
     scalars = {I32, U32, F32};
-  text::lowerBuffers(compilation, {.scalars = scalars, .widensUniformStrides = true}, "uint({0}.length())");
+  text::lowerBuffers(compilation,
+                     {.scalars = scalars, .widensUniformStrides = true, .limitsRecordIndices = true},
+                     "uint({0}.length())");
 }
 
 void shapeControlFlow(Compilation &compilation, Function &function) {

@@ -13,7 +13,6 @@
 #include "ir/passes/analysis/regions.h"
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/STLExtras.h>
 
 #include <tuple>
 
@@ -58,7 +57,7 @@ private:
   /// Whether the access is within its resource; null if it needs no test.
   Value *conditionFor(Value *access) {
     if (access->is(Op::TexelLoad))
-      return checksAll && !access->operand(1)->isNone() ? isWithinTexture(access) : nullptr;
+      return checksAll ? hasSample(access, isWithinTexture(access)) : nullptr;
     const bool writes = access->is(Op::Store) || access->family() == OpFamily::Atomic;
     if (!writes && !(access->is(Op::Load) && checksAll))
       return nullptr;
@@ -82,11 +81,21 @@ private:
     return test;
   }
 
+  bool isZero(const Value *value) const { return value->isNone() || value == module.zero(value->type); }
+
+  /// Adds the test of a sample's index to `hasTexel`, which may be null.
+  Value *hasSample(const Value *load, Value *hasTexel) {
+    if (isZero(load->operand(4)))
+      return hasTexel;
+    Value *index = builder.convert(load->operand(4), ScalarKind::U32);
+    Value *within = builder.op(Op::Less, {index, builder.op(Op::TextureSamples, {load->operand(0)})});
+    return hasTexel ? builder.op(Op::And, {within, hasTexel}) : within;
+  }
+
   /// Null for the first texel, which every texture has.
   Value *isWithinTexture(const Value *load) {
     Value *texture = load->operand(0), *level = load->operand(3), *coordinates = load->operand(1);
-    auto isZero = [&](const Value *value) { return value->isNone() || value == module.zero(value->type); };
-    if (llvm::all_of(load->operands.slice(1, 3), isZero))
+    if (isZero(coordinates) && isZero(load->operand(2)) && isZero(level))
       return nullptr;
     if (!load->operand(2)->isNone()) {
       Values steps = builder.parts(builder.convert(load->operand(2), coordinates->type->scalar));

@@ -27,7 +27,8 @@ void lowerBuffers(Compilation &compilation) {
   // A member of half needs the f16 extension, though nothing may read it.
   const EnumSet<ScalarKind> scalars =
       compilation.module.options.native16BitTypes ? EnumSet{I32, U32, F32, F16} : EnumSet{I32, U32, F32};
-  text::lowerBuffers(compilation, {.scalars = scalars}, LengthPattern);
+  const bool checksBounds = compilation.request.last("wgsl-bounds-checks") != "none";
+  text::lowerBuffers(compilation, {.scalars = scalars, .limitsRecordIndices = checksBounds}, LengthPattern);
 }
 
 void widenScalars(Compilation &compilation) {
