@@ -5,6 +5,23 @@
 
 namespace hlslc::text {
 
+struct DeferredDiscards {
+  ir::Global *flag = nullptr; ///< If they were deferred: whether this lane is discarded.
+  /// If they had to stay: a wave op, in which a lane that went on would take part.
+  const ir::Value *obstacle = nullptr;
+};
+
+/// For a language whose `discard` may end the lane, where Direct3D's leaves it as a helper. If a derivative
+/// or a quad op may follow one, the lane goes on without its writes to resources, and the only Discards left
+/// are at the Returns of `entry`. It brings Form::Calls and Form::Statics.
+DeferredDiscards deferDiscards(ir::Module &module, ir::Function &entry);
+
+/// Run it before ir::switchOnIndices, in whose arms the lanes of a quad may be apart. A Sample through a
+/// non-uniform index becomes a SampleGrad if the language `hasGradients` for it. Any other op that takes
+/// derivatives through one is done to every element, and the lane picks its own result.
+void takeGradients(ir::Module &module, ir::Function &function,
+                   llvm::function_ref<bool(const ir::Value &sample)> hasGradients);
+
 /// Chooses a view for each constant, structured and raw buffer: a struct with the source's names where the
 /// language can declare its offsets, and words where it cannot. Afterwards each Load, Store and atomic op on
 /// a buffer starts at an OpView or an OpCounterView, and BufferSize has become the pattern `lengthPattern` on

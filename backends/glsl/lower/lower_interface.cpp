@@ -4,9 +4,9 @@
 //
 //   bool2 flags[2] : FLAGS       ->   flat in uvec2 in_flags0, in_flags1
 //   float2 d : SV_ClipDistance   ->   gl_ClipDistance[0], gl_ClipDistance[1]
+#include "backends/api/text/guard.h"
 #include "backends/api/text/interface.h"
 #include "backends/glsl/lower/builtins.h"
-#include "backends/glsl/lower/guard.h"
 #include "backends/glsl/lower/lowerings.h"
 #include "ir/core/address.h"
 #include "ir/passes/lower/lower.h"
@@ -449,7 +449,7 @@ private:
           llvm::ArrayRef(found->second)
               .slice(candidate.firstScalar, instruction->operand(0)->type->element->leafCount);
       if (instruction->is(Op::Store)) {
-        Builder guarded = guard(module, instruction, candidate.condition);
+        Builder guarded = text::guard(module, instruction, candidate.condition);
         store(candidate.condition->isConstant() ? builder : guarded, instruction->operand(1), covered, vertex,
               isOwnPoint);
         continue;

@@ -1,4 +1,4 @@
-#include "backends/glsl/lower/guard.h"
+#include "backends/api/text/guard.h"
 #include "backends/glsl/lower/lowerings.h"
 #include "ir/passes/lowerings.h"
 
@@ -94,7 +94,7 @@ void joinHullPhases(Compilation &compilation) {
     builder.call(controlPoint, {});
     callForEffect(compilation, builder, "barrier");
     Value *point = compilation.spell(builder, "gl_InvocationID", Effect::Pure, module.intType(), {});
-    guard(module, builder.position().before, builder.op(Op::Equal, {point, module.int32(0)}))
+    text::guard(module, builder.position().before, builder.op(Op::Equal, {point, module.int32(0)}))
         .call(compilation.entry.patchConstantFunction, {});
   });
 }

@@ -1,5 +1,6 @@
 #include "backends/api/text/literals.h"
 #include "backends/wgsl/lower/lowerings.h"
+#include "ir/core/address.h"
 #include "ir/passes/lower/lower.h"
 #include "ir/passes/optimize.h"
 
@@ -12,7 +13,15 @@ using Family = OpFamily;
 template <auto Lower>
 constexpr auto Each = text::eachFunction<Compilation, Lower>;
 
+/// WGSL's `discard` should leave a helper, but wgpu's ends the lane.
+void deferDiscards(Compilation &compilation) {
+  text::deferDiscards(compilation.module, *compilation.entry.function);
+}
+
 void switchOnIndices(Compilation &compilation, Function &function) {
+  text::takeGradients(compilation.module, function, [&](const Value &sample) {
+    return !compilation.uses.lookup(resourceOf(sample.operand(0))).isDepth;
+  });
   ir::switchOnIndices(compilation.module, function);
 }
 void switchesToIfs(Compilation &compilation, Function &function) {
@@ -55,6 +64,7 @@ constexpr Lowering<Compilation> Table[] = {
     {{.name = "wgsl-check-features", .removesOps = {Op::HeapHandle, Op::DeviceRef}}, checkFeatures},
     {{.name = "wgsl-assign-bindings"}, assignBindings},
     {{.name = "wgsl-survey-resources"}, surveyResources},
+    {{.name = "wgsl-defer-discards", .brings = {Form::Calls, Form::Statics}}, deferDiscards},
     {{.name = "wgsl-switch-on-indices"}, Each<switchOnIndices>},
     {{.name = "wgsl-widen-loads", .isOptional = true}, Each<widenLoads>},
     {{.name = "wgsl-lower-interface", .brings = {Form::TargetOps, Form::Statics, Form::Unfinished}},

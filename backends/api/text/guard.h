@@ -2,7 +2,7 @@
 
 #include "ir/core/builder.h"
 
-namespace hlslc::glsl {
+namespace hlslc::text {
 
 /// A builder for code that runs before `instruction`, if `condition` holds. A constant counts as true.
 inline ir::Builder guard(ir::Module &module, ir::Value *instruction, ir::Value *condition) {
@@ -19,4 +19,4 @@ inline ir::Builder guard(ir::Module &module, ir::Value *instruction, ir::Value *
   return builder;
 }
 
-} // namespace hlslc::glsl
+} // namespace hlslc::text
