@@ -264,6 +264,8 @@ private:
       info.binding = globalsBinding(resource);
     if (info.vulkanCounterBinding && hasCounter(resource))
       info.counterBinding = take(resource, *info.vulkanCounterBinding, set);
+    else if (info.vulkanCounterBinding && options.targetChooses)
+      take(resource, *info.vulkanCounterBinding, set); // Another entry point may use the counter.
   }
 
   /// Under -fvk-bind-register, the command line binds everything.

@@ -76,6 +76,10 @@ std::vector<Global *> resourcesOf(const Module &module) {
   return resources;
 }
 
+bool mayHaveCounter(const Global &resource) {
+  return resource.attributes().dimension == Dimension::Structured && resource.attributes().isWritable();
+}
+
 void separateBindings(llvm::MutableArrayRef<BindingWish> wishes) {
   // From each run's space and first slot to the slot past its last.
   std::map<std::pair<uint32_t, uint64_t>, uint64_t> taken;
@@ -95,7 +99,7 @@ void separateBindings(llvm::MutableArrayRef<BindingWish> wishes) {
     return std::pair(a->priority, a) < std::pair(b->priority, b);
   });
   for (BindingWish *wish : order) {
-    if (firstFree(*wish, wish->binding.slot) == wish->binding.slot)
+    if (!wish->takesAnySlot && firstFree(*wish, wish->binding.slot) == wish->binding.slot)
       take(*wish);
     else
       displaced.push_back(wish);

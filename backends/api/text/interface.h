@@ -12,8 +12,13 @@ std::vector<ir::Global *> resourcesOf(const ir::Module &module);
 struct BindingWish {
   ir::Binding binding; ///< Its `space` stands for whatever keeps slots apart, such as a group.
   uint32_t count = 1;
-  unsigned priority = 0; ///< The lowest chooses first; among equals, the earliest.
+  unsigned priority = 0;     ///< The lowest chooses first; among equals, the earliest.
+  bool takesAnySlot = false; ///< It is not granted, but moved.
 };
+
+/// Whether some entry point of the source could use a counter of it. Keep a binding for each such counter,
+/// and they all agree on those that they use.
+bool mayHaveCounter(const ir::Global &resource);
 
 /// Grants each wish whose slots are free, and then moves each other one to the lowest free run of its space.
 void separateBindings(llvm::MutableArrayRef<BindingWish> wishes);

@@ -1,6 +1,6 @@
 // OpenGL numbers uniform blocks, storage blocks, texture units and image units apart, and has no spaces. Each
-// resource keeps the number that the source gives it if that is free. Unused ones take part, so that the
-// stages of one file agree.
+// resource keeps the number that the source gives it if that is free. Unused ones and counters take part, so
+// that the stages of one file agree.
 #include "backends/api/text/interface.h"
 #include "backends/glsl/lower/lowerings.h"
 
@@ -21,10 +21,10 @@ struct Claim {
   /// As -glsl-binding spells it.
   std::string name;
   const Global *owner;
-  std::optional<Binding> *result;
+  std::optional<Binding> *result; ///< Null for a counter that only another entry point could use.
   text::BindingWish wish;
 
-  bool isUsed() const { return owner->resource.used; }
+  bool isUsed() const { return result && owner->resource.used; }
   uint64_t end() const { return uint64_t{wish.binding.slot} + wish.count; }
 };
 
@@ -43,7 +43,7 @@ public:
       if ((combined.sampler && combined.samplerElement == 0 && pinOf(name)) ||
           !firstPairs.try_emplace(combined.texture, combined.variable).second)
         add(combined.sampler && combined.samplerElement == 0 ? name : "", *combined.variable,
-            BindingKind::Texture, combined.variable->resource.binding, std::nullopt, Further);
+            BindingKind::Texture, &combined.variable->resource.binding, std::nullopt, Further);
     }
     checkPins();
     if (!separate(true, true) && !separate(false, true) && !separate(false, false))
@@ -62,7 +62,7 @@ private:
     return std::nullopt;
   }
 
-  void add(std::string name, const Global &owner, BindingKind kind, std::optional<Binding> &result,
+  void add(std::string name, const Global &owner, BindingKind kind, std::optional<Binding> *result,
            std::optional<Binding> declared, Priority otherwise) {
     const auto count = static_cast<uint32_t>(std::min<uint64_t>(owner.descriptorCount(), MaxBindings + 1));
     text::BindingWish wish{{0, static_cast<uint32_t>(kind)}, count, otherwise};
@@ -73,7 +73,8 @@ private:
       wish.binding.slot = declared->slot;
       wish.priority = declared->space == 0 ? Declared : DeclaredElsewhere;
     }
-    claims.push_back({std::move(name), &owner, &result, wish});
+    wish.takesAnySlot = wish.priority == Further;
+    claims.push_back({std::move(name), &owner, result, wish});
   }
 
   void addResource(Global &resource) {
@@ -83,11 +84,15 @@ private:
     const BindingKind kind = bindingKindOf(resource);
     if (kind == BindingKind::None || resource.descriptorCount() == 0)
       return;
-    add(resource.name, resource, kind, info.binding,
+    add(resource.name, resource, kind, &info.binding,
         info.registerSlot || info.vulkanBinding ? given : std::nullopt, Free);
-    if (givenCounter)
-      add(resource.name + "+counter", resource, kind, info.counterBinding,
-          info.vulkanCounterBinding ? givenCounter : std::nullopt, Further);
+    if (!text::mayHaveCounter(resource))
+      return;
+    std::optional<Binding> declared;
+    if (info.vulkanCounterBinding)
+      declared = Binding{*info.vulkanCounterBinding, given.value_or(Binding()).space};
+    add(resource.name + "+counter", resource, kind, givenCounter ? &info.counterBinding : nullptr, declared,
+        Further);
   }
 
   void checkPins() {
@@ -130,7 +135,8 @@ private:
     if (llvm::any_of(placed, overflows))
       return false;
     for (const Claim &claim : placed)
-      *claim.result = Binding{claim.wish.binding.slot};
+      if (claim.result)
+        *claim.result = Binding{claim.wish.binding.slot};
     return true;
   }
 

@@ -1,5 +1,6 @@
 // Resources come with the bindings that Vulkan would give them, in which b0, t0 and s0 are all binding 0. One
-// keeps it, and the others move. Unused resources take part, so the entry points of one file agree.
+// keeps it, and the others move. Unused resources and counters take part, so the entry points of one file
+// agree.
 #include "backends/api/text/interface.h"
 #include "backends/wgsl/lower/lowerings.h"
 
@@ -33,10 +34,13 @@ public:
     if (!shares)
       wishes.push_back({wanted, count, priorityOf(info)});
     claims.push_back({number, false, &info, shares ? first->second.wish : wishes.size() - 1});
-    if (info.counterBinding) {
+    if (info.counterBinding)
       claims.push_back({number, true, &info, wishes.size()});
-      wishes.push_back({*info.counterBinding, count, info.vulkanCounterBinding ? Given : Counter});
-    }
+    if (text::mayHaveCounter(resource))
+      wishes.push_back({{info.vulkanCounterBinding.value_or(0), wanted.space},
+                        count,
+                        info.vulkanCounterBinding ? Given : Counter,
+                        !info.vulkanCounterBinding});
   }
 
   std::vector<ChosenBinding> assign() {
