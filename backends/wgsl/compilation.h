@@ -28,7 +28,6 @@ struct ResourceUse {
   bool isSampled = false;
   bool cannotFilter = false; ///< A sampler that is used with integers, or to read depths as they are.
   bool isDepth = false;
-  bool isWidened = false;     ///< A 1D texture that is declared as a 2D one, which can do more.
   bool isTypedBuffer = false; ///< It has become a structured buffer of its texels.
 };
 
@@ -66,9 +65,10 @@ private:
   llvm::StringMap<ir::Global *> builtinCopies;
 };
 
-/// A vertex shader may only read, so it declares even a UAV as read-only.
+/// A vertex shader must declare a UAV as read-only, so a pixel shader that only reads one does so too.
 inline bool isWritableBuffer(const Compilation &compilation, const ir::Global &buffer) {
-  return buffer.attributes().isWritable() && compilation.entry.stage != ir::Stage::Vertex;
+  return buffer.attributes().isWritable() &&
+         (compilation.entry.stage == ir::Stage::Compute || compilation.uses.lookup(&buffer).isWritten);
 }
 
 /// The kind that stands for a min-precision one; any other itself.

@@ -31,11 +31,10 @@ const StorageFormat *storageFormatOf(const Global &texture) {
   return found == std::end(StorageFormats) ? nullptr : found;
 }
 
-std::string viewDimension(const ResourceAttributes &attributes, const ResourceUse &use) {
-  const std::string name = attributes.dimension == Dimension::TextureCube                   ? "cube"
-                           : attributes.dimension == Dimension::Texture3D                   ? "3d"
-                           : attributes.dimension == Dimension::Texture1D && !use.isWidened ? "1d"
-                                                                                            : "2d";
+std::string viewDimension(const ResourceAttributes &attributes) {
+  const std::string name = attributes.dimension == Dimension::TextureCube ? "cube"
+                           : attributes.dimension == Dimension::Texture3D ? "3d"
+                                                                          : "2d";
   return attributes.arrayed ? name + "-array" : name;
 }
 

@@ -23,6 +23,12 @@ function levelsOf(texture) {
   });
 }
 
+/**
+ * What a shader needs bound, without the two fields in which another stage may ask for more.
+ * @param {Resource["webgpu"]} kind
+ */
+const shapeOf = (kind) => JSON.stringify(kind).replace(/"(unfilterable-|non-)/, '"');
+
 export class Resources {
   /**
    * @param {GPUDevice} device
@@ -157,7 +163,7 @@ export class Resources {
       throw new Lack("multisampled targets, or multisampled textures other than four samples of r32f");
     const texture = this.device.createTexture({
       size: [slot.size[0], slot.size[1], dimension === "3d" ? slot.size[2] : slot.layers],
-      mipLevelCount: dimension === "1d" ? 1 : slot.mips,
+      mipLevelCount: slot.mips,
       sampleCount: slot.samples,
       dimension,
       format: isDepth ? "depth32float" : format.name,
@@ -241,7 +247,7 @@ export class Resources {
     if (buffer) return this.bufferFor(slot, resource);
     if (sampler) return this.samplerFor(slot, resource);
     const viewDimension = (texture ?? storageTexture)?.viewDimension;
-    const dimension = viewDimension === "1d" || viewDimension === "3d" ? viewDimension : "2d";
+    const dimension = viewDimension === "3d" ? "3d" : "2d";
     const isDepth = texture?.sampleType === "depth";
     const given = Format.parse(storageTexture?.format ?? slot.format);
     const format = given.withChannels(isDepth ? 1 : given.channels === 3 ? 4 : given.channels);
@@ -255,13 +261,18 @@ export class Resources {
     /** @type {Map<number, { layout: GPUBindGroupLayoutEntry, resource: GPUBindingResource, key: string }>[]} */
     const sets = [];
     for (const { stage, reflection } of this.job.shaders) {
-      /** @type {(group: number, binding: number, kind: object, key: string, make: () => GPUBindingResource) => void} */
+      /**
+       * @param {number} group @param {number} binding @param {Resource["webgpu"]} kind @param {string} key
+       * @param {() => GPUBindingResource} make
+       */
       const add = (group, binding, kind, key, make) => {
         if (group >= this.device.limits.maxBindGroups) throw new Lack(`bind group ${group}`);
         while (sets.length <= group) sets.push(new Map());
         const resource = this.bound.get(key) ?? make();
         const entry = sets[group].get(binding) ?? { layout: { binding, visibility: 0, ...kind }, resource, key };
         if (entry.key !== key) throw new Error(`binding ${binding} is both ${entry.key} and ${key}`);
+        if (kind.texture?.sampleType === "float" || kind.sampler?.type === "non-filtering")
+          Object.assign(entry.layout, kind);
         entry.layout.visibility |= stages[stage];
         this.bound.set(key, resource);
         sets[group].set(binding, entry);
@@ -270,7 +281,7 @@ export class Resources {
         for (const [index, name] of resource.slots.entries()) {
           const slot = /** @type {Slot} */ (this.find(name));
           const { binding, counterBinding: counter, webgpu } = resource;
-          add(binding.space, binding.slot + index, webgpu, name + JSON.stringify(webgpu), () =>
+          add(binding.space, binding.slot + index, webgpu, name + shapeOf(webgpu), () =>
             this.create(slot, resource),
           );
           if (counter)

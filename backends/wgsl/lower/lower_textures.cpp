@@ -81,11 +81,11 @@ private:
 
   /// Coordinates, an offset or a gradient, without a layer. A widened texture's second one is `filler`.
   Value *spatial(Value *value, double filler = 0) {
-    if (value->isNone() || (!use.isWidened && value->type->width() == dimensions()))
+    if (value->isNone() || (!isWidened(attributes) && value->type->width() == dimensions()))
       return value;
     Values parts = builder.parts(value);
     parts.truncate(dimensions());
-    if (use.isWidened)
+    if (isWidened(attributes))
       parts.push_back(module.number(parts[0]->type, filler));
     return builder.vector(parts);
   }
@@ -213,7 +213,7 @@ private:
     const unsigned count = instruction->type->width() - attributes.arrayed;
     Value *level = hasLevels() && !isAbsentOrZero(operand(1)) ? operand(1) : module.none();
     Value *extent = compilation.call(builder, "textureDimensions", Effect::Address,
-                                     module.vectorType(U32, count + use.isWidened), {texture, level});
+                                     module.vectorType(U32, count + isWidened(attributes)), {texture, level});
     Values parts = builder.parts(extent);
     parts.truncate(count);
     if (attributes.arrayed)

@@ -3,8 +3,6 @@
 #include "backends/wgsl/textures.h"
 #include "ir/core/address.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace hlslc::wgsl {
 namespace {
 
@@ -14,19 +12,6 @@ bool compares(const Value *access) {
   if (access->family() == OpFamily::Sample || access->is(Op::Gather))
     return !access->operand(4)->isNone();
   return access->is(Op::GatherOffsets) && !access->operand(3)->isNone();
-}
-
-/// WebGPU's 1D textures have one level, and no sampling but the plainest.
-bool suitsOneDimension(const Value *access) {
-  auto isPlain = [](const Value *operand) {
-    return operand->isNone() || (operand->is(Op::Constant) && operand->bits == 0);
-  };
-  if (access->is(Op::Sample))
-    return llvm::all_of(access->operands.drop_front(3),
-                        [](const Value *operand) { return operand->isNone(); });
-  if (access->is(Op::TexelLoad) || access->is(Op::TextureSize))
-    return isPlain(access->operand(access->is(Op::TexelLoad) ? 3 : 1));
-  return access->is(Op::TexelStore);
 }
 
 void noteAccess(Compilation &compilation, Value *access) {
@@ -50,10 +35,7 @@ void noteAccess(Compilation &compilation, Value *access) {
   use.isSampled |=
       access->family() == OpFamily::Sample || access->is(Op::Gather) || access->is(Op::GatherOffsets);
   use.isDepth |= compares(access);
-  const ResourceAttributes &attributes = resource->attributes();
-  if (attributes.dimension == Dimension::Texture1D)
-    use.isWidened |= attributes.arrayed || !suitsOneDimension(access);
-  if (source->is(Op::TexelRef) && attributes.dimension != Dimension::Buffer)
+  if (source->is(Op::TexelRef) && resource->attributes().dimension != Dimension::Buffer)
     compilation.refuse(access, "has no atomic operations on textures; use a buffer");
 }
 
@@ -62,7 +44,6 @@ void checkTexture(Compilation &compilation, const Global &texture) {
   ResourceUse &use = compilation.uses[&texture];
   for (const OptionValue &option : compilation.request.options)
     use.isDepth |= option.name == "wgsl-depth-texture" && option.value == texture.name;
-  use.isWidened |= use.isDepth && attributes.dimension == Dimension::Texture1D;
   if (use.isDepth && (attributes.isWritable() || attributes.dimension == Dimension::Texture3D ||
                       !attributes.contained->isFloat()))
     compilation.refuse(texture.loc, "has no depth textures that are writable, 3D or of integers");

@@ -27,7 +27,7 @@ std::string attributesOf(const StageVariable &variable) {
 
 std::string textureType(const Global &texture, const ResourceUse &use) {
   const ResourceAttributes &attributes = texture.attributes();
-  std::string shape = (attributes.multisampled ? "multisampled_" : "") + viewDimension(attributes, use);
+  std::string shape = (attributes.multisampled ? "multisampled_" : "") + viewDimension(attributes);
   std::replace(shape.begin(), shape.end(), '-', '_');
   if (attributes.isWritable())
     return fmt::format("texture_storage_{}<{}, {}>", shape, storageFormatOf(texture)->name.str(),
@@ -298,9 +298,8 @@ std::string declarationsText(const Compilation &compilation) {
   std::string text;
   for (const Global *global : compilation.module.globals)
     if (auto use = compilation.uses.find(global); use != compilation.uses.end())
-      text += fmt::format("; use of {}:{}{}{}{}\n", global->name, use->second.isRead ? " read" : "",
-                          use->second.isWritten ? " written" : "", use->second.isDepth ? " depth" : "",
-                          use->second.isWidened ? " widened" : "");
+      text += fmt::format("; use of {}:{}{}{}\n", global->name, use->second.isRead ? " read" : "",
+                          use->second.isWritten ? " written" : "", use->second.isDepth ? " depth" : "");
   for (const std::vector<StageVariable> *variables : {&compilation.inputs, &compilation.outputs})
     for (const StageVariable &variable : *variables)
       text += "; " + attributesOf(variable) + variable.global->name + "\n";

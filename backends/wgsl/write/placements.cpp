@@ -30,14 +30,14 @@ Object layoutEntry(const Compilation &compilation, const Global &resource) {
                                                        : use.isRead   ? "read-write"
                                                                       : "write-only"},
                                             {"format", llvm::StringRef(storageFormatOf(resource)->name)},
-                                            {"viewDimension", viewDimension(attributes, use)}}}};
+                                            {"viewDimension", viewDimension(attributes)}}}};
   const ScalarKind kind = sampledKind(attributes);
   const char *sampleType = use.isDepth      ? "depth"
                            : !isFloat(kind) ? (isSigned(kind) ? "sint" : "uint")
                            : use.isSampled  ? "float"
                                             : "unfilterable-float";
   return Object{{"texture", Object{{"sampleType", sampleType},
-                                   {"viewDimension", viewDimension(attributes, use)},
+                                   {"viewDimension", viewDimension(attributes)},
                                    {"multisampled", attributes.multisampled}}}};
 }
 

@@ -89,11 +89,11 @@ SamplerComparisonState Less : register(s1); //! s1 less
 }
 //! contains wgsl var Depths: texture_depth_2d;
 
-//! case a 1D texture with levels is declared as 2D
+//! case a 1D texture is declared as 2D
 Texture1D<uint> Plain : register(t1);  //! t1 r32u size 2 uint 1 2
 Texture1D<uint> Levels : register(t2); //! t2 r32u size 2 mips 2 uint 3 4 5
 [numthreads(1, 1, 1)] void main() { Out[0] = Plain[1] * 10 + Levels.Load(int2(0, In[1])); } //! expect u0 uint 25
-//! contains wgsl var Plain: texture_1d<u32>;
+//! contains wgsl var Plain: texture_2d<u32>;
 //! contains wgsl var Levels: texture_2d<u32>;
 
 //! case an override may be zero where the code does not divide by it
