@@ -16,6 +16,10 @@ constexpr TargetOption OptionTable[] = {
     {"glsl-flip-y", OptionForm::Flag, "", "Negate the position's y, so that row 0 of a target is its top"},
     {"glsl-remap-z", OptionForm::Flag, "", "Move the position's z from [0, w] to OpenGL's [-w, w]"},
     {"glsl-dx-position-w", OptionForm::Flag, "", "A pixel shader's SV_Position.w is w, and not 1 / w"},
+    {"fvk-invert-y", OptionForm::Flag, "", "Negate SV_Position.y in vertex, domain and geometry shaders"},
+    {"fvk-use-dx-position-w", OptionForm::Flag, "", "The same as -glsl-dx-position-w"},
+    {"fvk-support-nonzero-base-vertex", OptionForm::Flag, "", "Subtract the base vertex from SV_VertexID"},
+    text::LocationOrderOption,
     {"glsl-partitioning", OptionForm::Separate, "NAME",
      "For a domain shader, its hull shader's [partitioning]"},
     {"glsl-output-topology", OptionForm::Separate, "NAME",
@@ -46,8 +50,10 @@ std::optional<Version> findVersion(const TargetRequest &request) {
 std::optional<Options> parseOptions(const TargetRequest &request, ir::Diagnostics &diagnostics) {
   Options options{.version = findVersion(request).value_or(Version()),
                   .flipsY = request.has("glsl-flip-y"),
+                  .invertsY = request.has("fvk-invert-y"),
                   .remapsZ = request.has("glsl-remap-z"),
-                  .dxPositionW = request.has("glsl-dx-position-w")};
+                  .dxPositionW = request.has("glsl-dx-position-w") || request.has("fvk-use-dx-position-w"),
+                  .subtractsBaseVertex = request.has("fvk-support-nonzero-base-vertex")};
   for (const OptionValue &option : request.options) {
     const llvm::StringRef value = option.value;
     auto expect = [&](bool holds, llvm::StringRef wanted) {

@@ -23,8 +23,10 @@ struct PinnedBinding {
 struct Options {
   Version version;
   bool flipsY = false;
+  bool invertsY = false; ///< As for SPIR-V: only outputs change.
   bool remapsZ = false;
   bool dxPositionW = false;
+  bool subtractsBaseVertex = false;
   uint32_t views = 2;
   ir::TessPartitioning partitioning = ir::TessPartitioning::None;
   ir::TessOutput tessOutput = ir::TessOutput::None;

@@ -13,6 +13,7 @@ using enum OptionForm;
 
 constexpr TargetOption Options[] = {
     text::ImageFormatOption,
+    text::LocationOrderOption,
     {"wgsl-depth-texture", Separate, "NAME",
      "Declare a texture as a depth texture, though this shader compares nothing with it"},
     {"wgsl-bounds-checks", Joined, "which",
@@ -20,7 +21,56 @@ constexpr TargetOption Options[] = {
     {"fvk-invert-y", Flag, "",
      "Negate SV_Position.y in vertex shaders, for those that were written for Vulkan"},
     {"fvk-use-dx-position-w", Flag, "", "Give pixel shaders Direct3D's SV_Position.w, not its reciprocal"},
+    {"fvk-support-nonzero-base-instance", Flag, "", "Refuse SV_InstanceID, as WGSL cannot count it from 0"},
+    {"fvk-support-nonzero-base-vertex", Flag, "", "Refuse SV_VertexID, as WGSL cannot count it from 0"},
 };
+
+TargetOutputs outputsOf(Compilation &compilation) {
+  const TargetRequest &request = compilation.request;
+  if (!request.passes.only.empty())
+    return {.listing = compilation.loweredText() + declarationsText(compilation)};
+  TargetOutputs outputs{.binary = writeModule(compilation), .bindings = compilation.chosenBindings};
+  if (request.wantListing)
+    outputs.listing = outputs.binary;
+  if (request.wantPlacements && !compilation.diagnostics.hasErrors())
+    outputs.extras.push_back({PlacementsOutput.str(), placementsJson(compilation)});
+  return outputs;
+}
+
+/// Returns false if the code would be too large.
+bool inlineAllCalls(Module &module, const TargetRequest &request) {
+  // Reflection reports the resources that were used before.
+  std::vector<Global *> used = text::resourcesOf(module);
+  llvm::erase_if(used, [](const Global *resource) { return !resource->resource.used; });
+  Diagnostics repeated;
+  if (!optimize(module, repeated, request.passes, {.keepsUnrollHints = true}))
+    return false;
+  for (Global *resource : used)
+    resource->resource.used = true;
+  return true;
+}
+
+/// What may show WGSL that all threads reach a barrier. Each includes those before it, and reads worse.
+enum class Remedy : uint8_t {
+  AvoidJumps,  ///< See text::LoopLanguage.
+  InlineCalls, ///< Every static varies, and so does all of a struct, or of what a call gives, if a part does.
+  SplitVectors, ///< So does all of a vector.
+};
+
+/// Returns false if there is nothing new to try.
+bool applyRemedy(Module &module, const TargetRequest &request, Remedy remedy) {
+  if (remedy == Remedy::AvoidJumps)
+    return true;
+  const bool hasCalls = module.keepsFunctions;
+  if (hasCalls && !inlineAllCalls(module, request))
+    return false;
+  if (remedy == Remedy::InlineCalls)
+    return hasCalls;
+  Function &entry = *module.entryPoints.front().function;
+  scalarize(module, entry);
+  simplify(module, entry, [](Op) { return false; });
+  return true;
+}
 
 class WgslTarget final : public Target {
 public:

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 
 #include <map>
 
@@ -65,6 +66,12 @@ void chooseImageFormat(Translation &translation, Global &resource) {
                                   fmt::format("the format {} cannot hold the '{}' texels of '{}'", name,
                                               describe(texel), resource.name));
   }
+}
+
+/// The semantic as it is spelt, and then the first row's index.
+std::pair<std::string, uint32_t> alphabeticalKey(const SignatureElement &element) {
+  const uint32_t row = element.semanticIndices.front(), index = element.memberIndex.value_or(row);
+  return {element.semantic + (element.hasExplicitIndex || index ? std::to_string(index) : ""), row};
 }
 
 } // namespace
@@ -143,16 +150,27 @@ uint32_t locationCount(const Global &variable) {
   return ir::locationCount(variable.interface.arrayed ? variable.valueType()->element : variable.valueType());
 }
 
-std::vector<uint32_t> assignLocations(Translation &translation, Stage stage,
+std::vector<uint32_t> assignLocations(Translation &translation, const TargetRequest &request, Stage stage,
                                       llvm::ArrayRef<Global *> variables) {
   auto elementOf = [](const Global *variable) -> auto & { return variable->interface.elements.front(); };
   const bool areGiven = llvm::any_of(variables, [&](const Global *variable) {
     return elementOf(variable).location || (stage == Stage::Pixel && variable->space() == Space::Output);
   });
-  std::vector<uint32_t> locations;
+  const llvm::StringRef orderName = request.last(LocationOrderOption.name).value_or("decl");
+  if (orderName != "decl" && orderName != "alpha")
+    translation.diagnostics.error(
+        {}, fmt::format("-fvk-stage-io-order takes decl or alpha, and not '{}'", orderName.str()));
+  auto order = llvm::to_vector(llvm::seq(variables.size()));
+  if (orderName == "alpha" && !areGiven)
+    llvm::sort(order, [&](size_t a, size_t b) {
+      return std::pair(alphabeticalKey(elementOf(variables[a])), a) <
+             std::pair(alphabeticalKey(elementOf(variables[b])), b);
+    });
+  std::vector<uint32_t> locations(variables.size());
   std::map<std::pair<uint64_t, uint32_t>, const Global *> owners;
   uint32_t next = 0;
-  for (const Global *variable : variables) {
+  for (const size_t index : order) {
+    const Global *variable = variables[index];
     const SignatureElement &element = elementOf(variable);
     if (element.location || element.systemValue == SystemValue::Target)
       next = element.location.value_or(element.semanticIndices.front());
@@ -160,7 +178,7 @@ std::vector<uint32_t> assignLocations(Translation &translation, Stage stage,
       translation.diagnostics.error(
           element.loc, fmt::format("'{}' needs a vk::location, as another stage {} has one", element.name,
                                    variable->space() == Space::Input ? "input" : "output"));
-    locations.push_back(next);
+    locations[index] = next;
     uint32_t share = element.component.value_or(0) + 4 * element.blendIndex.value_or(0);
     for (uint32_t count = locationCount(*variable); count != 0 && !translation.diagnostics.hasErrors();
          --count)

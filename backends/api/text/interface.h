@@ -41,10 +41,14 @@ void chooseImageFormats(Translation &translation, const TargetRequest &request,
                         llvm::function_ref<bool(const ir::Global &)> needsFormat);
 const ImageFormat *findImageFormat(llvm::StringRef name);
 
+/// Put this among the target's options too.
+inline constexpr TargetOption LocationOrderOption = {"fvk-stage-io-order", OptionForm::Joined, "order",
+                                                     "Assign locations in decl (the default) or alpha order"};
+
 /// Gives each of a stage's inputs, or outputs, its first location, as -target spirv does: SV_Target's index,
-/// vk::location, or else the next free one. `variables` holds no built-ins. Reports those that overlap.
-/// Run ir::splitInterleavedVariables first.
-std::vector<uint32_t> assignLocations(Translation &translation, ir::Stage stage,
+/// vk::location, or else the next free one in that order. `variables` holds no built-ins. Reports those that
+/// overlap. Run ir::splitInterleavedVariables first.
+std::vector<uint32_t> assignLocations(Translation &translation, const TargetRequest &request, ir::Stage stage,
                                       llvm::ArrayRef<ir::Global *> variables);
 /// The locations that one of those takes: one for each row of its type, or of its signature element if it
 /// `hasLocationPerRow`.

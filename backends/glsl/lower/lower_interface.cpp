@@ -114,7 +114,8 @@ private:
     }
     if (distances["gl_ClipDistance"] + distances["gl_CullDistance"] > MaxDistances)
       compilation.refuse(entry.loc, fmt::format("allows at most {} clip and cull distances", MaxDistances));
-    const std::vector<uint32_t> locations = text::assignLocations(compilation, entry.stage, located);
+    const std::vector<uint32_t> locations =
+        text::assignLocations(compilation, compilation.request, entry.stage, located);
     for (auto [global, location] : llvm::zip(located, locations)) {
       compilation.locations[global] = location;
       if (isKept(*global))
@@ -304,7 +305,7 @@ private:
     builder.loc = before->loc;
     builder.insertBefore(before);
     Value *y = builder.partRef(position, 1), *z = builder.partRef(position, 2);
-    if (compilation.options.flipsY)
+    if (compilation.options.flipsY != compilation.options.invertsY)
       builder.store(y, builder.op(Op::Neg, {builder.load(y)}));
     if (compilation.options.remapsZ)
       builder.store(z, builder.sub(builder.mul(module.float32(2), builder.load(z)),
@@ -321,6 +322,11 @@ private:
     };
     if (variable.name == "gl_SampleID" || variable.name == "gl_ViewID_OVR")
       return compilation.atHighPrecision(builder, value);
+    if (variable.name == "gl_VertexID" && options.subtractsBaseVertex) {
+      compilation.require(facility::DrawParameters, builder.loc);
+      return builder.sub(value,
+                         compilation.spell(builder, "gl_BaseVertexARB", Effect::Pure, value->type, {}));
+    }
     if (variable.name == "gl_FragCoord" && options.dxPositionW)
       return with(3, builder.div(module.float32(1), builder.extract(value, 3)));
     if (variable.name != "gl_Position" || variable.space() != Space::Input || entry.stage == Stage::Domain)

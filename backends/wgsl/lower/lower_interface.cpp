@@ -129,8 +129,8 @@ private:
         declareBuiltin(global);
     }
     declareDistances(distances);
-    for (auto [global, location] :
-         llvm::zip_equal(located, text::assignLocations(compilation, entry.stage, located)))
+    for (auto [global, location] : llvm::zip_equal(
+             located, text::assignLocations(compilation, compilation.request, entry.stage, located)))
       declareLocated(global, location);
     checkBlendSources(located);
   }
@@ -155,6 +155,12 @@ private:
           element.loc, fmt::format("has no {} '{}' in a {} shader", isInput ? "input" : "output",
                                    element.vulkanBuiltin.empty() ? element.semantic : element.vulkanBuiltin,
                                    enumName(entry.stage).lower()));
+    for (auto [id, flag] : {std::pair(SystemValue::VertexID, "fvk-support-nonzero-base-vertex"),
+                            std::pair(SystemValue::InstanceID, "fvk-support-nonzero-base-instance")})
+      if (element.systemValue == id && compilation.request.has(flag))
+        compilation.refuse(element.loc,
+                           fmt::format("cannot learn the draw's base, which -{} would subtract from {}", flag,
+                                       element.semantic));
     if (element.systemValue == SystemValue::PrimitiveID)
       compilation.extensions.insert("primitive_index");
     const bool isPosition = element.systemValue == SystemValue::Position;

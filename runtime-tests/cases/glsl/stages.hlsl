@@ -67,3 +67,10 @@ float2 ps(float4 position : SV_Position) : SV_Target {
 }
 //! rt0 rg32f size 2x2 //! expect rt0 float 2 3 5 6 2 3 5 6
 //! contains glsl textureGrad
+
+//! case the vertex id without the draw's base
+//! only glsl //! flags -fvk-support-nonzero-base-vertex
+//! stage vs_6_0 cover //! stage ps_6_0 ps
+float ps() : SV_Target { return 5; }
+//! rt0 r32f //! expect rt0 float 5
+//! contains glsl gl_VertexID - gl_BaseVertexARB
