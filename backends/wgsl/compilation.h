@@ -40,6 +40,9 @@ public:
 
   const TargetRequest &request;
   ir::EntryPoint &entry;
+  bool avoidsJumps = false;        ///< See text::LoopLanguage.
+  bool hasUnprovenBarrier = false; ///< That is why it was refused.
+  std::string entryName;           ///< Set by the writer.
 
   std::vector<ChosenBinding> chosenBindings;
   llvm::DenseMap<const ir::Global *, ResourceUse> uses;

@@ -4,6 +4,11 @@
 #include "backends/wgsl/lower/lowerings.h"
 #include "backends/wgsl/write/module_writer.h"
 #include "backends/wgsl/write/placements.h"
+#include "ir/passes/lowerings.h"
+#include "ir/passes/optimize.h"
+#include "ir/text/text.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::wgsl {
 namespace {
@@ -84,20 +89,38 @@ public:
       diagnostics.error({}, self.fault("takes a module with one entry point"));
       return {};
     }
-    Compilation compilation(module, self, request, diagnostics);
-    if (!runLowerings(loweringTable(), compilation, module, diagnostics, request.passes))
-      return {};
-    if (!request.passes.only.empty())
-      return {.listing = compilation.loweredText() + declarationsText(compilation)};
-    TargetOutputs outputs{.binary = writeModule(compilation), .bindings = compilation.chosenBindings};
-    if (request.wantListing)
-      outputs.listing = outputs.binary;
-    if (request.wantPlacements && !diagnostics.hasErrors())
-      outputs.extras.push_back({PlacementsOutput.str(), placementsJson(compilation)});
-    return outputs;
+    // Lowering changes the module, and a barrier may need it written another way.
+    const bool mayRetry = module.mayHave({Op::Barrier}) && request.passes.only.empty();
+    const std::string original = mayRetry ? printModule(module) : "";
+    Attempt attempt = translate(module, request, false);
+    for (const Remedy remedy : {Remedy::AvoidJumps, Remedy::InlineCalls, Remedy::SplitVectors}) {
+      if (!mayRetry || !attempt.hasUnprovenBarrier)
+        break;
+      if (Module copy; !parseModule(original, copy) && applyRemedy(copy, request, remedy))
+        attempt = translate(copy, request, true);
+    }
+    for (const Diagnostic &diagnostic : attempt.diagnostics.all())
+      diagnostics.report(diagnostic);
+    return std::move(attempt.outputs);
   }
 
 private:
+  struct Attempt {
+    TargetOutputs outputs;
+    Diagnostics diagnostics;
+    bool hasUnprovenBarrier = false;
+  };
+
+  Attempt translate(Module &module, const TargetRequest &request, bool avoidsJumps) const {
+    Attempt attempt;
+    Compilation compilation(module, self, request, attempt.diagnostics);
+    compilation.avoidsJumps = avoidsJumps;
+    if (runLowerings(loweringTable(), compilation, module, attempt.diagnostics, request.passes))
+      attempt.outputs = outputsOf(compilation);
+    attempt.hasUnprovenBarrier = compilation.hasUnprovenBarrier;
+    return attempt;
+  }
+
   TargetDescription self{
       .name = "wgsl",
       .summary = "WGSL for WebGPU",

@@ -35,6 +35,9 @@ void lowerBuffers(Translation &translation, const BufferLanguage &language, llvm
 struct LoopLanguage {
   /// A loop may end with any statements, which `continue` goes to, as in WGSL. If not, it has C's `for`.
   bool hasContinuing = false;
+  /// No `continue` is written, and no jump is made early, where a branch will do. The code nests deeper, but
+  /// WGSL takes the threads to be together again after a branch that nothing jumps out of.
+  bool avoidsJumps = false;
 };
 
 /// Leaves only control flow that `if`, `switch`, loops, `break`, `continue` and `return` can spell. Early

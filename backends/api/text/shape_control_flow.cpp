@@ -74,22 +74,43 @@ private:
     terminator->parent->remove(terminator);
   }
 
-  /// Gives the loop one Continue, after a Block that the others leave.
+  /// Gives the loop one Continue, after a Block that the others leave. It starts where the first of them is.
   void joinContinues(Construct *loop) {
     Region &body = loop->body();
+    const Values jumps = std::exchange(continues[loop], {});
+    llvm::SmallDenseSet<const Value *, 8> holders{body.last};
+    for (const Value *jump : jumps)
+      holders.insert(jump->parent == &body ? jump : holderOf(jump, body));
     Value *first = body.first;
+    while (!holders.contains(first))
+      first = first->next;
     builder.insertBefore(first);
     Construct *block = builder.createBlock();
-    for (const Value *parameter : loop->latch().params)
-      module.addResult(block, parameter->type);
     moveInstructions(first, nullptr, block->body(), nullptr);
-    for (Value *jump : std::exchange(continues[loop], {})) {
+    // A value that they all pass on, such as a counter, needs no merge.
+    Values passed;
+    llvm::SmallVector<size_t, 4> merged;
+    for (auto [index, parameter] : llvm::enumerate(loop->latch().params)) {
+      Value *same = jumps.empty() ? nullptr : resolved(jumps[0]->operand(index));
+      for (const Value *jump : jumps)
+        same = resolved(jump->operand(index)) == same ? same : nullptr;
+      if (!same || !isVisibleIn(same, &body)) {
+        same = module.addResult(block, parameter->type);
+        merged.push_back(index);
+      }
+      passed.push_back(same);
+    }
+    for (Value *jump : jumps) {
+      Values operands;
+      for (const size_t index : merged)
+        operands.push_back(jump->operand(index));
+      module.setOperands(jump, operands);
       module.changeOp(jump, Op::Exit);
       jump->target = block;
       exits[block].push_back(jump);
     }
     builder.appendTo(body);
-    terminate(Op::Continue, block->results, loop);
+    terminate(Op::Continue, passed, loop);
   }
 
   /// Moves the latch's code to the end of the body, unless `continue` has to reach it and the language can.
@@ -97,9 +118,14 @@ private:
     Region &latch = loop->latch();
     Value *next = latch.last;
     builder.loc = next->loc;
+    auto continuesOnlyAtEnd = [&] {
+      return continues[loop].size() == 1 && continues[loop][0] == loop->body().last;
+    };
+    if (language.avoidsJumps && !continuesOnlyAtEnd())
+      joinContinues(loop);
     if (next->is(Op::Next) && latch.first == next)
       return;
-    if (continues[loop].size() != 1 || continues[loop][0] != loop->body().last) {
+    if (!continuesOnlyAtEnd()) {
       bool isSpelt = language.hasContinuing ? !exits[loop].empty() : fitsStep(latch);
       if (next->is(Op::Next) && isSpelt)
         return;
@@ -219,7 +245,8 @@ private:
       forwardOperands(instruction);
       Construct *construct = instruction->asConstruct();
       if (construct && (construct->is(Op::If) || construct->is(Op::Block))) {
-        threadExits(construct);
+        if (!language.avoidsJumps)
+          threadExits(construct);
         for (const Region *inner : construct->regions)
           nestExits(construct, *inner);
         if (Value *before = construct->previous; construct->is(Op::Block) && dissolve(construct)) {

@@ -34,10 +34,12 @@ public:
     trustEveryLoadThatCanBe();
     const Uniformity best = analyze();
     if (const Value *barrier = firstDivergentBarrier(best)) {
+      compilation.hasUnprovenBarrier = true;
       compilation.refuse(barrier,
                          "needs every thread of the group to reach a barrier, and cannot prove that they do");
-      return compilation.diagnostics.note(best.divergenceAt(barrier)->loc,
-                                          "this condition may differ between threads");
+      return compilation.diagnostics.note(
+          best.divergenceAt(barrier)->loc,
+          "WGSL's rules cannot show that all threads agree on this condition");
     }
     trustOnlyWhatIsNeeded();
     for (Value *load : loads)
@@ -77,7 +79,8 @@ private:
               const Value *root = read.is(Op::Load) ? rootOf(read.operand(0)) : nullptr;
               return llvm::any_of(compilation.inputs, [&](const StageVariable &input) {
                 return input.global == root &&
-                       (input.builtin == "workgroup_id" || input.builtin == "num_workgroups");
+                       (input.builtin == "workgroup_id" || input.builtin == "num_workgroups" ||
+                        (input.builtin == "subgroup_size" && compilation.entry.stage == Stage::Compute));
               });
             }};
   }

@@ -46,7 +46,9 @@ void widenScalars(Compilation &compilation) {
 
 void shapeControlFlow(Compilation &compilation, Function &function) {
   removeDeadCode(compilation.module, function);
-  text::shapeControlFlow(compilation.module, function, Loops);
+  text::LoopLanguage loops = Loops;
+  loops.avoidsJumps = compilation.avoidsJumps;
+  text::shapeControlFlow(compilation.module, function, loops);
 }
 
 void hideConstants(Compilation &compilation, Function &function) {
