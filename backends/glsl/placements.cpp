@@ -79,6 +79,7 @@ std::string placementsJson(const Compilation &compilation) {
               [&](const CombinedSampler &combined) { writeCombinedSampler(out, compilation, combined); });
   out.objects("entryPoints", compilation.module.entryPoints, [&](const EntryPoint &entry) {
     out.text("name", entry.name);
+    out.text("nameInOutput", "main");
     for (Space space : {Space::Input, Space::Output})
       out.json.attributeArray(space == Space::Input ? "inputs" : "outputs", [&] {
         for (auto [source, location] : compilation.locations)

@@ -52,6 +52,14 @@ Placements::Fields Placements::ofResource(size_t index) const {
   return fields;
 }
 
+Placements::Fields Placements::ofEntryPoint(const ir::EntryPoint &entry) const {
+  for (const llvm::json::Object *theirs : objectsIn(document, "entryPoints"))
+    if (const llvm::json::Value *name = theirs->get("nameInOutput");
+        name && theirs->getString("name") == entry.name)
+      return {{"nameInOutput", *name}};
+  return {};
+}
+
 Placements::Fields Placements::ofElement(const ir::EntryPoint &entry, llvm::StringRef signature,
                                          const ir::Global &variable) const {
   std::vector<const llvm::json::Object *> pieces;

@@ -17,6 +17,7 @@ public:
   Fields ofModule() const;
   /// `index` counts the module's resources.
   Fields ofResource(size_t index) const;
+  Fields ofEntryPoint(const ir::EntryPoint &entry) const;
   /// `signature` is "inputs" or "outputs".
   Fields ofElement(const ir::EntryPoint &entry, llvm::StringRef signature, const ir::Global &variable) const;
 

@@ -176,6 +176,8 @@ void JsonWriter::signature(llvm::StringRef key, const ir::EntryPoint &entry, ir:
 
 void JsonWriter::entryPoint(const ir::EntryPoint &entry) {
   entrySettings(entry);
+  for (auto &[field, value] : placements.ofEntryPoint(entry))
+    json.attribute(field, value);
   if (entry.stage == ir::Stage::Node)
     nodeSettings(entry.node, [&](bool isInput, size_t index) {
       const ir::Type *object = (isInput ? entry.node.inputs : entry.node.outputs)[index].type,

@@ -35,10 +35,15 @@ export interface Element {
   type: { count?: number; element?: Element["type"] };
 }
 
+export interface EntryPoint {
+  nameInOutput: string;
+  outputs: Element[];
+}
+
 export interface Shader {
   stage: "Compute" | "Vertex" | "Pixel";
   code: string;
-  reflection: { requiredFeatures?: string[]; resources: Resource[]; entryPoints: { outputs: Element[] }[] };
+  reflection: { requiredFeatures?: string[]; resources: Resource[]; entryPoints: EntryPoint[] };
 }
 
 export interface Job {

@@ -62,7 +62,8 @@ async function execute(device, job) {
     const encoder = device.createCommandEncoder();
     if (job.shaders[0].stage === "Compute") {
       const pass = encoder.beginComputePass();
-      pass.setPipeline(device.createComputePipeline({ layout, compute: { module: modules[0] } }));
+      const entryPoint = job.shaders[0].reflection.entryPoints[0].nameInOutput;
+      pass.setPipeline(device.createComputePipeline({ layout, compute: { module: modules[0], entryPoint } }));
       groups.forEach((group, index) => pass.setBindGroup(index, group));
       pass.dispatchWorkgroups(...job.groups);
       pass.end();

@@ -50,7 +50,7 @@ public:
   explicit ModuleWriter(Compilation &compilation) : CodeWriter(compilation), entry(compilation.entry) {}
 
   std::string write() {
-    const std::string entryName = claimGlobal(entry.name);
+    compilation.entryName = claimGlobal(entry.name);
     for (const Global *global : module.globals)
       if (global->space() == Space::Resource && global->resource.used)
         writeResource(*global);
@@ -64,7 +64,7 @@ public:
     for (Function *function : module.functions)
       if (function != entry.function)
         writeFunction(*function);
-    writeEntry(entryName);
+    writeEntry(compilation.entryName);
     const std::string code = std::exchange(text, {});
     writeStructs();
     writeHelpers();

@@ -96,6 +96,7 @@ std::string placementsJson(const Compilation &compilation) {
   });
   out.objects("entryPoints", compilation.module.entryPoints, [&](const EntryPoint &entry) {
     out.text("name", entry.name);
+    out.text("nameInOutput", compilation.entryName);
     for (const bool isInput : {true, false})
       out.json.attributeArray(isInput ? "inputs" : "outputs", [&] {
         for (const LocatedElement &located : compilation.located)
