@@ -44,6 +44,14 @@ Texture2D<uint> Image : register(t1); //! t1 r32u size 2x2 mips 2 uint 1 2 3 4 5
   Out[3] = Image.Load(int3(0, 0, In[2]));
 } //! expect u0 uint 4 0 0 0
 
+//! case a sample past the count gives zero
+Texture2DMS<float> Image : register(t1); //! t1 r32f size 1x1 samples 4 float 1 2 3 4
+[numthreads(1, 1, 1)] void main() {
+  Out[0] = Image.Load(int2(0, 0), In[3]);
+  Out[1] = Image.Load(int2(0, 0), In[3] + 1);
+  Out[2] = Image.Load(int2(In[0], 0), 7);
+} //! expect u0 uint 4 0 0
+
 //! case a storage texture ends too
 RWTexture2D<uint> Image : register(u1); //! u1 r32u size 2x1 uint 1 2
 [numthreads(1, 1, 1)] void main() {

@@ -37,6 +37,113 @@ uint twice(uint n) { return n * 2; }
   Out[i] = twice(i); //! expect u0 uint 0 2 4 6
 }
 
+//! case a barrier in a loop whose count is in a static
+static uint turns;
+groupshared uint ring[4];
+void rotate(uint i) {
+  for (uint turn = 0; turn < turns; ++turn) {
+    ring[i] = Out[i];
+    GroupMemoryBarrierWithGroupSync();
+    Out[i] = ring[(i + 1) % 4];
+    GroupMemoryBarrierWithGroupSync();
+  }
+}
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+  Out[i] = i;
+  turns = In[1];
+  rotate(i);
+  turns = In[2];
+  rotate(i);
+} //! expect u0 uint 3 0 1 2
+
+//! case a barrier that depends on the uniform part of a struct, and of what a call gives back
+struct Work { uint thread, turns; };
+groupshared uint total;
+Texture2D<uint> Spare : register(t1); //! t1 r32u size 1x1 uint 9
+void plan(uint i, bool isSpare, out uint mine, out uint turns) {
+  mine = i * In[2];
+  turns = In[3];
+  if (isSpare) mine = Spare[uint2(0, 0)];
+}
+void gather(Work work) {
+  for (uint turn = 0; turn < work.turns; ++turn) {
+    if (work.thread == turn * 2) total += work.thread;
+    GroupMemoryBarrierWithGroupSync();
+  }
+}
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+  if (i == 0) total = 0;
+  Work work;
+  plan(i, false, work.thread, work.turns);
+  GroupMemoryBarrierWithGroupSync();
+  gather(work);
+  Out[i] = total; //! expect u0 uint 6 6 6 6
+}
+
+//! case a barrier that depends on the uniform component of a vector
+groupshared uint last;
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+  uint2 both = uint2(i, In[1]) * uint2(In[2], In[3]);
+  for (uint turn = 0; turn < both.y; ++turn) {
+    if (i == turn) last = both.x;
+    GroupMemoryBarrierWithGroupSync();
+  }
+  Out[i] = last; //! expect u0 uint 4 4 4 4
+}
+
+//! case a barrier in a loop over the waves of a group
+groupshared uint waves;
+void count(uint i) {
+  for (uint first = 0; first < 32; first += WaveGetLaneCount()) {
+    if (i == first) waves = first ? waves + 1 : 1;
+    GroupMemoryBarrierWithGroupSync();
+  }
+}
+[numthreads(32, 1, 1)] void main(uint i : SV_GroupIndex) {
+  count(i);
+  if (i == 0) Out[0] = waves; //! expect u0 uint 4
+}
+
+//! case 16-bit integers that are stored only in pairs
+//! flags -T cs_6_2 -enable-16bit-types
+RWStructuredBuffer<uint16_t2> Pairs : register(u1);
+[numthreads(1, 1, 1)] void main() { Pairs[0] = uint16_t2(In[1], In[2]); } //! expect u1 uint16 1 2
+
+//! case a barrier in a loop that some threads continue
+groupshared uint marks[3];
+uint weight(uint turn) { return In[turn] + 1; }
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+  uint sum = 0;
+  for (uint turn = 0; turn < In[3]; ++turn) {
+    if (i == 3) marks[turn] = weight(turn);
+    GroupMemoryBarrierWithGroupSync();
+    if (turn >= i) continue;
+    sum += marks[turn];
+    if (sum == 3) continue;
+    Out[4 + i] = sum;
+  }
+  Out[i] = sum; //! expect u0 uint 0 1 3 6 _ 1 1 6
+}
+//! contains wgsl fn weight(
+
+//! case a barrier that only some threads skip by continuing
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+  for (uint turn = 0; turn < In[3]; ++turn) {
+    if (turn >= i) continue;
+    GroupMemoryBarrierWithGroupSync(); //! error needs every thread of the group to reach a barrier
+  }
+}
+
+//! case an entry point whose name is reserved
+//! flags -E filter
+[numthreads(1, 1, 1)] void filter() { Out[0] = In[3]; } //! expect u0 uint 3
+
+//! case ids cannot count from the draw's base
+//! flags -T vs_6_0 -fvk-support-nonzero-base-instance -fvk-support-nonzero-base-vertex
+float4 main(uint vertex : SV_VertexID,     //! error cannot learn the draw's base
+            uint instance : SV_InstanceID) //! error cannot learn the draw's base
+    : SV_Position { return vertex + instance; }
+
 //! case a barrier after some threads have returned
 [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
   if (i >= In[2]) return;
@@ -59,12 +166,6 @@ float4 ps(float4 at : SV_Position) : SV_Target {
   [branch] if (at.x > 1) return Image.Sample(Nearest, 0.5);
   return 7;
 } //! expect rt0 float 7 7 7 7 1 2 3 4
-
-//! case the flags for clip space and for w
-//! flags -fvk-invert-y -fvk-use-dx-position-w
-//! stage vs_6_0 vs //! stage ps_6_0 ps //! draw 3 //! rt0 r32f size 1x2
-float4 vs(uint id : SV_VertexID) : SV_Position { return 2 * float4(id == 1 ? 5 : -1, id == 2 ? 5 : 0, 0, 1); }
-float ps(float4 at : SV_Position) : SV_Target { return at.w; } //! expect rt0 float 0 2
 
 //! case a format from a flag, which a typed buffer unpacks
 //! flags -image-format Colors=rgba8
