@@ -37,11 +37,9 @@ constexpr llvm::StringLiteral FixedMacros = R"(#define __hlslc__ 1
 #define __TIMESTAMP__ "Thu Jan  1 00:00:00 1970"
 #define __has_attribute(name) 0
 #define __has_builtin(name) 0
-#define __has_cpp_attribute(name) 0
 #define __has_declspec_attribute(name) 0
 #define __has_extension(name) 0
 #define __has_feature(name) 0
-#define __has_warning(name) 0
 )";
 
 constexpr ConstantMacro ConstantMacros[] = {

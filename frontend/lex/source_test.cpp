@@ -185,6 +185,10 @@ TEST_CASE("the macros that DXC has from Clang") {
   CHECK(lexed("#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && defined __VERSION__\nyes\n#endif") == "yes");
   CHECK(lexed("#undef __GNUC__\n#define __FLT_DIG__ 1\n__GNUC__ __FLT_DIG__") == "__GNUC__ 1");
   CHECK(lexed("#define M for\n__is_identifier(M) __is_identifier(for) __is_identifier(float4)") == "1 0 1");
+  CHECK(lexed("#if __has_cpp_attribute(vk::binding) && !__has_cpp_attribute(vk::bond)\nyes\n#endif") ==
+        "yes");
+  CHECK(lexed(R"(__has_warning("-Wconversion") __has_warning("-Wconversation"))") == "1 0");
+  CHECK(mentions(lexed("#if __has_warning(\n#endif"), "needs its operand in parentheses"));
   CHECK(mentions(lexed("__is_identifier()"), "expected __is_identifier(WORD)"));
 }
 

@@ -16,6 +16,8 @@ struct Macro {
     IncludeLevel,
     Counter,
     IsIdentifier,
+    HasCppAttribute,
+    HasWarning,
     HasInclude,
     HasIncludeNext,
     Pragma,

@@ -1,9 +1,11 @@
 // The open files, and the text between their directives.
 #include "frontend/lex/preprocess/preprocessor.h"
 
+#include "frontend/lex/attribute_list.h"
 #include "frontend/lex/limits.h"
 #include "frontend/lex/predefined_macros.h"
 #include "frontend/lex/preprocessing_record.h"
+#include "frontend/lex/warning_table.h"
 
 #include <llvm/Support/Path.h>
 
@@ -29,9 +31,22 @@ constexpr llvm::StringLiteral BuiltinNames[] = {"",
                                                 "__INCLUDE_LEVEL__",
                                                 "__COUNTER__",
                                                 "__is_identifier",
+                                                "__has_cpp_attribute",
+                                                "__has_warning",
                                                 "__has_include",
                                                 "__has_include_next",
                                                 "_Pragma"};
+
+bool isVulkanAttribute(llvm::StringRef name) {
+#define HLSLC_SPELLING(enumerator, spelling, ...) spelling,
+  static constexpr llvm::StringLiteral Spellings[] = {HLSLC_ATTRIBUTES(HLSLC_SPELLING)};
+#undef HLSLC_SPELLING
+  return name.starts_with("vk::") && llvm::is_contained(Spellings, name);
+}
+
+bool isWarningFlag(llvm::StringRef quoted) {
+  return quoted.consume_front("\"-W") && quoted.consume_back("\"") && isWarningName(quoted);
+}
 
 } // namespace
 
@@ -153,6 +168,8 @@ void Preprocessor::replaceBuiltin(Macro::Builtin builtin, Token &name) {
   case Macro::Builtin::IncludeLevel: return number(std::max<size_t>(open.size(), 1) - 1);
   case Macro::Builtin::Counter: return number(counter++);
   case Macro::Builtin::IsIdentifier: return number(readIsIdentifier(name));
+  case Macro::Builtin::HasCppAttribute: return number(isVulkanAttribute(readOperand(name)));
+  case Macro::Builtin::HasWarning: return number(isWarningFlag(readOperand(name)));
   case Macro::Builtin::Constant: {
     const llvm::StringRef value = llvm::find_if(constantMacros(), [&](const ConstantMacro &constant) {
                                     return constant.name == name.text();
@@ -166,6 +183,19 @@ void Preprocessor::replaceBuiltin(Macro::Builtin builtin, Token &name) {
   case Macro::Builtin::HasIncludeNext:
   case Macro::Builtin::Pragma: return;
   }
+}
+
+/// Its tokens, with nothing between them.
+std::string Preprocessor::readOperand(const Token &name) {
+  std::string operand;
+  if (expander.isAtParenthesis()) {
+    expander.nextUnexpanded();
+    for (Token token; !(token = expander.nextUnexpanded()).is(Tok::Eof); operand += token.text())
+      if (token.is(Tok::RParen))
+        return operand;
+  }
+  diagnostics.error(name.loc, "'" + name.text() + "' needs its operand in parentheses");
+  return "";
 }
 
 bool Preprocessor::readIsIdentifier(const Token &name) {

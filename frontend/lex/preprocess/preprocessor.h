@@ -117,6 +117,7 @@ private:
   void readOpenFiles();
   void readText();
   void emit(Token token);
+  std::string readOperand(const Token &name);
   bool readIsIdentifier(const Token &name);
   void include(const HeaderName &name);
   FoundInclude search(const HeaderName &name);
