@@ -14,6 +14,7 @@ project(hlslc VERSION 0.1.0 LANGUAGES C CXX
 include(CMakeDependentOption)
 cmake_dependent_option(HLSLC_TESTS "Define the test targets (built by the `tests` target)" ON PROJECT_IS_TOP_LEVEL OFF)
 option(HLSLC_FUZZ "Build with ASan, UBSan and libFuzzer (the `fuzzers` target)" OFF)
+set(HLSLC_PROFILE "" CACHE FILEPATH "A profile from scripts/train, by which Clang optimises the build")
 option(HLSLC_WERROR "Treat compiler warnings as errors" OFF)
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

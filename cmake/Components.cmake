@@ -28,6 +28,11 @@ add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 
+if(HLSLC_PROFILE)
+  # A function that has changed since is compiled as it would be with no profile.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fprofile-use=${HLSLC_PROFILE};-Wno-backend-plugin>")
+endif()
+
 if(HLSLC_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=undefined -O1
                       -gline-tables-only -UNDEBUG)
