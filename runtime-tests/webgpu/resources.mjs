@@ -281,9 +281,7 @@ export class Resources {
         for (const [index, name] of resource.slots.entries()) {
           const slot = /** @type {Slot} */ (this.find(name));
           const { binding, counterBinding: counter, webgpu } = resource;
-          add(binding.space, binding.slot + index, webgpu, name + shapeOf(webgpu), () =>
-            this.create(slot, resource),
-          );
+          add(binding.space, binding.slot + index, webgpu, name + shapeOf(webgpu), () => this.create(slot, resource));
           if (counter)
             add(counter.space, counter.slot + index, { buffer: { type: "storage" } }, `${name} counter`, () =>
               this.counterFor(slot),
