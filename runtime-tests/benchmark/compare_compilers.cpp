@@ -161,7 +161,9 @@ bool compareCompilers(const Settings &settings) {
     row.ours = measureSide(settings.hlslc, compile, settings, scratch);
     if (!row.ours.usage.succeeded || !row.theirs.usage.succeeded) {
       fmt::print("left out: {} for {}, on which {} fails\n", compile.file, compile.target,
-                 row.ours.usage.succeeded ? "the other compiler" : "hlslc");
+                 row.ours.usage.succeeded     ? "the other compiler"
+                 : row.theirs.usage.succeeded ? "hlslc"
+                                              : "each compiler");
       continue;
     }
     row.outputHash = llvm::hash_value(scratch.read("out"));
