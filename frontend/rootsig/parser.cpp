@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <cmath>
+#include <deque>
 
 namespace hlslc::rootsig {
 namespace {
@@ -22,7 +23,7 @@ struct Clause {
   Part part = Part::Signature;
   uint32_t index = 0, range = 0;
   StringRef keyword;
-  llvm::SmallVector<std::pair<StringRef, StringRef>, 4> fields; ///< The field's name, and its value's token.
+  llvm::SmallVector<std::pair<StringRef, StringRef>, 6> fields; ///< The field's name, and its value's token.
 
   const StringRef *find(StringRef field) const {
     for (const auto &[name, value] : fields)
@@ -63,14 +64,17 @@ public:
 
 private:
   void advance() {
-    StringRef rest = text.drop_front(token.end() - text.begin()).ltrim();
+    const char *start = std::find_if_not(token.end(), text.end(), llvm::isSpace);
     // A word runs on through dots and signs, so that `-1.5e+3f` is one token and `0x10` one mistake.
-    size_t length = rest.find_if_not(
-        [](char c) { return llvm::isAlnum(c) || !llvm::isASCII(c) || StringRef("_.+-").contains(c); });
-    token = rest.take_front(std::max<size_t>(length, 1));
+    const char *end = std::find_if_not(start, text.end(), [](char c) {
+      return llvm::isAlnum(c) || c == '_' || c == '.' || c == '+' || c == '-' || !llvm::isASCII(c);
+    });
+    token = StringRef(start, end - start + (end == start && end != text.end()));
   }
 
-  bool is(StringRef spelling) const { return token.equals_insensitive(spelling); }
+  bool is(StringRef spelling) const {
+    return token.size() == spelling.size() && (token == spelling || token.equals_insensitive(spelling));
+  }
 
   bool accept(StringRef spelling) {
     bool found = is(spelling);
@@ -344,7 +348,7 @@ private:
   ir::RootSignature &signature;
   Scope scope;
   std::vector<Error> &errors;
-  std::vector<Clause> clauses;
+  std::deque<Clause> clauses;
 };
 
 } // namespace

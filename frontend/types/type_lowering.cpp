@@ -228,7 +228,9 @@ TypeLowering::Shape &TypeLowering::shapeOf(const ast::StructDecl *decl) {
                       .isRayPayload = decl->attr(ast::AttrKind::RayPayload) != nullptr,
                       .isClass = decl->isClass,
                       .tracksSharing = decl->attr(ast::AttrKind::NodeTrackRWInputSharing) != nullptr};
-  info.members.reserve(decl->fields.size());
+  info.members.reserve(decl->fields.size() + 1);
+  shape.parts.reserve(decl->fields.size() + 1);
+  shape.partOfField.reserve(decl->fields.size());
   if (decl->base) {
     shape.parts.push_back({decl->base->type});
     info.members.push_back({.name = decl->base->name.str(), .type = lower(decl->base->type), .isBase = true});

@@ -18,7 +18,7 @@ struct Prototype {
   Effect targetEffect = Effect::Write;
   uint64_t bits = 0; ///< Value::bits, or whichever pointer shares its place.
 
-  Effect effect() const { return op == Op::Target ? targetEffect : opInfo(op).effect; }
+  Effect effect() const { return op == Op::Target ? targetEffect : effectOf(op); }
 
   static Prototype of(const Value *value, llvm::ArrayRef<Value *> operands) {
     return {value->op, value->type, operands, value->imm, value->flags, value->targetEffect, value->bits};

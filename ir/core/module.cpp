@@ -1,5 +1,7 @@
 #include "ir/core/module.h"
 
+#include "ir/support/quick_hash.h"
+
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/Hashing.h>
@@ -96,7 +98,7 @@ struct Module::Storage {
   }
 
   const Type *internType(const Type &type) {
-    size_t hash = llvm::hash_combine(type.kind, type.space, type.count, type.element, type.layout);
+    size_t hash = QuickHash::of(type.kind, type.space, type.count, type.element, type.layout);
     auto isEqual = [&](const Type &old) {
       return old.kind == type.kind && old.space == type.space && old.count == type.count &&
              old.element == type.element && old.layout == type.layout &&
@@ -170,7 +172,7 @@ const Type *Module::structType(StructInfo info) {
 }
 
 const Type *Module::resourceType(const ResourceAttributes &attributes) {
-  size_t hash = llvm::hash_combine(attributes.resourceClass, attributes.dimension, attributes.contained,
+  size_t hash = QuickHash::of(attributes.resourceClass, attributes.dimension, attributes.contained,
                                    attributes.layout);
   return storage->types.intern(
       hash, [&](const Type &old) { return old.resource && *old.resource == attributes; },
@@ -215,7 +217,7 @@ const Type *Module::spirvType(uint32_t opcode, llvm::ArrayRef<SpirvTypeOperand> 
 const Layout *Module::layout(const Layout &description) {
   const Layout &d = description;
   size_t hash =
-      llvm::hash_combine(d.kind, d.orientation, d.size, d.alignment, d.stride, d.element, d.structType);
+      QuickHash::of(d.kind, d.orientation, d.size, d.alignment, d.stride, d.element, d.structType);
   return storage->layouts.intern(
       hash, [&](const Layout &old) { return isSameLayout(old, d); },
       [&] {
@@ -282,7 +284,7 @@ Value *Module::constantComposite(const Type *type, llvm::ArrayRef<Value *> parts
   if (llvm::all_of(parts, [](Value *part) { return part->op == Op::Undef; }))
     return undef(type);
   return storage->composites.intern(
-      llvm::hash_combine(type, llvm::hash_combine_range(parts.begin(), parts.end())),
+      QuickHash::of(type, parts),
       [&](const Value &old) { return old.type == type && parts.equals(old.operands); },
       [&] { return createValue(Op::ConstantComposite, type, parts); });
 }

@@ -2,6 +2,8 @@
 
 #include "ir/core/named_enum.h"
 
+#include <array>
+
 namespace hlslc::ir {
 
 /// Never compared by order: ask the op table.
@@ -124,7 +126,16 @@ constexpr unsigned OpCount = std::size(OpTable);
 
 constexpr const OpInfo &opInfo(Op op) { return OpTable[static_cast<unsigned>(op)]; }
 
-constexpr OpFamily familyOf(Op op) { return opInfo(op).family; }
+/// The two columns that every walk reads, in a table that stays in the cache.
+inline constexpr auto OpKinds = [] {
+  std::array<std::pair<OpFamily, Effect>, OpCount> kinds;
+  for (unsigned op = 0; op < OpCount; ++op)
+    kinds[op] = {OpTable[op].family, OpTable[op].effect};
+  return kinds;
+}();
+
+constexpr OpFamily familyOf(Op op) { return OpKinds[static_cast<unsigned>(op)].first; }
+constexpr Effect effectOf(Op op) { return OpKinds[static_cast<unsigned>(op)].second; }
 
 /// Whether a signature letter stands for the operating type itself.
 constexpr bool isOperatingLetter(char letter) {

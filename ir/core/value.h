@@ -69,7 +69,7 @@ struct Value {
   Enum immAs() const {
     return static_cast<Enum>(imm);
   }
-  Effect effect() const { return op == Op::Target ? targetEffect : opInfo(op).effect; }
+  Effect effect() const { return op == Op::Target ? targetEffect : effectOf(op); }
   OpFamily family() const { return familyOf(op); }
 
   bool isNone() const { return op == Op::None; }
@@ -79,7 +79,7 @@ struct Value {
   /// Whether it belongs to one function: it is neither a literal nor a global.
   bool isLocal() const { return !isLiteral() && op != Op::Global; }
   bool isConstruct() const { return family() == OpFamily::Control; }
-  bool isTerminator() const { return opInfo(op).effect == Effect::Terminator; }
+  bool isTerminator() const { return effectOf(op) == Effect::Terminator; }
   /// Whether it is one of the instructions in a region's list.
   bool isInstruction() const { return isLocal() && family() != OpFamily::Received; }
 

@@ -110,7 +110,7 @@ std::string_view nameOf(RootSignatureNames names, uint32_t value) {
 
 std::optional<uint32_t> valueOf(RootSignatureNames names, std::string_view name) {
   for (const RootSignatureName &entry : names)
-    if (llvm::StringRef(entry.name).equals_insensitive(name))
+    if (entry.name == name || llvm::StringRef(entry.name).equals_insensitive(name))
       return entry.value;
   return std::nullopt;
 }

@@ -19,7 +19,12 @@ llvm::ArrayRef<uint32_t> Text::lineStarts() const {
 
 unsigned Text::lineOf(unsigned offset) const {
   const llvm::ArrayRef<uint32_t> starts = lineStarts();
-  return llvm::upper_bound(starts, offset) - starts.begin() - 1;
+  auto isIn = [&](unsigned line) {
+    return line + 1 < starts.size() && starts[line] <= offset && offset < starts[line + 1];
+  };
+  if (!isIn(lastLine) && !isIn(++lastLine))
+    lastLine = llvm::upper_bound(starts, offset) - starts.begin() - 1;
+  return lastLine;
 }
 
 void SourceMap::restart() {

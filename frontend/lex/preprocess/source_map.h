@@ -27,6 +27,8 @@ struct Text {
   llvm::ArrayRef<uint32_t> lineStarts() const;
 
   mutable std::vector<uint32_t> knownLineStarts;
+  /// The next line that is asked for is most often this, or the one after it.
+  mutable unsigned lastLine = 0;
 };
 
 /// `#line`: the line after the one with `offset` has this name and number.

@@ -4,8 +4,8 @@
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/passes.h"
 
-// One walk notes what each value needs, in a graph that is a fraction of the code's size. Liveness is settled
-// in the graph, and only what turns out to be dead is visited again.
+// One walk goes from the end of a function to its start, so it meets most values after all their uses, and
+// knows then whether they are live. The others, such as what a latch passes on, wait for what they serve.
 
 namespace hlslc::ir {
 namespace {
@@ -22,39 +22,42 @@ public:
 
   void forEachLive(Function &function, llvm::function_ref<void(Value *)> visit) {
     findLive(function);
-    for (uint32_t number = 1; number < nodes.size(); ++number)
+    for (uint32_t number = 0; number < nodes.size(); ++number)
       if (nodes.item(number).isLive)
         visit(nodes.key(number));
   }
 
 private:
-  void findLive(Function &function) {
-    // The function's own node owns its body, and is always live.
-    uint32_t whole = nodes.numberOf(&functionKey);
-    keep(whole);
-    addRegion(function.body, whole, whole);
-    while (!pending.empty()) {
-      const Node &node = nodes.item(pending.pop_back_val());
-      keep(node.owner);
-      for (uint32_t edge = node.lastEdge; edge != 0; edge = edges[edge - 1].previous)
-        keep(edges[edge - 1].needed);
-    }
-  }
-
   struct Node {
-    uint32_t lastEdge : 31 = 0; ///< From 1.
+    uint32_t lastWaiter : 30 = 0; ///< From 1.
     uint32_t isLive : 1 = 0;
-    uint32_t owner = 0; ///< The construct that holds it, or whose result it is.
+    uint32_t isBehind : 1 = 0; ///< The walk will not come to it, or not again.
   };
-  struct Edge {
-    uint32_t needed;
+  /// A value that is live if another is.
+  struct Waiter {
+    Value *value;
     uint32_t previous;
   };
 
-  uint32_t addNode(Value *value, uint32_t owner) {
-    uint32_t number = nodes.numberOf(value);
-    nodes.item(number).owner = owner;
-    return number;
+  void findLive(Function &function) {
+    visitRegion(function.body, nullptr);
+    catchUp();
+  }
+
+  void catchUp() {
+    while (!late.empty()) {
+      Value *value = late.pop_back_val();
+      keepWaiters(value);
+      if (value->isInstruction())
+        keepOperands(value);
+      if (Value *owner = ownerOf(value))
+        keep(owner);
+    }
+  }
+
+  /// The construct that holds it, or whose result it is.
+  static Value *ownerOf(const Value *value) {
+    return value->op == Op::Result ? value->target : value->parent ? value->parent->owner : nullptr;
   }
 
   bool isOwnMemory(Value *value) const {
@@ -62,53 +65,84 @@ private:
            !value->asGlobal()->isExternal && isSteady(value);
   }
 
-  void addEdge(uint32_t user, Value *needed) {
-    if (!needed->isLocal() && !isOwnMemory(needed))
+  void keep(Value *value) {
+    if (!value->isLocal() && !isOwnMemory(value))
       return;
-    uint32_t number = nodes.numberOf(needed);
-    edges.push_back({number, nodes.item(user).lastEdge});
-    nodes.item(user).lastEdge = edges.size();
+    if (Node &node = nodes[value]; !node.isLive) {
+      node.isLive = true;
+      if (node.isBehind || !value->isInstruction())
+        late.push_back(value);
+    }
   }
 
-  /// `loop` is the innermost one, or else the function.
-  void addRegion(const Region &region, uint32_t owner, uint32_t loop) {
-    for (Value *instruction : region) {
+  void keepOperands(const Value *instruction) {
+    for (Value *operand : usedOperands(instruction))
+      keep(operand);
+  }
+
+  void keepWaiters(Value *value) {
+    for (uint32_t at = nodes[value].lastWaiter; at != 0; at = waiters[at - 1].previous)
+      keep(waiters[at - 1].value);
+  }
+
+  void keepWith(Value *served, Value *value) {
+    Node &node = nodes[served];
+    waiters.push_back({value, node.lastWaiter});
+    node.lastWaiter = waiters.size();
+    if (node.isLive)
+      keep(value);
+  }
+
+  /// `loop` is the innermost one, or null.
+  void visitRegion(const Region &region, Construct *loop) {
+    bool holdsLive = false;
+    for (Value *instruction = region.last; instruction; instruction = instruction->previous) {
       forwardOperands(instruction);
-      uint32_t number = addNode(instruction, owner);
-      addDependencies(instruction, number);
+      if (Construct *construct = instruction->asConstruct())
+        visitConstruct(*construct, loop);
+      if (instruction->effect() != Effect::Pure)
+        noteEffects(instruction, loop);
       if (servesDebugger)
         for (const DebugRecord &record : module.debug.before(*instruction))
           keepForRecord(record.value);
-      // A loop with no effect is taken to end, unless it may be waiting for another thread.
-      if (!nodes.item(loop).isLive && readsSharedMemory(module, *instruction))
-        keep(loop);
-      Construct *construct = instruction->asConstruct();
-      if (!construct)
+      Node &node = nodes[instruction];
+      node.isBehind = true;
+      if (!node.isLive) {
+        unused.push_back(instruction);
         continue;
-      for (Value *result : construct->results)
-        addNode(result, number);
-      for (const Region *inner : construct->regions) {
-        for (Value *param : inner->params)
-          addNode(param, number);
-        addRegion(*inner, number, construct->op == Op::Loop ? number : loop);
       }
+      holdsLive = true;
+      if (node.lastWaiter != 0)
+        keepWaiters(instruction);
+      keepOperands(instruction);
     }
+    if (holdsLive && region.owner)
+      keep(region.owner);
+  }
+
+  void visitConstruct(Construct &construct, Construct *loop) {
+    catchUp();
+    for (const Region *inner : llvm::reverse(construct.regions))
+      visitRegion(*inner, construct.op == Op::Loop ? &construct : loop);
+    catchUp();
+    if (construct.op == Op::Loop || !construct.results.empty())
+      merging.push_back(&construct);
   }
 
   /// A store into a Var matters only once something reads the Var, and a passed value only if what receives
   /// it does.
-  void addDependencies(Value *instruction, uint32_t number) {
-    for (Value *operand : usedOperands(instruction))
-      addEdge(number, operand);
-    forEachPassedValue(instruction,
-                       [&](Value *passed, Value *receiver) { addEdge(nodes.numberOf(receiver), passed); });
+  void noteEffects(Value *instruction, Construct *loop) {
+    forEachPassedValue(instruction, [&](Value *passed, Value *receiver) { keepWith(receiver, passed); });
     Value *memory =
         ownsSharedMemory && instruction->op == Op::Store ? rootOf(instruction->operand(0)) : nullptr;
     if (Value *written = memory && isOwnMemory(memory) ? memory : writtenBy(instruction))
-      addEdge(nodes.numberOf(written), instruction);
+      keepWith(written, instruction);
     else if (instruction->isTerminator() ||
              (instruction->effect() == Effect::Write && (servesDebugger || instruction->op != Op::DebugStep)))
-      keep(number);
+      keep(instruction);
+    // A loop with no effect is taken to end, unless it may be waiting for another thread.
+    if (loop && !isLive(loop) && readsSharedMemory(module, *instruction))
+      keep(loop);
   }
 
   /// A record can name the parts of a composite just as well, and a handle's resource.
@@ -123,37 +157,22 @@ private:
     else if (value->op == Op::Var
                  ? !value->type->element->hasHandles && !module.debug.staleMemory.contains(value)
                  : value->type->isNumeric())
-      keep(nodes.numberOf(value));
+      keep(value);
   }
 
-  void keep(uint32_t number) {
-    if (Node &node = nodes.item(number); !node.isLive) {
-      node.isLive = true;
-      pending.push_back(number);
-    }
-  }
-
-  bool isLive(const Value *value) { return nodes.find(value)->isLive; }
+  bool isLive(const Value *value) { return nodes.lookup(value).isLive; }
 
   void sweep() {
-    std::vector<uint32_t> withDeadMerges;
-    for (uint32_t number = 0; number < nodes.size(); ++number) {
-      const Node &node = nodes.item(number);
-      if (node.isLive || !nodes.item(node.owner).isLive)
-        continue;
-      Value *dead = nodes.key(number);
-      if (dead->op == Op::Global)
-        module.debug.markStale(dead);
-      else if (!dead->isInstruction())
-        withDeadMerges.push_back(node.owner);
-      else if (dead->parent)
-        remove(*dead);
-    }
-    llvm::sort(withDeadMerges);
-    withDeadMerges.erase(llvm::unique(withDeadMerges), withDeadMerges.end());
-    for (uint32_t number : withDeadMerges)
-      if (Construct *construct = nodes.key(number)->asConstruct())
-        dropDeadMerges(*construct, nodes.item(number));
+    for (Value *value : llvm::reverse(unused))
+      if (const Value *owner = value->parent->owner; !isLive(value) && (!owner || isLive(owner)))
+        remove(*value);
+    for (Construct *construct : merging)
+      if (isLive(construct) && hasDeadMerges(*construct))
+        dropDeadMerges(*construct);
+    if (ownsSharedMemory)
+      for (Global *global : module.globals)
+        if (const Node *node = nodes.find(global); node && !node->isLive)
+          module.debug.markStale(global);
   }
 
   static void remove(Value &dead) {
@@ -163,12 +182,19 @@ private:
     dead.parent->remove(&dead);
   }
 
-  void dropDeadMerges(Construct &construct, const Node &node) {
+  bool hasDeadMerges(const Construct &construct) {
+    auto hasDead = [&](llvm::ArrayRef<Value *> merged) {
+      return !llvm::all_of(merged, [&](const Value *value) { return isLive(value); });
+    };
+    return hasDead(construct.results) ||
+           llvm::any_of(construct.regions, [&](const Region *region) { return hasDead(region->params); });
+  }
+
+  void dropDeadMerges(Construct &construct) {
     if (construct.op == Op::Loop)
       dropDeadArguments(&construct);
-    for (uint32_t edge = node.lastEdge; edge != 0; edge = edges[edge - 1].previous)
-      if (Value *needed = nodes.key(edges[edge - 1].needed); needed->isTerminator())
-        dropDeadArguments(needed);
+    for (uint32_t at = nodes[&construct].lastWaiter; at != 0; at = waiters[at - 1].previous)
+      dropDeadArguments(waiters[at - 1].value);
     for (Region *region : construct.regions)
       dropDead(region->params);
     dropDead(construct.results);
@@ -197,10 +223,11 @@ private:
   Module &module;
   const bool servesDebugger;
   const bool ownsSharedMemory; ///< No thread runs other code, so groupshared memory is like a Var.
-  Value functionKey;
   ValueMap<Node> nodes;
-  std::vector<Edge> edges;
-  llvm::SmallVector<uint32_t> pending;
+  std::vector<Waiter> waiters;
+  llvm::SmallVector<Value *> late;   ///< Live, but what they need is not marked yet.
+  llvm::SmallVector<Value *> unused; ///< The instructions that were not live when the walk passed them.
+  llvm::SmallVector<Construct *> merging;
 };
 
 } // namespace

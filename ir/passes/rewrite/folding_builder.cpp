@@ -48,7 +48,7 @@ bool holdsUndef(const Value *value) {
 /// Arithmetic on an uninitialised value or component is given zero. The rules rely on it: they would go round
 /// in circles on a constant that cannot be evaluated.
 Value *replaceUndef(Builder &builder, const Prototype &prototype) {
-  if (llvm::none_of(prototype.operands, holdsUndef))
+  if (llvm::none_of(prototype.operands, [](Value *value) { return value->isLiteral() && holdsUndef(value); }))
     return nullptr;
   Values operands(prototype.operands);
   for (Value *&operand : operands)
@@ -85,10 +85,12 @@ Value *splitComposites(Builder &builder, const Prototype &prototype) {
 }
 
 Value *applyRules(FoldingBuilder &builder, const Prototype &prototype) {
-  if (Value *result = LegalizingRules.apply(builder, prototype); result || !builder.options.has(ApplyRules))
+  const Looks looks = looksOf(prototype);
+  Value *result = LegalizingRules.apply(builder, prototype, looks);
+  if (result || !builder.options.has(ApplyRules))
     return result;
-  Value *result = ArithmeticRules.apply(builder, prototype);
-  result = result ? result : LogicRules.apply(builder, prototype);
+  result = ArithmeticRules.apply(builder, prototype, looks);
+  result = result ? result : LogicRules.apply(builder, prototype, looks);
   return result || prototype.op != Op::Or ? result : foldBitReversal(builder, prototype);
 }
 

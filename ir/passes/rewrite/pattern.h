@@ -38,6 +38,15 @@ struct PatternNode {
   constexpr OpFamily family() const { return static_cast<OpFamily>(value); }
 };
 
+/// What a quick look at an operand shows, as a set: its op, or for a constant which numbers it is. Several
+/// ops share a bit.
+namespace look {
+constexpr uint64_t Constant = 1, AllOnes = 2, Anything = ~uint64_t{0};
+/// From -1 to 2.
+constexpr uint64_t number(int value) { return uint64_t{4} << (value + 1); }
+constexpr uint64_t op(Op op) { return uint64_t{64} << static_cast<unsigned>(op) % 58; }
+} // namespace look
+
 /// Has no definition, so a pattern that calls it stops the build.
 void patternIsMalformed();
 
@@ -55,9 +64,9 @@ public:
   const char *text = nullptr;
   std::array<PatternNode, 8> nodes = {};
   uint8_t size = 0;
-  /// The ops that a match can have at its root, and as its first two operands.
+  /// The ops that a match can have at its root, and how its operands can look.
   OpSet roots;
-  std::array<OpSet, 2> operands = {OpSet::all(), OpSet::all()};
+  std::array<uint64_t, 3> operands = {look::Anything, look::Anything, look::Anything};
 
 private:
   static consteval bool take(std::string_view &rest, std::string_view word) {
@@ -109,6 +118,18 @@ private:
     return OpSet::all();
   }
 
+  static consteval uint64_t looksOf(PatternNode node, const OpSet &ops) {
+    if (node.kind == PatternNode::Number)
+      return look::number(node.value);
+    if (node.kind == PatternNode::AllOnes)
+      return look::AllOnes;
+    uint64_t looks = 0;
+    for (unsigned op = 0; op < OpCount; ++op)
+      if (ops.contains(Op(op)))
+        looks |= Op(op) == Op::Constant || Op(op) == Op::ConstantComposite ? look::Constant : look::op(Op(op));
+    return looks;
+  }
+
   /// Appends one tree, and gives the ops that it can match.
   consteval OpSet parse(std::string_view &rest, bool isRoot) {
     PatternNode &node = nodes.at(size++);
@@ -129,9 +150,10 @@ private:
       roots = ops;
     if (take(rest, "(")) {
       do {
-        OpSet operand = parse(rest, false);
-        if (isRoot && node.operandCount < operands.size())
-          operands[node.operandCount] = operand;
+        const PatternNode &top = nodes.at(size);
+        const OpSet operand = parse(rest, false);
+        if (isRoot)
+          operands.at(node.operandCount) = looksOf(top, operand);
         ++node.operandCount;
       } while (take(rest, ", "));
       if (!take(rest, ")"))

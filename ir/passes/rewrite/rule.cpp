@@ -111,7 +111,25 @@ bool canEmitResult(const Rule &rule, const FoldOptions &options) {
   });
 }
 
+uint64_t lookOf(Value *value) {
+  if (!value->isConstant())
+    return look::op(value->op);
+  Value *scalar = splatConstant(value);
+  if (!scalar)
+    return look::Constant;
+  const double number = scalar->type->isFloat() ? scalar->floatValue() : double(scalar->intValue());
+  const bool isSmall = number >= -1 && number <= 2 && number == int(number);
+  return look::Constant | (isSmall ? look::number(int(number)) : 0) | (isAllOnes(scalar) ? look::AllOnes : 0);
+}
+
 } // namespace
+
+Looks looksOf(const Prototype &instruction) {
+  Looks looks = {look::Anything, look::Anything, look::Anything};
+  for (size_t index = 0; index < std::min(looks.size(), instruction.operands.size()); ++index)
+    looks[index] = lookOf(instruction.operands[index]);
+  return looks;
+}
 
 Value *Match::negate(Value *value) const {
   if (builder.options.allows(Op::Neg) || value->isConstant())

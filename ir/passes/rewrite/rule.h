@@ -55,6 +55,10 @@ inline bool onUnsigned(const Match &match) { return onIntegers(match) && !match.
 inline bool onBools(const Match &match) { return match.a->type->isBool(); }
 inline bool notOnFloats(const Match &match) { return !onFloats(match); }
 
+/// How the first operands of an instruction look; see `look`.
+using Looks = std::array<uint64_t, 3>;
+Looks looksOf(const Prototype &instruction);
+
 /// Rules, with those of each op ready to hand. The first that applies wins.
 class RuleTable {
 public:
@@ -64,16 +68,16 @@ public:
     for (size_t op = 0; op < OpCount; starts[++op] = size)
       for (size_t rule = 0; rule < Count; ++rule)
         if (all[rule].from.roots.contains(static_cast<Op>(op)))
-          byOp.at(size++) = rule;
+          byOp.at(size++) = {all[rule].from.operands, uint8_t(rule)};
   }
 
-  Value *apply(FoldingBuilder &builder, const Prototype &instruction) const {
+  Value *apply(FoldingBuilder &builder, const Prototype &instruction, const Looks &looks) const {
     const auto op = static_cast<size_t>(instruction.op);
-    for (size_t entry = starts[op]; entry != starts[op + 1]; ++entry) {
-      const Rule &rule = rules[byOp[entry]];
-      if (rule.from.operands[0].contains(instruction.operands[0]->op) &&
-          (instruction.operands.size() < 2 || rule.from.operands[1].contains(instruction.operands[1]->op)))
-        if (Value *result = rule.apply(builder, instruction))
+    for (size_t index = starts[op]; index != starts[op + 1]; ++index) {
+      const Entry &entry = byOp[index];
+      // One branch, which is seldom taken, costs less than three that are hard to foresee.
+      if (std::min({entry.looks[0] & looks[0], entry.looks[1] & looks[1], entry.looks[2] & looks[2]}) != 0)
+        if (Value *result = rules[entry.rule].apply(builder, instruction))
           return result;
     }
     return nullptr;
@@ -82,8 +86,13 @@ public:
   llvm::ArrayRef<Rule> rules;
 
 private:
+  struct Entry {
+    Looks looks;
+    uint8_t rule;
+  };
+
   std::array<uint8_t, OpCount + 1> starts = {};
-  std::array<uint8_t, 255> byOp = {};
+  std::array<Entry, 160> byOp = {};
 };
 
 /// Those without which code may be illegal. They apply at every optimisation level.

@@ -1,6 +1,7 @@
 #include "backends/dxil/binary/model/module.h"
 
-#include <llvm/ADT/Hashing.h>
+#include "ir/support/quick_hash.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -14,9 +15,9 @@ namespace {
 
 /// The slot of the entry that `matches`, or the empty slot where it belongs.
 template <typename T, typename Matches>
-T *&findSlot(llvm::DenseMap<uint64_t, T *> &table, llvm::hash_code hash, Matches matches) {
+T *&findSlot(llvm::DenseMap<uint64_t, T *> &table, uint64_t hash, Matches matches) {
   // The shift keeps clear of DenseMap's reserved keys.
-  for (uint64_t key = uint64_t(size_t(hash)) >> 1;; ++key) {
+  for (uint64_t key = hash >> 1;; ++key) {
     T *&slot = table[key];
     if (!slot || matches(*slot))
       return slot;
@@ -97,7 +98,7 @@ Type *Module::createType(const Type &shape) {
 }
 
 Type *Module::internType(const Type &shape) {
-  auto hash = llvm::hash_combine(shape.kind, shape.bits, shape.addressSpace, shape.count, shape.element,
+  auto hash = QuickHash::of(shape.kind, shape.bits, shape.addressSpace, shape.count, shape.element,
                                  shape.members);
   Type *&slot = findSlot(types, hash, [&](const Type &type) {
     return type.kind == shape.kind && type.bits == shape.bits && type.addressSpace == shape.addressSpace &&
@@ -179,7 +180,7 @@ Constant *Module::undef(Type *type) {
 }
 
 Constant *Module::internConstant(const Constant &shape) {
-  auto hash = llvm::hash_combine(shape.kind, shape.type, shape.operands);
+  auto hash = QuickHash::of(shape.kind, shape.type, shape.operands);
   Constant *&slot = findSlot(composites, hash, [&](const Constant &constant) {
     return constant.kind == shape.kind && constant.type == shape.type && constant.opcode == shape.opcode &&
            constant.flags == shape.flags && constant.operands == shape.operands;
@@ -272,7 +273,7 @@ Metadata *Module::metadata(Value *value) {
 }
 
 Metadata *Module::node(llvm::ArrayRef<Metadata *> operands) {
-  Metadata *&slot = findSlot(nodes, llvm::hash_value(operands),
+  Metadata *&slot = findSlot(nodes, QuickHash::of(operands),
                              [&](const Metadata &node) { return operands.equals(node.operands); });
   if (!slot) {
     slot = createMetadata(MetadataKind::Node);
