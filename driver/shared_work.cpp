@@ -15,7 +15,7 @@ std::unique_ptr<FrontEndCache> SharedWork::borrowCache() {
 
 void SharedWork::giveBack(std::unique_ptr<FrontEndCache> cache) {
   // Its parts point into each other, so a full one goes whole.
-  if (cache->includes.bytes() + cache->functions.bytes() > MaxCacheBytes)
+  if (cache->includes.bytes() + cache->declarations.bytes() > MaxCacheBytes)
     return;
   if (std::lock_guard lock(mutex); idleCount != idleCaches.size())
     idleCaches[idleCount++] = std::move(cache);

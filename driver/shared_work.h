@@ -3,7 +3,7 @@
 
 #include "backends/api/target.h"
 #include "driver/compile.h"
-#include "frontend/parse/checked_functions.h"
+#include "frontend/parse/omission.h"
 
 #include <mutex>
 
@@ -12,7 +12,7 @@ namespace hlslc::driver {
 /// For one compile at a time.
 struct FrontEndCache {
   lex::IncludeCache includes;
-  parse::CheckedFunctions functions;
+  parse::CheckedDeclarations declarations;
 };
 
 /// What came of one preprocessed text.

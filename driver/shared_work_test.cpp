@@ -25,13 +25,13 @@ public:
   void edit() { writeHeader(below(Headers)); }
 
   std::vector<std::string> command() {
-    std::vector<std::string> words{"-T", "ps_6_0", fmt::format("s{}.hlsl", below(4)), "-Fo",
-                                   fmt::format("out{}", below(9))};
+    std::vector<std::string> words{"-T", oneOf({"ps_6_0", "ps_6_0", "vs_6_0", "ps_6_6"}),
+                                   fmt::format("s{}.hlsl", below(4)), "-Fo", fmt::format("out{}", below(9))};
     for (const char *flag : {"-DQUALITY=1", "-DUNUSED", "-DFAST"})
       if (below(2))
         words.emplace_back(flag);
-    for (const char *flag :
-         {"-spirv", "-Wno-conversion", "-Zpr", "-Weverything", "-WX", "-flegacy-macro-expansion", "-Eother"})
+    for (const char *flag : {"-spirv", "-Wno-conversion", "-Zpr", "-Weverything", "-WX",
+                             "-flegacy-macro-expansion", "-Eother", "-flegacy-resource-reservation", "-Od"})
       if (below(12) == 0)
         words.emplace_back(flag);
     if (below(6) == 0)
@@ -54,9 +54,33 @@ private:
   std::string value(unsigned header, unsigned function) {
     if (function != 0 && below(2))
       return fmt::format("f{}_{}(x)", header, below(function));
-    return oneOf({"x * SCALE", "twice<float>(x)", "twice<int>(x)", "Light::unit().dim(x)", "image.Load(0).x",
-                  "inner.image.Load(0).x", "float2(x, 1)", "JOIN(x, )", "__LINE__ + x", "__COUNTER__",
-                  "table[1]._12", "x + KNOWN[1]", "x + counted", "x - 2"});
+    return oneOf({"x * SCALE",
+                  "twice<float>(x)",
+                  "twice<int>(x)",
+                  "Light::unit().dim(x)",
+                  "image.Load(0).x",
+                  "inner.image.Load(0).x",
+                  "float2(x, 1)",
+                  "JOIN(x, )",
+                  "__LINE__ + x",
+                  "__COUNTER__",
+                  "table[1]._12",
+                  "x + KNOWN[1]",
+                  "x + counted",
+                  "x - 2",
+                  "x * Second",
+                  "(int)Mode::Slow",
+                  "frame.time",
+                  "loose",
+                  "free.Load(0)",
+                  "staged.Load(0)",
+                  "within.Load(0)",
+                  "nodes[0].weigh()",
+                  "((Part)x).size",
+                  "Outer::LIMIT",
+                  "late(x)",
+                  "(min16float)x",
+                  "space::Light::unit()"});
   }
 
   void writeHeader(unsigned header) {
@@ -83,13 +107,34 @@ struct Light {
   static Light unit() { return (Light)1; }
   float level;
 };
+enum { First, Second = First + 3 };
+enum class Mode { Fast, Slow };
+struct Frame { float time; min16float2 jitter; double wide; };
+ConstantBuffer<Frame> frame;
+float loose;
+Buffer<float> reserved : register(t0), free;
+Buffer<float> staged : register(vs, t7) : register(ps, t8);
+cbuffer Holder { Buffer<float> within; float beside; };
+struct Node;
+struct Node { float weight; float weigh(); };
+float Node::weigh() { return weight * HALF; }
+StructuredBuffer<Node> nodes;
+struct Outer { struct Piece { float size; } piece; static const int LIMIT = 4; };
+typedef Outer::Piece Part;
+float late(float x, float by = SPARE);
+float late(float x, float by) { return x * by; }
+namespace space { struct Light { static float unit() { return 7; } }; }
 )";
     for (unsigned function = 0; function < Functions; ++function) {
       if (below(3) == 0)
         text += oneOf(
             {"#if QUALITY\n#undef SCALE\n#define SCALE 3\n#endif\n", "#ifdef FAST\n#define SCALE 4\n#endif\n",
              "#pragma dxc diagnostic ignored \"-Wconversion\"\n", "#pragma pack_matrix(row_major)\n",
-             "#ifdef EARLY\n#line 500\n#endif\n", "#if FAST + EARLY == 2\n#warning slow\n#endif\n"});
+             "#ifdef EARLY\n#line 500\n#endif\n", "#if FAST + EARLY == 2\n#warning slow\n#endif\n",
+             "#if __SHADER_TARGET_STAGE == __SHADER_STAGE_VERTEX\n#undef SCALE\n#define SCALE 5\n#endif\n"});
+      if (below(40) == 0)
+        text += fmt::format("cbuffer Mixed{0}{1} {{ float a{0}{1} : packoffset(c1); float b{0}{1}; }}\n",
+                            header, function);
       text +=
           fmt::format("float f{}_{}(float x) {{ return {}; }}\n", header, function, value(header, function));
     }
@@ -100,6 +145,7 @@ struct Light {
     const unsigned first = below(Headers), second = below(Headers);
     files.add(fmt::format("s{}.hlsl", shader),
               fmt::format("{}#include \"h{}.h\"\n{}#include \"h{}.h\"\n"
+                          "#if __SHADER_TARGET_STAGE == __SHADER_STAGE_VERTEX\n#define SV_Target Y\n#endif\n"
                           "float main(float x : X) : SV_Target {{ return {} + {}; }}\n"
                           "float other(float x : X) : SV_Target {{ return {}; }}\n",
                           oneOf({"", "", "#define EARLY 1\n"}), first,
@@ -142,28 +188,42 @@ TEST_CASE("compiles that share work give the bytes and messages of separate ones
   CHECK(warned > 20);
 }
 
-TEST_CASE("a function that was checked before is left out, unless something names it or it has a message") {
+TEST_CASE(
+    "a declaration that was checked before is left out, unless something names it or it has a message") {
   lex::MemoryFiles files;
-  files.add("a.h",
-            "float unused() { return 1; }\nfloat inner() { return 2; }\nfloat outer() { return inner(); }\n"
-            "float warns() { return float2(1, 2); }\nfloat quoted() { return 3; }\n"
-            "struct S { float method() { return 4; } float operator+(S s) { return 5; } };\n");
+  files.add("a.h", R"(float unused() { return 1; }
+float inner() { return 2; }
+float outer() { return inner(); }
+float warns() { return float2(1, 2); }
+float quoted() { return 3; }
+struct S { float method() { return 4; } float operator+(S s) { return 5; } };
+Texture2D image;
+cbuffer Block { S first; float second; }
+float loose;
+)");
   driver::FrontEndCache cache;
-  auto functionsOf = [&](const std::string &text) {
+  auto namesIn = [&](const std::string &text, llvm::StringRef flags = "") {
     lex::Source source({.language = {.profile = ir::Stage::Pixel, .entryPoint = "main"},
                         .files = &files,
                         .cache = &cache.includes},
                        "main.hlsl", "#include \"a.h\"\n" + text);
     ast::Context context(source.language());
-    parse::Omission omission(cache.functions, source, {});
+    parse::Omission omission(cache.declarations, source, lex::Digest().then(flags));
     parse::parseTranslationUnit(source, context, nullptr, &omission);
+    omission.remember(flags.empty());
     std::string names;
     for (const ast::FunctionDecl *function : context.unit.functions)
       names += function->name.str() + " ";
+    for (const ast::Decl *global : context.unit.globals)
+      names += global->name.str() + " ";
     return names;
   };
-  CHECK(functionsOf("") == "unused inner outer warns quoted method operator+ ");
-  CHECK(functionsOf("") == "warns operator+ ");
-  CHECK(functionsOf("float main() { return outer(); } string name = \"quo\" \"ted\";") ==
-        "inner outer warns quoted operator+ main ");
+  const std::string all = "unused inner outer warns quoted method operator+ image Block first second loose ";
+  CHECK(namesIn("") == all);
+  CHECK(namesIn("") == "warns loose ");
+  CHECK(namesIn("float main() { return outer(); } string name = \"quo\" \"ted\";") ==
+        "inner outer warns quoted main loose name ");
+  CHECK(namesIn("float main() { return second; }") == "warns operator+ main Block first second loose ");
+  CHECK(namesIn("", "-spirv") == all);
+  CHECK(namesIn("", "-spirv") == "warns operator+ image Block first second loose ");
 }

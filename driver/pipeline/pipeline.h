@@ -30,6 +30,7 @@ private:
   // pipeline_sharing.cpp
   lex::Digest digestOfFlags() const;
   void parseAndCheck();
+  bool lowerAndRemember();
   llvm::ArrayRef<lex::Token> rootSignatureTokens();
   /// What came of the same text and flags before, if anything.
   std::shared_ptr<const Compiled> findCompiled();

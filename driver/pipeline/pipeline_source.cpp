@@ -31,8 +31,7 @@ bool Pipeline::compileSource() {
     return copyCompiled(*compiled);
   parseAndCheck();
   job.trace.finished("parse and check");
-  if (diagnostics().hasErrors() || (!options.layoutDiff.empty() && !diffLayouts()) ||
-      !lowerInto(module, options.module.ruleSet))
+  if (diagnostics().hasErrors() || (!options.layoutDiff.empty() && !diffLayouts()) || !lowerAndRemember())
     return false;
   // Memory that has been used costs less than new pages do.
   context.reset();

@@ -32,6 +32,11 @@ std::unique_ptr<File> File::unreadable(std::string reason) {
 
 llvm::StringRef File::bytes() const { return buffer ? buffer->getBuffer() : ""; }
 
+const Digest &File::digest() const {
+  std::call_once(hashing, [&] { hash = Digest().then(decoded); });
+  return hash;
+}
+
 void File::decode() {
   decoded = bytes();
   // Visual Studio and PowerShell save UTF-16, and DXC reads it.

@@ -1,6 +1,8 @@
 // Where source text comes from: the disk, memory, or a caller's callback.
 #pragma once
 
+#include "frontend/lex/digest.h"
+
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -30,6 +32,8 @@ public:
   llvm::StringRef bytes() const;
   /// UTF-8 with no byte order mark, and ending in a newline that a zero byte follows.
   llvm::StringRef text() const { return decoded; }
+  /// Of the text. Several threads may ask.
+  const Digest &digest() const;
   /// Why the file cannot be read, or is not text. Empty if it is usable.
   const std::string &problem() const { return reason; }
 
@@ -41,6 +45,8 @@ private:
   std::string converted;
   llvm::StringRef decoded;
   std::string reason;
+  mutable std::once_flag hashing;
+  mutable Digest hash;
 };
 
 class FileProvider {

@@ -86,7 +86,7 @@ llvm::ArrayRef<Token> Source::expandMacro(llvm::StringRef name) {
 
 void Source::releaseTokens() {
   if (!state->preprocessor.hasLineDirectives)
-    state->preprocessor.tokens = std::vector<Token>();
+    std::ignore = llvm::SmallVector<Token, 0>(std::move(state->preprocessor.tokens));
 }
 
 llvm::ArrayRef<TokenRun> Source::runs() const { return state->preprocessor.runs; }

@@ -135,6 +135,8 @@ void Parser::parseRegister(llvm::SmallVectorImpl<Register> &registers, bool &has
   StringRef profile;
   if (token().isWord() && next().is(Tok::Comma) && stageOfProfile(token().text())) {
     profile = take().text();
+    // Nothing else that is checked depends on the stage.
+    ++context.lastingEffects;
     take();
   }
   Register slot{.loc = token().loc};

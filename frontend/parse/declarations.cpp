@@ -1,6 +1,4 @@
 // Variables, functions, namespaces and buffers.
-#include "frontend/effects/effects.h"
-#include "frontend/parse/checked_functions.h"
 #include "frontend/parse/indentation.h"
 #include "frontend/parse/parser.h"
 
@@ -8,30 +6,15 @@
 
 namespace hlslc::parse {
 
-/// Lowering makes it only where it is named.
-static bool isLastConstant(const TranslationUnit &unit, const Declaration &declaration) {
-  const auto *var = unit.globals.empty() ? nullptr : dyn_cast<VarDecl>(unit.globals.back());
-  return var && var->loc == declaration.loc && var->storage == Storage::Static && var->type &&
-         var->type->isConst && var->init && !containsObject(var->type) &&
-         !effects::EffectFinder().hasEffect(var->init);
-}
-
-Parser::Traces Parser::traces() const {
-  const TranslationUnit &unit = context.unit;
-  return {unit.functions.size() + unit.globals.size(),
-          unit.subobjects.size() + unit.attributedAliases.size() + context.lastingEffects +
-              source.diagnostics().heededCount()};
-}
-
 void Parser::parseDeclarations(Output &output) {
   while (!at(Tok::Eof) && !at(Tok::RBrace)) {
     const Token *start = cursor.token;
     mode.errorsBeforeStatement = sema.report.errorCount();
     const Traces before = omission ? traces() : Traces();
+    const size_t nameCount = declaredNames.size();
     parseDeclaration(output);
-    if (Identifier *name = std::exchange(mode.definedName, nullptr);
-        name && !failed() && traces() == Traces{before.declarations + 1, before.others})
-      omission->offer(start, cursor.token, name);
+    if (omission)
+      offerDeclaration(start, before, nameCount);
     if (!sema.report.afford(0, start->loc, "checking this code"))
       abandon();
     if (failed())
@@ -98,14 +81,14 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
   if (at(Tok::Semi) && specifiers.definesTag && !specifiers.isTypedef &&
       output.enclosure == Enclosure::Struct)
     addAnonymousStruct(specifiers, output);
-  if (at(Tok::Semi) && (specifiers.hasTag || output.enclosure != Enclosure::Struct))
+  const bool isInFile = output.enclosure == Enclosure::File;
+  if (at(Tok::Semi) && (specifiers.hasTag || output.enclosure != Enclosure::Struct)) {
+    mode.hasDeclaredData = isInFile && attrs.empty();
     return void(take());
+  }
   if (specifiers.definesTag && ((!atName() && !at(Tok::Star)) || atNextDeclaration() ||
                                 (next().is(Tok::Less) && startsLine(source, cursor.token))))
     return void(expectSemicolon("the definition of a type"));
-  auto isOrdinary = [&] {
-    return attrs.empty() && !sema.mode.instantiation && !sema.mode.isDryRun && !sema.scopes.function();
-  };
   const Token *firstDeclarator = cursor.token;
   do {
     const bool isAlone = cursor.token == firstDeclarator;
@@ -114,12 +97,10 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
       parseDeclaratorName(declaration);
     if (failed())
       return;
+    if (isInFile)
+      noteName(declaration.ident);
     if (specifiers.isTypedef || !at(Tok::LParen) || !atParameters(output.enclosure)) {
-      const CallEdge *calls = sema.callGraph.initializerCalls();
       parseVariable(specifiers, declaration, output);
-      if (omission && isAlone && at(Tok::Semi) && output.enclosure == Enclosure::File && isOrdinary() &&
-          calls == sema.callGraph.initializerCalls() && isLastConstant(context.unit, declaration))
-        mode.definedName = declaration.ident;
       continue;
     }
     if (specifiers.definesTag)
@@ -137,11 +118,12 @@ void Parser::parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs) {
     if (!header.bodyTokens)
       continue;
     parseFunctionEnd(function);
-    if (omission && function && isAlone && isOrdinary() && !sema.callGraph.isRoot(*function))
-      mode.definedName = header.ident;
+    if (function && isAlone && attrs.empty() && !sema.callGraph.isRoot(*function))
+      mode.definedFunction = header.ident;
     return;
   } while (accept(Tok::Comma));
   expectSemicolon("the declaration");
+  mode.hasDeclaredData = isInFile && attrs.empty();
 }
 
 void Parser::parseVariable(const Specifiers &specifiers, Declaration &declaration, Output &output) {
@@ -328,6 +310,8 @@ void Parser::parseBuffer(ArrayRef<Attr> attrs) {
   parseDeclarations(output);
   sema.variables.finishBuffer(buffer);
   expect(Tok::RBrace);
+  noteName(declaration.ident);
+  mode.hasDeclaredData = attrs.empty();
 }
 
 void Parser::parseUsing() {

@@ -1,8 +1,8 @@
 // The parser's cursor, and its return to tokens that it skipped.
 #include "frontend/parse/parser.h"
 
-#include "frontend/parse/checked_functions.h"
 #include "frontend/parse/indentation.h"
+#include "frontend/parse/omission.h"
 #include "frontend/parse/parse.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -38,8 +38,6 @@ ArrayRef<Token> tokenizePrelude(lex::Source &source, Context &context, StringRef
 
 void parseTranslationUnit(lex::Source &source, Context &context, Observer *observer, Omission *omission) {
   Parser(source, context, observer, omission).parseTranslationUnit();
-  if (omission && !source.diagnostics().hasErrors())
-    omission->remember();
 }
 
 Parser::Parser(lex::Source &source, Context &context, Observer *observer, Omission *omission)

@@ -74,8 +74,9 @@ private:
     /// The last `if` that has an `else`: where that is, and the token after its end.
     Loc lastElse;
     const Token *afterLastElse = nullptr;
-    /// If the last declaration defined one function or constant, which nothing but its name can reach.
-    Identifier *definedName = nullptr;
+    /// What the last declaration was, if it is of a kind that may be left out of a later compile.
+    Identifier *definedFunction = nullptr;
+    bool hasDeclaredData = false;
     /// Where the methods of the outermost struct being defined wait for it to end.
     llvm::SmallVectorImpl<Function *> *deferredBodies = nullptr;
   };
@@ -114,7 +115,8 @@ private:
   };
   /// All that checking can leave behind for later code. Each count only grows.
   struct Traces {
-    size_t declarations = 0, others = 0;
+    size_t functions = 0, globals = 0, others = 0;
+    const CallEdge *initializerCalls = nullptr;
     bool operator==(const Traces &) const = default;
   };
   enum class Enclosure : uint8_t { File, Struct, Block };
@@ -258,8 +260,17 @@ private:
   void addAnonymousStruct(const Specifiers &specifiers, Output &output);
   void parseField(Declaration &declaration, Output &output);
 
-  // declarations.cpp
+  // offers.cpp
   Traces traces() const;
+  /// The declaration being read makes it a name outside itself.
+  void noteName(Identifier *name) {
+    if (omission && name)
+      declaredNames.push_back(name);
+  }
+  /// After a declaration that began at `start`, when there were `nameCount` names.
+  void offerDeclaration(const Token *start, const Traces &before, size_t nameCount);
+
+  // declarations.cpp
   void parseDeclarations(Output &output);
   void parseDeclaration(Output &output);
   void parseSimpleDeclaration(Output &output, ArrayRef<Attr> attrs);
@@ -366,6 +377,7 @@ private:
   Reading mode;
   Observer *const observer;
   Omission *omission;
+  std::vector<Identifier *> declaredNames;
   /// Kept only for an observer.
   std::vector<Function *> methodsOfInstances;
   llvm::DenseSet<const Identifier *> lostNames;

@@ -1,5 +1,5 @@
 // Structs and enums.
-#include "frontend/parse/checked_functions.h"
+#include "frontend/parse/omission.h"
 #include "frontend/parse/parser.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -21,6 +21,7 @@ const Type *Parser::parseStruct(Specifiers &specifiers) {
     name = parseName(NameUse::Tag);
   if (name.dependentQualifier)
     return opaqueType(context);
+  noteName(name.ident);
   bool isDefinition = at(Tok::LBrace) || at(Tok::Colon);
   if (!isDefinition && !name.ident)
     return fail("expected the name or the body of a struct");
@@ -162,6 +163,7 @@ const Type *Parser::parseEnum(Specifiers &specifiers) {
     name = parseName(NameUse::Tag);
   if (name.dependentQualifier)
     return opaqueType(context);
+  noteName(name.ident);
   const Type *underlying = accept(Tok::Colon) ? parseType() : nullptr;
   if (!at(Tok::LBrace) && !name.ident)
     return fail("expected the name or the body of an enum");
@@ -177,6 +179,7 @@ const Type *Parser::parseEnum(Specifiers &specifiers) {
   for (int64_t value = 0; !at(Tok::RBrace) && !failed();) {
     Loc enumeratorLoc = token().loc;
     Identifier *ident = expectName();
+    noteName(ident);
     const Expr *init = nullptr;
     if (accept(Tok::Equal)) {
       Scopes::Guard saved(sema.scopes);

@@ -118,7 +118,7 @@ Token Lexer::next() {
   return token;
 }
 
-Token Lexer::readPlain(std::vector<Token> &tokens, size_t limit) {
+Token Lexer::readPlain(llvm::SmallVectorImpl<Token> &tokens, size_t limit) {
   for (;;) {
     Token &token = tokens.emplace_back();
     next(token);

@@ -30,7 +30,7 @@ public:
   Token next();
   /// Appends tokens up to one that may be a macro, a directive or the end, or until there are `limit`.
   /// Returns the token that it stopped at.
-  Token readPlain(std::vector<Token> &tokens, size_t limit);
+  Token readPlain(llvm::SmallVectorImpl<Token> &tokens, size_t limit);
   bool isAtParenthesis() const;
 
   /// From a `#` that starts its line, to the end of that line.

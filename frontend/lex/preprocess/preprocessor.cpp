@@ -68,8 +68,9 @@ void Preprocessor::defineBuiltins() {
   llvm::append_range(texts, llvm::map_range(options.defines, definitionOf));
   for (size_t index = 0; index < texts.size(); ++index) {
     // The note gives the line after its own the number of the `-D`.
-    Text &text = options.cache ? store.map.intern("\n" + texts[index])
-                               : store.map.borrow(maker.saver.save("\n" + texts[index]));
+    const std::string bytes = "\n" + texts[index];
+    Text &text = options.cache ? store.map.intern(bytes, Digest().then(bytes))
+                               : store.map.borrow(maker.saver.save(bytes));
     Reading *reading = store.map.read(text, index < own ? "<built-in>" : "<command line>", {});
     if (reading && index >= own)
       reading->notes.push_back({0, static_cast<unsigned>(index - own + 1), reading->path});
@@ -223,7 +224,8 @@ Reading *Preprocessor::addFile(llvm::StringRef path, const File &file, Loc inclu
   KnownFile &entry = known[&file];
   if (!entry.text) {
     entry.path = maker.saver.save(path);
-    entry.text = options.cache ? &store.map.intern(file.text()) : &store.map.borrow(file.text());
+    entry.text =
+        options.cache ? &store.map.intern(file.text(), file.digest()) : &store.map.borrow(file.text());
     included.push_back({path.str(), file.text(), static_cast<unsigned>(open.size()),
                         path.starts_with(StandardHeaders::Folder)});
   }

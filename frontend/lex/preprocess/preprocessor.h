@@ -84,7 +84,8 @@ public:
   TokenMaker maker;
   Expander expander;
 
-  std::vector<Token> tokens;
+  /// A std::vector would copy a stretch token by token.
+  llvm::SmallVector<Token, 0> tokens;
   std::vector<IncludedFile> included;
   std::vector<Pragma> pragmas;
   bool hasLineDirectives = false;

@@ -1,6 +1,7 @@
 #include "frontend/lex/preprocess/source_map.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/StringSaver.h>
 
 #include <cstring>
 
@@ -32,10 +33,10 @@ void SourceMap::restart() {
     text->timesRead = 0;
 }
 
-Text &SourceMap::intern(llvm::StringRef bytes) {
-  auto [entry, isNew] = interned.try_emplace(bytes);
+Text &SourceMap::intern(llvm::StringRef bytes, const Digest &digest) {
+  auto [entry, isNew] = interned.try_emplace(digest);
   if (isNew)
-    entry->second = {entry->first(), Digest().then(bytes)};
+    entry->second = {llvm::StringSaver(internedBytes).save(bytes), digest};
   return entry->second;
 }
 

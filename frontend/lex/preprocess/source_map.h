@@ -5,9 +5,10 @@
 
 #include "frontend/lex/source.h"
 
-#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Allocator.h>
 
 #include <deque>
+#include <map>
 
 namespace hlslc::lex {
 
@@ -81,7 +82,7 @@ public:
   /// `bytes` must outlive the map.
   Text &borrow(llvm::StringRef bytes) { return borrowed.emplace_back(Text{bytes}); }
   /// Equal bytes give one text.
-  Text &intern(llvm::StringRef bytes);
+  Text &intern(llvm::StringRef bytes, const Digest &digest);
   /// Null if the numbers have run out.
   Reading *read(Text &text, llvm::StringRef path, Loc includedAt);
   /// The first of `length` numbers; invalid if they have run out.
@@ -110,7 +111,8 @@ private:
   Loc outermost(Loc loc, Loc Expansion::*outer, Loc Expansion::*known) const;
 
   std::deque<Text> borrowed;
-  llvm::StringMap<Text> interned;
+  std::map<Digest, Text> interned;
+  llvm::BumpPtrAllocator internedBytes;
   std::deque<Reading> readings;
   mutable std::deque<Expansion> expansions;
   /// The texts that this compile has read, once for each reading.

@@ -74,6 +74,7 @@ VarDecl *Variables::redeclareVariable(const Declaration &declaration) {
   if (!var)
     return report.error(declaration.loc, quote(qualifiedName(*declaration.qualifier)) +
                                              " has no static member " + quote(declaration.name()));
+  ++context.lastingEffects;
   if (!var->type || !declaration.type)
     return nullptr;
   if (var->type->isUnsizedArray() && declaration.type->isArray() &&
