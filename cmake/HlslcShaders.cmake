@@ -18,6 +18,9 @@ function(hlslc_add_shaders name)
     if(depth GREATER 0)
       # The list was split inside a generator expression, which stays one word until it is evaluated.
       string(APPEND group${groups} "$<SEMICOLON>${word}")
+    elseif(word MATCHES "^[A-Z_]+$" AND group${groups} MATCHES ";[-/][DE]$")
+      # A macro such as PROFILE is no keyword.
+      string(APPEND group${groups} "${word}")
     else()
       if(word STREQUAL "SHADER")
         math(EXPR groups "${groups} + 1")

@@ -65,7 +65,7 @@ hlslc_add_shaders(named OUTPUT_DIRECTORY out/{Q} INCLUDE_DIRECTORIES /Features "
   SHADER s.hlsl PROFILE ps_6_{Q} PERMUTATIONS Q={0,6}
   FLAGS /Fh s.h --reflect-json=json/{Q}.json -Fe "$<IF:$<CONFIG:Debug>,log/debug,log/release>"
         "$<$<CONFIG:Debug>:-Od;-Zi;$<$<EQUAL:{Q},6>:-Fd;pdb/s.pdb>>")
-hlslc_add_shaders(hashed SHADER s.hlsl PROFILE ps_6_0 FLAGS -DQ=1 -Zi -Fd symbols/)
+hlslc_add_shaders(hashed SHADER s.hlsl PROFILE ps_6_0 FLAGS -DQ=1 -D PROFILE -D SHADER -Zi -Fd symbols/)
 if(TWICE)
   hlslc_add_shaders(twice PERMUTATIONS Q={1,2} SHADER s.hlsl PROFILE ps_6_0 PERMUTATIONS Q={3,4})
 endif()
