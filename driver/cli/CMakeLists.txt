@@ -10,3 +10,7 @@ if(HLSLC_LLD AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_SYSTEM_NAME ST
   # The libraries' initialisers then lie together, on few pages.
   target_link_options(hlslc PRIVATE LINKER:-z,keep-text-section-prefix)
 endif()
+if(HLSLC_LTO_FLAGS)
+  # Unless Clang is told that the linker is LLD, it links the objects' machine code.
+  target_link_options(hlslc PRIVATE ${HLSLC_LTO_FLAGS} -fuse-ld=lld LINKER:--thinlto-cache-dir=${PROJECT_BINARY_DIR}/lto-cache)
+endif()

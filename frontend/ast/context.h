@@ -27,7 +27,7 @@ public:
   TranslationUnit unit;
   ConstantCache constants{meter};
   /// Counts what checking one function has done that later code could notice, such as making an instance of a
-  /// template. A function that adds to it is never left out of a compile; see `parse::CheckedFunctions`.
+  /// template. A declaration that adds to it is never left out of a compile; see `parse::Omission`.
   size_t lastingEffects = 0;
 
   const Type *voidType() const { return void_; }
