@@ -33,8 +33,11 @@ std::unique_ptr<File> File::unreadable(std::string reason) {
 llvm::StringRef File::bytes() const { return buffer ? buffer->getBuffer() : ""; }
 
 const Digest &File::digest() const {
-  std::call_once(hashing, [&] { hash = Digest().then(decoded); });
-  return hash;
+  // std::call_once does not link where Clang uses MinGW's library, as they differ on thread-local storage.
+  const std::scoped_lock lock(hashing);
+  if (!hash)
+    hash = Digest().then(decoded);
+  return *hash;
 }
 
 void File::decode() {

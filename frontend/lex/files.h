@@ -10,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,8 +46,8 @@ private:
   std::string converted;
   llvm::StringRef decoded;
   std::string reason;
-  mutable std::once_flag hashing;
-  mutable Digest hash;
+  mutable std::mutex hashing;
+  mutable std::optional<Digest> hash;
 };
 
 class FileProvider {
