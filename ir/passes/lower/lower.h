@@ -9,7 +9,8 @@ namespace hlslc::ir {
 /// How far a target's jumps reach.
 struct JumpReach {
   /// A jump may leave or continue a loop from within a Switch or a Block. If not, only a Continue passes
-  /// through a Switch, and nothing through a Block, as in C, where that is a loop that runs once.
+  /// through a Switch, and through just one. Nothing passes through a Block, which in C is a loop that runs
+  /// once.
   bool loopsSeeThroughSwitches = false;
   size_t maxSwitchCases = SIZE_MAX; ///< A larger switch is split.
 };

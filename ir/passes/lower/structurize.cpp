@@ -113,8 +113,10 @@ private:
       jump->target = wrappers[jump->target];
     }
     for (Frame &frame : llvm::reverse(frames)) {
-      bool letsThrough =
-          reach.loopsSeeThroughSwitches || (frame.construct->is(Op::Switch) && jump->is(Op::Continue));
+      // Mesa's GLSL compiler takes a `continue` in a switch within a switch to repeat the outer switch.
+      const bool letsThrough =
+          reach.loopsSeeThroughSwitches ||
+          (frame.construct->is(Op::Switch) && jump->is(Op::Continue) && &frame == &frames.back());
       if (frame.construct != jump->target && !letsThrough)
         return frames.back().escapes.push_back(jump);
       if (frame.construct == jump->target) {

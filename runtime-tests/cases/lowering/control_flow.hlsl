@@ -100,3 +100,24 @@ int pick(min10float x) { return 10; } //! warning 'min10float' is compiled as 'm
   min10float least = In[1]; //! warning 'min10float' is compiled as 'min16float' here
   Out[0] = pick(least); Out[1] = pick((min16float)In[1]); //! expect u0 int 10 16
 }
+
+//! case continue_from_a_switch_within_a_switch
+[numthreads(1, 1, 1)] void main() {
+  int trail = 0;
+  [loop] for (int i = 0; i < In[4]; ++i) {
+    switch (In[i] & 1) {
+    case 1:
+      switch (In[i] + trail) {
+      case 2: trail += 5; continue;
+      case 6: trail += 100; break;
+      default: trail += 20;
+      }
+      trail += 1000;
+      break;
+    default: trail += 1;
+    }
+    trail *= 3;
+    trail -= 2;
+  }
+  Out[0] = trail; //! expect u0 int 3115
+}
