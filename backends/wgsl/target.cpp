@@ -44,15 +44,10 @@ TargetOutputs outputsOf(Compilation &compilation) {
 
 /// Returns false if the code would be too large.
 bool inlineAllCalls(Module &module, const TargetRequest &request) {
-  // Reflection reports the resources that were used before.
-  std::vector<Global *> used = text::resourcesOf(module);
-  llvm::erase_if(used, [](const Global *resource) { return !resource->resource.used; });
   Diagnostics repeated;
-  if (!optimize(module, repeated, request.passes, {.keepsUnrollHints = true}))
-    return false;
-  for (Global *resource : used)
-    resource->resource.used = true;
-  return true;
+  keepingResourcesUsed(module,
+                       [&] { optimize(module, repeated, request.passes, {.keepsUnrollHints = true}); });
+  return !repeated.hasErrors();
 }
 
 /// What may show WGSL that all threads reach a barrier. Each includes those before it, and reads worse.

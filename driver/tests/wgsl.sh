@@ -38,6 +38,20 @@ has out.wgsl '<rg11b10ufloat, write>'
 has reflection '"requiredFeatures":["texture-formats-tier1"]'
 [ ! -s messages ]
 
+# A resource that is reflected as used is declared, even if splitting a long vector shows that it is not needed.
+cat > long.hlsl <<'END'
+cbuffer Picker { uint pick; };
+RWStructuredBuffer<float> Result;
+[numthreads(1, 1, 1)] void main(uint id : SV_DispatchThreadID) {
+  vector<float, 8> parts = id;
+  parts[7] = pick;
+  Result[0] = (parts * parts)[0];
+}
+END
+hlslc -T cs_6_9 -Od -target wgsl long.hlsl -Fo out.wgsl -reflect-json out.json
+has out.json '"uniform"'
+has out.wgsl 'var<uniform> Picker'
+
 # The IR gives the same source, names included.
 hlslc -T ps_6_0 -target wgsl "$project/examples/lit.hlsl" -Fo lit.wgsl
 hlslc -T ps_6_0 -target wgsl "$project/examples/lit.hlsl" -emit-ir -Fo lit.hir

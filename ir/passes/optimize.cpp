@@ -183,6 +183,15 @@ bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &contr
   return !diagnostics.hasErrors();
 }
 
+void keepingResourcesUsed(Module &module, llvm::function_ref<void()> change) {
+  const auto used = llvm::to_vector(llvm::make_filter_range(module.globals, [](const Global *global) {
+    return global->space() == Space::Resource && global->resource.used;
+  }));
+  change();
+  for (Global *resource : used)
+    resource->resource.used = true;
+}
+
 bool splitLongVectors(Module &module, Diagnostics &diagnostics, const PassControl &control) {
   if (module.mayHaveLongVectors()) {
     PassContext context{module, diagnostics};

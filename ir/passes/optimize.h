@@ -66,6 +66,10 @@ bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &contr
 /// No other target receives them.
 void dropLinkMarks(Module &module);
 
+/// Runs `change`, after which each resource that was used still counts as used. Reflection describes the
+/// module that a target is given, so its output must declare them all.
+void keepingResourcesUsed(Module &module, llvm::function_ref<void()> change);
+
 /// Rids a legal module of long vectors, for a target that has none. Returns false after an error.
 bool splitLongVectors(Module &module, Diagnostics &diagnostics, const PassControl &control = {});
 

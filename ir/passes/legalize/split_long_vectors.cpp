@@ -8,6 +8,7 @@
 
 #include "ir/evaluate/expand.h"
 #include "ir/passes/lowerings.h"
+#include "ir/passes/optimize.h"
 #include "ir/passes/passes.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -241,7 +242,7 @@ void splitLongVectors(PassContext &context) {
       return;
     simplify(module, *function);
   }
-  finishModule(context);
+  keepingResourcesUsed(module, [&] { finishModule(context); });
 }
 
 } // namespace hlslc::ir
