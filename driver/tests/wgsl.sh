@@ -50,7 +50,7 @@ RWStructuredBuffer<float> Result;
 END
 hlslc -T cs_6_9 -Od -target wgsl long.hlsl -Fo out.wgsl -reflect-json out.json
 has out.json '"uniform"'
-has out.wgsl 'var<uniform> Picker'
+has out.wgsl 'var<uniform> picker: Picker;'
 
 # The IR gives the same source, names included.
 hlslc -T ps_6_0 -target wgsl "$project/examples/lit.hlsl" -Fo lit.wgsl

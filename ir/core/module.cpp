@@ -172,8 +172,8 @@ const Type *Module::structType(StructInfo info) {
 }
 
 const Type *Module::resourceType(const ResourceAttributes &attributes) {
-  size_t hash = QuickHash::of(attributes.resourceClass, attributes.dimension, attributes.contained,
-                                   attributes.layout);
+  size_t hash =
+      QuickHash::of(attributes.resourceClass, attributes.dimension, attributes.contained, attributes.layout);
   return storage->types.intern(
       hash, [&](const Type &old) { return old.resource && *old.resource == attributes; },
       [&] {
@@ -216,8 +216,7 @@ const Type *Module::spirvType(uint32_t opcode, llvm::ArrayRef<SpirvTypeOperand> 
 
 const Layout *Module::layout(const Layout &description) {
   const Layout &d = description;
-  size_t hash =
-      QuickHash::of(d.kind, d.orientation, d.size, d.alignment, d.stride, d.element, d.structType);
+  size_t hash = QuickHash::of(d.kind, d.orientation, d.size, d.alignment, d.stride, d.element, d.structType);
   return storage->layouts.intern(
       hash, [&](const Layout &old) { return isSameLayout(old, d); },
       [&] {

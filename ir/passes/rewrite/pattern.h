@@ -126,7 +126,8 @@ private:
     uint64_t looks = 0;
     for (unsigned op = 0; op < OpCount; ++op)
       if (ops.contains(Op(op)))
-        looks |= Op(op) == Op::Constant || Op(op) == Op::ConstantComposite ? look::Constant : look::op(Op(op));
+        looks |=
+            Op(op) == Op::Constant || Op(op) == Op::ConstantComposite ? look::Constant : look::op(Op(op));
     return looks;
   }
 

@@ -98,8 +98,8 @@ Type *Module::createType(const Type &shape) {
 }
 
 Type *Module::internType(const Type &shape) {
-  auto hash = QuickHash::of(shape.kind, shape.bits, shape.addressSpace, shape.count, shape.element,
-                                 shape.members);
+  auto hash =
+      QuickHash::of(shape.kind, shape.bits, shape.addressSpace, shape.count, shape.element, shape.members);
   Type *&slot = findSlot(types, hash, [&](const Type &type) {
     return type.kind == shape.kind && type.bits == shape.bits && type.addressSpace == shape.addressSpace &&
            type.count == shape.count && type.element == shape.element && type.members == shape.members &&
