@@ -62,18 +62,6 @@ void Region::remove(Value *value) {
     debug->moveToFront(value->records, recordsAt(value->next));
 }
 
-void forEachInstruction(const Region &region, llvm::function_ref<void(Value *)> visit) {
-  for (Value *value : region) {
-    // Instructions lie mostly in order, but the processor does not foresee a linked list.
-    for (uintptr_t ahead : {2048, 2048 + 64, 2048 + 128})
-      __builtin_prefetch(reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(value) + ahead));
-    visit(value);
-    if (Construct *construct = value->asConstruct(); construct && construct->parent)
-      for (Region *inner : construct->regions)
-        forEachInstruction(*inner, visit);
-  }
-}
-
 llvm::MutableArrayRef<Value *> exitValues(const Value *terminator) {
   if (terminator->op == Op::NextIf)
     return terminator->operands.drop_front(1 + terminator->target->body().params.size());

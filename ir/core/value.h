@@ -5,6 +5,7 @@
 #include "ir/core/types.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/Compiler.h>
 
 namespace hlslc::ir {
 
@@ -162,7 +163,18 @@ inline void forwardOperands(Value *value) {
 
 /// Visits each instruction in order, a construct before its regions. The visitor may remove the instruction
 /// that it is given, or insert before it.
-void forEachInstruction(const Region &region, llvm::function_ref<void(Value *)> visit);
+template <class Visit>
+void forEachInstruction(const Region &region, Visit &&visit) {
+  for (Value *value : region) {
+    // Instructions lie mostly in order, but the processor does not foresee a linked list.
+    for (uintptr_t ahead : {2048, 2048 + 64, 2048 + 128})
+      LLVM_PREFETCH(reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(value) + ahead), 0, 3);
+    visit(value);
+    if (Construct *construct = value->asConstruct(); construct && construct->parent)
+      for (Region *inner : construct->regions)
+        forEachInstruction(*inner, visit);
+  }
+}
 
 /// The operands of an Exit or a NextIf that become its construct's results.
 llvm::MutableArrayRef<Value *> exitValues(const Value *terminator);

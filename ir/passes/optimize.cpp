@@ -91,6 +91,7 @@ public:
     step("propagate-constants", ops.overlaps(OpSet::of({OpFamily::Control}) | OpSet{Op::Select}));
     step("drop-unread-shared");
     step("use-ranges", ops.overlaps({Op::Loop, Op::If, Op::Switch, Op::Select, Op::Div, Op::Rem}));
+    step("regroup-directions", ops.overlaps({Op::Normalize, Op::Reflect}));
     step("reassociate", ops.overlaps({Op::Mul, Op::Div, Op::Dot, Op::MatMul}));
     step("hoist-from-loops", ops.contains(Op::Loop));
     step("reload-constants", ops.contains(Op::Loop) && ops.contains(Op::BlockRef));

@@ -142,6 +142,9 @@ void propagateConstants(PassContext &context, Function &function);
 /// Folds what the ranges of integers decide, and cuts array Vars to the elements that can be reached.
 void useRanges(PassContext &context, Function &function);
 
+/// Leaves a direction unnormalised where dividing what is computed from it takes fewer steps.
+void regroupDirections(PassContext &context, Function &function);
+
 /// Regroups float products and sums, so that they take fewer scalar steps.
 void reassociate(PassContext &context, Function &function);
 

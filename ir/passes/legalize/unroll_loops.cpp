@@ -20,7 +20,8 @@ struct SizeLimits {
 };
 constexpr uint64_t MaxUnrolled = 400'000;
 constexpr SizeLimits UsualLimits = {24, 96, 256, MaxUnrolled};
-constexpr SizeLimits LimitsIfDriverUnrolls = {12, 24, 40, 40};
+/// A loop that fills an array is mostly loads, and the driver knows better how many to have in flight.
+constexpr SizeLimits LimitsIfDriverUnrolls = {12, 96, 40, 40};
 
 bool isDynamicLocalIndex(const Value *instruction) {
   return instruction->op == Op::Element && instruction->type->space == Space::Function &&

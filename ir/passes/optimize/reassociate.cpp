@@ -1,23 +1,23 @@
 // Regroups float products and sums where a GPU, which works on one scalar at a time and adds a product in one
 // step, then needs fewer steps. Here v and w are vectors:
 //
-//   v * a * w / b  ->  v * w * (a / b)            dot(normalize(v), w)  ->  dot(v, w) * rsqrt(dot(v, v))
+//   v * a * w / b  ->  v * w * (a / b)            dot(v * a, w)        ->  dot(v, w) * a
 //   v * a + v * b  ->  v * (a + b)                (x * 2 + 1) * 3 + y   ->  x * 6 + y + 3
 //   a * b + c * d + e  ->  e + a * b + c * d             mul(mul(A, B), v)   ->  mul(A, mul(B, v))
 //
-// Only values with few uses are taken apart, so the result depends on the rest of the shader. But two passes
-// over one mesh must give the same depth, so nothing is regrouped that a position or a depth is computed
-// from. Floats of fewer than 32 bits are left alone, as they could overflow.
+// Only values with few uses are taken apart, so the result depends on the rest of the shader. Floats of fewer
+// than 32 bits are left alone, as they could overflow.
 
-#include "ir/passes/analysis/flow_index.h"
+#include "ir/core/value_map.h"
 #include "ir/passes/analysis/regions.h"
-#include "ir/passes/passes.h"
+#include "ir/passes/optimize/position_sources.h"
 #include "ir/passes/rewrite/match.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 #include <cmath>
 #include <functional>
+#include <numbers>
 
 namespace hlslc::ir {
 namespace {
@@ -27,7 +27,7 @@ constexpr unsigned MaxDepth = 16;
 constexpr size_t MaxTerms = 32;
 
 constexpr OpSet Sums = {Op::Add, Op::Sub}, Products = {Op::Mul, Op::Div};
-constexpr OpSet Regrouped = Sums | Products | OpSet{Op::Neg, Op::Dot, Op::Normalize, Op::MatMul};
+constexpr OpSet Regrouped = Sums | Products | OpSet{Op::Neg, Op::Dot, Op::Normalize, Op::MatMul, Op::Exp};
 
 bool mayRegroup(const Value *value) {
   return Regrouped.contains(value->op) && value->type->scalar == ScalarKind::F32 && !value->has(FlagPrecise);
@@ -51,48 +51,6 @@ bool isExtreme(Value *factor, unsigned patience = 3) {
   }
   return patience > 0 && Bounding.contains(factor->op) &&
          llvm::any_of(factor->operands, [&](Value *operand) { return isExtreme(operand, patience - 1); });
-}
-
-bool decidesDepth(const Global *global) {
-  return global->space() == Space::Output &&
-         llvm::any_of(global->interface.elements, [](const SignatureElement &element) {
-           return llvm::is_contained({SystemValue::Position, SystemValue::Depth, SystemValue::DepthLessEqual,
-                                      SystemValue::DepthGreaterEqual},
-                                     element.systemValue);
-         });
-}
-
-/// Whether it is a shader whose outputs another stage may turn into positions.
-bool mayFeedGeometry(const Module &module, const Function &function) {
-  return llvm::any_of(module.entryPoints, [&](const EntryPoint &entry) {
-    return (entry.function == &function || entry.patchConstantFunction == &function) &&
-           llvm::is_contained({Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Amplification}, entry.stage);
-  });
-}
-
-/// The instructions that could be regrouped, among those that positions are computed from.
-Values sourcesOfPositions(Function &function, llvm::ArrayRef<Value *> stores) {
-  FlowIndex index(function);
-  Values pending(stores), sources;
-  auto reach = [&](Value *value) {
-    if (value->isLocal() && index.mark(value))
-      pending.push_back(value);
-  };
-  while (!pending.empty()) {
-    Value *value = pending.pop_back_val();
-    if (mayRegroup(value))
-      sources.push_back(value);
-    if (value->op == Op::Var || value->isConstruct())
-      index.forEachWriter(value, reach);
-    else if (value->op == Op::Result || (value->op == Op::Param && value->parent->owner))
-      index.forEachIncoming(value, reach);
-    for (Value *operand : usedOperands(value))
-      reach(operand);
-    // The conditions decide which value is passed on, or stored.
-    if (const Region *region = definingRegion(value); value->op == Op::Result || region->owner)
-      reach(value->op == Op::Result ? value->target : region->owner);
-  }
-  return sources;
 }
 
 /// The matrix whose first rows and columns a cast has taken, or null.
@@ -155,38 +113,21 @@ bool isSquare(const Term &term) {
 
 class Reassociator {
 public:
-  explicit Reassociator(Module &module) : module(module), builder(module, {}) {}
+  Reassociator(Module &module, const PositionSources &positions)
+      : module(module), builder(module, {}), givesDepth(positions.givesDepth) {
+    for (Value *source : positions.floats)
+      uses[source].isFixed = true;
+  }
 
   bool run(Function &function) {
-    Values candidates, positions, sharedStores;
+    Values candidates;
     forEachInstruction(function.body, [&](Value *instruction) {
       for (Value *operand : instruction->operands)
         if (Regrouped.contains(operand->op))
           uses[operand].add(*instruction);
       if (mayRegroup(instruction))
         candidates.push_back(instruction);
-      const Global *written =
-          instruction->op == Op::Store ? rootOf(instruction->operand(0))->asGlobal() : nullptr;
-      if (written && (decidesDepth(written) || written->space() == Space::Workgroup))
-        (decidesDepth(written) ? positions : sharedStores).push_back(instruction);
     });
-    givesDepth = !positions.empty();
-    // A later stage may make a position of anything that this one writes.
-    if (!givesDepth && mayFeedGeometry(module, function))
-      return false;
-    if (givesDepth && !candidates.empty()) {
-      positions.append(sharedStores);
-      // The index takes the values out of the map.
-      std::vector<Uses> saved;
-      for (Value *candidate : candidates)
-        saved.push_back(uses[candidate]);
-      const Values sources = sourcesOfPositions(function, positions);
-      uses = {};
-      for (auto [candidate, counted] : llvm::zip(candidates, saved))
-        uses[candidate] = counted;
-      for (Value *source : sources)
-        uses[source].isFixed = true;
-    }
     bool hasChanged = false;
     for (Value *candidate : candidates)
       hasChanged |= visit(candidate);
@@ -197,13 +138,11 @@ private:
   struct Uses {
     uint32_t count = 0; ///< Also 0 for the steps within a new expression.
     const Value *user = nullptr;
-    uint32_t inDots = 0;
     bool isFixed = false;
 
     void add(const Value &another) {
       ++count;
       user = &another;
-      inDots += another.op == Op::Dot && mayRegroup(&another) && another.operand(0) != another.operand(1);
     }
   };
 
@@ -212,7 +151,8 @@ private:
     const Uses own = uses.lookup(instruction);
     const OpSet &kin = Sums.contains(instruction->op) ? Sums : Products;
     const bool isWithin = own.count == 1 && kin.contains(own.user->op) && mayRegroup(own.user) &&
-                          own.user->parent == instruction->parent && instruction->op != Op::Dot;
+                          own.user->parent == instruction->parent && instruction->op != Op::Dot &&
+                          instruction->op != Op::Exp;
     const bool isOfMatrices = instruction->op == Op::MatMul;
     if (own.isFixed || (isWithin && !isOfMatrices))
       return false;
@@ -220,6 +160,7 @@ private:
     builder.insertBefore(root);
     builder.loc = root->loc;
     Value *result = isOfMatrices                  ? regroupMatrices()
+                    : root->op == Op::Exp         ? regroupExponent()
                     : root->op == Op::Dot         ? regroupDot()
                     : Products.contains(root->op) ? regroupProduct()
                                                   : nullptr;
@@ -228,7 +169,7 @@ private:
     if (!result)
       return false;
     if (const Uses known = uses.lookup(result); result->isLocal())
-      uses[result] = {known.count + own.count, own.user, 0, known.isFixed};
+      uses[result] = {known.count + own.count, own.user, known.isFixed};
     replace(root, result);
     return true;
   }
@@ -236,10 +177,8 @@ private:
   /// Whether the expression at `root` may take it apart.
   bool isOwned(const Value *value) {
     const Uses known = uses.lookup(value);
-    // Scaling two dot products is cheaper than scaling three components.
-    const bool isShared = known.count > (value->op == Op::Normalize && known.inDots == known.count ? 2 : 1);
     return mayRegroup(value) &&
-           (value == root || (!isShared && !known.isFixed && value->parent == root->parent)) &&
+           (value == root || (known.count <= 1 && !known.isFixed && value->parent == root->parent)) &&
            !(Products.contains(value->op) && (isExtreme(value->operand(0)) || isExtreme(value->operand(1))));
   }
 
@@ -309,6 +248,19 @@ private:
     return scaled(vector, scalarOf(product));
   }
 
+  /// A GPU has only `exp2`, and multiplies each component by log2(e) to use it.
+  Value *regroupExponent() {
+    Value *exponent = root->operand(0);
+    const bool isNegated = exponent->op == Op::Neg && isOwned(exponent);
+    Product product{.constant = isNegated ? -std::numbers::log2e : std::numbers::log2e};
+    addFactors(product, isNegated ? exponent->operand(0) : exponent);
+    if (product.vectors.empty() || (product.scalars.empty() && product.divisors.empty()) ||
+        product.oldSteps == 0 || !isModest(product.constant))
+      return nullptr;
+    Value *vector = productOf(product.vectors);
+    return builder.op(Op::Exp2, {scaled(vector, scalarOf(product))});
+  }
+
   Value *regroupDot() {
     if (!root->operand(0)->type->isVector() || root->operand(0) == root->operand(1))
       return nullptr;
@@ -353,7 +305,8 @@ private:
     if (!root->type->isVector() || !root->operand(isRow ? 0 : 1)->type->isVector())
       return nullptr;
     // A motion vector is zero only if the last frame's position is worked out as this one's is.
-    if (givesDepth && root->type->width() == 4)
+    Value *vector = root->operand(isRow ? 0 : 1);
+    if (givesDepth && vector->type->width() == 4)
       return nullptr;
     auto isOpen = [&](const Value *matrix) {
       return isFreeProduct(matrix) && uses.lookup(matrix).count <= 2;
@@ -361,7 +314,6 @@ private:
     Values pending = {asProduct(root->operand(isRow ? 1 : 0))};
     if (!isOpen(pending[0]))
       return nullptr;
-    Value *vector = root->operand(isRow ? 0 : 1);
     for (size_t opened = 0; !pending.empty();) {
       Value *matrix = resolved(pending.pop_back_val());
       if (isOpen(matrix) && opened++ < MaxDepth)
@@ -533,21 +485,15 @@ private:
   FoldingBuilder builder;
   ValueMap<Uses> uses;
   Value *root = nullptr;
-  bool givesDepth = false;
+  const bool givesDepth;
 };
 
 } // namespace
 
 void reassociate(PassContext &context, Function &function) {
-  // Where calls stay, any function may be what computes a position.
-  Module &module = context.module;
-  const Stage stage = module.options.stage;
-  if (context.folding.awaitsPrecise ||
-      (module.keepsFunctions &&
-       ((stage != Stage::Pixel && stage != Stage::Compute) || llvm::any_of(module.globals, decidesDepth))))
-    return;
-  if (Reassociator(module).run(function))
-    removeDeadCode(module, function);
+  if (const auto positions = findPositionSources(context, function);
+      positions && Reassociator(context.module, *positions).run(function))
+    removeDeadCode(context.module, function);
 }
 
 } // namespace hlslc::ir

@@ -42,3 +42,17 @@ float main(float2 at : AT, out float color : SV_Target) : SV_Depth {
 }
 //! contains spirv OpConstant %float 77
 //! lacks spirv OpConstant %float 15
+
+//! case a direction that moves a position is normalised first
+//! flags -T vs_6_0
+float4 main(float4 at : AT, float3 normal : NORMAL) : SV_Position { return at + dot(normalize(normal), Tint.xyz); }
+//! contains spirv Normalize
+
+//! case a direction that only lights it is not
+//! flags -T vs_6_0
+float4 main(float4 at : AT, float3 normal : NORMAL, out float light : LIGHT) : SV_Position {
+  light = dot(normalize(normal), Tint.xyz) + dot(mul((float4x3)mul(Projection, View), normal), Tint);
+  return at;
+}
+//! lacks spirv Normalize
+//! lacks spirv OpMatrixTimesMatrix

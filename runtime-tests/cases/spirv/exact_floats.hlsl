@@ -58,7 +58,7 @@ static const float A = In[0], B = In[1], Large = In[2], One = In[3], Zero = In[4
 //! case other code keeps the short instructions
 [numthreads(1, 1, 1)] void main() {
   precise float exact = lerp(One, Three, Zero);
-  Out[0] = exact + normalize(float2(Three, Zero)).x + smoothstep(2, 4, Three) + clamp(Three, -2, 2);
+  Out[0] = exact + length(normalize(float2(Three, Zero))) + smoothstep(2, 4, Three) + clamp(Three, -2, 2);
 }
 //! expect u0 float ~1e-5 4.5
 //! contains spirv Normalize

@@ -89,13 +89,6 @@ Value *dropZeroComponents(const Match &m) {
   return m.make(Op::Dot, left, m.builder.swizzle(m.b, kept));
 }
 
-/// Lighting reflects the opposite of a direction whose dot product with the normal it has already.
-Value *reflectOpposite(const Match &m) {
-  Value *cosine = m.make(Op::Dot, m.a, m.b);
-  Value *twice = m.builder.mul(cosine, m.module().number(cosine->type, 2));
-  return m.builder.sub(m.builder.mul(m.b, m.builder.splat(m.type, twice)), m.a);
-}
-
 constexpr Rule Rules[] = {
     {Fast, "add|sub(a, 0)", "a"},
     {Fast, "add(add(a, #b), #c)", "add(a, add(b, c))", keepsBothTerms},
@@ -175,7 +168,6 @@ constexpr Rule Rules[] = {
     {Fast, "lerp(a, a, b)", "a"},
     {Fast, "dot(-a, b)", "-dot(a, b)"},
     {Fast, "dot(a, -b)", "-dot(a, b)"},
-    {Fast, "reflect(-a, b)", reflectOpposite, onFloats},
     {Fast, "dot(a, b)", dropZeroComponents},
     {Fast, "normalize(normalize(a))", "x"},
     {Exact, "transpose(transpose(a))", "a"},
