@@ -29,8 +29,15 @@ include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 
 if(HLSLC_PROFILE)
+  # A small compile runs most of its instructions once, and waits for each to be fetched. So only the hottest code is
+  # inlined freely, and the rest is made small. Large compiles are no slower for it.
+  set(HLSLC_TUNING -profile-summary-cutoff-hot=900000 -profile-summary-cutoff-cold=990000 -inline-threshold=75
+                   -inlinehint-threshold=125 -locally-hot-callsite-threshold=125 -hot-callsite-threshold=325)
+  list(TRANSFORM HLSLC_TUNING PREPEND -mllvm= OUTPUT_VARIABLE tuning)
   # A function that has changed since is compiled as it would be with no profile.
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fprofile-use=${HLSLC_PROFILE};-Wno-backend-plugin>")
+  set(flags -fprofile-use=${HLSLC_PROFILE} -Wno-backend-plugin ${tuning} -mllvm=-pgo-cold-func-opt=optsize
+            -fno-unroll-loops)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 endif()
 
 if(HLSLC_FUZZ)

@@ -7,9 +7,13 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include <algorithm>
+#include <ios>
 
 namespace hlslc::spirv {
 namespace {
+
+/// The library may print to std::cerr, which the program does not set up at its start.
+void prepareStreams() { static const std::ios_base::Init streams; }
 
 spv_target_env toolEnvironment(const Environment &environment) {
   if (!environment.isVulkan)
@@ -89,6 +93,7 @@ std::vector<uint32_t> quoteUnreadable(spv_target_env environment, std::vector<ui
 } // namespace
 
 void validate(Compilation &compilation, Words module, ir::SourceLoc loc) {
+  prepareStreams();
   std::string complaint;
   spvtools::SpirvTools tools(toolEnvironment(*compilation.options.environment));
   tools.SetMessageConsumer(keepFirstError(complaint));
@@ -103,6 +108,7 @@ void validate(Compilation &compilation, Words module, ir::SourceLoc loc) {
 }
 
 void runToolPasses(Compilation &compilation, std::vector<uint32_t> &module) {
+  prepareStreams();
   std::string complaint;
   spvtools::Optimizer optimizer(toolEnvironment(*compilation.options.environment));
   optimizer.SetMessageConsumer(keepFirstError(complaint));
@@ -119,6 +125,7 @@ void runToolPasses(Compilation &compilation, std::vector<uint32_t> &module) {
 }
 
 std::string capabilityName(uint32_t capability) {
+  prepareStreams();
   std::string text;
   spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6)
       .Disassemble(ModuleWriter().finish(Version::V1_6, capability, {}), &text);
@@ -127,6 +134,7 @@ std::string capabilityName(uint32_t capability) {
 }
 
 std::string disassemble(Compilation &compilation, Words module) {
+  prepareStreams();
   spv_target_env environment = toolEnvironment(*compilation.options.environment);
   std::vector<uint32_t> readable = quoteUnreadable(environment, module);
   if (Words(readable) != module)

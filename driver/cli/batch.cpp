@@ -177,6 +177,7 @@ std::string Batch::addJob(unsigned line, driver::Permutation permutation) {
 }
 
 void Batch::work() {
+  driver::tuneThreadHeap();
   for (std::optional<size_t> index; !interrupted && (index = order.take());) {
     JobOrder::Files view(order, *index);
     runJob(jobs[*index], view);

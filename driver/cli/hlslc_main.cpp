@@ -12,6 +12,7 @@
 using namespace hlslc;
 
 static bool run(int argc, char **argv) {
+  driver::allowStreams();
   driver::tuneHeap();
   std::vector<std::string> arguments = driver::programArguments(argc, argv);
   if (llvm::Error error = cli::expandFlagFile(arguments)) {

@@ -24,7 +24,7 @@ public:
     OpSet set;
     for (unsigned op = 0; op < OpCount; ++op)
       for (OpFamily family : families)
-        if (OpTable[op].family == family)
+        if (familyOf(static_cast<Op>(op)) == family)
           set.add(static_cast<Op>(op));
     return set;
   }

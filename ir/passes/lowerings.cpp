@@ -40,9 +40,11 @@ public:
     return lowered ? lowered : emitUnfolded(prototype);
   }
 
-  void run(Function &function, llvm::function_ref<Value *(Builder &, Value *)> lower) {
+  void run(Function &function, const OpSet &ops, llvm::function_ref<Value *(Builder &, Value *)> lower) {
     forEachInstruction(function.body, [&](Value *instruction) {
       forwardOperands(instruction);
+      if (!ops.contains(instruction->op))
+        return;
       current = instruction;
       insertBefore(instruction);
       loc = instruction->loc;
@@ -55,7 +57,7 @@ public:
   /// Offers `lowerNew` the existing instructions too, after folding them with their new operands.
   /// Constructs and terminators go to `lowerControl` instead.
   void runToFixedPoint(Function &function, llvm::function_ref<void(Value *)> lowerControl = nullptr) {
-    run(function, [&](Builder &, Value *instruction) -> Value * {
+    run(function, OpSet::all(), [&](Builder &, Value *instruction) -> Value * {
       if (isControl(instruction->effect())) {
         if (lowerControl)
           lowerControl(instruction);
@@ -75,15 +77,13 @@ private:
 } // namespace
 
 void rewrite(Module &module, Function &function, llvm::function_ref<Value *(Builder &, Value *)> lower) {
-  LoweringBuilder(module).run(function, lower);
+  LoweringBuilder(module).run(function, OpSet::all(), lower);
 }
 
 void rewrite(Module &module, Function &function, const OpSet &ops,
              llvm::function_ref<Value *(Builder &, Value *)> lower) {
   if (module.mayHave(ops))
-    rewrite(module, function, [&](Builder &builder, Value *instruction) {
-      return ops.contains(instruction->op) ? lower(builder, instruction) : nullptr;
-    });
+    LoweringBuilder(module).run(function, ops, lower);
 }
 
 void expandOps(Module &module, Function &function, llvm::function_ref<bool(const Prototype &)> isNative) {

@@ -88,7 +88,8 @@ public:
     step("resolve-interpolation", ops.contains(Op::Interpolate));
     step("resolve-handles", census.hasCarriedHandles || census.hasAggregates || ops.contains(Op::NonUniform));
     step("make-tables", ops.contains(Op::Var));
-    step("propagate-constants", ops.overlaps(OpSet::of({OpFamily::Control}) | OpSet{Op::Select}));
+    constexpr OpSet Merging = OpSet::of({OpFamily::Control}) | OpSet{Op::Select};
+    step("propagate-constants", ops.overlaps(Merging));
     step("drop-unread-shared");
     step("use-ranges", ops.overlaps({Op::Loop, Op::If, Op::Switch, Op::Select, Op::Div, Op::Rem}));
     step("regroup-directions", ops.overlaps({Op::Normalize, Op::Reflect}));

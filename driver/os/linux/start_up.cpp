@@ -14,9 +14,25 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+// Each file of SPIRV-Tools that includes <iostream> sets up the standard streams and their locale before
+// `main`, which takes 3% of a small compile. The program's link sends that constructor here, where it is
+// skipped until `main` has started. Code that calls SPIRV-Tools constructs a std::ios_base::Init of its own.
+static bool hasStarted = false;
+void constructStreams(void *self) asm("__real__ZNSt8ios_base4InitC1Ev");
+void constructStreamsOnceStarted(void *self) asm("__wrap__ZNSt8ios_base4InitC1Ev");
+void constructStreamsOnceStarted(void *self) {
+  if (hasStarted)
+    constructStreams(self);
+}
+
 namespace hlslc::driver {
 
 constexpr uint64_t PlentyOfAddressSpace = uint64_t(64) << 30;
+constexpr uintptr_t Page = 4096, HugePage = 2 << 20;
+/// The size from which a block gets a mapping of its own. It is the highest that glibc takes.
+constexpr int SeparateMapping = 32 << 20;
+
+void allowStreams() { hasStarted = true; }
 
 std::vector<std::string> programArguments(int argc, char **argv) { return {argv + 1, argv + argc}; }
 
@@ -33,9 +49,8 @@ void tuneHeap() {
     mallopt(M_ARENA_MAX, 1);
     return;
   }
-  // Address space only. The threshold for separate mappings is the highest that glibc takes.
+  // Address space only.
   constexpr int Step = 256 << 20;
-  constexpr int SeparateMapping = 32 << 20;
   mallopt(M_TOP_PAD, Step);
   mallopt(M_TRIM_THRESHOLD, 2 * Step);
   mallopt(M_MMAP_THRESHOLD, SeparateMapping);
@@ -43,7 +58,7 @@ void tuneHeap() {
   // Clearing a huge page costs more than a small compile saves by it, so the first starts just past what such
   // a compile uses. A block that is never touched takes the heap there, and one large request makes it take
   // its first step. That writes at the block's end, which would keep a huge page there from being one.
-  constexpr uintptr_t Page = 4096, HugePage = 2 << 20, SmallCompile = 448 << 10, AlwaysUsed = 320 << 10;
+  constexpr uintptr_t SmallCompile = 448 << 10, AlwaysUsed = 320 << 10;
   void *volatile block = std::malloc(AlwaysUsed);
   const auto top = reinterpret_cast<uintptr_t>(block);
   std::free(block);
@@ -53,6 +68,20 @@ void tuneHeap() {
     madvise(reinterpret_cast<void *>(firstHuge), end - firstHuge, MADV_HUGEPAGE);
   // One call costs less than a fault for each page.
   madvise(reinterpret_cast<void *>(firstHuge - SmallCompile), AlwaysUsed, MADV_POPULATE_WRITE);
+}
+
+void tuneThreadHeap() {
+  if (addressSpaceLimit() < PlentyOfAddressSpace)
+    return;
+  // The blocks show where the heap will grow. The advice stays when they are freed.
+  constexpr size_t Size = SeparateMapping - HugePage;
+  void *const blocks[] = {std::malloc(Size), std::malloc(Size)};
+  for (void *block : blocks) {
+    if (block)
+      madvise(reinterpret_cast<void *>(llvm::alignDown(reinterpret_cast<uintptr_t>(block), Page)),
+              Size + Page, MADV_HUGEPAGE);
+    std::free(block);
+  }
 }
 
 void runOnCompileStackHere(llvm::function_ref<void()> work) {

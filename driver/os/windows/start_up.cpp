@@ -10,6 +10,8 @@
 
 namespace hlslc::driver {
 
+void allowStreams() {}
+
 /// `argv` has lost the letters that the system's code page lacks.
 std::vector<std::string> programArguments(int, char **) {
   std::string line;
@@ -22,6 +24,8 @@ std::vector<std::string> programArguments(int, char **) {
 }
 
 void tuneHeap() {}
+
+void tuneThreadHeap() {}
 
 void runOnCompileStackHere(llvm::function_ref<void()> work) { runOnCompileStacks(1, work); }
 

@@ -37,7 +37,8 @@ void Preprocessor::playBack(const Stretch &stretch) {
     return diagnostics.fatal(lexer().here(), Meter::tooLarge("reading this source"));
   for (auto [word, macro] : stretch.definitions)
     word->macro = macro;
-  llvm::append_range(tokens, stretch.tokens);
+  // LLVM copies in bulk only from pointers.
+  llvm::append_range(tokens, llvm::ArrayRef(stretch.tokens));
   open.back().progress = stretch.after;
   lexer().seek(stretch.end);
   addRun(stretch.digest);
