@@ -69,7 +69,7 @@ public:
     Meter *meter;
   };
   /// It must not outlive its meter.
-  using Arena = llvm::BumpPtrAllocatorImpl<Slabs, 64 * 1024>;
+  using Arena = llvm::BumpPtrAllocatorImpl<Slabs, 16 * 1024>;
   Arena makeArena() { return Arena(Slabs(*this)); }
 
 private:

@@ -58,7 +58,7 @@ void tuneHeap() {
   // Clearing a huge page costs more than a small compile saves by it, so the first starts just past what such
   // a compile uses. A block that is never touched takes the heap there, and one large request makes it take
   // its first step. That writes at the block's end, which would keep a huge page there from being one.
-  constexpr uintptr_t SmallCompile = 448 << 10, AlwaysUsed = 320 << 10;
+  constexpr uintptr_t SmallCompile = 448 << 10, AlwaysUsed = 224 << 10;
   void *volatile block = std::malloc(AlwaysUsed);
   const auto top = reinterpret_cast<uintptr_t>(block);
   std::free(block);

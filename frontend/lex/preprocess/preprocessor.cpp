@@ -21,7 +21,7 @@ constexpr uint64_t BytesPerSourceByte = 2;
 /// A small unit's tokens keep its heap compact. A larger unit gets room for many at once, as growing would
 /// copy.
 constexpr size_t SmallUnitBytes = 16 << 10;
-constexpr size_t LargeUnitTokens = 1 << 17;
+constexpr size_t LargeUnitTokens = 1 << 16;
 
 constexpr llvm::StringLiteral BuiltinNames[] = {"",
                                                 "__LINE__",
@@ -80,7 +80,7 @@ void Preprocessor::defineBuiltins() {
 }
 
 void Preprocessor::run(llvm::StringRef name, const File &file) {
-  tokens.reserve(SmallUnitBytes / 4);
+  tokens.reserve(std::min(file.text().size(), SmallUnitBytes) / 3);
   defineBuiltins();
   Reading *main = addFile(name, file, {});
   enter(main, &file, {});

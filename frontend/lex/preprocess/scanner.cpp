@@ -166,7 +166,10 @@ Scanned scanToken(const char *start) {
 Scanned scanSplicedToken(const char *start, llvm::StringRef &spelling, llvm::SmallVectorImpl<char> &storage) {
   Scanned scanned = scanToken(start);
   spelling = {start, static_cast<size_t>(scanned.end - start)};
-  const llvm::StringRef seen(start, spelling.size() + strnlen(scanned.end, MaxLookahead));
+  // Nothing beyond a space can make a token go on.
+  const llvm::StringRef after =
+      llvm::StringRef(scanned.end, strnlen(scanned.end, MaxLookahead)).take_until(isBlank);
+  const llvm::StringRef seen(start, spelling.size() + after.size());
   if (llvm::none_of(seen.substr(seen.find('\\')), [](const char &c) { return skipSplices(&c) != &c; }))
     return scanned;
   // A line may be very long, so only as much of it is joined as the token needs.
