@@ -8,6 +8,9 @@ function(hlslc_program target)
   # See os/linux/start_up.cpp for the constructor that is wrapped.
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
                       "$<$<PLATFORM_ID:Linux>:-no-pie;LINKER:--wrap=_ZNSt8ios_base4InitC1Ev>")
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_sources(${target} PRIVATE linux/math_on_demand.cpp)
+  endif()
   if(HLSLC_LTO_FLAGS)
     # Blocks that the training never ran are moved out of their functions.
     set(tuning ${HLSLC_TUNING} -split-machine-functions -mfs-psi-cutoff=0 -enable-ext-tsp-block-placement)

@@ -6,7 +6,7 @@ if(TARGET hlslc-llvm)
 endif()
 
 foreach(script failures memory windows_files batch rebuilds permutations job_order cmake_shaders
-               language_server plugins runners package subproject builtin_plugins wgsl debug_builds function_order)
+               language_server plugins runners package subproject builtin_plugins wgsl debug_builds start_up)
   add_test(NAME driver-${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
   set_property(TEST driver-${script} PROPERTY ENVIRONMENT
                HLSLC_BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
