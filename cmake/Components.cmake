@@ -71,6 +71,19 @@ file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(hlslc-precompiled OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/precompiled.cpp)
 target_precompile_headers(hlslc-precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.h)
 
+# For the program and its own plugins. Loading the shared C++ runtime would take longer than a small compile.
+function(hlslc_load_quickly target)
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/ir/support/linux/math_on_demand.cpp)
+    target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+    if(HLSLC_LLD AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+      # Initialisers then lie together, on few pages, and so does hot code.
+      target_link_options(${target} PRIVATE LINKER:-z,keep-text-section-prefix)
+    endif()
+  endif()
+endfunction()
+
 # Without HLSLC_FUZZ a fuzzer is only compiled, with the tests, so that it cannot fall behind.
 function(hlslc_fuzzer target source)
   if(HLSLC_FUZZ)

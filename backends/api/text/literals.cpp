@@ -43,7 +43,7 @@ bool isFiniteConstant(const Value *constant) {
 
 std::string floatDigits(const Value *constant) {
   double value = constant->floatValue();
-  std::string digits = std::abs(value) < 1e6 && value == std::trunc(value)
+  std::string digits = std::abs(value) < 1e6 && value == static_cast<int>(value)
                            ? fmt::format("{}", value)
                            : shortestDigits(value, bitWidth(constant->type->scalar));
   return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;

@@ -1,5 +1,5 @@
 // Loading the C library's mathematics takes 6% of a small compile, and most compiles fold no call of it. So
-// the program is linked with these in its place, and the first call loads it. Plugins do not see them.
+// the program and its own plugins are linked with these in its place, and the first call loads it.
 
 #include <llvm/Support/ErrorHandling.h>
 
