@@ -19,7 +19,7 @@ case $source in
 */hlslc-src/*) ;;
 *) exec "$@" ;;
 esac
-built=$(grep -F "/${source##*/hlslc-src/}\"" "$HLSLC_BUILD/compile_commands.json" | sed -n 's/.* -o \([^ ]*\) -c .*/\1/p')
+built=$(grep -m 1 -F "/${source##*/hlslc-src/}\"" "$HLSLC_BUILD/compile_commands.json" | sed -n 's/.* -o \([^ ]*\) -c .*/\1/p')
 cp "$HLSLC_BUILD/$built" "${*: -3:1}"
 END
 chmod +x launcher
