@@ -22,13 +22,16 @@ add_executable(hlslc::hlslc ALIAS hlslc)
 
 # The program is linked a first time to be traced. The second link finds its machine code in the cache.
 if(HLSLC_LTO_FLAGS)
+  find_program(HLSLC_VALGRIND valgrind REQUIRED)
   hlslc_program(hlslc-unordered EXCLUDE_FROM_ALL)
   # From there it finds the plugins.
   set_target_properties(hlslc-unordered PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unordered)
   set(order ${CMAKE_CURRENT_BINARY_DIR}/function-order)
   set(script ${PROJECT_SOURCE_DIR}/scripts/order-functions)
+  file(GLOB shaders ${PROJECT_SOURCE_DIR}/runtime-tests/benchmark/engine/*)
   add_custom_command(OUTPUT ${order} COMMAND ${script} $<TARGET_FILE:hlslc-unordered> ${order}
-                     DEPENDS hlslc-unordered hlslc-wgsl-plugin ${script} COMMENT "Tracing typical compiles" VERBATIM)
+                     DEPENDS hlslc-unordered hlslc-wgsl-plugin ${script} ${shaders}
+                     COMMENT "Tracing typical compiles" VERBATIM)
   add_custom_target(hlslc-function-order DEPENDS ${order})
   add_dependencies(hlslc hlslc-function-order)
   set_property(TARGET hlslc APPEND PROPERTY LINK_DEPENDS ${order})

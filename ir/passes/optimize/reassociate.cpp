@@ -17,7 +17,6 @@
 
 #include <cmath>
 #include <functional>
-#include <numbers>
 
 namespace hlslc::ir {
 namespace {
@@ -27,7 +26,7 @@ constexpr unsigned MaxDepth = 16;
 constexpr size_t MaxTerms = 32;
 
 constexpr OpSet Sums = {Op::Add, Op::Sub}, Products = {Op::Mul, Op::Div};
-constexpr OpSet Regrouped = Sums | Products | OpSet{Op::Neg, Op::Dot, Op::Normalize, Op::MatMul, Op::Exp};
+constexpr OpSet Regrouped = Sums | Products | OpSet{Op::Neg, Op::Dot, Op::Normalize, Op::MatMul};
 
 bool mayRegroup(const Value *value) {
   return Regrouped.contains(value->op) && value->type->scalar == ScalarKind::F32 && !value->has(FlagPrecise);
@@ -151,8 +150,7 @@ private:
     const Uses own = uses.lookup(instruction);
     const OpSet &kin = Sums.contains(instruction->op) ? Sums : Products;
     const bool isWithin = own.count == 1 && kin.contains(own.user->op) && mayRegroup(own.user) &&
-                          own.user->parent == instruction->parent && instruction->op != Op::Dot &&
-                          instruction->op != Op::Exp;
+                          own.user->parent == instruction->parent && instruction->op != Op::Dot;
     const bool isOfMatrices = instruction->op == Op::MatMul;
     if (own.isFixed || (isWithin && !isOfMatrices))
       return false;
@@ -160,7 +158,6 @@ private:
     builder.insertBefore(root);
     builder.loc = root->loc;
     Value *result = isOfMatrices                  ? regroupMatrices()
-                    : root->op == Op::Exp         ? regroupExponent()
                     : root->op == Op::Dot         ? regroupDot()
                     : Products.contains(root->op) ? regroupProduct()
                                                   : nullptr;
@@ -246,19 +243,6 @@ private:
       return nullptr;
     Value *vector = productOf(product.vectors);
     return scaled(vector, scalarOf(product));
-  }
-
-  /// A GPU has only `exp2`, and multiplies each component by log2(e) to use it.
-  Value *regroupExponent() {
-    Value *exponent = root->operand(0);
-    const bool isNegated = exponent->op == Op::Neg && isOwned(exponent);
-    Product product{.constant = isNegated ? -std::numbers::log2e : std::numbers::log2e};
-    addFactors(product, isNegated ? exponent->operand(0) : exponent);
-    if (product.vectors.empty() || (product.scalars.empty() && product.divisors.empty()) ||
-        product.oldSteps == 0 || !isModest(product.constant))
-      return nullptr;
-    Value *vector = productOf(product.vectors);
-    return builder.op(Op::Exp2, {scaled(vector, scalarOf(product))});
   }
 
   Value *regroupDot() {

@@ -1,11 +1,12 @@
 // Normalising a vector multiplies each of its components by one scale. Where the vector ends in a few
 // scalars, they can take the scale in fewer steps, and a cube map needs none:
 //
-//   dot(reflect(normalize(v), n), w)  ->  dot(reflect(v, n), w) * rsqrt(dot(v, v))
-//   cube.Gather(s, normalize(v))      ->  cube.Gather(s, v)
+//   dot(normalize(v), w)          ->  dot(v, w) * rsqrt(dot(v, v))
+//   cube.Gather(s, normalize(v))  ->  cube.Gather(s, v)
 //
 // A walk back from the uses finds what each vector's scale would cost, and a walk forward carries the scales.
-// No product has more than two unscaled factors, so none overflows if the vectors' squares do not.
+// A scale passes through a negation, and through the reflection of one direction by another. So no product
+// has more than two unscaled factors, and none overflows if the vectors' squares do not.
 //
 // The pass also knows that a cosine is at most 1, and `saturate` costs a GPU no step where `max` costs one.
 
@@ -100,8 +101,10 @@ private:
     const bool isCandidate = isFree && instruction->op != Op::Max;
     if (isCandidate)
       candidates.push_back(instruction);
+    // A reflection of vectors of unknown length could leave the range of a float.
+    const bool takesScales = isCandidate && (instruction->op != Op::Reflect || hasUnitLength(instruction));
     for (auto [index, operand] : llvm::enumerate(instruction->operands))
-      if (mayCarry(*operand) && !(isCandidate && (!isRead || index == CoordinatesOperand) &&
+      if (mayCarry(*operand) && !(takesScales && (!isRead || index == CoordinatesOperand) &&
                                   runsAtMostAsOften(*instruction, *operand)))
         facts[operand].isNeededWhole = true;
   }

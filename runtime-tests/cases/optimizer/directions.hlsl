@@ -45,10 +45,18 @@ float4 lighting(float3 normal, float3 toLight, float3 toEye) {
   Out[0] = thousandths(float4(dot(reflect(n, n), In[2]), sum, 0, 0)); //! expect u0 int -7667 8143 0 0
 }
 
-//! case an exponent with a scalar factor
+//! case light that a ray carries without end
 [numthreads(1, 1, 1)] void main() {
-  Out[0] = thousandths(float4(exp(-(In[1] * In[3].z)), 0));    //! expect u0 int 607 2117 223 0
-  Out[1] = thousandths(float4(exp(In[0] / In[2].y * 0.5), 0)); //! expect u0 int 1133 1284 1284 0
+  const float far = In[3].x * 3.4e20;
+  Out[0] = thousandths(float4(exp(-(In[0] - 1) * far), 0)); //! expect u0 int 1000 0 0 0
+}
+
+//! case a long vector is reflected by a long mirror
+[numthreads(1, 1, 1)] void main() {
+  const float3 mirror = In[0] * 1000, huge = In[0] * In[3].x;
+  Out[0] = thousandths(float4(normalize(reflect(normalize(huge), mirror)), 0)); //! expect u0 int -333 -667 -667 0
+  const float3 turned = reflect(In[1].yxz * In[3].x * 1e12, normalize(In[0].zyx * In[3].x));
+  Out[1] = thousandths(float4(turned * In[3].y * In[3].z * 4e-12, 0)); //! expect u0 int -4778 222 5111 0
 }
 
 //! case a cube map is read in the direction of a reflection
