@@ -20,7 +20,7 @@ struct SizeLimits {
 };
 constexpr uint64_t MaxUnrolled = 400'000;
 constexpr SizeLimits UsualLimits = {24, 96, 256, MaxUnrolled};
-/// A loop that fills an array is mostly loads, and the driver knows better how many to have in flight.
+/// Tuned on real shaders' machine code: a higher limit for filling shortens some, and lengthens others.
 constexpr SizeLimits LimitsIfDriverUnrolls = {12, 96, 40, 40};
 
 bool isDynamicLocalIndex(const Value *instruction) {

@@ -1,7 +1,7 @@
 // Regroups float products and sums where a GPU, which works on one scalar at a time and adds a product in one
 // step, then needs fewer steps. Here v and w are vectors:
 //
-//   v * a * w / b  ->  v * w * (a / b)            dot(v * a, w)        ->  dot(v, w) * a
+//   v * a * w / b  ->  v * w * (a / b)            dot(v * a, w)         ->  dot(v, w) * a
 //   v * a + v * b  ->  v * (a + b)                (x * 2 + 1) * 3 + y   ->  x * 6 + y + 3
 //   a * b + c * d + e  ->  e + a * b + c * d             mul(mul(A, B), v)   ->  mul(A, mul(B, v))
 //
