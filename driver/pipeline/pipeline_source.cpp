@@ -19,7 +19,7 @@ bool Pipeline::compileSource() {
   if (options.action == Action::Preprocess)
     return preprocess();
 
-  (void)source->tokenize();
+  (void)source->preprocess();
   job.trace.finished("preprocess");
   if (diagnostics().stopped() || options.action == Action::ListDependencies)
     return !diagnostics().hasErrors();

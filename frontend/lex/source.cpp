@@ -63,12 +63,18 @@ Diagnostics &Source::diagnostics() { return state->diagnostics; }
 
 Meter &Source::meter() { return *state->options.meter; }
 
-llvm::ArrayRef<Token> Source::tokenize() {
+const Token &Source::preprocess() {
   if (state->preprocessor.tokens.empty()) {
     if (!state->mainFile->problem().empty())
       state->diagnostics.fatal({}, "cannot read '" + state->mainName + "': " + state->mainFile->problem());
     state->preprocessor.run(state->mainName, *state->mainFile);
   }
+  return state->preprocessor.tokens.back();
+}
+
+llvm::ArrayRef<Token> Source::tokenize() {
+  std::ignore = preprocess();
+  state->preprocessor.joinRuns();
   return state->preprocessor.tokens;
 }
 
@@ -137,7 +143,7 @@ Loc Source::locationAt(const Position &place) {
   // After `#line`, only the tokens know their places.
   if (preprocessor.hasLineDirectives) {
     if (state->tokenPlaces.empty())
-      for (const Token &token : preprocessor.tokens) {
+      for (const Token &token : tokenize()) {
         Position at = position(token.loc);
         state->tokenPlaces.try_emplace({at.file, at.line, at.column}, token.loc);
       }

@@ -86,8 +86,11 @@ struct IncludedFile {
 
 /// Tokens that come from one file, with no `#include` among them.
 struct TokenRun {
-  size_t begin, end;
-  /// Of the unit up to `end`: its tokens, their places in their files, and its pragmas.
+  llvm::ArrayRef<Token> tokens() const { return {first, size}; }
+
+  const Token *first;
+  size_t size;
+  /// Of the unit up to its end: its tokens, their places in their files, and its pragmas.
   Digest history;
   bool isInMainFile;
 };
@@ -106,16 +109,18 @@ public:
   Diagnostics &diagnostics();
   Meter &meter();
 
-  /// Preprocesses the whole unit. The last token is Eof. A second call gives the same tokens.
+  /// Preprocesses the whole unit, unless that has been done, and gives its Eof.
+  const Token &preprocess();
+  /// The same, but it gives all the tokens. With a cache, that copies them.
   llvm::ArrayRef<Token> tokenize();
   /// What `-P` writes; in place of `tokenize`.
   std::string preprocessedText();
-  /// After `tokenize`: the full expansion of an object-like macro as it stands at the end of the unit, ending
-  /// with Eof. Empty if there is no such macro.
+  /// After `preprocess`: the full expansion of an object-like macro as it stands at the end of the unit,
+  /// ending with Eof. Empty if there is no such macro.
   llvm::ArrayRef<Token> expandMacro(llvm::StringRef name);
-  /// Frees the tokens that `tokenize` gave, if no message can need them. It must not be called again.
+  /// Frees the tokens, if no message can need them. They must not be asked for again.
   void releaseTokens();
-  /// After `tokenize`, and only with a cache. The digest is of all the runs, and of the files' names.
+  /// After `preprocess`, and only with a cache. The digest is of all the runs, and of the files' names.
   llvm::ArrayRef<TokenRun> runs() const;
   Digest digest() const;
   /// The main file, then each file in the order in which it was first included.

@@ -7,8 +7,13 @@
 namespace hlslc::parse {
 
 void Parser::parseDeclarations(Output &output) {
-  while (!at(Tok::Eof) && !at(Tok::RBrace)) {
+  for (;;) {
     const Token *start = cursor.token;
+    // The bodies of methods come after the rest of their struct.
+    if (omission && !mode.deferredBodies)
+      passOmitted(start);
+    if (at(Tok::Eof) || at(Tok::RBrace))
+      return;
     mode.errorsBeforeStatement = sema.report.errorCount();
     const Traces before = omission ? traces() : Traces();
     const size_t nameCount = declaredNames.size();

@@ -10,9 +10,15 @@ namespace {
 /// With these, a declaration may be checked again at the end, or reach past the names that it is known by.
 bool mayMatterUnnamed(const Token &token) { return token.isAny(Tok::KwTemplate, Tok::KwExtern); }
 
-bool mayFunctionMatterUnnamed(const Token &token) {
-  return mayMatterUnnamed(token) ||
-         token.isAny(Tok::KwOperator, Tok::KwStruct, Tok::KwClass, Tok::KwInterface, Tok::KwEnum);
+bool mayFunctionMatterUnnamed(ArrayRef<Token> tokens) {
+  bool isInBody = false;
+  return llvm::any_of(tokens, [&](const Token &token) {
+    isInBody |= token.is(Tok::LBrace);
+    // The body's last token is `}`, so two more follow a name.
+    if (token.isAny(Tok::KwStruct, Tok::KwClass, Tok::KwInterface, Tok::KwEnum))
+      return !isInBody || !(&token)[1].is(Tok::Identifier) || !(&token)[2].is(Tok::LBrace);
+    return mayMatterUnnamed(token) || token.is(Tok::KwOperator);
+  });
 }
 
 bool mayDataMatterUnnamed(ArrayRef<Token> tokens) {
@@ -27,8 +33,8 @@ bool mayDataMatterUnnamed(ArrayRef<Token> tokens) {
 /// Lowering makes it only where it is named.
 bool isIdleConstant(const Decl *global) {
   const auto *var = dyn_cast<VarDecl>(global);
-  return var && var->storage == Storage::Static && var->type && var->type->isConst && var->init &&
-         !containsObject(var->type) && !effects::EffectFinder().hasEffect(var->init);
+  return var && var->storage == Storage::Static && var->type && var->type->isConst &&
+         !containsObject(var->type) && !(var->init && effects::EffectFinder().hasEffect(var->init));
 }
 
 /// A resource, a cbuffer, or a member of the cbuffer that starts the same declaration.
@@ -47,7 +53,31 @@ Parser::Traces Parser::traces() const {
   return {unit.functions.size(), unit.globals.size(),
           unit.subobjects.size() + unit.attributedAliases.size() + context.lastingEffects +
               source.diagnostics().heededCount(),
-          sema.callGraph.initializerCalls()};
+          sema.callGraph.initializerCalls(), sema.instantiator.requests().size()};
+}
+
+SmallVector<const Function *, 8> Parser::functionsSince(const Traces &before) const {
+  SmallVector<const Function *, 8> functions;
+  for (const FunctionDecl *decl : llvm::drop_begin(context.unit.functions, before.functions))
+    if (const auto *function = static_cast<const Function *>(decl); !function->origin)
+      functions.push_back(function);
+  return functions;
+}
+
+void Parser::passOmitted(const Token *reached) {
+  if (!sema.mode.instantiation && !sema.mode.isDryRun && !sema.scopes.function())
+    omission->repeatRequests(reached, sema.instantiator);
+}
+
+void Parser::checkMethodBody(Function &method) {
+  passOmitted(method.bodyTokens);
+  const Traces before = traces();
+  replayFunctionBody(method);
+  const Traces after = traces();
+  const bool leftTrace = after.globals != before.globals || after.others != before.others ||
+                         after.initializerCalls != before.initializerCalls || !functionsSince(before).empty();
+  omission->checkedLater(method.bodyTokens, cursor.token, leftTrace,
+                         sema.instantiator.requests().drop_front(before.requests));
 }
 
 void Parser::offerDeclaration(const Token *start, const Traces &before, size_t nameCount) {
@@ -60,23 +90,24 @@ void Parser::offerDeclaration(const Token *start, const Traces &before, size_t n
   if (after.others != before.others || after.initializerCalls != before.initializerCalls)
     return;
   const ArrayRef<Token> tokens(start, cursor.token);
+  const SmallVector<const Function *, 8> functions = functionsSince(before);
+  const ArrayRef<MadeRequest> requests = sema.instantiator.requests().drop_front(before.requests);
   if (function) {
-    if (after.functions <= before.functions + 1 && after.globals == before.globals &&
-        llvm::none_of(tokens, mayFunctionMatterUnnamed))
-      omission->offer(tokens, function, false);
+    const bool isAlone = functions.empty() || (functions.size() == 1 && functions[0]->bodyTokens);
+    // What a method's header asks for comes before the bodies of all its struct's methods.
+    if (isAlone && after.globals == before.globals && (requests.empty() || !mode.deferredBodies) &&
+        !mayFunctionMatterUnnamed(tokens))
+      omission->offer(tokens, function, false, requests);
     return;
   }
-  auto isPlain = [&](const FunctionDecl *decl) {
-    return decl->attrs.empty() && !sema.callGraph.isRoot(*static_cast<const Function *>(decl));
-  };
+  auto isPlain = [&](const Function *each) { return each->attrs.empty() && !sema.callGraph.isRoot(*each); };
   const ArrayRef<const Decl *> globals = ArrayRef(context.unit.globals).drop_front(before.globals);
   auto isIdle = [&](const Decl *global) {
     return isIdleConstant(global) || isResourcePart(global, globals.front());
   };
-  if (llvm::all_of(llvm::drop_begin(context.unit.functions, before.functions), isPlain) &&
-      llvm::all_of(globals, isIdle) && !mayDataMatterUnnamed(tokens))
+  if (llvm::all_of(functions, isPlain) && llvm::all_of(globals, isIdle) && !mayDataMatterUnnamed(tokens))
     omission->offer(tokens, ArrayRef(declaredNames).drop_front(nameCount),
-                    !llvm::all_of(globals, isIdleConstant));
+                    !llvm::all_of(globals, isIdleConstant), requests);
 }
 
 } // namespace hlslc::parse

@@ -12,6 +12,9 @@ using lex::Tok;
 using lex::Token;
 using llvm::ArrayRef;
 
+/// Of one declaration, as each takes a search of its tokens.
+constexpr size_t MaxRequests = 64;
+
 template <typename Visit>
 void forEachWord(lex::Source &source, llvm::StringRef text, Visit visit) {
   auto isSeparator = [](char c) { return llvm::isASCII(c) && !llvm::isAlnum(c) && c != '_' && c != '$'; };
@@ -121,7 +124,7 @@ private:
 };
 
 ArrayRef<Token> Omission::tokens() {
-  const ArrayRef<Token> all = source.tokenize();
+  const Token &end = source.preprocess();
   std::vector<const Run *> known;
   for (const lex::TokenRun &run : source.runs()) {
     const auto found = checked.runs.find(flags.then(run.history));
@@ -132,50 +135,83 @@ ArrayRef<Token> Omission::tokens() {
   forEachWord(source, source.language().entryPoint, mention);
   for (auto [run, summary] : llvm::zip(source.runs(), known))
     if (!summary)
-      forEachWord(source, all.slice(run.begin, run.end - run.begin), mention);
+      forEachWord(source, run.tokens(), mention);
   finder.finish();
 
-  kept.reserve(all.size());
-  size_t copied = 0, number = 0;
-  auto copyUpTo = [&](size_t end) {
-    kept.append(all.begin() + std::exchange(copied, end), all.begin() + end);
-  };
+  std::vector<ArrayRef<Token>> pieces;
+  size_t size = 0, number = 0;
   for (auto [run, summary] : llvm::zip(source.runs(), known)) {
+    size_t passed = 0;
+    auto keepUpTo = [&, tokens = run.tokens()](size_t place) {
+      if (place != passed)
+        size += pieces.emplace_back(tokens.slice(passed, place - passed)).size();
+    };
     if (!summary && !run.isInMainFile)
-      newRuns.emplace_back(&run, kept.size() + run.begin - copied);
-    if (!summary)
-      continue;
-    for (const Item &item : summary->items) {
-      if (finder.isKept(number++) || run.begin + item.begin < copied)
+      newRuns.emplace_back(&run, size);
+    for (const Item &item : summary ? ArrayRef(summary->items) : ArrayRef<Item>()) {
+      if (finder.isKept(number++) || item.begin < passed)
         continue;
-      copyUpTo(run.begin + item.begin);
-      copied = run.begin + item.end;
+      keepUpTo(item.begin);
+      passed = item.end;
+      for (const Request &request : ArrayRef(summary->requests).slice(item.requests, item.requestCount))
+        dueRequests.push_back({size, &request, run.tokens()[request.site].loc});
     }
+    keepUpTo(run.size);
   }
-  copyUpTo(all.size());
+  kept.reserve(size + 1);
+  for (ArrayRef<Token> piece : pieces)
+    llvm::append_range(kept, piece);
+  kept.push_back(end);
   return kept;
 }
 
-bool Omission::isNew(const Token *token) const {
+void Omission::repeatRequests(const Token *reached, sema::Instantiator &instantiator) {
+  if (!holds(reached))
+    return;
+  for (; repeated < dueRequests.size() && kept.begin() + dueRequests[repeated].place <= reached; ++repeated)
+    instantiator.repeat(dueRequests[repeated].request->instance, dueRequests[repeated].loc);
+}
+
+bool Omission::holds(const Token *token) const {
   // Built-ins are declared from other tokens.
-  if (std::less()(token, kept.begin()) || !std::less()(token, kept.end()))
+  return !std::less()(token, kept.begin()) && std::less()(token, kept.end());
+}
+
+bool Omission::isNew(const Token *token) const {
+  if (!holds(token))
     return false;
   const size_t place = token - kept.begin();
   const auto after = llvm::partition_point(newRuns, [&](const auto &run) { return run.second <= place; });
   if (after == newRuns.begin())
     return false;
   const auto [run, start] = *std::prev(after);
-  return place - start < run->end - run->begin;
+  return place - start < run->size;
 }
 
-void Omission::offer(ArrayRef<Token> tokens, ArrayRef<Identifier *> names, bool hasResources) {
+void Omission::offer(ArrayRef<Token> tokens, ArrayRef<Identifier *> names, bool hasResources,
+                     ArrayRef<sema::MadeRequest> requests) {
   const size_t begin = tokens.begin() - kept.begin(), end = begin + tokens.size();
   if (offers.empty() || offers.back().end <= end)
-    offers.insert(llvm::partition_point(offers, [&](const Offer &offer) { return offer.begin < begin; }),
-                  {begin, end, end, llvm::SmallVector<Identifier *, 1>(names), hasResources});
+    addRequests(
+        *offers.insert(llvm::partition_point(offers, [&](const Offer &offer) { return offer.begin < begin; }),
+                       {begin, end, end, llvm::SmallVector<Identifier *, 1>(names), hasResources}),
+        requests);
 }
 
-void Omission::checkedLater(const Token *body, const Token *reached, bool leftTrace) {
+/// A Loc may differ from one compile to the next, so a request keeps the place of its token.
+void Omission::addRequests(Offer &offer, ArrayRef<sema::MadeRequest> requests) {
+  const ArrayRef<Token> tokens = ArrayRef(kept).slice(offer.begin, offer.end - offer.begin);
+  offer.isTakenBack |= requests.size() > MaxRequests;
+  for (size_t index = 0; index < requests.size() && !offer.isTakenBack; ++index) {
+    const Token *site =
+        llvm::find_if(tokens, [&](const Token &token) { return token.loc == requests[index].loc; });
+    offer.isTakenBack = site == tokens.end();
+    offer.requests.push_back({sema::InstanceRequest::of(requests[index]), uint32_t(site - kept.begin())});
+  }
+}
+
+void Omission::checkedLater(const Token *body, const Token *reached, bool leftTrace,
+                            ArrayRef<sema::MadeRequest> requests) {
   if (!isNew(body))
     return;
   const size_t place = body - kept.begin();
@@ -184,6 +220,7 @@ void Omission::checkedLater(const Token *body, const Token *reached, bool leftTr
     return;
   std::prev(after)->reached = reached - kept.begin();
   std::prev(after)->isTakenBack |= leftTrace;
+  addRequests(*std::prev(after), requests);
 }
 
 /// Adds the items that lie in `kept` from `begin` up to `end`, which it takes from `rest`. Then it adds the
@@ -206,7 +243,11 @@ uint32_t Omission::summarize(Run &run, size_t start, size_t begin, size_t end, A
                         words,
                         uint32_t(words + offer.names.size()),
                         uint32_t(run.words.size()),
-                        uint32_t(run.items.size() - index - 1)};
+                        uint32_t(run.items.size() - index - 1),
+                        uint32_t(run.requests.size()),
+                        uint32_t(offer.requests.size())};
+    for (const Request &request : offer.requests)
+      run.requests.push_back({request.instance, uint32_t(request.site - start)});
   }
   pieces.push_back(ArrayRef(kept).slice(begin, end - begin));
   const size_t first = run.words.size();
@@ -227,9 +268,9 @@ void Omission::remember(bool mayOmitResources) {
   ArrayRef<Offer> rest = offers;
   for (auto [run, start] : newRuns) {
     Run summary;
-    summary.otherWords = summarize(summary, start, start, start + run->end - run->begin, rest);
-    checked.bytesHeld +=
-        sizeof(summary) + std::span(summary.items).size_bytes() + std::span(summary.words).size_bytes();
+    summary.otherWords = summarize(summary, start, start, start + run->size, rest);
+    checked.bytesHeld += sizeof(summary) + std::span(summary.items).size_bytes() +
+                         std::span(summary.words).size_bytes() + std::span(summary.requests).size_bytes();
     checked.runs.emplace(flags.then(run->history), std::move(summary));
   }
 }

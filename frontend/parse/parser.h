@@ -117,7 +117,8 @@ private:
   struct Traces {
     size_t functions = 0, globals = 0, others = 0;
     const CallEdge *initializerCalls = nullptr;
-    bool operator==(const Traces &) const = default;
+    /// These can be made again without the code that made them, and so can the functions that they add.
+    size_t requests = 0;
   };
   enum class Enclosure : uint8_t { File, Struct, Block };
   /// What a name is read as. A declared name is not resolved as a type.
@@ -262,6 +263,11 @@ private:
 
   // offers.cpp
   Traces traces() const;
+  /// The functions that have been declared since, but for instances of function templates.
+  SmallVector<const Function *, 8> functionsSince(const Traces &before) const;
+  /// Does for the code that is left out before `reached` what later code could notice.
+  void passOmitted(const Token *reached);
+  void checkMethodBody(Function &method);
   /// The declaration being read makes it a name outside itself.
   void noteName(Identifier *name) {
     if (omission && name)

@@ -1,5 +1,4 @@
 // Structs and enums.
-#include "frontend/parse/omission.h"
 #include "frontend/parse/parser.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -79,13 +78,11 @@ void Parser::parseStructBody(Record &record) {
     expect(Tok::RBrace);
   }
   sema.records.finishRecord(record, fields);
-  for (Function *method : deferred) {
-    const Traces before = traces();
+  for (Function *method : deferred)
     if (!sema.report.stopped())
-      replayFunctionBody(*method);
-    if (omission)
-      omission->checkedLater(method->bodyTokens, cursor.token, traces() != before);
-  }
+      omission ? checkMethodBody(*method) : replayFunctionBody(*method);
+  if (omission && !mode.deferredBodies && !failed())
+    passOmitted(cursor.token - 1);
 }
 
 bool Parser::atBitWidth() {

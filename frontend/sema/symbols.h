@@ -190,6 +190,8 @@ struct Template : DeclOf<DeclKind::Template> {
   Form form = Form::Struct;
   /// Its position among all templates.
   uint32_t index = 0;
+  /// Of a function template that the source declares outside any struct: its position among those.
+  std::optional<uint32_t> ordinal;
   TemplateSource declaration, definition;
   /// The parameter types of a function, or the arguments of a partial specialisation.
   llvm::ArrayRef<TemplateArg> pattern;

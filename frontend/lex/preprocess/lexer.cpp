@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cstring>
 
 namespace hlslc::lex {
@@ -31,6 +32,19 @@ std::string withoutEscapes(llvm::StringRef word) {
 
 /// After a token, these may make it go on.
 bool isRare(char c) { return c == '\\' || !llvm::isASCII(c); }
+
+/// Of a token that was all of its piece: whether it is so wherever that piece stands.
+bool isWholeAnywhere(const Token &token) {
+  return token.is(Tok::Number) ? !llvm::StringRef("eEpP").contains(token.text().back())
+                               : token.kind > Tok::Char;
+}
+
+/// It asks without a branch on the kind.
+bool namesMacro(const Token &token) {
+  static const Word none;
+  const Identifier *const choices[] = {&none, token.ident};
+  return static_cast<const Word *>(choices[token.isWord()])->macro != nullptr;
+}
 
 } // namespace
 
@@ -118,18 +132,61 @@ Token Lexer::next() {
   return token;
 }
 
-Token Lexer::readPlain(llvm::SmallVectorImpl<Token> &tokens, size_t limit) {
-  for (;;) {
-    Token &token = tokens.emplace_back();
-    next(token);
-    if (token.isWord() ? wordOf(token).macro != nullptr : token.isAny(Tok::Eof, Tok::Hash))
-      break;
-    if (tokens.size() > limit)
-      break;
+bool Lexer::readOne(llvm::SmallVectorImpl<Token> &tokens) {
+  Token &token = tokens.emplace_back();
+  next(token);
+  return token.isWord() ? wordOf(token).macro == nullptr : !token.isAny(Tok::Eof, Tok::Hash);
+}
+
+bool Lexer::readPieces(llvm::SmallVectorImpl<Token> &tokens) {
+  const char *const first = at;
+  Pieces pieces = Pieces::at(first);
+  if (pieces.ends == 0)
+    return readOne(tokens);
+  if (startsLine)
+    pieces.startsLine |= pieces.starts & -pieces.starts;
+  KnownPieces &known = *maker->known;
+  const Loc firstLoc = here();
+  for (; pieces.ends != 0; pieces.starts &= pieces.starts - 1, pieces.ends &= pieces.ends - 1) {
+    const unsigned begin = std::countr_zero(pieces.starts), end = std::countr_zero(pieces.ends);
+    if (end - begin > KnownPieces::MaxBytes) {
+      if (const bool goesOn = readOne(tokens); !goesOn || at != first + end)
+        return goesOn;
+      continue;
+    }
+    const KnownPieces::Key key(first + begin, end - begin);
+    KnownPieces::Entry &entry = known.entryFor(key);
+    if (entry.key == key) [[likely]] {
+      Token &token = tokens.emplace_back(entry.token);
+      token.followsSpace = pieces.followsSpace >> begin & 1;
+      token.startsLine = pieces.startsLine >> begin & 1;
+      token.loc = firstLoc.offset(begin);
+      at = first + end;
+      startsLine = false;
+      if (namesMacro(entry.token))
+        return false;
+      continue;
+    }
+    const bool goesOn = readOne(tokens);
+    if (at != first + end)
+      return goesOn;
+    if (const Token &token = tokens.back(); token.loc == firstLoc.offset(begin) &&
+                                            pieces.unusual << (64 - end) >> (64 - end + begin) == 0 &&
+                                            isWholeAnywhere(token)) {
+      entry = {key, token};
+      entry.token.followsSpace = entry.token.startsLine = false;
+    }
+    if (!goesOn)
+      return false;
   }
-  const Token last = tokens.back();
-  tokens.pop_back();
-  return last;
+  return true;
+}
+
+Token Lexer::readPlain(llvm::SmallVectorImpl<Token> &tokens, size_t limit) {
+  auto hasRoom = [&] { return size_t(textEnd - at) >= Pieces::Bytes + KnownPieces::MaxBytes; };
+  while ((maker->known && hasRoom() ? readPieces(tokens) : readOne(tokens)) && tokens.size() <= limit) {
+  }
+  return tokens.pop_back_val();
 }
 
 bool Lexer::isAtParenthesis() const {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "frontend/lex/diagnostics.h"
+#include "frontend/lex/preprocess/pieces.h"
 #include "frontend/lex/preprocess/words.h"
 
 #include <llvm/Support/StringSaver.h>
 
+#include <memory>
 #include <optional>
 
 namespace hlslc::lex {
@@ -18,13 +20,15 @@ struct TokenMaker {
   WordTable &words;
   llvm::StringSaver saver;
   Diagnostics &diagnostics;
+  /// Null until the unit is large enough to repay it.
+  std::unique_ptr<KnownPieces> known;
 };
 
 class Lexer {
 public:
   /// A zero byte follows `text`, whose first byte is at `start`.
   Lexer(TokenMaker &maker, llvm::StringRef text, Loc start)
-      : maker(&maker), text(text.data()), at(text.data()), start(start) {}
+      : maker(&maker), text(text.data()), textEnd(text.end()), at(text.data()), start(start) {}
 
   /// Gives Eof at the end of the text, and at the end of a directive's line.
   Token next();
@@ -51,6 +55,9 @@ public:
   bool isSilent = false;
 
 private:
+  /// Each appends at least one token, and returns false if `readPlain` stops at the last.
+  bool readOne(llvm::SmallVectorImpl<Token> &tokens);
+  bool readPieces(llvm::SmallVectorImpl<Token> &tokens);
   void next(Token &token);
   void nextRare(Token &token, bool followsSpace);
   bool skipSpace();
@@ -63,6 +70,7 @@ private:
 
   TokenMaker *maker;
   const char *text;
+  const char *textEnd;
   const char *at;
   Loc start;
   bool startsLine = true;

@@ -23,7 +23,7 @@ void Preprocessor::obeyPragma(Loc loc, Lexer &from) {
   }
   if (!meter.spendSteps(2 + line.size()))
     diagnostics.fatal(loc, Meter::tooLarge("reading this source"));
-  pragmas.push_back({tokens.size(), loc, line});
+  pragmas.push_back({playedCount + tokens.size(), loc, line});
   if (name == "pack_matrix") {
     pragmaPackMatrix(line);
   } else if (name == "message") {

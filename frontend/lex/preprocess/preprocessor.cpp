@@ -85,12 +85,16 @@ void Preprocessor::run(llvm::StringRef name, const File &file) {
   Reading *main = addFile(name, file, {});
   enter(main, &file, {});
   readOpenFiles();
-  if (diagnostics.stopped())
+  if (diagnostics.stopped()) {
     tokens.clear();
+    runs.clear();
+    playedCount = 0;
+  }
   // The end is shown on the last line, and not after it.
   const llvm::StringRef text = file.text();
   tokens.push_back(
       {.loc = main ? main->start.offset(text.size() - (text.ends_with("\r\n") ? 2 : !text.empty())) : Loc()});
+  placeRuns();
 }
 
 void Preprocessor::readOpenFiles() {
@@ -106,6 +110,11 @@ void Preprocessor::readOpenFiles() {
 
 /// Up to the end of the file, or up to a directive that ends a stretch.
 void Preprocessor::readText() {
+  if (!maker.known &&
+      (open.back().reading->text->bytes.size() > SmallUnitBytes || tokens.size() > SmallUnitBytes / 8)) {
+    tokens.reserve(LargeUnitTokens);
+    maker.known = std::make_unique<KnownPieces>();
+  }
   while (!diagnostics.stopped()) {
     const size_t before = tokens.size();
     Token token = lexer().readPlain(tokens, before + meter.bytesLeft() / Meter::StepBytes);
@@ -253,8 +262,6 @@ void Preprocessor::enter(Reading *reading, const File *file, Loc loc, size_t nex
                              fmt::format("#include is nested deeper than the limit of {}", MaxIncludeDepth));
   if (!reading || !meter.spend(BytesOfAnInclude + reading->text->bytes.size() * BytesPerSourceByte))
     return diagnostics.fatal(loc, Meter::tooLarge("including files"));
-  if (reading->text->bytes.size() > SmallUnitBytes || tokens.size() > SmallUnitBytes / 8)
-    tokens.reserve(LargeUnitTokens);
   if (options.record)
     options.record->enteredFiles.push_back(reading->start);
   open.push_back({Lexer(maker, reading->text->bytes, reading->start), reading, file, nextDirectory});

@@ -53,8 +53,10 @@ class Preprocessor {
 public:
   Preprocessor(const SourceOptions &options, TokenStore &store, Diagnostics &diagnostics);
 
-  /// Fills `tokens`, and ends them with Eof.
+  /// Fills `tokens`, and ends them with Eof. Those that were played back are only in `runs`.
   void run(llvm::StringRef name, const File &file);
+  /// Puts those in `tokens` too.
+  void joinRuns();
   /// The whole expansion of a macro's body, and an Eof.
   std::vector<Token> expandBody(const Macro &macro);
   /// Makes a file's text known, for messages about it. Null past a limit.
@@ -128,7 +130,10 @@ private:
   void readStretch();
   void playBack(const Stretch &stretch);
   Digest digestOf(llvm::ArrayRef<Token> run) const;
-  void addRun(const Digest &own);
+  /// With no `played`, it is of the last `size` of `tokens`.
+  void addRun(const Digest &own, size_t size, const Token *played);
+  /// Points the runs at their places in `tokens`, once that has stopped growing.
+  void placeRuns();
   /// For what changes the meaning of later tokens.
   void addToDigests(const llvm::Twine &fact);
   void spoilRecording() {
@@ -172,6 +177,8 @@ private:
   PackMatrix packMatrix = PackMatrix::Unset;
   unsigned counter = 0;
   std::optional<Recording> recording;
+  /// How many tokens are only in `runs`.
+  size_t playedCount = 0;
   /// Of what the next run follows.
   Digest history;
   /// The place in the record of each macro's definition.

@@ -22,7 +22,7 @@ void Preprocessor::readStretch() {
   const llvm::ArrayRef<Token> run = llvm::ArrayRef(tokens).drop_front(first);
   Stretch &stretch = finished.stretch;
   stretch.digest = digestOf(run);
-  addRun(stretch.digest);
+  addRun(stretch.digest, run.size(), nullptr);
   if (finished.isSpoilt || diagnostics.offeredCount() != messages || diagnostics.stopped())
     return;
   stretch.after = progress;
@@ -37,11 +37,11 @@ void Preprocessor::playBack(const Stretch &stretch) {
     return diagnostics.fatal(lexer().here(), Meter::tooLarge("reading this source"));
   for (auto [word, macro] : stretch.definitions)
     word->macro = macro;
-  // LLVM copies in bulk only from pointers.
-  llvm::append_range(tokens, llvm::ArrayRef(stretch.tokens));
+  playedCount += stretch.tokens.size();
   open.back().progress = stretch.after;
   lexer().seek(stretch.end);
-  addRun(stretch.digest);
+  // A compile comes to a place once, so it never drops a stretch that it has played.
+  addRun(stretch.digest, stretch.tokens.size(), stretch.tokens.data());
 }
 
 /// It is the same in every cache, so it holds no address and no Loc.
@@ -63,21 +63,41 @@ Digest Preprocessor::digestOf(llvm::ArrayRef<Token> run) const {
       .then(spellings);
 }
 
-void Preprocessor::addRun(const Digest &own) {
-  const size_t begin = runs.empty() ? 0 : runs.back().end;
-  if (tokens.size() == begin)
+void Preprocessor::addRun(const Digest &own, size_t size, const Token *played) {
+  if (size == 0)
     return;
   const bool isInMainFile = open.size() == 1;
   history = history.then(own).then(isInMainFile ? "main" : "include");
   digest = digest.then(own);
-  runs.push_back({begin, tokens.size(), history, isInMainFile});
+  runs.push_back({played, size, history, isInMainFile});
+}
+
+void Preprocessor::placeRuns() {
+  const Token *next = tokens.data();
+  for (TokenRun &run : runs)
+    if (!run.first)
+      run.first = std::exchange(next, next + run.size);
+}
+
+void Preprocessor::joinRuns() {
+  if (playedCount == 0)
+    return;
+  llvm::SmallVector<Token, 0> all;
+  all.reserve(std::exchange(playedCount, 0) + tokens.size());
+  for (TokenRun &run : runs) {
+    llvm::append_range(all, run.tokens());
+    run.first = nullptr;
+  }
+  all.push_back(tokens.back());
+  tokens = std::move(all);
+  placeRuns();
 }
 
 void Preprocessor::addToDigests(const llvm::Twine &fact) {
   if (!options.cache)
     return;
   // Within a run, its place matters.
-  const std::string text = (fact + " " + llvm::Twine(tokens.size())).str();
+  const std::string text = (fact + " " + llvm::Twine(playedCount + tokens.size())).str();
   history = history.then(text);
   digest = digest.then(text);
 }

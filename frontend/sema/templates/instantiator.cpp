@@ -29,7 +29,8 @@ bool mentionsParameterFrom(const Type *pattern, size_t first) {
 } // namespace
 
 bool Instantiator::enterTemplate(const TemplateSource &written, const Decl *subject, Loc loc) {
-  ++context.lastingEffects;
+  // `noteRequest` has seen to the signature of a function.
+  context.lastingEffects += !isOverloadable(subject);
   unsigned depth = mode.instantiation ? mode.instantiation->depth + 1 : 1;
   if (depth > Meter::MaxDepth)
     report.tooDeep(loc, "instances of templates");
@@ -255,6 +256,7 @@ Function *Instantiator::instantiateSignature(Template &owner, Deduced &args, Loc
     if (auto known = instances.find(written); known != instances.end())
       return static_cast<Function *>(known->second);
   }
+  noteRequest(&owner, args, false, loc);
   Detour detour(scopes, mode);
   Reporter::Trial trial(report);
   Function *function = nullptr;
@@ -281,7 +283,7 @@ void Instantiator::requireBody(Function &function, Loc loc) {
   auto *step = context.make<Instantiation>();
   *step = {loc, &function, mode.instantiation, mode.instantiation ? mode.instantiation->depth : 0};
   function.neededAt = step;
-  ++context.lastingEffects;
+  noteRequest(function.origin, function.templateArgs, true, loc);
   if (function.origin)
     context.unit.functions.push_back(&function);
   pendingBodies.push_back(&function);

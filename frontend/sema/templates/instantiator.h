@@ -12,6 +12,30 @@ class Scopes;
 class Sema;
 class Variables;
 
+/// What code outside templates has asked of a function template, with numbers as its arguments.
+struct MadeRequest {
+  const Template *owner;
+  /// Some may be left to their defaults.
+  ArrayRef<TemplateArg> args;
+  /// If not, it only wanted the signature.
+  bool needsBody;
+  Loc loc;
+};
+
+/// The same, for another compile that has the same text up to there.
+struct InstanceRequest {
+  struct Argument {
+    std::optional<Type> type;
+    int64_t value;
+    bool isValue;
+  };
+  static InstanceRequest of(const MadeRequest &made);
+
+  uint32_t ordinal;
+  SmallVector<Argument, 1> args;
+  bool needsBody;
+};
+
 class Instantiator {
 public:
   explicit Instantiator(Sema &sema);
@@ -31,7 +55,14 @@ public:
   /// For an explicit specialisation. False if that instance exists already.
   bool addVariableInstance(const Template &owner, ArrayRef<TemplateArg> args, VarDecl *var);
 
+  /// Gives it its `ordinal`.
+  void addRepeatable(Template &pattern);
+  /// In order. Any other work on templates counts in `Context::lastingEffects`.
+  ArrayRef<MadeRequest> requests() const { return madeRequests; }
+  void repeat(const InstanceRequest &request, Loc loc);
+
 private:
+  void noteRequest(const Template *owner, ArrayRef<TemplateArg> args, bool needsBody, Loc loc);
   /// Turns to the place where the template was written. False past a limit.
   bool enterTemplate(const TemplateSource &written, const Decl *subject, Loc loc);
   bool enterInstance(const TemplateSource &written, ArrayRef<TemplateArg> args, const Decl *subject, Loc loc);
@@ -54,6 +85,8 @@ private:
   /// By the `Pattern::Instance` of their arguments. Null where substitution fails.
   llvm::DenseMap<const Type *, Decl *> instances;
   std::vector<Function *> pendingBodies;
+  std::vector<Template *> repeatables;
+  std::vector<MadeRequest> madeRequests;
 };
 
 } // namespace hlslc::sema

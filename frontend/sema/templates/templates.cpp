@@ -173,8 +173,8 @@ void Templates::declareFunctionTemplate(const FunctionHeader &header, const Temp
   else if (header.qualifier)
     report.error(header.loc, quote(qualifiedName(*header.qualifier)) + " declares no template " +
                                  quote(header.name()) + " with these parameters");
-  else
-    scopes.declare(header.ident, pattern);
+  else if (scopes.declare(header.ident, pattern) && !isPredeclared(pattern) && !isMember(pattern))
+    instantiator.addRepeatable(*pattern);
   if (header.bodyTokens && pattern->definition.tokens)
     scopes.reportRedefinition(pattern->name, header.loc, pattern);
   else if (header.bodyTokens)
