@@ -13,6 +13,10 @@ namespace hlslc::driver {
 struct FrontEndCache {
   lex::IncludeCache includes;
   parse::CheckedDeclarations declarations;
+  /// The last root signature that a macro gave, as an engine has one for most shaders; and what it was made
+  /// from.
+  std::optional<ir::RootSignature> rootSignature;
+  lex::Digest rootSignatureSource;
 };
 
 /// What came of one preprocessed text.

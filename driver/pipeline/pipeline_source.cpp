@@ -103,7 +103,15 @@ std::optional<ir::RootSignature> Pipeline::parseRootSignature(llvm::ArrayRef<lex
   std::vector<rootsig::Error> errors;
   auto version = source->language().rootSignatureMinor == 0 ? ir::RootSignatureVersion::V1_0
                                                             : ir::RootSignatureVersion::V1_1;
+  const lex::Digest identity =
+      job.cache ? lex::Digest{uint64_t(version), uint64_t(scope)}.then(text) : lex::Digest();
+  if (job.cache && job.cache->rootSignature && job.cache->rootSignatureSource == identity)
+    return job.cache->rootSignature;
   std::optional<ir::RootSignature> signature = rootsig::parse(text, version, scope, errors);
+  if (job.cache && errors.empty()) {
+    job.cache->rootSignature = signature;
+    job.cache->rootSignatureSource = identity;
+  }
   for (const rootsig::Error &error : errors) {
     size_t index = llvm::upper_bound(starts, error.offset) - starts.begin() - 1;
     const lex::Token &token = tokens[index];

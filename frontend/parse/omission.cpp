@@ -49,6 +49,11 @@ void forEachWord(lex::Source &source, ArrayRef<Token> tokens, Visit visit) {
 class Omission::NameFinder {
 public:
   explicit NameFinder(ArrayRef<const Run *> known) {
+    size_t items = 0;
+    for (const Run *run : known)
+      items += run ? run->items.size() : 0;
+    candidates.reserve(items);
+    links.reserve(2 * items);
     for (const Run *run : known)
       if (run)
         addRun(*run);

@@ -107,7 +107,7 @@ private:
   /// Each run that no compile has checked, and where it starts in `kept`.
   std::vector<std::pair<const lex::TokenRun *, size_t>> newRuns;
   /// By where they begin.
-  std::vector<Offer> offers;
+  llvm::SmallVector<Offer, 0> offers;
   std::vector<DueRequest> dueRequests;
   size_t repeated = 0;
 };

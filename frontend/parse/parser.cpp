@@ -84,10 +84,15 @@ void Parser::stopAtLimit() {
 }
 
 bool Parser::isName(const Token &token) {
-  return token.is(Tok::Identifier) ||
-         (token.isWord() && token.isAny(Tok::KwSample, Tok::KwCenter, Tok::KwPrecise, Tok::KwGloballyCoherent,
-                                        Tok::KwReorderCoherent, Tok::KwIndices, Tok::KwVertices,
-                                        Tok::KwPrimitives, Tok::KwPayload));
+  static constexpr std::array<bool, 256> Table = [] {
+    using enum Tok;
+    std::array<bool, 256> table{};
+    for (Tok kind : {Identifier, KwSample, KwCenter, KwPrecise, KwGloballyCoherent, KwReorderCoherent,
+                     KwIndices, KwVertices, KwPrimitives, KwPayload})
+      table[size_t(kind)] = true;
+    return table;
+  }();
+  return Table[size_t(token.kind)];
 }
 
 Identifier *Parser::expectName() {

@@ -27,6 +27,7 @@ struct Function {
   std::vector<ParameterForm> forms;
   SourceLoc loc;
   uint32_t id = 0;         ///< Below Module::functionCount(), for side tables.
+  uint32_t sizeHint = 0;   ///< About how many instructions it has, or 0. Only tables' sizes depend on it.
   bool isExported = false; ///< A library offers it.
   bool isExternal = false; ///< Another library defines it, and its body is empty.
   bool noInline = false;   ///< [noinline]: a hint.

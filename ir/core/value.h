@@ -43,12 +43,16 @@ struct Value {
   uint8_t flags = 0;
   Effect targetEffect = Effect::Write; ///< Of Op::Target.
   uint32_t imm = 0;
-  uint32_t id = 0; ///< Below Module::valueCount(), for side tables. Output must not depend on it.
-  SourceLoc loc;
+  uint32_t id = 0;      ///< Below Module::valueCount(), for side tables. Output must not depend on it.
   uint32_t scratch = 0; ///< Belongs to whichever ValueMap saw it last.
-  uint32_t records = 0; ///< See DebugInfo::before.
   const Type *type = nullptr;
+  /// Set by a pass to what takes this value's place; see forwardOperands. All that a use asks of its operand
+  /// lies up to here, most often in one line of the cache.
+  Value *replacement = nullptr;
   llvm::MutableArrayRef<Value *> operands;
+  Value *next = nullptr;
+  Value *previous = nullptr;
+  Region *parent = nullptr;
   union {
     /// A Constant's bits, zero-extended: IEEE half for F16, and IEEE single for MinF16.
     uint64_t bits = 0;
@@ -57,11 +61,8 @@ struct Value {
     const char *text; ///< From Module::save, or null.
     const SpirvInstruction *spirv;
   };
-  Region *parent = nullptr;
-  Value *previous = nullptr;
-  Value *next = nullptr;
-  /// Set by a pass to what takes this value's place; see forwardOperands.
-  Value *replacement = nullptr;
+  SourceLoc loc;
+  uint32_t records = 0; ///< See DebugInfo::before.
 
   Value *operand(unsigned index) const { return operands[index]; }
   bool is(Op other) const { return op == other; }
@@ -157,6 +158,15 @@ inline Value *resolved(Value *value) {
 /// Points each operand at what replaced it. A pass that sets Value::replacement calls this on every later
 /// instruction, so that no replaced value is left in use.
 inline void forwardOperands(Value *value) {
+  // Few have any to forward, and the processor would not foresee the end of a loop over them.
+  if (const size_t last = value->operands.size() - 1; last < 4) {
+    auto replacementOf = [&](size_t index) {
+      return reinterpret_cast<uintptr_t>(value->operands[index]->replacement);
+    };
+    if ((replacementOf(0) | replacementOf(last / 2) | replacementOf((last + 1) / 2) | replacementOf(last)) ==
+        0)
+      return;
+  }
   for (Value *&operand : value->operands)
     operand = resolved(operand);
 }

@@ -28,6 +28,8 @@ public:
     }
     return key->scratch;
   }
+  /// It saves growing.
+  void expect(uint32_t keys) { entries.reserve(keys); }
   uint32_t size() const { return entries.size(); }
   Value *key(uint32_t number) const { return entries[number].key; }
   T &item(uint32_t number) { return entries[number].item; }

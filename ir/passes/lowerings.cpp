@@ -57,6 +57,7 @@ public:
   /// Offers `lowerNew` the existing instructions too, after folding them with their new operands.
   /// Constructs and terminators go to `lowerControl` instead.
   void runToFixedPoint(Function &function, llvm::function_ref<void(Value *)> lowerControl = nullptr) {
+    expect(function.sizeHint);
     run(function, OpSet::all(), [&](Builder &, Value *instruction) -> Value * {
       if (isControl(instruction->effect())) {
         if (lowerControl)

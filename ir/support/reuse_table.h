@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -33,6 +34,9 @@ public:
     }
     return slot.item;
   }
+
+  /// Before the first search, it saves growing.
+  void expect(size_t items) { slots.resize(std::bit_ceil(2 * items + 1)); }
 
 private:
   static constexpr uint32_t NearbySlots = 4;

@@ -39,8 +39,10 @@ LoopFacts::LoopFacts(const ir::Function &function) {
 Contents LoopFacts::visit(const ir::Region &region, unsigned depth) {
   Contents contents;
   for (ir::Value *instruction : region)
-    contents.add(instruction->isConstruct() ? visitConstruct(*instruction->asConstruct(), depth)
-                                            : visitInstruction(instruction));
+    if (ir::Construct *construct = instruction->asConstruct())
+      contents.add(visitConstruct(*construct, depth));
+    else if (instruction->effect() != ir::Effect::Pure || isUniformHandle(instruction))
+      contents.add(visitInstruction(instruction));
   return contents;
 }
 

@@ -1,6 +1,7 @@
 #include "frontend/lex/preprocess/lexer.h"
 
 #include "frontend/lex/limits.h"
+#include "frontend/lex/preprocess/byte_lanes.h"
 #include "frontend/lex/preprocess/scanner.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -157,10 +158,12 @@ bool Lexer::readPieces(llvm::SmallVectorImpl<Token> &tokens) {
     const KnownPieces::Key key(first + begin, end - begin);
     KnownPieces::Entry &entry = known.entryFor(key);
     if (entry.key == key) [[likely]] {
-      Token &token = tokens.emplace_back(entry.token);
-      token.followsSpace = pieces.followsSpace >> begin & 1;
-      token.startsLine = pieces.startsLine >> begin & 1;
-      token.loc = firstLoc.offset(begin);
+      tokens.emplace_back() = {.kind = entry.token.kind,
+                               .followsSpace = bool(pieces.followsSpace >> begin & 1),
+                               .startsLine = bool(pieces.startsLine >> begin & 1),
+                               .length = entry.token.length,
+                               .loc = firstLoc.offset(begin),
+                               .ident = entry.token.ident};
       at = first + end;
       startsLine = false;
       if (namesMacro(entry.token))
@@ -172,10 +175,8 @@ bool Lexer::readPieces(llvm::SmallVectorImpl<Token> &tokens) {
       return goesOn;
     if (const Token &token = tokens.back(); token.loc == firstLoc.offset(begin) &&
                                             pieces.unusual << (64 - end) >> (64 - end + begin) == 0 &&
-                                            isWholeAnywhere(token)) {
+                                            isWholeAnywhere(token))
       entry = {key, token};
-      entry.token.followsSpace = entry.token.startsLine = false;
-    }
     if (!goesOn)
       return false;
   }
@@ -246,7 +247,7 @@ bool Lexer::skipSpace() {
 
 const char *Lexer::skipLineComment(const char *inside) const {
   for (bool hasWarned = false;;) {
-    inside += std::strcspn(inside, "\r\n\\");
+    inside = findFirstOf<'\r', '\n', '\\'>(inside, textEnd);
     if (*inside != '\\')
       return inside;
     const char *backslash = std::exchange(inside, std::max(skipSplices(inside), inside + 1));
@@ -274,7 +275,7 @@ const char *Lexer::skipBlockComment(const char *inside) const {
 /// Comments may go on past the line, and quotes may hide them.
 void Lexer::skipRestOfLine() {
   const bool wasSilent = std::exchange(isSilent, true), wasInDirective = std::exchange(isInDirective, true);
-  while (at += std::strcspn(at, "\r\n\\/\"'"), *at && !isLineEnd(*at))
+  while (at = findFirstOf<'\r', '\n', '\\', '/', '"', '\''>(at, textEnd), *at && !isLineEnd(*at))
     if (const char *before = at; skipSpace(), at == before)
       at = endOfTokenAt(at);
   isSilent = wasSilent;

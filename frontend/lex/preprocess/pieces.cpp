@@ -1,36 +1,14 @@
 #include "frontend/lex/preprocess/pieces.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "frontend/lex/preprocess/byte_lanes.h"
 
 namespace hlslc::lex {
-namespace {
-
-using Bytes16 = uint8_t __attribute__((vector_size(16)));
-
-/// One bit for each lane of a comparison.
-template <class Lanes>
-uint64_t bitsOf(Lanes lanes) {
-#ifdef __SSE2__
-  return static_cast<unsigned>(_mm_movemask_epi8(reinterpret_cast<__m128i>(lanes)));
-#else
-  uint64_t halves[2];
-  std::memcpy(halves, &lanes, sizeof(halves));
-  auto gather = [](uint64_t half) { return (half & 0x8040201008040201) * 0x0101010101010101 >> 56; };
-  return gather(halves[0]) | gather(halves[1]) << 8;
-#endif
-}
-
-} // namespace
 
 Pieces Pieces::at(const char *text) {
   uint64_t letters = 0, digits = 0, dots = 0, spaces = 0, lineEnds = 0, alone = 0, backslashes = 0,
            unusual = 0;
-  for (unsigned first = 0; first < Bytes; first += sizeof(Bytes16)) {
-    Bytes16 c;
-    std::memcpy(&c, text + first, sizeof(c));
-    const Bytes16 lower = c | 0x20;
+  for (unsigned first = 0; first < Bytes; first += sizeof(ByteLanes)) {
+    const ByteLanes c = lanesAt(text + first), lower = c | 0x20;
     letters |= bitsOf((lower - 'a' < 26) | (c == '_') | (c == '$')) << first;
     digits |= bitsOf(c - '0' < 10) << first;
     dots |= bitsOf(c == '.') << first;

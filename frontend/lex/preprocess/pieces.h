@@ -53,7 +53,7 @@ public:
   };
   struct alignas(32) Entry {
     Key key;
-    /// It has no place and no spacing.
+    /// Its place and spacing are those of the first that was read.
     Token token;
   };
 

@@ -112,7 +112,9 @@ void Preprocessor::readOpenFiles() {
 void Preprocessor::readText() {
   if (!maker.known &&
       (open.back().reading->text->bytes.size() > SmallUnitBytes || tokens.size() > SmallUnitBytes / 8)) {
-    tokens.reserve(LargeUnitTokens);
+    // Most of a unit's tokens are played back, if there is a cache.
+    if (!options.cache)
+      tokens.reserve(LargeUnitTokens);
     maker.known = std::make_unique<KnownPieces>();
   }
   while (!diagnostics.stopped()) {

@@ -1,9 +1,9 @@
 #include "frontend/lex/preprocess/source_map.h"
 
+#include "frontend/lex/preprocess/byte_lanes.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/StringSaver.h>
-
-#include <cstring>
 
 namespace hlslc::lex {
 
@@ -11,7 +11,7 @@ llvm::ArrayRef<uint32_t> Text::lineStarts() const {
   if (!knownLineStarts.empty())
     return knownLineStarts;
   knownLineStarts.push_back(0);
-  for (const char *at = bytes.data(); at += std::strcspn(at, "\r\n"), *at;) {
+  for (const char *at = bytes.data(); at = findFirstOf<'\r', '\n'>(at, bytes.end()), *at;) {
     at += at[0] == '\r' && at[1] == '\n' ? 2 : 1;
     knownLineStarts.push_back(at - bytes.data());
   }

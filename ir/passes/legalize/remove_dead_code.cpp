@@ -18,6 +18,7 @@ public:
   void run(Function &function) {
     findLive(function);
     sweep();
+    function.sizeHint = nodes.size() - unused.size();
   }
 
   void forEachLive(Function &function, llvm::function_ref<void(Value *)> visit) {
@@ -40,6 +41,7 @@ private:
   };
 
   void findLive(Function &function) {
+    nodes.expect(function.sizeHint + function.sizeHint / 2);
     visitRegion(function.body, nullptr);
     catchUp();
   }

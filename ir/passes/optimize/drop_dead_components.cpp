@@ -21,7 +21,7 @@ Components bitOf(unsigned component) { return Components{1} << component % 64; }
 class DemandAnalysis {
 public:
   explicit DemandAnalysis(Function &function)
-      : index(function, [this](Value *instruction) {
+      : demands(function.sizeHint), index(function, [this](Value *instruction) {
           if (instruction->op == Op::Construct && instruction->type->isVector())
             constructs.push_back(instruction);
           if (hasSideEffect(instruction->effect()))

@@ -47,6 +47,12 @@ public:
   /// itself, or what should replace it.
   Value *revisit(Value *instruction);
 
+  /// About how many instructions it will see.
+  void expect(size_t instructions) {
+    if (options.has(MergeValues))
+      earlierValues.expect(instructions);
+  }
+
   /// Tells `revisit` that the walk enters or leaves a loop. It shares only a few reads across one, as each
   /// takes registers all through it.
   void passLoopBoundary();

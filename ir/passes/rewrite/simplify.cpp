@@ -16,6 +16,7 @@ public:
 
   /// Returns whether another walk would find more.
   bool run(Function &function) {
+    builder.expect(function.sizeHint);
     visitRegion(function.body);
     return tidier.wantsAnotherWalk;
   }

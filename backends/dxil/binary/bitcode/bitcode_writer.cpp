@@ -77,8 +77,22 @@ private:
 
   void emit(unsigned code, std::initializer_list<uint64_t> fields = {}) {
     record.append(fields);
-    stream.EmitRecord(code, record);
+    stream.EmitCode(UNABBREV_RECORD);
+    emitNumber(code);
+    emitNumber(record.size());
+    for (uint64_t field : record)
+      emitNumber(field);
     record.clear();
+  }
+
+  /// As `EmitVBR64(value, 6)`, whose loop the processor cannot foresee.
+  void emitNumber(uint64_t value) {
+    if (value >= 1 << 15)
+      return stream.EmitVBR64(value, 6);
+    const uint32_t hasSecond = value >= 1 << 5, hasThird = value >= 1 << 10;
+    stream.Emit((value & 31) | hasSecond << 5 | (value & 31 << 5) << 1 | hasThird << 11 |
+                    (value & 31 << 10) << 2,
+                6 * (1 + hasSecond + hasThird));
   }
 
   /// An abbreviation for a record of bytes, perhaps after one number.

@@ -34,9 +34,10 @@ void compress(Digest &state, const char *block) {
 #pragma GCC unroll 64
   for (size_t i = 0; i < 64; ++i) {
     size_t round = i / 16;
+    // Each step waits for `b` alone, so that comes as late as it can.
     uint32_t mixed = round == 0   ? d ^ (b & (c ^ d))
-                     : round == 1 ? c ^ (d & (b ^ c))
-                     : round == 2 ? b ^ c ^ d
+                     : round == 1 ? (c & ~d) + (b & d)
+                     : round == 2 ? b ^ (c ^ d)
                                   : c ^ (b | ~d);
     size_t word = (round == 0 ? i : round == 1 ? 5 * i + 1 : round == 2 ? 3 * i + 5 : 7 * i) % 16;
     mixed += a + Sines[i] + llvm::support::endian::read32le(block + 4 * word);
