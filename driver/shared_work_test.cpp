@@ -57,6 +57,18 @@ private:
     return oneOf({"x * SCALE",
                   "twice<float>(x)",
                   "twice<int>(x)",
+                  "twice(float2(x, 1)).y",
+                  "cut(float3(x, 1, 2))",
+                  "cut(half2(x, 1))",
+                  "unset<float>(x)",
+                  "unset<int>(x)",
+                  "scaled(x)",
+                  "scaled<uint, 3>(x)",
+                  "twice(Mode::Slow == Mode::Fast)",
+                  "((Probe)0).first(x)",
+                  "((Probe)0).second(x)",
+                  "stored(x)",
+                  "NOTHING.level",
                   "Light::unit().dim(x)",
                   "image.Load(0).x",
                   "inner.image.Load(0).x",
@@ -100,6 +112,15 @@ static const float SECOND = counted += 2;
 float count() { return ++counted; }
 cbuffer Tables : register(b9) { float2x2 table[2]; };
 template <typename T> T twice(T x) { return x + x; }
+template <typename T> float cut(T x) { return x; }
+template <typename T> T unset(T x) { T y; return x + y; }
+template <typename T, int N = 2> T scaled(T x) { return twice(x) * N; }
+struct Probe {
+  float first(float x) { return unset<uint>(x); }
+  float second(float x) { float y; return y + unset<double>(x) + cut(int2(x, 1)); }
+  float third(float x) { return unset<uint>(x) + scaled<double>(x); }
+};
+float stored(float x) { struct Local { float y; } local = {x}; return local.y; }
 struct Light {
   float dim(float x) { return x * level + helper(); }
   float helper() { return 3; }
@@ -107,6 +128,7 @@ struct Light {
   static Light unit() { return (Light)1; }
   float level;
 };
+static const Light NOTHING;
 enum { First, Second = First + 3 };
 enum class Mode { Fast, Slow };
 struct Frame { float time; min16float2 jitter; double wide; };
@@ -200,6 +222,8 @@ struct S { float method() { return 4; } float operator+(S s) { return 5; } };
 Texture2D image;
 cbuffer Block { S first; float second; }
 float loose;
+template <typename T> T twice(T x) { return x + x; }
+float asks() { struct Local { int x; } local = {1}; return twice(local.x); }
 )");
   driver::FrontEndCache cache;
   auto namesIn = [&](const std::string &text, llvm::StringRef flags = "") {
@@ -218,12 +242,13 @@ float loose;
       names += global->name.str() + " ";
     return names;
   };
-  const std::string all = "unused inner outer warns quoted method operator+ image Block first second loose ";
+  const std::string all =
+      "unused inner outer warns quoted method operator+ asks twice image Block first second loose ";
   CHECK(namesIn("") == all);
-  CHECK(namesIn("") == "warns loose ");
+  CHECK(namesIn("") == "warns twice loose ");
   CHECK(namesIn("float main() { return outer(); } string name = \"quo\" \"ted\";") ==
-        "inner outer warns quoted main loose name ");
-  CHECK(namesIn("float main() { return second; }") == "warns operator+ main Block first second loose ");
+        "inner outer warns quoted twice main loose name ");
+  CHECK(namesIn("float main() { return second; }") == "warns operator+ twice main Block first second loose ");
   CHECK(namesIn("", "-spirv") == all);
-  CHECK(namesIn("", "-spirv") == "warns operator+ image Block first second loose ");
+  CHECK(namesIn("", "-spirv") == "warns operator+ twice image Block first second loose ");
 }

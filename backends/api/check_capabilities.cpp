@@ -155,6 +155,7 @@ void fitToTarget(ir::Module &module, const TargetDescription &target, const ir::
                  ir::Diagnostics &diagnostics) {
   if (!target.has(Feature::Linking))
     ir::dropLinkMarks(module);
+  ir::expandBases(module, target.addressesBuffers);
   if (target.has(Feature::LongVectors) || ir::splitLongVectors(module, diagnostics, passes))
     checkCapabilities(module, target, diagnostics);
 }

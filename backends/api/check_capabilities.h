@@ -11,7 +11,8 @@ namespace hlslc {
 void checkCapabilities(const ir::Module &module, const TargetDescription &target,
                        ir::Diagnostics &diagnostics);
 
-/// The same, after splitting the long vectors if the target has none.
+/// The same, after splitting the long vectors if the target has none, and expanding the Base ops that it does
+/// not take.
 void fitToTarget(ir::Module &module, const TargetDescription &target, const ir::PassControl &passes,
                  ir::Diagnostics &diagnostics);
 

@@ -49,6 +49,7 @@ constexpr TargetDescription Description = {
                      .meshGroup = {.maxThreads = 128, .maxSharedBytes = 28672},
                      .maxMeshOutputs = 256,
                      .maxGeometryInstances = 32},
+    .addressesBuffers = true,
     .containerMagic = "DXBC"};
 
 InterfaceOptions optionsOf(const ir::Module &module, const TargetRequest &request) {

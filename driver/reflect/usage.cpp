@@ -14,8 +14,9 @@ Usage::Usage(const ir::Module &module) {
           continue;
         ir::Value *handle = operand->operand(0);
         const void *block = ir::resourceOf(handle);
-        readMembers.insert(
-            {block ? block : handle->type, instruction->is(ir::Op::Member) ? instruction->imm : AllMembers});
+        readMembers.insert({block ? block : handle->type, instruction->is(ir::Op::Member) ? instruction->imm
+                                                          : instruction->is(ir::Op::Base) ? 0
+                                                                                          : AllMembers});
       }
     });
 }

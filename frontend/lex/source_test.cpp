@@ -44,6 +44,37 @@ TEST_CASE("infinity is one token in a macro too, and stays as it is in a string"
   CHECK(lexed("#define F(x) x * 1.#INFf\nF(\"1.#INF\")") == "\"1.#INF\" * 1.#INFf");
 }
 
+TEST_CASE("a large file, whose tokens are looked up by the piece, is read as a small one is") {
+  llvm::SmallVector<llvm::StringRef> pieces;
+  llvm::StringRef(
+      "a`x`r`e`E`p`L`f`_`$`if`M`a_name_of_16_byt`0`1`0x`1e`.`.`..`+`-`*`/`%`^`&`|`<`>`=`!`:`?`~`;`,`"
+      "(`)`[`]`{`}`@` ` ` `\t`\f`\n`\r\n`\\\n`\\ \n`\\u00e9`\xC3\xA9`\xC2\xA0`\x01`1.#INF`a#`// c\n`"
+      "/* c */`\"s\"`'c'`\n#define N n\n")
+      .split(pieces, '`');
+  auto describe = [](const std::string &text) {
+    Source source({}, "main.hlsl", text);
+    std::string all;
+    for (const Token &token : source.tokenize()) {
+      const Position place = source.position(token.loc);
+      all += fmt::format("{}:{} {} {} {} {}\n", place.line, place.column, int(token.kind),
+                         bool(token.followsSpace), bool(token.startsLine), token.text().str());
+    }
+    return all + source.diagnostics().text();
+  };
+  std::mt19937 random(2);
+  for (int round = 0; round < 400; ++round) {
+    // Few kinds in each text, so that a piece comes again in other company.
+    std::vector<llvm::StringRef> chosen{" "};
+    while (chosen.size() < 9)
+      chosen.push_back(pieces[random() % std::size(pieces)]);
+    std::string text = "\n#define M m\n";
+    for (int i = 0; i < 1200; ++i)
+      text += chosen[random() % chosen.size()];
+    INFO("round ", round);
+    REQUIRE(describe(std::string(20'000, ' ') + text) == describe(text));
+  }
+}
+
 TEST_CASE("a backslash that ends a line changes no token, wherever it stands") {
   const llvm::StringRef pieces[] = {
       "a",  "x",  "r",    "e",  "p",  "L",      "_",      "$",        "if",         "M",       "0",

@@ -7,10 +7,20 @@ namespace hlslc::ir {
 
 Values accessPath(Value *ref) {
   Values path;
-  for (; ref->op == Op::Member || ref->op == Op::Element; ref = ref->operand(0))
+  for (; isPartRef(ref); ref = ref->operand(0))
     path.push_back(ref);
   std::reverse(path.begin(), path.end());
   return path;
+}
+
+const Type *typeOfStep(Builder &builder, Op op, uint32_t imm, const Type *ref) {
+  return op == Op::Base ? builder.module.baseRefType(ref, imm) : builder.partRefType(ref, imm);
+}
+
+Value *repeatStep(Builder &builder, Value *ref, const Value &step) {
+  return step.op == Op::Member ? builder.member(ref, step.imm)
+         : step.op == Op::Base ? builder.base(ref, step.imm)
+                               : builder.element(ref, step.operand(1));
 }
 
 Global *resourceOf(Value *handle) {
@@ -33,8 +43,11 @@ Address addressOf(Value *ref) {
     const Layout *whole = step->operand(0)->type->layout;
     if (step->op == Op::Member)
       address.constant += whole->members[step->imm].offset;
-    else
+    else if (step->op == Op::Element)
       addTerm(address, step->operand(1), whole->partStride());
+    else
+      for (uint32_t left = step->imm; left != 0; --left, whole = whole->members[0].layout)
+        address.constant += whole->members[0].offset;
   }
   return address;
 }

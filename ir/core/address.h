@@ -4,15 +4,24 @@
 
 namespace hlslc::ir {
 
-/// What a chain of Member and Element ops starts from.
+/// Whether it is a ref to a part of its first operand.
+inline bool isPartRef(const Value *value) {
+  return value->op == Op::Member || value->op == Op::Base || value->op == Op::Element;
+}
+
+/// What a chain of such ops starts from.
 inline Value *rootOf(Value *ref) {
-  while (ref->op == Op::Member || ref->op == Op::Element)
+  while (isPartRef(ref))
     ref = ref->operand(0);
   return ref;
 }
 
-/// The Member and Element ops from the root of `ref` to `ref` itself.
+/// Those ops, from the root of `ref` to `ref` itself.
 Values accessPath(Value *ref);
+/// The type that one of them gives for a ref of type `ref`.
+const Type *typeOfStep(Builder &builder, Op op, uint32_t imm, const Type *ref);
+/// The ref to the same part of `ref` as `step` is of its own.
+Value *repeatStep(Builder &builder, Value *ref, const Value &step);
 
 /// The Global behind a Handle op, or null for any other handle.
 Global *resourceOf(Value *handle);

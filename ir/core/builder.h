@@ -97,6 +97,9 @@ public:
   // Memory. Indices of any integer kind are converted.
   Value *variable(const Type *type, llvm::StringRef name = {});
   Value *member(Value *ref, unsigned index);
+  Value *base(Value *ref, uint32_t steps) {
+    return emit(Op::Base, module.baseRefType(ref->type, steps), {ref}, steps);
+  }
   /// Of a ref to a scalar, it is the ref itself.
   Value *element(Value *ref, Value *index);
   /// Member or Element, as the pointee needs.

@@ -1,5 +1,7 @@
 #include "ir/core/debug_records.h"
 
+#include "ir/core/address.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlslc::ir {
@@ -260,13 +262,14 @@ DebugRecord atRoot(DebugRecord record) {
     const Value *before = record.value, *ref = record.value = resolved(record.value);
     if (!ref->type->isRef() || ref->type->element->leafCount != before->type->element->leafCount)
       return unknown(record);
-    if (ref->op != Op::Member && ref->op != Op::Element)
+    if (!isPartRef(ref))
       return record;
     const Type *whole = ref->operand(0)->type->element;
     const Value *index = ref->op == Op::Element ? resolved(ref->operand(1)) : nullptr;
     if (index && (index->op != Op::Constant || index->bits >= whole->count))
       return unknown(record);
-    record.sourceLeaf += leavesBefore(whole, index ? index->bits : ref->imm);
+    if (ref->op != Op::Base)
+      record.sourceLeaf += leavesBefore(whole, index ? index->bits : ref->imm);
     record.value = ref->operand(0);
   }
 }

@@ -209,6 +209,18 @@ const Type *Module::refType(const Type *pointee, Space space, const Layout *layo
   return storage->internType({.kind = TypeKind::Ref, .space = space, .element = pointee, .layout = layout});
 }
 
+const Type *Module::baseRefType(const Type *ref, uint32_t steps) {
+  const Type *type = ref->element;
+  const Layout *layout = ref->layout;
+  for (; steps != 0; --steps) {
+    if (!type->isStruct() || type->count == 0 || !type->members()[0].isBase)
+      return nullptr;
+    type = type->part(0);
+    layout = layout ? layout->members[0].layout : nullptr;
+  }
+  return refType(type, ref->space, layout);
+}
+
 const Type *Module::spirvType(uint32_t opcode, llvm::ArrayRef<SpirvTypeOperand> operands) {
   return storage->internType(
       {.kind = TypeKind::Spirv, .count = opcode, .spirvOperands = operands, .leafCount = 1});

@@ -110,6 +110,8 @@ public:
   /// `record` and `layout` are null for an empty kind.
   const Type *nodeType(NodeKind kind, const Type *record, const Layout *layout);
   const Type *refType(const Type *pointee, Space space, const Layout *layout = nullptr);
+  /// What a Base op gives for a ref of type `ref`; null if its struct has too few bases.
+  const Type *baseRefType(const Type *ref, uint32_t steps);
   const Type *spirvType(uint32_t opcode, llvm::ArrayRef<SpirvTypeOperand> operands);
   uint32_t typeCount() const;
   /// False only if no type is a long vector.

@@ -132,6 +132,8 @@ struct TargetDescription {
   /// The output can hand [unroll] on to a driver, so the optimiser may leave a large marked loop rolled.
   bool keepsUnrollHints = false;
   Capabilities capabilities;
+  /// It reaches the memory of buffers only by `addressOf`, so a Base op there may stay.
+  bool addressesBuffers = false;
   /// If the target has Target::editContainer: the bytes that its containers start with.
   llvm::StringRef containerMagic;
 

@@ -158,27 +158,25 @@ inline Value *resolved(Value *value) {
 /// Points each operand at what replaced it. A pass that sets Value::replacement calls this on every later
 /// instruction, so that no replaced value is left in use.
 inline void forwardOperands(Value *value) {
-  // Few have any to forward, and the processor would not foresee the end of a loop over them.
-  if (const size_t last = value->operands.size() - 1; last < 4) {
-    auto replacementOf = [&](size_t index) {
-      return reinterpret_cast<uintptr_t>(value->operands[index]->replacement);
-    };
-    if ((replacementOf(0) | replacementOf(last / 2) | replacementOf((last + 1) / 2) | replacementOf(last)) ==
-        0)
-      return;
-  }
   for (Value *&operand : value->operands)
     operand = resolved(operand);
 }
+
+/// Instructions lie mostly in order, but the processor does not foresee a linked list.
+inline void prefetchNear(const Value *instruction, intptr_t bytesOn) {
+  const uintptr_t ahead = reinterpret_cast<uintptr_t>(instruction) + bytesOn;
+  LLVM_PREFETCH(reinterpret_cast<void *>(ahead), 0, 3);
+  LLVM_PREFETCH(reinterpret_cast<void *>(ahead + 64), 0, 3);
+  LLVM_PREFETCH(reinterpret_cast<void *>(ahead + 128), 0, 3);
+}
+inline constexpr intptr_t PrefetchDistance = 2048;
 
 /// Visits each instruction in order, a construct before its regions. The visitor may remove the instruction
 /// that it is given, or insert before it.
 template <class Visit>
 void forEachInstruction(const Region &region, Visit &&visit) {
   for (Value *value : region) {
-    // Instructions lie mostly in order, but the processor does not foresee a linked list.
-    for (uintptr_t ahead : {2048, 2048 + 64, 2048 + 128})
-      LLVM_PREFETCH(reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(value) + ahead), 0, 3);
+    prefetchNear(value, PrefetchDistance);
     visit(value);
     if (Construct *construct = value->asConstruct(); construct && construct->parent)
       for (Region *inner : construct->regions)

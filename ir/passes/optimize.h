@@ -65,6 +65,8 @@ bool optimize(Module &module, Diagnostics &diagnostics, const PassControl &contr
 /// and the initialiser of its statics. A target with Feature::Linking calls this once it has stored the IR.
 /// No other target receives them.
 void dropLinkMarks(Module &module);
+/// Makes Members of each Base op, but for those in buffers if `keepsThoseInBuffers`.
+void expandBases(Module &module, bool keepsThoseInBuffers);
 
 /// Runs `change`, after which each resource that was used still counts as used. Reflection describes the
 /// module that a target is given, so its output must declare them all.

@@ -60,8 +60,8 @@ Fault checkAggregates(const Value &inst, const Module &) {
 }
 
 Fault checkStructVariables(const Value &inst, const Module &module) {
-  return unless(!inst.is(Op::Member) || module.options.passesHandles || !inst.type->element->hasHandles ||
-                    !rootOf(inst.operand(0))->is(Op::Var),
+  return unless(!isOneOf(inst, {Op::Member, Op::Base}) || module.options.passesHandles ||
+                    !inst.type->element->hasHandles || !rootOf(inst.operand(0))->is(Op::Var),
                 "after 'split-variables', no variable holds a handle within a struct");
 }
 

@@ -185,6 +185,9 @@ private:
     case Op::Member:
       return pointee()->isStruct() && inst.imm < pointee()->count ? partRef(inst.imm)
                                                                   : "there is no such member";
+    case Op::Base:
+      return unless(inst.imm != 0 && result == module.baseRefType(type(0), inst.imm),
+                    "the result is not a ref to that base, with its space and layout");
     case Op::Element:
       return pointee()->isComposite() && !pointee()->isStruct() ? partRef(0)
                                                                 : "it takes an array, a matrix or a vector";

@@ -26,9 +26,12 @@ using ir::Value;
 /// Whether two refs into one variable lead to different members or elements.
 bool divergeWithin(Value *first, Value *second) {
   for (auto [a, b] : llvm::zip(accessPath(first), accessPath(second))) {
-    if (a->is(Op::Member) ? a->imm != b->imm
-                          : a->operand(1)->is(Op::Constant) && b->operand(1)->is(Op::Constant) &&
-                                a->operand(1)->bits != b->operand(1)->bits)
+    // Beyond this the two paths may be out of step.
+    if (a->op != b->op || (a->is(Op::Base) && a->imm != b->imm))
+      return false;
+    if (!a->is(Op::Element) ? a->imm != b->imm
+                            : a->operand(1)->is(Op::Constant) && b->operand(1)->is(Op::Constant) &&
+                                  a->operand(1)->bits != b->operand(1)->bits)
       return true;
   }
   return false;
@@ -314,8 +317,7 @@ void FunctionLowering::copyBack(const Arguments &arguments) {
 Value *FunctionLowering::recordOf(Value *ref) {
   Value *record = records.lookup(rootOf(ref));
   for (Value *step : accessPath(ref))
-    record =
-        step->is(Op::Member) ? builder.member(record, step->imm) : builder.element(record, step->operand(1));
+    record = repeatStep(builder, record, *step);
   return record;
 }
 

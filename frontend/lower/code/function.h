@@ -88,8 +88,6 @@ private:
   ir::Value *assembleUniform(const ast::VarDecl *var, const ast::Type *type, ir::Value *data);
   ir::Value *withResources(const ast::Type *type, ir::Value *data, llvm::ArrayRef<ir::Global *> &resources);
   Place basePlace(Place place, const ast::StructDecl *derived, const ast::StructDecl *base);
-  ir::Value *fixedRef(ir::Value *ref);
-  ir::Value *makeOnce(ir::Value *whole, const void *part, llvm::function_ref<ir::Value *()> make);
   Place memberPlace(const Place &whole, const types::Part &part);
   Place indexPlace(const ast::IndexExpr *expr);
   void selectPart(Place &place, ir::Value *index);
@@ -218,8 +216,6 @@ private:
   ProgramLowering &program;
   ir::Module &module;
   ir::Function *function;
-  /// The refs that `fixedRef` and `basePlace` have made: by what each is a part of, and its index or base.
-  llvm::DenseMap<std::pair<ir::Value *, const void *>, ir::Value *> fixedRefs;
   ir::DebugId scope = function->loc.scope;
   bool returnsPrecise = false;
   Place thisPlace;

@@ -11,7 +11,7 @@ using ir::Op;
 using ir::Value;
 using llvm::cast;
 
-/// The way through fewer bases than this is made again at each use.
+/// The way through fewer bases than this is a Member for each, which uses of their other members can share.
 constexpr unsigned FarBases = 8;
 
 const ir::Type *wholeType(const Place &place) {
@@ -138,7 +138,6 @@ Value *FunctionLowering::localRef(const ast::VarDecl *var) {
     return ref;
   if (!ref)
     ref = builder.variable(program.typeOf(var), var->name);
-  fixedRefs.clear();
   ref->parent->remove(ref);
   function->body.insert(ref, function->body.first);
   return ref;
@@ -220,60 +219,16 @@ Place FunctionLowering::memberPlace(const Place &whole, const types::Part &part)
   return result;
 }
 
-/// Makes a part of `whole` once, where it dominates each use of `whole`.
-Value *FunctionLowering::makeOnce(Value *whole, const void *part, llvm::function_ref<Value *()> make) {
-  Value *&known = fixedRefs[{whole, part}];
-  if (!known) {
-    const ir::Builder::Position here = builder.position();
-    if (whole->isInstruction())
-      builder.moveTo({whole->parent, whole->next});
-    else
-      builder.moveTo({&function->body, function->body.first});
-    known = make();
-    builder.moveTo(here);
-  }
-  return known;
-}
-
-/// One value for all the refs that name the same memory as `ref` wherever they stand; null if what it names
-/// is chosen as the shader runs.
-Value *FunctionLowering::fixedRef(Value *ref) {
-  if (ref->is(Op::Var) || ref->is(Op::Global) || llvm::is_contained(function->body.params, ref))
-    return ref;
-  const bool hasIndex = ref->is(Op::Element) || ref->is(Op::RecordRef);
-  const bool isHandle = ref->is(Op::Load) && ref->operand(0)->type->space == ir::Space::Resource;
-  if (hasIndex ? !ref->operand(1)->is(Op::Constant)
-               : !isHandle && !ref->is(Op::Member) && !ref->is(Op::BlockRef))
-    return nullptr;
-  // An index may be out of range in code that never runs.
-  if (ref->is(Op::Element) && ref->operand(1)->bits >= ref->operand(0)->type->element->count)
-    return nullptr;
-  Value *whole = fixedRef(ref->operand(0));
-  if (!whole)
-    return nullptr;
-  Value *index = hasIndex ? ref->operand(1) : module.uint32(ref->imm);
-  return makeOnce(whole, index, [&] {
-    return isHandle                 ? builder.load(whole)
-           : ref->is(Op::BlockRef)  ? builder.blockRef(whole)
-           : ref->is(Op::RecordRef) ? builder.recordRef(whole, index)
-                                    : builder.partRef(whole, index->bits);
-  });
-}
-
 Place FunctionLowering::basePlace(Place place, const ast::StructDecl *derived, const ast::StructDecl *base) {
-  auto walk = [&] {
-    for (; derived != base; derived = derived->base)
-      place = memberPlace(place, program.types.parts(derived).front());
-    return place;
-  };
   unsigned distance = 0;
-  for (const ast::StructDecl *each = derived; each != base && distance < FarBases; each = each->base)
+  for (const ast::StructDecl *each = derived; each != base; each = each->base)
     ++distance;
-  Value *whole = distance == FarBases && place.isMemory() ? fixedRef(place.base) : nullptr;
-  if (!whole)
-    return walk();
-  place.base = whole;
-  place.base = makeOnce(whole, base, [&] { return walk().base; });
+  if (distance >= FarBases && place.isMemory()) {
+    place.base = builder.base(place.base, distance);
+    return place;
+  }
+  for (; derived != base; derived = derived->base)
+    place = memberPlace(place, program.types.parts(derived).front());
   return place;
 }
 

@@ -29,8 +29,9 @@ bool isInvariantRead(const Module &module, const Prototype &read) {
 }
 
 bool isFixedPart(const Value *ref) {
-  return ref->op == Op::Member || (ref->op == Op::Element && ref->operand(1)->op == Op::Constant &&
-                                   ref->operand(1)->bits < ref->operand(0)->type->element->count);
+  return ref->op == Op::Member || ref->op == Op::Base ||
+         (ref->op == Op::Element && ref->operand(1)->op == Op::Constant &&
+          ref->operand(1)->bits < ref->operand(0)->type->element->count);
 }
 
 bool isFixedInput(const Value *value) {

@@ -71,16 +71,20 @@ Value *foldInsert(Builder &builder, const Prototype &instruction) {
 Value *tableEntry(Value *ref) {
   if (const Global *table = ref->asGlobal())
     return table->isConstant ? table->initializer : nullptr;
-  if (ref->op != Op::Member && (ref->op != Op::Element || ref->operand(1)->op != Op::Constant))
+  if (!isPartRef(ref) || (ref->op == Op::Element && ref->operand(1)->op != Op::Constant))
     return nullptr;
-  Value *whole = tableEntry(ref->operand(0));
-  uint64_t index = ref->op == Op::Member ? ref->imm : ref->operand(1)->bits;
-  return whole && index < whole->operands.size() ? whole->operand(index) : nullptr;
+  Value *entry = tableEntry(ref->operand(0));
+  const uint64_t index = ref->op == Op::Element  ? ref->operand(1)->bits
+                         : ref->op == Op::Member ? ref->imm
+                                                 : 0;
+  for (uint32_t steps = ref->op == Op::Base ? ref->imm : 1; entry && steps != 0; --steps)
+    entry = index < entry->operands.size() ? entry->operand(index) : nullptr;
+  return entry;
 }
 
 /// Unrolling leaves these in branches that never run, and validators refuse them.
 bool isOutOfRange(Value *ref) {
-  for (; ref->op == Op::Member || ref->op == Op::Element; ref = ref->operand(0)) {
+  for (; isPartRef(ref); ref = ref->operand(0)) {
     const Type *whole = ref->operand(0)->type;
     bool isBounded = whole->space != Space::Resource && !(whole->layout && whole->element->isArray());
     if (ref->op == Op::Element && ref->operand(1)->op == Op::Constant && isBounded &&
@@ -152,11 +156,12 @@ Value *foldMemory(FoldingBuilder &builder, const Prototype &instruction) {
   const Type *type = instruction.type;
   switch (instruction.op) {
   case Op::Member:
+  case Op::Base:
   case Op::Element: {
     bool isPlain = !type->layout && !source->type->layout && !type->element->hasHandles;
     if (isPlain && type->space == source->type->space)
       return nullptr;
-    const Type *actual = builder.partRefType(source->type, instruction.imm);
+    const Type *actual = typeOfStep(builder, instruction.op, instruction.imm, source->type);
     return actual == type ? nullptr
                           : builder.emit(instruction.op, actual, instruction.operands, instruction.imm);
   }

@@ -89,7 +89,7 @@ private:
     } else if (user->op == Op::Load && copy.store) {
       copy.lastRead = user;
     } else {
-      copy.isRuledOut = user->op != Op::Member;
+      copy.isRuledOut = !isPartRef(user);
     }
   }
 
@@ -130,8 +130,10 @@ private:
   Value *read(Value *source, Value &load) {
     for (Value *step : accessPath(load.operand(0))) {
       if (source->type->isRef())
-        source = step->op == Op::Member ? builder.member(source, step->imm)
-                                        : builder.element(source, step->operand(1));
+        source = repeatStep(builder, source, *step);
+      else if (step->op == Op::Base)
+        for (uint32_t left = step->imm; left != 0; --left)
+          source = builder.extract(source, 0);
       else if (source->type->isAggregate())
         source = builder.extract(source, step->op == Op::Member ? step->imm : step->operand(1)->bits);
       else

@@ -82,9 +82,9 @@ void localize(Module &module, Function &function, const llvm::DenseSet<const Val
       }
       operand = local;
     }
-    if ((instruction->op == Op::Member || instruction->op == Op::Element) &&
-        instruction->type->space != instruction->operand(0)->type->space)
-      instruction->type = builder.partRefType(instruction->operand(0)->type, instruction->imm);
+    if (isPartRef(instruction) && instruction->type->space != instruction->operand(0)->type->space)
+      instruction->type =
+          typeOfStep(builder, instruction->op, instruction->imm, instruction->operand(0)->type);
   });
   start->records = firstRecords;
   if (!module.debug.isEmpty())

@@ -40,6 +40,8 @@ void forEachAccess(const Function &function, llvm::function_ref<void(const Value
       for (const Value *step : accessPath(operand))
         if (step->op == Op::Member)
           part.second.push_back(step->imm);
+        else if (step->op == Op::Base)
+          part.second.insert(part.second.end(), step->imm, 0);
       visit(*instruction, part);
     }
   });

@@ -124,14 +124,14 @@ private:
       SlotRef place = *found;
       Variable &variable = variables[place.variable];
       const Type *whole = operand->type->element;
-      if (instruction->op != Op::Member && instruction->op != Op::Element) {
+      if (!isPartRef(instruction)) {
         variable.isPromotable = false;
         continue;
       }
       if (whole->isArray())
         variable.isPromotable &=
             instruction->operand(1)->op == Op::Constant && instruction->operand(1)->bits < whole->count;
-      if (whole->isAggregate() && variable.isPromotable)
+      if (whole->isAggregate() && variable.isPromotable && instruction->op != Op::Base)
         place.offset +=
             slotCounter.start(whole, whole->isArray() ? instruction->operand(1)->bits : instruction->imm);
       places[instruction] = place;

@@ -154,7 +154,7 @@ private:
     if (value->op == Op::Construct)
       for (Value *part : value->operands)
         keepForRecord(part);
-    else if (value->op == Op::Member || value->op == Op::Element)
+    else if (isPartRef(value))
       keepForRecord(value->operand(0));
     else if (value->op == Op::Var
                  ? !value->type->element->hasHandles && !module.debug.staleMemory.contains(value)

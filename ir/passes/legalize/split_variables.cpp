@@ -68,10 +68,13 @@ public:
   void split(Function &function, Op rootOp) {
     forEachInstruction(function.body, [&](Value *instruction) {
       forwardOperands(instruction);
-      Value *root = instruction->op == Op::Member ? rootOf(instruction) : nullptr;
+      Value *root =
+          instruction->op == Op::Member || instruction->op == Op::Base ? rootOf(instruction) : nullptr;
       if (!root || root->op != rootOp || !canSplit(root))
         return;
-      Value *ref = piece(root, instruction->imm);
+      Value *ref = instruction->op == Op::Member ? piece(root, instruction->imm) : root;
+      for (uint32_t left = instruction->op == Op::Base ? instruction->imm : 0; left != 0; --left)
+        ref = piece(ref, 0);
       builder.insertBefore(instruction);
       builder.loc = instruction->loc;
       for (Value *step : accessPath(instruction->operand(0)))
