@@ -55,6 +55,7 @@ function(hlslc_add_shaders name)
     string(APPEND all_OUTPUT_DIRECTORY "/$<CONFIG>")
   endif()
   _hlslc_in_binary_folder(all_OUTPUT_DIRECTORY)
+  set(given_flags "${all_FLAGS}")
   foreach(directory IN LISTS all_INCLUDE_DIRECTORIES)
     if(directory MATCHES "^\\$<")
       list(APPEND all_FLAGS "$<$<BOOL:${directory}>:-I$<JOIN:${directory},$<SEMICOLON>-I>>")
@@ -65,11 +66,28 @@ function(hlslc_add_shaders name)
   endforeach()
 
   set(outputs "")
+  set(output_lists "")
   foreach(index RANGE 1 ${groups})
     _hlslc_add_shader(${group${index}})
   endforeach()
   add_custom_target(${name} ALL DEPENDS ${outputs})
+  if(output_lists)
+    _hlslc_watch_outputs()
+  endif()
   set(${name}_OUTPUTS "${outputs}" PARENT_SCOPE)
+endfunction()
+
+# For the files that only hlslc can name. Most projects have none, and their builds are spared this step.
+function(_hlslc_watch_outputs)
+  set(index "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.$<CONFIG>.lists")
+  file(GENERATE OUTPUT "${index}" CONTENT "${output_lists}")
+  list(TRANSFORM output_lists APPEND .lost OUTPUT_VARIABLE stamps)
+  add_custom_target(${name}-find-lost
+    COMMAND ${CMAKE_COMMAND} "-DINDEX=${index}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/HlslcFindLostOutputs.cmake"
+    BYPRODUCTS ${stamps}
+    COMMENT "Checking the outputs of ${name}"
+    VERBATIM)
+  add_dependencies(${name} ${name}-find-lost)
 endfunction()
 
 function(_hlslc_in_binary_folder variable)
@@ -124,7 +142,7 @@ function(_hlslc_take_until separator variable)
   set(rest "${rest}" PARENT_SCOPE)
 endfunction()
 
-# The functions below read the variables of their callers, and append to `outputs`.
+# The functions below read the variables of their callers, and append to `outputs` and `output_lists`.
 function(_hlslc_add_shader)
   cmake_parse_arguments(one "" "SHADER;PROFILE;ENTRY;NAME" "${options}" ${ARGN})
   if(one_UNPARSED_ARGUMENTS OR NOT one_PROFILE)
@@ -153,7 +171,7 @@ function(_hlslc_add_shader)
       _hlslc_add_command()
     endforeach()
   endforeach()
-  set(outputs "${outputs}" PARENT_SCOPE)
+  return(PROPAGATE outputs output_lists)
 endfunction()
 
 # Sets `variable` to `text`, with each value in place of its {MACRO}.
@@ -336,6 +354,14 @@ function(_hlslc_add_command)
   endforeach()
 
   _hlslc_fill_in(inputs "${one_SHADER};${all_DEPENDS};${one_DEPENDS}")
+  # A PDB in a folder is named by its hash, and a target's properties or a plugin's options may name any file.
+  if("${given_flags};${one_FLAGS}" MATCHES "Fd.*[/\\\\]([;,>]|\\$<SEMICOLON>|$)|\\$<TARGET_"
+     OR NOT target MATCHES "^(dxil|spirv|llvm|cpu|glsl|wgsl)$")
+    _hlslc_name_output(list "${object}.outputs")
+    list(APPEND flags -list-outputs "${object}.outputs")
+    list(APPEND inputs "${list}.lost")
+    list(APPEND output_lists "${list}")
+  endif()
   cmake_path(GET file FILENAME shown)
   add_custom_command(
     OUTPUT ${written}
@@ -346,5 +372,5 @@ function(_hlslc_add_command)
     COMMENT "Compiling shader ${shown}"
     VERBATIM COMMAND_EXPAND_LISTS)
   list(APPEND outputs ${written})
-  set(outputs "${outputs}" PARENT_SCOPE)
+  return(PROPAGATE outputs output_lists)
 endfunction()

@@ -44,7 +44,8 @@ install(EXPORT hlslcSdkTargets NAMESPACE hlslc:: DESTINATION ${package_dir})
 configure_file(cmake/hlslcConfig.cmake.in hlslcConfig.cmake @ONLY)
 write_basic_package_version_file(hlslcConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/hlslcConfig.cmake ${PROJECT_BINARY_DIR}/hlslcConfigVersion.cmake
-              cmake/HlslcPlugin.cmake cmake/HlslcShaders.cmake DESTINATION ${package_dir})
+              cmake/HlslcPlugin.cmake cmake/HlslcShaders.cmake cmake/HlslcFindLostOutputs.cmake
+        DESTINATION ${package_dir})
 
 # A repository for Bazel.
 if(NOT WIN32)

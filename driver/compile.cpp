@@ -176,6 +176,14 @@ bool run(Job &job) {
   return job.options.links ? runLink(job) : runOnInput(job);
 }
 
+std::string listOf(llvm::ArrayRef<Output> outputs) {
+  std::string list;
+  for (const Output &output : outputs)
+    if (namesFile(output.path))
+      list += output.path + "\n";
+  return list;
+}
+
 Result compileWith(const Request &request, Meter &meter, FrontEndCache *cache) {
   Result result;
   lex::DiskFiles disk;
@@ -190,6 +198,8 @@ Result compileWith(const Request &request, Meter &meter, FrontEndCache *cache) {
   // With no input, the file after -Fe may well be the shader.
   if (!paths.messages.empty() && !result.input.empty())
     job.addOutput(OutputKind::Messages, paths.messages, lex::render(result.diagnostics, job.options.style));
+  if (result.succeeded && !paths.outputList.empty())
+    job.addOutput(OutputKind::OutputList, paths.outputList, listOf(result.outputs));
   result.style = job.options.style;
   result.style.hasColor = job.options.wantsColor.value_or(request.prefersColor);
   result.messages = lex::render(result.diagnostics, result.style);

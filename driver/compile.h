@@ -65,6 +65,8 @@ enum class OutputKind : uint8_t {
   PrivateData,
   /// A PDB. With `wantAllParts`, its path is the name that the object knows it by.
   DebugFile,
+  /// What `-list-outputs` asks for.
+  OutputList,
 };
 
 struct Output {

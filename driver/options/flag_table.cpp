@@ -232,6 +232,7 @@ constexpr FlagInfo Flags[] = {
   {"MD", Flag, "", Builds, "Write that rule and compile, in one run", DO(o.writeDependencies = true)},
   {"MF", Attached, "FILE", Builds, "Where the rule goes (default: beside the output, ending in .d)", DO(o.paths.dependencies = v.text())},
   {"MT", Attached, "NAME", Builds, "The rule's target (default: the output)", DO(o.dependencyTarget = v.text())},
+  {"list-outputs", Separate, "FILE", Builds, "Write the paths of the run's other output files, one on each line", DO(o.paths.outputList = v.text())},
   {"batch", Separate, "FILE", Builds, "Run each line of FILE as a command line, in one process", DO(o.action = Action::Batch, o.batchFile = v.text())},
   {"lsp", Flag, "", Builds, "Be a language server on standard input and output; with -batch, that file gives the flags", DO(o.action = Action::Batch)},
   {"batch-state", Separate, "FILE", Builds, "Where -batch notes which jobs are up to date (default: its file, with .state added)", DO(o.batchStateFile = v.text())},

@@ -35,6 +35,7 @@ struct OutputPaths {
   std::string header;
   std::string preprocessed;
   std::string dependencies;
+  std::string outputList;
   std::string reflection;
   std::string reflectionJson;
   std::string rootSignature;

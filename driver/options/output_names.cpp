@@ -16,11 +16,7 @@ constexpr std::string OutputPaths::*AllPaths[] = {
     &OutputPaths::preprocessed,   &OutputPaths::dependencies,  &OutputPaths::reflection,
     &OutputPaths::reflectionJson, &OutputPaths::rootSignature, &OutputPaths::layoutHeader,
     &OutputPaths::hash,           &OutputPaths::privateData,   &OutputPaths::debugFile,
-    &OutputPaths::timeTrace,      &OutputPaths::messages};
-
-bool namesFile(const std::string &path) {
-  return !path.empty() && path != "-" && !namesDevice(path) && !StringRef("/\\").contains(path.back());
-}
+    &OutputPaths::timeTrace,      &OutputPaths::messages,      &OutputPaths::outputList};
 
 std::string withExtension(StringRef path, StringRef extension) {
   llvm::SmallString<128> result(path);
@@ -29,6 +25,10 @@ std::string withExtension(StringRef path, StringRef extension) {
 }
 
 } // namespace
+
+bool namesFile(const std::string &path) {
+  return !path.empty() && path != "-" && !namesDevice(path) && !StringRef("/\\").contains(path.back());
+}
 
 std::string OutputPaths::withSuffix(const std::string &path) const {
   if (!namesFile(path))

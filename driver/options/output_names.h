@@ -5,6 +5,9 @@
 
 namespace hlslc::driver {
 
+/// Whether an output of this path is a file: no stream, device or folder.
+bool namesFile(const std::string &path);
+
 /// Where `-P` writes.
 std::string preprocessedPath(const Options &options);
 

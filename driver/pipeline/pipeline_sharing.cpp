@@ -17,7 +17,7 @@ lex::Digest Pipeline::digestOfFlags() const {
     if (llvm::is_contained({"D", "I", "E", "T", "permutation"}, flag.name))
       continue;
     if (llvm::is_contained({"Fo", "Fc", "Fh", "Vn", "Fe", "Fre", "Frs", "Fsh", "MF", "MT", "reflect-json",
-                            "layout-header", "ftime-trace"},
+                            "layout-header", "ftime-trace", "list-outputs"},
                            flag.name))
       text += '\0' + flag.name.str();
     else

@@ -84,5 +84,32 @@ for file in Debug/s.Q_0.h json/Debug/6.json log/debug.Q_0 pdb/Debug/s.Q_6.pdb; d
   [ "$(rebuilt Debug)" = s.dxil ]
   [ -e build/$file ]
 done
+rm build/symbols/Debug/*.pdb
+[ "$(rebuilt Release)" = '' ]
+[ "$(rebuilt Debug)" = s.dxil ]
+[ "$(find build/pdb build/symbols -type f | wc -l)" = 3 ]
+[ "$(rebuilt Debug)" = '' ]
 cmake build -DTWICE=ON > output.log 2>&1 && fail 'two lists for one macro passed'
 grep -q "'Q' is given two lists" output.log
+
+# Outputs that CMake cannot name are tracked too, also where two shaders write one PDB.
+cat > other/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(other NONE)
+find_package(hlslc REQUIRED)
+add_library(settings INTERFACE)
+set_target_properties(settings PROPERTIES SHADER_FLAGS "-Fh;late.h")
+hlslc_add_shaders(hashed SHADER s.hlsl PROFILE ps_6_0 PERMUTATIONS SAME={1,2} FLAGS -DQ=1 -Zi -Zsb -Fd "sym bols/")
+hlslc_add_shaders(late SHADER s.hlsl PROFILE ps_6_0 FLAGS -DQ=1 $<TARGET_PROPERTY:settings,SHADER_FLAGS>)
+END
+for generator in Ninja 'Unix Makefiles'; do
+  rm -r build
+  quietly cmake -G "$generator" -S other -B build -DCMAKE_PREFIX_PATH="$PWD/moved"
+  [ "$(rebuilt Debug | wc -w)" = 3 ]
+  [ "$(rebuilt Debug)" = '' ]
+  rm build/late.h
+  [ "$(rebuilt Debug)" = s.dxil ]
+  rm build/sym\ bols/*.pdb
+  [ "$(rebuilt Debug)" = 's.SAME_1.dxil s.SAME_2.dxil' ]
+  [ "$(rebuilt Debug)" = '' ]
+done

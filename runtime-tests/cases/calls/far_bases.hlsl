@@ -64,3 +64,27 @@ void add(inout Far to, Far from) { to.a += from.a; to.a += from.a; }
   Results[1] = common[0].a;
   Results[2] = Given.a + Given.b;               //! expect u0 int 17 3 15 0
 }                                               //! expect u1 int 11 2 3 4 26 6 18 8
+
+//! case in arrays with a variable index, and passed on by reference
+struct Plain { int a; int3 v; void bump() { ++a; } };
+struct P1 : Plain { int p; }; struct P2 : P1 {}; struct P3 : P2 {}; struct P4 : P3 {};
+struct P5 : P4 {}; struct P6 : P5 {}; struct P7 : P6 {}; struct P8 : P7 {};
+struct Far : P8 { int b; };
+RWStructuredBuffer<Far> Records : register(u1); //! u1 int 1 2 3 4 5 6 7 8 9 10 11 12
+groupshared Far common[2];
+static const Far Table[2] = {{1, 2, 3, 4, 5, 6}, {10, 20, 30, 40, 50, 60}};
+// One argument is a base of the other, so each is a copy until the call ends.
+void both(inout Plain near, inout P1 far) { near.a += 1; far.p = far.a; far.a = near.a; }
+[numthreads(1, 1, 1)] void main(int id : SV_DispatchThreadID) {
+  Far local[2] = {Table[1], Table[0]};
+  local[id].bump();
+  both(local[id], local[id]);
+  common[id + 1] = local[id];
+  common[id + 1].v[id + 2] += Table[id + 1].v.y + Table[0].p;
+  Records[id + 1].bump();
+  InterlockedAdd(Records[id].v.y, common[id + 1].v.z);
+  Results[0] = local[id].a;
+  Results[1] = local[id].p;
+  Results[2] = local[id + 1].v.z + Records[id + 1].a;
+  Results[3] = common[id + 1].v.z;              //! expect u0 int 12 11 12 75
+}                                               //! expect u1 int 1 2 78 4 5 6 8 8 9 10 11 12
