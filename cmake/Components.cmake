@@ -32,11 +32,11 @@ if(HLSLC_PROFILE)
   # A small compile runs most of its instructions once, and waits for each to be fetched. So only the hottest code is
   # inlined freely, and the rest is made small. That costs large compiles about 3%.
   set(HLSLC_TUNING -profile-summary-cutoff-hot=900000 -profile-summary-cutoff-cold=990000 -inline-threshold=75
-                   -inlinehint-threshold=125 -locally-hot-callsite-threshold=125 -hot-callsite-threshold=325)
+                   -inlinehint-threshold=125 -locally-hot-callsite-threshold=125 -hot-callsite-threshold=325
+                   -unroll-runtime=false -unroll-allow-partial=false -unroll-allow-peeling=false -force-vector-interleave=1)
   list(TRANSFORM HLSLC_TUNING PREPEND -mllvm= OUTPUT_VARIABLE tuning)
   # A function that has changed since is compiled as it would be with no profile.
-  set(flags -fprofile-use=${HLSLC_PROFILE} -Wno-backend-plugin ${tuning} -mllvm=-pgo-cold-func-opt=optsize
-            -fno-unroll-loops)
+  set(flags -fprofile-use=${HLSLC_PROFILE} -Wno-backend-plugin ${tuning} -mllvm=-pgo-cold-func-opt=optsize)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 endif()
 

@@ -49,7 +49,7 @@ TEST_CASE("a large file, whose tokens are looked up by the piece, is read as a s
   llvm::StringRef(
       "a`x`r`e`E`p`L`f`_`$`if`M`a_name_of_16_byt`0`1`0x`1e`.`.`..`+`-`*`/`%`^`&`|`<`>`=`!`:`?`~`;`,`"
       "(`)`[`]`{`}`@` ` ` `\t`\f`\n`\r\n`\\\n`\\ \n`\\u00e9`\xC3\xA9`\xC2\xA0`\x01`1.#INF`a#`// c\n`"
-      "/* c */`\"s\"`'c'`\n#define N n\n")
+      "/* c */`\"s\"`'c'`\n#define a n\n`\n#undef a\n`\n#define a_name_of_16_byt\n")
       .split(pieces, '`');
   auto describe = [](const std::string &text) {
     Source source({}, "main.hlsl", text);

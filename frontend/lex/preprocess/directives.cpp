@@ -150,7 +150,8 @@ void Preprocessor::undefine(const Token &directive) {
 }
 
 void Preprocessor::setMacro(const Token &name, Macro *macro) {
-  const Macro *earlier = std::exchange(wordOf(name).macro, macro);
+  const Macro *earlier = wordOf(name).macro;
+  bindMacro(wordOf(name), macro);
   if (recording)
     recording->define(wordOf(name), macro);
   if (!options.record)

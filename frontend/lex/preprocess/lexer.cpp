@@ -40,13 +40,6 @@ bool isWholeAnywhere(const Token &token) {
                                : token.kind > Tok::Char;
 }
 
-/// It asks without a branch on the kind.
-bool namesMacro(const Token &token) {
-  static const Word none;
-  const Identifier *const choices[] = {&none, token.ident};
-  return static_cast<const Word *>(choices[token.isWord()])->macro != nullptr;
-}
-
 } // namespace
 
 void TokenMaker::spell(Token &token, Tok kind, llvm::StringRef spelling, bool isLasting) {
@@ -139,46 +132,48 @@ bool Lexer::readOne(llvm::SmallVectorImpl<Token> &tokens) {
   return token.isWord() ? wordOf(token).macro == nullptr : !token.isAny(Tok::Eof, Tok::Hash);
 }
 
+[[gnu::always_inline]] inline void Lexer::takeKnown(Pieces &pieces, const char *first,
+                                                    llvm::SmallVectorImpl<Token> &tokens) {
+  KnownPieces &known = *maker->known;
+  const Loc firstLoc = locOf(first);
+  const size_t count = tokens.size();
+  unsigned end = at - first;
+  for (; pieces.ends != 0; pieces.dropFirst()) {
+    const unsigned begin = pieces.firstStart(), length = pieces.firstEnd() - begin;
+    if (length > KnownPieces::MaxBytes)
+      break;
+    const Token *token = known.find({first + begin, length});
+    if (!token)
+      break;
+    tokens.push_back({.kind = token->kind,
+                      .followsSpace = begin != end,
+                      .startsLine = bool(pieces.startsLine >> begin & 1),
+                      .length = token->length,
+                      .loc = firstLoc.offset(begin),
+                      .ident = token->ident});
+    end = begin + length;
+  }
+  startsLine &= tokens.size() == count;
+  at = first + end;
+}
+
 bool Lexer::readPieces(llvm::SmallVectorImpl<Token> &tokens) {
   const char *const first = at;
   Pieces pieces = Pieces::at(first);
   if (pieces.ends == 0)
     return readOne(tokens);
   if (startsLine)
-    pieces.startsLine |= pieces.starts & -pieces.starts;
-  KnownPieces &known = *maker->known;
-  const Loc firstLoc = here();
-  for (; pieces.ends != 0; pieces.starts &= pieces.starts - 1, pieces.ends &= pieces.ends - 1) {
-    const unsigned begin = std::countr_zero(pieces.starts), end = std::countr_zero(pieces.ends);
-    if (end - begin > KnownPieces::MaxBytes) {
-      if (const bool goesOn = readOne(tokens); !goesOn || at != first + end)
-        return goesOn;
-      continue;
-    }
-    const KnownPieces::Key key(first + begin, end - begin);
-    KnownPieces::Entry &entry = known.entryFor(key);
-    if (entry.key == key) [[likely]] {
-      tokens.emplace_back() = {.kind = entry.token.kind,
-                               .followsSpace = bool(pieces.followsSpace >> begin & 1),
-                               .startsLine = bool(pieces.startsLine >> begin & 1),
-                               .length = entry.token.length,
-                               .loc = firstLoc.offset(begin),
-                               .ident = entry.token.ident};
-      at = first + end;
-      startsLine = false;
-      if (namesMacro(entry.token))
-        return false;
-      continue;
-    }
-    const bool goesOn = readOne(tokens);
-    if (at != first + end)
-      return goesOn;
-    if (const Token &token = tokens.back(); token.loc == firstLoc.offset(begin) &&
-                                            pieces.unusual << (64 - end) >> (64 - end + begin) == 0 &&
-                                            isWholeAnywhere(token))
-      entry = {key, token};
-    if (!goesOn)
+    pieces.startsLine |= uint64_t{1} << pieces.firstStart();
+  for (; takeKnown(pieces, first, tokens), pieces.ends != 0; pieces.dropFirst()) {
+    const unsigned begin = pieces.firstStart(), end = pieces.firstEnd();
+    if (!readOne(tokens))
       return false;
+    if (at != first + end)
+      break;
+    if (const Token &token = tokens.back();
+        end - begin <= KnownPieces::MaxBytes && token.loc == locOf(first + begin) &&
+        pieces.unusual << (64 - end) >> (64 - end + begin) == 0 && isWholeAnywhere(token))
+      maker->known->keep({first + begin, end - begin}, token);
   }
   return true;
 }

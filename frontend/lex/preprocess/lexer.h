@@ -58,6 +58,8 @@ private:
   /// Each appends at least one token, and returns false if `readPlain` stops at the last.
   bool readOne(llvm::SmallVectorImpl<Token> &tokens);
   bool readPieces(llvm::SmallVectorImpl<Token> &tokens);
+  /// Takes the pieces up to one that is not known. They were cut at `first`.
+  void takeKnown(Pieces &pieces, const char *first, llvm::SmallVectorImpl<Token> &tokens);
   void next(Token &token);
   void nextRare(Token &token, bool followsSpace);
   bool skipSpace();

@@ -29,9 +29,16 @@ Pieces Pieces::at(const char *text) {
   const uint64_t joined = (words & words << 1) | ((others | backslashes) & others << 1);
   return {.starts = ~(spaces | joined),
           .ends = ~spaces << 1 & ~joined,
-          .followsSpace = spaces << 1,
           .startsLine = spaces + lineEnds,
           .unusual = unusual};
+}
+
+void KnownPieces::forget(llvm::StringRef word) {
+  if (word.size() > MaxBytes)
+    return;
+  char padded[MaxBytes] = {};
+  std::memcpy(padded, word.data(), word.size());
+  entryFor({padded, word.size()}) = {};
 }
 
 } // namespace hlslc::lex

@@ -5,6 +5,7 @@
 #include "frontend/lex/token.h"
 
 #include <array>
+#include <bit>
 #include <cstring>
 
 namespace hlslc::lex {
@@ -17,16 +18,23 @@ struct Pieces {
   /// No token may have begun before `text`.
   static Pieces at(const char *text);
 
+  unsigned firstStart() const { return std::countr_zero(starts); }
+  unsigned firstEnd() const { return std::countr_zero(ends); }
+  void dropFirst() {
+    starts &= starts - 1;
+    ends &= ends - 1;
+  }
+
   uint64_t starts;
   /// The byte after each piece. The last may have none.
   uint64_t ends;
   /// Of `starts`.
-  uint64_t followsSpace, startsLine;
+  uint64_t startsLine;
   /// Bytes whose token may have a message or reach past its piece: `\`, `#`, quotes, and those outside ASCII.
   uint64_t unusual;
 };
 
-/// The token of each piece that was read lately.
+/// The token of each piece that was read lately, unless it is the name of a macro.
 class KnownPieces {
 public:
   static constexpr size_t MaxBytes = 16;
@@ -51,20 +59,27 @@ public:
 
     uint64_t low = 0, high = 0;
   };
-  struct alignas(32) Entry {
-    Key key;
-    /// Its place and spacing are those of the first that was read.
-    Token token;
-  };
 
-  /// The one entry that may have this key.
-  Entry &entryFor(const Key &key) {
-    return entries[(key.low * 0x9E3779B97F4A7C15 + key.high * 0xC2B2AE3D27D4EB4F) >> (64 - IndexBits)];
+  /// Its place and spacing are those of the first that was read.
+  const Token *find(const Key &key) {
+    const Entry &entry = entryFor(key);
+    return entry.key == key ? &entry.token : nullptr;
   }
+  void keep(const Key &key, const Token &token) { entryFor(key) = {key, token}; }
+  /// For a word that becomes a macro.
+  void forget(llvm::StringRef word);
 
 private:
   static constexpr unsigned IndexBits = 11;
 
+  struct alignas(32) Entry {
+    Key key;
+    Token token;
+  };
+
+  Entry &entryFor(const Key &key) {
+    return entries[(key.low * 0x9E3779B97F4A7C15 + key.high * 0xC2B2AE3D27D4EB4F) >> (64 - IndexBits)];
+  }
   static uint64_t load(const void *bytes) {
     uint64_t word;
     std::memcpy(&word, bytes, sizeof(word));

@@ -124,6 +124,12 @@ private:
   bool readIsIdentifier(const Token &name);
   void include(const HeaderName &name);
   FoundInclude search(const HeaderName &name);
+  /// Once text has been read, this is the only way to change what a word stands for.
+  void bindMacro(Word &word, Macro *macro) {
+    word.macro = macro;
+    if (maker.known)
+      maker.known->forget(word.name);
+  }
   Lexer &lexer() { return open.back().lexer; }
 
   // sharing.cpp

@@ -36,7 +36,7 @@ void Preprocessor::playBack(const Stretch &stretch) {
   if (!meter.spend(stretch.meterBytes))
     return diagnostics.fatal(lexer().here(), Meter::tooLarge("reading this source"));
   for (auto [word, macro] : stretch.definitions)
-    word->macro = macro;
+    bindMacro(*word, macro);
   playedCount += stretch.tokens.size();
   open.back().progress = stretch.after;
   lexer().seek(stretch.end);

@@ -23,17 +23,26 @@ namespace {
 using ir::Op;
 using ir::Value;
 
+/// The member or element that each level picks; nothing where that is chosen as the shader runs.
+llvm::SmallVector<std::optional<uint64_t>, 8> indicesOf(Value *ref) {
+  llvm::SmallVector<std::optional<uint64_t>, 8> indices;
+  for (const Value *step : accessPath(ref)) {
+    if (step->is(Op::Base))
+      indices.append(step->imm, 0);
+    else if (step->is(Op::Member))
+      indices.push_back(step->imm);
+    else
+      indices.push_back(step->operand(1)->is(Op::Constant) ? std::optional(step->operand(1)->bits)
+                                                           : std::nullopt);
+  }
+  return indices;
+}
+
 /// Whether two refs into one variable lead to different members or elements.
 bool divergeWithin(Value *first, Value *second) {
-  for (auto [a, b] : llvm::zip(accessPath(first), accessPath(second))) {
-    // Beyond this the two paths may be out of step.
-    if (a->op != b->op || (a->is(Op::Base) && a->imm != b->imm))
-      return false;
-    if (!a->is(Op::Element) ? a->imm != b->imm
-                            : a->operand(1)->is(Op::Constant) && b->operand(1)->is(Op::Constant) &&
-                                  a->operand(1)->bits != b->operand(1)->bits)
+  for (auto [a, b] : llvm::zip(indicesOf(first), indicesOf(second)))
+    if (a && b && a != b)
       return true;
-  }
   return false;
 }
 

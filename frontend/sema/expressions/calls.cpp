@@ -1,5 +1,6 @@
 #include "frontend/sema/expressions/calls.h"
 
+#include "frontend/effects/walk.h"
 #include "frontend/lex/source.h"
 #include "frontend/sema/declarations/call_graph.h"
 #include "frontend/sema/declarations/functions.h"
@@ -155,6 +156,20 @@ const Expr *Calls::passUnwritableOutput(const Expr *arg, const VarDecl &param) {
                         arg->type->canonical);
 }
 
+void Calls::useDefaultArgument(const Function &function, const Expr *value, Loc loc) {
+  functions.countDefaultArgument(value, loc);
+  // An instance's signature is made on trial, which asks for no bodies.
+  if (!function.origin || mode.isUnevaluated || mode.isMuted || report.stopped())
+    return;
+  for (effects::Walk walk(value); const Expr *expr = walk.next();) {
+    if (const auto *call = dyn_cast<CallExpr>(expr)) {
+      auto &callee = const_cast<Function &>(static_cast<const Function &>(*call->callee));
+      instantiator.requireBody(callee, loc);
+      callGraph.addCall(scopes.function(), callee);
+    }
+  }
+}
+
 const Expr *Calls::callNode(Function &function, const CallSite &site) {
   Loc loc = site.name.loc;
   instantiator.requireBody(function, loc);
@@ -176,7 +191,7 @@ const Expr *Calls::callNode(Function &function, const CallSite &site) {
       return report.error(report.rangeOf(arg), "an array is passed as a copy, so the parameter " +
                                                    quote(param->name) + " needs a size");
     if (arg == param->init)
-      functions.countDefaultArgument(arg, loc);
+      useDefaultArgument(function, arg, loc);
     if (param->has(Modifier::Out) && !isByReference(*param) && !whyNotModifiable(options, arg).empty() &&
         takesUnwritableOutput(*param, arg))
       arg = passUnwritableOutput(arg, *param);

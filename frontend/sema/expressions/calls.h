@@ -36,6 +36,7 @@ public:
 
 private:
   const Expr *callOverloads(Binding *overloads, const CallSite &site);
+  void useDefaultArgument(const Function &function, const Expr *value, Loc loc);
   const Expr *callNode(Function &function, const CallSite &site);
   const Expr *passOutput(const Expr *arg, const Type *type, bool isCopiedIn);
   const Expr *passUnwritableOutput(const Expr *arg, const VarDecl &param);

@@ -88,3 +88,18 @@ void both(inout Plain near, inout P1 far) { near.a += 1; far.p = far.a; far.a = 
   Results[2] = local[id + 1].v.z + Records[id + 1].a;
   Results[3] = common[id + 1].v.z;              //! expect u0 int 12 11 12 75
 }                                               //! expect u1 int 1 2 78 4 5 6 8 8 9 10 11 12
+
+//! case members at different depths are apart, so each is passed itself
+groupshared D common;
+void share(inout int far, inout int near, inout int own, int id) {
+  if (id == 0) {
+    far = 1;
+    near = 20;
+    own = 300;
+  }
+  GroupMemoryBarrierWithGroupSync();
+  Results[id] = far + near + own;
+}
+[numthreads(4, 1, 1)] void main(int id : SV_GroupIndex) {
+  share(common.a, common.b, common.d, id); //! expect u0 int 321*4
+}

@@ -142,3 +142,13 @@ template <typename T> int next() { return (typename T::type(2.5f) + 1); }
   Out[1] = sizeof(__decltype(v)(1, 2));  //! expect u0 int 8
   Out[2] = (__decltype(v.x))2.5f * 2;    //! expect u0 int 4
 }
+
+//! case a default argument of a template calls another template
+template <typename T> T doubled(T x) { return x + x; }
+template <typename T> T plus(T x, T y = doubled(T(4))) { return x + y; }
+template <typename T> T times(T x, T y = plus(T(1))) { return x * y; }
+[numthreads(1, 1, 1)] void main(int id : SV_DispatchThreadID) {
+  Out[0] = plus(id + 1);
+  Out[1] = times(id + 2.0f);
+  Out[2] = plus(uint(id), 5u); //! expect u0 int 9 18 5
+}
