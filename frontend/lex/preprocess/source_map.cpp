@@ -11,21 +11,10 @@ llvm::ArrayRef<uint32_t> Text::lineStarts() const {
   if (!knownLineStarts.empty())
     return knownLineStarts;
   knownLineStarts.push_back(0);
-  constexpr size_t Block = 64;
-  size_t done = 0;
-  for (; done + Block <= bytes.size(); done += Block) {
-    uint64_t ends = 0;
-    for (size_t first = 0; first < Block; first += sizeof(ByteLanes)) {
-      const ByteLanes c = lanesAt(bytes.data() + done + first),
-                      next = lanesAt(bytes.data() + done + first + 1);
-      ends |= bitsOf((c == '\n') | ((c == '\r') & (next != '\n'))) << first;
-    }
-    for (; ends != 0; ends &= ends - 1)
-      knownLineStarts.push_back(done + std::countr_zero(ends) + 1);
+  for (const char *at = bytes.data(); at = findFirstOf<'\r', '\n'>(at, bytes.end()), *at;) {
+    at += at[0] == '\r' && at[1] == '\n' ? 2 : 1;
+    knownLineStarts.push_back(at - bytes.data());
   }
-  for (const char *at = bytes.data() + done; at != bytes.end(); ++at)
-    if (*at == '\n' || (*at == '\r' && at[1] != '\n'))
-      knownLineStarts.push_back(at + 1 - bytes.data());
   return knownLineStarts;
 }
 
