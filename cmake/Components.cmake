@@ -31,6 +31,7 @@ include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 if(HLSLC_PROFILE)
   # A small compile runs most of its instructions once, and waits for each to be fetched. So only the hottest code is
   # inlined freely, and the rest is made small. That costs large compiles about 3%.
+  # Only loops that go away whole are unrolled.
   set(HLSLC_TUNING -profile-summary-cutoff-hot=900000 -profile-summary-cutoff-cold=990000 -inline-threshold=75
                    -inlinehint-threshold=125 -locally-hot-callsite-threshold=125 -hot-callsite-threshold=325
                    -unroll-runtime=false -unroll-allow-partial=false -unroll-allow-peeling=false -force-vector-interleave=1)

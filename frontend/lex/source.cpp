@@ -103,6 +103,10 @@ llvm::ArrayRef<IncludedFile> Source::files() const { return state->preprocessor.
 
 Identifier *Source::identifier(llvm::StringRef name) { return &state->store.words.get(name); }
 
+Identifier *Source::willBind(Identifier *word) {
+  return state->options.cache ? state->store.boundWords.emplace_back(static_cast<Word *>(word)) : word;
+}
+
 std::vector<llvm::StringRef> Source::identifiers() const {
   std::vector<llvm::StringRef> names;
   for (const Word *word : state->store.words.all())

@@ -127,6 +127,8 @@ public:
   llvm::ArrayRef<IncludedFile> files() const;
 
   Identifier *identifier(llvm::StringRef name);
+  /// Before its `binding` is set, so that the next compile with this cache finds that null again.
+  Identifier *willBind(Identifier *word);
   /// Every word that has been read, in no order.
   std::vector<llvm::StringRef> identifiers() const;
 

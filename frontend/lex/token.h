@@ -182,7 +182,8 @@ llvm::StringRef spelling(Tok kind);
 /// An interned word: two are the same word exactly when their addresses are equal.
 struct Identifier {
   llvm::StringRef name;
-  /// For name lookup in Sema; the lexer never reads these.
+  /// For name lookup in Sema; the lexer never reads these. See `Source::willBind`. Whoever sets a tag clears
+  /// it again.
   void *binding = nullptr;
   uint32_t tag = 0;
   /// Identifier, Reserved or a keyword.

@@ -23,6 +23,8 @@ public:
   /// Keys are numbered from 0, as they are added. This adds one that is new.
   uint32_t numberOf(Value *key) {
     if (!find(key)) {
+      if (entries.capacity() == 0)
+        expect(32);
       key->scratch = entries.size();
       entries.push_back({key, T()});
     }

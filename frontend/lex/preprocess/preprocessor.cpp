@@ -60,9 +60,9 @@ void Preprocessor::defineBuiltins() {
   for (size_t index = 1; index < store.builtins.size(); ++index)
     store.builtins[index].builtin = Macro::Builtin(index);
   for (size_t index = 1; index < std::size(BuiltinNames); ++index)
-    store.words.get(BuiltinNames[index]).macro = &store.builtins[index];
+    bindMacro(store.words.get(BuiltinNames[index]), &store.builtins[index]);
   for (const ConstantMacro &constant : constantMacros())
-    store.words.get(constant.name).macro = &store.builtins[size_t(Macro::Builtin::Constant)];
+    bindMacro(store.words.get(constant.name), &store.builtins[size_t(Macro::Builtin::Constant)]);
   std::vector<std::string> texts = predefinedMacros(options.language);
   const size_t own = texts.size();
   llvm::append_range(texts, llvm::map_range(options.defines, definitionOf));
@@ -246,9 +246,8 @@ Reading *Preprocessor::addFile(llvm::StringRef path, const File &file, Loc inclu
   if (!entry.first)
     entry.first = reading;
   if (options.cache && reading)
-    digest = digest
-                 .then(fmt::format("{} {}", entry.path.str(),
-                                   includedAt.valid() ? store.map.useOf(includedAt).offset : 0))
+    digest = digest.then(entry.path)
+                 .then(Digest{includedAt.valid() ? store.map.useOf(includedAt).offset : 0})
                  .then(entry.text->digest);
   return reading;
 }

@@ -124,9 +124,10 @@ private:
   bool readIsIdentifier(const Token &name);
   void include(const HeaderName &name);
   FoundInclude search(const HeaderName &name);
-  /// Once text has been read, this is the only way to change what a word stands for.
+  /// The only way to change what a word stands for.
   void bindMacro(Word &word, Macro *macro) {
     word.macro = macro;
+    store.boundWords.push_back(&word);
     if (maker.known)
       maker.known->forget(word.name);
   }

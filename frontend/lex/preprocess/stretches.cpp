@@ -43,11 +43,11 @@ void TokenStore::keep(Loc start, Stretch stretch) {
 
 void TokenStore::restart() {
   map.restart();
-  for (Word *word : words.all()) {
+  for (Word *word : boundWords) {
     word->macro = nullptr;
     word->binding = nullptr;
-    word->tag = 0;
   }
+  boundWords.clear();
 }
 
 IncludeCache::IncludeCache() : store(std::make_unique<TokenStore>()) {}

@@ -95,6 +95,8 @@ struct TokenStore {
   std::array<Macro, size_t(Macro::Builtin::Constant) + 1> builtins;
   /// By where they start.
   llvm::DenseMap<uint32_t, std::vector<Stretch>> stretches;
+  /// The words that this compile has given a macro or a binding.
+  std::vector<Word *> boundWords;
   uint32_t lastRecording = 0;
   size_t stretchBytes = 0;
 };

@@ -75,7 +75,8 @@ Binding *Scopes::prepend(Decl *decl, Binding *next) {
 
 Binding *&Scopes::slotHere(Identifier *ident) {
   if (!here.inBlock)
-    return here.environment.scope ? members[{keyOf(here.environment.scope), ident}] : fileScopeSlot(ident);
+    return here.environment.scope ? members[{keyOf(here.environment.scope), ident}]
+                                  : fileScopeSlot(source.willBind(ident));
   if (ident->tag <= here.blockStart) {
     locals.push_back({ident, nullptr, ident->tag, false});
     ident->tag = locals.size();

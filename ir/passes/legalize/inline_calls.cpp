@@ -51,6 +51,9 @@ private:
     Region original = function.body;
     function.body.first = function.body.last = nullptr;
     Cloner cloner(context);
+    // One entry point takes in all the code there is.
+    if (needed.size() == 1)
+      cloner.builder.expect(module.valueCount() / 4);
     cloner.shouldInline = shouldInline;
     cloner.defaultScope = function.loc.scope;
     cloner.builder.appendTo(function.body);

@@ -42,6 +42,7 @@ private:
 
   void findLive(Function &function) {
     nodes.expect(function.sizeHint + function.sizeHint / 2);
+    waiters.reserve(function.sizeHint / 2);
     visitRegion(function.body, nullptr);
     catchUp();
   }
