@@ -159,6 +159,9 @@ public:
   const SpirvInstruction *save(SpirvInstruction instruction);
   /// Frees every instruction that there is, once `recreate` has given each listed function a new body.
   void recreateCode(llvm::function_ref<void()> recreate);
+  /// For a walk that keeps its own numbers in Value::scratch. No value has this one or a higher, until the
+  /// walk gives it and raises this. It spends a byte from the meter for each, so they cannot run out.
+  uint32_t freeScratch = 1U << 31;
   uint32_t valueCount() const { return nextValueId; }
 
   // The ops in use. A walk of a large function is mostly cache misses, so passes ask before they look.

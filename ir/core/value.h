@@ -44,7 +44,7 @@ struct Value {
   Effect targetEffect = Effect::Write; ///< Of Op::Target.
   uint32_t imm = 0;
   uint32_t id = 0;      ///< Below Module::valueCount(), for side tables. Output must not depend on it.
-  uint32_t scratch = 0; ///< Belongs to whichever ValueMap saw it last.
+  uint32_t scratch = 0; ///< Belongs to whichever ValueMap saw it last; see also Module::freeScratch.
   const Type *type = nullptr;
   /// Set by a pass to what takes this value's place; see forwardOperands. All that a use asks of its operand
   /// lies up to here, most often in one line of the cache.

@@ -5,6 +5,7 @@
 namespace hlslc::ir {
 
 FlowIndex::FlowIndex(Function &function, Visitor visit) {
+  entries.expect(function.sizeHint);
   forEachInstruction(function.body, [&](Value *instruction) {
     forwardOperands(instruction);
     if (Value *written = writtenBy(instruction)) {

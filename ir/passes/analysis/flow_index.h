@@ -22,6 +22,8 @@ public:
   /// Returns whether the mark is new.
   bool mark(Value *value) { return !std::exchange(entries[value].isMarked, true); }
   bool isMarked(const Value *value) { return entries.lookup(value).isMarked; }
+  /// A small number for the value, for a table beside this one.
+  uint32_t numberOf(Value *value) { return entries.numberOf(value); }
 
 private:
   struct Entry {

@@ -1,5 +1,4 @@
 #include "ir/core/debug_records.h"
-#include "ir/core/value_map.h"
 #include "ir/passes/analysis/memory.h"
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/passes.h"
@@ -15,24 +14,41 @@ public:
   DeadCodeRemover(Module &module, bool servesDebugger, bool ownsSharedMemory = false)
       : module(module), servesDebugger(servesDebugger), ownsSharedMemory(ownsSharedMemory) {}
 
+  ~DeadCodeRemover() {
+    const uint32_t used = lastWaiters.size() * Waited;
+    module.freeScratch += used;
+    module.meter.spend(used);
+  }
+
   void run(Function &function) {
     findLive(function);
     sweep();
-    function.sizeHint = nodes.size() - unused.size();
+    function.sizeHint = liveCount;
   }
 
   void forEachLive(Function &function, llvm::function_ref<void(Value *)> visit) {
     findLive(function);
-    for (uint32_t number = 0; number < nodes.size(); ++number)
-      if (nodes.item(number).isLive)
-        visit(nodes.key(number));
+    auto visitIfLive = [&](Value *value) {
+      if (isLive(value))
+        visit(value);
+    };
+    llvm::for_each(function.body.params, visitIfLive);
+    forEachInstruction(function.body, [&](Value *instruction) {
+      visitIfLive(instruction);
+      if (const Construct *construct = instruction->asConstruct()) {
+        llvm::for_each(construct->results, visitIfLive);
+        for (const Region *region : construct->regions)
+          llvm::for_each(region->params, visitIfLive);
+      }
+    });
   }
 
 private:
-  struct Node {
-    uint32_t lastWaiter : 30 = 0; ///< From 1.
-    uint32_t isLive : 1 = 0;
-    uint32_t isBehind : 1 = 0; ///< The walk will not come to it, or not again.
+  /// A value's state is kept in its `scratch`, as a ValueMap would take a branch at each operand.
+  enum State : uint32_t {
+    Live = 1,
+    Behind = 2, ///< The walk will not come to it, or not again.
+    Waited = 4, ///< Times its place in `lastWaiters`.
   };
   /// A value that is live if another is.
   struct Waiter {
@@ -40,8 +56,18 @@ private:
     uint32_t previous;
   };
 
+  uint32_t stateOf(const Value *value) const { return std::max(value->scratch, firstScratch) - firstScratch; }
+  /// Gives the state that it had.
+  uint32_t addState(Value *value, uint32_t bits) const {
+    const uint32_t old = stateOf(value);
+    value->scratch = firstScratch + (old | bits);
+    return old;
+  }
+  bool isLive(const Value *value) const { return stateOf(value) & Live; }
+  uint32_t lastWaiterOf(const Value *value) const { return lastWaiters[stateOf(value) / Waited]; }
+
   void findLive(Function &function) {
-    nodes.expect(function.sizeHint + function.sizeHint / 2);
+    lastWaiters.reserve(function.sizeHint / 4);
     waiters.reserve(function.sizeHint / 2);
     visitRegion(function.body, nullptr);
     catchUp();
@@ -69,13 +95,12 @@ private:
   }
 
   void keep(Value *value) {
-    if (!value->isLocal() && !isOwnMemory(value))
-      return;
-    if (Node &node = nodes[value]; !node.isLive) {
-      node.isLive = true;
-      if (node.isBehind || !value->isInstruction())
-        late.push_back(value);
-    }
+    // Only what the walk will not see to, and has something to keep, is left for `catchUp`.
+    const uint32_t old = addState(value, Live);
+    const bool isReceived = value->family() == OpFamily::Received, isGlobal = value->op == Op::Global;
+    const bool isLate = ((old & Behind) != 0) | isReceived | (isGlobal & (old >= Waited));
+    if (isLate & !(old & Live))
+      late.push_back(value);
   }
 
   void keepOperands(const Value *instruction) {
@@ -84,15 +109,19 @@ private:
   }
 
   void keepWaiters(Value *value) {
-    for (uint32_t at = nodes[value].lastWaiter; at != 0; at = waiters[at - 1].previous)
+    for (uint32_t at = lastWaiterOf(value); at != 0; at = waiters[at - 1].previous)
       keep(waiters[at - 1].value);
   }
 
   void keepWith(Value *served, Value *value) {
-    Node &node = nodes[served];
-    waiters.push_back({value, node.lastWaiter});
-    node.lastWaiter = waiters.size();
-    if (node.isLive)
+    if (stateOf(served) < Waited) {
+      addState(served, lastWaiters.size() * Waited);
+      lastWaiters.push_back(0);
+    }
+    uint32_t &last = lastWaiters[stateOf(served) / Waited];
+    waiters.push_back({value, last});
+    last = waiters.size();
+    if (isLive(served))
       keep(value);
   }
 
@@ -108,14 +137,14 @@ private:
       if (servesDebugger)
         for (const DebugRecord &record : module.debug.before(*instruction))
           keepForRecord(record.value);
-      Node &node = nodes[instruction];
-      node.isBehind = true;
-      if (!node.isLive) {
+      const uint32_t state = addState(instruction, Behind);
+      if (!(state & Live)) {
         unused.push_back(instruction);
         continue;
       }
       holdsLive = true;
-      if (node.lastWaiter != 0)
+      ++liveCount;
+      if (state >= Waited)
         keepWaiters(instruction);
       keepOperands(instruction);
     }
@@ -163,8 +192,6 @@ private:
       keep(value);
   }
 
-  bool isLive(const Value *value) { return nodes.lookup(value).isLive; }
-
   void sweep() {
     for (Value *value : llvm::reverse(unused))
       if (const Value *owner = value->parent->owner; !isLive(value) && (!owner || isLive(owner)))
@@ -174,7 +201,7 @@ private:
         dropDeadMerges(*construct);
     if (ownsSharedMemory)
       for (Global *global : module.globals)
-        if (const Node *node = nodes.find(global); node && !node->isLive)
+        if (stateOf(global) >= Waited && !isLive(global))
           module.debug.markStale(global);
   }
 
@@ -196,7 +223,7 @@ private:
   void dropDeadMerges(Construct &construct) {
     if (construct.op == Op::Loop)
       dropDeadArguments(&construct);
-    for (uint32_t at = nodes[&construct].lastWaiter; at != 0; at = waiters[at - 1].previous)
+    for (uint32_t at = lastWaiterOf(&construct); at != 0; at = waiters[at - 1].previous)
       dropDeadArguments(waiters[at - 1].value);
     for (Region *region : construct.regions)
       dropDead(region->params);
@@ -226,7 +253,10 @@ private:
   Module &module;
   const bool servesDebugger;
   const bool ownsSharedMemory; ///< No thread runs other code, so groupshared memory is like a Var.
-  ValueMap<Node> nodes;
+  const uint32_t firstScratch = module.freeScratch;
+  uint32_t liveCount = 0;
+  /// Each counts from 1. The first serves the values that nothing waits for.
+  std::vector<uint32_t> lastWaiters{0};
   std::vector<Waiter> waiters;
   llvm::SmallVector<Value *> late;   ///< Live, but what they need is not marked yet.
   llvm::SmallVector<Value *> unused; ///< The instructions that were not live when the walk passed them.

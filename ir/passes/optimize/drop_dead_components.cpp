@@ -3,7 +3,6 @@
 #include "ir/passes/analysis/regions.h"
 #include "ir/passes/passes.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <bit>
@@ -21,20 +20,23 @@ Components bitOf(unsigned component) { return Components{1} << component % 64; }
 class DemandAnalysis {
 public:
   explicit DemandAnalysis(Function &function)
-      : demands(function.sizeHint), index(function, [this](Value *instruction) {
+      : index(function, [this](Value *instruction) {
           if (instruction->op == Op::Construct && instruction->type->isVector())
             constructs.push_back(instruction);
           if (hasSideEffect(instruction->effect()))
-            demand(instruction, Everything);
+            roots.push_back(instruction);
         }) {
+    demands.reserve(2 * size_t{function.sizeHint});
+    for (Value *root : roots)
+      demand(root, Everything);
     while (!pending.empty())
       propagate(pending.pop_back_val());
   }
 
-  Components wanted(Value *value) const { return !value->isLocal() ? Everything : demands.lookup(value); }
+  Components wanted(Value *value) { return !value->isLocal() ? Everything : demandOf(value); }
 
   /// Whether the leaves that a record takes from its value are wanted, and so stay as they are.
-  bool keeps(const DebugRecord &record) const {
+  bool keeps(const DebugRecord &record) {
     const bool isByComponent = record.value->type->isVector() && !record.value->type->isLongVector();
     const Components taken = isByComponent
                                  ? llvm::maskTrailingOnes<Components>(record.leafCount) << record.sourceLeaf
@@ -43,7 +45,7 @@ public:
   }
 
   /// A record of one leaf, made to name a value that keeps that leaf, or else unknown.
-  DebugRecord withWantedValue(DebugRecord record) const {
+  DebugRecord withWantedValue(DebugRecord record) {
     Value *&value = record.value;
     while (value->isLocal() && (value->op == Op::Extract || value->op == Op::Construct) && !keeps(record)) {
       if (value->op == Op::Extract) {
@@ -65,17 +67,24 @@ public:
   std::vector<Value *> constructs;
 
 private:
+  Components &demandOf(Value *value) {
+    const uint32_t number = index.numberOf(value);
+    if (number >= demands.size())
+      demands.resize(2 * size_t{number} + 64);
+    return demands[number];
+  }
+
   void demand(Value *value, Components components) {
     if (!value->isLocal() || components == 0)
       return;
-    Components &known = demands[value];
+    Components &known = demandOf(value);
     components = value->type->isVector() ? components | known : Everything;
     if (std::exchange(known, components) != components)
       pending.push_back(value);
   }
 
   void propagate(Value *value) {
-    Components components = demands.lookup(value);
+    Components components = demandOf(value);
     if (!value->isInstruction())
       return index.forEachIncoming(value, [&](Value *incoming) { demand(incoming, components); });
     if (value->op == Op::Extract)
@@ -92,13 +101,13 @@ private:
     }
   }
 
-  llvm::DenseMap<Value *, Components> demands;
-  Values pending;
+  std::vector<Components> demands;
+  Values roots, pending;
   FlowIndex index;
 };
 
 /// A component that nothing reads may be about to change.
-void forgetUnwanted(Module &module, Function &function, const DemandAnalysis &analysis) {
+void forgetUnwanted(Module &module, Function &function, DemandAnalysis &analysis) {
   settleRecords(module, function);
   forEachInstruction(function.body, [&](Value *instruction) {
     if (!instruction->records)
