@@ -9,15 +9,13 @@ namespace {
 
 /// The small fields of a type, side by side.
 uint64_t smallFields(const Type &type) {
-  // A loop would stay one in the tuned build.
-  auto pack = [](auto... fields) {
-    uint64_t bits = 0;
-    ((bits = bits << 6 | unsigned(fields)), ...);
-    return bits;
-  };
-  return pack(type.promotedFrom ? 1 + unsigned(*type.promotedFrom) : 0, type.kind, type.scalar, type.rows,
-              type.orientation, type.norm, type.isConst, type.isGloballyCoherent, type.isReorderCoherent,
-              type.isReference);
+  uint64_t bits = type.promotedFrom ? 1 + unsigned(*type.promotedFrom) : 0;
+  for (unsigned field : {unsigned(type.kind), unsigned(type.scalar), unsigned(type.rows),
+                         unsigned(type.orientation), unsigned(type.norm), unsigned(type.isConst),
+                         unsigned(type.isGloballyCoherent) | unsigned(type.isReorderCoherent) << 1,
+                         unsigned(type.isReference)})
+    bits = bits << 6 | field;
+  return bits;
 }
 
 /// Applies `change` to the innermost element of `type`.
